@@ -1,0 +1,1 @@
+"""Bytes to values. Nothing named in the data is ever imported, unpickled or run."""

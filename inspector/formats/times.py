@@ -1,0 +1,28 @@
+"""Times, from the ways in which they are stored."""
+
+from datetime import UTC, datetime, timedelta
+
+_GREGORIAN_START = datetime(1582, 10, 15, tzinfo=UTC)
+
+
+def read_time(value: object) -> datetime | None:
+    """A timestamp or its ISO text, in UTC. SQLite's `CURRENT_TIMESTAMP` is UTC with no offset."""
+    try:
+        if isinstance(value, str):
+            value = datetime.fromisoformat(value)
+        if not isinstance(value, datetime):
+            return None
+        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def time_of_id(checkpoint_id: str) -> datetime | None:
+    """When a checkpoint was made: its id is a version 6 UUID, whose first 60 bits count 100 ns ticks."""
+    digits = checkpoint_id.replace("-", "")
+    if len(digits) != 32 or digits[12] != "6":
+        return None
+    try:
+        return _GREGORIAN_START + timedelta(microseconds=int(digits[:12] + digits[13:16], 16) // 10)
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,54 @@
+"""Where an entry is, in any of the three places."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from inspector.model.store import Namespace, dotted
+
+Place = Literal["state", "store", "disk"]
+PLACES: tuple[Place, ...] = ("state", "store", "disk")
+
+
+@dataclass(frozen=True, slots=True)
+class StateAddress:
+    """Without a checkpoint, the file as the agent would see it now."""
+
+    thread_id: str
+    path: str
+    checkpoint_id: str | None = None
+    place: ClassVar[Place] = "state"
+
+    @property
+    def label(self) -> str:
+        return self.path
+
+
+@dataclass(frozen=True, slots=True)
+class StoreAddress:
+    namespace: Namespace
+    key: str
+    place: ClassVar[Place] = "store"
+
+    @property
+    def path(self) -> str:
+        return self.key
+
+    @property
+    def label(self) -> str:
+        return f"{dotted(self.namespace)} {self.key}"
+
+
+@dataclass(frozen=True, slots=True)
+class DiskAddress:
+    """`root` is the absolute path of a workspace, and `path` starts with a slash below it."""
+
+    root: str
+    path: str
+    place: ClassVar[Place] = "disk"
+
+    @property
+    def label(self) -> str:
+        return self.path
+
+
+Address = StateAddress | StoreAddress | DiskAddress

@@ -1,0 +1,39 @@
+"""Errors that are shown to people, and problems that are shown beside partial results."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+class InspectorError(Exception):
+    """Its message is one sentence that names the cause and the way out."""
+
+
+class BadInputError(InspectorError):
+    """Something that the user typed can't be used."""
+
+
+class NotFoundError(InspectorError):
+    """No such thread, checkpoint, file or item."""
+
+
+class SourceError(InspectorError):
+    """A database or folder can't be opened or read."""
+
+
+class EncryptionError(SourceError):
+    """The checkpoints are encrypted, and the key is missing or wrong."""
+
+
+class CancelledError(InspectorError):
+    """The work was stopped on request."""
+
+    def __init__(self, message: str = "Cancelled.") -> None:
+        super().__init__(message)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Why a result may be partial: a row can't be decoded, or rows are missing."""
+
+    kind: Literal["unreadable", "incomplete"]
+    message: str

@@ -1,0 +1,70 @@
+"""A file's bytes, and how files change."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from inspector.model.errors import Problem
+
+ChangeKind = Literal["added", "modified", "deleted"]
+
+OVERFLOW_FOLDERS = ("large_tool_results", "conversation_history", "blobs")
+
+
+@dataclass(frozen=True)
+class File:
+    """`data` is what the agent would download. It is empty when `problem` says why it can't be read."""
+
+    path: str
+    data: bytes
+    problem: str | None = None
+
+    @property
+    def size(self) -> int | None:
+        return None if self.problem else len(self.data)
+
+    @cached_property
+    def sha256(self) -> str | None:
+        return None if self.problem else hashlib.sha256(self.data).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    """`file` is the new version, and None for a deletion."""
+
+    path: str
+    change: ChangeKind
+    file: File | None
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A thread's files at one checkpoint. `pending` lists what finished tasks changed since it."""
+
+    checkpoint_id: str
+    step: int | None
+    files: Mapping[str, File]
+    pending: tuple[FileChange, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+
+def changes_between(before: Mapping[str, File], after: Mapping[str, File]) -> tuple[FileChange, ...]:
+    changes = [FileChange(path, "deleted", None) for path in before.keys() - after.keys()]
+    for path, file in after.items():
+        old = before.get(path)
+        if old is not file and old != file:
+            changes.append(FileChange(path, "added" if old is None else "modified", file))
+    return tuple(sorted(changes, key=lambda change: change.path))
+
+
+def overflow_folder(path: str) -> str | None:
+    """The folder of the agent's own overflow that holds this path, if any.
+
+    `artifacts_root` may put the two distinctive folders at any depth. `blobs` is too common a name for that.
+    """
+    folders = path.strip("/").split("/")[:-1]
+    if folders[:1] == ["blobs"]:
+        return "blobs"
+    return next((name for name in folders if name in OVERFLOW_FOLDERS and name != "blobs"), None)

@@ -1,0 +1,25 @@
+"""A conversation, in one shape for every release and language that wrote it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str | None
+    name: str
+    args: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """`role` is `human`, `ai`, `tool`, `system`, `remove`, or whatever else was stored."""
+
+    role: str
+    text: str
+    id: str | None = None
+    name: str | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_call_id: str | None = None
+    status: str | None = None

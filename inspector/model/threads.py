@@ -1,0 +1,142 @@
+"""Threads, their checkpoints, and the tasks that ran from each checkpoint."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal
+
+from inspector.model.errors import NotFoundError, Problem
+from inspector.model.files import File, FileChange
+from inspector.model.messages import Message, ToolCall
+
+ROOT = ""  # the `checkpoint_ns` of the main agent
+
+ThreadOrder = Literal["newest", "oldest", "longest", "id"]
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    """`checkpoints` counts the main agent's only."""
+
+    thread_id: str
+    head: str
+    checkpoints: int
+    updated_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """How a thread began: its first message, and the metadata of its first checkpoint (unmasked)."""
+
+    title: str | None
+    metadata: Mapping[str, Any]
+    problem: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """What one node or tool call wrote. It belongs to the checkpoint *before* its effect.
+
+    `files` maps a path to its new version, or to None for a deletion. A subagent's task, and every task of
+    deepagents 0.0, repeats files that it didn't change. With `replaces_files`, all other files go.
+    """
+
+    id: str
+    path: str = ""
+    files: Mapping[str, File | None] = field(default_factory=dict)
+    replaces_files: bool = False
+    messages: tuple[Message, ...] = ()
+    edited_calls: tuple[ToolCall, ...] = ()
+    error: str | None = None
+    waiting: bool = False
+    """It paused for a person, and has written no result since."""
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    """`changes` are against the parent. `tasks` ran from here, in the order in which their writes apply.
+
+    `messages` are those that this checkpoint stores whole and that no earlier one of its agent did.
+    `stores_files` tells a snapshot (or a release before delta channels) from a checkpoint rebuilt from writes.
+    """
+
+    checkpoint_id: str
+    parent_id: str | None
+    ns: str = ROOT
+    step: int | None = None
+    created_at: datetime | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    changes: tuple[FileChange, ...] = ()
+    tasks: tuple[Task, ...] = ()
+    messages: tuple[Message, ...] = ()
+    stores_files: bool = False
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def source(self) -> str | None:
+        """`input`, `loop`, `update` or `fork`."""
+        source = self.metadata.get("source")
+        return source if isinstance(source, str) else None
+
+
+@dataclass(frozen=True)
+class ThreadLog:
+    """Every checkpoint of a thread, on every branch and in every subagent. Parents come before children."""
+
+    thread_id: str
+    head: str
+    checkpoints: tuple[Checkpoint, ...]
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Checkpoint]:
+        return {checkpoint.checkpoint_id: checkpoint for checkpoint in self.checkpoints}
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(dict.fromkeys(problem for checkpoint in self.checkpoints for problem in checkpoint.problems))
+
+    def of_agent(self, ns: str = ROOT) -> list[Checkpoint]:
+        return [checkpoint for checkpoint in self.checkpoints if checkpoint.ns == ns]
+
+    def checkpoint(self, checkpoint_id: str) -> Checkpoint:
+        if checkpoint_id not in self.by_id:
+            raise no_such_checkpoint(self.thread_id, checkpoint_id)
+        return self.by_id[checkpoint_id]
+
+    def ancestry(self, checkpoint_id: str) -> list[Checkpoint]:
+        """The checkpoint's ancestors that have a row, oldest first, and then itself."""
+        chain: dict[str, Checkpoint] = {}
+        step: Checkpoint | None = self.checkpoint(checkpoint_id)
+        while step and step.checkpoint_id not in chain:
+            chain[step.checkpoint_id] = step
+            step = self.by_id.get(step.parent_id or "")
+        return list(reversed(chain.values()))
+
+    def files_at(self, checkpoint_id: str) -> dict[str, File]:
+        files: dict[str, File] = {}
+        for checkpoint in self.ancestry(checkpoint_id):
+            for change in checkpoint.changes:
+                if change.file is None:
+                    files.pop(change.path, None)
+                else:
+                    files[change.path] = change.file
+        return files
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """Every channel at one checkpoint, as plain data (unmasked), and its conversation."""
+
+    checkpoint_id: str
+    values: Mapping[str, Any]
+    messages: tuple[Message, ...]
+    problems: tuple[Problem, ...] = ()
+
+
+def no_such_thread(thread_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no thread {thread_id!r}; `threads` lists those that exist.")
+
+
+def no_such_checkpoint(thread_id: str, checkpoint_id: str) -> NotFoundError:
+    return NotFoundError(f"Thread {thread_id!r} has no checkpoint {checkpoint_id!r}; `history` lists those it has.")

@@ -1,0 +1,23 @@
+"""Saving a file so that it is whole or absent, and private."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from inspector.model.errors import InspectorError
+
+
+def save_private(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise InspectorError(f"Can't save {path}: {error.strerror}; free some space or fix its permissions.") from error

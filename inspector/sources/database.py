@@ -1,0 +1,49 @@
+"""What the SQL adapters need from a database."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+Row = tuple[Any, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`schema` is None in SQLite. `columns` maps each name to its type."""
+
+    schema: str | None
+    name: str
+    columns: Mapping[str, str]
+
+    @property
+    def sql(self) -> str:
+        return ".".join('"' + part.replace('"', '""') + '"' for part in (self.schema, self.name) if part is not None)
+
+    def has(self, *columns: str) -> bool:
+        return all(column in self.columns for column in columns)
+
+
+class Database(Protocol):
+    """A connection that can't write, and that holds no lock between queries."""
+
+    @property
+    def dialect(self) -> Literal["sqlite", "postgres"]: ...
+
+    @property
+    def address(self) -> str:
+        """The absolute path, or the connection string with any password in it."""
+
+    @property
+    def label(self) -> str: ...
+
+    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        """All rows of one statement. Parameters are marked `?` in both dialects."""
+
+    def one_of(self, column: str, values: Sequence[str]) -> tuple[str, list[Any]]:
+        """A condition that the column is among the values, however many, and its parameters."""
+
+    def tables(self) -> list[Table]: ...
+
+    def stamp(self) -> Hashable: ...
+
+    def close(self) -> None: ...

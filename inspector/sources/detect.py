@@ -1,0 +1,101 @@
+"""Finding a checkpointer and a Store among a database's tables, by their columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from inspector.model.errors import SourceError
+from inspector.sources.database import Database, Table
+from inspector.sources.postgres.layout import PostgresLayout
+from inspector.sources.sql.rows import Layout
+from inspector.sources.sqlite.layout import SqliteLayout
+
+_CHECKPOINT_COLUMNS = ("thread_id", "checkpoint_ns", "checkpoint", "metadata")
+_WRITE_COLUMNS = ("thread_id", "checkpoint_ns", "checkpoint_id", "task_id", "idx", "channel", "type")
+_BLOB_COLUMNS = ("thread_id", "checkpoint_ns", "channel", "type", "blob")
+_STORE_COLUMNS = ("prefix", "key", "value", "created_at", "updated_at")
+
+
+@dataclass(frozen=True)
+class Found:
+    """What one schema holds."""
+
+    schema: str | None
+    layout: Layout | None
+    stores: tuple[Table, ...]
+
+
+def survey(database: Database) -> list[Found]:
+    """Every schema with a checkpointer or a Store. Raises if there is none."""
+    tables = database.tables()
+    found = []
+    for schema in dict.fromkeys(table.schema for table in tables):
+        here = [table for table in tables if table.schema == schema]
+        layout, stores = _layout(database, here), tuple(table for table in here if _is_store(database, table))
+        if layout or stores:
+            found.append(Found(schema, layout, stores))
+    if found:
+        return found
+    if any(table.has("thread_id", "thread_ts") for table in tables):
+        raise _too_old(database)
+    raise SourceError(
+        f"{database.label} has no LangGraph tables; give the database that your checkpointer or Store writes to."
+    )
+
+
+def choose(database: Database, schema: str | None, store_table: str | None) -> tuple[Layout | None, Table | None]:
+    """The one checkpointer and the one Store that fit. They may be in different schemas."""
+    found = survey(database)
+    if schema is not None and database.dialect == "postgres":
+        others, found = found, [entry for entry in found if entry.schema == schema]
+        if not found:
+            raise SourceError(f"Schema {schema!r} of {database.label} has no LangGraph tables; try {_names(others)}.")
+    layouts = [entry.layout for entry in found if entry.layout]
+    stores = [table for entry in found for table in entry.stores]
+    if len(layouts) > 1 or len({table.schema for table in stores}) > 1:
+        raise SourceError(
+            f"{database.label} has LangGraph tables in several schemas; choose {_names(found)} with --schema."
+        )
+    names = ", ".join(repr(table.name) for table in stores)
+    if store_table is not None and stores:
+        stores = [table for table in stores if table.name == store_table]
+        if not stores:
+            raise SourceError(f"{database.label} has no Store table {store_table!r}; it has {names}.")
+    if len(stores) > 1:
+        # The third-party Store makes its table as soon as it is constructed, so empty ones are often left over.
+        stores = [table for table in stores if database.query(f"SELECT 1 FROM {table.sql} LIMIT 1")] or stores[:1]
+    if len(stores) > 1:
+        raise SourceError(f"{database.label} has several Store tables; choose one of {names} with --store-table.")
+    return layouts[0] if layouts else None, stores[0] if stores else None
+
+
+def _layout(database: Database, tables: Sequence[Table]) -> Layout | None:
+    def named(name: str, columns: Sequence[str]) -> Table | None:
+        return next((table for table in tables if table.name == name and table.has(*columns)), None)
+
+    checkpoints = named("checkpoints", _CHECKPOINT_COLUMNS)
+    if checkpoints is None:
+        return None
+    if database.dialect == "sqlite":
+        if not checkpoints.has("checkpoint_id", "parent_checkpoint_id", "type"):
+            return None
+        return SqliteLayout(database, checkpoints, named("writes", (*_WRITE_COLUMNS, "value")))
+    blobs = named("checkpoint_blobs", _BLOB_COLUMNS)
+    writes = named("checkpoint_writes", (*_WRITE_COLUMNS, "blob"))
+    return PostgresLayout(database, checkpoints, blobs, writes) if blobs else None
+
+
+def _is_store(database: Database, table: Table) -> bool:
+    if not table.has(*_STORE_COLUMNS):
+        return False
+    return table.name == "store" if database.dialect == "sqlite" else table.columns["value"] in ("json", "jsonb")
+
+
+def _names(found: Sequence[Found]) -> str:
+    return " or ".join(repr(entry.schema) for entry in found)
+
+
+def _too_old(database: Database) -> SourceError:
+    return SourceError(
+        f"{database.label} has the mid-2024 thread_ts layout, which is not supported;"
+        " open a database written by LangGraph 0.2 or later."
+    )

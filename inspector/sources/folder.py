@@ -1,0 +1,83 @@
+"""The `Workspace` adapter for a folder on this computer."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from inspector.model.disk import DiskEntry
+from inspector.model.errors import NotFoundError, SourceError
+from inspector.sources.cancellation import Cancellation
+
+
+class FolderWorkspace:
+    def __init__(self, root: Path, cancellation: Cancellation) -> None:
+        self._root = root.resolve()
+        self.root = str(self._root)
+        self.label = self._root.name or self.root
+        self._cancellation = cancellation
+
+    def entries(self, folder: str = "/") -> Sequence[DiskEntry]:
+        self._cancellation.check()
+        try:
+            with os.scandir(self._inside(folder)) as found:
+                entries = [_describe(f"{folder.rstrip('/')}/{entry.name}", entry.path) for entry in found]
+        except OSError as error:
+            raise SourceError(f"Can't list {folder} in {self.label}: {error.strerror}.") from error
+        return sorted(entries, key=lambda entry: (entry.kind != "folder", entry.path.casefold(), entry.path))
+
+    def walk(self) -> Iterator[DiskEntry]:
+        folders = ["/"]
+        while folders:
+            folder = folders.pop()
+            try:
+                entries = self.entries(folder)
+            except SourceError as error:
+                yield DiskEntry(folder, "folder", problem=str(error))
+                continue
+            yield from (entry for entry in entries if entry.kind != "folder")
+            folders += (entry.path for entry in reversed(entries) if entry.kind == "folder")
+
+    def entry(self, path: str) -> DiskEntry | None:
+        folder, _, name = path.rpartition("/")
+        try:
+            location = self._inside(folder) / name
+        except SourceError:
+            return None
+        return _describe(path, str(location)) if name != ".." and os.path.lexists(location) else None
+
+    def read(self, path: str, limit: int | None = None) -> bytes:
+        try:
+            location = self._inside(path)
+            # Opening a FIFO would wait for a writer.
+            if not stat.S_ISREG(location.stat().st_mode):
+                raise SourceError(f"{path} is not a regular file, so it has no contents to show.")
+            with location.open("rb") as file:
+                return file.read(limit)
+        except (FileNotFoundError, NotADirectoryError) as error:
+            raise NotFoundError(f"There is no {path} in {self.label}.") from error
+        except OSError as error:
+            raise SourceError(f"Can't read {path} in {self.label}: {error.strerror}.") from error
+
+    def _inside(self, path: str) -> Path:
+        try:
+            location = Path(os.path.realpath(self._root / path.lstrip("/")))
+        except ValueError as error:
+            raise SourceError(f"{path!r} can't be the name of a file.") from error
+        if not location.is_relative_to(self._root):
+            raise SourceError(f"{path} leads outside the workspace, so it is not followed.")
+        return location
+
+
+def _describe(path: str, location: str) -> DiskEntry:
+    try:
+        status = os.lstat(location)
+        modified_at = datetime.fromtimestamp(status.st_mtime, UTC)
+        if stat.S_ISLNK(status.st_mode):
+            return DiskEntry(path, "link", 0, modified_at, link_target=os.readlink(location))
+    except (OSError, ValueError, OverflowError) as error:
+        return DiskEntry(path, "file", problem=f"It can't be read: {getattr(error, 'strerror', error)}.")
+    if stat.S_ISREG(status.st_mode):
+        return DiskEntry(path, "file", status.st_size, modified_at)
+    return DiskEntry(path, "folder" if stat.S_ISDIR(status.st_mode) else "special", 0, modified_at)

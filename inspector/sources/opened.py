@@ -1,0 +1,60 @@
+"""A connection's sources, opened: at most one checkpointer and one Store, and any workspaces."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+from inspector.model.connection import Connection
+from inspector.model.errors import NotFoundError, SourceError
+from inspector.sources.cache import StampedCache
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.protocols import Checkpoints, Store, Workspace
+
+T = TypeVar("T")
+
+
+class Sources:
+    """The first argument of every `api` function. `opening.open_sources` fills it."""
+
+    def __init__(self, connection: Connection, cancellation: Cancellation) -> None:
+        self.connection = connection
+        self.cancellation = cancellation
+        self.checkpoints: Checkpoints | None = None
+        self.store: Store | None = None
+        self.workspaces: list[Workspace] = []
+        self.warnings: list[str] = []
+        self.cache = StampedCache(32)
+        self.closing = ExitStack()
+        self._kept: dict[object, Any] = {}
+
+    def need_checkpoints(self) -> Checkpoints:
+        if self.checkpoints is None:
+            raise SourceError("No checkpointer is open; add the SQLite file or database URL that your saver uses.")
+        return self.checkpoints
+
+    def need_store(self) -> Store:
+        if self.store is None:
+            raise SourceError("No Store is open; add the SQLite file or database URL that your Store uses.")
+        return self.store
+
+    def workspace(self, root: str) -> Workspace:
+        for workspace in self.workspaces:
+            if workspace.root == root:
+                return workspace
+        raise NotFoundError(f"{root} is not an open workspace; add that folder as a source.")
+
+    def keep(self, factory: Callable[["Sources"], T]) -> T:
+        """The one object that `factory` makes for these sources: a feature's state between requests."""
+        if factory not in self._kept:
+            self._kept[factory] = factory(self)
+        kept: T = self._kept[factory]
+        return kept
+
+    def close(self) -> None:
+        self.closing.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

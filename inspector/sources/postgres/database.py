@@ -1,0 +1,140 @@
+"""A read-only PostgreSQL connection that is safe behind a transaction pooler."""
+
+import re
+import threading
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import Any, Literal
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from inspector.model.errors import BadInputError, SourceError
+from inspector.model.secrets import MASK, mask_address
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.database import Row, Table
+
+# Used unless the address sets them. Keepalives notice a server that vanished in the middle of a query.
+_DEFAULTS = {
+    "application_name": "memory-inspector",
+    "client_encoding": "utf8",
+    "connect_timeout": "10",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+}
+_MARK_OR_QUOTED = re.compile(r"""\?|"[^"]*"|'[^']*'""")
+
+
+def numbered(sql: str) -> str:
+    """Turn each `?` outside quotes into `$1`, `$2`, ..."""
+    numbers = count(1)
+    return _MARK_OR_QUOTED.sub(lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
+
+
+class PostgresDatabase:
+    dialect: Literal["postgres"] = "postgres"
+
+    def __init__(self, address: str, cancellation: Cancellation) -> None:
+        try:
+            self._settings = conninfo_to_dict(address)
+        except (psycopg.Error, ValueError):
+            # libpq's own message repeats the address, password included.
+            raise BadInputError(
+                f"{mask_address(address)} is not a valid PostgreSQL address;"
+                " write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded."
+            ) from None
+        self.address = address
+        host = str(self._settings.get("host") or "localhost").rpartition("@")[2]
+        port = f":{self._settings['port']}" if self._settings.get("port") else ""
+        self.label = f"{self._settings.get('dbname') or 'postgres'} on {host}{port}"
+        self._cancellation = cancellation
+        self._lock = threading.RLock()
+        self._connection: psycopg.Connection[Row] | None = None
+        cancellation.on_request(self._interrupt)
+
+    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        with self._lock:
+            while True:
+                self._cancellation.check()
+                reused = self._connection is not None
+                try:
+                    return self._read(numbered(sql), parameters)
+                except UnicodeEncodeError:
+                    return []  # A parameter that isn't valid text equals nothing that is stored.
+                except psycopg.Error as error:
+                    lost = self._connection is None or self._connection.closed
+                    if lost:
+                        self.close()
+                    self._cancellation.check()
+                    # A connection kept from before a restart fails once; reading again is harmless.
+                    if not (lost and reused):
+                        raise self.explain(error) from None
+
+    def one_of(self, column: str, values: Sequence[str]) -> tuple[str, list[Any]]:
+        return f"{column} = ANY(?::text[])", [[value for value in values if "\0" not in value]]
+
+    def tables(self) -> list[Table]:
+        # The catalogue, unlike information_schema, also lists tables that this role may not read.
+        rows = self.query(
+            "SELECT n.nspname::text, c.relname::text, a.attname::text, t.typname::text FROM pg_catalog.pg_class c"
+            " JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace"
+            " JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped"
+            " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid"
+            " WHERE c.relkind IN ('r', 'p', 'v', 'f') AND NOT c.relispartition"
+            " AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema' ORDER BY 1, 2, a.attnum"
+        )
+        columns: dict[tuple[str, str], dict[str, str]] = {}
+        for schema, table, column, kind in rows:
+            columns.setdefault((schema, table), {})[column] = kind
+        return [Table(schema, name, found) for (schema, name), found in columns.items()]
+
+    def stamp(self) -> Hashable:
+        stamp: str = self.query("SELECT txid_current_snapshot()::text")[0][0]
+        return stamp
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    def connect(self) -> psycopg.Connection[Row]:
+        """A new connection that prepares no statement and sets nothing for the session: both leak into pools."""
+        settings: dict[str, Any] = _DEFAULTS | self._settings
+        connection = psycopg.connect(prepare_threshold=None, cursor_factory=psycopg.RawCursor, **settings)
+        connection.read_only = True
+        return connection
+
+    def explain(self, error: psycopg.Error) -> SourceError:
+        said = str(error).strip().partition("\n")[0].rpartition("FATAL:")[2].strip()
+        if password := self._settings.get("password"):
+            said = re.sub(rf"(?<!\w){re.escape(str(password))}(?=@)", MASK, said)
+        where = f"PostgreSQL ({self.label})"
+        if "password authentication failed" in said or "SASL authentication failed" in said:
+            return SourceError(f"{where} refused the password; check the user name and the password.")
+        if "no password supplied" in said:
+            return SourceError(f"{where} wants a password; put it in the URL, in PGPASSWORD or in ~/.pgpass.")
+        if isinstance(error, psycopg.errors.InsufficientPrivilege):
+            return SourceError(f"{where} says {said}; grant this role USAGE on the schema and SELECT on its tables.")
+        if "does not exist" in said or "pg_hba.conf" in said:
+            return SourceError(f"{where} says {said}; check the address.")
+        if isinstance(error, psycopg.OperationalError) and not isinstance(error, psycopg.errors.QueryCanceled):
+            reason = said.rpartition("failed: ")[2].rstrip(".")
+            return SourceError(f"Can't reach {where}: {reason}; check that it is running, and its host and port.")
+        return SourceError(f"Can't read from {where}: {said}.")
+
+    def _read(self, sql: str, parameters: Sequence[Any]) -> list[Row]:
+        if self._connection is None:
+            self._connection = self.connect()
+        try:
+            return self._connection.execute(sql.encode(), parameters, binary=True).fetchall()
+        finally:
+            if not self._connection.closed:
+                self._connection.rollback()
+
+    def _interrupt(self) -> None:
+        if connection := self._connection:
+            with suppress(psycopg.Error):
+                connection.cancel_safe(timeout=2)

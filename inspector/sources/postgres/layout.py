@@ -1,0 +1,84 @@
+"""The tables of `PostgresSaver` and its shallow variant: values sit apart, joined by channel version."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from inspector.formats.blobs import UnreadableError, load_json
+from inspector.sources.database import Database, Table
+from inspector.sources.sql.rows import Blob, Body, CheckpointRow
+
+_BlobKey = tuple[str, str, str, str]  # thread, namespace, channel, version
+
+
+class PostgresLayout:
+    def __init__(self, database: Database, checkpoints: Table, blobs: Table, writes: Table | None) -> None:
+        self.database = database
+        self.checkpoints = checkpoints
+        self.blobs = blobs
+        self.writes = writes
+        self.shallow = not checkpoints.has("checkpoint_id")
+        self.id_sql = "(checkpoint->>'id')" if self.shallow else "checkpoint_id"
+
+    @property
+    def blob_columns(self) -> Sequence[tuple[Table, str]]:
+        return [(table, "blob") for table in (self.blobs, self.writes) if table]
+
+    def select(
+        self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
+    ) -> list[CheckpointRow]:
+        rows = self.database.query(
+            f"SELECT thread_id, checkpoint_ns, {self.id_sql}, {'NULL' if self.shallow else 'parent_checkpoint_id'},"
+            " (checkpoint - 'versions_seen')::text, convert_to(metadata::text, 'UTF8')"
+            f" FROM {self.checkpoints.sql} WHERE {where} ORDER BY 3 DESC LIMIT ?",
+            [*parameters, limit],
+        )
+        contents = [_content(row[4]) for row in rows]
+        wanted = [
+            {
+                channel: (row[0], row[1], channel, "" if self.shallow else str(version))
+                for channel, version in content["channel_versions"].items()
+                if channels is None or channel in channels
+            }
+            if content
+            else {}
+            for row, content in zip(rows, contents, strict=True)
+        ]
+        blobs = self._blobs({key for keys in wanted for key in keys.values()})
+        selected = []
+        for row, content, keys in zip(rows, contents, wanted, strict=True):
+            body: Blob | Body = Blob("json", row[4].encode())
+            if content:
+                # A snapshot leaves `true` inline, and its value in a blob, so blobs win.
+                values = content["channel_values"] | {name: blobs[key] for name, key in keys.items() if key in blobs}
+                body = Body(content.get("ts"), content["channel_versions"], values)
+            selected.append(CheckpointRow(row[0], row[1], row[2], row[3] or None, body, row[5]))
+        return selected
+
+    def _blobs(self, keys: set[_BlobKey]) -> dict[_BlobKey, Blob]:
+        if not keys:
+            return {}
+        same_version = "" if self.shallow else " AND b.version = k.version"
+        rows = self.database.query(
+            "SELECT k.*, b.type, b.blob"
+            " FROM unnest(?::text[], ?::text[], ?::text[], ?::text[]) k(thread_id, checkpoint_ns, channel, version),"
+            f" LATERAL (SELECT type, blob FROM {self.blobs.sql} b WHERE b.thread_id = k.thread_id"
+            f" AND b.checkpoint_ns = k.checkpoint_ns AND b.channel = k.channel{same_version} LIMIT 1) b"
+            " WHERE b.type <> 'empty'",
+            [list(column) for column in zip(*keys, strict=True)],
+        )
+        return {row[:4]: Blob(row[4], row[5]) for row in rows}
+
+
+def _content(text: str) -> dict[str, Any] | None:
+    """None for what isn't a checkpoint; the decoder then says why."""
+    try:
+        content = load_json(text)
+    except UnreadableError:
+        return None
+    if not isinstance(content, dict):
+        return None
+    for field in ("channel_versions", "channel_values"):
+        content[field] = content.get(field) or {}
+        if not isinstance(content[field], dict):
+            return None
+    return content

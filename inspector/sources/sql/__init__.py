@@ -1,0 +1,1 @@
+"""What the SQLite and PostgreSQL adapters share: rows, delta replay and the Store."""

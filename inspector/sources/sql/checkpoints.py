@@ -1,0 +1,112 @@
+"""The `Checkpoints` adapter for SQL savers."""
+
+import json
+from collections.abc import Hashable, Mapping, Sequence
+
+from inspector.formats.times import time_of_id
+from inspector.model.files import Snapshot
+from inspector.model.page import Page
+from inspector.model.threads import (
+    ROOT,
+    Opening,
+    State,
+    Thread,
+    ThreadLog,
+    ThreadOrder,
+    no_such_checkpoint,
+    no_such_thread,
+)
+from inspector.sources.cache import StampedCache
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.sql.log import LogBuilder
+from inspector.sources.sql.moment import Moment
+from inspector.sources.sql.openings import read_openings
+from inspector.sources.sql.replay import FILES, MESSAGES
+from inspector.sources.sql.rows import Decoder, Layout, select_writes
+
+_ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
+_THREADS_PER_READ = 500
+_LOGS_KEPT = 8
+
+
+class SqlCheckpoints:
+    def __init__(self, layout: Layout, aes_key: str | None, cancellation: Cancellation) -> None:
+        self.layout = layout
+        self.label = layout.database.label
+        self.keeps_history = not layout.shallow
+        self._database = layout.database
+        self._decoder = Decoder(layout, aes_key)
+        self._cancellation = cancellation
+        self._logs = StampedCache(_LOGS_KEPT)
+
+    def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]:
+        rows = self._database.query(
+            f"SELECT thread_id, max({self.layout.id_sql}), count(*), count(*) OVER ()"
+            f" FROM {self.layout.checkpoints.sql} WHERE checkpoint_ns = '' GROUP BY thread_id"
+            f" ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?",
+            [2**62 if limit is None else limit, offset],
+        )
+        threads = tuple(Thread(thread_id, head, count, time_of_id(head)) for thread_id, head, count, _ in rows)
+        return Page(threads, rows[0][3] if rows else 0, offset)
+
+    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
+        openings: dict[str, Opening] = {}
+        for start in range(0, len(thread_ids), _THREADS_PER_READ):
+            openings |= read_openings(self.layout, self._decoder, thread_ids[start : start + _THREADS_PER_READ])
+        return openings
+
+    def log(self, thread_id: str) -> ThreadLog:
+        return self._logs.get(thread_id, self._thread_stamp(thread_id), lambda: self._read_log(thread_id))
+
+    def files(self, thread_id: str, at: str | None = None) -> Snapshot:
+        return self._moment(thread_id, at, (FILES,)).files()
+
+    def state(self, thread_id: str, at: str | None = None) -> State:
+        return self._moment(thread_id, at, None).state()
+
+    def threads_mentioning(self, text: str) -> frozenset[str] | None:
+        spellings = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
+        finds = "instr(CAST({} AS BLOB), ?)" if self._database.dialect == "sqlite" else "position(? IN {})"
+        needles = [spelling.encode("utf-8", "surrogatepass") for spelling in spellings]
+        found: set[str] = set()
+        for table, column in self.layout.blob_columns:
+            holds = " OR ".join([f"{finds.format(column)} > 0"] * len(needles))
+            sql = f"SELECT DISTINCT thread_id FROM {table.sql} WHERE type LIKE '%+aes' OR {holds}"
+            found.update(row[0] for row in self._database.query(sql, needles))
+        return frozenset(found)
+
+    def stamp(self) -> Hashable:
+        return self._database.stamp()
+
+    def _thread_stamp(self, thread_id: str) -> Hashable:
+        writes = self.layout.writes
+        count_writes = f"(SELECT count(*) FROM {writes.sql} WHERE thread_id = ?)" if writes else "CAST(? AS text)"
+        rows = self._database.query(
+            f"SELECT {count_writes}, count(*), max({self.layout.id_sql})"
+            f" FROM {self.layout.checkpoints.sql} WHERE thread_id = ?",
+            [thread_id, thread_id],
+        )
+        return tuple(rows)
+
+    def _read_log(self, thread_id: str) -> ThreadLog:
+        rows = self.layout.select("thread_id = ?", [thread_id], (FILES, MESSAGES))
+        head = max((row.id for row in rows if row.ns == ROOT), default=None)
+        if head is None:
+            raise no_such_thread(thread_id)
+        # Sends repeat each call's arguments, and in older releases the whole state.
+        writes = select_writes(self.layout, "thread_id = ? AND channel <> '__pregel_tasks'", [thread_id])
+        return ThreadLog(thread_id, head, tuple(LogBuilder(self._decoder, self._cancellation).build(rows, writes)))
+
+    def _moment(self, thread_id: str, at: str | None, channels: Sequence[str] | None) -> Moment:
+        in_root = "thread_id = ? AND checkpoint_ns = ''"
+        if at is None:
+            rows = self.layout.select(in_root, [thread_id], channels, 1)
+        else:
+            with_id = f" AND {self.layout.id_sql} = ?"
+            rows = self.layout.select(in_root + with_id, [thread_id, at], channels)
+            rows = rows or self.layout.select("thread_id = ?" + with_id, [thread_id, at], channels)
+        if rows:
+            return Moment(self.layout, self._decoder, rows[0], with_pending=at is None)
+        if at is not None and self.layout.select(in_root, [thread_id], (), 1):
+            raise no_such_checkpoint(thread_id, at)
+        raise no_such_thread(thread_id)

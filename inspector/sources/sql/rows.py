@@ -1,0 +1,148 @@
+"""A checkpointer's rows, in one shape for both databases and still undecoded."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+from inspector.formats.blobs import KeyMismatchError, UnreadableError, decode, load_json
+from inspector.model.errors import EncryptionError
+from inspector.sources.database import Database, Table
+
+
+class Blob(NamedTuple):
+    kind: str | None
+    data: bytes | None
+
+
+class WriteRow(NamedTuple):
+    """Sorting these gives, within a checkpoint, the order in which LangGraph applies them."""
+
+    checkpoint_id: str
+    task_path: str
+    task_id: str
+    idx: int
+    channel: str
+    kind: str | None
+    data: bytes | None
+
+
+class Body(NamedTuple):
+    """A checkpoint's own content. `values` are lazily decoded, or still `Blob`s."""
+
+    ts: Any
+    channels: Collection[str]
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class CheckpointRow:
+    thread_id: str
+    ns: str
+    id: str
+    parent_id: str | None
+    content: Blob | Body
+    raw_metadata: bytes | None
+
+    @cached_property
+    def metadata(self) -> Mapping[str, Any]:
+        try:
+            metadata = load_json(self.raw_metadata or b"{}")
+        except UnreadableError as error:
+            return {"unreadable": f"The metadata can't be read: {error}."}
+        return metadata if isinstance(metadata, dict) else {}
+
+    @property
+    def step(self) -> int | None:
+        step = self.metadata.get("step")
+        return step if isinstance(step, int) else None
+
+
+class Layout(Protocol):
+    """How one database lays a checkpointer out. `channels` names the values wanted; None means all."""
+
+    database: Database
+    checkpoints: Table
+    writes: Table | None
+    id_sql: str
+    shallow: bool
+
+    @property
+    def blob_columns(self) -> Sequence[tuple[Table, str]]:
+        """Every column that holds serialized values."""
+
+    def select(
+        self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
+    ) -> list[CheckpointRow]:
+        """Rows of the checkpoints table, newest first."""
+
+
+def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> dict[str, list[WriteRow]]:
+    """Write rows by checkpoint, each list in the order in which it applies."""
+    table = layout.writes
+    if table is None:
+        return {}
+    path = "coalesce(task_path, '')" if table.has("task_path") else "''"
+    value = "blob" if table.has("blob") else "CAST(value AS BLOB)"
+    sql = f"SELECT checkpoint_id, {path}, task_id, idx, channel, type, {value} FROM {table.sql} WHERE {where}"
+    grouped: dict[str, list[WriteRow]] = {}
+    for row in sorted(layout.database.query(sql, parameters), key=lambda row: row[:4]):
+        grouped.setdefault(row[0], []).append(WriteRow._make(row))
+    return grouped
+
+
+class Decoder:
+    """Decodes with the user's key, and tells one damaged row from a key that opens nothing."""
+
+    def __init__(self, layout: Layout, key: str | None) -> None:
+        self._layout = layout
+        self._key = key.encode() if key else None
+
+    def value(self, blob: Blob | WriteRow, *, lazy: bool = False) -> Any:
+        try:
+            return decode(blob.kind, blob.data, self._key, lazy=lazy)
+        except KeyMismatchError:
+            if self._key_works:
+                raise
+            raise self._key_error() from None
+
+    def body(self, row: CheckpointRow) -> Body:
+        if isinstance(row.content, Body):
+            return row.content
+        content = self.value(row.content, lazy=True)
+        if not isinstance(content, dict):
+            raise UnreadableError("it is not a checkpoint")
+        channels, values = content.get("channel_versions") or {}, content.get("channel_values") or {}
+        if not isinstance(channels, dict) or not isinstance(values, dict):
+            raise UnreadableError("it is not a checkpoint")
+        return Body(content.get("ts"), channels, values)
+
+    def stored(self, body: Body, channel: str) -> Any:
+        """The value that a checkpoint holds for a channel, lazily decoded, or None."""
+        value = body.values.get(channel)
+        return self.value(value, lazy=True) if isinstance(value, Blob) else value
+
+    @cached_property
+    def _key_works(self) -> bool:
+        for blob in self._encrypted_samples() if self._key else ():
+            try:
+                decode(blob.kind, blob.data, self._key, lazy=True)
+            except KeyMismatchError:
+                continue
+            except UnreadableError:
+                pass
+            return True
+        return False
+
+    def _encrypted_samples(self) -> Iterator[Blob]:
+        for table, column in self._layout.blob_columns:
+            sql = f"SELECT type, {column} FROM {table.sql} WHERE type LIKE '%+aes' LIMIT 20"
+            yield from map(Blob._make, self._layout.database.query(sql))
+
+    def _key_error(self) -> EncryptionError:
+        label = self._layout.database.label
+        if self._key is None:
+            return EncryptionError(f"The checkpoints in {label} are encrypted; set LANGGRAPH_AES_KEY to their key.")
+        return EncryptionError(
+            f"The AES key doesn't open the checkpoints in {label}; set LANGGRAPH_AES_KEY to the key that wrote them."
+        )

@@ -1,0 +1,1 @@
+"""SQLite: the read-only connection, and the layout of its checkpoint tables."""

@@ -1,0 +1,150 @@
+"""A read-only SQLite connection."""
+
+import json
+import os
+import shutil
+import sqlite3
+import tempfile
+import threading
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from inspector.model.errors import SourceError
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.database import Row, Table
+
+_BUSY_SECONDS = 5.0
+_NEEDS_SIDECARS = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
+
+
+class SqliteDatabase:
+    dialect: Literal["sqlite"] = "sqlite"
+
+    def __init__(self, path: Path, cancellation: Cancellation) -> None:
+        self._path = path.resolve()
+        self.address = str(self._path)
+        self.label = path.name
+        self._cancellation = cancellation
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+        self._opened: Hashable = None
+        self._openings = 0
+        self._frozen = False
+        self._copy: tempfile.TemporaryDirectory[str] | None = None
+        cancellation.on_request(self._interrupt)
+
+    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        with self._lock:
+            self._cancellation.check()
+            try:
+                return self._connected().execute(sql, parameters).fetchall()
+            except UnicodeEncodeError:
+                return []  # A parameter that isn't valid text equals nothing that is stored.
+            except sqlite3.Error as error:
+                self._cancellation.check()
+                self.close()
+                raise self._explain(error) from error
+
+    def one_of(self, column: str, values: Sequence[str]) -> tuple[str, list[Any]]:
+        return f"{column} IN (SELECT value FROM json_each(?))", [json.dumps(list(values))]
+
+    def tables(self) -> list[Table]:
+        # Virtual tables are left out: asking for their columns needs their extension.
+        rows = self.query(
+            "SELECT t.name, c.name, c.type FROM (SELECT name FROM sqlite_master"
+            " WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%' LIMIT -1) t, pragma_table_info(t.name) c"
+        )
+        columns: dict[str, dict[str, str]] = {}
+        for table, column, kind in rows:
+            columns.setdefault(table, {})[column] = kind.lower()
+        return [Table(None, name, found) for name, found in columns.items()]
+
+    def stamp(self) -> Hashable:
+        with self._lock:
+            return self.query("PRAGMA data_version")[0][0], self._openings
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            if self._copy:
+                self._copy.cleanup()
+            self._connection, self._copy, self._frozen = None, None, False
+
+    def _interrupt(self) -> None:
+        if connection := self._connection:
+            with suppress(sqlite3.Error):
+                connection.interrupt()
+
+    def _identity(self) -> Hashable:
+        """Changes when the file is replaced and, for a view that can't see changes itself, when it is written."""
+        try:
+            status = self._path.stat()
+        except OSError as error:
+            raise SourceError(f"Can't read {self._path}: {error.strerror}; put it back, or open another.") from error
+        if not self._frozen:
+            return status.st_dev, status.st_ino
+        log = self._sidecar("-wal")
+        return status.st_ino, status.st_mtime_ns, log.exists() and log.stat().st_mtime_ns
+
+    def _connected(self) -> sqlite3.Connection:
+        if self._connection is None or self._identity() != self._opened:
+            self.close()
+            self._identity()
+            self._connection = self._connect()
+            self._opened = self._identity()
+            self._openings += 1
+        return self._connection
+
+    def _connect(self) -> sqlite3.Connection:
+        try:
+            return _open(self._path, "mode=ro")
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith(_NEEDS_SIDECARS) or not os.access(self._path, os.R_OK):
+                raise
+        # A WAL file in a read-only folder with no live writer, or a journal that a crashed writer left.
+        self._frozen = True
+        logs = [log for log in map(self._sidecar, ("-wal", "-journal")) if log.exists() and log.stat().st_size]
+        if not logs:
+            return _open(self._path, "immutable=1")
+        self._copy = tempfile.TemporaryDirectory(prefix="memory-inspector-")
+        try:
+            for file in (self._path, *logs):
+                shutil.copyfile(file, Path(self._copy.name, file.name))
+        except OSError as error:
+            raise SourceError(
+                f"{self._path} has an unfinished log and must be read from a copy, which failed: {error.strerror}."
+            ) from error
+        return _open(Path(self._copy.name, self._path.name), "mode=rw")
+
+    def _sidecar(self, suffix: str) -> Path:
+        return self._path.with_name(self._path.name + suffix)
+
+    def _explain(self, error: sqlite3.Error) -> SourceError:
+        code = getattr(error, "sqlite_errorname", "")
+        if code == "SQLITE_NOTADB":
+            return SourceError(f"{self._path} is not a SQLite database; give the file that your saver or Store uses.")
+        if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            return SourceError(f"{self._path} is locked by another program; try again when it has finished writing.")
+        if code.startswith("SQLITE_CORRUPT"):
+            return SourceError(f"{self._path} is damaged or cut short; open a backup, or try sqlite3's .recover.")
+        if code.startswith("SQLITE_CANTOPEN"):
+            return SourceError(f"Can't open {self._path}; check that you may read it.")
+        return SourceError(f"Can't read {self._path}: {error}; check that it is a LangGraph database, and reopen it.")
+
+
+def _open(path: Path, mode: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        f"{path.as_uri()}?{mode}", uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
+    connection.text_factory = lambda data: data.decode("utf-8", "replace")
+    try:
+        connection.execute("PRAGMA trusted_schema = OFF")
+        connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        connection.execute("PRAGMA query_only = ON")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection

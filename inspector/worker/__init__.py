@@ -1,0 +1,1 @@
+"""Runs `api` functions in another process, so that the window only draws."""

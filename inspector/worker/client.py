@@ -1,0 +1,151 @@
+"""The window's side: awaitable calls to a worker process. Cancelling the awaiting task cancels the work."""
+
+import asyncio
+import multiprocessing
+import pickle
+import socket
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import aclosing, suppress
+from itertools import count
+from multiprocessing.process import BaseProcess
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from inspector.model.connection import Connection
+from inspector.model.errors import InspectorError
+from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame
+
+if TYPE_CHECKING:
+    from collections.abc import AsyncGenerator
+
+    from inspector.sources.opened import Sources
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_EXIT_SECONDS = 6.0
+
+
+def _serve(channel: socket.socket) -> None:
+    from inspector.worker.server import serve
+
+    serve(channel)
+
+
+class _Link:
+    """One worker process, and the requests that wait for it."""
+
+    def __init__(self) -> None:
+        ours, theirs = socket.socketpair()
+        self.process: BaseProcess = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,))
+        self.process.daemon = True
+        self.process.start()
+        theirs.close()
+        self.socket = ours
+        self.waiting: dict[int, asyncio.Queue[Reply]] = {}
+        self.alive = True
+        self._unsent: list[bytes] = []
+        self._writer: asyncio.StreamWriter | None = None
+        self._reading: asyncio.Task[None] | None = None
+
+    def send(self, message: Request | Cancel) -> None:
+        if self._writer:
+            self._writer.write(frame(message))
+            return
+        self._unsent.append(frame(message))
+        self._reading = self._reading or asyncio.ensure_future(self._read())
+
+    async def close(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+            await asyncio.wait([self._reading])
+        if self._writer is None:
+            self.socket.close()
+        deadline = asyncio.get_running_loop().time() + _EXIT_SECONDS
+        while self.process.is_alive():
+            if asyncio.get_running_loop().time() > deadline:
+                self.process.kill()
+            await asyncio.sleep(0.01)
+
+    async def _read(self) -> None:
+        try:
+            with suppress(OSError, EOFError):
+                reader, self._writer = await asyncio.open_connection(sock=self.socket, limit=2**22)
+                self._writer.write(b"".join(self._unsent))
+                while True:
+                    (size,) = HEADER.unpack(await reader.readexactly(HEADER.size))
+                    reply = pickle.loads(await reader.readexactly(size))
+                    if replies := self.waiting.get(reply.id):
+                        replies.put_nowait(reply)
+        finally:
+            self.alive = False
+            if self._writer:
+                self._writer.transport.abort()
+            error = InspectorError("The process that reads the data stopped; try again, and a new one will start.")
+            for request_id, replies in self.waiting.items():
+                replies.put_nowait(Reply(request_id, "failed", error))
+
+
+class Worker:
+    """Starts its process when first needed, and again if it dies."""
+
+    def __init__(self) -> None:
+        self._link: _Link | None = None
+        self._ids = count()
+        self._connection = Connection()
+        self._opening = 0
+
+    @property
+    def pid(self) -> int | None:
+        return self._link.process.pid if self._link else None
+
+    def start(self) -> None:
+        self._linked()
+
+    def use(self, connection: Connection) -> None:
+        """Later requests open this connection, afresh."""
+        self._connection = connection
+        self._opening += 1
+
+    async def call(self, function: "Callable[Concatenate[Sources, P], T]", *args: P.args, **kwargs: P.kwargs) -> T:
+        async with aclosing(self._replies(function, args, kwargs)) as replies:
+            result: T = (await anext(replies)).value
+            return result
+
+    async def stream(
+        self, function: "Callable[Concatenate[Sources, P], Iterator[T]]", *args: P.args, **kwargs: P.kwargs
+    ) -> AsyncIterator[T]:
+        """The values of a generator function. Other requests get their turn between its values."""
+        async with aclosing(self._replies(function, args, kwargs)) as replies:
+            async for reply in replies:
+                if reply.kind == "part":
+                    yield reply.value
+                    await asyncio.sleep(0)  # A flood of parts must not starve painting.
+
+    async def close(self) -> None:
+        link, self._link = self._link, None
+        if link:
+            await link.close()
+
+    def _linked(self) -> _Link:
+        if self._link is None or not self._link.alive or not self._link.process.is_alive():
+            self._link = _Link()
+        return self._link
+
+    async def _replies(
+        self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> "AsyncGenerator[Reply, None]":
+        link, request_id = self._linked(), next(self._ids)
+        link.send(Request(request_id, self._connection, self._opening, function, args, kwargs))
+        replies = link.waiting[request_id] = asyncio.Queue()
+        finished = False
+        try:
+            while not finished:
+                reply = await replies.get()
+                finished = reply.kind != "part"
+                if reply.kind == "failed":
+                    raise reply.value
+                yield reply
+        finally:
+            del link.waiting[request_id]
+            if not finished and link.alive:
+                link.send(Cancel(request_id))

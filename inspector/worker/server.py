@@ -1,0 +1,141 @@
+"""The worker's side: one request at a time, with generators taking turns."""
+
+import os
+import pickle
+import queue
+import signal
+import socket
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Generator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from inspector.model.errors import InspectorError
+from inspector.model.secrets import mask_address
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.opened import Sources
+from inspector.sources.opening import open_sources
+from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame
+
+_GRACE_SECONDS = 5
+
+
+@dataclass
+class _Job:
+    request: Request
+    steps: Generator[Any, None, None] | None = None
+    cancelled: bool = False
+
+
+def serve(channel: socket.socket) -> None:
+    # Ctrl+C reaches the whole process group; the window decides when its workers end.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _Server(channel).run()
+
+
+class _Server:
+    def __init__(self, channel: socket.socket) -> None:
+        self._channel = channel
+        self._turns: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
+        self._jobs: dict[int, _Job] = {}
+        self._running: _Job | None = None
+        self._switching = threading.Lock()
+        self._cancellation = Cancellation()
+        self._sources: Sources | None = None
+        self._opening = -1
+
+    def run(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        while job := self._turns.get():
+            with self._switching:
+                self._cancellation.clear()
+                self._running = job
+            unfinished = self._advance(job)
+            with self._switching:
+                self._running = None
+            if unfinished:
+                self._turns.put(job)
+            else:
+                self._drop(job)
+        self._close_sources()
+
+    def _listen(self) -> None:
+        with suppress(OSError, EOFError), self._channel.makefile("rb") as stream:
+            while len(header := stream.read(HEADER.size)) == HEADER.size:
+                message = pickle.loads(stream.read(HEADER.unpack(header)[0]))
+                if isinstance(message, Cancel):
+                    self._cancel(message.id)
+                else:
+                    self._jobs[message.id] = job = _Job(message)
+                    self._turns.put(job)
+        # The window has gone. Jobs get a moment to tidy up, but a stuck one can't keep the process alive.
+        self._turns.put(None)
+        for request_id in list(self._jobs):
+            self._cancel(request_id)
+        time.sleep(_GRACE_SECONDS)
+        os._exit(1)
+
+    def _cancel(self, request_id: int) -> None:
+        with self._switching:
+            if job := self._jobs.get(request_id):
+                job.cancelled = True
+                if job is self._running:
+                    self._cancellation.request()
+
+    def _advance(self, job: _Job) -> bool:
+        """Run a function, or a generator up to its next value. True if there is more to do."""
+        request = job.request
+        if job.cancelled:
+            return False
+        try:
+            if job.steps is None:
+                result = request.function(self._open(request), *request.args, **request.kwargs)
+                if not isinstance(result, Generator):
+                    self._send(Reply(request.id, "done", result))
+                    return False
+                job.steps = result
+            self._send(Reply(request.id, "part", next(job.steps)))
+            return True
+        except StopIteration:
+            self._send(Reply(request.id, "done", None))
+        except InspectorError as error:
+            self._send(Reply(request.id, "failed", error))
+        except Exception as error:
+            print(mask_address(traceback.format_exc()), file=sys.stderr)
+            said = mask_address(f"{type(error).__name__}: {error}")
+            self._send(Reply(request.id, "failed", InspectorError(f"The inspector hit a fault of its own ({said}).")))
+        return False
+
+    def _open(self, request: Request) -> Sources:
+        if self._sources is None or request.opening != self._opening:
+            self._close_sources(keep=request.id)
+            with self._switching:
+                self._cancellation = Cancellation()
+            self._sources, self._opening = open_sources(request.connection, self._cancellation), request.opening
+        return self._sources
+
+    def _close_sources(self, keep: int | None = None) -> None:
+        self._cancellation.clear()
+        for job in list(self._jobs.values()):
+            if job.steps is not None and job.request.id != keep:
+                job.cancelled = True
+                self._drop(job)
+        if self._sources:
+            self._sources.close()
+        self._sources = None
+
+    def _drop(self, job: _Job) -> None:
+        self._jobs.pop(job.request.id, None)
+        if job.steps is not None:
+            self._cancellation.clear()
+            with suppress(InspectorError):
+                job.steps.close()
+
+    def _send(self, reply: Reply) -> None:
+        data = frame(reply)
+        with suppress(OSError):
+            self._channel.sendall(data)
