@@ -1,0 +1,47 @@
+"""A Store's embeddings, read as plain rows: no extension is loaded."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from inspector.model.store import Namespace
+from inspector.sources.database import Row, Table
+from inspector.sources.sql.sizes import bytes_sql
+from inspector.sources.sql.store import SqlStore
+
+_ITEMS_PER_READ = 2_000
+
+
+class Orphan(NamedTuple):
+    """The embeddings of one item that no longer exists."""
+
+    namespace: Namespace
+    key: str
+    vectors: int
+    size: int
+
+
+def vector_table(store: SqlStore) -> Table | None:
+    """The official Stores' `store_vectors`. The third-party Store keeps an embedding in the item's own row."""
+    if not store.official:
+        return None
+    wanted = store.table.schema, f"{store.table.name}_vectors"
+    tables = (table for table in store.database.tables() if (table.schema, table.name) == wanted)
+    return next((table for table in tables if table.has("prefix", "key", "field_name", "embedding")), None)
+
+
+def orphaned_vectors(store: SqlStore) -> Iterator[Orphan]:
+    """SQLite's foreign keys are off, so the library's `delete` and `sweep_ttl` leave these behind."""
+    vectors = vector_table(store)
+    last: Row = ()
+    while vectors:
+        rows = store.database.query(
+            f"SELECT prefix, key, count(*), sum({bytes_sql(store.database, vectors, 'embedding')})"
+            f" FROM {vectors.sql} v WHERE {'(prefix, key) > (?, ?) AND' if last else ''}"
+            f" NOT EXISTS (SELECT 1 FROM {store.table.sql} s WHERE s.prefix = v.prefix AND s.key = v.key)"
+            f" GROUP BY prefix, key ORDER BY prefix, key LIMIT {_ITEMS_PER_READ}",
+            last,
+        )
+        yield from (Orphan(store.namespace(prefix), key, count, int(size)) for prefix, key, count, size in rows)
+        if len(rows) < _ITEMS_PER_READ:
+            return
+        last = rows[-1][:2]
