@@ -126,7 +126,7 @@ def system_needs(*, x11: bool, developing: bool) -> list[Need]:
     if sys.platform != "linux":
         return []
     needs = [
-        Need(library, package, f"{library}()(64bit)", required=x11 or library in QT_LIBRARIES)
+        Need("libraries for Qt", package, f"{library}()(64bit)", required=x11 or library in QT_LIBRARIES)
         for library, package in (QT_LIBRARIES | X11_LIBRARIES).items()
         if not loads(library)
     ]
@@ -163,7 +163,7 @@ def may_install(line: str) -> bool:
 def ensure_system(needs: list[Need]) -> None:
     if not needs:
         return
-    names = ", ".join(need.name for need in needs)
+    names = ", ".join(dict.fromkeys(need.name for need in needs))
     required = any(need.required for need in needs)
     commands = install_commands(needs)
     line = " && ".join(map(shlex.join, commands))
@@ -175,9 +175,9 @@ def ensure_system(needs: list[Need]) -> None:
         # One broken package source fails the update, and the install may still work.
         if [succeeds(command) for command in commands][-1]:
             return
-    advice = (
-        f"To install what is missing, run:\n\n    {line}\n" if commands else "Install it with your package manager."
-    )
+    advice = f"To install what is missing, run:\n\n    {line}\n"
+    if not commands:
+        advice = f"Install your system's counterparts of these Debian packages: {' '.join(it.apt for it in needs)}"
     if required:
         raise SetupError(advice)
     say(f"Going on without. {advice}")
@@ -193,8 +193,9 @@ def pip_command(environment: Path) -> Command | None:
     python = program("python", environment)
     if program("pip", environment).exists():
         return [python, "-m", "pip"]
-    if importlib.util.find_spec("pip") and not importlib.util.find_spec("ensurepip"):
-        return [sys.executable, "-m", "pip", "--python", python]
+    borrowed = (sys.executable, "-m", "pip", "--python")  # the option is new in pip 22.3
+    if not importlib.util.find_spec("ensurepip") and works([*borrowed, sys.executable, "--version"]):
+        return [*borrowed, python]
     return None
 
 
