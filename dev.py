@@ -301,7 +301,7 @@ def check(arguments: list[str]) -> int:
         "ruff check": [program("ruff"), "check"],
         "ruff format": [program("ruff"), "format", "--check"],
         "mypy": [program("mypy")],
-        "import rules": [program("lint-imports")],
+        "import rules": [program("lint-imports"), "--no-logo"],
     }
     if CORPUS_CHECK.exists():
         parts = ["files", "store", "writes", "infer"]
