@@ -1,0 +1,76 @@
+"""The demo project, which a real agent writes on first use."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from inspector.model.connection import Connection
+from inspector.model.errors import InspectorError
+from inspector.model.routes import parse_route
+from inspector.settings.folders import data_folder, resource
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.opened import Sources
+
+_SOURCES = ("checkpoints.sqlite", "store.sqlite", "workspace")
+_ROUTES = (
+    "/=state",
+    "/memories/=store:users.{user_id}.memories",
+    "/contacts/=store:assistant.contacts",
+    "/workspace/=disk",
+)
+_POLL_SECONDS = 0.1
+
+
+def demo_connection(sources: Sources, fresh: bool = False) -> Connection:
+    """`fresh` writes the demo again, which drops whatever was cleaned up or restored in it."""
+    folder = data_folder() / "demo"
+    if fresh or not _is_whole(folder):
+        try:
+            _make(folder, sources.cancellation, replace=fresh)
+        except OSError as error:
+            raise InspectorError(
+                f"Can't write the demo to {folder}: {error.strerror}; free some space or fix its permissions."
+            ) from error
+    paths = tuple(str(folder / name) for name in _SOURCES)
+    return Connection(paths, routes=tuple(map(parse_route, _ROUTES)), name="Demo")
+
+
+def _is_whole(folder: Path) -> bool:
+    return all((folder / name).exists() for name in _SOURCES)
+
+
+def _make(folder: Path, cancellation: Cancellation, *, replace: bool) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".demo-") as scratch:
+        draft = Path(scratch, "new")
+        _run_agent(draft, cancellation)
+        if not replace and _is_whole(folder):
+            return  # Another window was quicker.
+        with suppress(FileNotFoundError):
+            shutil.move(folder, Path(scratch, "old"))
+        draft.rename(folder)
+
+
+def _run_agent(folder: Path, cancellation: Cancellation) -> None:
+    """In a process of its own, since this one never imports LangGraph."""
+    command = [sys.executable, str(resource("demo", "make.py")), str(folder), *_ROUTES]
+    # Tracing would send the demo to the user's account, and the script imports its neighbours.
+    dropped = ("LANGSMITH_", "LANGCHAIN_", "LANGGRAPH_", "PYTHONSAFEPATH")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
+    with subprocess.Popen(
+        command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as agent:
+        try:
+            while agent.returncode is None:
+                cancellation.check()
+                with suppress(subprocess.TimeoutExpired):
+                    said = agent.communicate(timeout=_POLL_SECONDS)[1]
+        finally:
+            agent.kill()
+    if agent.returncode:
+        reason = said.decode(errors="replace").strip().rpartition("\n")[2] or f"exit status {agent.returncode}"
+        raise InspectorError(f"The demo's agent failed ({reason}); reinstall Memory Inspector and try again.")
