@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from inspector.model.address import Address
+from inspector.model.files import ChangeKind
 from inspector.model.routes import Route
 from inspector.model.store import Namespace
 
@@ -14,7 +15,7 @@ FILE_TOOLS = ("write_file", "edit_file", "delete")
 Outcome = Literal["ok", "error", "refused", "not_run"]
 Backend = Literal["state", "store", "disk", "other"]
 Evidence = Literal["observed", "recorded", "matched", "routed", "unknown"]
-Origin = Literal["call", "input", "update_state", "eviction", "summary", "import", "outside", "other"]
+Origin = Literal["call", "input", "update_state", "eviction", "summary", "subagent", "import", "outside", "other"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +31,30 @@ ABSENT = Version(None)
 
 
 @dataclass(frozen=True, slots=True)
+class Reason:
+    """One piece of evidence: a fact that `supports` the landing, a `doubt` about it, or a `note`."""
+
+    kind: Literal["supports", "doubt", "note"]
+    title: str
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    """Why a write that succeeded didn't last. `undone_by` is the id of the write that undid it, if one did."""
+
+    kind: Literal["race", "stale_copy", "not_returned", "abandoned"]
+    message: str
+    undone_by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Write:
     """One call and one place that it changed. A thread's record and a sandbox run both give these.
 
     `path` is the argument that the call ran with, not normalised. `address` is where it landed, when that is
-    known in full. `origin` is `outside` for an attempt to write beyond the workspace.
+    known in full. `origin` is `outside` for an attempt to write beyond the workspace, and `subagent` for a file that
+    a subagent handed back with no recorded call behind it. A call that isn't `ok` has the place it was heading for.
     """
 
     thread_id: str | None
@@ -55,3 +75,31 @@ class Write:
     at: datetime | None = None
     before: Version = UNKNOWN
     after: Version = UNKNOWN
+    id: str = ""
+    """Unique within the thread, and the same after the thread has grown."""
+    checkpoint_id: str | None = None
+    """The checkpoint that the call ran from, in the agent `checkpoint_ns`."""
+    checkpoint_ns: str = ""
+    task_id: str | None = None
+    step: int | None = None
+    """The main agent's step. For a subagent's write, the step that ran the subagent."""
+    shown_at: str | None = None
+    """The main agent's first checkpoint after the write. None while the step is unfinished."""
+    message_id: str | None = None
+    proposed_path: str | None = None
+    """The path that the model asked for, if a reviewer changed it."""
+    removed: tuple[str, ...] = ()
+    """The thread files that a delete removed."""
+    lost: Loss | None = None
+    candidates: tuple[Address, ...] = ()
+    """Places that fit, when none is claimed."""
+    reasons: tuple[Reason, ...] = ()
+
+    @property
+    def change(self) -> ChangeKind | None:
+        """None if the call changed nothing. An earlier version that can't be known counts as `modified`."""
+        if self.outcome != "ok":
+            return None
+        if self.tool == "delete" or self.after == ABSENT:
+            return "deleted"
+        return "added" if self.before.data is None and self.before.certainty != "unknown" else "modified"

@@ -1,0 +1,38 @@
+"""The one JSON form and the one table form of a write."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from inspector.cli.output import print_table
+from inspector.model.address import Address, DiskAddress, StoreAddress
+from inspector.model.store import dotted
+from inspector.model.write_json import write_json
+from inspector.model.writes import Write
+
+__all__ = ["print_writes", "write_json"]
+
+_HEADINGS = ("thread", "step", "agent", "tool", "path", "outcome", "landed in", "evidence")
+
+
+def print_writes(writes: Iterable[Write], empty: str = "No writes.") -> None:
+    print_table(_HEADINGS, map(_row, writes), empty=empty)
+
+
+def _row(write: Write) -> tuple[Any, ...]:
+    outcome = f"{write.outcome}, lost" if write.lost else write.outcome
+    agent, tool = write.subagent or "main", write.tool or f"({write.origin})"
+    return write.thread_id, write.step, agent, tool, write.path, outcome, _landing(write), write.evidence
+
+
+def _landing(write: Write) -> str | None:
+    if write.backend is None:
+        return " or ".join(map(_place, write.candidates[:3])) + "?" if write.candidates else None
+    if write.backend == "store":
+        return f"store:{dotted(write.namespace) if write.namespace else '?'} {write.key or ''}".rstrip()
+    return _place(write.address) if write.address and write.address.path != write.path else write.backend
+
+
+def _place(address: Address) -> str:
+    if isinstance(address, StoreAddress):
+        return f"store:{address.label}"
+    return f"{'disk' if isinstance(address, DiskAddress) else 'state'} {address.path}"
