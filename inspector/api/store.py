@@ -1,8 +1,36 @@
 """The Store's namespaces and items."""
 
-from inspector.model.store import Namespace, NamespaceCount, is_within
+from collections.abc import Iterator
+
+from inspector.model.errors import NotFoundError
+from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, dotted, is_within
 from inspector.sources.opened import Sources
 
 
 def list_namespaces(sources: Sources, under: Namespace = ()) -> list[NamespaceCount]:
-    return [count for count in sources.need_store().namespaces() if is_within(count.namespace, under)]
+    counts = sources.need_store().namespaces()
+    return (
+        [count for count in counts if is_within(_as_typed(count.namespace), _as_typed(under))] if under else [*counts]
+    )
+
+
+def list_items(sources: Sources, query: ItemQuery, limit: int | None = None) -> Iterator[Item]:
+    return sources.need_store().items(query, limit=limit)
+
+
+def get_item(sources: Sources, namespace: Namespace, key: str) -> Item:
+    store = sources.need_store()
+    if item := store.get(namespace, key):
+        return item
+    # Agents' keys start with a slash, which is easy to leave out.
+    near = list(store.items(ItemQuery(namespace, keys=(key, "/" + key.lstrip("/"))), limit=100))
+    here = [item for item in near if dotted(item.namespace) == dotted(namespace)]
+    if len(same := [item for item in here if item.key == key]) == 1:
+        return same[0]
+    hint = f"did you mean {here[0].key!r}?" if here and not same else "`items` lists those that exist."
+    raise NotFoundError(f"There is no key {key!r} in the namespace {dotted(namespace)!r}; {hint}")
+
+
+def _as_typed(namespace: Namespace) -> Namespace:
+    """Labels may hold dots in the third-party Store, and a typed namespace can't say which dots those are."""
+    return tuple(dotted(namespace).split("."))

@@ -2,6 +2,7 @@ import click
 
 from inspector.api.store import list_namespaces
 from inspector.cli.connecting import with_sources
+from inspector.cli.options import limit_option, namespace_option
 from inspector.cli.output import print_json, print_table
 from inspector.model.store import dotted, parse_namespace
 from inspector.sources.opened import Sources
@@ -9,8 +10,8 @@ from inspector.sources.opened import Sources
 
 @click.command("namespaces")
 @with_sources()
-@click.option("--namespace", default="", metavar="NS", help="Only this namespace and those below it.")
-@click.option("--limit", type=click.IntRange(min=0), help="At most this many.")
+@namespace_option
+@limit_option
 def command(sources: Sources, as_json: bool, namespace: str, limit: int | None) -> None:
     """List the Store's namespaces, with their counts."""
     counts = list_namespaces(sources, parse_namespace(namespace))[:limit]

@@ -1,0 +1,70 @@
+"""Threads, their history, and their files and state at any checkpoint."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from inspector.model.errors import NotFoundError, Problem, SourceError
+from inspector.model.files import File, Snapshot
+from inspector.model.page import Page
+from inspector.model.secrets import mask_values
+from inspector.model.threads import Checkpoint, Opening, State, Thread, ThreadOrder
+from inspector.sources.opened import Sources
+
+
+def list_threads(
+    sources: Sources, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None
+) -> Page[Thread]:
+    return sources.need_checkpoints().threads(order, offset, limit)
+
+
+def thread_openings(sources: Sources, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
+    return sources.need_checkpoints().openings(thread_ids)
+
+
+def thread_history(sources: Sources, thread_id: str) -> list[Checkpoint]:
+    """The main agent's checkpoints on every branch, parents first."""
+    history = sources.need_checkpoints().log(thread_id).of_agent()
+    if all(_unreadable(checkpoint.problems) for checkpoint in history):
+        raise _nothing_read(f"the history of thread {thread_id!r}", history[0].problems)
+    return history
+
+
+def thread_files(sources: Sources, thread_id: str, at: str | None = None) -> Snapshot:
+    snapshot = sources.need_checkpoints().files(thread_id, at)
+    if not snapshot.files and _unreadable(snapshot.problems):
+        raise _nothing_read(f"the files of thread {thread_id!r}", snapshot.problems)
+    return snapshot
+
+
+def thread_state(sources: Sources, thread_id: str, at: str | None = None, *, reveal: bool = False) -> State:
+    """Unless `reveal`, secrets in `values` are masked."""
+    state = sources.need_checkpoints().state(thread_id, at)
+    if not state.values and _unreadable(state.problems):
+        raise _nothing_read(f"the state of thread {thread_id!r}", state.problems)
+    return state if reveal else replace(state, values=mask_values(state.values))
+
+
+def file_in(snapshot: Snapshot, path: str) -> File:
+    """One readable file of a snapshot."""
+    file = snapshot.files.get(path)
+    if file is None and snapshot.problems:
+        raise SourceError(f"{path} is not among the files that could be rebuilt. {snapshot.problems[0].message}")
+    if file is None:
+        raise NotFoundError(
+            f"There is no {path} in this thread's state at checkpoint {snapshot.checkpoint_id};"
+            " `files` lists what is there, and `writes` shows what went to the Store or the disk."
+        )
+    if file.problem:
+        raise SourceError(f"{path} can't be read. {file.problem} `state` shows the stored value.")
+    return file
+
+
+def _unreadable(problems: Sequence[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.kind == "unreadable"]
+
+
+def _nothing_read(what: str, problems: Sequence[Problem]) -> SourceError:
+    cause = _unreadable(problems)[0].message.removesuffix(".")
+    return SourceError(
+        f"Nothing of {what} can be shown. {cause}; try another checkpoint or a backup, or the program that wrote it."
+    )
