@@ -1,0 +1,1 @@
+"""The checks that explain why an agent forgot, leaked or lost something."""

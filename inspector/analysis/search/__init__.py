@@ -1,0 +1,1 @@
+"""Finding text in paths, keys and contents, in all three places."""

@@ -1,0 +1,48 @@
+"""Store items by field, age and expiry."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from inspector.model.errors import BadInputError
+from inspector.model.search import ItemFilter
+from inspector.model.store import Item
+
+_MISSING = object()
+
+
+def check_filter(wanted: ItemFilter) -> None:
+    for field in wanted.fields:
+        if not field.partition("=")[0].strip():
+            raise BadInputError(f"The field filter {field!r} has no name; type it like kind or kind=note.")
+
+
+def passes(item: Item, wanted: ItemFilter, now: datetime) -> bool:
+    expiry = "expired" if item.expired else "expiring" if item.expires_at else "never"
+    if wanted.expiry not in (None, expiry):
+        return False
+    age = now - item.updated_at if item.updated_at else None
+    if wanted.older_than is not None and (age is None or age <= wanted.older_than):
+        return False
+    if wanted.newer_than is not None and (age is None or age > wanted.newer_than):
+        return False
+    return all(_has_field(item.value, field) for field in wanted.fields)
+
+
+def _has_field(value: Any, field: str) -> bool:
+    """A list passes if any of its entries does."""
+    name, equals, text = (part.strip() for part in field.partition("="))
+    found = _look_up(value, name)
+    if found is _MISSING or not equals:
+        return found is not _MISSING
+    entries = found if isinstance(found, list) else [found]
+    return any(
+        (entry if isinstance(entry, str) else json.dumps(entry)).casefold() == text.casefold() for entry in entries
+    )
+
+
+def _look_up(value: Any, name: str) -> Any:
+    if not isinstance(value, dict):
+        return _MISSING
+    outer, dot, inner = name.partition(".")
+    return _look_up(value.get(outer), inner) if dot and name not in value else value.get(name, _MISSING)

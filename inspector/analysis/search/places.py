@@ -1,0 +1,177 @@
+"""Searching each place. Each generator yields after every small piece of work, whether it found something or not."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import islice
+
+from inspector.analysis.search.filters import passes
+from inspector.analysis.search.lines import LineFinder
+from inspector.analysis.search.matching import clues, make_matcher
+from inspector.analysis.search.paths import agent_paths, key_parts, possible_keys
+from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
+from inspector.model.errors import CancelledError, EncryptionError, InspectorError, NotFoundError
+from inspector.model.files import File
+from inspector.model.routes import Route
+from inspector.model.search import Found, Line, Match, Query
+from inspector.model.store import Item, ItemQuery, dotted
+from inspector.model.subjects import Given
+from inspector.model.text import size_text
+from inspector.model.writes import Write
+from inspector.sources.opened import Sources
+from inspector.sources.protocols import Checkpoints, Store, Workspace
+from inspector.sources.sql.checkpoints import SqlCheckpoints
+from inspector.sources.sql.searching import candidate_items, candidate_threads
+from inspector.sources.sql.store import SqlStore
+
+LARGEST_FILE = 64_000_000
+_THREADS_PER_READ = 100
+_ITEMS_PER_READ = 200
+
+
+class Search:
+    def __init__(self, sources: Sources, query: Query, lines_per_entry: int | None) -> None:
+        self.routes: Sequence[Route] = sources.connection.routes
+        self._sources = sources
+        self._query = query
+        self._finder = LineFinder(make_matcher(query), lines_per_entry)
+        # A bare word such as "memories" would otherwise list every item under that route.
+        self.by_agent_path = "/" in query.text
+        self._seen_versions: set[tuple[Address, int]] = set()
+
+    def in_store(self, store: Store) -> Iterator[Found]:
+        now = datetime.now(UTC)
+        for batch in self._item_batches(store):
+            yield Found("store")
+            for item in batch:
+                self._sources.cancellation.check()
+                if passes(item, self._query.items, now):
+                    match = self._in_item(item)
+                    skipped = (f"{dotted(item.namespace)} {item.key}: {item.problem}",) if item.problem else ()
+                    yield Found("store", (match,) if match else (), skipped)
+
+    def in_threads(self, checkpoints: Checkpoints) -> Iterator[Found]:
+        thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
+        for start in range(0, len(thread_ids), _THREADS_PER_READ):
+            batch = thread_ids[start : start + _THREADS_PER_READ]
+            if isinstance(checkpoints, SqlCheckpoints) and not self._query.is_pattern:
+                likely = candidate_threads(checkpoints.layout, batch, clues(self._query.text))
+                batch = [thread_id for thread_id in batch if thread_id in likely]
+            yield Found("state")
+            for thread_id in batch:
+                try:
+                    yield from self._in_thread(checkpoints, thread_id)
+                except NotFoundError:
+                    continue  # It was deleted meanwhile.
+                except EncryptionError as error:
+                    if self._query.places == ("state",) or not (self._sources.store or self._sources.workspaces):
+                        raise
+                    yield Found("state", skipped=(str(error),))
+                    return
+
+    def on_disk(self, workspace: Workspace) -> Iterator[Found]:
+        for entry in workspace.walk():
+            self._sources.cancellation.check()
+            data, problem = b"", entry.problem
+            if entry.size > LARGEST_FILE:
+                problem = f"Only its name was searched, since it is over {size_text(LARGEST_FILE)}."
+            elif entry.kind == "file" and not problem:
+                try:
+                    data = workspace.read(entry.path, LARGEST_FILE)
+                except CancelledError:
+                    raise
+                except InspectorError as error:
+                    problem = str(error)
+            match = self._in_file(DiskAddress(workspace.root, entry.path), data)
+            yield Found("disk", (match,) if match else (), (f"{entry.path}: {problem}",) if problem else ())
+
+    def in_writes(self, writes: Iterable[Write]) -> Iterator[Found]:
+        """Earlier versions of Store items and workspace files, which only the calls that wrote them remember."""
+        for write in writes:
+            address, data = write.address, write.after.data
+            if address is None or data is None or write.outcome != "ok":
+                continue
+            if address.place == "state" or address.place not in self._query.places or not self._is_new(address, data):
+                continue
+            lines, more = self._finder.in_file(address.path, data)
+            if lines:
+                note = f"earlier version, rebuilt from thread {write.thread_id}"
+                rebuilt = Given(address, write.path or address.path, write.after, note)
+                match = Match(address, write.path, tuple(lines), more, note, rebuilt, write.thread_id)
+                yield Found(address.place, (match,))
+
+    def _item_batches(self, store: Store) -> Iterator[list[Item]]:
+        query = self._query
+        scope = ItemQuery(query.items.namespace, expired_only=query.items.expiry == "expired")
+        if not isinstance(store, SqlStore):
+            items = store.items(scope)
+            return iter(lambda: list(islice(items, _ITEMS_PER_READ)), [])
+        text = "" if query.is_pattern else query.text
+        keys = [*key_parts(self.routes, text), *possible_keys(text)[-1:]] if self.by_agent_path else [text]
+        return candidate_items(store, scope, clues(text), [clue for key in keys for clue in clues(key)])
+
+    def _in_item(self, item: Item) -> Match | None:
+        address = StoreAddress(item.namespace, item.key)
+        note = "expired" if item.expired else ""
+        if not self._query.text:
+            return self._match(address, [Line(None, item.key)], 0, note)
+        if item.file or item.problem:
+            match = self._in_file(address, item.data, note)
+        else:
+            lines, more = self._finder.in_value(item.key, item.value)
+            match = self._match(address, self._in_names(address) + lines, more, note)
+        if match is None and self._may_be_the_typed_path(address):
+            return Match(address, None, (Line(None, item.key),), note="its key ends that path; no route confirms it")
+        return match
+
+    def _may_be_the_typed_path(self, address: StoreAddress) -> bool:
+        text = self._query.text
+        if self._query.is_pattern or address.key not in possible_keys(text) or agent_paths(self.routes, address):
+            return False
+        return not (self._sources.checkpoints or self.routes) or text.split("/")[1] in address.namespace
+
+    def _in_thread(self, checkpoints: Checkpoints, thread_id: str) -> Iterator[Found]:
+        snapshot = checkpoints.files(thread_id)
+        problems = [problem.message for problem in snapshot.problems]
+        problems += (f"{path}: {file.problem}" for path, file in snapshot.files.items() if file.problem)
+        yield Found("state", skipped=tuple(f"Thread {thread_id}: {problem}" for problem in problems))
+        for path, file in sorted(snapshot.files.items()):
+            self._sources.cancellation.check()
+            if match := self._in_file(StateAddress(thread_id, path), file.data):
+                yield Found("state", (match,))
+        if not self._query.earlier:
+            return
+        seen: set[File] = set(snapshot.files.values())
+        named = set(snapshot.files)
+        # The main agent's first, so that a version is shown where people can find it among the steps.
+        for checkpoint in sorted(checkpoints.log(thread_id).checkpoints, key=lambda checkpoint: bool(checkpoint.ns)):
+            for file in (change.file for change in checkpoint.changes if change.file and change.file not in seen):
+                self._sources.cancellation.check()
+                seen.add(file)
+                lines, more = self._finder.in_file(file.path, file.data)
+                names = [] if file.path in named else self._finder.in_names([file.path])
+                named.add(file.path)
+                note = "a subagent's version" if checkpoint.ns else f"earlier version, at step {checkpoint.step}"
+                address = StateAddress(thread_id, file.path, checkpoint.checkpoint_id)
+                match = self._match(address, names + lines, more, note)
+                yield Found("state", (match,) if match else ())
+
+    def _in_file(self, address: Address, data: bytes, note: str = "") -> Match | None:
+        lines, more = self._finder.in_file(address.path, data)
+        if lines and self._query.earlier:
+            self._is_new(address, data)
+        return self._match(address, self._in_names(address) + lines, more, note)
+
+    def _in_names(self, address: Address) -> list[Line]:
+        return self._finder.in_names([address.path, *(agent_paths(self.routes, address) if self.by_agent_path else ())])
+
+    def _match(self, address: Address, lines: list[Line], more: int, note: str) -> Match | None:
+        if not lines:
+            return None
+        if isinstance(address, StateAddress):
+            return Match(address, address.path, tuple(lines), more, note, thread_id=address.thread_id)
+        return Match(address, next(iter(agent_paths(self.routes, address)), None), tuple(lines), more, note)
+
+    def _is_new(self, address: Address, data: bytes) -> bool:
+        count = len(self._seen_versions)
+        self._seen_versions.add((address, hash(data)))
+        return len(self._seen_versions) > count

@@ -1,0 +1,57 @@
+"""Search over thread files, the Store and the workspace."""
+
+import time
+from collections.abc import Iterator
+
+from inspector.analysis.search.filters import check_filter
+from inspector.analysis.search.places import Search
+from inspector.model.errors import BadInputError, SourceError
+from inspector.model.search import Found, Match, Query
+from inspector.sources.opened import Sources
+
+_PART_SECONDS = 0.05
+_PART_MATCHES = 100
+
+
+def search(sources: Sources, query: Query, lines_per_entry: int | None = None) -> Iterator[Found]:
+    """The Store's matches by key, then the threads' from the newest, then the workspace's, in small parts."""
+    _check(sources, query)
+    matches: list[Match] = []
+    skipped: list[str] = []
+    sent = time.monotonic()
+    found = None
+    for found in _everywhere(sources, query, Search(sources, query, lines_per_entry)):
+        matches += found.matches
+        skipped += found.skipped
+        if time.monotonic() - sent > _PART_SECONDS or len(matches) >= _PART_MATCHES:
+            yield Found(found.place, tuple(matches), tuple(skipped))
+            matches, skipped, sent = [], [], time.monotonic()
+    if found and (matches or skipped):
+        yield Found(found.place, tuple(matches), tuple(skipped))
+
+
+def _check(sources: Sources, query: Query) -> None:
+    check_filter(query.items)
+    if not query.text and not query.items:
+        raise BadInputError("There is nothing to search for; give some text, or a filter for the Store's items.")
+    if query.items and "store" not in query.places:
+        raise BadInputError("Filters apply to the Store's items only; search the Store, or drop the filters.")
+    if query.items or query.places == ("store",):
+        store = sources.need_store()
+        if query.items.expiry and not store.has_ttl:
+            raise SourceError(f"{store.label} doesn't tell when its items expire; drop the expiry filter.")
+    elif query.places == ("state",):
+        sources.need_checkpoints()
+    elif query.places == ("disk",) and not sources.workspaces:
+        raise SourceError("No workspace is open; add the folder that your agent writes to.")
+
+
+def _everywhere(sources: Sources, query: Query, run: Search) -> Iterator[Found]:
+    if sources.store and "store" in query.places:
+        yield from run.in_store(sources.store)
+    if query.items:
+        return
+    if sources.checkpoints and "state" in query.places:
+        yield from run.in_threads(sources.checkpoints)
+    for workspace in sources.workspaces if "disk" in query.places else ():
+        yield from run.on_disk(workspace)

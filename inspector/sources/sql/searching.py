@@ -1,0 +1,113 @@
+"""Narrowing a search in the database. Each test here may pass too much, and never too little.
+
+A *clue* is a list of pieces that a match must hold in that order. Pieces have no capital ASCII letter, and no
+character that JSON may write with a backslash other than as `\\uXXXX`.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from inspector.model.store import Item, ItemQuery
+from inspector.sources.database import Row, Table
+from inspector.sources.sql.replay import FILES
+from inspector.sources.sql.rows import Layout
+from inspector.sources.sql.store import SqlStore
+
+Clue = Sequence[str]
+
+# The agent can't commit to a SQLite Store during a read, so batches are sized to take about this long.
+_READ_SECONDS = 0.03
+_FIRST_BATCH, _SMALLEST_BATCH, _MATCHES_PER_READ = 1_000, 50, 1_000
+_ENCODED_CONTENT = (b"base64", b"uint8array")
+
+
+def candidate_items(
+    store: SqlStore, query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue]
+) -> Iterator[list[Item]]:
+    """The items that may match, in key order, with one list for each short read."""
+    within, scope = store.condition(query)
+    may_match, patterns = _item_test(store, value_clues, key_clues)
+    table, read = store.table.sql, store.database.query
+    last: Row = ()
+    size = _FIRST_BATCH
+    while True:
+        started = time.monotonic()
+        after = "(prefix, key) > (?, ?) AND " if last else ""
+        # Only the index is read to find where the batch ends.
+        keys, key_scope = store.condition(ItemQuery(query.namespace, query.exact))
+        ends = read(
+            f"SELECT prefix, key FROM {table} WHERE {after}{keys} ORDER BY prefix, key LIMIT 1 OFFSET ?",
+            [*last, *key_scope, size],
+        )
+        end = ends[0] if ends else ()
+        rows = read(
+            f"SELECT {store.item_sql} FROM {table} WHERE {after}{'(prefix, key) <= (?, ?) AND ' if end else ''}"
+            f"{within} AND ({may_match}) ORDER BY prefix, key LIMIT {_MATCHES_PER_READ}",
+            [*last, *end, *scope, *patterns],
+        )
+        size = max(_SMALLEST_BATCH, int(size * min(4, _READ_SECONDS / max(time.monotonic() - started, 1e-4))))
+        yield [store.item(row) for row in rows]
+        last = rows[-1][:2] if len(rows) == _MATCHES_PER_READ else end
+        if not last:
+            return
+
+
+def _item_test(store: SqlStore, value_clues: Sequence[Clue], key_clues: Sequence[Clue]) -> tuple[str, list[Any]]:
+    if not all(value_clues) or not all(key_clues):
+        return "1 = 1", []
+    if store.database.dialect == "sqlite":
+        # The text is as its writer spelled it, so any `\u` may hide a match. LIKE ignores the case of ASCII.
+        value, key = "CAST(value AS TEXT)", "key"
+        tests = [f"{value} LIKE '%\\u%'", f"{value} LIKE '%64\"%'"]
+    else:
+        # `jsonb` has one spelling for each text. Under "C", `lower` changes only ASCII, in every locale.
+        value, key = 'lower(value::jsonb::text COLLATE "C")', 'lower(key COLLATE "C")'
+        tests = ["value->>'encoding' = 'base64'"]
+    tests += [f"{key} LIKE ? ESCAPE '\\'"] * len(key_clues) + [f"{value} LIKE ? ESCAPE '\\'"] * len(value_clues)
+    return " OR ".join(tests), [_like(clue) for clue in (*key_clues, *value_clues)]
+
+
+def _like(clue: Clue) -> str:
+    return "%" + "%".join(piece.replace("%", "\\%").replace("_", "\\_") for piece in clue) + "%"
+
+
+def candidate_threads(layout: Layout, thread_ids: Sequence[str], clues: Sequence[Clue]) -> set[str]:
+    """Those of the threads in which some version of some file may match, by its path or its contents."""
+    if not all(clues):
+        return set(thread_ids)
+    needles = [*dict.fromkeys(max(clue, key=len).encode() for clue in clues), *_ENCODED_CONTENT]
+    return _threads_holding(layout, thread_ids, FILES, needles)
+
+
+def threads_with_channel(layout: Layout, thread_ids: Sequence[str], channel: str) -> set[str]:
+    """Those of the threads that may hold a value of this channel."""
+    found: set[str] = set()
+    among, ids = layout.database.one_of("thread_id", thread_ids)
+    for table, column in layout.blob_columns:
+        named = "channel = ?" if table.has("channel") else f"type LIKE '%+aes' OR instr({column}, CAST(? AS BLOB))"
+        sql = f"SELECT DISTINCT thread_id FROM {table.sql} WHERE {among} AND ({named})"
+        found.update(row[0] for row in layout.database.query(sql, [*ids, channel]))
+    return found
+
+
+def _threads_holding(layout: Layout, thread_ids: Sequence[str], channel: str, needles: list[bytes]) -> set[str]:
+    found: set[str] = set()
+    for table, column in reversed(layout.blob_columns):
+        among, ids = layout.database.one_of("thread_id", [name for name in thread_ids if name not in found])
+        sql = f"SELECT DISTINCT thread_id FROM {table.sql} WHERE {among} AND "
+        test = _blob_test(layout, table, column, channel, len(needles))
+        found.update(row[0] for row in layout.database.query(sql + test, [*ids, *needles]))
+    return found
+
+
+def _blob_test(layout: Layout, table: Table, column: str, channel: str, needles: int) -> str:
+    if layout.database.dialect == "sqlite":
+        # LIKE would stop at the first zero byte of msgpack; `lower` and `instr` don't.
+        holds, escaped = f"instr(CAST(lower({column}) AS BLOB), ?)", f"instr(CAST({column} AS BLOB), x'5c75')"
+    else:
+        holds = f"""strpos(lower(encode({column}, 'escape') COLLATE "C"), encode(?, 'escape')) > 0"""
+        escaped = f"position('\\x5c75'::bytea IN {column}) > 0"
+    opaque = "coalesce(type, 'json') NOT IN ('msgpack', 'json', 'null', 'empty')"
+    texts = " OR ".join([f"(coalesce(type, 'json') = 'json' AND {escaped})", *[holds] * needles])
+    return f"channel = '{channel}' AND ({opaque} OR {texts})" if table.has("channel") else f"({opaque} OR {texts})"
