@@ -12,7 +12,10 @@ _WINDOW = 50_000
 
 def split_lines(text: AnyStr) -> list[AnyStr]:
     """Lines with their ends. As in git, only a line feed ends one."""
-    feed = "\n" if isinstance(text, str) else b"\n"
+    if isinstance(text, str):  # noqa: SIM108 (mypy narrows only the statement)
+        feed = "\n"
+    else:
+        feed = b"\n"
     *whole, rest = text.split(feed)
     return [line + feed for line in whole] + ([rest] if rest else [])
 

@@ -1,0 +1,107 @@
+"""Two versions, made ready to draw side by side."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from inspector.analysis.diff.lines import count_changes, diff_blocks, split_lines
+from inspector.analysis.diff.words import Span, aligned, changed_words
+from inspector.analysis.display import TEXT_BYTES, TEXT_LINES, decoded, only_crlf, readable_part, shown, text_of
+from inspector.analysis.masking import mask_pair
+from inspector.analysis.versions import Loaded
+from inspector.model.content import Ink, Text
+from inspector.model.diff import Block, Diff
+from inspector.model.text import size_text
+
+MOST_CHANGES = 2_000
+
+_ALIGNED_CHANGES = 200
+_MARKED_LINES, _QUICKLY_MARKED_LINES = 5_000, 150
+_WITH_MARK = bytes(ink | Ink.CHANGED for ink in range(256))
+
+
+def diff_view(before: Loaded, after: Loaded, *, reveal: bool = False, thorough: bool = False) -> Diff:
+    """A version that is unknown or unreadable is never treated as empty: the other is shown with nothing marked."""
+    if refusal := _refusal(before, after):
+        return Diff(before.about, after.about, Text(), Text(), refusal=refusal)
+    (old, old_is_utf8), (new, new_is_utf8) = decoded(before.readable), decoded(after.readable)
+    notices = [] if old_is_utf8 and new_is_utf8 else ["Bytes that aren't UTF-8 are spelled out."]
+    old_lines, new_lines = split_lines(old), split_lines(new)
+    if before.is_known and after.is_known:
+        blocks = diff_blocks(old_lines, new_lines)
+        counts = count_changes(blocks)
+        notices += _remarks(before, after, old, new)
+    else:
+        blocks, counts = [Block(False, 0, len(old_lines), 0, len(new_lines))], None
+    if len(blocks) > 2 * MOST_CHANGES + 1:
+        refusal = f"There are over {MOST_CHANGES:,} separate changes; save both versions to compare them elsewhere."
+        return Diff(before.about, after.about, Text(), Text(), counts=counts, refusal=refusal)
+
+    masked = mask_pair(before.masked_value(old), after.masked_value(new), before.about.path, after.about.path)
+    has_secrets, hide_cr = masked != (old, new), only_crlf(old) and only_crlf(new)
+    if has_secrets and not reveal:
+        old, new = masked
+    old, new = shown(old, hide_cr=hide_cr), shown(new, hide_cr=hide_cr)
+    old_text = text_of(old, before.language, thorough=thorough)
+    new_text = text_of(new, after.language, thorough=thorough)
+
+    old_lines, new_lines = old.split("\n"), new.split("\n")
+    blocks = list(_aligned(blocks, old_lines, new_lines))
+    most = _MARKED_LINES if thorough else _QUICKLY_MARKED_LINES
+    pairs = list(islice(_facing_lines(blocks), most))
+    words = [changed_words(old_lines[old_line], new_lines[new_line]) for old_line, new_line in pairs]
+    old_text = _marked(old_text, [(pair[0], spans[0]) for pair, spans in zip(pairs, words, strict=True)])
+    new_text = _marked(new_text, [(pair[1], spans[1]) for pair, spans in zip(pairs, words, strict=True)])
+    new_text = replace(new_text, rough=new_text.rough or (len(pairs) == most and not thorough))
+    in_pieces = tuple(_in_pieces(block, old_text, new_text) for block in blocks)
+    return Diff(before.about, after.about, old_text, new_text, in_pieces, counts, None, tuple(notices), has_secrets)
+
+
+def _refusal(before: Loaded, after: Loaded) -> str | None:
+    sides = (before, after)
+    if any(not side.is_whole or len(readable_part(side.readable)) < len(side.readable) for side in sides):
+        limit = f"{size_text(TEXT_BYTES)} or {TEXT_LINES:,} lines"
+        return f"Versions of over {limit} are not compared here; save them to compare them elsewhere."
+    if not any(side.about.kind in ("binary", "image") for side in sides):
+        return None
+    if before.data == after.data:
+        return "These binary versions are identical."
+    old, new = (side.about.kind if side.data is None else size_text(len(side.data)) for side in sides)
+    return f"Binary contents have no lines to compare. Before: {old}. After: {new}."
+
+
+def _remarks(before: Loaded, after: Loaded, old: str, new: str) -> Iterator[str]:
+    if before.data is not None and before.data == after.data:
+        yield "The two versions are identical."
+    elif old and new and old.endswith("\n") != new.endswith("\n"):
+        yield f"The newline at the end was {'added' if new.endswith(chr(10)) else 'removed'}."
+
+
+def _aligned(blocks: Sequence[Block], old: Sequence[str], new: Sequence[str]) -> Iterator[Block]:
+    for number, block in enumerate(blocks):
+        yield from aligned(block, old, new) if block.changed and number < _ALIGNED_CHANGES else (block,)
+
+
+def _facing_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
+    for changed, old_start, old_end, new_start, new_end in blocks:
+        if changed:
+            yield from zip(range(old_start, old_end), range(new_start, new_end), strict=False)
+
+
+def _marked(text: Text, words: Sequence[tuple[int, Sequence[Span]]]) -> Text:
+    inks = bytearray(text.inks)
+    for line, spans in words:
+        at = text.starts[text.first_piece(line + 1)]
+        for start, end in spans:
+            inks[at + start : at + end] = inks[at + start : at + end].translate(_WITH_MARK)
+    return replace(text, inks=bytes(inks))
+
+
+def _in_pieces(block: Block, old: Text, new: Text) -> Block:
+    return Block(
+        block.changed,
+        old.first_piece(block.old_start + 1),
+        old.first_piece(block.old_end + 1),
+        new.first_piece(block.new_start + 1),
+        new.first_piece(block.new_end + 1),
+    )

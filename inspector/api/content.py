@@ -1,0 +1,143 @@
+"""One entry's contents, in the forms that the viewer shows."""
+
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from inspector.analysis import display
+from inspector.analysis.highlight import language_of
+from inspector.analysis.markdown import markdown_parts
+from inspector.analysis.masking import mask_text
+from inspector.analysis.versions import Loaded, load, sha256_of
+from inspector.formats.plain import pretty_json
+from inspector.model.content import Content, Form, Text
+from inspector.model.errors import BadInputError, NotFoundError
+from inspector.model.secrets import MASK, is_env_file
+from inspector.model.subjects import Side
+from inspector.model.text import size_text
+from inspector.settings.saving import save_private
+from inspector.sources.opened import Sources
+
+READ_BYTES = display.TEXT_BYTES + 4  # enough to tell a file that is past the limit, and to end a character
+
+_WAY_OUT = "Save it to get every byte."
+
+
+def read_content(
+    sources: Sources, side: Side, form: Form = "source", *, reveal: bool = False, thorough: bool = False
+) -> Content:
+    """Quick unless `thorough`: ask again with that if the text comes back `rough`."""
+    loaded = load(sources, side, READ_BYTES)
+    kind = loaded.about.kind
+    if form == "value":
+        return _details(loaded, reveal, thorough)
+    if loaded.data is None:
+        return Content(loaded.about, refusal=loaded.about.problem)
+    if kind == "image" and form == "preview":
+        return Content(loaded.about)
+    if form == "hex" or kind in ("binary", "image"):
+        return _hex(loaded, loaded.data, reveal)
+    if kind == "json" and form == "preview":
+        return _text(replace(loaded, is_value=True), reveal, thorough)
+    return _text(loaded, reveal, thorough, as_markdown=kind == "markdown" and form == "preview")
+
+
+def code_text(sources: Sources, text: str, name: str = "") -> Text:
+    """Any text, for a `CodeView`. `name` picks the colours, as in `state.json`. Mask the text first."""
+    data = text.encode(errors="backslashreplace")
+    part = display.readable_part(data)
+    rest = f"\n… and {size_text(len(data) - len(part))} more" if len(part) < len(data) else ""
+    characters = display.shown(part.decode() + rest, hide_cr=display.only_crlf(text))
+    return display.text_of(characters, language_of(name), thorough=True)
+
+
+def read_bytes(sources: Sources, side: Side, limit: int | None = None) -> bytes:
+    """The exact bytes. Of a Store item that can't be decoded, those are its stored value."""
+    loaded = load(sources, side, limit)
+    data = loaded.value if loaded.data is None else loaded.data
+    if data is None:
+        raise NotFoundError(f"{loaded.about.path} has no bytes to give. {loaded.about.problem}")
+    return data
+
+
+def copyable_text(sources: Sources, side: Side, *, reveal: bool) -> str:
+    """The whole text with its own line ends, masked as it is on the screen."""
+    loaded = load(sources, side, READ_BYTES)
+    text, is_utf8 = display.decoded(loaded.data or b"")
+    if loaded.data is None or not is_utf8 or "\0" in text or len(loaded.data) > display.TEXT_BYTES:
+        raise BadInputError(f"Only text of up to {size_text(display.TEXT_BYTES)} can be copied; save it instead.")
+    return text if reveal else mask_text(loaded.masked_value(text), loaded.about.path)
+
+
+def save_bytes(sources: Sources, side: Side, destination: str) -> int:
+    """Returns how many bytes were saved."""
+    target = Path(os.path.realpath(destination))
+    for source in (*sources.connection.sources, *(workspace.root for workspace in sources.workspaces)):
+        own = Path(os.path.realpath(os.path.expanduser(source)))
+        if target.exists() and (target.is_relative_to(own) or str(target) in (f"{own}-wal", f"{own}-shm")):
+            raise BadInputError(f"{destination} is part of an open source, which is never changed; pick another name.")
+    data = read_bytes(sources, side)
+    save_private(target, data)
+    return len(data)
+
+
+def _text(loaded: Loaded, reveal: bool, thorough: bool, *, as_markdown: bool = False) -> Content:
+    part = display.readable_part(loaded.readable)
+    text, is_utf8 = display.decoded(part)
+    notices = [] if is_utf8 else ["Bytes that aren't UTF-8 are spelled out."]
+    if len(part) < len(loaded.readable):
+        total = max(loaded.about.size or 0, len(loaded.readable))
+        notices.append(f"Showing the first {size_text(len(part))} of {size_text(total)}. {_WAY_OUT}")
+    masked = mask_text(loaded.masked_value(text), loaded.about.path)
+    characters = display.shown(text if reveal else masked, hide_cr=display.only_crlf(text))
+    content = Content(loaded.about, notices=tuple(notices), has_secrets=masked != text)
+    if not characters:
+        return replace(content, refusal="This file is empty.")
+    if not as_markdown:
+        return replace(content, text=display.text_of(characters, loaded.language, thorough=thorough))
+    parts, is_all = markdown_parts(characters)
+    cut = ("The rest is too long to preview; Source shows more.",)
+    return replace(content, html=parts, notices=content.notices if is_all else cut)
+
+
+def _hex(loaded: Loaded, data: bytes, reveal: bool) -> Content:
+    part = data[: display.HEX_BYTES]
+    text = display.decoded(part)[0]
+    is_binary = loaded.about.kind in ("binary", "image")
+    path = loaded.about.path
+    has_secrets = is_env_file(path) if is_binary else mask_text(loaded.masked_value(text), path) != text
+    if has_secrets and not reveal:
+        return Content(loaded.about, refusal="Its bytes hold secrets; reveal them to see this.", has_secrets=True)
+    size = loaded.about.size or 0
+    notices = (f"Showing the first {size_text(len(part))} of {size_text(size)}. {_WAY_OUT}",) * (len(part) < size)
+    return Content(loaded.about, display.hex_text(part), notices=notices, has_secrets=has_secrets)
+
+
+def _details(loaded: Loaded, reveal: bool, thorough: bool) -> Content:
+    """An entry's facts, with the stored JSON if it is a Store item."""
+    about, raw = loaded.about, loaded.value
+    facts = list(about.facts)
+    if about.size is not None:
+        facts.append(("Size", f"{about.size:,} bytes"))
+    if sha256 := sha256_of(loaded):
+        facts.append(("SHA-256", sha256))
+    about = replace(about, facts=tuple(facts))
+    if raw is None:
+        return Content(about, refusal=about.problem)
+    hidden = None if loaded.is_value else _with_masked_file(loaded, raw)
+    stored = raw if reveal or hidden is None else hidden
+    path = about.path if loaded.is_value else "value.json"
+    content = _text(Loaded(replace(about, path=path, size=len(stored)), stored, is_value=True), reveal, thorough)
+    return replace(content, about=about, has_secrets=content.has_secrets or hidden is not None)
+
+
+def _with_masked_file(loaded: Loaded, raw: bytes) -> bytes | None:
+    """The stored value without its file's text, if that holds secrets: escaping would hide them from the masks."""
+    text = display.decoded(loaded.data or raw)[0]
+    if mask_text(text, loaded.about.path) == text:
+        return None
+    try:
+        return pretty_json({**json.loads(raw), "content": MASK}).encode(errors="backslashreplace")
+    except (ValueError, TypeError, RecursionError):
+        return MASK.encode()

@@ -1,0 +1,79 @@
+import sys
+
+import click
+
+from inspector.api.diff import patches, tree_problems
+from inspector.cli.connecting import with_sources
+from inspector.cli.output import print_json, say, warn
+from inspector.model.diff import FilePatch
+from inspector.model.errors import BadInputError
+from inspector.model.secrets import MASK
+from inspector.model.subjects import Moment, TreeComparison
+from inspector.model.text import printable
+from inspector.sources.opened import Sources
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@click.command("diff")
+@with_sources()
+@click.option("--thread", required=True, metavar="T", help="The thread to start from.")
+@click.option("--from", "start", metavar="ID", help="The earlier checkpoint. With --to-thread: by default, now.")
+@click.option("--to", "end", metavar="ID", help="The later checkpoint; by default, now.")
+@click.option("--to-thread", metavar="T2", help="Compare with this other thread.")
+@click.option("--path", metavar="P", help="Only this file or folder.")
+@click.option("--reveal", is_flag=True, help="On a terminal, show secrets too.")
+def command(
+    sources: Sources,
+    as_json: bool,
+    thread: str,
+    start: str | None,
+    end: str | None,
+    to_thread: str | None,
+    path: str | None,
+    reveal: bool,
+) -> None:
+    """Show how a thread's files differ, as a patch that `git apply` accepts.
+
+    Sent to a file or a pipe, the patch reproduces the exact bytes. On a terminal, secrets are masked, control
+    characters are spelled out, and binary data is left out.
+    """
+    if start is None and to_thread is None:
+        raise BadInputError("There is nothing to compare with; give --from ID (see `history`) or --to-thread.")
+    trees = TreeComparison(Moment(thread, start), Moment(thread if to_thread is None else to_thread, end))
+    terminal = sys.stdout.isatty()
+    found = list(patches(sources, trees, path, for_reading=terminal and not as_json, masked=terminal and not reveal))
+    warn(tree_problems(sources, trees))
+    warn(f"{file.path}: {file.problem}" for file in found if file.problem)
+    text = "".join(file.patch or "" for file in found)
+    if as_json:
+        print_json([_record(file) for file in found])
+    elif not terminal:
+        click.echo(text.encode(), nl=False)
+    elif not found:
+        say("No files differ.")
+    else:
+        _print_for_reading(text)
+    if terminal and not reveal and MASK in text:
+        say("Secrets are masked; add --reveal to see them.")
+
+
+def _record(file: FilePatch) -> dict[str, object]:
+    added, removed = file.counts or (None, None)
+    return {
+        "path": file.path,
+        "change": file.change,
+        "before_sha256": file.before_sha256,
+        "sha256": file.sha256,
+        "added": added,
+        "removed": removed,
+        "patch": file.patch,
+        "problem": file.problem,
+    }
+
+
+def _print_for_reading(patch: str) -> None:
+    in_heading = False
+    for line in printable(patch).split("\n")[:-1]:
+        in_heading = line.startswith("diff ") or (in_heading and not line.startswith("@@"))
+        click.secho(line, bold=in_heading or None, fg=None if in_heading else _COLOURS.get(line[:1]))
