@@ -5,17 +5,15 @@ import pickle
 import queue
 import signal
 import socket
-import sys
 import threading
 import time
-import traceback
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from inspector.model.errors import InspectorError
-from inspector.model.secrets import mask_address
+from inspector.model.faults import report_fault
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
 from inspector.sources.opening import open_sources
@@ -105,9 +103,7 @@ class _Server:
         except InspectorError as error:
             self._send(Reply(request.id, "failed", error))
         except Exception as error:
-            print(mask_address(traceback.format_exc()), file=sys.stderr)
-            said = mask_address(f"{type(error).__name__}: {error}")
-            self._send(Reply(request.id, "failed", InspectorError(f"The inspector hit a fault of its own ({said}).")))
+            self._send(Reply(request.id, "failed", report_fault(error)))
         return False
 
     def _open(self, request: Request) -> Sources:

@@ -1,0 +1,18 @@
+"""What a connection turned out to hold."""
+
+from dataclasses import dataclass
+
+from inspector.model.connection import Connection
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """`checkpoints` and `store` are labels, and None where that source is absent. `workspaces` are roots."""
+
+    connection: Connection
+    checkpoints: str | None
+    store: str | None
+    workspaces: tuple[str, ...]
+    keeps_history: bool
+    has_ttl: bool
+    warnings: tuple[str, ...]

@@ -1,0 +1,1 @@
+"""The window. It only draws: all reading happens in worker processes."""

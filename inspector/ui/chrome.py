@@ -1,0 +1,156 @@
+"""The window's own furniture: source names, Back and Forward, the theme, the status line, Help."""
+
+from pathlib import PurePath
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QActionGroup, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from inspector.model.address import Place
+from inspector.ui.icons import PLACE_ICONS
+from inspector.ui.shell import Shell
+from inspector.ui.theme import Scheme, theme
+from inspector.ui.widgets.controls import icon_button
+from inspector.ui.widgets.dialogs import Dialog, accepted
+from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.layout import row, surface
+from inspector.ui.widgets.notices import IconLabel
+
+_BUSY_AFTER_MS = 300
+
+
+def install(shell: Shell) -> None:
+    Chrome(shell)
+
+
+class Chrome(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._window = shell.window
+        self._sources: dict[Place, tuple[QWidget, ElidedLabel]] = {}
+        self._add_navigation()
+        self._add_sources()
+        self._add_status()
+        self._add_menus()
+        shell.state.opened.changed.connect(self._show_opened)
+        self._show_opened()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            if event.button() == Qt.MouseButton.BackButton:
+                self._back.trigger()
+            elif event.button() == Qt.MouseButton.ForwardButton:
+                self._forward.trigger()
+        return False
+
+    def _add_navigation(self) -> None:
+        window, navigation = self._window, self._shell.navigation
+        window.menus["go"].addSeparator()
+        self._back = window.add_action("go", self.tr("Back"), navigation.back, "Alt+Left", "arrow-left")
+        self._forward = window.add_action("go", self.tr("Forward"), navigation.forward, "Alt+Right", "arrow-right")
+        buttons = row(spacing=0)
+        for action in (self._back, self._forward):
+            action.triggered.connect(window.show_browser)
+            button = icon_button("arrow-left", action.text())
+            button.setDefaultAction(action)
+            buttons.addWidget(button)
+        window.top_left.insertLayout(0, buttons)
+        window.installEventFilter(self)
+        navigation.moved.connect(self._show_navigation)
+        self._show_navigation()
+
+    def _add_sources(self) -> None:
+        for place, icon_name in PLACE_ICONS.items():
+            label = ElidedLabel(tone="muted", middle=True)
+            holder = surface(row(IconLabel(icon_name, place, 15), label, margins=(6, 0, 2, 0), spacing=6))
+            self._sources[place] = holder, label
+            self._window.top_left.addWidget(holder)
+        self._mode = Label(look="chip")
+        self._mode.setToolTip(self.tr("Looking never changes your data. Only Clean up writes, after you confirm."))
+        self._window.top_left.addWidget(self._mode)
+
+    def _add_status(self) -> None:
+        self._activity = Label(look="small", tone="muted")
+        self._dot = IconLabel("circle-fill", "good", 8)
+        self._window.status_left.insertLayout(0, row(self._dot, self._activity, 6, spacing=6))
+        self._slow = QTimer(self, singleShot=True, interval=_BUSY_AFTER_MS)
+        self._slow.timeout.connect(self._show_activity)
+        self._shell.tasks.busy_changed.connect(lambda busy: self._slow.start() if busy else self._show_activity())
+
+    def _add_menus(self) -> None:
+        window, state = self._window, self._shell.state
+        window.menus["file"].addSeparator()
+        window.add_action("file", self.tr("Quit"), window.close, "Ctrl+Q")
+        window.menus["selection"].aboutToShow.connect(self._fill_selection_menu)
+        self._fill_selection_menu()
+        view = window.menus["view"]
+        view.addSeparator()
+        reveal = window.add_action(
+            "view", self.tr("Reveal secrets"), lambda: state.revealed.set(not state.revealed.value), "Ctrl+Shift+E"
+        )
+        reveal.setCheckable(True)
+        state.revealed.changed.connect(lambda: reveal.setChecked(state.revealed.value))
+        themes, group = view.addMenu(self.tr("Theme")), QActionGroup(self)
+        titles: dict[Scheme | None, str] = {
+            None: self.tr("Follow the system"),
+            "light": self.tr("Light"),
+            "dark": self.tr("Dark"),
+        }
+        for scheme, title in titles.items():
+            action = group.addAction(themes.addAction(title))
+            action.setCheckable(True)
+            action.setChecked(scheme == theme.chosen)
+            action.triggered.connect(lambda _=False, scheme=scheme: theme.choose(scheme))
+        window.add_action("help", self.tr("The three places"), self._explain, QKeySequence.StandardKey.HelpContents)
+
+    def _fill_selection_menu(self) -> None:
+        menu = self._window.menus["selection"]
+        menu.clear()
+        self._shell.fill_menu(menu, self._shell.state.selection.value)
+        if menu.isEmpty():
+            menu.addAction(self.tr("Select a thread, step, namespace or file first")).setEnabled(False)
+
+    def _show_navigation(self) -> None:
+        self._back.setEnabled(bool(self._shell.navigation.behind))
+        self._forward.setEnabled(bool(self._shell.navigation.ahead))
+
+    def _show_opened(self) -> None:
+        opened = self._shell.state.opened.value
+        names: dict[Place, str | None] = dict.fromkeys(self._sources)
+        if opened:
+            folders = ", ".join(PurePath(root).name or root for root in opened.workspaces)
+            names = {"state": opened.checkpoints, "store": opened.store, "disk": folders}
+            never = opened.connection.never_writable
+            self._mode.setText(self.tr("Never writable") if never else self.tr("Browsing read-only"))
+        for place, (holder, label) in self._sources.items():
+            label.setText(names[place] or "")
+            holder.setVisible(bool(names[place]))
+        self._mode.setVisible(opened is not None)
+        name = opened and (opened.connection.name or next(filter(None, names.values()), None))
+        self._window.setWindowTitle(f"{name} – Memory Inspector" if name else "Memory Inspector")
+        self._window.show_start(opened is None)
+        self._show_activity()
+
+    def _show_activity(self) -> None:
+        if self._shell.tasks.busy:
+            self._dot.set_icon("circle-fill", "warning")
+            self._activity.setText(self.tr("Reading…"))
+        else:
+            opened = self._shell.state.opened.value
+            self._dot.set_icon("circle-fill", "good" if opened else "faint")
+            self._activity.setText(self.tr("Ready") if opened else self.tr("Nothing open"))
+
+    def _explain(self) -> None:
+        from importlib import metadata
+
+        text = self.tr(
+            "When an agent calls write_file, its routes send the text to one of three places.\n\n"
+            "State lives as long as its thread, in the checkpointer. Only that thread and its subagents see it.\n\n"
+            "The Store keeps an item until it is deleted or expires. Every thread with the same namespace sees it.\n\n"
+            "The disk keeps a file until it is deleted. Everything with the same folder sees it."
+        )
+        title = f"Memory Inspector {metadata.version('memory-inspector')}"
+        dialog = Dialog(self._window, title, Label(text, wrap=True), self.tr("Close"))
+        dialog.cancel.hide()
+        self._shell.start(accepted(dialog), "help", background=True)

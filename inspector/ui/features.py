@@ -1,0 +1,36 @@
+"""The window's features. Each is a package or module whose `install` adds it to the shell."""
+
+import importlib
+from importlib.util import find_spec
+
+from inspector.ui.shell import Shell
+
+# The order is that of the rail, the tabs and the menus.
+_FEATURES = (
+    "connect",
+    "threads",
+    "panes",
+    "replay",
+    "steps",
+    "conversation",
+    "raw_state",
+    "history",
+    "viewer",
+    "compare",
+    "run",
+    "search",
+    "visibility",
+    "doctor",
+    "storage",
+    "cleanup",
+    "follow",
+    "chrome",
+)
+
+
+def install_features(shell: Shell) -> None:
+    for name in _FEATURES:
+        if find_spec(f"inspector.ui.{name}"):
+            module = importlib.import_module(f"inspector.ui.{name}")
+            if hasattr(module, "install"):
+                module.install(shell)

@@ -1,0 +1,44 @@
+"""What the window remembers about itself between runs."""
+
+from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtWidgets import QSplitter
+
+from inspector.settings.folders import config_folder
+from inspector.ui.theme import Scheme
+from inspector.ui.window import THREADS, MainWindow
+
+_VERSION = 1
+
+
+def preferences() -> QSettings:
+    """Losing these loses no work, so one that can't be read is simply ignored."""
+    return QSettings(str(config_folder() / "window.ini"), QSettings.Format.IniFormat)
+
+
+def saved_scheme() -> Scheme | None:
+    scheme = preferences().value("theme")
+    return "light" if scheme == "light" else "dark" if scheme == "dark" else None
+
+
+def restore_layout(window: MainWindow) -> None:
+    saved = preferences()
+    if isinstance(geometry := saved.value("geometry"), QByteArray):
+        window.restoreGeometry(geometry)
+    for splitter in window.findChildren(QSplitter):
+        if splitter.objectName() and isinstance(sizes := saved.value(f"splitters/{splitter.objectName()}"), QByteArray):
+            splitter.restoreState(sizes)
+    if (tab := window.panels.get(str(saved.value("tab")))) is not None:
+        window.tabs.setCurrentWidget(tab)
+
+
+def save_layout(window: MainWindow, scheme: Scheme | None) -> None:
+    window.show_panel(THREADS)  # The next start shows this sidebar, so its width is the one to keep.
+    saved = preferences()
+    saved.setValue("version", _VERSION)
+    saved.setValue("theme", scheme or "system")
+    saved.setValue("geometry", window.saveGeometry())
+    current = window.tabs.currentWidget()
+    saved.setValue("tab", next((name for name, panel in window.panels.items() if panel is current), ""))
+    for splitter in window.findChildren(QSplitter):
+        if splitter.objectName() and all(splitter.sizes()):
+            saved.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())

@@ -1,0 +1,89 @@
+"""Jumps between threads and entries, with Back and Forward."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.model.address import StateAddress
+from inspector.model.overlay import Overlay
+from inspector.model.subjects import Entry, Moment, Subject
+from inspector.ui.state import State
+
+_KEPT = 100
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    moment: Moment | None
+    subject: Subject | None
+    call_id: str | None
+    overlay: Overlay | None
+
+
+class Navigation(QObject):
+    moved = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.behind: list[_Place] = []
+        self.ahead: list[_Place] = []
+        state.opened.changed.connect(self._forget)
+
+    def go(self, moment: Moment | None = None, subject: Subject | None = None, call_id: str | None = None) -> None:
+        here = self._here()
+        shown = subject.side if isinstance(subject, Entry) else None
+        if moment is None and isinstance(shown, StateAddress):
+            moment = Moment(shown.thread_id, shown.checkpoint_id)
+        if moment is None or (moment == here.moment and call_id is None and subject is not None):
+            there = _Place(here.moment, subject or here.subject, call_id or here.call_id, here.overlay)
+        else:
+            there = _Place(moment, subject or _carried(here, moment), call_id, None)
+        if there != here and (here.moment or here.subject):
+            self.behind = [*self.behind[-_KEPT:], here]
+            self.ahead = []
+        self._arrive(there)
+
+    def back(self) -> None:
+        if self.behind:
+            self.ahead.append(self._here())
+            self._arrive(self.behind.pop())
+
+    def forward(self) -> None:
+        if self.ahead:
+            self.behind.append(self._here())
+            self._arrive(self.ahead.pop())
+
+    def _here(self) -> _Place:
+        state = self._state
+        overlay = state.overlay.value
+        # A sandbox run is not somewhere to come back to: it may have ended.
+        replay = overlay if overlay and overlay.kind == "replay" else None
+        return _Place(state.moment.value, state.subject.value, state.call_id.value, replay)
+
+    def _arrive(self, place: _Place) -> None:
+        state = self._state
+        if place.moment != state.moment.value:
+            state.run_writes.set(None)
+        if state.run_writes.value is None:
+            state.overlay.set(place.overlay)
+        state.moment.set(place.moment)
+        state.subject.set(place.subject)
+        state.call_id.set(place.call_id)
+        self.moved.emit()
+
+    def _forget(self) -> None:
+        self.behind, self.ahead = [], []
+        self.moved.emit()
+
+
+def _carried(here: _Place, moment: Moment) -> Subject | None:
+    """A file stays open while its thread moves in time, and a Store or disk entry while the thread changes."""
+    if not isinstance(here.subject, Entry):
+        return None
+    shown = here.subject.side
+    if not isinstance(shown, StateAddress):
+        return here.subject if here.overlay is None else None
+    if shown.thread_id != moment.thread_id:
+        return None
+    return Entry(StateAddress(moment.thread_id, shown.path, moment.checkpoint_id))

@@ -1,0 +1,104 @@
+"""What every panel is given: the shared state, the workers, and ways to move around and to report."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Hashable
+from typing import Any
+
+from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from inspector.api.opened import describe
+from inspector.model.connection import Connection
+from inspector.model.errors import InspectorError
+from inspector.model.launch import Launch
+from inspector.model.subjects import Moment, Subject
+from inspector.ui.navigation import Navigation
+from inspector.ui.state import Selection, State
+from inspector.ui.tasks import ErrorHandler, Tasks
+from inspector.ui.theme import Tone
+from inspector.ui.widgets.notices import Offer
+from inspector.ui.window import MainWindow
+from inspector.worker.client import Worker
+
+
+class Shell(QObject):
+    """`clicks` answers what the user is waiting for, and must stay free; `jobs` takes everything long."""
+
+    open_wanted = Signal()
+    """The user asked to add a source."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker, jobs: Worker) -> None:
+        super().__init__()
+        self.launch = launch
+        self.clicks = clicks
+        self.jobs = jobs
+        self.state = State()
+        self.tasks = Tasks(loop)
+        self.navigation = Navigation(self.state)
+        self.window = MainWindow()
+        self.viewer_modes: dict[str, tuple[str, Callable[[], QWidget]]] = {}
+        """Further modes of the viewer, by key: a title, and a maker of the widget that follows the subject."""
+        self._menu_fillers: list[Callable[[QMenu, Selection], None]] = []
+        self._connection = Connection()
+        self.tasks.failed.connect(self.show_error)
+
+    def start(
+        self,
+        work: Coroutine[Any, Any, object],
+        key: Hashable = None,
+        on_error: ErrorHandler | None = None,
+        *,
+        background: bool = False,
+    ) -> asyncio.Task[Any]:
+        return self.tasks.start(work, key, on_error, background=background)
+
+    async def open(self, connection: Connection) -> None:
+        """Switch to a connection. If it can't be opened, this raises and the old one stays."""
+        self.clicks.use(connection)
+        try:
+            opened = await self.clicks.call(describe)
+        except BaseException:
+            self.clicks.use(self._connection)
+            raise
+        self._connection = connection
+        self.jobs.use(connection)
+        self.state.clear()
+        self.state.routes.set(opened.connection.routes)
+        self.notify(" ".join(opened.warnings), "warning")
+        self.state.opened.value = opened if connection.sources else None
+        self.state.opened.changed.emit()
+
+    def go(self, moment: Moment | None = None, subject: Subject | None = None, call_id: str | None = None) -> None:
+        """Jump, in a way that Back undoes. A thread file brings its own moment. Scrubbing sets the state instead."""
+        self.window.show_browser()
+        self.navigation.go(moment, subject, call_id)
+
+    def refresh(self) -> None:
+        self.state.refreshed.emit()
+
+    def notify(self, text: str, tone: Tone = "accent", offer: Offer | None = None) -> None:
+        """A message across the top of the window, until it is dismissed or replaced."""
+        self.window.banner.say(text, tone, offer)
+
+    def show_error(self, error: InspectorError) -> None:
+        self.notify(str(error), "bad")
+
+    def add_menu_filler(self, filler: Callable[[QMenu, Selection], None]) -> None:
+        """`filler` adds what it can do with a selection to context menus, and to the Selection menu."""
+        self._menu_fillers.append(filler)
+
+    def fill_menu(self, menu: QMenu, selection: Selection) -> None:
+        for filler in self._menu_fillers:
+            filler(menu, selection)
+            menu.addSeparator()
+
+    def show_menu(self, selection: Selection, position: QPoint) -> None:
+        menu = QMenu(self.window)
+        self.fill_menu(menu, selection)
+        menu.aboutToHide.connect(menu.deleteLater)
+        if not menu.isEmpty():
+            menu.popup(position)
+
+    async def close(self) -> None:
+        await self.tasks.close()
+        await asyncio.gather(self.clicks.close(), self.jobs.close())

@@ -1,0 +1,77 @@
+"""What the window is looking at. Panels talk to each other only through this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.model.address import Address
+from inspector.model.opened import Opened
+from inspector.model.overlay import Overlay
+from inspector.model.routes import Route
+from inspector.model.store import Namespace
+from inspector.model.subjects import Moment, Subject
+from inspector.model.writes import Write
+
+T = TypeVar("T")
+
+
+class Value(QObject, Generic[T]):
+    changed = Signal()
+
+    def __init__(self, value: T) -> None:
+        super().__init__()
+        self.value = value
+
+    def set(self, value: T) -> None:
+        if value != self.value:
+            self.value = value
+            self.changed.emit()
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """What a context menu, or a command in the Selection menu, acts on. Only one field is filled."""
+
+    entries: tuple[Address, ...] = ()
+    namespaces: tuple[Namespace, ...] = ()
+    threads: tuple[str, ...] = ()
+    checkpoints: tuple[Moment, ...] = ()
+
+
+class State(QObject):
+    refreshed = Signal()
+    """The sources may have changed: read again, and keep selection and scroll as they are."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.opened: Value[Opened | None] = Value(None)
+        self.moment: Value[Moment | None] = Value(None)
+        self.thread_id: Value[str | None] = Value(None)
+        """The thread of `moment`, for panels that don't care about the checkpoint. Don't set it."""
+        self.subject: Value[Subject | None] = Value(None)
+        self.overlay: Value[Overlay | None] = Value(None)
+        self.call_id: Value[str | None] = Value(None)
+        """The tool call that the conversation and the timeline are at."""
+        self.run_writes: Value[tuple[Write, ...] | None] = Value(None)
+        """A sandbox run's writes so far. While it is not None, the timeline shows them instead of the thread's."""
+        self.routes: Value[tuple[Route, ...]] = Value(())
+        """The routes in force, given or learned."""
+        self.revealed = Value(False)
+        self.selection = Value(Selection())
+        self.visible_threads: Value[tuple[str, ...]] = Value(())
+        self.write_counts: Value[Mapping[str, tuple[int, int, int]]] = Value({})
+        """For the threads list: each thread's writes to state, the Store and the disk."""
+        self.moment.changed.connect(self._follow_moment)
+
+    def clear(self) -> None:
+        for value in (self.run_writes, self.overlay, self.subject, self.call_id, self.moment):
+            value.set(None)
+        self.revealed.set(False)
+        self.selection.set(Selection())
+        self.visible_threads.set(())
+        self.write_counts.set({})
+
+    def _follow_moment(self) -> None:
+        self.thread_id.set(self.moment.value.thread_id if self.moment.value else None)

@@ -1,0 +1,91 @@
+"""The window's coroutines: a newer one replaces an older, and no failure is lost."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Hashable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.model.errors import CancelledError, InspectorError
+from inspector.model.faults import FaultError, report_fault
+
+ErrorHandler = Callable[[InspectorError], object]
+
+
+class Tasks(QObject):
+    busy_changed = Signal(bool)
+    failed = Signal(object)
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        super().__init__()
+        self._loop = loop
+        self._all: set[asyncio.Task[Any]] = set()
+        self._busy: set[asyncio.Task[Any]] = set()
+        self._keyed: dict[Hashable, asyncio.Task[Any]] = {}
+        self._closed = False
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._busy)
+
+    def start(
+        self,
+        work: Coroutine[Any, Any, object],
+        key: Hashable = None,
+        on_error: ErrorHandler | None = None,
+        *,
+        background: bool = False,
+    ) -> asyncio.Task[Any]:
+        """Run `work`, cancelling the task that has the same `key`. Errors go to `on_error`, or else to `failed`.
+
+        `background` is for work that waits on the user or never ends: it doesn't make the window busy.
+        """
+        self.cancel(key)
+        task = self._loop.create_task(work)
+        self._all.add(task)
+        task.add_done_callback(lambda _: self._finished(task, key, on_error))
+        if key is not None:
+            self._keyed[key] = task
+        if self._closed:
+            task.cancel()
+        elif not background:
+            self._busy.add(task)
+            if len(self._busy) == 1:
+                self.busy_changed.emit(True)
+        return task
+
+    def cancel(self, key: Hashable) -> None:
+        if task := self._keyed.pop(key, None):
+            task.cancel()
+
+    def running(self, key: Hashable) -> bool:
+        return key in self._keyed
+
+    async def idle(self) -> None:
+        """Until nothing is loading."""
+        while True:
+            await asyncio.sleep(0.02)
+            if not self._busy:
+                return
+            await asyncio.wait(self._busy)
+
+    async def close(self) -> None:
+        self._closed = True
+        while self._all:
+            for task in self._all:
+                task.cancel()
+            await asyncio.wait(self._all)
+            await asyncio.sleep(0)
+
+    def _finished(self, task: asyncio.Task[Any], key: Hashable, on_error: ErrorHandler | None) -> None:
+        self._all.discard(task)
+        if self._keyed.get(key) is task:
+            del self._keyed[key]
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, CancelledError) and not self._closed:
+            error = error if isinstance(error, InspectorError) else report_fault(error)
+            (on_error if on_error and not isinstance(error, FaultError) else self.failed.emit)(error)
+        if task in self._busy:
+            self._busy.discard(task)
+            if not self._busy:
+                self.busy_changed.emit(False)

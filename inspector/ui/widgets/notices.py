@@ -1,0 +1,123 @@
+"""What a panel says in place of its content, or above it."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
+
+from inspector.model.errors import Problem
+from inspector.ui.icons import paint_icon
+from inspector.ui.theme import Tone
+from inspector.ui.widgets.controls import button, icon_button
+from inspector.ui.widgets.labels import Label, literal, restyle
+from inspector.ui.widgets.layout import STRETCH, column, row, surface
+
+Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
+
+
+class IconLabel(QWidget):
+    def __init__(self, name: str = "info", tone: Tone = "muted", size: int = 16) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.set_icon(name, tone)
+
+    def set_icon(self, name: str, tone: Tone = "muted") -> None:
+        self._name, self._tone = name, tone
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_icon(painter, self.rect(), self._name, self._tone)
+
+
+class _OfferButton:
+    def __init__(self, look_is_link: bool) -> None:
+        self._offer: Offer | None = None
+        self.button = button("", lambda: self._offer and self._offer[1](), "link" if look_is_link else "normal")
+
+    def show(self, offer: Offer | None) -> None:
+        self._offer = offer
+        self.button.setText(literal(offer[0]) if offer else "")
+        self.button.setVisible(offer is not None)
+
+
+class Placeholder(QStackedWidget):
+    """Shows its content, or else why there is none: loading, empty or failed."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self._icon = IconLabel(size=26)
+        self.title = Label(look="strong", wrap=True)
+        self.detail = Label(look="small", tone="muted", wrap=True, selectable=True)
+        self._offer = _OfferButton(look_is_link=False)
+        for label in (self.title, self.detail):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        icon, offer = row(STRETCH, self._icon, STRETCH), row(STRETCH, self._offer.button, STRETCH)
+        notice = surface(column(STRETCH, icon, self.title, self.detail, 2, offer, STRETCH, margins=12, spacing=4))
+        # However long the explanation, it must not push the window's other panels around.
+        notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.addWidget(content)
+        self.addWidget(notice)
+
+    @property
+    def showing_content(self) -> bool:
+        return self.currentIndex() == 0
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, 40)
+
+    def show_content(self) -> None:
+        self.setCurrentIndex(0)
+
+    def show_notice(
+        self, title: str, detail: str = "", icon: str = "info", offer: Offer | None = None, tone: Tone = "faint"
+    ) -> None:
+        self._icon.set_icon(icon, tone)
+        self.title.setText(title)
+        self.detail.setText(detail)
+        self._offer.show(offer)
+        self.setCurrentIndex(1)
+
+    def show_loading(self) -> None:
+        self.show_notice(self.tr("Loading…"), icon="hourglass")
+
+    def show_error(self, error: Exception, retry: Callable[[], object] | None = None) -> None:
+        offer = (self.tr("Try again"), retry) if retry else None
+        self.show_notice(self.tr("Can't be read"), str(error), "warning-circle", offer, "bad")
+
+
+class Banner(QFrame):
+    """A tinted strip with one message. It is hidden until it has something to say."""
+
+    _ICONS = (("bad", "warning-circle"), ("warning", "warning"), ("good", "check-circle"))
+
+    def __init__(self, *, closable: bool = False) -> None:
+        super().__init__()
+        self._icon = IconLabel()
+        self.message = Label(look="small", wrap=True, selectable=True)
+        self.message.setMinimumWidth(40)
+        self._offer = _OfferButton(look_is_link=True)
+        line = row(self._icon, (self.message, 1), self._offer.button, margins=(10, 5))
+        if closable:
+            line.addWidget(icon_button("x", self.tr("Dismiss"), self.hide))
+        self.setLayout(line)
+        self.hide()
+
+    def say(self, text: str, tone: Tone = "accent", offer: Offer | None = None) -> None:
+        """An empty text hides the banner."""
+        self._icon.set_icon(dict(self._ICONS).get(tone, "info"), tone)
+        self.message.setText(text)
+        self.message.setToolTip("")
+        self._offer.show(offer)
+        restyle(self, tint=tone)
+        self.setVisible(bool(text))
+
+    def show_problems(self, problems: Iterable[Problem]) -> None:
+        messages = list(dict.fromkeys(problem.message for problem in problems))
+        more = self.tr(" (and {0} more)").format(len(messages) - 1) if len(messages) > 1 else ""
+        self.say(messages[0] + more if messages else "", "warning")
+        self.message.setToolTip("\n".join(messages[:10]))

@@ -1,0 +1,157 @@
+"""The main window's frame: the places that features fill."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QButtonGroup, QMainWindow, QStackedWidget, QTabWidget, QToolButton, QWidget
+
+from inspector.ui.icons import icon
+from inspector.ui.widgets.labels import ElidedLabel, tooltip
+from inspector.ui.widgets.layout import STRETCH, column, row, splitter, surface
+from inspector.ui.widgets.lazy import Lazy
+from inspector.ui.widgets.notices import Banner
+
+MenuName = Literal["file", "selection", "view", "go", "replay", "tools", "help"]
+
+THREADS = "threads"
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+class MainWindow(QMainWindow):
+    """A rail on the left chooses a *sidebar*, shown beside the three panes, or a *page*, shown instead of them."""
+
+    close_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Memory Inspector")
+        self.resize(1440, 900)
+        titles: dict[MenuName, str] = {
+            "file": self.tr("&File"),
+            "selection": self.tr("&Selection"),
+            "view": self.tr("&View"),
+            "go": self.tr("&Go"),
+            "replay": self.tr("&Replay"),
+            "tools": self.tr("&Tools"),
+            "help": self.tr("&Help"),
+        }
+        self.menus = {name: self.menuBar().addMenu(title) for name, title in titles.items()}
+        self.top_left, self.top_right = row(), row()
+        self.status_left, self.status_right = row(), row(spacing=6)
+        self.status = ElidedLabel(look="small", tone="faint")
+        self.banner = Banner(closable=True)
+        self.panes_slot, self.viewer_slot, self.timeline_slot, self.start_slot = (column() for _ in range(4))
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName(self.tr("Details"))
+        self.tabs.setMinimumWidth(250)
+        self.tabs.tabBar().setDrawBase(False)
+        self.panels: dict[str, Lazy] = {}
+        self.sidebar_widths: dict[str, int] = {}
+        self.rail_buttons: dict[str, QToolButton] = {}
+        self._rail = column(spacing=2)
+        self._rail_group = QButtonGroup(self)
+        self._sidebars = QStackedWidget()
+        self._sidebar = THREADS
+        self._pages = QStackedWidget()
+        self._screens = QStackedWidget()
+        self._arrange()
+
+    def add_action(
+        self,
+        menu: MenuName,
+        text: str,
+        on_trigger: Callable[[], object],
+        shortcut: str | QKeySequence.StandardKey | None = None,
+        icon_name: str | None = None,
+    ) -> QAction:
+        action = self.menus[menu].addAction(text)
+        action.triggered.connect(lambda: on_trigger())
+        if shortcut:
+            action.setShortcut(QKeySequence(shortcut))
+        if icon_name:
+            action.setIcon(icon(icon_name))
+        return action
+
+    def add_sidebar(
+        self, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str, width: int = 340
+    ) -> None:
+        self.sidebar_widths[name] = width
+        self._sidebars.addWidget(self._add_to_rail(name, title, icon_name, make, shortcut))
+
+    def add_page(self, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str) -> None:
+        self._pages.addWidget(self._add_to_rail(name, title, icon_name, make, shortcut))
+
+    def add_tab(self, name: str, title: str, make: Callable[[], QWidget], shortcut: str) -> None:
+        self.panels[name] = Lazy(make)
+        self.tabs.addTab(self.panels[name], title)
+        self.add_action("view", title, lambda: self.show_panel(name, focus=True), shortcut)
+
+    def show_panel(self, name: str, *, focus: bool = False) -> QWidget:
+        """Bring a sidebar, page or tab into view, making it if it is new."""
+        panel = self.panels[name]
+        if name in self.sidebar_widths:
+            self._show_sidebar(name)
+        if self._pages.indexOf(panel) >= 0:
+            self._pages.setCurrentWidget(panel)
+            self.rail_buttons[name].setChecked(True)
+        else:
+            self.tabs.setCurrentWidget(panel)
+            self.show_browser()
+        if focus:
+            panel.content.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        return panel.content
+
+    def show_browser(self) -> None:
+        self._pages.setCurrentIndex(0)
+        if self._sidebar in self.rail_buttons:
+            self.rail_buttons[self._sidebar].setChecked(True)
+
+    def show_start(self, shown: bool) -> None:
+        self._screens.setCurrentIndex(0 if shown else 1)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        # Nothing can be awaited once Qt has begun to quit, so the application closes the window after tidying up.
+        event.ignore()
+        self.close_wanted.emit()
+
+    def _arrange(self) -> None:
+        panes, viewer = surface(self.panes_slot, "base"), surface(self.viewer_slot, "base")
+        middle = splitter("middle", _DOWN, (panes, 300), (viewer, 345))
+        self._across = splitter("across", _ACROSS, (self._sidebars, 236), (middle, 850), (self.tabs, 300))
+        self._across.setStretchFactor(1, 1)
+        self._pages.addWidget(surface(column((self._across, 1), self.timeline_slot, spacing=0)))
+        rail = surface(column(self._rail, STRETCH, margins=(3, 6)), "bar", "right")
+        self._screens.addWidget(surface(self.start_slot, "base"))
+        self._screens.addWidget(surface(row(rail, (self._pages, 1), spacing=0)))
+        top = surface(row(self.top_left, STRETCH, self.top_right, margins=(10, 4, 10, 7)), "bar", "bottom")
+        status = surface(row(self.status_left, (self.status, 1), self.status_right, margins=(12, 3)), "bar", "top")
+        self.setCentralWidget(surface(column(top, self.banner, (self._screens, 1), status, spacing=0)))
+
+    def _add_to_rail(self, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str) -> Lazy:
+        action = self.add_action("go", title, lambda: self.show_panel(name, focus=True), shortcut, icon_name)
+        button = self.rail_buttons[name] = QToolButton()
+        button.setProperty("look", "rail")
+        button.setText(title)
+        button.setIcon(action.icon())
+        button.setIconSize(QSize(20, 20))
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        button.setToolTip(tooltip(f"{title}  {action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)}"))
+        button.setFixedWidth(54)
+        button.setCheckable(True)
+        button.setChecked(name == THREADS)
+        button.clicked.connect(action.trigger)
+        self._rail_group.addButton(button)
+        self._rail.addWidget(button)
+        self.panels[name] = Lazy(make)
+        return self.panels[name]
+
+    def _show_sidebar(self, name: str) -> None:
+        if name != self._sidebar:
+            left, middle, right = self._across.sizes()
+            self.sidebar_widths[self._sidebar] = left or self.sidebar_widths[self._sidebar]
+            self._sidebar = name
+            self._sidebars.setCurrentWidget(self.panels[name])
+            width = self.sidebar_widths[name]
+            self._across.setSizes([width, middle + left - width, right])

@@ -1,0 +1,23 @@
+import asyncio
+
+import pytest
+import qasync
+
+from tests.support.window import WindowDriver
+
+
+@pytest.fixture
+def qt_loop(qapp):
+    qapp.setQuitOnLastWindowClosed(False)
+    loop = qasync.QEventLoop(qapp)
+    asyncio.set_event_loop(loop)
+    yield loop
+    loop.close()
+    asyncio.set_event_loop(None)
+
+
+@pytest.fixture
+def window(qt_loop, qtbot):
+    driver = WindowDriver(qt_loop)
+    yield driver
+    driver.close()
