@@ -16,7 +16,7 @@ PIECE = 1_500  # Qt takes seconds to lay out one line of a megabyte
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _IMAGE = re.compile(
-    rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|\0\0\1\0[\1-\x20]\0", re.DOTALL
+    rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|\0\0\x01\0[\x01-\x20]\0", re.DOTALL
 )
 _SNIFFED = 8_000
 _HEX_LETTERS = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
