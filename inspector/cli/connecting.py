@@ -6,21 +6,24 @@ from typing import Any
 
 import click
 
-from inspector.cli.output import warn
+from inspector.cli.output import say, warn
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
 from inspector.model.routes import parse_route
+from inspector.settings.connections import expand_saved
 from inspector.sources.opening import open_sources
 
 Command = Callable[..., None]
 
 
-def with_connection(command: Command) -> Command:
-    """Adds SOURCE... and the options that describe them. The command gets a `Connection` first."""
+def with_given_connection(command: Command) -> Command:
+    """Adds SOURCE... and the options that describe them. The command gets them as typed, and `project`."""
 
     @click.argument("source", nargs=-1)
+    @click.option("--project", metavar="DIR", help="Find the sources in this project folder.")
     @click.option("--schema", metavar="NAME", help="PostgreSQL schema, where more than one fits.")
     @click.option("--store-table", metavar="NAME", help="Store table, where more than one fits.")
+    @click.option("--api-key-env", metavar="NAME", help="The variable that holds the Agent Server's API key.")
     @click.option(
         "--route",
         multiple=True,
@@ -28,10 +31,27 @@ def with_connection(command: Command) -> Command:
         help="A route of the agent, repeatable. TARGET is state, disk, disk:PATH or store:NAMESPACE.",
     )
     @wraps(command)
-    def connected(
-        source: tuple[str, ...], schema: str | None, store_table: str | None, route: tuple[str, ...], **options: Any
-    ) -> None:
-        command(Connection(source, schema, tuple(map(parse_route, route)), store_table), **options)
+    def given(source: tuple[str, ...], route: tuple[str, ...], **options: Any) -> None:
+        described = {name: options.pop(name) for name in ("schema", "store_table", "api_key_env")}
+        command(Connection(source, routes=tuple(map(parse_route, route)), **described), **options)
+
+    return given
+
+
+def with_connection(command: Command) -> Command:
+    """The command gets a `Connection` first, with saved connections read and the project's sources added."""
+
+    @with_given_connection
+    @wraps(command)
+    def connected(connection: Connection, project: str | None, **options: Any) -> None:
+        connection = expand_saved(connection)
+        if project is not None:
+            from inspector.api.projects import fill_from_project
+
+            connection, notes = fill_from_project(connection, project)
+            for note in notes:
+                say(note)
+        command(connection, **options)
 
     return connected
 
@@ -44,12 +64,24 @@ def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
         @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
         @wraps(command)
         def opened(connection: Connection, **options: Any) -> None:
-            if required and not connection.sources:
-                raise BadInputError("No source was given; name a SQLite file, a database URL or a workspace folder.")
+            if required:
+                need_sources(connection)
             with open_sources(connection) as sources:
                 warn(sources.warnings)
-                command(sources, **options)
+                said = len(sources.warnings)
+                try:
+                    command(sources, **options)
+                finally:
+                    warn(sources.warnings[said:])
 
         return opened
 
     return decorate
+
+
+def need_sources(connection: Connection) -> None:
+    if connection.sources or any(route.root for route in connection.routes):
+        return
+    if connection.project:
+        raise BadInputError(f"Nothing in {connection.project} can be opened unasked; name a source as well.")
+    raise BadInputError("No source was given; name a SQLite file, a database URL or a workspace folder.")

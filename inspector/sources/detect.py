@@ -24,9 +24,9 @@ class Found:
     stores: tuple[Table, ...]
 
 
-def survey(database: Database) -> list[Found]:
+def survey(database: Database, tables: Sequence[Table] | None = None) -> list[Found]:
     """Every schema with a checkpointer or a Store. Raises if there is none."""
-    tables = database.tables()
+    tables = database.tables() if tables is None else tables
     found = []
     for schema in dict.fromkeys(table.schema for table in tables):
         here = [table for table in tables if table.schema == schema]
@@ -42,9 +42,16 @@ def survey(database: Database) -> list[Found]:
     )
 
 
-def choose(database: Database, schema: str | None, store_table: str | None) -> tuple[Layout | None, Table | None]:
-    """The one checkpointer and the one Store that fit. They may be in different schemas."""
+def choose(
+    database: Database, schema: str | None, store_table: str | None, preferred_schema: str | None = None
+) -> tuple[Layout | None, Table | None]:
+    """The one checkpointer and the one Store that fit. They may be in different schemas.
+
+    `preferred_schema` comes from the address's search path, and counts only if it has LangGraph tables.
+    """
     found = survey(database)
+    if schema is None and any(entry.schema == preferred_schema for entry in found):
+        schema = preferred_schema
     if schema is not None and database.dialect == "postgres":
         others, found = found, [entry for entry in found if entry.schema == schema]
         if not found:

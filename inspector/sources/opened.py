@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, Self, TypeVar
 
+from inspector.model.address import Place
 from inspector.model.connection import Connection
 from inspector.model.errors import NotFoundError, SourceError
 from inspector.sources.cache import StampedCache
@@ -23,6 +24,7 @@ class Sources:
         self.store: Store | None = None
         self.workspaces: list[Workspace] = []
         self.warnings: list[str] = []
+        self.given_by: dict[Place, str] = {}  # which of the connection's sources first gave each place
         self.cache = StampedCache(32)
         self.closing = ExitStack()
         self._kept: dict[object, Any] = {}

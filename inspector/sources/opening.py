@@ -1,59 +1,203 @@
 """Opening what the user named. Content decides what each source is."""
 
 import os
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from inspector.model.connection import Connection
+from inspector.model.credentials import CredentialError
 from inspector.model.errors import SourceError
+from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
+from inspector.settings import libpq, passwords
+from inspector.settings.addresses import Location, expand_path
+from inspector.settings.connections import expand_saved
+from inspector.settings.variables import Variables
+from inspector.sources import sniffing
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Database
 from inspector.sources.detect import choose
 from inspector.sources.folder import FolderWorkspace
 from inspector.sources.opened import Sources
+from inspector.sources.protocols import Checkpoints, Store
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sqlite.database import SqliteDatabase
 
+_FILES_GLANCED_AT = 200
+
 
 def open_sources(connection: Connection, cancellation: Cancellation | None = None) -> Sources:
+    """`sources.connection` is the connection with its saved files read, and its disk routes made absolute."""
+    connection = expand_saved(connection)
+    connection = replace(connection, routes=tuple(map(_with_real_root, connection.routes)))
     sources = Sources(connection, cancellation or Cancellation())
     sources.warnings += filter(None, (route.warning for route in connection.routes))
     try:
-        for source in dict.fromkeys(connection.sources):
-            _add(sources, source)
+        _Opener(sources).open()
     except BaseException:
         sources.close()
         raise
     return sources
 
 
-def _add(sources: Sources, source: str) -> None:
-    if source.startswith(("postgres://", "postgresql://")):
-        from inspector.sources.postgres.database import PostgresDatabase
+def open_database(location: Location, source: str, cancellation: Cancellation) -> Database:
+    """The caller closes it. A PostgreSQL server has accepted the login when this returns."""
+    if location.kind != "postgres":
+        if location.text.endswith(".pckl"):
+            raise SourceError(sniffing.DEV_SERVER_ADVICE)
+        if not os.path.isfile(location.text):
+            raise _missing(location, source)
+        return SqliteDatabase(Path(location.text), cancellation)
+    from inspector.sources.postgres.database import PostgresDatabase
 
-        _add_database(sources, PostgresDatabase(source, sources.cancellation))
-    elif os.path.isdir(source):
-        sources.workspaces.append(FolderWorkspace(Path(source), sources.cancellation))
-    elif os.path.isfile(source):
-        _add_database(sources, SqliteDatabase(Path(source), sources.cancellation))
-    else:
-        raise SourceError(f"There is no file or folder {mask_address(source)}; check the path.")
+    if not location.password and (kept := passwords.recall("password", location)):
+        location = location.with_password(kept)
+    database = PostgresDatabase(libpq.without_search_path(location.text), cancellation)
+    database.label = location.label
+    try:
+        database.query("SELECT 1")
+    except SourceError as error:
+        database.close()
+        if "refused the password" in str(error) or "wants a password" in str(error):
+            raise CredentialError(str(error), "password", source) from None
+        raise
+    return database
 
 
-def _add_database(sources: Sources, database: Database) -> None:
-    sources.closing.callback(database.close)
-    connection = sources.connection
-    layout, table = choose(database, connection.schema, connection.store_table)
-    if layout:
-        if sources.checkpoints:
-            raise _twice("checkpointer", sources.checkpoints.label, database.label)
-        key = connection.aes_key or os.environ.get("LANGGRAPH_AES_KEY")
-        sources.checkpoints = SqlCheckpoints(layout, key, sources.cancellation)
-    if table:
-        if sources.store:
-            raise _twice("Store", sources.store.label, database.label)
-        sources.store = SqlStore(database, table)
+class _Opener:
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._connection = sources.connection
+        self._variables = Variables(sources.connection.env_file)
+
+    def open(self) -> None:
+        given: dict[Location, str] = {}
+        for source in self._connection.sources:
+            given.setdefault(self._variables.locate(source), source)
+        if sum(location.kind == "server" for location in given) > 1:
+            raise SourceError("Several Agent Servers were given; open one of them at a time.")
+        folders = [location for location in given if location.is_local and os.path.isdir(location.text)]
+        seen = set()
+        for location, source in given.items():
+            identity = os.path.realpath(location.text) if location.is_local else location.text
+            if location not in folders and identity not in seen:
+                seen.add(identity)
+                self._add_database(location, source)
+        # Folders come last: one is read as threads only where nothing else gives any.
+        for location in sorted(folders, key=lambda location: location.kind != "threads"):
+            self._add_folder(location)
+        for route in self._connection.routes:
+            if route.root and os.path.isdir(route.root):
+                self._add_workspace(Path(route.root))
+            elif route.root:
+                self._sources.warnings.append(f"The route {route.prefix!r} leads to {route.root}, which is no folder.")
+
+    def _add_database(self, location: Location, source: str) -> None:
+        if location.kind == "server":
+            return self._add_server(location, source)
+        if location.kind in ("disk", "threads"):
+            raise SourceError(f"There is no folder {location.text}; check the path.")
+        database = open_database(location, source, self._sources.cancellation)
+        self._sources.closing.callback(database.close)
+        layout, table = choose(database, self._connection.schema, self._connection.store_table, location.schema)
+        if layout:
+            self._set_checkpoints(SqlCheckpoints(layout, self._aes_key(location), self._sources.cancellation), source)
+        if table:
+            self._set_store(SqlStore(database, table), source)
+        return None
+
+    def _add_server(self, location: Location, source: str) -> None:
+        from inspector.sources.server.connecting import connect
+
+        name = self._connection.api_key_env
+        key = self._connection.api_key or (
+            self._variables.need(name) if name else passwords.recall("api_key", location)
+        )
+        checkpoints, store = connect(location, source, key, self._sources)
+        if checkpoints:
+            self._set_checkpoints(checkpoints, source)
+        if store:
+            self._set_store(store, source)
+
+    def _add_folder(self, location: Location) -> None:
+        folder = Path(location.text)
+        if folder.name == sniffing.DEV_SERVER_FOLDER:
+            raise SourceError(sniffing.DEV_SERVER_ADVICE)
+        undecided = location.kind == "path" and self._sources.checkpoints is None
+        if location.kind == "threads" or (undecided and sniffing.is_thread_folder(folder)):
+            self._add_thread_folder(location)
+            return
+        self._add_workspace(folder)
+        self._sources.given_by.setdefault("disk", location.source)
+        if undecided and (advice := _advice(folder)):
+            self._sources.warnings.append(advice)
+
+    def _add_thread_folder(self, location: Location) -> None:
+        from inspector.sources.thread_folder import ThreadFolder
+
+        folder = ThreadFolder(Path(location.text), self._aes_key(location), self._sources.cancellation)
+        self._sources.closing.callback(folder.close)
+        self._set_checkpoints(folder, location.source)
+        self._sources.warnings += folder.problems
+        stores = [] if self._sources.store else folder.store_files
+        if len(stores) == 1:
+            database = SqliteDatabase(stores[0], self._sources.cancellation)
+            self._sources.closing.callback(database.close)
+            if table := choose(database, None, None)[1]:
+                self._set_store(SqlStore(database, table), location.source)
+        elif stores:
+            self._sources.warnings.append(
+                f"{len(stores)} files in {folder.label} hold a Store, so none is open; add one of them as a source."
+            )
+
+    def _add_workspace(self, folder: Path) -> None:
+        workspace = FolderWorkspace(folder, self._sources.cancellation)
+        if all(other.root != workspace.root for other in self._sources.workspaces):
+            self._sources.workspaces.append(workspace)
+
+    def _aes_key(self, location: Location) -> str | None:
+        kept = self._connection.aes_key or passwords.recall("aes_key", location)
+        return kept or self._variables.get("LANGGRAPH_AES_KEY")
+
+    def _set_checkpoints(self, checkpoints: Checkpoints, source: str) -> None:
+        if self._sources.checkpoints:
+            raise _twice("checkpointer", self._sources.checkpoints.label, checkpoints.label)
+        self._sources.checkpoints = checkpoints
+        self._sources.given_by["state"] = source
+
+    def _set_store(self, store: Store, source: str) -> None:
+        if self._sources.store:
+            raise _twice("Store", self._sources.store.label, store.label)
+        self._sources.store = store
+        self._sources.given_by["store"] = source
+
+
+def _with_real_root(route: Route) -> Route:
+    return replace(route, root=os.path.realpath(expand_path(route.root))) if route.root else route
+
+
+def _advice(folder: Path) -> str | None:
+    """For a folder that was opened as a workspace, but may have been meant as more."""
+    if (folder / sniffing.DEV_SERVER_FOLDER).is_dir():
+        return sniffing.DEV_SERVER_ADVICE
+    for path in islice(sniffing.files_near(folder), _FILES_GLANCED_AT):
+        if sniffing.is_sqlite(path) and sniffing.holds_checkpointer(path):
+            return (
+                f"{folder.name} is open as a workspace, but holds the checkpointer {path.relative_to(folder)};"
+                " to see its threads, add that file as a source, or open the folder as a project."
+            )
+    return None
+
+
+def _missing(location: Location, source: str) -> SourceError:
+    if os.path.lexists(location.text):
+        return SourceError(f"{location.text} is neither a regular file nor a folder; check the path.")
+    if "@" in source and ":" in source.rpartition("@")[0]:
+        # It may be a URL without its scheme, in which a password can't be told from the rest.
+        return SourceError(f"…@{source.rpartition('@')[2]} is no file; start a database URL with postgresql://.")
+    return SourceError(f"There is no file or folder {mask_address(source.strip())}; check the path.")
 
 
 def _twice(kind: str, first: str, second: str) -> SourceError:

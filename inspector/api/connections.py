@@ -1,0 +1,113 @@
+"""Testing a connection before it is used, and keeping its secrets."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from inspector.model.connection import Connection
+from inspector.model.credentials import CredentialError
+from inspector.model.errors import CancelledError, EncryptionError, InspectorError
+from inspector.model.projects import Finding, Trial, Wanted
+from inspector.settings import passwords
+from inspector.settings.addresses import locate
+from inspector.settings.connections import expand_saved
+from inspector.settings.variables import Variables
+from inspector.sources.detect import survey
+from inspector.sources.opened import Sources
+from inspector.sources.opening import open_database, open_sources
+from inspector.sources.sampling import sample_threads
+
+
+def try_connection(sources: Sources, connection: Connection, *, counting: bool = True) -> Trial:
+    """Open another connection and read a little from each place. Counting takes a while in a large database."""
+    trial = Trial()
+    try:
+        connection = expand_saved(connection)
+        with open_sources(connection, sources.cancellation) as opened:
+            trial = Trial(tuple(_findings(opened, counting)), warnings=tuple(opened.warnings))
+            trial = replace(trial, wanted=_wanted_key(opened))
+    except CancelledError:
+        raise
+    except CredentialError as error:
+        label = Variables(connection.env_file).locate(error.source).label
+        return Trial(error=str(error), wanted=Wanted(error.kind, error.source, label, str(error)))
+    except InspectorError as error:
+        trial = Trial(error=str(error))
+        if str(error).startswith("Can't reach"):  # Asking again would only double the wait.
+            return trial
+    return _with_choices(sources, connection, trial) if counting or trial.error else trial
+
+
+def with_secret(connection: Connection, wanted: Wanted, secret: str) -> Connection:
+    if wanted.kind == "aes_key":
+        return replace(connection, aes_key=secret)
+    if wanted.kind == "api_key":
+        return replace(connection, api_key=secret)
+    connection = expand_saved(connection)
+    given = Variables(connection.env_file).locate(wanted.source).with_password(secret).source
+    return replace(connection, sources=tuple(given if old == wanted.source else old for old in connection.sources))
+
+
+def remember_secrets(sources: Sources, connection: Connection) -> None:
+    """Put the passwords and keys that the connection itself holds in the system keyring."""
+    variables = Variables(connection.env_file)
+    for source in connection.sources:
+        location = variables.locate(source)
+        if location.password and locate(source).password:
+            passwords.remember("password", location, location.password)
+        if location.kind == "server" and connection.api_key:
+            passwords.remember("api_key", location, connection.api_key)
+    if connection.aes_key:
+        with open_sources(connection, sources.cancellation) as opened:
+            if "state" in opened.given_by:
+                passwords.remember("aes_key", variables.locate(opened.given_by["state"]), connection.aes_key)
+
+
+def forget_secrets(sources: Sources, connection: Connection) -> None:
+    connection = expand_saved(connection)
+    for source in connection.sources:
+        location = Variables(connection.env_file).locate(source)
+        for kind in ("password", "api_key", "aes_key"):
+            passwords.forget(kind, location)
+
+
+def _findings(opened: Sources, counting: bool) -> Iterator[Finding]:
+    if checkpoints := opened.checkpoints:
+        detail = _counted(checkpoints.threads(limit=1).total, "thread") if counting else ""
+        yield Finding("state", checkpoints.label, detail + ("" if checkpoints.keeps_history else ", without history"))
+    if store := opened.store:
+        counts = store.namespaces() if counting else ()
+        detail = f"{_counted(sum(count.items for count in counts), 'item')} in {_counted(len(counts), 'namespace')}"
+        yield Finding("store", store.label, detail if counting else "")
+    for workspace in opened.workspaces:
+        yield Finding("disk", workspace.label, workspace.root)
+
+
+def _wanted_key(opened: Sources) -> Wanted | None:
+    """Threads can be listed without the AES key, so its absence shows only when one is read."""
+    if opened.checkpoints is None:
+        return None
+    try:
+        for thread_id in sample_threads(opened.checkpoints):
+            opened.checkpoints.state(thread_id)
+    except EncryptionError as error:
+        return Wanted("aes_key", opened.given_by["state"], opened.checkpoints.label, str(error))
+    return None
+
+
+def _with_choices(sources: Sources, connection: Connection, trial: Trial) -> Trial:
+    schemas, tables = [], []
+    for source in connection.sources:
+        with suppress(InspectorError):
+            location = Variables(connection.env_file).locate(source)
+            if location.kind == "postgres":
+                with closing(open_database(location, source, sources.cancellation)) as database:
+                    found = survey(database)
+                schemas += [entry.schema for entry in found if entry.schema]
+                chosen = [entry for entry in found if entry.schema == (connection.schema or location.schema)]
+                tables += [table.name for entry in chosen or found for table in entry.stores]
+    return replace(trial, schemas=tuple(dict.fromkeys(schemas)), store_tables=tuple(dict.fromkeys(tables)))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,28 @@
+from dataclasses import asdict
+
+import click
+
+from inspector.api.projects import find_project
+from inspector.cli.output import print_json, print_table, warn
+from inspector.model.connection import Connection
+from inspector.model.text import printable
+from inspector.sources.opening import open_sources
+
+
+@click.command("project")
+@click.argument("folder", default=".")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+def command(folder: str, as_json: bool) -> None:
+    """Show where a project keeps its memory. Nothing is run or connected to."""
+    with open_sources(Connection()) as sources:
+        project = find_project(sources, folder)
+    if as_json:
+        print_json(asdict(project))
+        return
+    warn(project.notes)
+    rows = (("yes" if offer.chosen else "no", offer.label, offer.reason, offer.source) for offer in project.offers)
+    print_table(("chosen", "found", "why", "source"), rows, empty="Nothing found.")
+    for graph in project.graphs:
+        click.echo(printable(f"Graph {graph.name}: {graph.agent}"))
+    if project.python:
+        click.echo(printable(f"Interpreter: {project.python}"))

@@ -1,0 +1,16 @@
+"""The secrets that a source may ask for."""
+
+from typing import Literal
+
+from inspector.model.errors import SourceError
+
+SecretKind = Literal["password", "api_key", "aes_key"]
+
+
+class CredentialError(SourceError):
+    """A secret is missing or wrong. `source` is the one that wants it, spelled as in the connection."""
+
+    def __init__(self, message: str, kind: SecretKind = "password", source: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.source = source

@@ -1,0 +1,74 @@
+"""What a project folder holds, and what testing a connection shows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from inspector.model.address import Place
+from inspector.model.credentials import SecretKind
+
+OfferKind = Literal["saved", "database", "threads", "url", "server", "workspace"]
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A source that a project may use. `source` and `label` hold no password.
+
+    `gives` is empty where only connecting could tell. `chosen` is never set for anything on the network.
+    """
+
+    kind: OfferKind
+    source: str
+    label: str
+    reason: str
+    gives: tuple[Place, ...] = ()
+    chosen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """An entry of `langgraph.json`. `agent` is `FILE:NAME`, with the file made absolute."""
+
+    name: str
+    agent: str
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    folder: str
+    name: str
+    offers: tuple[Offer, ...] = ()
+    graphs: tuple[Graph, ...] = ()
+    python: str | None = None
+    env_file: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One place that a connection opens, such as "1,284 threads" in `checkpoints.sqlite`."""
+
+    place: Place
+    label: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """A secret that is missing or wrong, and the source that wants it."""
+
+    kind: SecretKind
+    source: str
+    label: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """The result of testing a connection. `schemas` and `store_tables` list what there is to choose from."""
+
+    findings: tuple[Finding, ...] = ()
+    error: str | None = None
+    wanted: Wanted | None = None
+    schemas: tuple[str, ...] = ()
+    store_tables: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,181 @@
+"""Addresses as people paste them, read into one spelling."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from inspector.model.errors import BadInputError
+from inspector.model.secrets import mask_address
+from inspector.settings import libpq
+
+VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
+
+_PADDING = " \t\r\n\u00a0\u3000\u200b\ufeff"
+_QUOTES = ('""', "''", "``", "“”", "‘’", "<>")
+_LEAD_IN = re.compile(r"(?:export\s+)?[A-Z][A-Z0-9_]*\s*(?:=|:\s)\s*|psql\s+|jdbc:(?=postgres)")
+_SCHEME = re.compile(r"([a-z][a-z0-9]+)(?:\+\w+)?://", re.IGNORECASE)
+_WHOLE_VARIABLE = re.compile(r"env:([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}")
+_BARE_SERVER = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(?!5432\b|6432\b)\d+(?:/\S*)?")
+_SIDECAR = re.compile(r"-(?:wal|shm|journal)$")
+
+Kind = Literal["path", "disk", "threads", "postgres", "server", "variable"]
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """What a source names. `disk` and `threads` are folders whose role was given, and `variable` has yet to be read.
+
+    `schema` is the one that a PostgreSQL address prefers, through `search_path` or the like.
+    """
+
+    kind: Kind
+    text: str = field(repr=False)
+    schema: str | None = None
+
+    @property
+    def is_local(self) -> bool:
+        return self.kind in ("path", "disk", "threads")
+
+    @property
+    def source(self) -> str:
+        """The spelling that `locate` reads back to this."""
+        prefix = {"disk": "disk:", "threads": "threads:", "variable": "env:"}.get(self.kind, "")
+        return prefix + self.text
+
+    @property
+    def label(self) -> str:
+        if self.kind == "postgres":
+            return libpq.label(self.text)
+        if self.kind == "server":
+            return urlsplit(self.text).netloc.rpartition("@")[2]
+        return Path(self.text).name or self.text
+
+    @property
+    def password(self) -> str | None:
+        """Unless it only names a variable."""
+        password = None
+        if self.kind == "postgres":
+            password = libpq.password(self.text)
+        elif self.kind == "server":
+            password = unquote(urlsplit(self.text).password or "")
+        return password if password and not VARIABLE.fullmatch(password) else None
+
+    def with_password(self, password: str | None) -> "Location":
+        if self.kind not in ("postgres", "server"):
+            return self
+        return Location(self.kind, libpq.with_password(self.text, password), self.schema)
+
+
+def locate(source: str, base: Path | None = None) -> Location:
+    """Relative paths start at `base`, or else in the working folder. A path that exists as typed always wins."""
+    if source and os.path.lexists(_absolute(source, base)):
+        return Location("path", _without_sidecar(_absolute(source, base)))
+    text = _unwrap(source, base)
+    if not text:
+        raise BadInputError("A source is empty; name a SQLite file, a database URL or a folder.")
+    if "\0" in text:
+        raise BadInputError("A source holds a NUL character; type it again.")
+    if os.path.lexists(_absolute(text, base)):
+        return Location("path", _without_sidecar(_absolute(text, base)))
+    if variable := _WHOLE_VARIABLE.fullmatch(text):
+        return Location("variable", variable[1] or variable[2])
+    if scheme := _SCHEME.match(text):
+        return _locate_url(scheme[1].lower(), text[scheme.end() :], base)
+    if libpq.is_keywords(text):
+        return Location("postgres", text, libpq.preferred_schema(text))
+    if _BARE_SERVER.fullmatch(text):
+        return _locate_url("http", text, base)
+    role, _, rest = text.partition(":")
+    if role in ("disk", "threads") and rest:
+        return Location("disk" if role == "disk" else "threads", expand_path(_unwrap(rest, base), base))
+    if role in ("file", "sqlite") or text == ":memory:":
+        return _locate_file([rest if role else text], base)
+    return Location("path", expand_path(text, base))
+
+
+def expand_path(text: str, base: Path | None = None) -> str:
+    """An absolute path, with `~` and a terminal's backslash escapes read unless the path exists without that."""
+    spellings = [text, os.path.expanduser(text), os.path.expanduser(re.sub(r"\\(.)", r"\1", text))]
+    paths = [_absolute(spelling, base) for spelling in spellings]
+    return _without_sidecar(next(filter(os.path.lexists, paths), paths[1]))
+
+
+def without_password(source: str) -> str:
+    """The source as it may be stored: one spelling, absolute, and with no password."""
+    location = locate(source)
+    if location.kind == "path" and not os.path.lexists(location.text) and re.search("@|passw", source, re.IGNORECASE):
+        raise BadInputError("A source is neither a path nor a URL, and may hold a password; correct it first.")
+    keeps_variable = location.kind == "postgres" and VARIABLE.fullmatch(libpq.password(location.text) or "")
+    return (location if keeps_variable else location.with_password(None)).source
+
+
+def _unwrap(text: str, base: Path | None) -> str:
+    """Take off what surrounds an address in a `.env` file, a shell command, source code or a chat."""
+    while True:
+        before = text = text.strip(_PADDING)
+        if text and os.path.lexists(_absolute(text, base)):
+            return text
+        if len(text) > 2 and text[-1] in ",;" and text[-2] in "\"'":
+            text = text[:-1]
+        elif len(text) > 1 and text[0] + text[-1] in _QUOTES:
+            text = text[1:-1]
+        elif lead_in := _LEAD_IN.match(text):
+            text = text[lead_in.end() :]
+        if text == before:
+            return text
+
+
+def _locate_url(scheme: str, rest: str, base: Path | None) -> Location:
+    if scheme in ("postgres", "postgresql"):
+        url = libpq.clean_url(rest)
+        return Location("postgres", url, libpq.preferred_schema(url))
+    if scheme in ("http", "https"):
+        return Location("server", _server_url(f"{scheme}://{rest}"))
+    if scheme in ("sqlite", "sqlite3"):
+        # SQLAlchemy reads three slashes as a relative path, but people often mean an absolute one.
+        return _locate_file([rest.removeprefix("/").removeprefix("file:"), rest], base)
+    if scheme == "file":
+        path = rest.removeprefix("localhost")
+        return _locate_file([path[1:] if re.match(r"/[A-Za-z]:", path) else path], base)
+    raise BadInputError(
+        f"{scheme}:// addresses can't be opened; give a SQLite file or a PostgreSQL URL,"
+        " or the http(s):// address of an Agent Server that uses this database."
+    )
+
+
+def _locate_file(paths: list[str], base: Path | None) -> Location:
+    if paths[0].partition("?")[0] in ("", ":memory:"):
+        raise BadInputError("An in-memory database lives only inside its own process; give the saver a file instead.")
+    bare = [path.rpartition("?")[0] or path for path in paths]
+    candidates = [expand_path(path, base) for path in (*paths, *bare, *map(unquote, bare))]
+    return Location("path", next(filter(os.path.exists, candidates), candidates[len(paths)]))
+
+
+def _server_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        # Studio's own link, which `langgraph dev` prints, carries the server's address.
+        if inner := parse_qs(parts.query).get("baseUrl"):
+            parts = urlsplit(inner[0])
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in parts.netloc:
+            raise ValueError(url)
+    except ValueError:
+        raise BadInputError(
+            f"{mask_address(url)} is not a valid server address; write it like http://127.0.0.1:2024."
+        ) from None
+    return f"{parts.scheme}://{parts.netloc}{re.sub(r'(/(docs|ok|info))?/*$', '', parts.path, count=1)}"
+
+
+def _absolute(path: str, base: Path | None) -> str:
+    joined = os.path.join(base or "", path)
+    # Dropping `link/..` without looking would name another folder.
+    return os.path.realpath(joined) if ".." in Path(joined).parts and "\0" not in joined else os.path.abspath(joined)
+
+
+def _without_sidecar(path: str) -> str:
+    """Someone who picks all three of a database's files means the database."""
+    main = _SIDECAR.sub("", path)
+    return main if main != path and os.path.isfile(main) and not os.path.isdir(path) else path

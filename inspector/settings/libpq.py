@@ -1,0 +1,142 @@
+"""The two spellings of a PostgreSQL address, handled as text: the driver is too slow to import for this."""
+
+import os
+import re
+from urllib.parse import quote, unquote
+
+from inspector.model.errors import BadInputError
+
+_PAIR = re.compile(r"(\w+)\s*=\s*('(?:\\.|[^'\\])*'|(?:\\.|[^\s\\])*)\s*")
+_FIRST_KEYWORD = re.compile(
+    r"(?:host|hostaddr|port|dbname|user|password|passfile|service|options|ssl\w+|connect_timeout|application_name)\s*="
+)
+_URL = re.compile(r"(\w+://)(?:([^/?]*)@)?([^/?]*)([^?]*)(?:\?(.*))?", re.DOTALL)
+_HOSTS = re.compile(r"(?:(?:\[[^\]]*\]|[^:,\[\]]*)(?::(?:\d*|\$\{\w+\}))?)(?:,(?:\[[^\]]*\]|[^:,\[\]]*)(?::\d*)?)*")
+_QUERY = re.compile(r"\?[A-Za-z_]+=")
+_STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
+_SEARCH_PATH = re.compile(r"(?:-c\s*|--)search[_-]path=(\S+)")
+_SECRETS = ("password", "sslpassword")
+_SCHEMA_KEYS = ("schema", "currentSchema", "search_path")
+# Settings of asyncpg, SQLAlchemy, Prisma and hosted poolers, which libpq would refuse.
+_OTHER_DRIVERS = re.compile(
+    r"(?:prepared_)?statement_cache_size|prepare_?[tT]hreshold|pgbouncer|connection_limit|pool_\w+|socket_timeout|supa"
+    r"|command_timeout|timeout|async_fallback|uselibpqcompat"
+)
+_SSL_MODES = {"true": "require", "1": "require", "false": "disable", "0": "disable"}
+
+
+def is_keywords(text: str) -> bool:
+    return bool(_FIRST_KEYWORD.match(text))
+
+
+def clean_url(rest: str) -> str:
+    """What follows `://`, as a URL that libpq takes. People rarely percent-encode a password, so that is done here."""
+    login, rest = _split_login(rest)
+    address, _, query = rest.partition("?")
+    if "@" in address:
+        raise BadInputError("The PostgreSQL URL has an @ after its host; write @ as %40 and / as %2F in a password.")
+    user, colon, secret = login.partition(":")
+    login = f"{_encoded(user)}{colon}{_encoded(secret)}@" if login else ""
+    parameters = []
+    for key, _, value in (pair.partition("=") for pair in query.split("&") if pair):
+        if key == "ssl":
+            key, value = "sslmode", _SSL_MODES.get(value.lower(), value)
+        elif key in _SCHEMA_KEYS:
+            key, value = "options", f"-csearch_path={value}"
+        elif key == "options":
+            value = value.replace("+", " ")
+        if not _OTHER_DRIVERS.fullmatch(key):
+            parameters.append(f"{key}={_encoded(value, safe='/')}")
+    hosts, slash, name = address.partition("/")
+    return f"postgresql://{login}{hosts}{slash}{_encoded(name)}{'?' if parameters else ''}{'&'.join(parameters)}"
+
+
+def settings(address: str) -> dict[str, str]:
+    url = _URL.fullmatch(address)
+    if url is None:
+        return {key: _unquoted(value) for key, value in _PAIR.findall(address)}
+    user, _, secret = (url[2] or "").partition(":")
+    host, port = re.fullmatch(r"(.*?)(?::(\d*))?", url[3], re.DOTALL).groups("")  # type: ignore[union-attr]
+    found = {"user": user, "password": secret, "host": host, "port": port, "dbname": url[4][1:]}
+    found |= {key: value for key, _, value in (pair.partition("=") for pair in (url[5] or "").split("&"))}
+    return {key: unquote(value) for key, value in found.items() if value}
+
+
+def password(address: str) -> str | None:
+    found = settings(address)
+    return found.get("password") or found.get("sslpassword")
+
+
+def with_password(address: str, secret: str | None) -> str:
+    """The address with this password in place of its own. None also takes out a client key's password."""
+    gone = _SECRETS if secret is None else _SECRETS[:1]
+    url = _URL.fullmatch(address)
+    if url is None:
+        pairs = [f"{key}={value}" for key, value in _PAIR.findall(address) if key not in gone]
+        return " ".join(pairs if secret is None else [*pairs, f"password={quoted(secret)}"])
+    login = (url[2] or "").partition(":")[0] + ("" if secret is None else f":{quote(secret, safe='')}")
+    query = "&".join(pair for pair in (url[5] or "").split("&") if pair and pair.partition("=")[0] not in gone)
+    return f"{url[1]}{login}{'@' if login else ''}{url[3]}{url[4]}{'?' if query else ''}{query}"
+
+
+def preferred_schema(address: str) -> str | None:
+    found = _SEARCH_PATH.search(settings(address).get("options", ""))
+    names = [name.strip('"') for name in found[1].split(",")] if found else []
+    return next((name for name in names if name and name != "$user"), None)
+
+
+def without_search_path(address: str) -> str:
+    """Every table is named with its schema anyway, and PgBouncer refuses this option."""
+    options = settings(address).get("options", "")
+    if not _SEARCH_PATH.search(options):
+        return address
+    others = _SEARCH_PATH.sub("", options).strip()
+    if _URL.fullmatch(address):
+        return f"{address}&options={quote(others, safe='')}"
+    return f"{address} options={quoted(others)}"
+
+
+def effective(address: str) -> dict[str, str]:
+    """Where the address leads, with what it leaves out taken from the `PG*` variables."""
+    given = settings(address)
+    variables = {"host": "PGHOST", "port": "PGPORT", "dbname": "PGDATABASE", "user": "PGUSER", "service": "PGSERVICE"}
+    found = {key: given.get(key) or os.environ.get(variable, "") for key, variable in variables.items()}
+    return found | {"host": found["host"] or given.get("hostaddr", "")}
+
+
+def label(address: str) -> str:
+    found = effective(address)
+    if found["service"] and not found["host"]:
+        return f"service {found['service']}"
+    port = f":{found['port']}" if found["port"] else ""
+    return f"{found['dbname'] or found['user'] or 'postgres'} on {found['host'] or 'localhost'}{port}"
+
+
+def quoted(value: str) -> str:
+    return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
+def _split_login(rest: str) -> tuple[str, str]:
+    authority = re.split("[/?]", rest, maxsplit=1)[0]
+    if "@" in authority:
+        cut = authority.rindex("@")
+        if "@" not in _QUERY.split(rest[cut + 1 :])[0].partition("?")[2]:
+            return rest[:cut], rest[cut + 1 :]
+    elif "@" not in rest or (_HOSTS.fullmatch(authority) and "@" not in _QUERY.split(rest)[0]):
+        return "", rest
+    # The password holds a / or a ?.
+    login, _, rest = rest.rpartition("@")
+    return login, rest
+
+
+def _encoded(text: str, safe: str = "") -> str:
+    """Valid escapes are kept, unless a stray % shows that the text was never encoded. `${NAME}` stays as it is."""
+    safe += "" if _STRAY_PERCENT.search(text) else "%"
+    parts = re.split(r"(\$\{\w+\})", text)
+    return "".join(
+        part if index % 2 else quote(part, safe=safe, errors="surrogateescape") for index, part in enumerate(parts)
+    )
+
+
+def _unquoted(value: str) -> str:
+    return re.sub(r"\\(.)", r"\1", value[1:-1] if len(value) > 1 and value[0] == value[-1] == "'" else value)

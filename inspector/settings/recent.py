@@ -1,0 +1,73 @@
+"""The connections that the window opened last. They are kept like saved connections, so without any secret."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from inspector.model.connection import Connection
+from inspector.model.errors import InspectorError
+from inspector.settings.connections import from_document, load_connection, to_document
+from inspector.settings.folders import config_folder
+from inspector.settings.saving import save_private
+
+VERSION = 1
+_KEPT = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Recent:
+    connection: Connection
+    opened_at: datetime
+
+
+def recent_connections() -> list[Recent]:
+    """Newest first. Opening a saved connection reads its file again, so that a teammate's change is never missed."""
+    found = []
+    for entry in _entries():
+        with suppress(InspectorError, LookupError, TypeError, ValueError, AttributeError):
+            connection = from_document(entry["connection"])
+            if file := entry.get("file"):
+                saved = Connection((file,), name=connection.name, colour=connection.colour)
+                connection = replace(connection, file=file) if entry.get("changed") else saved
+            found.append(Recent(connection, datetime.fromisoformat(entry["opened_at"]).astimezone(UTC)))
+    return found
+
+
+def add_recent(connection: Connection) -> None:
+    entry: dict[str, Any] = {"connection": to_document(connection), "opened_at": datetime.now(UTC).isoformat()}
+    if connection.file:
+        entry |= {"file": connection.file, "changed": True}
+        with suppress(InspectorError):
+            entry["changed"] = to_document(load_connection(Path(connection.file))) != entry["connection"]
+    _save([entry, *(other for other in _entries() if _identity(other) != _identity(entry))][:_KEPT])
+
+
+def remove_recent(recent: Recent) -> None:
+    _save([entry for entry in _entries() if entry.get("opened_at") != recent.opened_at.isoformat()])
+
+
+def _identity(entry: dict[str, Any]) -> object:
+    connection = entry["connection"]
+    return entry.get("file") or (sorted(map(str, connection.get("sources", ()))), connection.get("schema"))
+
+
+def _path() -> Path:
+    return config_folder() / "recent.json"
+
+
+def _entries() -> list[dict[str, Any]]:
+    """A damaged list counts as empty: it can be rebuilt by opening things again."""
+    try:
+        document = json.loads(_path().read_bytes())
+        if document["version"] > VERSION:
+            raise InspectorError(f"{_path()} was written by a newer release; upgrade, or delete that file.")
+        return [entry for entry in document["recent"] if isinstance(entry["connection"], dict)]
+    except (OSError, ValueError, LookupError, TypeError):
+        return []
+
+
+def _save(entries: list[dict[str, Any]]) -> None:
+    save_private(_path(), json.dumps({"version": VERSION, "recent": entries}, indent=1).encode())

@@ -1,0 +1,59 @@
+"""Reading files that people type, whatever their editor did to them."""
+
+import codecs
+import io
+import os
+import re
+import stat
+from pathlib import Path
+
+from inspector.model.errors import BadInputError
+
+_LARGEST = 1_000_000
+# UTF-32's mark starts with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_typed(path: Path) -> str:
+    """The text, without a byte-order mark, and with line feeds only."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise BadInputError(f"{path} is not a regular file; check the path.")
+        with path.open("rb") as file:
+            data = file.read(_LARGEST + 1)
+    except OSError as error:
+        raise BadInputError(f"Can't read {path}: {error.strerror}; check the path.") from error
+    if len(data) > _LARGEST:
+        raise BadInputError(f"{path} is over 1 MB, too large for a settings file; check the path.")
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInputError(f"Line {line} of {path} is not UTF-8 text; save the file as UTF-8.") from None
+    if "\0" in text:
+        raise BadInputError(f"Line 1 of {path} is not UTF-8 text; save the file as UTF-8.")
+    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def read_env(path: Path) -> tuple[dict[str, str], list[str]]:
+    """The variables of a `.env` file, and a sentence for each line that can't be read. None quotes the line."""
+    from dotenv.parser import parse_stream
+    from dotenv.variables import parse_variables
+
+    values: dict[str, str] = {}
+    problems = []
+    for binding in parse_stream(io.StringIO(read_typed(path))):
+        if binding.error:
+            text = binding.original.string
+            line = binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")
+            problems.append(f"Line {line} of {path} can't be read; write it as NAME=value, and close its quotes.")
+        elif binding.key and binding.value is not None:
+            known = {**os.environ, **values}
+            values[binding.key] = "".join(part.resolve(known) for part in parse_variables(binding.value))
+    return values, problems

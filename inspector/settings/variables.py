@@ -1,0 +1,57 @@
+"""Sources and keys that a connection takes from the environment, or from its `.env` file."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import quote
+
+from inspector.model.errors import BadInputError
+from inspector.settings.addresses import VARIABLE, Location, locate
+from inspector.settings.typed import read_env
+
+
+class Variables:
+    """The file wins over the environment, as in `langgraph dev`: its address is the one that the user was shown."""
+
+    def __init__(self, env_file: str | None) -> None:
+        self._file = Path(env_file) if env_file else None
+
+    @cached_property
+    def _read(self) -> tuple[dict[str, str], list[str]]:
+        return read_env(self._file) if self._file and self._file.exists() else ({}, [])
+
+    def get(self, name: str) -> str | None:
+        return self._read[0].get(name) or os.environ.get(name) or None
+
+    def need(self, name: str) -> str:
+        if value := self.get(name):
+            return value
+        if self._read[1]:
+            raise BadInputError(f"{name} is not set. {self._read[1][0]}")
+        where = f"{self._file} or in the environment" if self._file else "the environment"
+        raise BadInputError(f"The variable {name} is not set; set it in {where}.")
+
+    def locate(self, source: str) -> Location:
+        location = locate(source)
+        if location.kind == "variable":
+            location = self._follow(location.text)
+        if not VARIABLE.search(location.text) or (location.is_local and os.path.lexists(location.text)):
+            return location
+        if location.is_local:
+            return locate(VARIABLE.sub(lambda found: self.need(found[1]), source))
+        if "://" in location.text:
+            return locate(VARIABLE.sub(lambda found: quote(self.need(found[1]), safe=""), location.text))
+        # A backslash protects any character in a `key=value` string, inside quotes or not.
+        return locate(VARIABLE.sub(lambda found: "".join(map(_escaped, self.need(found[1]))), location.text))
+
+    def _follow(self, name: str) -> Location:
+        base = self._file.parent if self._file and name in self._read[0] else None
+        location = locate(self.need(name), base)
+        if location.kind == "variable" or (location.is_local and not os.path.lexists(location.text)):
+            # The value may be a secret of some other kind, so it isn't shown.
+            raise BadInputError(f"{name} holds neither a database URL nor the path of an existing file; check it.")
+        return location
+
+
+def _escaped(character: str) -> str:
+    return character if character.isalnum() else "\\" + character
