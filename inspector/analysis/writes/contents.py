@@ -1,0 +1,79 @@
+"""Earlier contents of Store items and workspace files, which keep no history: rebuilt from the calls."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from inspector.analysis.writes.drafts import applied, undone
+from inspector.analysis.writes.entries import Entries, Entry
+from inspector.analysis.writes.matching import during, time_of
+from inspector.analysis.writes.record import Act
+from inspector.model.address import StateAddress
+from inspector.model.writes import ABSENT, UNKNOWN, Reason, Version, Write
+
+_PLACE_NAMES = {"store": "The Store", "disk": "The disk"}
+
+
+def with_contents(placed: Mapping[Act, Write], entries: Entries) -> Iterator[tuple[Act, Write]]:
+    """The successful writes again, with their before and after."""
+    histories: dict[object, list[tuple[Act, Write]]] = defaultdict(list)
+    for act, write in placed.items():
+        if write.outcome == "ok":
+            histories[write.address or (write.thread_id, act.path)].append((act, write))
+    for history in histories.values():
+        history.sort(key=lambda pair: time_of(pair[0]))
+        address = history[0][1].address
+        entry = None if address is None or isinstance(address, StateAddress) else entries.at(address)
+        for (act, write), (before, after) in zip(history, _rebuild([act for act, _ in history], entry), strict=True):
+            yield (
+                act,
+                replace(write, before=before, after=after, reasons=(*write.reasons, *_notes(write, before, after))),
+            )
+
+
+def _rebuild(acts: Sequence[Act], entry: Entry | None) -> list[tuple[Version, Version]]:
+    """Forwards from each whole text that was written, and backwards from the contents now."""
+    pairs = []
+    version = UNKNOWN
+    for act in acts:
+        tool = act.write.tool
+        if tool == "write_file" and entry and act.prompt and during(act, entry.created_at, entry):
+            version = ABSENT
+        after = applied(tool, act.write.arguments, version)
+        pairs.append((UNKNOWN if tool == "edit_file" and after == UNKNOWN else version, after))
+        version = after
+    if entry is None or entry.data is None:
+        return pairs
+    last, now = acts[-1], Version(entry.data)
+    wrote_last = last.write.tool != "delete" and during(last, entry.modified_at, entry)
+    if version.data == now.data:
+        pairs[-1] = pairs[-1][0], now
+    elif wrote_last or (
+        version == UNKNOWN and not entry.dated and undone(last.write.tool, last.write.arguments, now).data
+    ):
+        _rebuild_backwards(acts, pairs, now if wrote_last else Version(now.data, "rebuilt"))
+    return pairs
+
+
+def _rebuild_backwards(acts: Sequence[Act], pairs: list[tuple[Version, Version]], after: Version) -> None:
+    for number in reversed(range(len(acts))):
+        write = acts[number].write
+        if write.tool in ("write_file", "delete") or after == UNKNOWN:
+            return
+        if number < len(acts) - 1 and pairs[number][1] != UNKNOWN:
+            return  # The two directions meet here. If they differ, something else changed it in between.
+        before = undone(write.tool, write.arguments, after)
+        if write.tool == "edit_file" and before == UNKNOWN and number < len(acts) - 1:
+            return
+        pairs[number] = before, after
+        after = before
+
+
+def _notes(write: Write, before: Version, after: Version) -> Iterator[Reason]:
+    title = f"{_PLACE_NAMES.get(write.backend or '', 'Its place')} keeps no history"
+    if after == UNKNOWN:
+        yield Reason("note", title, "The text before and after can't be known")
+    elif before == UNKNOWN:
+        yield Reason("note", title, "What was there before can't be known")
+    elif before.data is not None:
+        yield Reason("note", title, "“Before” is rebuilt from the calls")

@@ -1,0 +1,73 @@
+"""A write while it is being worked out, and what its call does to a text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from inspector.analysis.writes.calls import Call, Run
+from inspector.model.files import File
+from inspector.model.routes import normalise
+from inspector.model.threads import Checkpoint, Task
+from inspector.model.writes import ABSENT, UNKNOWN, Evidence, Loss, Origin, Version
+
+
+@dataclass(eq=False, slots=True)
+class Draft:
+    """`key` is the thread file that it changed, if it changed one."""
+
+    id: str
+    checkpoint: Checkpoint
+    task: Task | None
+    path: str | None
+    origin: Origin = "call"
+    call: Call | None = None
+    run: Run | None = None
+    key: str | None = None
+    evidence: Evidence = "unknown"
+    before: Version = UNKNOWN
+    after: Version = UNKNOWN
+    removed: tuple[str, ...] = ()
+    lost: Loss | None = None
+    subagent: str | None = None
+
+
+def version_of(file: File | None) -> Version:
+    return ABSENT if file is None else UNKNOWN if file.problem else Version(file.data)
+
+
+def suffixes(path: str) -> list[str]:
+    """What a backend may have received for a path, longest first: a route strips any number of folders."""
+    path = normalise(path)
+    return [path[start:] for start, letter in enumerate(path) if letter == "/"]
+
+
+def is_below(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def argument(arguments: Mapping[str, Any], name: str) -> bytes | None:
+    value = arguments.get(name)
+    return value.encode("utf-8", "surrogatepass") if isinstance(value, str) else None
+
+
+def applied(tool: str | None, arguments: Mapping[str, Any], before: Version) -> Version:
+    """The contents after a successful call, as far as the call itself tells."""
+    if tool == "delete":
+        return ABSENT
+    if tool == "write_file":
+        content = argument(arguments, "content")
+        return UNKNOWN if content is None else Version(content, "rebuilt")
+    old, new = argument(arguments, "old_string"), argument(arguments, "new_string")
+    if before.data is None or not old or new is None:
+        return UNKNOWN
+    count = before.data.count(old)
+    fits = count == 1 or (count > 1 and arguments.get("replace_all"))
+    return Version(before.data.replace(old, new), "rebuilt") if fits else UNKNOWN
+
+
+def undone(tool: str | None, arguments: Mapping[str, Any], after: Version) -> Version:
+    """The contents before a successful edit, if only one text can have led to `after`."""
+    old, new = argument(arguments, "old_string"), argument(arguments, "new_string")
+    if tool != "edit_file" or after.data is None or old is None or not new or after.data.count(new) != 1:
+        return UNKNOWN
+    return Version(after.data.replace(new, old), "rebuilt")

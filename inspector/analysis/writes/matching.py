@@ -1,0 +1,215 @@
+"""Finding the one Store item or workspace file that a run of calls on a path left behind."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from inspector.analysis.writes.drafts import applied, argument, suffixes
+from inspector.analysis.writes.entries import Elsewhere, Entries, Entry
+from inspector.analysis.writes.record import Act
+from inspector.model.address import StoreAddress
+from inspector.model.writes import UNKNOWN, Reason
+
+# JavaScript rounds to milliseconds, file systems round to as much as two seconds, and a database has its own clock.
+_AGENT_SLACK, _DISK_SLACK, _DATABASE_SLACK = timedelta(milliseconds=1), timedelta(seconds=2), timedelta(minutes=5)
+_DISK_TICK = timedelta(milliseconds=10)
+_NEVER, _FOREVER = datetime.min.replace(tzinfo=UTC) + timedelta(1), datetime.max.replace(tzinfo=UTC) - timedelta(1)
+_TELLING_BYTES = 8
+_MOST_COMPARED = 500
+_MOST_VARIANTS = 16
+
+
+@dataclass(eq=False)
+class Chain:
+    """The successful calls of one thread and user on one path, since it was last deleted."""
+
+    acts: list[Act]
+    fits: list["Fit"] = field(default_factory=list)
+    doubtful: list[Elsewhere] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return self.acts[0].path
+
+    @property
+    def match(self) -> "Fit | None":
+        return self.fits[0] if len(self.fits) == 1 else None
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """`timely`: the entry was made or last changed during one of the calls. `own`: it is under the user's id."""
+
+    entry: Entry
+    same_text: bool
+    holds_text: bool
+    timely: bool
+    own: bool
+
+    @property
+    def reasons(self) -> Iterator[Reason]:
+        what = "Store item" if isinstance(self.entry.address, StoreAddress) else "workspace file"
+        if self.same_text:
+            yield Reason("supports", f"The {what} has the same text", "Replaying the calls gives its contents now")
+        elif self.holds_text:
+            yield Reason("supports", f"The {what} holds the new text", "Allowing for the edits made since")
+        else:
+            yield Reason("note", f"The {what} has changed since", "It no longer holds this text")
+        if self.timely:
+            yield Reason("supports", "Timestamps agree", "It was written during a call on this path")
+        if self.own:
+            yield Reason("supports", "The namespace has the user's id", "As in the thread's metadata")
+
+
+def time_of(act: Act) -> datetime:
+    return act.write.at or _NEVER
+
+
+def window(act: Act, slack: timedelta = _AGENT_SLACK) -> tuple[datetime, datetime]:
+    """When the call can have run. One whose step is unfinished has no end."""
+    open_ended = act.write.at is None or (act.earliest is not None and act.write.at <= act.earliest)
+    return (act.earliest or _NEVER) - slack, (_FOREVER if open_ended else time_of(act)) + slack
+
+
+def during(act: Act, time: datetime | None, entry: Entry) -> bool:
+    if time is None or not (entry.dated or entry.address.place == "disk"):
+        return False
+    start, end = window(act, _AGENT_SLACK if entry.dated else _DISK_TICK)
+    return start <= time <= end
+
+
+class Matcher:
+    """`thorough` says that `acts` include every other thread's calls on these paths."""
+
+    def __init__(self, entries: Entries, acts: Iterable[Act], users: Iterable[str], thorough: bool) -> None:
+        self._entries = entries
+        self._users = set(users)
+        self._thorough = thorough
+        self._edits: dict[str, list[Act]] = defaultdict(list)
+        self._authors: dict[tuple[str, bytes | None], set[str | None]] = defaultdict(set)
+        self.chains: list[Chain] = []
+        growing: dict[object, Chain] = {}
+        for act in acts:
+            owner = act.write.thread_id, act.user, act.path
+            if act.write.tool == "delete":
+                growing.pop(owner, None)
+                continue
+            if owner not in growing:
+                growing[owner] = Chain([])
+                self.chains.append(growing[owner])
+            growing[owner].acts.append(act)
+            self._authors[act.path, _new_text(act)].add(act.write.thread_id)
+            if act.write.tool == "edit_file":
+                self._edits[act.path].append(act)
+        self._alive = set(growing.values())
+
+    def match(self, chain: Chain, among: Sequence[Entry] | None, allowed: Callable[[Elsewhere], bool]) -> None:
+        """Fill in the chain's fits. `among` are the only entries to try, where a given route leaves no choice."""
+        if chain not in self._alive:
+            return
+        whole, parts = self._texts(chain)
+        fits = []
+        for entry in self._candidates(chain, whole) if among is None else among:
+            if allowed(entry.address) and (fit := self._fit(chain, entry, whole, parts)):
+                if among is not None or self._convinces(chain, fit):
+                    fits.append(fit)
+                elif fit.holds_text and not self._foreign(chain, entry):
+                    chain.doubtful.append(entry.address)
+        fits = [fit for fit in fits if fit.holds_text] or fits
+        fits = [fit for fit in fits if fit.timely] or fits
+        own = [fit for fit in fits if fit.own]
+        chain.fits = [fit for fit in fits if fit.own or not any(_siblings(fit.entry, it.entry) for it in own)]
+
+    def settle_rivals(self) -> None:
+        """Two paths don't lead to one entry. Of those that claim it, only a clearly better one keeps it."""
+        claims: dict[Elsewhere, list[Chain]] = defaultdict(list)
+        for chain in self.chains:
+            if chain.match:
+                claims[chain.match.entry.address].append(chain)
+        for address, chains in claims.items():
+            ranks = {chain: (fit.holds_text, fit.timely) for chain in chains if (fit := chain.match)}
+            best = max(ranks.values())
+            paths = {chain.path for chain in chains if ranks[chain] == best}
+            for chain in chains:
+                if len(paths) > 1 or chain.path not in paths:
+                    chain.doubtful += [address] if ranks[chain] == best else []
+                    chain.fits = []
+
+    def _texts(self, chain: Chain) -> tuple[list[bytes], list[bytes]]:
+        """What the entry may hold now: whole texts, or else the parts that an edit put in."""
+        version = UNKNOWN
+        for act in chain.acts:
+            version = applied(act.write.tool, act.write.arguments, version)
+        last = chain.acts[-1]
+        start = version.data if version.data is not None else _new_text(last)
+        texts = [] if start is None else [start]
+        for edit in self._edits[chain.path][-_MOST_COMPARED:]:
+            old, new = argument(edit.write.arguments, "old_string"), _new_text(edit)
+            if old and new is not None and time_of(edit) > time_of(last):
+                texts += [text.replace(old, new) for text in texts if old in text]
+                del texts[1:-_MOST_VARIANTS]
+        return (texts, []) if version.data is not None else ([], texts)
+
+    def _candidates(self, chain: Chain, whole: Sequence[bytes]) -> Iterator[Entry]:
+        user = chain.acts[0].user
+        for key in suffixes(chain.path):
+            same = self._entries.in_store(key)
+            found = same.entries
+            if len(found) > _MOST_COMPARED:
+                found = [it for act in chain.acts if act.prompt for it in same.touched(*window(act))]
+                found += same.with_label.get(user or "", ())
+                found = found or [it for text in whole for it in same.with_data.get(text, ())[:_MOST_COMPARED]]
+            yield from dict.fromkeys(found)
+            yield from self._entries.on_disk(key)
+
+    def _fit(self, chain: Chain, entry: Entry, whole: Sequence[bytes], parts: Sequence[bytes]) -> Fit | None:
+        last, data = chain.acts[-1], entry.data
+        slack = _AGENT_SLACK if entry.dated else _DISK_SLACK if entry.address.place == "disk" else _DATABASE_SLACK
+        start, end = window(last, slack)
+        if (entry.modified_at and entry.modified_at < start) or (entry.created_at and entry.created_at > end):
+            return None
+        same = data in whole
+        holds = same or last.write.tool is None or (data is not None and any(part in data for part in parts))
+        made = any(act.prompt and during(act, entry.created_at, entry) for act in chain.acts)
+        timely = made or (last.prompt and during(last, entry.modified_at, entry))
+        own = isinstance(entry.address, StoreAddress) and last.user in entry.address.namespace
+        changed_later = made and not during(last, entry.modified_at, entry)
+        return Fit(entry, same, holds, timely, own) if holds or changed_later else None
+
+    def _convinces(self, chain: Chain, fit: Fit) -> bool:
+        entry, last = fit.entry, chain.acts[-1]
+        if not fit.own and self._foreign(chain, entry):
+            return False
+        if fit.timely and (fit.holds_text or entry.dated):
+            return True
+        text = _new_text(last)
+        telling = fit.same_text or last.write.tool is None or len((text or b"").strip()) >= _TELLING_BYTES
+        if not telling or fit.own or entry.address.place == "disk":
+            return telling
+        # Somebody else may have put the same text there, in a namespace of their own.
+        alone = self._thorough and len(self._authors[chain.path, text]) == 1
+        return alone or (entry.dated and during(last, entry.modified_at, entry))
+
+    def _foreign(self, chain: Chain, entry: Entry) -> bool:
+        user = chain.acts[0].user
+        return isinstance(entry.address, StoreAddress) and belongs_to_another(entry.address, user, self._users)
+
+
+def belongs_to_another(address: StoreAddress, user: str | None, users: set[str]) -> bool:
+    labels = address.namespace
+    if user is None or user in labels:
+        return False
+    return not users.isdisjoint(labels)
+
+
+def _new_text(act: Act) -> bytes | None:
+    return argument(act.write.arguments, "content" if act.write.tool == "write_file" else "new_string")
+
+
+def _siblings(one: Entry, other: Entry) -> bool:
+    """Whether two items have the same key, in namespaces that differ in one label."""
+    a, b = one.address, other.address
+    if not (isinstance(a, StoreAddress) and isinstance(b, StoreAddress)) or len(a.namespace) != len(b.namespace):
+        return False
+    return a.key == b.key and sum(x != y for x, y in zip(a.namespace, b.namespace, strict=True)) == 1

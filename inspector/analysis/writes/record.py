@@ -1,0 +1,212 @@
+"""All that one thread's own record tells about its writes."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+from inspector.analysis.writes.calls import Call, Run, read_calls
+from inspector.analysis.writes.drafts import Draft
+from inspector.analysis.writes.ledger import Ledger
+from inspector.analysis.writes.subagents import Subagents
+from inspector.analysis.writes.tree import Tree, continues, piled_step
+from inspector.model.address import StateAddress
+from inspector.model.errors import Problem
+from inspector.model.replay import Branch
+from inspector.model.routes import Route, normalise
+from inspector.model.threads import ROOT, Checkpoint, ThreadLog
+from inspector.model.writes import FILE_TOOLS, Reason, Write
+
+_USER_KEYS = ("user_id", "userId", "langgraph_auth_user_id", "user")
+_EVICTED_TO = re.compile(r"Tool result too large.{0,200}?at this path: (/\S+)", re.DOTALL)
+_ROWS_GONE = Reason("supports", "A thread file has the same text", "The write rows are gone, so the call was replayed")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Act:
+    """A write or read, with what placing it needs. It ran after `earliest`, and had ended by `write.at`.
+
+    `prompt` says that the two times enclose a single step. `outside_state` says that the task's write rows are there,
+    and hold no file.
+    """
+
+    write: Write
+    path: str
+    values: Mapping[str, Any]
+    earliest: datetime | None
+    prompt: bool
+    outside_state: bool
+
+    @property
+    def user(self) -> str | None:
+        return user_of(self.values)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    thread_id: str
+    acts: tuple[Act, ...]
+    reads: tuple[Act, ...]
+    branches: tuple[Branch, ...]
+    problems: tuple[Problem, ...]
+    values: Mapping[str, Any]
+
+    @property
+    def unplaced(self) -> list[Act]:
+        return [act for act in self.acts if act.write.backend is None and act.path]
+
+
+def user_of(metadata: Mapping[str, Any]) -> str | None:
+    return next((str(metadata[key]) for key in _USER_KEYS if isinstance(metadata.get(key), str | int)), None)
+
+
+def read_record(log: ThreadLog) -> Record:
+    tree = Tree(log)
+    calls = read_calls(tree)
+    subagents = Subagents(tree, calls)
+    drafts = Ledger(tree, subagents, (draft for call in calls for draft in _drafts(call, FILE_TOOLS))).drafts
+    drafts += _evictions(calls, {draft.key for draft in drafts})
+    drafts.sort(key=_Order(log))
+    finish = _Finisher(tree, subagents)
+    acts = tuple(map(finish.act, drafts))
+    reads = (draft for call in calls for draft in _drafts(call, ("read_file",)) if draft.run)
+    return Record(
+        log.thread_id,
+        acts,
+        tuple(act for act in map(finish.act, reads) if act.write.outcome == "ok"),
+        tuple(_branches(tree, drafts, acts)),
+        log.problems,
+        finish.values(log.by_id[log.head]),
+    )
+
+
+def _drafts(call: Call, tools: Sequence[str]) -> Iterator[Draft]:
+    for number, run in enumerate(call.runs or ([] if call.inherited else [None])):
+        ran = run.ran if run else call.current
+        path = ran.args.get("file_path")
+        # Plenty of other tools are called `delete`.
+        if ran.name in tools and (ran.name != "delete" or path is not None):
+            where: Run | Call = run or call
+            draft_id = f"{call.id}+{number}" if number else call.id
+            yield Draft(
+                draft_id, where.checkpoint, where.task, path if isinstance(path, str) else None, "call", call, run
+            )
+
+
+def _evictions(calls: Sequence[Call], in_state: set[str | None]) -> Iterator[Draft]:
+    """Oversized results that were saved outside the thread leave only their notice in it."""
+    for run in (run for call in calls for run in call.runs):
+        if (found := _EVICTED_TO.match(run.text)) and not any(found[1].endswith(it) for it in in_state if it):
+            yield Draft(f"{run.call.id}/evicted", run.checkpoint, run.task, found[1], "eviction")
+
+
+class _Order:
+    def __init__(self, log: ThreadLog) -> None:
+        self._checkpoints = {it.checkpoint_id: number for number, it in enumerate(log.checkpoints)}
+        self._tasks = {id(task): number for it in log.checkpoints for number, task in enumerate(it.tasks)}
+
+    def __call__(self, draft: Draft) -> tuple[int, int]:
+        return self._checkpoints[draft.checkpoint.checkpoint_id], self._tasks.get(id(draft.task), -1)
+
+
+class _Finisher:
+    def __init__(self, tree: Tree, subagents: Subagents) -> None:
+        self._tree = tree
+        self._subagents = subagents
+        self._thread_id = tree.log.thread_id
+
+    def values(self, checkpoint: Checkpoint) -> dict[str, Any]:
+        values = {key: value for key, value in checkpoint.metadata.items() if isinstance(value, str | int)}
+        user = user_of(values)
+        return ({"user_id": user} if user else {}) | values | {"thread_id": self._thread_id}
+
+    def act(self, draft: Draft) -> Act:
+        tree, checkpoint, task, run, call = self._tree, draft.checkpoint, draft.task, draft.run, draft.call
+        after = tree.after(checkpoint, task) if task else checkpoint
+        main = tree.in_main_agent(checkpoint)
+        shown = after if main is checkpoint else main and tree.after(main)
+        step = piled_step(task) if main is checkpoint else None
+        if step is None and main and main.step is not None:
+            step = main.step + (1 if task or main is not checkpoint else 0) + (1 if call and not run else 0)
+        ran = run.ran if run else call.current if call else None
+        proposed = call.proposed.args.get("file_path") if call else draft.path
+        in_state = draft.key is not None
+        write = Write(
+            thread_id=self._thread_id,
+            tool_call_id=call.proposed.id if call else None,
+            tool=ran.name if ran else None,
+            path=draft.path,
+            outcome=run.outcome if run else "not_run" if call else "ok",
+            backend="state" if in_state else None,
+            evidence=draft.evidence,
+            subagent=draft.subagent or self._subagents.name(checkpoint.ns),
+            origin=draft.origin,
+            route=_route_to_state(draft),
+            address=StateAddress(self._thread_id, draft.key) if draft.key is not None else None,
+            arguments=ran.args if ran else {},
+            result=run.text if run else call.notice if call else None,
+            at=(after or checkpoint).created_at,
+            before=draft.before,
+            after=draft.after,
+            id=draft.id,
+            checkpoint_id=checkpoint.checkpoint_id,
+            checkpoint_ns=checkpoint.ns,
+            task_id=task.id if task else None,
+            step=step,
+            shown_at=shown.checkpoint_id if shown else None,
+            message_id=call.message.id if call else None,
+            proposed_path=proposed if isinstance(proposed, str) and proposed != draft.path else None,
+            removed=draft.removed,
+            lost=draft.lost,
+            reasons=(_state_reason(draft),) if in_state else (),
+        )
+        # The first checkpoint of a run with exit durability is a stub, made when the run ends.
+        piled = piled_step(task) is not None
+        start = checkpoint if task else tree.log.by_id.get(checkpoint.parent_id or "")
+        earliest = start.created_at if start and start.source else None
+        unreadable = any(problem.kind == "unreadable" for problem in checkpoint.problems)
+        return Act(
+            write,
+            "" if draft.path is None else normalise(draft.path),
+            self.values(after if piled and after else checkpoint),
+            earliest,
+            prompt=task is not None and after is not None and not piled,
+            outside_state=task is not None and write.outcome == "ok" and not in_state and not unreadable,
+        )
+
+
+def _route_to_state(draft: Draft) -> Route | None:
+    if draft.key is None or draft.path is None or draft.origin != "call":
+        return None
+    path = normalise(draft.path)
+    return Route("/" if draft.key == draft.path else path.removesuffix(draft.key.rstrip("/")) + "/", "state")
+
+
+def _state_reason(draft: Draft) -> Reason:
+    if draft.evidence == "matched":
+        return _ROWS_GONE
+    return Reason("supports", "The checkpoint holds the write", f"Saved with {draft.checkpoint.checkpoint_id}")
+
+
+def _branches(tree: Tree, drafts: Sequence[Draft], acts: Sequence[Act]) -> Iterator[Branch]:
+    tips = [it for it in tree.agents[ROOT] if not tree.children.get(it.checkpoint_id)]
+    starts = [(tree.in_main_agent(draft.checkpoint), act.write) for draft, act in zip(drafts, acts, strict=True)]
+    for tip in reversed(tips):
+        following = {parent.checkpoint_id: child for parent, child in pairwise(tree.log.ancestry(tip.checkpoint_id))}
+        ids = frozenset(
+            write.id
+            for start, write in starts
+            if start is None or start is tip or _passes(write, start, following.get(start.checkpoint_id))
+        )
+        yield Branch(tip.checkpoint_id, tip.step, tip.created_at, ids, tip.checkpoint_id == tree.log.head)
+
+
+def _passes(write: Write, start: Checkpoint, child: Checkpoint | None) -> bool:
+    """Whether a write made from `start` belongs to the branch that goes on with `child`."""
+    if child is None:
+        return False
+    if write.shown_at in (None, start.checkpoint_id, child.checkpoint_id):
+        return True
+    return continues(child) and write.origin != "update_state"

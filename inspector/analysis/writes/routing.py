@@ -1,0 +1,139 @@
+"""Routes learned from the writes whose landing is known, and what follows from them for the others."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from inspector.analysis.writes.record import Act
+from inspector.model.address import Address, DiskAddress, StoreAddress
+from inspector.model.replay import LearnedRoute
+from inspector.model.routes import PLACEHOLDER, Route
+from inspector.model.store import Namespace
+
+_NAMED_VALUES = ("user_id", "thread_id", "assistant_id")
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """Where the learned routes point. `folder_seen`: a placed write in the same folder rules out a longer prefix."""
+
+    route: Route
+    folder_seen: bool
+    top_seen: bool
+    from_other_thread: bool
+
+
+def route_between(path: str, address: Address) -> Route:
+    prefix = path.removesuffix(address.path) + "/"
+    if isinstance(address, StoreAddress):
+        return Route(prefix, "store", namespace=address.namespace)
+    return Route(prefix, address.place, root=address.root if isinstance(address, DiskAddress) else None)
+
+
+def labels_for(pattern: Namespace, namespace: Namespace) -> dict[str, str] | None:
+    """The values that fill a route's placeholders to give this namespace, or None if none do."""
+    if len(pattern) != len(namespace):
+        return None
+    values = {}
+    for wanted, label in zip(pattern, namespace, strict=True):
+        head, name, tail = [*PLACEHOLDER.split(wanted, maxsplit=1), "", ""][:3]
+        if not name and wanted != label:
+            return None
+        if name and not PLACEHOLDER.search(tail):
+            if not (label.startswith(head) and label.endswith(tail) and len(label) > len(head + tail)):
+                return None
+            values[name] = label[len(head) : len(label) - len(tail)]
+    return values
+
+
+class Learned:
+    def __init__(self) -> None:
+        self._routes: dict[str, dict[Route, list[Act]]] = defaultdict(lambda: defaultdict(list))  # by prefix
+        # The rest are by thread too, and under None for all threads together.
+        self._places: dict[tuple[str | None, str], set[Route]] = defaultdict(set)
+        self._folders: dict[tuple[str | None, str], set[str]] = defaultdict(set)
+        self._tops: set[tuple[str, str]] = set()
+        self._namespaces: dict[tuple[str | None, str | None, str], dict[Namespace, Act]] = defaultdict(dict)
+
+    def add(self, act: Act, route: Route) -> None:
+        thread_id, prefix = act.write.thread_id, route.prefix
+        self._routes[prefix][route].append(act)
+        self._tops.add((_top(act.path), prefix))
+        for scope in (thread_id, None):
+            self._places[scope, prefix].add(replace(route, namespace=None) if route.namespace else route)
+            self._folders[scope, _folder(act.path)].add(prefix)
+            if route.namespace and (scope or act.user):
+                self._namespaces[scope, act.user, prefix].setdefault(route.namespace, act)
+
+    def lead(self, act: Act) -> Lead | None:
+        """The thread's own writes in the same folder come first, since one database may serve several agents."""
+        thread_id, folder = act.write.thread_id, _folder(act.path)
+        own = self._folders.get((thread_id, folder), ())
+        prefixes = own or [it for it in _prefixes(act.path) if (None, it) in self._places]
+        if not prefixes:
+            return None
+        prefix = max(prefixes, key=len)
+        places = self._places.get((thread_id, prefix)) or self._places[None, prefix]
+        seen = self._folders.get((None, folder), set())
+        if len(places) > 1 or (not own and len(seen) > 1):
+            return None
+        (route,) = places
+        namespaces = self._namespaces.get((thread_id, act.user, prefix))
+        carried = namespaces is None
+        if carried and act.user:
+            namespaces = self._namespaces.get((None, act.user, prefix))
+        if route.backend == "store" and namespaces and len(namespaces) == 1:
+            ((namespace, witness),) = namespaces.items()
+            # A label that came from the other thread's metadata, such as its own id, doesn't carry over.
+            if all(act.values.get(key) == value for key, value in witness.values.items() if value in namespace):
+                route = replace(route, namespace=namespace)
+        return Lead(route, prefix in seen, (_top(act.path), prefix) in self._tops, carried)
+
+    def table(self, given: Sequence[Route]) -> Iterator[LearnedRoute]:
+        given_by_folder = {route.prefix.rstrip("/"): route for route in given}
+        for prefix, routes in sorted(self._routes.items()):
+            places: dict[Route, list[tuple[Route, Act]]] = defaultdict(list)
+            for route, acts in routes.items():
+                places[replace(route, namespace=None)] += ((route, act) for act in acts)
+            chosen = given_by_folder.pop(prefix.rstrip("/"), None)
+            if chosen and all(place.backend != chosen.backend for place in places):
+                yield LearnedRoute(chosen, given=True, contested=True)
+            for place, seen in sorted(places.items(), key=lambda pair: -len(pair[1])):
+                is_given = chosen is not None and chosen.backend == place.backend
+                yield LearnedRoute(
+                    chosen if chosen and is_given else replace(place, namespace=_pattern(seen)),
+                    is_given,
+                    len(seen),
+                    len({act.write.thread_id for _, act in seen}),
+                    tuple(sorted({route.namespace for route, _ in seen if route.namespace})[:_EXAMPLES]),
+                    contested=len(places) > 1 or (chosen is not None and not is_given),
+                )
+        yield from (LearnedRoute(route, given=True) for route in given_by_folder.values())
+
+
+def _pattern(seen: Iterable[tuple[Route, Act]]) -> Namespace | None:
+    """One namespace for all these writes, with a placeholder where a label follows the thread or its user."""
+    pairs = [(route.namespace, act) for route, act in seen if route.namespace]
+    if len({len(namespace) for namespace, _ in pairs}) != 1:
+        return None
+    pattern = []
+    for position, first in enumerate(pairs[0][0]):
+        labels = [(namespace[position], act.values) for namespace, act in pairs]
+        name = next((key for key in _NAMED_VALUES if all(str(it.get(key)) == label for label, it in labels)), None)
+        varies = any(label != first for label, _ in labels)
+        # A run's context isn't saved, so a label that varies and is in no metadata is taken for the user.
+        pattern.append(f"{{{name or 'user_id'}}}" if name or varies else first)
+    return tuple(pattern) if pattern.count("{user_id}") <= 1 else None
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _top(path: str) -> str:
+    return "/".join(_folder(path).split("/")[:2])
+
+
+def _prefixes(path: str) -> list[str]:
+    return [path[: end + 1] for end, letter in enumerate(path) if letter == "/"] + [path + "/"]

@@ -1,0 +1,151 @@
+"""Every write of a thread, where it landed, and the routes learned on the way.
+
+`thread_writes` gives one thread's, `all_writes` streams every thread's, `list_writes` filters them, and
+`route_table` shows the routes. Given routes (`known_routes`) come first; the rest is inferred, and says so.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from inspector.analysis.writes.library import MOST_RELATED, Library
+from inspector.analysis.writes.pacing import paced
+from inspector.analysis.writes.placing import Placer, learn_from
+from inspector.analysis.writes.record import Record
+from inspector.analysis.writes.routing import Learned
+from inspector.model.errors import InspectorError
+from inspector.model.replay import RouteTable, ThreadWrites, WritesProgress
+from inspector.model.routes import Route, merge_routes, normalise
+from inspector.model.store import Namespace, is_within
+from inspector.model.writes import Write
+from inspector.settings.routes import load_routes, save_routes
+from inspector.sources.opened import Sources
+
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+def known_routes(sources: Sources) -> tuple[Route, ...]:
+    """The routes kept for these sources, and over them those of the connection."""
+    try:
+        kept = load_routes(sources.connection)
+    except InspectorError as error:
+        kept = ()
+        sources.warnings += [] if str(error) in sources.warnings else [str(error)]
+    return merge_routes(kept, sources.connection.routes)
+
+
+def keep_routes(sources: Sources, routes: Sequence[Route]) -> None:
+    """Use these routes whenever the same sources are opened. An empty table forgets them."""
+    save_routes(sources.connection, routes)
+
+
+def thread_writes(sources: Sources, thread_id: str, quick: bool = False) -> ThreadWrites:
+    """One thread's writes, oldest first. `quick` reads no other thread, and so may place fewer."""
+    if quick:
+        return place_quickly(sources, sources.keep(Library).record(thread_id))
+    return next(filter(None, refine(sources, thread_id)))
+
+
+def refine(sources: Sources, thread_id: str) -> Iterator[ThreadWrites | None]:
+    """`thread_writes` for a worker: yields None while it reads related threads, and at last the answer."""
+    library = sources.keep(Library)
+    records, thorough = [library.record(thread_id)], True
+    if records[0].unplaced:
+        threads, thorough = library.related(records[0])
+        yield from paced(map(records.append, library.records(threads)))
+    placer = placer_for(sources, records, thorough)
+    yield from paced(placer.work())
+    yield placer.writes(records[0])
+
+
+def all_writes(sources: Sources) -> Iterator[WritesProgress]:
+    """Every thread's writes. Threads that wrote only to their own files come as they are read, the rest at the end."""
+    library = sources.keep(Library)
+    threads = library.threads()
+    learned = Learned()
+    waiting: list[Record] = []
+    finished: list[ThreadWrites] = []
+    read = 0
+
+    def take(record: Record) -> None:
+        nonlocal read
+        read += 1
+        learn_from(learned, record)
+        if record.unplaced:
+            waiting.append(record)
+        else:
+            writes = tuple(act.write for act in record.acts)
+            finished.append(ThreadWrites(record.thread_id, writes, record.branches, record.problems))
+
+    def progress() -> WritesProgress:
+        part = WritesProgress(tuple(finished), read, len(threads))
+        finished.clear()
+        return part
+
+    yield from (progress() for _ in paced(map(take, library.records(threads))))
+    placer = Placer(sources, waiting, known_routes(sources), learned, thorough=True)
+    yield from (progress() for _ in paced(placer.work()))
+    yield from (progress() for _ in paced(map(finished.append, map(placer.writes, waiting))))
+    yield progress()
+
+
+def list_writes(
+    sources: Sources,
+    thread_id: str | None = None,
+    namespace: Namespace | None = None,
+    key: str | None = None,
+    path: str | None = None,
+) -> list[Write]:
+    """Oldest first. `namespace` includes what lies below it, and `path` is compared as the file tools normalise it."""
+    if thread_id is None:
+        threads = [thread for progress in all_writes(sources) for thread in progress.finished]
+    else:
+        threads = [thread_writes(sources, thread_id)]
+    problems = (f"Thread {it.thread_id}: {problem.message}" for it in threads for problem in it.problems)
+    sources.warnings += [problem for problem in dict.fromkeys(problems) if problem not in sources.warnings]
+
+    def wanted(write: Write) -> bool:
+        return (
+            (namespace is None or (write.namespace is not None and is_within(write.namespace, namespace)))
+            and (key is None or write.key == key)
+            and (path is None or (write.path is not None and normalise(write.path) == normalise(path)))
+        )
+
+    dated = [pair for thread in threads for pair in _in_order(thread.writes) if wanted(pair[1])]
+    return [write for _, write in sorted(dated, key=lambda pair: pair[0])]
+
+
+def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> Iterator[RouteTable]:
+    """The given routes, and those learned from the newest `limit` threads. Only the last value has any."""
+    library = sources.keep(Library)
+    threads = library.threads() if sources.checkpoints else ()
+    chosen = threads[:limit]
+    records: list[Record] = []
+    for _ in paced(map(records.append, library.records(chosen) if chosen else ())):
+        yield RouteTable((), len(records), len(threads))
+    placer = placer_for(sources, records, thorough=len(chosen) == len(threads))
+    yield from (RouteTable((), len(records), len(threads)) for _ in paced(placer.work()))
+    yield RouteTable(tuple(placer.learned.table(known_routes(sources))), len(records), len(threads))
+
+
+def placer_for(sources: Sources, records: Sequence[Record], thorough: bool) -> Placer:
+    learned = Learned()
+    for record in records:
+        learn_from(learned, record)
+    return Placer(sources, records, known_routes(sources), learned, thorough)
+
+
+def place_quickly(sources: Sources, record: Record) -> ThreadWrites:
+    placer = placer_for(sources, [record], thorough=False)
+    for _ in placer.work():
+        sources.cancellation.check()
+    return placer.writes(record, provisional=bool(record.unplaced))
+
+
+def _in_order(writes: Sequence[Write]) -> Iterator[tuple[datetime, Write]]:
+    """Each write with a time that keeps the thread's own order, even where its clock didn't."""
+    dated = []
+    time = datetime.max.replace(tzinfo=UTC)
+    for write in reversed(writes):
+        time = min(time, write.at or _LONG_AGO)
+        dated.append((time, write))
+    return reversed(dated)
