@@ -1,0 +1,1 @@
+"""Getting connected. `route_table.RouteTable` is for other features too."""
