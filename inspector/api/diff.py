@@ -1,7 +1,7 @@
 """Differences between two entries, or between all files at two moments."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from inspector.analysis.diff import line_counts
@@ -94,6 +94,8 @@ def patches(
         problem = _problem(old, change)
         if not problem and not for_reading and not applies_safely(change.path):
             problem = "git refuses its path, so it is left out; `cat` prints each version."
+        if not problem and not for_reading and any(_is_below_a_file(change.path, it) for it in (before, after)):
+            problem = "A file has the name of its folder, so it is left out; ask for it alone with --path."
         text, counts = None, None
         if not problem:
             text, counts = git_patch(change.path, _data(old), _data(new), for_reading=for_reading, masked=masked)
@@ -104,6 +106,11 @@ def patches(
 def _is_at(name: str, path: str) -> bool:
     folder = path.strip("/")
     return not folder or f"{name.lstrip('/')}/".startswith(f"{folder}/")
+
+
+def _is_below_a_file(path: str, files: Mapping[str, File]) -> bool:
+    """State allows `/a` beside `/a/b`, and no disk does."""
+    return path in files and any(path[:at] in files for at, letter in enumerate(path) if letter == "/")
 
 
 def _data(file: File | None) -> bytes | None:

@@ -103,4 +103,5 @@ def test_patches_rebuild_a_real_thread_checkpoint_by_checkpoint(name, corpus, cl
         env = {"PATH": os.environ["PATH"], "GIT_CEILING_DIRECTORIES": str(tmp_path)}
         subprocess.run(["git", "apply", "--allow-empty"], input=patch, cwd=folder, env=env, check=True)
         found = {str(it.relative_to(folder)): it.read_bytes() for it in folder.rglob("*") if it.is_file()}
-        assert found == {path.removeprefix("/"): file.data for path, file in log.files_at(end).items()}
+        wanted = {path.removeprefix("/"): file.data for path, file in log.files_at(end).items()}
+        assert found == {path: data for path, data in wanted.items() if path.rpartition("/")[0] not in wanted}
