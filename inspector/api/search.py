@@ -2,10 +2,13 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext, suppress
 
 from inspector.analysis.search.filters import check_filter
 from inspector.analysis.search.places import Search
-from inspector.model.errors import BadInputError, SourceError
+from inspector.api.visibility import learn_routes, routes_in_force
+from inspector.api.writes import all_writes, known_routes
+from inspector.model.errors import BadInputError, EncryptionError, SourceError
 from inspector.model.search import Found, Match, Query
 from inspector.sources.opened import Sources
 
@@ -47,6 +50,11 @@ def _check(sources: Sources, query: Query) -> None:
 
 
 def _everywhere(sources: Sources, query: Query, run: Search) -> Iterator[Found]:
+    run.routes = known_routes(sources)
+    beyond_threads = bool(sources.checkpoints and (sources.store or sources.workspaces)) and query.places != ("state",)
+    if run.by_agent_path and beyond_threads:
+        yield from (Found("store") for _ in learn_routes(sources))
+        run.routes = routes_in_force(sources)
     if sources.store and "store" in query.places:
         yield from run.in_store(sources.store)
     if query.items:
@@ -55,3 +63,8 @@ def _everywhere(sources: Sources, query: Query, run: Search) -> Iterator[Found]:
         yield from run.in_threads(sources.checkpoints)
     for workspace in sources.workspaces if "disk" in query.places else ():
         yield from run.on_disk(workspace)
+    if query.earlier and beyond_threads:
+        with suppress(EncryptionError) if "state" in query.places else nullcontext():  # Reported already.
+            for progress in all_writes(sources):
+                yield Found("store")
+                yield from run.in_writes(write for thread in progress.finished for write in thread.writes)

@@ -56,7 +56,7 @@ class Credential(NamedTuple):
 
 def find_credentials(text: str) -> list[Credential]:
     """What is very likely a real credential, in order. Placeholders such as `<your key>` don't count."""
-    found = [it for it in _by_shape(text) if not _is_placeholder(text[it.start : it.end])]
+    found = [it for it in _by_shape(text) if not is_placeholder(text[it.start : it.end])]
     if "PRIVATE KEY" in text:
         found += (Credential("private key", *it.span(2)) for it in _KEY_BLOCK.finditer(text) if _KEY_BODY.search(it[2]))
     lowered = text.lower()
@@ -113,11 +113,11 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
     return [*((kind, re.compile(pattern, re.ASCII)) for kind, pattern in _MORE.items()), *theirs]
 
 
-def _is_placeholder(value: str) -> bool:
+def is_placeholder(value: str) -> bool:
     return bool(_PLACEHOLDER.search(value)) or value.lower() in _PLAIN_PASSWORDS
 
 
 def _looks_made_to_be_secret(value: str) -> bool:
     mixed = any(letter.isdigit() for letter in value) and any(letter.isalpha() for letter in value)
     is_reference = value.startswith(("/", "./", "~", "http")) or not value.isascii()
-    return len(value.rstrip(".")) >= 8 and mixed and not is_reference and not _is_placeholder(value)
+    return len(value.rstrip(".")) >= 8 and mixed and not is_reference and not is_placeholder(value)

@@ -26,6 +26,14 @@ def text_of(data: bytes) -> str | None:
         return None if b"\0" in data[:8192] or data.startswith((b"\x89PNG", b"%PDF")) else data.decode(errors="replace")
 
 
+def json_lines(value: Any) -> list[str]:
+    """The lines of the indented JSON, with what its strings say in place of how JSON spells it."""
+    try:
+        return [_unescaped(line) for line in pretty_json(value).split("\n")]
+    except RecursionError:
+        return []
+
+
 class LineFinder:
     """Each method gives at most `limit` lines, and how many more there are."""
 
@@ -44,11 +52,7 @@ class LineFinder:
         return self._shown(numbers, (mask_env(text) if is_env_file(path) else mask_key_blocks(text)).split("\n"))
 
     def in_value(self, key: str, value: Any) -> tuple[list[Line], int]:
-        """Lines are those of the indented JSON, and match by what their strings say, not by how JSON spells it."""
-        try:
-            lines = [_unescaped(line) for line in pretty_json(value).split("\n")]
-        except RecursionError:
-            return [], 0
+        lines = json_lines(value)
         numbers = [number for number, line in enumerate(lines, 1) if next(self._matcher.line_numbers(line), None)]
         for number in numbers[: self._limit]:
             lines[number - 1] = (mask_env if is_env_file(key) else mask_key_blocks)(lines[number - 1])

@@ -1,32 +1,33 @@
 """The agent's own name for a Store item or a workspace file: a route's prefix, and then the key."""
 
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from inspector.analysis.writes.routing import labels_for
 from inspector.model.address import Address, DiskAddress, StoreAddress
-from inspector.model.routes import PLACEHOLDER, Route
-from inspector.model.store import Namespace
+from inspector.model.replay import LearnedRoute
+from inspector.model.routes import Route
 
 
-def placeholders_in(route: Route, namespace: Namespace) -> dict[str, str] | None:
-    """What the route's placeholders must be for it to lead to this namespace, or None if it can't."""
-    if route.namespace is None or len(route.namespace) != len(namespace):
-        return None
-    values: dict[str, str] = {}
-    for template, label in zip(route.namespace, namespace, strict=True):
-        parts = PLACEHOLDER.split(template)
-        found = re.fullmatch("(.+)".join(map(re.escape, parts[::2])), label, re.DOTALL)
-        if found is None:
-            return None
-        values.update(zip(parts[1::2], found.groups(), strict=True))
-    return values
+def in_force(table: Iterable[LearnedRoute]) -> tuple[Route, ...]:
+    """One route for each prefix that is given or learned, or one for each namespace where they follow no pattern."""
+    rows = list(table)
+    given = {row.route.prefix.rstrip("/") for row in rows if row.given}
+    routes: list[Route] = []
+    for row in sorted(rows, key=lambda row: (not row.given, -row.writes)):
+        if row.given or row.route.prefix.rstrip("/") not in given:
+            unpatterned = [replace(row.route, namespace=it) for it in row.namespaces if not row.route.namespace]
+            routes += unpatterned or [row.route]
+    return tuple(routes)
 
 
 def routes_to(routes: Sequence[Route], address: Address) -> list[Route]:
     live = [route for route in routes if route.backend == address.place and route.prefix.startswith("/")]
     if isinstance(address, StoreAddress):
-        return [route for route in live if placeholders_in(route, address.namespace) is not None]
+        return [
+            route for route in live if route.namespace and labels_for(route.namespace, address.namespace) is not None
+        ]
     if isinstance(address, DiskAddress):
         return [route for route in live if route.root is None or os.path.realpath(route.root) == address.root]
     return []  # A route to state strips its prefix too, so the stored path can't tell which route it took.

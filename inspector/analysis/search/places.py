@@ -30,7 +30,7 @@ _ITEMS_PER_READ = 200
 
 class Search:
     def __init__(self, sources: Sources, query: Query, lines_per_entry: int | None) -> None:
-        self.routes: Sequence[Route] = sources.connection.routes
+        self.routes: Sequence[Route] = ()
         self._sources = sources
         self._query = query
         self._finder = LineFinder(make_matcher(query), lines_per_entry)

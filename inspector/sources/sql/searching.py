@@ -4,6 +4,7 @@ A *clue* is a list of pieces that a match must hold in that order. Pieces have n
 character that JSON may write with a backslash other than as `\\uXXXX`.
 """
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -16,9 +17,10 @@ from inspector.sources.sql.store import SqlStore
 
 Clue = Sequence[str]
 
-# The agent can't commit to a SQLite Store during a read, so batches are sized to take about this long.
-_READ_SECONDS = 0.03
-_FIRST_BATCH, _SMALLEST_BATCH, _MATCHES_PER_READ = 1_000, 50, 1_000
+# The first batch, and how long later ones should take. The agent can't commit to a SQLite Store during a read.
+# PostgreSQL blocks nobody, can be interrupted, and is quickest when it scans a large part of the table at once.
+_PACE = {"sqlite": (1_000, 0.03), "postgres": (200_000, 0.5)}
+_SMALLEST_BATCH, _MATCHES_PER_READ = 50, 1_000
 _ENCODED_CONTENT = (b"base64", b"uint8array")
 
 
@@ -30,12 +32,12 @@ def candidate_items(
     may_match, patterns = _item_test(store, value_clues, key_clues)
     table, read = store.table.sql, store.database.query
     last: Row = ()
-    size = _FIRST_BATCH
+    size, seconds = _PACE[store.database.dialect]
+    keys, key_scope = store.condition(ItemQuery(query.namespace, query.exact))
     while True:
         started = time.monotonic()
         after = "(prefix, key) > (?, ?) AND " if last else ""
         # Only the index is read to find where the batch ends.
-        keys, key_scope = store.condition(ItemQuery(query.namespace, query.exact))
         ends = read(
             f"SELECT prefix, key FROM {table} WHERE {after}{keys} ORDER BY prefix, key LIMIT 1 OFFSET ?",
             [*last, *key_scope, size],
@@ -46,9 +48,10 @@ def candidate_items(
             f"{within} AND ({may_match}) ORDER BY prefix, key LIMIT {_MATCHES_PER_READ}",
             [*last, *end, *scope, *patterns],
         )
-        size = max(_SMALLEST_BATCH, int(size * min(4, _READ_SECONDS / max(time.monotonic() - started, 1e-4))))
+        full = len(rows) == _MATCHES_PER_READ
+        size = max(_SMALLEST_BATCH, int(size * min(0.5 if full else 4, seconds / (time.monotonic() - started + 1e-4))))
         yield [store.item(row) for row in rows]
-        last = rows[-1][:2] if len(rows) == _MATCHES_PER_READ else end
+        last = rows[-1][:2] if full else end
         if not last:
             return
 
@@ -56,20 +59,32 @@ def candidate_items(
 def _item_test(store: SqlStore, value_clues: Sequence[Clue], key_clues: Sequence[Clue]) -> tuple[str, list[Any]]:
     if not all(value_clues) or not all(key_clues):
         return "1 = 1", []
+    keys, values = [_like(clue) for clue in key_clues], [_like(clue) for clue in value_clues]
     if store.database.dialect == "sqlite":
         # The text is as its writer spelled it, so any `\u` may hide a match. LIKE ignores the case of ASCII.
-        value, key = "CAST(value AS TEXT)", "key"
-        tests = [f"{value} LIKE '%\\u%'", f"{value} LIKE '%64\"%'"]
-    else:
-        # `jsonb` has one spelling for each text. Under "C", `lower` changes only ASCII, in every locale.
-        value, key = 'lower(value::jsonb::text COLLATE "C")', 'lower(key COLLATE "C")'
-        tests = ["value->>'encoding' = 'base64'"]
-    tests += [f"{key} LIKE ? ESCAPE '\\'"] * len(key_clues) + [f"{value} LIKE ? ESCAPE '\\'"] * len(value_clues)
-    return " OR ".join(tests), [_like(clue) for clue in (*key_clues, *value_clues)]
+        text = "CAST(value AS TEXT)"
+        hidden = f"{text} LIKE '%\\u%' OR {text} LIKE '%64\"%'"
+        return f"{_any_like('key', keys)} OR {_any_like(text, values)} OR {hidden}", [*keys, *values]
+    # `jsonb` has one spelling for each text. Under "C", `lower` changes only ASCII, in every locale.
+    key, content, text = (f'lower({it} COLLATE "C")' for it in ("key", "(value->>'content')", "value::jsonb::text"))
+    # Lowering takes most of the time, so digits or CJK are looked for first.
+    caseless = [max(re.split("[a-z]", "a".join(clue)), key=len) for clue in value_clues]
+    caseless = caseless if all(caseless) else []
+    gate = " OR ".join(["strpos(value->>'content', ?) > 0"] * len(caseless)) or "true"
+    return (
+        "CASE WHEN jsonb_typeof(value::jsonb->'content') = 'string'"
+        f" THEN (({gate}) AND ({_any_like(content, values)})) OR value->>'encoding' = 'base64'"
+        f" ELSE {_any_like(text, values)} OR value->>'encoding' = 'base64' END OR {_any_like(key, keys)}",
+        [*caseless, *values, *values, *keys],
+    )
+
+
+def _any_like(expression: str, patterns: Sequence[str]) -> str:
+    return " OR ".join([f"{expression} LIKE ? ESCAPE '!'"] * len(patterns))
 
 
 def _like(clue: Clue) -> str:
-    return "%" + "%".join(piece.replace("%", "\\%").replace("_", "\\_") for piece in clue) + "%"
+    return "%" + "%".join(re.sub("[%_!]", r"!\g<0>", piece) for piece in clue) + "%"
 
 
 def candidate_threads(layout: Layout, thread_ids: Sequence[str], clues: Sequence[Clue]) -> set[str]:

@@ -1,0 +1,129 @@
+"""Faults in one thread's own record: lost changes, and history that is missing or can be read two ways."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from inspector.analysis.visibility import listed
+from inspector.analysis.visibility_elsewhere import moment_of, who
+from inspector.analysis.writes.tree import Tree, continues
+from inspector.model.address import StateAddress
+from inspector.model.files import File, Snapshot
+from inspector.model.findings import Finding, Lead
+from inspector.model.subjects import Comparison, Entry, Given, Moment, Subject
+from inspector.model.threads import Checkpoint, ThreadLog
+from inspector.model.writes import Write
+
+_PILED = "ffffffff-"  # With `durability="exit"` a whole run's tasks hang on one checkpoint, numbered in order.
+
+
+def lost_writes(log: ThreadLog, writes: Sequence[Write], head: Snapshot) -> Iterator[Finding]:
+    """One finding for each path and step. A change that has been made again since is no longer lost."""
+    by_id = {write.id: write for write in writes}
+    unordered = {it.checkpoint_id for it in log.checkpoints if _unordered_paths(it)}
+    groups: dict[tuple[str, str | None], list[Write]] = defaultdict(list)
+    for write in writes:
+        if write.lost and write.lost.kind != "abandoned" and write.address and not _made_again(write, head):
+            groups[write.address.path, write.lost.undone_by or write.id].append(write)
+    for (path, winner_id), lost in groups.items():
+        last = lost[-1]
+        assert last.lost
+        winner = by_id.get(winner_id or "") if last.lost.undone_by else None
+        if winner and winner.checkpoint_id in unordered and not _stored_after(log, winner):
+            if last.lost.kind != "race":
+                continue  # The run may have merged them the other way round.
+            message = f"At step {last.step}, calls changed {path} at the same time, and only one change was kept."
+        else:
+            message = _tell_loss(path, last, winner)
+        yield Finding(
+            "lost-write",
+            "error",
+            message,
+            log.thread_id,
+            path=path,
+            evidence=tuple(_loss_evidence(log.thread_id, path, write) for write in reversed(lost)),
+            detail=f"{log.thread_id} {last.id}",
+        )
+
+
+def _made_again(write: Write, head: Snapshot) -> bool:
+    if write.change == "deleted":
+        return not any(path in head.files for path in write.removed or [write.address.path if write.address else ""])
+    now = head.files.get(write.address.path) if write.address else None
+    return now is not None and now.data == write.after.data
+
+
+def _stored_after(log: ThreadLog, write: Write) -> bool:
+    return any(it.stores_files for it in log.checkpoints if it.parent_id == write.checkpoint_id)
+
+
+def _tell_loss(path: str, write: Write, winner: Write | None) -> str:
+    did = "deleted" if write.change == "deleted" else "edited" if write.tool == "edit_file" else "wrote"
+    start = f"At step {write.step}, {who(write)} {did} {path}"
+    if winner is None:
+        return f"{start}, but the deletion never reached the agent that called it."
+    other = who(winner) if winner.subagent != write.subagent else "another subagent" if winner.subagent else "another call"
+    if write.lost and write.lost.kind == "stale_copy":
+        return f"{start}, but {other}, running at the same time, put back its old copy."
+    undid = (
+        "deleted it" if winner.change == "deleted" else f"wrote {winner.path}" if did == "deleted" else "replaced it"
+    )
+    return f"{start}, but {other}, running at the same time, {undid}."
+
+
+def _loss_evidence(thread_id: str, path: str, write: Write) -> Lead:
+    kept = StateAddress(thread_id, path, write.shown_at)
+    subject: Subject | None
+    if write.change == "deleted":
+        subject = Entry(kept) if path in (write.removed or [path]) else None
+        return Lead("What is still there", subject, moment_of(write))
+    subject = Comparison(Given(None, path, write.after, "the version that was lost"), kept)
+    return Lead("The lost version, beside what was kept", subject, moment_of(write))
+
+
+def broken_history(log: ThreadLog, head: Snapshot, keeps_history: bool) -> Iterator[Finding]:
+    gaps = [it for it in log.checkpoints if any(problem.kind == "incomplete" for problem in it.problems)]
+    harmed = any(problem.kind == "incomplete" for problem in head.problems)
+    if not gaps and not harmed:
+        return
+    where = f"before step {gaps[0].step}" if gaps and gaps[0].step is not None else "in its history"
+    if not keeps_history:
+        message = "The saver keeps only the latest step, so the changes that this thread's files are made of are gone."
+    elif harmed:
+        message = f"Steps {where} are missing, so files written then are gone from this thread."
+    else:
+        message = f"Steps {where} are missing. The thread's present files don't depend on them."
+    moment = Moment(log.thread_id, gaps[0].checkpoint_id if gaps and not gaps[0].ns else None)
+    evidence = (Lead("The first step after the gap" if keeps_history else "The thread", None, moment),)
+    yield Finding("broken-history", "error" if harmed else "note", message, log.thread_id, evidence=evidence)
+
+
+def ambiguous_history(log: ThreadLog) -> Iterator[Finding]:
+    tree = Tree(log)
+    for parent in log.checkpoints:
+        children = tree.children.get(parent.checkpoint_id, [])
+        written = sorted({path for task in parent.tasks for path in task.files})
+        for child in children[1:] if written else ():
+            if not child.stores_files:
+                message = f"A branch made after step {parent.step} may show another branch's {listed(written)}."
+                yield _ambiguity(tree, child, message, written)
+        following = next((child for child in children if continues(child) and not child.stores_files), None)
+        if following and (paths := _unordered_paths(parent)):
+            message = f"At step {following.step}, {listed(paths)} got different contents at once, in an unknown order."
+            yield _ambiguity(tree, following, message, paths)
+
+
+def _unordered_paths(checkpoint: Checkpoint) -> list[str]:
+    versions: dict[str, set[File | None]] = defaultdict(set)
+    for task in checkpoint.tasks:
+        if not task.path and not task.id.startswith((_PILED, "00000")) and task.messages:
+            for path, file in task.files.items():
+                versions[path].add(file)
+    return sorted(path for path, files in versions.items() if len(files) > 1)
+
+
+def _ambiguity(tree: Tree, checkpoint: Checkpoint, message: str, paths: Sequence[str]) -> Finding:
+    thread_id, main = tree.log.thread_id, tree.in_main_agent(checkpoint)
+    subject = Entry(StateAddress(thread_id, paths[0], checkpoint.checkpoint_id))
+    lead = Lead("The file as it reads back", subject, Moment(thread_id, main.checkpoint_id if main else None))
+    detail = f"{thread_id} {checkpoint.checkpoint_id}"
+    return Finding("ambiguous-history", "warning", message, thread_id, path=paths[0], evidence=(lead,), detail=detail)

@@ -1,0 +1,194 @@
+"""Faults among the Store's items and the workspace's files."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import PurePosixPath
+
+from inspector.analysis.doctor.contents import about, instruction_in, secret_in
+from inspector.analysis.doctor.routing import MOST_LEADS
+from inspector.analysis.search.lines import json_lines, text_of
+from inspector.analysis.search.paths import agent_paths, routes_to
+from inspector.analysis.visibility import listed, tell_where
+from inspector.model.address import Address, DiskAddress, StoreAddress
+from inspector.model.errors import NotFoundError, SourceError
+from inspector.model.files import overflow_folder
+from inspector.model.findings import Finding, Lead, Severity
+from inspector.model.routes import Route, normalise
+from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, dotted
+from inspector.model.subjects import Entry
+from inspector.model.text import size_text
+from inspector.sources.protocols import Store, Workspace
+from inspector.sources.sql.store import SqlStore
+from inspector.sources.sql.vectors import orphaned_vectors
+
+_MOST_NAMESPACES = 25
+_PILE_COUNT, _PILE_BYTES = 10, 1_000_000
+_SHORTEST_RECORD = 40
+_LARGEST_DISK_FILE = 2_000_000
+_NOT_THE_AGENTS = {".git", ".venv", "venv", "node_modules", "site-packages", "__pycache__"}
+_MEMORY_FILES = ("AGENTS.md",)
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def _leads(addresses: Sequence[Address]) -> tuple[Lead, ...]:
+    return tuple(Lead(address.label, Entry(address)) for address in addresses[:MOST_LEADS])
+
+
+def expired_kept(store: Store) -> Iterator[Finding]:
+    """One finding for each namespace or, where there are many, for each first label."""
+    counts = [count for count in store.namespaces() if count.expired]
+    many = len(counts) > _MOST_NAMESPACES
+    groups: dict[Namespace, list[NamespaceCount]] = defaultdict(list)
+    for count in counts:
+        groups[count.namespace[:1] if many else count.namespace].append(count)
+    for namespace, group in groups.items():
+        total = sum(count.expired for count in group)
+        items = store.items(ItemQuery(group[0].namespace, exact=True, expired_only=True), limit=MOST_LEADS)
+        addresses = [StoreAddress(item.namespace, item.key) for item in items]
+        where = f"in {dotted(namespace)}" if len(group) == 1 and not many else f"under {dotted(namespace)}"
+        message = f"{count_of(total, 'item')} {where} {'has' if total == 1 else 'have'} expired, and can still be read."
+        yield Finding("expired-kept", "warning", message, namespace=namespace, evidence=_leads(addresses))
+
+
+def orphan_vectors(store: Store) -> Iterator[Finding]:
+    orphans = orphaned_vectors(store) if isinstance(store, SqlStore) else ()
+    for namespace, found in groupby(orphans, key=lambda orphan: orphan.namespace):
+        group = list(found)
+        keys = [orphan.key for orphan in group]
+        message = (
+            f"{dotted(namespace)} keeps {count_of(sum(it.vectors for it in group), 'embedding')}"
+            f" ({size_text(sum(it.size for it in group))}) for what is no longer there: {listed(keys)}."
+        )
+        yield Finding(
+            "orphan-vectors", "warning", message, namespace=namespace, key=keys[0] if len(keys) == 1 else None
+        )
+
+
+@dataclass
+class _Pile:
+    addresses: list[Address] = field(default_factory=list)
+    size: int = 0
+
+    def findings(self, where: str, namespace: Namespace | None, detail: str) -> Iterator[Finding]:
+        if self.addresses:
+            large = len(self.addresses) >= _PILE_COUNT or self.size >= _PILE_BYTES
+            message = (
+                f"{where} holds {count_of(len(self.addresses), 'file')} ({size_text(self.size)}) of oversized results"
+                " or summaries that the agent moved out of its conversations."
+            )
+            severity: Severity = "warning" if large else "note"
+            leads = _leads(self.addresses)
+            yield Finding("overflow-in-store", severity, message, namespace=namespace, evidence=leads, detail=detail)
+
+
+def _is_overflow(routes: Sequence[Route], address: Address) -> bool:
+    return any(map(overflow_folder, agent_paths(routes, address) or [address.path]))
+
+
+def item_findings(
+    store: Store, routes: Sequence[Route], skipped: list[str], on_item: Callable[[], None]
+) -> Iterator[Finding | None]:
+    """Yields None between findings."""
+    for namespace, items in groupby(store.items(ItemQuery()), key=lambda item: item.namespace):
+        own_routes = routes_to(routes, StoreAddress(namespace, "/"))
+        has_files = bool(own_routes)
+        above = [namespace[:depth] for depth in range(1, len(namespace)) if not own_routes]
+        parent = next((it for it in reversed(above) if routes_to(routes, StoreAddress(it, "/"))), None)
+        pile, unreachable, below = _Pile(), [], []
+        copies: dict[bytes, list[Address]] = defaultdict(list)
+        for item in items:
+            address = StoreAddress(namespace, item.key)
+            text = _text(item)
+            on_item()
+            yield secret_in(address, text)
+            if item.problem:
+                skipped.append(f"{tell_where(address)}: {item.problem}")
+            if reason := _why_invisible(item):
+                unreachable.append(_invisible(item, reason))
+            else:
+                has_files = True
+                below.append(address)
+            if _is_overflow(own_routes, address):
+                pile.addresses.append(address)
+                pile.size += len(item.data)
+                continue
+            yield instruction_in(address, text)
+            if text.strip() and (item.file or len(text) >= _SHORTEST_RECORD):
+                copies[hashlib.sha256(text.strip().encode(errors="replace")).digest()].append(address)
+        yield from unreachable if has_files else ()
+        yield from _listed_but_unreadable(store, parent, below) if parent else ()
+        yield from pile.findings(dotted(namespace), namespace, "")
+        yield from (_duplicates(namespace, same) for same in copies.values() if len(same) > 1)
+
+
+def _text(item: Item) -> str:
+    if item.file:
+        return text_of(item.file.data) or ""
+    return "\n".join(line.replace("\n", " ") for line in json_lines(item.value))
+
+
+def _why_invisible(item: Item) -> str | None:
+    if item.file is None:
+        return 'its value has no text under "content", so it can\'t be read as a file'
+    if item.file.problem:
+        return "it is marked as base64, but isn't"
+    if not item.key.startswith("/"):
+        return "its key doesn't start with a slash, so it is neither listed nor found"
+    if normalise(item.key) != item.key:
+        return f"the file tools look for {normalise(item.key)} instead"
+    return None
+
+
+def _invisible(item: Item, reason: str) -> Finding:
+    """A plain record with a plain key was probably never meant for the file tools."""
+    meant = item.file is not None or item.key.startswith("/") or PurePosixPath(item.key).suffix[1:].isalpha()
+    message = f"The agent can't use {item.key} in {dotted(item.namespace)}: {reason}."
+    return about(StoreAddress(item.namespace, item.key), "invisible-item", "warning" if meant else "note", message)
+
+
+def _listed_but_unreadable(store: Store, parent: Namespace, files: Sequence[StoreAddress]) -> Iterator[Finding]:
+    """`ls` searches below its namespace too, but `read_file` doesn't."""
+    for address in files[:MOST_LEADS]:
+        if store.get(parent, address.key) is None:
+            message = (
+                f"An agent that uses {dotted(parent)} lists {address.key}, but can't read it,"
+                f" since it is further down, in {dotted(address.namespace)}."
+            )
+            yield about(address, "invisible-item", "note", message)
+
+
+def _duplicates(namespace: Namespace, same: Sequence[Address]) -> Finding:
+    message = f"In {dotted(namespace)}, {listed([address.path for address in same])} have the same text."
+    return replace(about(same[0], "duplicate-memory", "note", message), evidence=_leads(same))
+
+
+def disk_findings(workspace: Workspace, routes: Sequence[Route], skipped: list[str]) -> Iterator[Finding | None]:
+    """Yields None after each file."""
+    pile = _Pile()
+    for entry in workspace.walk():
+        address = DiskAddress(workspace.root, entry.path)
+        yield None
+        if entry.problem:
+            skipped.append(f"{tell_where(address)}: {entry.problem}")
+        if entry.kind != "file" or entry.problem or _NOT_THE_AGENTS.intersection(entry.path.split("/")):
+            continue
+        if _is_overflow(routes, address):
+            pile.addresses.append(address)
+            pile.size += entry.size
+        try:
+            text = text_of(workspace.read(entry.path, _LARGEST_DISK_FILE)) or ""
+        except (SourceError, NotFoundError) as error:
+            skipped.append(str(error))
+            continue
+        if text and entry.size > _LARGEST_DISK_FILE:
+            skipped.append(f"Only the first {size_text(_LARGEST_DISK_FILE)} of {tell_where(address)} were checked.")
+        yield secret_in(address, text)
+        if entry.name in _MEMORY_FILES or "/memories/" in "".join([entry.path, *agent_paths(routes, address)]):
+            yield instruction_in(address, text)
+    yield from pile.findings(f"The workspace {workspace.label}", None, workspace.root)

@@ -1,0 +1,122 @@
+"""Measuring each place once, and cutting the measurement to the area that is asked about."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from inspector.model.address import DiskAddress, StateAddress, StoreAddress
+from inspector.model.files import overflow_folder
+from inspector.model.storage import Area, Share, Usage
+from inspector.model.store import Item, ItemQuery
+from inspector.sources.opened import Sources
+from inspector.sources.sql.checkpoints import SqlCheckpoints
+from inspector.sources.sql.size_kinds import channel_sizes, embedding_sizes, largest_items, namespace_kinds
+from inspector.sources.sql.store import SqlStore
+
+Sizes = defaultdict[tuple[str, ...], Counter[str]]
+"""Bytes by kind, for each thread, namespace or workspace file."""
+
+PARTS_SHOWN = 50
+EXPIRED, OVERFLOW, FILES = "Expired items", "Evicted results and summaries", "Files"
+_ITEM_KINDS = (EXPIRED, OVERFLOW, FILES, "Other records")
+_CHANNEL_KINDS = {
+    None: "Saved steps",
+    "messages": "Conversation",
+    "__start__": "Conversation",
+    "files": "Files, all versions",
+    "__pregel_tasks": "Tool calls",
+}
+_THREADS_PER_READ = 100
+
+
+def measure_threads(sources: Sources, sizes: Sizes) -> Iterator[None]:
+    checkpoints = sources.need_checkpoints()
+    thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
+    for start in range(0, len(thread_ids), _THREADS_PER_READ):
+        batch = thread_ids[start : start + _THREADS_PER_READ]
+        if isinstance(checkpoints, SqlCheckpoints):
+            for thread_id, channel, size in channel_sizes(checkpoints.layout, batch):
+                sizes[thread_id,][_CHANNEL_KINDS.get(channel, "Other state")] += size
+            yield
+            continue
+        for thread_id in batch:
+            sizes[thread_id,][FILES] = sum(len(file.data) for file in checkpoints.files(thread_id).files.values())
+            yield
+
+
+def measure_store(sources: Sources, sizes: Sizes) -> Iterator[None]:
+    store = sources.need_store()
+    if not isinstance(store, SqlStore):
+        for item in store.items(ItemQuery()):
+            sizes[item.namespace][_kind_of(item)] += len(item.raw)
+            yield
+        return
+    for namespace, by_kind in namespace_kinds(store):
+        sizes[namespace].update({kind: size for kind, size in zip(_ITEM_KINDS, by_kind, strict=True) if size})
+        yield
+    for namespace, size in embedding_sizes(store):
+        sizes[namespace]["Embeddings"] += size
+        yield
+
+
+def _kind_of(item: Item) -> str:
+    tests = (item.expired, overflow_folder(item.key), item.key.startswith("/"), True)
+    return next(kind for kind, fits in zip(_ITEM_KINDS, tests, strict=True) if fits)
+
+
+def measure_disk(sources: Sources, sizes: Sizes) -> Iterator[None]:
+    for workspace in sources.workspaces:
+        for entry in workspace.walk():
+            if entry.size:
+                kind = OVERFLOW if overflow_folder(entry.path) else FILES
+                sizes[workspace.root, *entry.path.split("/")[1:]][kind] = entry.size
+            yield
+
+
+def usage_of(sources: Sources, area: Area, sizes: Mapping[tuple[str, ...], Counter[str]]) -> Usage:
+    kinds: Counter[str] = Counter()
+    inner: Counter[str] = Counter()
+    depth = len(area.names)
+    for names, by_kind in sizes.items():
+        if names[:depth] == area.names:
+            kinds.update(by_kind)
+            if len(names) > depth:
+                inner[names[depth]] += by_kind.total()
+    largest = inner.most_common(PARTS_SHOWN)
+    note = ""
+    if area.place == "state":
+        parts, note = _thread_parts(sources, area, largest)
+    elif area.place == "store":
+        parts = [Share(name, size, area.inner(name)) for name, size in largest] + _items(sources, area)
+    else:
+        parts = [_disk_part(area.inner(name), size, sizes) for name, size in largest]
+    parts = sorted(parts, key=lambda part: -part.size)[:PARTS_SHOWN]
+    rest = kinds.total() - sum(part.size for part in parts)
+    if rest > 0:
+        parts.append(Share("History and conversation" if area.place == "state" and depth else "Everything else", rest))
+    by_kind_shares = tuple(Share(kind, size) for kind, size in kinds.most_common() if size)
+    return Usage(area, by_kind_shares, tuple(parts), note)
+
+
+def _thread_parts(sources: Sources, area: Area, largest: list[tuple[str, int]]) -> tuple[list[Share], str]:
+    checkpoints = sources.need_checkpoints()
+    note = "" if isinstance(checkpoints, SqlCheckpoints) else "This source tells only the size of present files."
+    if area.names:
+        files = checkpoints.files(area.names[0]).files
+        return [Share(path, len(file.data), StateAddress(area.names[0], path)) for path, file in files.items()], note
+    titles = {name: opening.title for name, opening in checkpoints.openings([name for name, _ in largest]).items()}
+    labels = {name: f"{titles[name]} ({name[:13]})" if titles.get(name) else name for name, _ in largest}
+    return [Share(labels[name], size, area.inner(name)) for name, size in largest], note
+
+
+def _items(sources: Sources, area: Area) -> list[Share]:
+    store = sources.need_store()
+    if isinstance(store, SqlStore):
+        found = largest_items(store, area.names, PARTS_SHOWN)
+    else:
+        found = [(item.key, len(item.raw)) for item in store.items(ItemQuery(area.names, exact=True))]
+    return [Share(key, size, StoreAddress(area.names, key)) for key, size in found]
+
+
+def _disk_part(area: Area, size: int, sizes: Mapping[tuple[str, ...], Counter[str]]) -> Share:
+    root, *below = area.names
+    return Share(area.names[-1], size, DiskAddress(root, "/" + "/".join(below)) if area.names in sizes else area)

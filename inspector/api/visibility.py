@@ -1,0 +1,181 @@
+"""Who can see an entry, or whatever is at a path that an agent would type."""
+
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from inspector.analysis import visibility_elsewhere as elsewhere
+from inspector.analysis.search.paths import in_force
+from inspector.analysis.visibility import destination, origin, tell_audience, tell_lifetime, tell_route, tell_where
+from inspector.analysis.writes.library import MOST_RELATED, Library
+from inspector.analysis.writes.pacing import paced
+from inspector.analysis.writes.record import Record, user_of
+from inspector.analysis.writes.routing import labels_for
+from inspector.api.writes import known_routes, placer_for, route_table
+from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
+from inspector.model.errors import BadInputError, EncryptionError
+from inspector.model.findings import Lead
+from inspector.model.routes import Route, normalise, resolve
+from inspector.model.store import Item
+from inspector.model.subjects import Moment
+from inspector.model.visibility import Question, Visibility
+from inspector.model.writes import Write
+from inspector.sources.opened import Sources
+
+_MOST_SHARERS = 20
+
+
+class _LearnedRoutes:
+    def __init__(self, sources: Sources) -> None:
+        self.stamp: object = None
+        self.routes: tuple[Route, ...] = ()
+
+
+def learn_routes(sources: Sources) -> Iterator[None]:
+    """Bring `routes_in_force` up to date with the newest threads."""
+    kept, given = sources.keep(_LearnedRoutes), known_routes(sources)
+    stamp = given, sources.checkpoints and sources.checkpoints.stamp()
+    if stamp != kept.stamp:
+        routes = given
+        with suppress(EncryptionError):  # The Store isn't encrypted, and can still be asked about.
+            for table in route_table(sources) if sources.checkpoints else ():
+                routes = in_force(table.routes)
+                yield
+        kept.stamp, kept.routes = stamp, routes
+
+
+def routes_in_force(sources: Sources) -> tuple[Route, ...]:
+    return sources.keep(_LearnedRoutes).routes
+
+
+def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibility | None]:
+    """Yields None while it reads, and at last the answer."""
+    if isinstance(asked, Question):
+        _check(asked.path)
+    yield from learn_routes(sources)
+    routes, given = routes_in_force(sources), known_routes(sources)
+    thread_id = asked.thread_id if isinstance(asked, Question | StateAddress) else None
+    own = sources.keep(Library).record(thread_id) if thread_id is not None else None
+    address: Address | None
+    if isinstance(asked, Question):
+        typed = normalise(asked.path.strip())
+        writes, users, notes = yield from _related_writes(sources, routes, typed, own)
+        values = _values(routes, asked, own, writes)
+        route, _, address, missing = destination(sources, routes, typed, values)
+        path: str | None = typed
+    else:
+        address, missing = asked, ""
+        route, path = origin(routes, asked)
+        writes, users, notes = yield from _related_writes(sources, routes, path or asked.path, own)
+    place = address.place if address else route.backend if route else "state"
+    present, item, state = _look(sources, address) if address else (None, None, missing)
+    sharing = [write for write in writes if write.outcome == "ok" and _shares(write, address)]
+    writers = sorted({user for write in sharing if (user := users.get(write.thread_id or ""))})
+    answer = Visibility(
+        path,
+        place,
+        address,
+        present,
+        tell_route(route, given, path),
+        tell_where(address) if address else "Not known.",
+        state,
+        tell_audience(place, route, address, writers),
+        tell_lifetime(place, item),
+        _sharers(sharing, users),
+        notes=(*notes, *filter(None, (route.warning for route in given))),
+    )
+    if not present:
+        path = path or (address.path if address else "")
+        instead = elsewhere.last_call(writes, path, address, thread_id) if present is False else []
+        instead += elsewhere.in_store_or_on_disk(sources, path, address)
+        if sources.checkpoints:
+            mentioning = [it.thread_id for it in sources.keep(Library).mentioning(path.rpartition("/")[2])]
+            likely = list(dict.fromkeys([*filter(None, [thread_id]), *mentioning[:MOST_RELATED]]))
+            found: list[Lead] = []
+            for lead in elsewhere.in_threads(sources, path, address, likely):
+                found += filter(None, [lead])
+                if len(found) >= elsewhere.MOST:
+                    break
+                yield None
+            instead += found
+        answer = replace(answer, instead=tuple(instead))
+    yield answer
+
+
+def _check(path: str) -> None:
+    if not path.strip():
+        raise BadInputError("There is no path to follow; type one as the agent would, such as /memories/notes.md.")
+    if ".." in path.replace("\\", "/").split("/") or path.startswith("~"):
+        raise BadInputError(f"The file tools refuse {path!r}, since it has .. or ~; type the path from the root.")
+
+
+def _related_writes(
+    sources: Sources, routes: tuple[Route, ...], path: str, own: Record | None
+) -> Generator[None, None, tuple[list[Write], dict[str, str | None], list[str]]]:
+    """The writes of threads that used the same route, each thread's user, and what was left unread."""
+    if sources.checkpoints is None:
+        return [], {}, ["No checkpointer is open, so it isn't known which threads wrote here."]
+    library = sources.keep(Library)
+    route = (resolve(routes, path) or (None,))[0]
+    records = [own] if own else []
+    threads = []
+    if not own or (route and route.backend != "state"):
+        folder = route.prefix.strip("/") if route else ""
+        threads = library.mentioning(folder + "/" if folder else path.rpartition("/")[2])
+        threads = [thread for thread in threads if not own or thread.thread_id != own.thread_id]
+    try:
+        yield from paced(map(records.append, library.records(threads[:MOST_RELATED])))
+    except EncryptionError as error:
+        return [], {}, [str(error)]
+    thorough = len(threads) <= MOST_RELATED
+    placer = placer_for(sources, records, thorough)
+    yield from paced(placer.work())
+    return (
+        [write for record in records for write in placer.writes(record).writes],
+        {record.thread_id: user_of(record.values) for record in records},
+        [] if thorough else [f"Only the newest {MOST_RELATED} of {len(threads):,} related threads were read."],
+    )
+
+
+def _values(routes: tuple[Route, ...], asked: Question, own: Record | None, writes: list[Write]) -> dict[str, Any]:
+    """A run's context isn't saved, so the namespaces that the thread wrote to may be all that tells its user."""
+    values: dict[str, Any] = {}
+    for write in writes:
+        route = resolve(routes, normalise(write.path)) if write.path and write.thread_id == asked.thread_id else None
+        if route and route[0].namespace and write.namespace:
+            values |= labels_for(route[0].namespace, write.namespace) or {}
+    return values | dict(own.values if own else {}) | ({"user_id": asked.user} if asked.user else {})
+
+
+def _look(sources: Sources, address: Address) -> tuple[bool | None, Item | None, str]:
+    item = None
+    if isinstance(address, StateAddress):
+        present = address.path in sources.need_checkpoints().files(address.thread_id, address.checkpoint_id).files
+    elif isinstance(address, DiskAddress):
+        if address.root not in (workspace.root for workspace in sources.workspaces):
+            return None, None, f"Not known; open {address.root} as a source."
+        present = sources.workspace(address.root).entry(address.path) is not None
+    elif sources.store is None:
+        return None, None, "Not known; open the Store."
+    else:
+        present = (item := sources.store.get(address.namespace, address.key)) is not None
+    if item and item.file is None:
+        return True, item, "Yes, but it is not a file, so the agent's file tools can't read it."
+    return present, item, "Yes, though it has expired." if item and item.expired else "Yes." if present else "No."
+
+
+def _shares(write: Write, address: Address | None) -> bool:
+    if isinstance(address, StoreAddress):
+        return write.namespace == address.namespace
+    return isinstance(address, DiskAddress) and write.address == address
+
+
+def _sharers(writes: list[Write], users: Mapping[str, str | None]) -> tuple[Lead, ...]:
+    """Each user's first thread comes before anyone's second."""
+    thread_ids = list(dict.fromkeys(write.thread_id or "" for write in writes))
+    firsts = set({users.get(thread_id): thread_id for thread_id in reversed(thread_ids)}.values())
+    return tuple(
+        Lead(f"Thread {it}" + (f", user {users[it]}" if users.get(it) else ""), None, Moment(it))
+        for it in sorted(thread_ids, key=lambda thread_id: thread_id not in firsts)[:_MOST_SHARERS]
+    )

@@ -1,0 +1,65 @@
+import textwrap
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import click
+
+from inspector.api.doctor import dismiss, examine
+from inspector.cli.connecting import with_sources
+from inspector.cli.output import print_json, say, warn
+from inspector.model.advice import ADVICE
+from inspector.model.errors import NotFoundError
+from inspector.model.findings import Finding, in_order
+from inspector.model.text import one_line
+from inspector.sources.opened import Sources
+
+
+@click.command("doctor")
+@with_sources()
+@click.option("--all", "show_all", is_flag=True, help="Also list dismissed findings.")
+@click.option("--dismiss", "hidden", multiple=True, metavar="ID", help="Hide this finding for good; repeatable.")
+@click.option("--restore", "restored", multiple=True, metavar="ID", help="Bring a dismissed finding back; repeatable.")
+def command(
+    sources: Sources, as_json: bool, show_all: bool, hidden: tuple[str, ...], restored: tuple[str, ...]
+) -> None:
+    """Find out why an agent forgot, leaked or lost something. Exits with 1 after an error or a warning."""
+    findings: list[Finding] = []
+    for report in examine(sources):
+        warn(report.skipped)
+        findings += report.findings
+    if unknown := {*hidden, *restored} - {finding.id for finding in findings}:
+        raise NotFoundError(f"There is no finding {min(unknown)!r}; `doctor --all` lists them with their ids.")
+    for ids, dismissed in ((hidden, True), (restored, False)):
+        if ids:
+            dismiss(sources, [finding for finding in findings if finding.id in ids], dismissed)
+    gone = {it.id for it in findings if it.dismissed or it.id in hidden} - set(restored)
+    shown = in_order(finding for finding in findings if show_all or finding.id not in gone)
+    if as_json:
+        print_json([_document(finding, finding.id in gone) for finding in shown])
+    else:
+        _print(shown, gone)
+        if gone and not show_all:
+            say(f"Dismissed and not shown: {len(gone)}. Add --all to list them.")
+    if any(finding.severity != "note" and finding.id not in gone for finding in shown):
+        raise SystemExit(1)
+
+
+def _document(finding: Finding, dismissed: bool) -> dict[str, Any]:
+    fields = ("code", "severity", "message", "thread_id", "namespace", "key", "path", "id")
+    return {name: getattr(finding, name) for name in fields} | {"fix": ADVICE[finding.code].fix, "dismissed": dismissed}
+
+
+def _print(findings: Sequence[Finding], dismissed: set[str]) -> None:
+    if not findings:
+        click.echo("Nothing is wrong.")
+    for (severity, code), group in groupby(findings, key=lambda finding: (finding.severity, finding.code)):
+        advice = ADVICE[code]
+        click.secho(f"{severity.upper()}  {advice.title} [{code}]", bold=True)
+        for finding in group:
+            thread = f"Thread {finding.thread_id}: " if finding.thread_id else ""
+            suffix = " (dismissed)" if finding.id in dismissed else ""
+            click.echo(f"  {finding.id}  {one_line(thread + finding.message, 1000)}{suffix}")
+        for name, text in (("Why", advice.explanation), ("Fix", advice.fix)):
+            click.echo(textwrap.fill(text, 100, initial_indent=f"  {name}: ", subsequent_indent=" " * 7))
+        click.echo()

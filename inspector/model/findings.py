@@ -1,0 +1,78 @@
+"""What the doctor finds."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from inspector.model.store import Namespace
+from inspector.model.subjects import Moment, Subject
+
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+Stage = Literal["threads", "routes", "store", "disk"]
+Code = Literal[
+    "lost-write",
+    "broken-history",
+    "ambiguous-history",
+    "route-never-matches",
+    "missed-route",
+    "shared-namespace",
+    "invisible-item",
+    "stale-memory",
+    "expired-kept",
+    "overflow-in-store",
+    "duplicate-memory",
+    "secret-stored",
+    "instruction-in-memory",
+    "orphan-vectors",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """Something to look at: a thread at some moment, what the viewer should show, or both."""
+
+    label: str
+    subject: Subject | None = None
+    moment: Moment | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`message` tells this case; the code's `Advice` tells the cause and the fix. `detail` tells like cases apart."""
+
+    code: Code
+    severity: Severity
+    message: str
+    thread_id: str | None = None
+    namespace: Namespace | None = None
+    key: str | None = None
+    path: str | None = None
+    evidence: tuple[Lead, ...] = ()
+    detail: str = ""
+    dismissed: bool = False
+
+    @property
+    def id(self) -> str:
+        """The same from one examination to the next."""
+        identity = ascii((self.code, self.namespace, self.key, self.path, self.detail or self.thread_id))
+        return hashlib.sha256(identity.encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What turned up since the last part, and how far the examination is. `skipped` says what couldn't be checked."""
+
+    stage: Stage
+    done: int = 0
+    total: int = 0
+    findings: tuple[Finding, ...] = ()
+    skipped: tuple[str, ...] = ()
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """The gravest first, and those of one kind together."""
+    codes = get_args(Code)
+    return sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), codes.index(finding.code)))
