@@ -3,15 +3,17 @@
 import asyncio
 import gc
 import signal
+import sys
 
 import qasync
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.launch import Launch
 from inspector.model.subjects import Moment
+from inspector.model.text import printable
 from inspector.settings.folders import resource
 from inspector.ui.features import install_features
 from inspector.ui.memory import restore_layout, save_layout, saved_scheme
@@ -21,6 +23,7 @@ from inspector.worker.client import Worker
 
 
 def run_window(launch: Launch, clicks: Worker) -> int:
+    qInstallMessageHandler(_print_qt_message)
     application = QApplication(["memory-inspector"])
     application.setApplicationName("memory-inspector")
     application.setDesktopFileName("memory-inspector")
@@ -57,6 +60,12 @@ async def open_launch(shell: Shell) -> None:
 
         await shell.clicks.call(check_thread, launch.thread_id)
         shell.state.moment.set(Moment(launch.thread_id))
+
+
+def _print_qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    # Without a display, Qt remarks on every feature of a window manager that it lacks.
+    if not message.startswith("This plugin does not support"):
+        print(printable(message), file=sys.stderr)
 
 
 async def _live(launch: Launch, clicks: Worker) -> None:

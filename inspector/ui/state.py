@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.model.address import Address
+from inspector.model.address import Address, DiskAddress
 from inspector.model.opened import Opened
 from inspector.model.overlay import Overlay
 from inspector.model.routes import Route
@@ -60,6 +60,7 @@ class State(QObject):
         """The routes in force, given or learned."""
         self.revealed = Value(False)
         self.selection = Value(Selection())
+        self.open_folders: Value[tuple[DiskAddress, ...]] = Value(())
         self.visible_threads: Value[tuple[str, ...]] = Value(())
         self.write_counts: Value[Mapping[str, tuple[int, int, int]]] = Value({})
         """For the threads list: each thread's writes to state, the Store and the disk."""

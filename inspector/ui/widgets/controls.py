@@ -28,6 +28,7 @@ def button(
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if icon_name:
         made.setIcon(icon(icon_name, "on_accent" if look in ("primary", "danger") else "muted"))
+        made.setIconSize(QSize(22, 16))  # Qt leaves no gap between an icon and its text.
     if look == "link":
         made.setCursor(Qt.CursorShape.PointingHandCursor)
     if on_click:

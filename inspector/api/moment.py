@@ -1,0 +1,123 @@
+"""One thread up close: its steps, and its conversation and raw state at a moment."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from inspector.analysis.steps import agent_of, steps_of
+from inspector.formats.plain import pretty_json
+from inspector.model.browsing import Conversation, StatePath, StateRow, Step
+from inspector.model.errors import Problem
+from inspector.model.messages import Message
+from inspector.model.page import PAGE_SIZE, Page
+from inspector.model.secrets import CLASS_KEY, MASK, is_env_file, mask_values
+from inspector.model.subjects import Moment
+from inspector.model.text import one_line
+from inspector.model.threads import State
+from inspector.sources.opened import Sources
+
+_SHOWN_CHARACTERS = 420
+
+
+def step_page(sources: Sources, moment: Moment, limit: int, everything: bool) -> tuple[Page[Step], tuple[Problem, ...]]:
+    """The newest steps, and as many more as it takes to reach the moment."""
+    log = sources.need_checkpoints().log(moment.thread_id)
+    steps = steps_of(log, everything=everything, keep=moment.checkpoint_id)
+    here = next((number for number, step in enumerate(steps) if step.checkpoint_id == moment.checkpoint_id), 0)
+    start = 0 if here < limit else here - limit // 2
+    return Page(tuple(steps[start : start + limit]), len(steps), start), log.problems
+
+
+def conversation(
+    sources: Sources, moment: Moment, call_id: str | None, before: int, after: int, revealed: bool
+) -> Conversation:
+    """The messages around a call or, without one, the last ones."""
+    checkpoints = sources.need_checkpoints()
+    state = checkpoints.state(moment.thread_id, moment.checkpoint_id)
+    messages = _messages(state, revealed)
+    calling = [number for number, it in enumerate(messages) if any(call.id == call_id for call in it.tool_calls)]
+    anchor = calling[-1] if call_id and calling else len(messages)
+    start = max(0, anchor - before)
+    shown = tuple(_shortened(message) for message in messages[start : anchor + after])
+    at = moment.checkpoint_id
+    agent = agent_of(checkpoints.log(moment.thread_id).checkpoint(at)) if at else None
+    return Conversation(Page(shown, len(messages), start), agent, state.problems)
+
+
+def whole_message(sources: Sources, moment: Moment, number: int, revealed: bool) -> bytes:
+    state = sources.need_checkpoints().state(moment.thread_id, moment.checkpoint_id)
+    parts = []
+    for message in _messages(state, revealed)[number : number + 1]:
+        parts += [message.text, *(f"{call.name}({pretty_json(call.args)})" for call in message.tool_calls)]
+    return "\n\n".join(filter(None, parts)).encode(errors="backslashreplace")
+
+
+def state_rows(
+    sources: Sources, moment: Moment, opened: Collection[StatePath], revealed: bool
+) -> tuple[tuple[StateRow, ...], tuple[Problem, ...]]:
+    values, problems = _raw_state(sources, moment, revealed)
+    return tuple(_rows(values, (), opened)), problems
+
+
+def state_json(sources: Sources, moment: Moment, path: StatePath, revealed: bool) -> bytes:
+    value: Any = _raw_state(sources, moment, revealed)[0]
+    for part in path:
+        value = dict(_parts(value)).get(part)
+    return pretty_json(value).encode(errors="backslashreplace")
+
+
+def _raw_state(sources: Sources, moment: Moment, revealed: bool) -> tuple[Mapping[str, Any], tuple[Problem, ...]]:
+    checkpoints = sources.need_checkpoints()
+    state = checkpoints.state(moment.thread_id, moment.checkpoint_id)
+    checkpoint = checkpoints.log(moment.thread_id).by_id.get(state.checkpoint_id)
+    values = {"values": state.values, "metadata": checkpoint.metadata if checkpoint else {}}
+    return values if revealed else mask_values(values), state.problems
+
+
+def _parts(value: Any) -> Iterator[tuple[str | int, Any]]:
+    if isinstance(value, Mapping):
+        yield from ((str(name), entry) for name, entry in value.items() if name != CLASS_KEY)
+    elif isinstance(value, list | tuple):
+        yield from enumerate(value)
+
+
+def _rows(value: Any, path: StatePath, opened: Collection[StatePath]) -> Iterator[StateRow]:
+    for name, entry in islice(_parts(value), PAGE_SIZE):
+        here = (*path, name)
+        if not isinstance(entry, Mapping | list | tuple):
+            text = entry if isinstance(entry, str) else repr(entry[:100] if isinstance(entry, bytes) else entry)
+            yield StateRow(here, len(path), str(name), one_line(text), None, open=False)
+            continue
+        kind = str(entry.get(CLASS_KEY, "")).rpartition(".")[2] if isinstance(entry, Mapping) else ""
+        yield StateRow(here, len(path), str(name), kind, len(entry) - bool(kind), here in opened)
+        if here in opened:
+            yield from _rows(entry, here, opened)
+    if len(value) > PAGE_SIZE + 1:
+        yield StateRow((*path, -1), len(path), "…", "", len(value) - PAGE_SIZE, open=False)
+
+
+def _messages(state: State, revealed: bool) -> list[Message]:
+    """Unless revealed, without secret arguments or whatever a tool read from a `.env` file."""
+    if revealed:
+        return list(state.messages)
+    calls = (call for message in state.messages for call in message.tool_calls)
+    on_env = {call.id for call in calls if any(is_env_file(str(call.args.get(it, ""))) for it in ("file_path", "path"))}
+    return [
+        replace(
+            message,
+            text=MASK if message.tool_call_id and message.tool_call_id in on_env else mask_values(message.text),
+            tool_calls=tuple(replace(call, args=mask_values(call.args)) for call in message.tool_calls),
+        )
+        for message in state.messages
+    ]
+
+
+def _shortened(message: Message) -> Message:
+    lines = message.text[:_SHOWN_CHARACTERS].strip().split("\n")
+    text = "\n".join(lines[:6]) + ("…" if len(lines) > 6 or len(message.text) > _SHOWN_CHARACTERS else "")
+    calls = tuple(
+        replace(call, args={name: one_line(str(value), 120) for name, value in call.args.items()})
+        for call in message.tool_calls
+    )
+    return replace(message, text=text, tool_calls=calls)

@@ -1,0 +1,103 @@
+"""Choosing two things to compare: entries, threads or steps. Also the plain commands of context menus."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
+
+from inspector.model.address import Address
+from inspector.model.store import dotted
+from inspector.model.subjects import Comparison, Given, Moment, Side, TreeComparison
+from inspector.model.tree import timeless
+from inspector.ui.icons import icon
+from inspector.ui.shell import Shell
+from inspector.ui.state import Selection
+from inspector.ui.widgets.labels import literal
+from inspector.ui.words import short_id
+
+Comparable = Address | Moment
+
+
+def install(shell: Shell) -> None:
+    Comparer(shell)
+
+
+class Comparer(QObject):
+    """Two selected things are compared at once. One is marked, and then compared with the next."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._marked: Comparable | None = None
+        shell.add_menu_filler(self._fill)
+        shell.window.add_action("tools", self.tr("Compare"), self._compare_selection, "Ctrl+D", "git-diff")
+        shell.state.opened.changed.connect(self._unmark)
+
+    def _fill(self, menu: QMenu, selection: Selection) -> None:
+        chosen = _comparables(selection)
+        here = self._shell.state.moment.value
+        if len(chosen) == 2:
+            menu.addAction(icon("git-diff"), self.tr("Compare these two"), lambda: self._compare(*chosen))
+        elif len(chosen) == 1:
+            (one,) = chosen
+            if (marked := self._marked) is not None and _can_pair(marked, one):
+                text = self.tr("Compare with {0}").format(literal(_name(marked), 40))
+                menu.addAction(icon("git-diff"), text, lambda: self._compare(marked, one))
+            if selection.checkpoints and isinstance(one, Moment):
+                now = Moment(one.thread_id)
+                menu.addAction(icon("git-diff"), self.tr("What changed since"), lambda: self._compare(one, now))
+            if selection.threads and here and here.thread_id not in selection.threads:
+                text = self.tr("Compare with the open thread")
+                menu.addAction(icon("git-diff"), text, lambda: self._compare(here, one))
+            menu.addAction(icon("push-pin"), self.tr("Mark for comparison"), lambda: self._mark(one))
+        names = [*(it.path for it in selection.entries), *map(dotted, selection.namespaces), *selection.threads]
+        names += filter(None, (moment.checkpoint_id for moment in selection.checkpoints))
+        if names:
+            text = self.tr("Copy path") if selection.entries else self.tr("Copy name or id")
+            menu.addAction(icon("copy"), text, lambda: QGuiApplication.clipboard().setText("\n".join(names)))
+
+    def _compare_selection(self) -> None:
+        chosen = _comparables(self._shell.state.selection.value)
+        if len(chosen) == 2:
+            self._compare(*chosen)
+        elif len(chosen) != 1:
+            self._shell.notify(self.tr("Select one or two files, items, threads or steps to compare."))
+        elif self._marked is not None and _can_pair(self._marked, chosen[0]):
+            self._compare(self._marked, chosen[0])
+        else:
+            self._mark(chosen[0])
+
+    def _mark(self, marked: Comparable) -> None:
+        self._marked = marked
+        text = self.tr("{0} is marked. Select another, and choose Compare (Ctrl+D).").format(_name(marked))
+        self._shell.notify(text, offer=(self.tr("Unmark"), self._unmark))
+
+    def _unmark(self) -> None:
+        if self._marked is not None:
+            self._marked = None
+            self._shell.notify("")
+
+    def _compare(self, before: Comparable, after: Comparable) -> None:
+        self._unmark()
+        if isinstance(before, Moment) and isinstance(after, Moment):
+            self._shell.go(subject=TreeComparison(before, after))
+        elif not isinstance(before, Moment) and not isinstance(after, Moment):
+            self._shell.go(subject=Comparison(self._as_shown(before), self._as_shown(after)))
+
+    def _as_shown(self, address: Address) -> Side:
+        overlay = self._shell.state.overlay.value
+        patch = overlay.patches.get(timeless(address)) if overlay else None
+        return Given(address, address.path, patch.version, overlay.label) if overlay and patch else address
+
+
+def _comparables(selection: Selection) -> tuple[Comparable, ...]:
+    return (*selection.entries, *selection.checkpoints, *map(Moment, selection.threads))
+
+
+def _can_pair(first: Comparable, second: Comparable) -> bool:
+    return first != second and isinstance(first, Moment) == isinstance(second, Moment)
+
+
+def _name(comparable: Comparable) -> str:
+    if not isinstance(comparable, Moment):
+        return comparable.label
+    return " @ ".join(short_id(part) for part in (comparable.thread_id, comparable.checkpoint_id) if part)

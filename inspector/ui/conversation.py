@@ -1,0 +1,182 @@
+"""The Chat tab: the conversation as it stood at the chosen moment."""
+
+from collections.abc import Hashable
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QCoreApplication, QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
+
+from inspector.analysis.steps import call_text
+from inspector.api.moment import conversation, whole_message
+from inspector.model.browsing import Conversation
+from inspector.model.errors import InspectorError
+from inspector.model.subjects import Entry, Given, Moment
+from inspector.model.text import printable
+from inspector.model.writes import Version
+from inspector.ui.icons import paint_icon
+from inspector.ui.panel import Panel
+from inspector.ui.shell import Shell
+from inspector.ui.theme import Tone, font, theme
+from inspector.ui.widgets.labels import ElidedLabel
+from inspector.ui.widgets.layout import column, row
+from inspector.ui.widgets.notices import Banner, Placeholder
+from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
+from inspector.ui.words import counted
+
+Kind = Literal["human", "ai", "system", "call", "result", "failure", "earlier", "later"]
+
+_SPEAKERS: dict[str, Kind] = {"human": "human", "ai": "ai"}
+_AROUND = 40
+_GUTTER = 22
+_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
+
+
+def install(shell: Shell) -> None:
+    title = QCoreApplication.translate("ChatPanel", "Chat")
+    shell.window.add_tab("chat", title, lambda: ChatPanel(shell), "Alt+3")
+
+
+class Line(NamedTuple):
+    """A message's text, or one of its calls. `number` is the message's place in the conversation."""
+
+    number: int
+    kind: Kind
+    text: str
+    call_id: str | None = None
+
+
+_LOOKS: dict[str, tuple[str, Tone, Tone]] = {
+    "human": ("user", "accent", "text"),
+    "ai": ("robot", "muted", "text"),
+    "system": ("gear", "faint", "muted"),
+    "call": ("wrench", "store", "text"),
+    "result": ("arrow-elbow-down-right", "faint", "faint"),
+    "failure": ("x-circle", "bad", "bad"),
+    "earlier": ("arrow-up", "accent", "accent"),
+    "later": ("arrow-down", "accent", "accent"),
+}
+
+
+class ChatList(RowList[Line]):
+    def __init__(self) -> None:
+        super().__init__(QCoreApplication.translate("ChatPanel", "Conversation"))
+
+    def key(self, row: Line) -> Hashable:
+        return row.call_id if row.kind == "call" and row.call_id else row
+
+    def describe(self, row: Line) -> str:
+        speakers = {"human": self.tr("User"), "ai": self.tr("Agent"), "call": self.tr("Call")}
+        speakers |= {"result": self.tr("Result"), "failure": self.tr("Failed"), "system": self.tr("System")}
+        return f"{speakers[row.kind]}: {row.text}" if row.kind in speakers else row.text
+
+    def tip(self, row: Line) -> str:
+        return self.describe(row) + "\n\n" + self.tr("Double-click to open the whole message.")
+
+    def size_rows(self) -> None:
+        room = QRect(0, 0, self.viewport().width() - 24 - _GUTTER, 10_000)
+        for number, line in enumerate(self.rows):
+            text_font = _font(line)
+            wrapped = QFontMetrics(text_font).boundingRect(room, _WRAPPED, line.text) if _wraps(line) else None
+            self.setRowHeight(number, wrapped.height() + 16 if wrapped else 22)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.size_rows()
+
+    def paint_row(self, painter: QPainter, rect: QRect, row: Line, selected: bool) -> None:
+        icon, icon_tone, tone = _LOOKS[row.kind]
+        if row.kind == "human":
+            paint_pill(painter, rect.adjusted(-7, 2, 7, -2), "accent", 0.1)
+        paint_icon(painter, QRect(rect.left(), rect.top() + (8 if _wraps(row) else 4), 14, 14), icon, icon_tone)
+        if _wraps(row):
+            painter.setFont(_font(row))
+            painter.setPen(theme.colour(tone))
+            painter.drawText(rect.adjusted(_GUTTER, 8, 0, 0), _WRAPPED, row.text)
+        else:
+            paint_text(painter, rect.adjusted(_GUTTER, 0, 0, 0), row.text, tone, _font(row), middle=row.kind == "call")
+
+
+def _wraps(line: Line) -> bool:
+    return line.kind in ("human", "ai", "system")
+
+
+def _font(line: Line) -> QFont:
+    return font(11, mono=True) if line.kind == "call" else font(12 if _wraps(line) else 11)
+
+
+class ChatPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._before = self._after = _AROUND
+        self._shown: tuple[Moment | None, str | None] = (None, None)
+        self._list = ChatList()
+        self._holder = Placeholder(self._list)
+        self._holder.show_loading()
+        self._problems = Banner()
+        self._heading = ElidedLabel(look="small", tone="faint")
+        self.setLayout(column(row(self._heading, margins=(12, 6)), self._problems, (self._holder, 1), spacing=0))
+        self.setFocusProxy(self._list)
+        self._list.picked.connect(self._picked)
+        self._list.opened.connect(lambda line: shell.start(self._open(line), "message"))
+        for value in (self.state.moment, self.state.call_id, self.state.revealed):
+            value.changed.connect(self.refresh)
+
+    async def load(self) -> None:
+        moment, call_id = wanted = self.state.moment.value, self.state.call_id.value
+        if moment is None:
+            self._heading.setText("")
+            self._problems.hide()
+            self._holder.show_notice(self.tr("No thread chosen"), icon="chats")
+            return
+        if moment != self._shown[0]:
+            self._before = self._after = _AROUND
+        revealed = self.state.revealed.value
+        found = await self.shell.clicks.call(conversation, moment, call_id, self._before, self._after, revealed)
+        bar = self._list.verticalScrollBar()
+        was_at_end = bar.value() == bar.maximum()
+        self._list.set_rows(self._lines(found))
+        agent = self.tr("Main agent") if found.agent is None else self.tr("Subagent {0}").format(found.agent)
+        count = counted(found.messages.total, self.tr("{0} message"), self.tr("{0} messages"))
+        self._heading.setText(f"{agent} · {count}")
+        self._problems.show_problems(found.problems)
+        if found.messages.total:
+            self._holder.show_content()
+        else:
+            self._holder.show_notice(
+                self.tr("Can't be read") if found.problems else self.tr("No messages"), icon="chats"
+            )
+        at_call = bool(call_id) and (wanted == self._shown or self._list.select(call_id))
+        if not at_call and (was_at_end or moment != self._shown[0]):
+            self._list.scrollToBottom()
+        self._shown = wanted
+
+    def failed(self, error: InspectorError) -> None:
+        self._holder.show_error(error, self.shell.refresh)
+
+    def _lines(self, found: Conversation) -> list[Line]:
+        page = found.messages
+        lines = [Line(-1, "earlier", self.tr("Show earlier messages"))] if page.offset else []
+        for number, message in enumerate(page.rows, page.offset):
+            text = printable(message.text.replace("\r\n", "\n"))
+            if message.role == "tool":
+                failed = message.status == "error" or text.startswith(("Error", "Cannot write to"))
+                lines.append(Line(number, "failure" if failed else "result", text, message.tool_call_id))
+            elif text:
+                lines.append(Line(number, _SPEAKERS.get(message.role, "system"), text))
+            lines += (Line(number, "call", call_text(call), call.id) for call in message.tool_calls)
+        return lines + [Line(-1, "later", self.tr("Show later messages"))] * bool(page.remaining)
+
+    def _picked(self, line: Line) -> None:
+        if line.kind in ("earlier", "later"):
+            self._before += _AROUND * (line.kind == "earlier")
+            self._after += _AROUND * (line.kind == "later")
+            self.reload()
+        elif line.kind == "call" and line.call_id:
+            self.shell.go(call_id=line.call_id)
+
+    async def _open(self, line: Line) -> None:
+        if (moment := self._shown[0]) and line.number >= 0:
+            text = await self.shell.clicks.call(whole_message, moment, line.number, self.state.revealed.value)
+            name = self.tr("Message {0}").format(line.number + 1)
+            self.shell.go(subject=Entry(Given(None, f"{name}.md", Version(text))))

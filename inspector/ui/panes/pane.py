@@ -1,0 +1,219 @@
+"""What the three panes share: a heading, a tree that follows the shared state, and a footer."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from inspector.api import browse
+from inspector.model.address import Address, Place, StateAddress
+from inspector.model.errors import EncryptionError, InspectorError
+from inspector.model.overlay import Patch
+from inspector.model.routes import DEFAULT_PREFIX
+from inspector.model.subjects import Entry, Given, Moment, address_of
+from inspector.model.tree import FolderId, Mark, Node, Span, Totals, TreeRequest, timeless
+from inspector.ui.icons import PLACE_ICONS
+from inspector.ui.panel import Panel
+from inspector.ui.panes.tree import NodeList
+from inspector.ui.shell import Shell
+from inspector.ui.state import Selection
+from inspector.ui.theme import theme
+from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.layout import STRETCH, column, row, surface
+from inspector.ui.widgets.notices import Banner, IconLabel, Placeholder
+
+
+class _Heading(QWidget):
+    def __init__(self, place: Place, layout: QLayout) -> None:
+        super().__init__()
+        self._place = place
+        self.setLayout(layout)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.tint(self._place, 0.08))
+            painter.fillRect(QRect(0, 0, self.width(), 2), theme.colour(self._place))
+            painter.fillRect(QRect(0, self.height() - 1, self.width(), 1), theme.colour("rule"))
+
+
+class Pane(Panel):
+    place: ClassVar[Place]
+
+    def __init__(self, shell: Shell, title: str, lifetime: str) -> None:
+        super().__init__(shell)
+        self.tree = NodeList(title, self.place)
+        self.holder = Placeholder(self.tree)
+        self.holder.show_loading()
+        self.opened: dict[FolderId, Span] | None = None
+        self._reading = 0
+        self._reveal: Address | None = None
+        self._unfold: list[Address] = []
+        self._patches: Mapping[Address, Patch] = {}
+        self._problems = Banner()
+        self._routes = ElidedLabel(look="chip", tone=self.place)
+        self._summary = ElidedLabel(look="small", tone="muted")
+        self.when = ElidedLabel(look="small", tone="muted")
+        icon = IconLabel(PLACE_ICONS[self.place], self.place)
+        name = row(icon, Label(title, "title", self.place), STRETCH, self._routes, spacing=7)
+        below = ElidedLabel(lifetime, "small", "muted")
+        heading = _Heading(self.place, column(name, below, margins=(12, 9, 10, 8), spacing=3))
+        self.footer = row(self._summary, STRETCH, self.when, margins=(12, 4), spacing=6)
+        self.body = column(
+            heading, self._problems, 3, (self.holder, 1), surface(self.footer, "panel", "top"), spacing=0
+        )
+        self.setLayout(self.body)
+        self.setMinimumWidth(150)
+
+        self.tree.picked.connect(self._picked)
+        self.tree.toggled.connect(self._toggled)
+        self.tree.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
+        self.tree.selectionModel().selectionChanged.connect(self._offer_selection)
+        self.state.opened.changed.connect(self.forget)
+        self.state.subject.changed.connect(self._follow_subject)
+        self.state.overlay.changed.connect(self._follow_overlay)
+        self.state.routes.changed.connect(self._show_routes)
+        self._show_routes()
+
+    def explain_absence(self) -> bool:
+        """If there is nothing to list, say why and return True."""
+        raise NotImplementedError
+
+    def explain_emptiness(self) -> None:
+        raise NotImplementedError
+
+    def summarise(self, totals: Totals) -> str:
+        raise NotImplementedError
+
+    def show_when(self, totals: Totals) -> None:
+        overlay = self.state.overlay.value
+        self.when.setText(overlay.label if overlay and self._patches else self.tr("current contents"))
+
+    def moment(self) -> Moment | None:
+        return None
+
+    def filter_text(self) -> str:
+        return ""
+
+    def holds(self, address: Address) -> bool:
+        return address.place == self.place
+
+    def forget(self) -> None:
+        self._reading += 1
+        self.opened, self._reveal, self._unfold = None, None, []
+        self.tree.set_rows(())
+        self.holder.show_loading()
+
+    def refresh(self) -> None:
+        self._reading += 1
+        super().refresh()
+
+    async def load(self) -> None:
+        overlay = self.state.overlay.value
+        self._patches = {at: patch for at, patch in overlay.patches.items() if self.holds(at)} if overlay else {}
+        if not self._patches and self.explain_absence():
+            self._clear()
+            return
+        marks = {address: _mark(patch) for address, patch in self._patches.items()}
+        reveal, unfold = self._reveal, tuple(self._unfold)
+        request = TreeRequest(
+            self.place, self._reading, self.moment(), self.opened, marks, reveal, unfold, self.filter_text()
+        )
+        listing = await self.shell.clicks.call(browse.list_tree, request)
+        if listing.nodes:
+            self.opened = dict(listing.opened)
+        del self._unfold[: len(unfold)]
+        self.tree.sandboxed = overlay is not None and overlay.kind == "sandbox"
+        self.tree.set_rows(listing.nodes)
+        self._summary.setText(self.summarise(listing.totals))
+        self.show_when(listing.totals)
+        problems = listing.totals.problems
+        self._problems.show_problems(problems if listing.nodes else ())
+        if listing.nodes:
+            self.holder.show_content()
+        elif problems:
+            self.holder.show_notice(self.tr("Can't be read"), problems[0].message, "warning", tone="warning")
+            self._summary.setText("")
+        else:
+            self.explain_emptiness()
+        if reveal in unfold:
+            self.tree.select(reveal)
+
+    def failed(self, error: InspectorError) -> None:
+        self._clear()
+        self.holder.show_error(error, self.shell.refresh)
+        if isinstance(error, EncryptionError):
+            self.shell.tasks.failed.emit(error)
+
+    def _clear(self) -> None:
+        self._problems.hide()
+        self._summary.setText("")
+        self.when.setText("")
+
+    def _timed(self, address: Address) -> Address:
+        moment = self.moment()
+        if isinstance(address, StateAddress) and moment:
+            return StateAddress(address.thread_id, address.path, moment.checkpoint_id)
+        return address
+
+    def _picked(self, node: Node) -> None:
+        overlay = self.state.overlay.value
+        if isinstance(node.id, tuple):
+            return
+        if overlay and (patch := overlay.patches.get(node.id)):
+            self.shell.go(subject=Entry(Given(node.id, node.id.path, patch.version, overlay.label)))
+        else:
+            self.shell.go(subject=Entry(self._timed(node.id)))
+
+    def _toggled(self, node: Node) -> None:
+        opened = self.opened = dict(self.opened or {})
+        assert isinstance(node.id, tuple)
+        if node.kind != "folder":
+            span = opened.get(node.id, Span())
+            opened[node.id] = span.onward() if node.kind == "more" else span.backward()
+        elif opened.pop(node.id, None) is None:
+            opened[node.id] = Span()
+        self.reload()
+
+    def _follow_subject(self) -> None:
+        shown = address_of(self.state.subject.value)
+        if shown is None or shown.place != self.place:
+            self.tree.clearSelection()
+            return
+        self._reveal = timeless(shown)
+        if not self.tree.select(self._reveal):
+            self._unfold.append(self._reveal)
+            self.refresh_view()
+
+    def _follow_overlay(self) -> None:
+        overlay = self.state.overlay.value
+        if overlay and overlay.kind == "sandbox":
+            self._unfold += (at for at in overlay.patches if self.holds(at) and at not in self._patches)
+        self.refresh_view()
+
+    def refresh_view(self) -> None:
+        """List again from what was already read. Scrubbing asks many times a second, so requests are merged."""
+        super().refresh()
+
+    def _show_routes(self) -> None:
+        routes = [route for route in self.state.routes.value if route.backend == self.place]
+        names = [self.tr("default route") if it.prefix == DEFAULT_PREFIX else it.prefix for it in routes]
+        self._routes.setText(names[0] + (f" +{len(names) - 1}" if names[1:] else "") if names else "")
+        self._routes.setToolTip("\n".join(f"{route.prefix} → {route.target}" for route in routes))
+        self._routes.setVisible(bool(routes))
+
+    def _selection(self) -> Selection:
+        ids = [node.id for node in self.tree.selected if node.kind in ("folder", "file", "value")]
+        if entries := tuple(self._timed(found) for found in ids if not isinstance(found, tuple)):
+            return Selection(entries=entries)
+        return Selection(namespaces=tuple(it for it in ids if isinstance(it, tuple) and self.place == "store"))
+
+    def _offer_selection(self) -> None:
+        if self.tree.selected:
+            self.state.selection.set(self._selection())
+
+
+def _mark(patch: Patch) -> Mark:
+    data = patch.version.data
+    return Mark(None if data is None else len(data), patch.change, patch.version.certainty == "unknown")

@@ -1,0 +1,190 @@
+"""The list of threads."""
+
+from collections.abc import Hashable
+
+from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt, QTimer
+from PySide6.QtGui import QActionGroup, QPainter
+from PySide6.QtWidgets import QMenu
+
+from inspector.api import browse
+from inspector.model.address import PLACES
+from inspector.model.browsing import ThreadRow, ThreadSort
+from inspector.model.errors import InspectorError
+from inspector.model.subjects import Moment
+from inspector.ui.panel import Panel
+from inspector.ui.shell import Shell
+from inspector.ui.state import Selection, State
+from inspector.ui.theme import Tone, font, theme
+from inspector.ui.widgets.controls import field, icon_button
+from inspector.ui.widgets.labels import Label
+from inspector.ui.widgets.layout import STRETCH, column, row
+from inspector.ui.widgets.notices import Placeholder
+from inspector.ui.widgets.rows import RowList, paint_text
+from inspector.ui.window import THREADS
+from inspector.ui.words import clock, distance, place_name, short_id
+
+_FIRST_ROWS = 60
+_MORE_ROWS = 300
+
+
+def install(shell: Shell) -> None:
+    panel = ThreadsPanel(shell)
+    title = QCoreApplication.translate("ThreadsPanel", "Threads")
+    shell.window.add_sidebar(THREADS, title, "chats", lambda: panel, "Ctrl+1", width=236)
+    shell.window.add_action("go", QCoreApplication.translate("ThreadsPanel", "Filter threads"), panel.filter, "Ctrl+L")
+
+
+class ThreadList(RowList[ThreadRow]):
+    def __init__(self, state: State) -> None:
+        super().__init__(QCoreApplication.translate("ThreadsPanel", "Threads"), 50, many=True)
+        self._state = state
+        state.write_counts.changed.connect(self.viewport().update)
+
+    def key(self, row: ThreadRow) -> Hashable:
+        return row.thread.thread_id
+
+    def describe(self, row: ThreadRow) -> str:
+        return f"{row.title or ''} {row.thread.thread_id}".strip()
+
+    def tip(self, row: ThreadRow) -> str:
+        thread = row.thread
+        lines = [row.title, row.problem, thread.thread_id, row.user and self.tr("User {0}").format(row.user)]
+        lines.append(self.tr("{0} checkpoints, last active {1}").format(thread.checkpoints, clock(thread.updated_at)))
+        if counts := self._state.write_counts.value.get(thread.thread_id):
+            each = ", ".join(f"{place_name(place)} {count}" for place, count in zip(PLACES, counts, strict=True))
+            lines.append(self.tr("Writes: {0}").format(each))
+        return "\n".join(filter(None, lines))
+
+    def paint_row(self, painter: QPainter, rect: QRect, row: ThreadRow, selected: bool) -> None:
+        top, bottom = rect.adjusted(0, 6, 0, -24), rect.adjusted(0, 26, 0, -6)
+        age = paint_text(painter, top, distance(row.thread.updated_at), "faint", font(12), right=True)
+        title = row.title or (self.tr("Can't be read") if row.problem else self.tr("No messages"))
+        tone: Tone = "text" if row.title else "faint"
+        paint_text(painter, top.adjusted(0, 0, -age - 8, 0), title, tone, font(bold=selected))
+        if counts := self._state.write_counts.value.get(row.thread.thread_id):
+            for place, count in reversed(list(zip(PLACES, counts, strict=True))):
+                text = str(count) if count < 1000 else f"{count // 1000}k"
+                cell = QRect(bottom.right() - max(21, 7 * len(text) + 4), bottom.top(), 30, bottom.height())
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.colour(place if count else "rule"))
+                painter.drawEllipse(QPoint(cell.left(), cell.center().y() + 1), 3, 3)
+                paint_text(painter, cell.adjusted(7, 0, 4, 0), text if count else "", "muted", font(11))
+                bottom.setRight(cell.left() - 8)
+        paint_text(painter, bottom, short_id(row.thread.thread_id), "faint", font(11, mono=True), middle=True)
+
+
+class ThreadsPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._sort: ThreadSort = "newest"
+        self._limit = _FIRST_ROWS
+        self._total = 0
+        self._count = Label(tone="faint")
+        self._filter = field(self.tr("Filter threads"), self.tr("Filter by title, user or id"), "magnifying-glass")
+        self._list = ThreadList(self.state)
+        self._holder = Placeholder(self._list)
+        self._holder.show_loading()
+        sort = icon_button("sort-ascending", self.tr("Sort threads"))
+        sort.setMenu(self._sort_menu())
+        heading = row(Label(self.tr("Threads"), "title"), self._count, STRETCH, sort, margins=(14, 8, 8, 0))
+        self.setLayout(column(heading, row(self._filter, margins=(8, 0)), (self._holder, 1), spacing=6))
+        self.setMinimumWidth(170)
+        self.setFocusProxy(self._list)
+
+        self._typing = QTimer(self, singleShot=True, interval=150)
+        self._typing.timeout.connect(self._start_over)
+        self._filter.textChanged.connect(self._typing.start)
+        self._filter.returnPressed.connect(self._list.setFocus)
+        self._list.picked.connect(lambda picked: shell.go(Moment(picked.thread.thread_id)))
+        self._list.selectionModel().selectionChanged.connect(self._offer_selection)
+        self._list.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
+        self._list.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self._list.verticalScrollBar().rangeChanged.connect(self._scrolled)
+        self.state.thread_id.changed.connect(self._show_current)
+        self.state.opened.changed.connect(self._forget)
+
+    def filter(self) -> None:
+        self.shell.window.show_panel(THREADS)
+        self._filter.setFocus()
+        self._filter.selectAll()
+
+    async def load(self) -> None:
+        opened = self.state.opened.value
+        if not (opened and opened.checkpoints):
+            self._count.setText("")
+            detail = self.tr("Add the SQLite file or PostgreSQL URL that your saver writes to.")
+            offer = self.tr("Add…"), self.shell.open_wanted.emit
+            self._holder.show_notice(self.tr("No checkpointer"), detail, "chats", offer)
+            return
+        text = self._filter.text().strip()
+        worker = self.shell.jobs if text or self._sort == "title" else self.shell.clicks
+        page = await worker.call(browse.thread_page, self._sort, text, self._limit)
+        self._total = page.total
+        self._count.setText(f"{page.total:,}")
+        had_rows = bool(self._list.rows)
+        self._list.set_rows(page.rows)
+        if page.rows:
+            self._holder.show_content()
+        elif text:
+            self._holder.show_notice(self.tr("No thread matches"), icon="magnifying-glass")
+        else:
+            self._holder.show_notice(self.tr("No threads yet"), self.tr("This checkpointer is empty."), "chats")
+        if page.rows and self.state.moment.value is None and self.state.run_writes.value is None:
+            self.state.moment.set(Moment(page.rows[0].thread.thread_id))
+        if not had_rows or not self._list.selected:
+            self._list.select(self.state.thread_id.value, scroll=not had_rows)
+        self._scrolled()
+
+    def failed(self, error: InspectorError) -> None:
+        self._holder.show_error(error, self.shell.refresh)
+
+    def _sort_menu(self) -> QMenu:
+        menu = QMenu(self)
+        group = QActionGroup(menu)
+        titles: dict[ThreadSort, str] = {
+            "newest": self.tr("Newest first"),
+            "oldest": self.tr("Oldest first"),
+            "longest": self.tr("Longest first"),
+            "title": self.tr("By title"),
+            "id": self.tr("By id"),
+        }
+        for sort, title in titles.items():
+            action = group.addAction(menu.addAction(title))
+            action.setCheckable(True)
+            action.setChecked(sort == self._sort)
+            action.triggered.connect(lambda _=False, sort=sort: self._sort_by(sort))
+        menu.setTitle(self.tr("Sort threads"))
+        self.shell.window.menus["view"].addMenu(menu)
+        return menu
+
+    def _sort_by(self, sort: ThreadSort) -> None:
+        self._sort = sort
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._limit = _FIRST_ROWS
+        self._list.scrollToTop()
+        self.reload()
+
+    def _forget(self) -> None:
+        self._limit = _FIRST_ROWS
+        self._list.set_rows(())
+        self._holder.show_loading()
+        self._filter.clear()
+
+    def _scrolled(self) -> None:
+        self.state.visible_threads.set(tuple(row.thread.thread_id for row in self._list.visible))
+        bar, loaded = self._list.verticalScrollBar(), len(self._list.rows)
+        if self._limit <= loaded < self._total and bar.value() >= bar.maximum() - bar.pageStep():
+            self._limit += _MORE_ROWS
+            self.refresh()
+
+    def _show_current(self) -> None:
+        self._list.select(self.state.thread_id.value)
+
+    def _selection(self) -> Selection:
+        return Selection(threads=tuple(row.thread.thread_id for row in self._list.selected))
+
+    def _offer_selection(self) -> None:
+        if self._list.hasFocus():
+            self.state.selection.set(self._selection())
