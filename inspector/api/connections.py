@@ -29,8 +29,7 @@ def try_connection(sources: Sources, connection: Connection, *, counting: bool =
     except CancelledError:
         raise
     except CredentialError as error:
-        label = Variables(connection.env_file).locate(error.source).label
-        return Trial(error=str(error), wanted=Wanted(error.kind, error.source, label, str(error)))
+        return Trial(error=str(error), wanted=Wanted(error.kind, error.source, error.label, str(error)))
     except InspectorError as error:
         trial = Trial(error=str(error))
         if str(error).startswith("Can't reach"):  # Asking again would only double the wait.
@@ -38,7 +37,7 @@ def try_connection(sources: Sources, connection: Connection, *, counting: bool =
     return _with_choices(sources, connection, trial) if counting or trial.error else trial
 
 
-def with_secret(connection: Connection, wanted: Wanted, secret: str) -> Connection:
+def with_secret(sources: Sources, connection: Connection, wanted: Wanted, secret: str) -> Connection:
     if wanted.kind == "aes_key":
         return replace(connection, aes_key=secret)
     if wanted.kind == "api_key":

@@ -44,14 +44,7 @@ def with_connection(command: Command) -> Command:
     @with_given_connection
     @wraps(command)
     def connected(connection: Connection, project: str | None, **options: Any) -> None:
-        connection = expand_saved(connection)
-        if project is not None:
-            from inspector.api.projects import fill_from_project
-
-            connection, notes = fill_from_project(connection, project)
-            for note in notes:
-                say(note)
-        command(connection, **options)
+        command(expand_saved(connection) if project is None else add_project(connection, project), **options)
 
     return connected
 
@@ -77,6 +70,15 @@ def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
         return opened
 
     return decorate
+
+
+def add_project(connection: Connection, folder: str) -> Connection:
+    from inspector.api.projects import fill_from_project
+
+    connection, notes = fill_from_project(expand_saved(connection), folder)
+    for note in notes:
+        say(note)
+    return connection
 
 
 def need_sources(connection: Connection) -> None:

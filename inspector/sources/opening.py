@@ -61,7 +61,7 @@ def open_database(location: Location, source: str, cancellation: Cancellation) -
     except SourceError as error:
         database.close()
         if "refused the password" in str(error) or "wants a password" in str(error):
-            raise CredentialError(str(error), "password", source) from None
+            raise CredentialError(str(error), "password", source, location.label) from None
         raise
     return database
 

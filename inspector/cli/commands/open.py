@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from inspector.cli.connecting import with_given_connection
+from inspector.cli.connecting import add_project, need_sources, with_given_connection
 from inspector.cli.window import open_window, window_options
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
@@ -37,6 +37,10 @@ def _refuse_mistyped(args: list[str], commands: list[str]) -> None:
 @click.command("open", cls=_Open)
 @with_given_connection
 @window_options
-def command(connection: Connection, **window: Any) -> None:
+def command(connection: Connection, project: str | None, **window: Any) -> None:
     """Open the window. This is what happens with no command."""
-    open_window(Launch(connection, **window))
+    if project is not None and (connection.sources or window["screenshot"] or window["thread_id"]):
+        # There is nobody to confirm what the project holds, or the user has already said what to open.
+        connection, project = add_project(connection, project), None
+        need_sources(connection)
+    open_window(Launch(connection, project=project, **window))
