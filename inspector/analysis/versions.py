@@ -10,7 +10,7 @@ from inspector.analysis.display import TEXT_BYTES, decoded, kind_of, pretty_prin
 from inspector.analysis.highlight import JSON, language_of
 from inspector.formats.plain import pretty_json
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
-from inspector.model.content import About
+from inspector.model.content import About, Excerpt
 from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.files import Snapshot
 from inspector.model.secrets import mask_values
@@ -82,7 +82,9 @@ def load_given(given: Given) -> Loaded:
     about = About(place, given.path, "absent", note, rebuilt=certainty == "rebuilt")
     if certainty == "unknown":
         return Loaded(replace(about, kind="unknown", problem="Nothing records what this version held."))
-    return _absent(about, "It doesn't exist at this point.") if data is None else _holding(about, data)
+    if data is None:
+        return _absent(about, "It doesn't exist at this point.")
+    return _holding(about, data, given.size if isinstance(given, Excerpt) else None)
 
 
 def snapshot_at(sources: Sources, moment: Moment) -> Snapshot:

@@ -11,10 +11,10 @@ from inspector.analysis.markdown import markdown_parts
 from inspector.analysis.masking import mask_text
 from inspector.analysis.versions import Loaded, load, sha256_of
 from inspector.formats.plain import pretty_json
-from inspector.model.content import Content, Form, Text
+from inspector.model.content import About, Content, Excerpt, Form, Text
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.secrets import MASK, is_env_file
-from inspector.model.subjects import Side
+from inspector.model.subjects import Given, Side
 from inspector.model.text import size_text
 from inspector.settings.saving import save_private
 from inspector.sources.opened import Sources
@@ -22,6 +22,18 @@ from inspector.sources.opened import Sources
 READ_BYTES = display.TEXT_BYTES + 4  # enough to tell a file that is past the limit, and to end a character
 
 _WAY_OUT = "Save it to get every byte."
+
+
+def sendable(side: Side) -> Side:
+    """The side, without what lies past the limits. The window calls this itself, before it asks."""
+    data = side.version.data if isinstance(side, Given) else None
+    if not isinstance(side, Given) or data is None or len(data) <= READ_BYTES:
+        return side
+    return Excerpt(side.address, side.path, replace(side.version, data=data[:READ_BYTES]), side.note, len(data))
+
+
+def read_about(sources: Sources, side: Side) -> About:
+    return load(sources, side, READ_BYTES).about
 
 
 def read_content(

@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Literal
 
 from inspector.model.address import Place
+from inspector.model.subjects import Given
 
 Kind = Literal["text", "markdown", "json", "image", "binary", "absent", "unknown", "unreadable"]
 Form = Literal["source", "preview", "hex", "value"]
@@ -91,6 +92,13 @@ class Content:
     refusal: str | None = None
     notices: tuple[str, ...] = ()
     has_secrets: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt(Given):
+    """The start of contents that are too large to send to a worker without a stall."""
+
+    size: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,96 @@
+"""The viewer's place in the window, and its menu entries."""
+
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QWidget
+
+from inspector.ui.shell import Shell
+from inspector.ui.widgets.notices import Placeholder
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from PySide6.QtGui import QAction
+
+    from inspector.ui.viewer.panel import Viewer
+    from inspector.ui.window import MenuName
+
+
+class ViewerFeature(QObject):
+    """The viewer itself is made when there is first something to show."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._viewer: Viewer | None = None
+        self._empty = Placeholder(QWidget())
+        hint = self.tr("Pick a file or item in one of the panes to read it, or two to compare them.")
+        self._empty.show_notice(self.tr("Nothing selected"), hint, "file-text")
+        shell.window.viewer_slot.addWidget(self._empty)
+        self.actions: dict[str, QAction] = {}
+        self._add_actions()
+        shell.state.subject.changed.connect(self._follow)
+
+    def _add_actions(self) -> None:
+        window = self._shell.window
+        self.titles = {
+            "source": self.tr("Source"),
+            "preview": self.tr("Preview"),
+            "diff": self.tr("Diff"),
+            "details": self.tr("Details"),
+            **{key: title for key, (title, _) in self._shell.viewer_modes.items()},
+        }
+        for menu in ("file", "view", "go"):
+            window.menus[menu].addSeparator()
+        for number, (mode, title) in enumerate(self.titles.items(), 1):
+            self._add(mode, "view", title, partial(_choose, mode), f"Ctrl+Shift+{number}")
+        self._add("unified", "view", self.tr("Unified diff"), lambda it: it.options_changed(), "Ctrl+Shift+U")
+        self._add("whole", "view", self.tr("Show unchanged lines"), lambda it: it.options_changed())
+        self._add("hex", "view", self.tr("Show as hex"), lambda it: it.choose("source"))
+        for option in ("unified", "whole", "hex"):
+            self.actions[option].setCheckable(True)
+        self._add("save", "file", self.tr("Save contents as…"), lambda it: it.save(), "Ctrl+S")
+        self._add("save_before", "file", self.tr("Save the earlier version as…"), lambda it: it.save(earlier=True))
+        self._add("copy", "file", self.tr("Copy contents"), lambda it: it.copy(), "Ctrl+Shift+C")
+        self._add("copy_path", "file", self.tr("Copy path"), lambda it: it.copy_path())
+        self._add("line", "go", self.tr("Go to line…"), lambda it: it.begin_find(for_line=True), "Ctrl+G")
+        self._add("next", "go", self.tr("Next change"), lambda it: it.step_change(1), "F7")
+        self._add("previous", "go", self.tr("Previous change"), lambda it: it.step_change(-1), "Shift+F7")
+        self.actions["find"] = window.add_action("go", self.tr("Find in text…"), self._find, "Ctrl+F")
+
+    def _add(
+        self, name: str, menu: "MenuName", text: str, act: "Callable[[Viewer], object]", shortcut: str | None = None
+    ) -> None:
+        action = self._shell.window.add_action(menu, text, lambda: self._viewer and act(self._viewer), shortcut)
+        action.setEnabled(False)
+        self.actions[name] = action
+
+    def _find(self) -> None:
+        """In whichever code or diff view has the focus, and otherwise in the viewer."""
+        from inspector.ui.viewer.views import TextView
+
+        focused = QApplication.focusWidget()
+        while focused and not isinstance(focused, TextView):
+            focused = focused.parentWidget()
+        if focused:
+            cast(TextView, focused).begin_find()
+        elif self._viewer and self._viewer.isVisible():
+            self._viewer.begin_find()
+
+    def _follow(self) -> None:
+        has_subject = self._shell.state.subject.value is not None
+        if self._viewer is None and has_subject:
+            from inspector.ui.viewer.panel import Viewer
+
+            self._viewer = Viewer(self._shell, self.titles, self.actions)
+            self._shell.window.viewer_slot.addWidget(self._viewer)
+        self._empty.setVisible(not has_subject)
+        if self._viewer:
+            self._viewer.follow()
+            self._viewer.setVisible(has_subject)
+
+
+def _choose(mode: str, viewer: "Viewer") -> None:
+    viewer.choose(mode, focus=True)

@@ -1,0 +1,260 @@
+"""The viewer: asks a worker for the subject in the chosen mode, and shows the answer."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
+
+from inspector.api.diff import compare_trees
+from inspector.model.address import StateAddress
+from inspector.model.content import About, Content
+from inspector.model.diff import ChangedFile, Diff, TreeDiff
+from inspector.model.errors import InspectorError, SourceError
+from inspector.model.subjects import Comparison, Entry, Subject, TreeComparison, address_of
+from inspector.ui.panel import Panel
+from inspector.ui.shell import Shell
+from inspector.ui.viewer.changed_files import ChangedFiles
+from inspector.ui.viewer.decoding import decode_picture
+from inspector.ui.viewer.header import Header
+from inspector.ui.viewer.pages import Pages
+from inspector.ui.viewer.requests import Answer, Request, about_of, is_rough
+from inspector.ui.viewer.taking import copy_contents, save_contents
+from inspector.ui.viewer.views import TextView
+from inspector.ui.widgets.layout import column, splitter
+
+_LOADING_AFTER_MS = 400
+_POLISH_AFTER = 0.12
+_MENU = (("copy", "copy_path", "save", "save_before"), ("find", "line"), ("unified", "whole", "hex"))
+
+
+@dataclass(frozen=True)
+class _Shown:
+    request: Request
+    answer: Answer
+
+
+class Viewer(Panel):
+    """The old subject stays on the screen until the new one is ready, so that stepping through versions is steady."""
+
+    def __init__(self, shell: Shell, titles: Mapping[str, str], actions: Mapping[str, QAction]) -> None:
+        super().__init__(shell)
+        self._actions = actions
+        self._subject: Subject | None = None
+        self._mode = self._entry_mode = "source"
+        self._chosen = self._loading = self._tree_is_stale = False
+        self._then: Callable[[], None] | None = None
+        self._shown: _Shown | None = None
+        self._tree: TreeDiff | None = None
+        self._further: dict[str, QWidget] = {}
+        self._slow = QTimer(self, singleShot=True, interval=_LOADING_AFTER_MS)
+        self._slow.timeout.connect(self._show_loading)
+        self.header = Header(titles, actions, self._fill_menu(QMenu(self)))
+        self.header.modes.chosen.connect(self.choose)
+        self.pages = Pages(self.state.revealed, self.save)
+        self.changed = ChangedFiles()
+        self.changed.hide()
+        self.changed.files.picked.connect(self.reload)
+        self.changed.files.opened.connect(self.focus_page)
+        for view in (self.pages.source, self.pages.diff):
+            view.canvas.menu_opening.connect(self._fill_menu)
+        body = splitter("", Qt.Orientation.Horizontal, (self.changed, 220), (self.pages, 630))
+        body.setStretchFactor(1, 1)
+        self.setLayout(column(self.header, (body, 1), spacing=0))
+        self.setAccessibleName(self.tr("Viewer"))
+        self.state.revealed.changed.connect(self.reload)
+        self.state.refreshed.connect(self._forget_tree)
+
+    def follow(self) -> None:
+        """The subject changed. A comparison opens on its diff, and an entry in the mode last chosen for one."""
+        previous, subject = self._subject, self.state.subject.value
+        self._subject, self._tree = subject, None
+        scrubbing = isinstance(previous, Comparison) and isinstance(subject, Comparison)
+        if not (scrubbing and address_of(previous) == address_of(subject) is not None):
+            at_line = isinstance(subject, Entry) and subject.line is not None
+            self._mode = "diff" if not isinstance(subject, Entry) else "source" if at_line else self._entry_mode
+            self._chosen = False
+            self._actions["hex"].setChecked(False)
+        if subject is None:
+            self._clear("")
+            self.pages.holder.show_loading()
+        # Steps that come faster than answers would cancel each other, and nothing would be drawn.
+        if scrubbing and self._loading:
+            self.refresh()
+        else:
+            self.reload()
+
+    def choose(self, mode: str, *, focus: bool = False) -> None:
+        self._mode, self._chosen = mode, True
+        if isinstance(self._subject, Entry):
+            self._entry_mode = mode
+        self._then = self.focus_page if focus else None
+        self.shell.window.show_browser()
+        self.reload()
+
+    def options_changed(self) -> None:
+        unified, whole = (self._actions[name].isChecked() for name in ("unified", "whole"))
+        self.pages.diff.set_layout(unified=unified, folding=not whole)
+
+    def focus_page(self) -> None:
+        (self.pages.current or self.header.modes.buttons[self.header.modes.current]).setFocus()
+
+    def begin_find(self, *, for_line: bool = False) -> None:
+        """A page that has no text to search gives way to the source."""
+        views = [view for view in self.pages.findChildren(TextView) if view.isVisible()]
+        if views:
+            views[0].find_bar.begin(for_line=for_line)
+        elif self._mode != "source":
+            self.choose("source")
+            self._then = lambda: self.begin_find(for_line=for_line)
+
+    def step_change(self, direction: int) -> None:
+        """Past a file's last change comes the next changed file."""
+        if self.pages.current is self.pages.diff and self.pages.diff.step_change(direction):
+            return
+        files = self.changed.files
+        number = files.currentIndex().row() + direction
+        if self._tree and 0 <= number < len(files.rows):
+            files.select(files.rows[number].path)
+            self.reload()
+
+    def save(self, *, earlier: bool = False) -> None:
+        if self._shown:
+            request = self._shown.request
+            side = request.before if earlier and request.before else request.side
+            self.shell.start(save_contents(self.shell, side), (self, "save"), background=True)
+
+    def copy(self) -> None:
+        if self._shown:
+            self.shell.start(copy_contents(self.shell, self._shown.request.side), (self, "copy"))
+
+    def copy_path(self) -> None:
+        if self._shown:
+            QGuiApplication.clipboard().setText(self._shown.request.side.path)
+
+    async def load(self) -> None:
+        self._loading = True
+        try:
+            subject = self._subject
+            if isinstance(subject, TreeComparison):
+                subject = await self._changed_file(subject)
+            else:
+                self.changed.hide()
+            if subject is not None:
+                as_hex, reveal = self._actions["hex"].isChecked(), self.state.revealed.value
+                await self._show(Request.of(subject, self._mode, as_hex=as_hex, reveal=reveal))
+        finally:
+            self._loading = False
+            self._slow.stop()
+        then, self._then = self._then, None
+        if then:
+            then()
+
+    def failed(self, error: InspectorError) -> None:
+        self._clear(address.label if (address := address_of(self._subject)) else "")
+        self.pages.holder.show_error(error, self.reload)
+
+    async def _changed_file(self, trees: TreeComparison) -> Comparison | None:
+        if self._tree is None or self._tree_is_stale:
+            self._tree_is_stale = False
+            if self.changed.isHidden():
+                self._slow.start()
+            self._tree = await self.shell.clicks.call(compare_trees, trees)
+            self.changed.show_tree(self._tree)
+        tree, files = self._tree, self.changed.files
+        self.changed.setVisible(bool(tree.files))
+        if not tree.files:
+            self._clear(f"{tree.before_note} → {tree.after_note}")
+            same = self.tr("Files that are the same on both sides: {0}.").format(f"{tree.unchanged:,}")
+            self.pages.holder.show_notice(self.tr("No files differ"), same, "equals")
+            self.pages.banner.show_problems(tree.problems)
+            return None
+        file: ChangedFile = files.current or tree.files[0]
+        files.select(file.path)
+        before, after = (StateAddress(it.thread_id, file.path, it.checkpoint_id) for it in (tree.before, tree.after))
+        return Comparison(before, after)
+
+    async def _show(self, request: Request) -> None:
+        shown = self._shown
+        if shown is None or shown.request != request:
+            self._slow.start()
+        answer = await request.ask(self.shell.clicks)
+        if self._shown == _Shown(request, answer) and about_of(answer).kind != "image":
+            return
+        self.shell.tasks.cancel((self, "polish"))
+        about = about_of(answer)
+        mode = request.mode_for(about, chosen=self._chosen)
+        if about.kind == "image" and mode == "preview":
+            await self._show_picture(request)
+        else:
+            self._draw(request, answer, keep_place=shown is not None and request.continues(shown.request))
+        if request.line and mode == "source" and (shown is None or shown.request != request):
+            self.pages.source.go_to_line(request.line)
+        self._shown = _Shown(request, answer)
+        self.header.show_about(about, answer.counts if isinstance(answer, Diff) else None, with_note=mode != "diff")
+        self.header.modes.select(mode)
+        self._enable(request, about, mode)
+        if is_rough(answer):
+            self.shell.start(self._polish(request), (self, "polish"))
+
+    def _draw(self, request: Request, answer: Answer, *, keep_place: bool) -> None:
+        if isinstance(answer, Diff):
+            self.pages.show_diff(answer, keep_place=keep_place)
+        elif isinstance(answer, Content):
+            self.pages.show_content(answer, as_details=request.mode == "details", keep_place=keep_place)
+        else:
+            if request.mode not in self._further:
+                self._further[request.mode] = self.pages.add(self.shell.viewer_modes[request.mode][1]())
+            self.pages.say()
+            self.pages.turn_to(self._further[request.mode])
+
+    async def _show_picture(self, request: Request) -> None:
+        try:
+            self.pages.picture.show_picture(await self.shell.jobs.call(decode_picture, request.side))
+            self.pages.turn_to(self.pages.picture)
+        except SourceError as error:
+            self.pages.refuse(self.tr("This image is not shown"), str(error), can_save=True)
+        self.pages.say()
+
+    async def _polish(self, request: Request) -> None:
+        """Colouring that was put off, once the subject has stayed for a moment."""
+        await asyncio.sleep(_POLISH_AFTER)
+        self._draw(request, await request.ask(self.shell.jobs, thorough=True), keep_place=True)
+
+    def _enable(self, request: Request, about: About, mode: str) -> None:
+        is_text = about.kind in ("text", "markdown", "json")
+        enabled = dict.fromkeys(self._actions, True) | {
+            **dict.fromkeys(self.shell.viewer_modes, self._tree is None),
+            **dict.fromkeys(("unified", "whole"), mode == "diff"),
+            **dict.fromkeys(("copy", "hex"), is_text),
+            **dict.fromkeys(("next", "previous"), bool(self._tree) or (mode == "diff" and self.pages.diff.has_changes)),
+            "preview": about.kind in ("markdown", "json", "image"),
+            "diff": request.can_diff,
+            "save": about.has_bytes or about.is_item,
+            "save_before": request.before is not None,
+        }
+        for name, action in self._actions.items():
+            action.setEnabled(enabled[name])
+
+    def _clear(self, title: str) -> None:
+        self.shell.tasks.cancel((self, "polish"))
+        self._shown = None
+        self.header.show_title(title)
+        self.pages.say()
+        for name, action in self._actions.items():
+            action.setEnabled(name == "find")
+
+    def _show_loading(self) -> None:
+        self._clear(address.label if (address := address_of(self._subject)) else "")
+        self.pages.holder.show_loading()
+
+    def _forget_tree(self) -> None:
+        self._tree_is_stale = True
+
+    def _fill_menu(self, menu: QMenu) -> QMenu:
+        for group in _MENU:
+            menu.addSeparator()
+            menu.addActions([self._actions[name] for name in group])
+        return menu
