@@ -19,7 +19,10 @@ _KEPT = 12
 
 @dataclass(frozen=True, slots=True)
 class Recent:
+    """`connection` is what to open, and `shown` what that held the last time."""
+
     connection: Connection
+    shown: Connection
     opened_at: datetime
 
 
@@ -28,11 +31,10 @@ def recent_connections() -> list[Recent]:
     found = []
     for entry in _entries():
         with suppress(InspectorError, LookupError, TypeError, ValueError, AttributeError):
-            connection = from_document(entry["connection"])
+            connection = shown = from_document(entry["connection"])
             if file := entry.get("file"):
-                saved = Connection((file,), name=connection.name, colour=connection.colour)
-                connection = replace(connection, file=file) if entry.get("changed") else saved
-            found.append(Recent(connection, datetime.fromisoformat(entry["opened_at"]).astimezone(UTC)))
+                connection = replace(shown, file=file) if entry.get("changed") else Connection((file,))
+            found.append(Recent(connection, shown, datetime.fromisoformat(entry["opened_at"]).astimezone(UTC)))
     return found
 
 

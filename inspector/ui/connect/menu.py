@@ -73,8 +73,7 @@ class ConnectionMenu(QObject):
     def _add_recent(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
         for recent in self._flows.read_recent():
-            connection = recent.connection
-            action = QAction(icon_of(connection), literal(title_of(connection), 50), menu)
-            action.setToolTip(tooltip(summary_of(connection)))
-            action.triggered.connect(lambda _=False, connection=connection: self._flows.open(connection))
+            action = QAction(icon_of(recent.shown), literal(title_of(recent.shown), 50), menu)
+            action.setToolTip(tooltip(summary_of(recent.shown)))
+            action.triggered.connect(lambda _=False, recent=recent: self._flows.open(recent.connection))
             menu.addAction(action)

@@ -14,7 +14,7 @@ async def spare_worker(shell: Shell) -> AsyncIterator[Worker]:
     try:
         yield worker
     finally:
-        closing = shell.start(worker.close(), background=True)
+        closing = shell.start(worker.close())
         # The window itself is closing, and takes no more tasks.
         if closing.cancelling():
             await worker.close()

@@ -160,11 +160,11 @@ class _RecentList(RowList[Recent]):
         return row.opened_at
 
     def describe(self, row: Recent) -> str:
-        return f"{title_of(row.connection)}: {summary_of(row.connection)}"
+        return f"{title_of(row.shown)}: {summary_of(row.shown)}"
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Recent, selected: bool) -> None:
-        icon_of(row.connection).paint(painter, QRect(rect.left() + 2, rect.center().y() - 8, 18, 18))
+        icon_of(row.shown).paint(painter, QRect(rect.left() + 2, rect.center().y() - 8, 18, 18))
         line = QRect(rect.left() + 32, rect.top() + 6, rect.width() - 34, 18)
         taken = paint_text(painter, line, distance(row.opened_at), "faint", font(12), right=True)
-        paint_text(painter, line.adjusted(0, 0, -taken - 8, 0), title_of(row.connection), "text", font(bold=True))
-        paint_text(painter, line.translated(0, 18), summary_of(row.connection), "muted", font(12), middle=True)
+        paint_text(painter, line.adjusted(0, 0, -taken - 8, 0), title_of(row.shown), "text", font(bold=True))
+        paint_text(painter, line.translated(0, 18), summary_of(row.shown), "muted", font(12), middle=True)
