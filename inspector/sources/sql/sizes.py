@@ -32,6 +32,11 @@ def bytes_sql(database: Database, table: Table, column: str) -> str:
     return f"coalesce({length}, 0)"
 
 
+def payload_sql(database: Database, table: Table) -> str:
+    """The bytes of one row of a checkpointer's table."""
+    return " + ".join(bytes_sql(database, table, name) for name in _PAYLOAD_COLUMNS if table.has(name))
+
+
 def by_namespace(store: SqlStore, aggregates: str) -> Iterator[Row]:
     """`prefix` and the aggregates for each namespace. In SQLite each read is short, so that the agent can commit."""
     paging = f" ORDER BY prefix LIMIT {_NAMESPACES_PER_READ}" if store.database.dialect == "sqlite" else ""
@@ -66,7 +71,7 @@ def thread_sizes(layout: Layout, thread_ids: Sequence[str]) -> Iterator[dict[str
         sizes = dict.fromkeys(thread_ids[start : start + _THREADS_PER_READ], 0)
         among, parameters = database.one_of("thread_id", list(sizes))
         for table in thread_tables(layout):
-            payload = " + ".join(bytes_sql(database, table, name) for name in _PAYLOAD_COLUMNS if table.has(name))
+            payload = payload_sql(database, table)
             sql = f"SELECT thread_id, sum({payload}) FROM {table.sql} WHERE {among} GROUP BY thread_id"
             for thread_id, size in database.query(sql, parameters):
                 sizes[thread_id] += int(size)

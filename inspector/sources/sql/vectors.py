@@ -45,3 +45,11 @@ def orphaned_vectors(store: SqlStore) -> Iterator[Orphan]:
         if len(rows) < _ITEMS_PER_READ:
             return
         last = rows[-1][:2]
+
+
+def has_embedding(store: SqlStore, namespace: Namespace, key: str) -> bool:
+    table = store.table if store.table.has("embedding") else vector_table(store)
+    if table is None:
+        return False
+    sql = f"SELECT 1 FROM {table.sql} WHERE prefix = ? AND key = ? AND embedding IS NOT NULL LIMIT 1"
+    return bool(store.database.query(sql, [store.prefix(namespace), key]))

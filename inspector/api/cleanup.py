@@ -1,0 +1,75 @@
+"""Deleting: first `preview`, and then `apply` on the same sources, which hold the previewed rows."""
+
+import time
+from collections.abc import Iterator
+from itertools import count
+
+from inspector.cleanup.copies import copies_in_threads, copies_in_undo_files
+from inspector.cleanup.deleting import delete
+from inspector.cleanup.plan import Plan, start_plan
+from inspector.cleanup.targets import write_refusal
+from inspector.model.cleanup import Candidate, Copy, Preview, Progress, Selection, Ticks
+from inspector.model.errors import NotFoundError
+from inspector.model.page import Page
+from inspector.sources.opened import Sources
+
+_REPORT_SECONDS = 0.1
+_PLANS_KEPT = 3
+# Starting from the clock keeps a restarted worker from taking an old preview's number for one of its own.
+_plan_ids = count(time.time_ns())
+
+
+def preview(sources: Sources, selection: Selection) -> Iterator[Preview]:
+    """Growing totals. The last is the preview."""
+    plan, search = start_plan(sources, selection)
+    plan_id, size, reported = next(_plan_ids), 0, time.monotonic()
+
+    def so_far() -> Preview:
+        about = plan.target.name, plan.noun, plan.description
+        return Preview(plan_id, *about, len(plan.found), size, tuple(plan.notes), write_refusal(sources))
+
+    for found in search:
+        plan.found.append(found)
+        size += found.size
+        if time.monotonic() - reported > _REPORT_SECONDS:
+            yield so_far()
+            reported = time.monotonic()
+    plans = sources.keep(_plans)
+    plans[plan_id] = plan
+    for old in list(plans)[:-_PLANS_KEPT]:
+        del plans[old]
+    yield so_far()
+
+
+def preview_rows(sources: Sources, preview_id: int, offset: int = 0, limit: int | None = None) -> Page[Candidate]:
+    plan = _plan(sources, preview_id)
+    rows = plan.found[offset : None if limit is None else offset + limit]
+    return Page(tuple(map(plan.candidate, rows)), len(plan.found), offset)
+
+
+def apply(sources: Sources, preview_id: int, ticks: Ticks, erase: bool = False) -> Iterator[Progress]:
+    """Call this only once the user has confirmed. With `erase` there is no undo."""
+    yield from delete(sources, _plan(sources, preview_id), ticks, erase=erase)
+
+
+def stop(sources: Sources, preview_id: int) -> None:
+    """Ends `apply` between two batches, so that its last progress is exact."""
+    _plan(sources, preview_id).stopped = True
+
+
+def surviving_copies(sources: Sources, preview_id: int, erased: bool) -> Iterator[list[Copy]]:
+    plan = _plan(sources, preview_id)
+    if erased:
+        yield from copies_in_undo_files(plan)
+    yield from copies_in_threads(sources, plan)
+
+
+def _plans(_: Sources) -> dict[int, Plan]:
+    return {}
+
+
+def _plan(sources: Sources, preview_id: int) -> Plan:
+    plan = sources.keep(_plans).get(preview_id)
+    if plan is None:
+        raise NotFoundError("That preview is out of date, since the sources were reopened; preview again.")
+    return plan

@@ -1,0 +1,33 @@
+"""The changes made through the inspector, and undoing them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from inspector.cleanup import history, undoing
+from inspector.cleanup.targets import open_identities
+from inspector.model.cleanup import History, Progress, UndoPreview
+from inspector.settings.cleanup import load_settings, save_settings
+from inspector.sources.opened import Sources
+
+
+def list_changes(sources: Sources) -> History:
+    return history.read_history(open_identities(sources))
+
+
+def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
+    return undoing.preview_undo(sources, change_id)
+
+
+def undo(sources: Sources, change_id: str, renew: bool = False) -> Iterator[Progress]:
+    """With `renew`, items that have expired come back with their TTL started afresh."""
+    yield from undoing.undo_change(sources, change_id, renew=renew)
+
+
+def forget_changes(sources: Sources, change_ids: tuple[str, ...]) -> None:
+    """Deletes their undo files."""
+    for change_id in change_ids:
+        history.forget(change_id)
+
+
+def keep_undo_files(sources: Sources, days: int) -> None:
+    save_settings(replace(load_settings(), keep_days=days))

@@ -1,0 +1,86 @@
+"""What there is to clean up, and the rules saved for doing so."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from inspector.cleanup.targets import sql_checkpoints, sql_store, target_of
+from inspector.model.cleanup_rule import CleanupRule
+from inspector.model.errors import SourceError
+from inspector.model.expiry import HORIZONS, SOON, Amount, Availability, ExpiryOverview, Lifetimes
+from inspector.model.store import Namespace, is_within
+from inspector.settings.cleanup import load_settings, save_settings
+from inspector.sources.opened import Sources
+from inspector.sources.sql.expiry import BUCKETS, expiry_buckets
+from inspector.sources.sql.vectors import orphaned_vectors
+
+# Items expire with no write to the database, so counts go stale by themselves.
+_KEPT_SECONDS = 30
+_NAMESPACES_PER_TURN = 2_000
+_SOON_END = list(HORIZONS).index(SOON) + 2
+
+_Buckets = list[tuple[Namespace, list[int]]]
+
+
+def availability(sources: Sources) -> Availability:
+    def reason(check: Callable[[Sources], object]) -> str | None:
+        try:
+            check(sources)
+        except SourceError as error:
+            return str(error)
+        return None
+
+    return Availability(reason(sql_store), reason(sql_checkpoints))
+
+
+def expiry_overview(sources: Sources, under: Namespace = ()) -> Iterator[ExpiryOverview | None]:
+    """None while it is counting, and then the overview: one row for each label directly below `under`."""
+    store = sql_store(sources)
+    stamp = store.stamp(), time.monotonic() // _KEPT_SECONDS
+    kept: list[tuple[_Buckets, list[Namespace]]] = sources.cache.get("expiry", stamp, list)
+    if not kept:
+        counted: _Buckets = []
+        for row in expiry_buckets(store):
+            counted.append(row)
+            if len(counted) % _NAMESPACES_PER_TURN == 0:
+                yield None
+        kept.append((counted, [orphan.namespace for orphan in orphaned_vectors(store)]))
+    within = [row for row in kept[0][0] if is_within(row[0], under)]
+    children: dict[Namespace, _Buckets] = {}
+    for row in within:
+        children.setdefault(row[0][: len(under) + 1], []).append(row)
+    yield ExpiryOverview(
+        database=target_of(sources, "store").name,
+        has_ttl=store.has_ttl,
+        total=_lifetimes(under, within),
+        children=tuple(_lifetimes(namespace, rows) for namespace, rows in sorted(children.items())),
+        schedule=tuple(_summed(buckets for _, buckets in within)[: BUCKETS - 1]),
+        orphans=sum(is_within(namespace, under) for namespace in kept[0][1]),
+    )
+
+
+def saved_rules(sources: Sources) -> tuple[CleanupRule, ...]:
+    """Those saved for this Store, and then those of the connection."""
+    own = load_settings().rules.get(target_of(sources, "store").identity(), ())
+    return tuple(dict.fromkeys((*own, *sources.connection.cleanup_rules)))
+
+
+def save_rules(sources: Sources, rules: Sequence[CleanupRule]) -> None:
+    """Replaces those saved for this Store. The connection's own are changed in its settings."""
+    settings, store = load_settings(), target_of(sources, "store").identity()
+    own = tuple(rule for rule in dict.fromkeys(rules) if rule not in sources.connection.cleanup_rules)
+    save_settings(replace(settings, rules={**settings.rules, store: own}))
+
+
+def _summed(rows: Iterable[list[int]]) -> list[int]:
+    return [*map(sum, zip([0] * 2 * BUCKETS, *rows, strict=True))]
+
+
+def _lifetimes(namespace: Namespace, rows: _Buckets) -> Lifetimes:
+    totals = rows[0][1] if len(rows) == 1 else _summed(buckets for _, buckets in rows)
+
+    def amount(start: int, end: int) -> Amount:
+        return Amount(sum(totals[start:end]), sum(totals[BUCKETS + start : BUCKETS + end]))
+
+    amounts = amount(0, 1), amount(1, _SOON_END), amount(_SOON_END, BUCKETS - 1), amount(BUCKETS - 1, BUCKETS)
+    return Lifetimes(namespace, *amounts, any(len(row[0]) > len(namespace) for row in rows))

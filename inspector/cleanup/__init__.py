@@ -1,0 +1,1 @@
+"""Everything that changes the user's data: previewed, confirmed, and undoable."""

@@ -1,0 +1,165 @@
+"""Writing a namespace or a thread's files to a folder or to JSON Lines. Stored names are never trusted as paths."""
+
+import base64
+import hashlib
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from inspector.formats.plain import jsonable
+from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.export import Exported
+from inspector.model.store import ItemQuery, Namespace
+from inspector.model.subjects import Moment
+from inspector.model.text import as_text
+from inspector.sources.opened import Sources
+
+VERSION = 1
+MANIFEST = ".inspector-export.json"
+
+_ENTRIES_PER_REPORT = 500
+_NAME_BYTES = 180
+_PATH_BYTES = 700
+# What some file system refuses, drops or reads as a command, wherever the folder may be copied to.
+_UNSAFE = re.compile(
+    r'[\x00-\x1f\x7f-\x9f/\\<>:"|?*\ud800-\udfff\u202a-\u202e\u2066-\u2069]|[. ]\Z'
+    r"|\A\.(?=git\Z)|\A(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z)).",
+    re.IGNORECASE,
+)
+
+
+class _Entry(NamedTuple):
+    """`origin` says what it is, in the manifest and in JSON Lines. `fields` follow it in JSON Lines."""
+
+    parts: Sequence[str]
+    data: bytes
+    origin: dict[str, Any]
+    fields: dict[str, Any]
+
+
+def export(sources: Sources, what: Namespace | Moment, to: Path, *, as_lines: bool) -> Iterator[Exported]:
+    """Never overwrites: the file must be new, and the folder new or empty."""
+    problems: list[str] = []
+    entries = _files(sources, what, problems) if isinstance(what, Moment) else _items(sources, what, problems)
+    renamed: list[tuple[str, str]] = []
+    count = 0
+    with _explained(to):
+        for count, _ in enumerate(_write_lines(entries, to) if as_lines else _write_folder(entries, to, renamed), 1):
+            if count % _ENTRIES_PER_REPORT == 0:
+                yield Exported(str(to), count)
+    yield Exported(str(to), count, tuple(renamed), tuple(problems))
+
+
+def _items(sources: Sources, namespace: Namespace, problems: list[str]) -> Iterator[_Entry]:
+    def entries() -> Iterator[_Entry]:
+        for item in items:
+            fields = {name: getattr(item, name) for name in ("value", "created_at", "updated_at", "expires_at")}
+            fields["ttl_minutes"] = item.ttl_minutes
+            if item.problem:
+                problems.append(f"{item.key}: {item.problem} Its stored bytes were exported.")
+                fields["raw"] = base64.standard_b64encode(item.raw).decode()
+            key = item.key if item.data is not item.raw or item.key.endswith(".json") else f"{item.key}.json"
+            parts = [*item.namespace[len(namespace) :], *key.removeprefix("/").split("/")]
+            yield _Entry(parts, item.data, {"namespace": item.namespace, "key": item.key}, fields)
+
+    items = sources.need_store().items(ItemQuery(namespace))
+    return entries()
+
+
+def _files(sources: Sources, moment: Moment, problems: list[str]) -> Iterator[_Entry]:
+    snapshot = sources.need_checkpoints().files(moment.thread_id, moment.checkpoint_id)
+    problems += (problem.message for problem in snapshot.problems)
+    entries = []
+    for path, file in sorted(snapshot.files.items()):
+        if file.problem:
+            problems.append(f"{path}: {file.problem} It was left out.")
+            continue
+        text = as_text(file.data)
+        content = base64.standard_b64encode(file.data).decode() if text is None else text
+        fields = {"content": content, "encoding": "base64" if text is None else "utf-8", "sha256": file.sha256}
+        origin = {"thread_id": moment.thread_id, "checkpoint_id": snapshot.checkpoint_id, "path": path}
+        entries.append(_Entry(path.removeprefix("/").split("/"), file.data, origin, fields))
+    return iter(entries)
+
+
+def _write_lines(entries: Iterator[_Entry], path: Path) -> Iterator[None]:
+    with open(path, "x", encoding="ascii", newline="\n", opener=_private) as file:
+        try:
+            for entry in entries:
+                file.write(json.dumps(jsonable({"version": VERSION, **entry.origin, **entry.fields})) + "\n")
+                yield None
+            file.flush()
+        except BaseException:
+            path.unlink()  # Half an export would pass for a whole one.
+            raise
+
+
+def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str, str]]) -> Iterator[None]:
+    """The manifest comes last, so a folder without one is unfinished."""
+    root.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if any(root.iterdir()):
+        raise BadInputError(f"{root} is not empty; export to a new or empty folder, so that nothing is overwritten.")
+    names, manifest = _Names(), []
+    for entry in entries:
+        parts = names.place(entry.parts)
+        path = root.joinpath(*parts)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "xb", opener=_private) as file:
+            file.write(entry.data)
+        if parts != tuple(entry.parts):
+            renamed.append(("/".join(entry.parts), "/".join(parts)))
+        manifest.append({"file": "/".join(parts), **entry.origin})
+        yield None
+    with open(root / MANIFEST, "x", encoding="ascii", opener=_private) as text:
+        json.dump({"version": VERSION, "files": manifest}, text, indent=1)
+
+
+class _Names:
+    """Gives each file its own path, even where the disk ignores case or Unicode form."""
+
+    def __init__(self) -> None:
+        self._folders: dict[tuple[str, ...], tuple[str, ...]] = {(): ()}
+        self._taken: set[tuple[tuple[str, ...], str]] = {((), MANIFEST)}
+
+    def place(self, parts: Sequence[str]) -> tuple[str, ...]:
+        folder: tuple[str, ...] = ()
+        for depth in range(1, len(parts)):
+            if len("/".join(folder).encode()) > _PATH_BYTES - 2 * _NAME_BYTES:
+                return self._claim(folder, "/".join(parts[depth - 1 :]))
+            wanted = tuple(parts[:depth])
+            if wanted not in self._folders:
+                self._folders[wanted] = self._claim(folder, wanted[-1])
+            folder = self._folders[wanted]
+        return self._claim(folder, parts[-1])
+
+    def _claim(self, folder: tuple[str, ...], wanted: str) -> tuple[str, ...]:
+        name = _UNSAFE.sub(lambda found: "%" + found[0].encode(errors="surrogatepass").hex("%").upper(), wanted) or "%"
+        if len(encoded := name.encode()) > _NAME_BYTES:
+            digest = hashlib.sha256(encoded).hexdigest()[:8]
+            name = f"{encoded[:100].decode(errors='ignore')}~{digest}~{encoded[-40:].decode(errors='ignore')}"
+        stem, suffix = os.path.splitext(name)
+        number = 1
+        while (claim := (folder, unicodedata.normalize("NFD", name).casefold())) in self._taken:
+            number += 1
+            name = f"{stem}~{number}{suffix}"
+        self._taken.add(claim)
+        return (*folder, name)
+
+
+def _private(name: str, flags: int) -> int:
+    return os.open(name, flags, 0o600)
+
+
+@contextmanager
+def _explained(to: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError as error:
+        raise BadInputError(f"{error.filename} already exists; export to a new name.") from None
+    except OSError as error:
+        raise InspectorError(f"Can't export to {to}: {error.strerror}; choose another place.") from error

@@ -1,0 +1,61 @@
+"""Every change made through the inspector, as its undo files tell it."""
+
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
+
+from inspector.cleanup.undo_file import BATCH, COMMITTED, UNDONE, UndoFile, undo_ids, undo_path
+from inspector.model.cleanup import Change, History
+from inspector.model.errors import InspectorError
+from inspector.settings.cleanup import load_settings
+
+
+def read_history(identities: Collection[str]) -> History:
+    """Newest first."""
+    keep_days = drop_old_undo_files()
+    changes, problems = [], []
+    for change_id in undo_ids():
+        try:
+            with UndoFile.open(change_id) as undo:
+                changes.append(describe(undo, identities))
+        except InspectorError as error:
+            problems.append(str(error))
+    made = [change for change in changes if change.count or change.unsure]
+    return History(tuple(sorted(made, key=lambda change: change.made_at, reverse=True)), keep_days, tuple(problems))
+
+
+def describe(undo: UndoFile, identities: Collection[str]) -> Change:
+    header = undo.header
+    recorded, committed = (sum(f.amount for f in undo.frames if f.kind == kind) for kind in (BATCH, COMMITTED))
+    left = [frame.amount for frame in undo.frames if frame.kind == UNDONE]
+    return Change(
+        id=undo.id,
+        made_at=datetime.fromisoformat(header.made_at),
+        action=header.action,
+        noun=header.noun,
+        description=header.description,
+        database=header.database,
+        count=committed,
+        unsure=recorded - committed,
+        undone="no" if not left else "partly" if left[-1] else "yes",
+        here=header.identity in identities,
+    )
+
+
+def forget(change_id: str) -> None:
+    path = undo_path(change_id)
+    try:
+        path.unlink()
+    except OSError as error:
+        raise InspectorError(f"Can't delete {path}: {error.strerror}; fix its folder's permissions.") from error
+
+
+def drop_old_undo_files() -> int:
+    """Returns the number of days for which they are kept."""
+    keep_days = load_settings().keep_days
+    for change_id in undo_ids():
+        with suppress(OSError, InspectorError):
+            if undo_path(change_id).stat().st_mtime < time.time() - keep_days * 86_400:
+                forget(change_id)
+    return keep_days

@@ -1,0 +1,45 @@
+"""Values spelled the way that each Store spells them, so that the agent reads an edit as one of its own."""
+
+import base64
+import json
+from datetime import datetime
+from typing import Any
+
+from inspector.model.errors import BadInputError
+from inspector.model.text import as_text
+from inspector.sources.sql.store import SqlStore
+
+
+def expiry_value(moment: datetime) -> str:
+    """With a space, never a T: SQLite compares these as text."""
+    return moment.isoformat(" ", "microseconds")
+
+
+def time_value(store: SqlStore, moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M:%S}" if store.database.dialect == "sqlite" else moment.isoformat()
+
+
+def file_value(data: bytes, old: dict[str, Any], now: datetime, *, as_lines: bool) -> dict[str, Any]:
+    """Fields other than the contents stay. deepagents before 0.5 reads only a list of lines."""
+    value = {"created_at": now.isoformat(), **old, "modified_at": now.isoformat()}
+    text = as_text(data)
+    if text is None or old.get("encoding") == "base64":
+        return value | {"content": base64.standard_b64encode(data).decode(), "encoding": "base64"}
+    return value | ({"content": text.split("\n")} if as_lines else {"content": text, "encoding": "utf-8"})
+
+
+def checked_json(data: bytes) -> str:
+    """The text itself, so that no number is rounded on the way."""
+
+    def refuse(constant: str) -> None:
+        raise ValueError(f"{constant} is not a JSON value")
+
+    try:
+        text = data.decode()
+        value = json.loads(text, parse_constant=refuse)
+        json.dumps(value, ensure_ascii=False).encode()
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(f"That is not valid JSON ({error}); correct it and try again.") from None
+    if not isinstance(value, dict):
+        raise BadInputError('A Store value must be a JSON object; wrap it like {"value": ...}.')
+    return text

@@ -1,0 +1,232 @@
+"""Undo files: append-only, private, and on the disk before the database commits. docs/cleanup.md has the format."""
+
+import os
+import re
+import secrets
+import struct
+import sys
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from io import FileIO
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import ormsgpack
+
+from inspector.cleanup.targets import Kind
+from inspector.model.cleanup import Action, Noun
+from inspector.model.errors import InspectorError, NotFoundError
+from inspector.settings.folders import data_folder
+from inspector.sources.database import Row
+from inspector.sources.sql.candidates import Key
+from inspector.sources.writable.writer import RawText
+
+VERSION = 1
+HEADER, BATCH, COMMITTED, UNDONE = b"H", b"B", b"C", b"U"
+
+_MAGIC = b"memory-inspector undo "
+_FRAME = struct.Struct(">cIQI")  # kind, count, length, CRC-32
+_ID = re.compile(r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}")
+_RAW_TEXT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """`tables` pairs each table's name with the columns of its rows in this file."""
+
+    made_at: str
+    action: Action
+    noun: Noun
+    description: str
+    kind: Kind
+    database: str
+    identity: str
+    tables: Sequence[tuple[str, Sequence[str]]]
+
+
+class Batch(NamedTuple):
+    """One transaction: the rows that these keys had in each table, and those that replaced them."""
+
+    keys: Sequence[Key]
+    before: Sequence[Sequence[Row]]
+    after: Sequence[Sequence[Row]]
+
+
+class Frame(NamedTuple):
+    kind: bytes
+    amount: int
+    start: int
+    length: int
+    checksum: int
+
+
+def undo_folder() -> Path:
+    return data_folder() / "undo"
+
+
+def undo_ids() -> list[str]:
+    return [path.stem for path in undo_folder().glob("*.undo") if _ID.fullmatch(path.stem)]
+
+
+def undo_path(change_id: str) -> Path:
+    path = undo_folder() / f"{change_id}.undo"
+    if not _ID.fullmatch(change_id) or not path.exists():
+        raise NotFoundError(f"There is no change {change_id!r}; `changes` lists those whose undo files are kept.")
+    return path
+
+
+class UndoFile:
+    """A frame that a crash cut short can only be the last, and its transaction never committed: it is ignored."""
+
+    def __init__(self, path: Path, file: FileIO) -> None:
+        self.id = path.stem
+        self._path = path
+        self._file = file
+        self._end = 0
+        self.frames: list[Frame] = []
+
+    @classmethod
+    def create(cls, header: Header) -> Self:
+        path = undo_folder() / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.undo"
+        with _explained(path):
+            new_folders = [folder for folder in path.parents if not folder.exists()]
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            undo = cls(path, FileIO(path, "x+", opener=lambda name, flags: os.open(name, flags, 0o600)))
+            try:
+                undo._lock()
+                undo._write(_MAGIC + b"%d\n" % VERSION)
+                undo.append(HEADER, 0, asdict(header))
+                for entry in (path, *new_folders):
+                    _sync_folder(entry.parent)
+            except BaseException:
+                undo.close()
+                path.unlink()
+                raise
+        return undo
+
+    @classmethod
+    def open(cls, change_id: str, *, to_append: bool = False) -> Self:
+        path = undo_path(change_id)
+        with _explained(path):
+            undo = cls(path, FileIO(path, "r+" if to_append else "r"))
+            try:
+                if to_append:
+                    undo._lock()
+                undo._index()
+            except BaseException:
+                undo.close()
+                raise
+        return undo
+
+    @property
+    def header(self) -> Header:
+        return Header(**self.load(self.frames[0]))
+
+    def batches(self) -> Iterator[Batch]:
+        for frame in [frame for frame in self.frames if frame.kind == BATCH]:
+            if payload := self.load(frame):
+                keys, before, after = payload
+                yield Batch([*map(tuple, keys)], before, after)
+
+    def load(self, frame: Frame) -> Any:
+        data = self._intact(frame)
+        if data is None:
+            raise self._damaged()
+        return ormsgpack.unpackb(data, ext_hook=lambda _, text: RawText(text))
+
+    def append(self, kind: bytes, amount: int, payload: Any = None, *, durably: bool = True) -> None:
+        data = ormsgpack.packb(
+            payload, default=lambda raw: ormsgpack.Ext(_RAW_TEXT, raw.data), option=ormsgpack.OPT_PASSTHROUGH_DATACLASS
+        )
+        frame = Frame(kind, amount, self._end + _FRAME.size, len(data), zlib.crc32(data))
+        with _explained(self._path):
+            self._write(_FRAME.pack(kind, amount, frame.length, frame.checksum) + data, durably=durably)
+        self.frames.append(frame)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _write(self, data: bytes, *, durably: bool = False) -> None:
+        try:
+            self._file.truncate(self._end)
+            self._file.seek(self._end)
+            unwritten = memoryview(data)
+            while unwritten:
+                unwritten = unwritten[self._file.write(unwritten) :]
+            if durably:
+                os.fsync(self._file.fileno())
+        except OSError:
+            with suppress(OSError):
+                self._file.truncate(self._end)
+            raise
+        self._end += len(data)
+
+    def _index(self) -> None:
+        first = re.match(re.escape(_MAGIC) + rb"([0-9]{1,6})\n", self._file.read(len(_MAGIC) + 7))
+        if first and int(first[1]) > VERSION:
+            raise InspectorError(f"{self._path} was written by a newer Memory Inspector; upgrade to use it.")
+        size = os.fstat(self._file.fileno()).st_size
+        self._end = first.end() if first else size
+        while self._end + _FRAME.size <= size:
+            self._file.seek(self._end)
+            kind, amount, length, checksum = _FRAME.unpack(self._file.read(_FRAME.size))
+            frame = Frame(kind, amount, self._end + _FRAME.size, length, checksum)
+            end = frame.start + length
+            if kind not in (HEADER, BATCH, COMMITTED, UNDONE):
+                # After a power cut, what was never synced can read as zeros.
+                self._file.seek(self._end)
+                if any(self._file.readall()):
+                    raise self._damaged()
+                break
+            if end > size or (end == size and self._intact(frame) is None):
+                break
+            self.frames.append(frame)
+            self._end = end
+        if not self.frames or self.frames[0].kind != HEADER:
+            raise self._damaged()
+
+    def _intact(self, frame: Frame) -> bytes | None:
+        with _explained(self._path):
+            self._file.seek(frame.start)
+            data = self._file.read(frame.length)
+        return data if zlib.crc32(data) == frame.checksum else None
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InspectorError(f"Change {self.id} is being made or undone now; wait until that ends.") from None
+
+    def _damaged(self) -> InspectorError:
+        return InspectorError(f"The undo file {self._path} is damaged; restore it from a backup, or delete it.")
+
+
+def _sync_folder(folder: Path) -> None:
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InspectorError(
+            f"Can't use the undo file {path}: {error.strerror}; free some space there or fix its permissions."
+        ) from error

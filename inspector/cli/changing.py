@@ -1,0 +1,148 @@
+"""What the commands that change data share: preview, confirm, apply, report."""
+
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain
+
+import click
+
+from inspector.api import cleanup
+from inspector.api.cleanup_edit import apply_edit, preview_edit
+from inspector.cli.connecting import Command
+from inspector.cli.output import print_json, print_table, say, warn
+from inspector.model.cleanup import COPIES_NOTE, SKIP_REASONS, Preview, Progress, Selection, Skipped, Ticks, counted
+from inspector.model.editing import Draft, Edit, Raced
+from inspector.model.errors import InspectorError, SourceError
+from inspector.model.store import dotted
+from inspector.model.text import one_line, printable, size_text
+from inspector.sources.opened import Sources
+
+_LINES_SHOWN = 20
+
+yes_option = click.option("--yes", is_flag=True, help="Don't ask. Without this and a terminal, only preview.")
+
+
+def deleting_options(command: Command) -> Command:
+    erase = click.option("--no-undo", "erase", is_flag=True, help="Erase for good: keep no copy in an undo file.")
+    return yes_option(erase(command))
+
+
+def on_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def ask(question: str) -> bool:
+    # On standard error alone, since click's own prompt may write to standard output, where the JSON goes.
+    click.echo(f"{printable(question)} [y/N] ", nl=False, err=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def run_deletion(sources: Sources, selection: Selection, *, as_json: bool, yes: bool, erase: bool) -> None:
+    preview = deque(cleanup.preview(sources, selection), maxlen=1)[0]
+    warn(preview.notes)
+    what = f"{counted(preview.count, preview.noun)} ({size_text(preview.size)}) from {preview.database}"
+    if not yes and not as_json:
+        _list(sources, preview)
+    if preview.refusal and (yes or on_terminal()):
+        raise SourceError(preview.refusal)
+    question = f"Erase {what}, with no undo?" if erase else f"Delete {what}?"
+    confirmed = yes or (preview.count > 0 and on_terminal() and ask(question))
+    ticks = Ticks(default=confirmed)
+    result = follow(cleanup.apply(sources, preview.id, ticks, erase), preview.noun)
+    if as_json:
+        print_json(
+            {"matched": preview.count, "deleted": result.done, "skipped": result.skipped, "undo": result.undo_id}
+        )
+    elif confirmed:
+        done = f"{'Erased' if erase else 'Deleted'} {counted(result.done, preview.noun)} from {preview.database}."
+        undoing = f" To put them back, run `undo` with --id {result.undo_id}" if result.undo_id else ""
+        click.echo(printable(done + undoing))
+    elif preview.count:
+        click.echo(printable(f"Nothing was deleted. With --yes, this deletes {what}."))
+    if result.done and (erase or preview.noun == "item"):
+        _say_copies(sources, preview, erase)
+
+
+def follow(steps: Iterator[Progress], noun: str) -> Progress:
+    """Run a change to its end, with a bar on a terminal, and report what it skipped."""
+    skipped: list[Skipped] = []
+    progress = next(steps)
+    with ExitStack() as stack:
+        hidden = not sys.stderr.isatty() or not progress.total
+        bar = stack.enter_context(click.progressbar(length=progress.total, file=sys.stderr, hidden=hidden))
+        try:
+            for latest in steps:
+                bar.update(latest.done + latest.skipped - progress.done - progress.skipped)
+                progress = latest
+                skipped += latest.newly_skipped
+        except KeyboardInterrupt:
+            raise InspectorError(
+                f"Stopped after {counted(progress.done, noun)}; `changes` shows what it did."
+            ) from None
+    _say_some([f"Skipped {one_line(entry.label)}: {SKIP_REASONS[entry.reason]}." for entry in skipped])
+    return progress
+
+
+def run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes: bool) -> None:
+    preview = preview_edit(sources, edit)
+    if isinstance(preview, Raced):
+        raise _raced(opened, preview)
+    warn(preview.notes)
+    if not yes and edit.data is not None:
+        _say_diff(edit.address.key, opened.data, edit.data)
+    if preview.refusal and (yes or on_terminal()):
+        raise SourceError(preview.refusal)
+    what = f"{edit.address.label} in {preview.database}"
+    saved = apply_edit(sources, edit) if yes or (on_terminal() and ask(f"Change {what}?")) else None
+    if isinstance(saved, Raced):
+        raise _raced(opened, saved)
+    if as_json:
+        print_json({"changed": saved is not None, "undo": saved and saved.undo_id})
+    elif saved:
+        click.echo(printable(f"Changed {what}. To take that back, run `undo` with --id {saved.undo_id}"))
+    else:
+        click.echo(printable(f"Nothing was changed. With --yes, this changes {what}."))
+
+
+def _raced(opened: Draft, raced: Raced) -> InspectorError:
+    _say_diff(opened.address.key, opened.data, raced.current.data)
+    return InspectorError(f"{opened.address.label} was changed meanwhile, as above, so nothing was written; try again.")
+
+
+def _say_diff(path: str, before: bytes, after: bytes) -> None:
+    from inspector.api.cleanup_edit import edit_patch
+
+    say(edit_patch(path, before, after).rstrip("\n"))
+
+
+def _list(sources: Sources, preview: Preview) -> None:
+    rows = cleanup.preview_rows(sources, preview.id).rows
+    nothing = printable(f"No {preview.noun}s in {preview.database} match ({preview.description}).")
+    if preview.noun == "thread":
+        print_table(("thread", "bytes", "last active"), (row[1:4] for row in rows), nothing)
+    else:
+        lines = ((dotted(row.namespace or ()), *row[1:]) for row in rows)
+        print_table(("namespace", "key", "bytes", "updated", "expires"), lines, nothing)
+
+
+def _say_copies(sources: Sources, preview: Preview, erased: bool) -> None:
+    if preview.noun == "item":
+        say(f"Note: {COPIES_NOTE}")
+    try:
+        copies = list(chain.from_iterable(cleanup.surviving_copies(sources, preview.id, erased)))
+    except InspectorError as error:
+        warn([f"The search for surviving copies failed. {error}"])
+        return
+    holders = [f"thread {copy.thread_id}" if copy.thread_id else f"change {copy.change_id}" for copy in copies]
+    _say_some([one_line(f"{c.label} survives in {at}: {c.how}.", 400) for c, at in zip(copies, holders, strict=True)])
+    if any(copy.change_id for copy in copies):
+        say("`changes --forget ID` deletes an undo file.")
+
+
+def _say_some(lines: list[str]) -> None:
+    for line in lines[:_LINES_SHOWN]:
+        say(line)
+    if len(lines) > _LINES_SHOWN:
+        say(f"... and {len(lines) - _LINES_SHOWN:,} more.")

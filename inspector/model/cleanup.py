@@ -1,0 +1,224 @@
+"""What a clean-up selects, previews, changes and undoes."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from inspector.model.address import StoreAddress
+from inspector.model.cleanup_rule import CleanupRule, age_text
+from inspector.model.store import Namespace, dotted
+
+Noun = Literal["item", "thread", "orphaned embedding"]
+Action = Literal["delete", "erase", "add", "edit", "ttl"]
+SkipReason = Literal["changed", "gone", "newer", "in place"]
+
+SKIP_REASONS: dict[SkipReason, str] = {
+    "changed": "renewed or rewritten since the preview",
+    "gone": "already deleted by something else",
+    "newer": "written or deleted since the change, and left that way",
+    "in place": "already as it was before the change",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@dataclass(frozen=True, slots=True)
+class Expired:
+    namespace: Namespace = ()
+
+    def __str__(self) -> str:
+        return f"expired{_under(self.namespace)}"
+
+
+@dataclass(frozen=True, slots=True)
+class NotUpdated:
+    age: timedelta
+    namespace: Namespace = ()
+
+    def __str__(self) -> str:
+        return f"not updated for {age_text(self.age)}{_under(self.namespace)}"
+
+
+@dataclass(frozen=True, slots=True)
+class WholeNamespace:
+    namespace: Namespace
+
+    def __str__(self) -> str:
+        return f"everything{_under(self.namespace)}"
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenItems:
+    addresses: tuple[StoreAddress, ...]
+
+    def __str__(self) -> str:
+        return self.addresses[0].label if len(self.addresses) == 1 else "selected"
+
+
+@dataclass(frozen=True, slots=True)
+class ByRules:
+    rules: tuple[CleanupRule, ...]
+
+    def __str__(self) -> str:
+        return "by the rules " + ", ".join(map(str, self.rules))
+
+
+@dataclass(frozen=True, slots=True)
+class OrphanedVectors:
+    namespace: Namespace = ()
+
+    def __str__(self) -> str:
+        return f"without an item{_under(self.namespace)}"
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenThreads:
+    thread_ids: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return self.thread_ids[0] if len(self.thread_ids) == 1 else "selected"
+
+
+@dataclass(frozen=True, slots=True)
+class IdleThreads:
+    age: timedelta
+
+    def __str__(self) -> str:
+        return f"idle for {age_text(self.age)}"
+
+
+ItemSelection = Expired | NotUpdated | WholeNamespace | ChosenItems | ByRules
+Selection = ItemSelection | OrphanedVectors | ChosenThreads | IdleThreads
+
+
+def _under(namespace: Namespace) -> str:
+    return f" under {dotted(namespace)}" if namespace else ""
+
+
+class Candidate(NamedTuple):
+    """One line of a preview. A thread has no namespace, and `name` is its id; an item's is its key."""
+
+    namespace: Namespace | None
+    name: str
+    size: int
+    updated_at: datetime | None = None
+    expires_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What a deletion would take. The rows stay with the open sources under `id`, and are read in pages."""
+
+    id: int
+    database: str
+    noun: Noun
+    description: str
+    count: int
+    size: int
+    notes: tuple[str, ...] = ()
+    refusal: str | None = None
+    """Why this connection can't apply it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ticks:
+    """Which rows of a preview are ticked: all or none, but for those numbered in `flipped`."""
+
+    default: bool = True
+    flipped: frozenset[int] = frozenset()
+
+    def __contains__(self, row: int) -> bool:
+        return self.default != (row in self.flipped)
+
+
+class Skipped(NamedTuple):
+    namespace: Namespace | None
+    name: str
+    reason: SkipReason
+
+    @property
+    def label(self) -> str:
+        return self.name if self.namespace is None else f"{dotted(self.namespace)} {self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """Totals so far, and what the latest batch skipped. `undo_id` is None until there is something to undo."""
+
+    total: int
+    done: int = 0
+    skipped: int = 0
+    undo_id: str | None = None
+    newly_skipped: tuple[Skipped, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A line of the history. `unsure` more may have been changed, by a batch whose commit was cut off."""
+
+    id: str
+    made_at: datetime
+    action: Action
+    noun: Noun
+    description: str
+    database: str
+    count: int
+    unsure: int = 0
+    undone: Literal["no", "partly", "yes"] = "no"
+    here: bool = True
+    """It was made in a database that is open now."""
+
+    @property
+    def summary(self) -> str:
+        if self.action in ("delete", "erase"):
+            verb = "Deleted" if self.action == "delete" else "Erased"
+            amount = f"up to {counted(self.count + self.unsure, self.noun)}" if self.unsure else None
+            return f"{verb} {amount or counted(self.count, self.noun)}: {self.description}"
+        return {"add": "Added ", "edit": "Edited ", "ttl": "Changed the TTL of "}[self.action] + self.description
+
+    @property
+    def status(self) -> str:
+        if self.action == "erase":
+            return "no undo"
+        return {"no": "interrupted" if self.unsure else "applied", "partly": "partly undone", "yes": "undone"}[
+            self.undone
+        ]
+
+    @property
+    def can_undo(self) -> bool:
+        return self.here and self.action != "erase" and self.undone != "yes"
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    changes: tuple[Change, ...]
+    keep_days: int
+    problems: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class UndoPreview:
+    """`expired` of the items would come back past their time, so that the next sweep takes them again."""
+
+    change: Change
+    count: int
+    expired: int
+    first_labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A deleted memory that lives on in a thread, or in the undo file of an earlier change."""
+
+    label: str
+    how: str
+    thread_id: str | None = None
+    change_id: str | None = None
+
+
+COPIES_NOTE = (
+    "A deleted memory stays in the state, and so in the prompt, of every thread that had loaded or read it,"
+    " until that thread is deleted. Backups keep it too."
+)

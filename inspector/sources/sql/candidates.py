@@ -1,0 +1,100 @@
+"""Finding what a clean-up would take, each with a mark that changes when it does.
+
+A mark is a Python hash, so it means something only in the process that took it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from inspector.model.store import ItemQuery
+from inspector.sources.database import Database, Row, Table
+from inspector.sources.sql.rows import Layout
+from inspector.sources.sql.sizes import bytes_sql, payload_sql, thread_tables
+from inspector.sources.sql.store import SqlStore
+
+Key = tuple[str, ...]
+Query = Callable[[str, Sequence[Any]], list[Row]]
+
+_ISO_TIME = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$"
+
+
+class Found(NamedTuple):
+    """The times are as stored."""
+
+    key: Key
+    mark: int
+    size: int
+    updated_at: Any = None
+    expires_at: Any = None
+
+
+def among_keys(database: Database, names: Sequence[str], keys: Sequence[Key]) -> tuple[str, list[Any]]:
+    """A condition that the key columns hold one of these keys, answered from the primary key's index."""
+    columns = ", ".join(names)
+    if database.dialect == "postgres":
+        arrays = ", ".join(["?::text[]"] * len(names))
+        return f"({columns}) IN (SELECT * FROM unnest({arrays}))", [list(part) for part in zip(*keys, strict=True)]
+    values = ", ".join([f"({', '.join('?' * len(names))})"] * len(keys))
+    return f"({columns}) IN (SELECT * FROM (VALUES {values}))", [part for key in keys for part in key]
+
+
+def find_items(store: SqlStore, query: ItemQuery, age: timedelta | None = None) -> Iterator[Found]:
+    """With `age`, only items not updated for that long. One whose time can't be read is never old."""
+    condition, parameters = store.condition(query)
+    if age is not None:
+        condition += f" AND {_older_sql(store, int(age.total_seconds()))}"
+    if store.database.dialect == "sqlite":
+        # Or SQLite sorts all expired rows afresh for each batch. The plus keeps it on the primary key.
+        condition = condition.replace(store.expired_sql, store.expired_sql.replace("expires_at", "+expires_at"))
+    columns = f"{_mark_sql(store)}, {bytes_sql(store.database, store.table, 'value')}"
+    for row in store.scan(columns, condition, parameters):
+        yield Found(row[:2], hash(row[:5]), row[5], row[2], row[3])
+
+
+def item_marks(store: SqlStore, query: Query, keys: Sequence[Key]) -> dict[Key, int]:
+    among, parameters = among_keys(store.database, ("prefix", "key"), keys)
+    rows = query(f"SELECT {_mark_sql(store)} FROM {store.table.sql} WHERE {among}", parameters)
+    return {row[:2]: hash(row) for row in rows}
+
+
+def orphan_marks(store: SqlStore, vectors: Table, query: Query, keys: Sequence[Key]) -> dict[Key, int]:
+    among, parameters = among_keys(store.database, ("prefix", "key"), keys)
+    rows = query(
+        "SELECT prefix, key, count(*), max(updated_at),"
+        f" EXISTS (SELECT 1 FROM {store.table.sql} s WHERE s.prefix = v.prefix AND s.key = v.key)"
+        f" FROM {vectors.sql} v WHERE {among} GROUP BY prefix, key",
+        parameters,
+    )
+    return {row[:2]: hash(row) for row in rows if not row[4]}
+
+
+def find_threads(layout: Layout, query: Query, keys: Sequence[Key]) -> list[Found]:
+    """Those that exist. `updated_at` is the id of the newest checkpoint of any of the thread's agents."""
+    totals: dict[str, list[Row]] = {}
+    for table in thread_tables(layout):
+        among, parameters = among_keys(layout.database, ("thread_id",), keys)
+        newest = f"max({layout.id_sql})" if table is layout.checkpoints else "''"
+        select = f"SELECT thread_id, count(*), sum({payload_sql(layout.database, table)}), {newest} FROM {table.sql}"
+        for row in query(f"{select} WHERE {among} GROUP BY thread_id", parameters):
+            totals.setdefault(row[0], []).append(row)
+    return [
+        Found(key, hash(tuple(rows)), sum(int(row[2]) for row in rows), rows[0][3])
+        for key in keys
+        if (rows := totals.get(key[0]))
+    ]
+
+
+def _mark_sql(store: SqlStore) -> str:
+    sqlite = store.database.dialect == "sqlite"
+    value = "CAST(value AS BLOB)" if sqlite else "sha256(convert_to(value::text, 'UTF8'))"
+    return f"prefix, key, updated_at, {'expires_at' if store.has_ttl else 'NULL'}, {value}"
+
+
+def _older_sql(store: SqlStore, seconds: int) -> str:
+    if store.database.dialect == "sqlite":
+        return f"typeof(updated_at) = 'text' AND julianday(updated_at) < julianday('now', '-{seconds} seconds')"
+    updated = (
+        "updated_at" if store.official else f"CASE WHEN updated_at ~ '{_ISO_TIME}' THEN updated_at::timestamptz END"
+    )
+    return f"{updated} < now() - interval '{seconds} seconds'"

@@ -1,0 +1,154 @@
+"""Writing to SQLite beside a live agent."""
+
+import os
+import sqlite3
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from inspector.model.errors import SourceError
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.database import Database, Row, Table
+from inspector.sources.writable.writer import (
+    PATIENCE_SECONDS,
+    ContendedError,
+    RawText,
+    Rows,
+    Writer,
+    bound,
+    placeholder,
+    quoted,
+)
+
+ROWID = "_rowid_"
+
+# A blocked connection polls every 100 ms at the slowest, so a rest of this length lets every one of them in.
+_REST_SECONDS = 0.11
+_WORK_SECONDS = 1.0
+# Where SQLite's readers put their locks in the database file.
+_SHARED_FIRST, _SHARED_SIZE = 0x40000002, 510
+
+
+class SqliteWriter(Writer):
+    def __init__(self, database: Database, cancellation: Cancellation, table: Table, *, wipe: bool) -> None:
+        super().__init__(database, cancellation)
+        self._path = Path(database.address)
+        self._table = table
+        self._rested = time.monotonic()
+        self._lock_file: int | None = None
+        with ExitStack() as closing, self._explained():
+            # Entered first, to be closed last: closing any descriptor drops all of a process's locks on a file.
+            self._files = closing.enter_context(ExitStack())
+            self._connection = sqlite3.connect(f"{self._path.as_uri()}?mode=rw", uri=True, isolation_level=None)
+            closing.callback(self._connection.close)
+            self._connection.execute("PRAGMA trusted_schema = OFF")
+            self._connection.execute("PRAGMA foreign_keys = OFF")
+            if wipe:
+                self._connection.execute("PRAGMA secure_delete = ON")
+            self._closing = closing.pop_all()
+
+    def columns(self, table: Table) -> tuple[str, ...]:
+        names = [name for (name,) in self.query("SELECT name FROM pragma_table_info(?)", [table.name])]
+        # Only a table without row ids has an index under its own name.
+        has_rowid = not self.query("SELECT 1 FROM pragma_index_info(?)", [table.name])
+        return (*names, ROWID) if has_rowid else tuple(names)
+
+    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        with self._explained():
+            try:
+                return self._connection.execute(sql, parameters).fetchall()
+            except sqlite3.OperationalError as error:
+                if not str(error).startswith("Could not decode"):
+                    raise
+            self._connection.text_factory = _any_text
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def insert(self, rows: Rows, values: Sequence[Row]) -> None:
+        names = ", ".join(map(quoted, rows.columns))
+        for shape, alike in groupby(values, key=lambda row: [*map(placeholder, row)]):
+            if rows.columns[-1] == ROWID:
+                # A row takes its old place if that is still free, which keeps even a dump of the table the same.
+                old = f"?{len(shape)}"
+                shape[-1] = f"(SELECT {old} WHERE NOT EXISTS (SELECT 1 FROM {rows.table.sql} WHERE {ROWID} = {old}))"
+            sql = f"INSERT INTO {rows.table.sql} ({names}) VALUES ({', '.join(shape)})"
+            with self._explained():
+                self._connection.executemany(sql, [[*map(bound, row)] for row in alike])
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def _exactly(self, table: Table, column: str) -> str:
+        # Qualified, since SQLite reads an unknown name in quotes as a string.
+        return f"{table.sql}.{quoted(column)}"
+
+    def _change(self, sql: str, parameters: Sequence[Any]) -> int:
+        with self._explained():
+            return self._connection.execute(sql, parameters).rowcount
+
+    def _begin(self) -> None:
+        if time.monotonic() - self._rested > _WORK_SECONDS:
+            time.sleep(_REST_SECONDS)
+            self._rested = time.monotonic()
+        self.query("PRAGMA busy_timeout = 0")
+        self.query("BEGIN")
+        self.query("SELECT 1 FROM sqlite_master LIMIT 1")
+        if self.query("PRAGMA journal_mode")[0][0] != "wal":
+            self._shut_out_readers()
+        self._change(f"DELETE FROM {self._table.sql} WHERE 0", ())  # takes the write lock
+        self.query(f"PRAGMA busy_timeout = {PATIENCE_SECONDS * 1000:.0f}")
+
+    def _shut_out_readers(self) -> None:
+        """Go from one reader among many to the only user of the file in one step, or not at all.
+
+        The Store renews TTLs by reading and then writing in one transaction. SQLite fails such a transaction at
+        once, without waiting, if another holds the write lock, and even BEGIN EXCLUSIVE holds that for a moment
+        while readers remain. So take the readers' own lock range first. SQLite releases it with its other locks.
+        """
+        if sys.platform == "win32":
+            return
+        import fcntl
+
+        if self._lock_file is None:
+            with self._explained():
+                self._lock_file = os.open(self._path, os.O_RDWR)
+            self._files.callback(os.close, self._lock_file)
+        try:
+            fcntl.lockf(self._lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB, _SHARED_SIZE, _SHARED_FIRST)
+        except (BlockingIOError, PermissionError):
+            raise ContendedError from None
+        except OSError:
+            pass  # A file system without these locks leaves the job to SQLite's own.
+
+    def _commit(self) -> None:
+        self.query("COMMIT")
+
+    def _rollback(self) -> None:
+        with suppress(sqlite3.Error):
+            self._connection.rollback()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            code = getattr(error, "sqlite_errorname", "")
+            if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+                raise ContendedError from None
+            if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise SourceError(f"Can't write to {self._path}: {error}; free some space on its disk.") from error
+            if isinstance(error, OSError) or code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+                raise SourceError(
+                    f"Can't write to {self._path}; check that it exists, and that you may write it and its folder."
+                ) from error
+            raise SourceError(f"Can't change {self._path}: {error}; check its tables and triggers.") from error
+
+
+def _any_text(data: bytes) -> str | RawText:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return RawText(data)

@@ -1,0 +1,56 @@
+"""Runs commands in children that are killed at a chosen step: `python -m tests.cleanup.crashing`.
+
+Each line of input is `[step, arguments]`, and each line of output is the exit code of its child. A step is the
+moment before or after anything that touches the database or the undo file, or halfway through a write to the file.
+"""
+
+import contextlib
+import io
+import json
+import os
+import signal
+import sys
+
+from inspector.cleanup import deleting
+from inspector.cleanup.undo_file import UndoFile
+from inspector.cli import main
+from inspector.cli.commands import purge, undo  # noqa: F401  (imported once, not in every child)
+from inspector.sources.writable.postgres import PostgresWriter
+from inspector.sources.writable.sqlite import SqliteWriter
+
+
+def arm(steps_left):
+    def step(last_words=lambda: None):
+        nonlocal steps_left
+        steps_left -= 1
+        if steps_left < 0:
+            last_words()
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def watch(owner, name):
+        real = getattr(owner, name)
+
+        def watched(self, *args, **options):
+            if owner is UndoFile:
+                step(lambda: real(self, args[0][: len(args[0]) // 2]))
+            result = real(self, *args, **options)
+            step()
+            return result
+
+        setattr(owner, name, watched)
+
+    deleting.ITEMS_PER_BATCH = 2
+    watch(UndoFile, "_write")
+    for writer in (SqliteWriter, PostgresWriter):
+        for name in ("_begin", "delete", "insert", "_commit"):
+            watch(writer, name)
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        steps, arguments = json.loads(line)
+        if not (child := os.fork()):
+            arm(steps)
+            with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+                os._exit(main(arguments, standalone_mode=False) or 0)
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)

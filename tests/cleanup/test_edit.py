@@ -1,0 +1,113 @@
+from datetime import timedelta
+
+import pytest
+from deepagents.backends import StoreBackend
+
+from inspector.api.cleanup_edit import apply_edit, open_draft, preview_edit
+from inspector.cleanup import editing
+from inspector.model.address import StoreAddress
+from inspector.model.editing import Edit, Raced
+from tests.cleanup.stores import opened
+
+ADDRESS = StoreAddress(("n",), "/m.md")
+
+
+def put(cli, bench, *options, data=None):
+    given = ("--file", "-") if data is not None else ()
+    return cli(
+        "put", bench.source, "--namespace", "n", "--key", "/m.md", "--yes", "--json", *given, *options, input=data
+    )
+
+
+def agent_reads(bench):
+    return StoreBackend(store=bench.store, namespace=lambda _: ("n",)).download_files(["/m.md"])[0].content
+
+
+@pytest.mark.parametrize("data", ["新\r\nno newline\\u0000".encode(), b"\x89PNG\x00\xff"])
+def test_the_agent_reads_an_added_file_and_undo_removes_it(bench, cli, data):
+    change = put(cli, bench, data=data).json["undo"]
+    assert agent_reads(bench) == data
+    assert [item.key for item in bench.store.search(("n",))] == ["/m.md"]
+    cli("undo", bench.source, "--id", change)
+    assert not bench.names()
+
+
+def test_an_edit_drops_the_embedding_and_undo_brings_it_back(bench, cli):
+    bench.put("n", "/m.md", "old", updated_ago=3)
+    original = bench.dump()
+    edited = put(cli, bench, data=b"new")
+    assert "embedding would be out of date" in edited.stderr
+    assert agent_reads(bench) == b"new"
+    assert bench.store.get(("n",), "/m.md").value["title"] == "/m.md"
+    vectors = "langgraph_store" if bench.kind == "postgres-kv" else "store_vectors"
+    assert not bench.sql(f"SELECT 1 FROM {vectors} WHERE embedding IS NOT NULL")
+    cli("undo", bench.source, "--id", edited.json["undo"])
+    assert bench.dump() == original
+
+
+def test_undoing_an_edit_keeps_a_later_write_of_the_agent(bench, cli):
+    bench.put("n", "/m.md", "old")
+    change = put(cli, bench, data=b"ours").json["undo"]
+    bench.put("n", "/m.md", "theirs")
+    assert cli("undo", bench.source, "--id", change, "--json").json == {"restored": 0, "skipped": 1}
+    assert agent_reads(bench) == b"theirs"
+
+
+def test_a_raced_edit_is_refused_even_at_the_last_moment(bench, monkeypatch):
+    bench.put("n", "/m.md", "first")
+    with opened(bench.source) as sources:
+        edit = Edit(ADDRESS, open_draft(sources, ADDRESS).version, b"ours")
+        recording = editing.Recording
+        monkeypatch.setattr(editing, "Recording", lambda *args: bench.put("n", "/m.md", "theirs") or recording(*args))
+        assert apply_edit(sources, edit).current.data == b"theirs"
+        assert isinstance(preview_edit(sources, edit), Raced)
+    assert agent_reads(bench) == b"theirs"
+
+
+def test_a_renewal_blocks_neither_an_edit_nor_its_undo(ttl_bench, cli):
+    ttl_bench.put("n", "/m.md", "old", expires_in=-5)
+    with opened(ttl_bench.source) as sources:
+        edit = Edit(ADDRESS, open_draft(sources, ADDRESS).version, b"ours")
+        ttl_bench.sql("UPDATE store SET expires_at = '2001-01-01 00:00:00'")
+        change = apply_edit(sources, edit).undo_id
+        ttl_bench.sql("UPDATE store SET expires_at = '2999-01-01 00:00:00'")
+        assert cli("undo", ttl_bench.source, "--id", change, "--json").json["restored"] == 1
+        draft = open_draft(sources, ADDRESS)
+    assert draft.data == b"old"
+    assert draft.expires_at.year > 2900
+
+
+def test_a_ttl_is_set_cleared_and_undone(ttl_bench, cli):
+    ttl_bench.put("n", "/m.md", expires_in=-5)
+    original = ttl_bench.dump()
+    changes = [put(cli, ttl_bench, "--ttl", "2h").json["undo"]]
+    assert ttl_bench.store.sweep_ttl() == 0
+    with opened(ttl_bench.source) as sources:
+        item = sources.store.get(("n",), "/m.md")
+    assert item.ttl_minutes == 120
+    assert abs(item.expires_at - item.updated_at - timedelta(hours=2)) < timedelta(minutes=1)
+    changes.append(put(cli, ttl_bench, "--ttl", "none").json["undo"])
+    assert ttl_bench.sql("SELECT expires_at, ttl_minutes FROM store") == [(None, None)]
+    assert ttl_bench.names("store_vectors")
+    for change in reversed(changes):
+        cli("undo", ttl_bench.source, "--id", change)
+    assert ttl_bench.dump() == original
+
+
+def test_files_of_an_older_release_keep_their_shape(sqlite_bench, cli):
+    sqlite_bench.store.put(("n",), "/old.md", {"content": ["a", "b"], "created_at": "x", "modified_at": "x"})
+    put(cli, sqlite_bench, data=b"c\nd")
+    assert sqlite_bench.store.get(("n",), "/m.md").value["content"] == ["c", "d"]
+
+
+@pytest.mark.parametrize("value", ["[1]", "{", '{"a": NaN}', '{"a": "\\ud800"}'])
+def test_a_value_that_the_store_could_not_read_is_refused(sqlite_bench, cli, value):
+    result = cli("put", sqlite_bench.source, "--namespace", "n", "--key", "k", "--value", "-", "--yes", input=value)
+    assert (result.exit_code, sqlite_bench.names()) == (2, set())
+
+
+def test_without_yes_it_shows_the_diff_and_changes_nothing(sqlite_bench, cli):
+    sqlite_bench.put("n", "/m.md", "old\n")
+    result = cli("put", sqlite_bench.source, "--namespace", "n", "--key", "/m.md", "--file", "-", input="new\n")
+    assert "-old\n+new" in result.stderr
+    assert agent_reads(sqlite_bench) == b"old\n"
