@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from inspector.model.errors import InspectorError
+from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.faults import report_fault
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
@@ -120,6 +120,7 @@ class _Server:
             if job.steps is not None and job.request.id != keep:
                 job.cancelled = True
                 self._drop(job)
+                self._send(Reply(job.request.id, "failed", CancelledError()))
         if self._sources:
             self._sources.close()
         self._sources = None

@@ -1,0 +1,35 @@
+"""Functions for a worker to run. They travel by name, so they need a module of their own."""
+
+import os
+import time
+from pathlib import Path
+
+
+def process_id(sources):
+    return os.getpid()
+
+
+def die(sources):
+    os._exit(3)
+
+
+def fail(sources):
+    raise ValueError("postgresql://someone:hunter2@localhost/db")
+
+
+def endless_query(sources):
+    database = sources.store.database
+    if database.dialect == "postgres":
+        return database.query("SELECT pg_sleep(600)")
+    return database.query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n")
+
+
+def count_until_closed(sources, farewell):
+    try:
+        number = 0
+        while True:
+            yield number
+            number += 1
+            time.sleep(0.01)
+    finally:
+        Path(farewell).write_text("tidied")
