@@ -82,7 +82,7 @@ def pretty_printed(text: str) -> str | None:
 def text_of(characters: str, language: str, *, thorough: bool = False) -> Text:
     """`characters` are printable already."""
     inks, rough = highlight(characters, language, thorough=thorough)
-    return in_pieces(characters, bytes(inks), rough=rough)
+    return in_pieces(characters, inks, rough=rough)
 
 
 def in_pieces(characters: str, inks: bytes, *, rough: bool = False, numbered: bool = True) -> Text:

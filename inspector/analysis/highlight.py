@@ -16,6 +16,8 @@ MARKDOWN, JSON = "markdown", "json"
 _QUICK_SIZE, _QUICK_OWN_SIZE = 6_000, 100_000
 _LEXED_SIZE, _LEXED_SECONDS = 500_000, 2.0
 _LONG_LINE = re.compile(r"^.{2000}", re.MULTILINE)
+_FENCED = re.compile(r"(^```.*?(?:^```|\Z))", re.MULTILINE | re.DOTALL)
+_KEPT_LINE = 1_000
 
 Run = tuple[int, int, Ink]
 
@@ -23,7 +25,7 @@ Run = tuple[int, int, Ink]
 _PATTERNS = {
     MARKDOWN: re.compile(
         r"(?P<HEADING>^#{1,6}[ \t].*)"
-        r"|(?P<STRING>^```(?s:.*?)(?:^```|\Z)|`[^`\n]{1,300}+`)"
+        r"|(?P<STRING>`[^`\n]{1,300}+`)"
         r"|(?P<PUNCTUATION>^[ \t]*+(?:[-*+>]|\d{1,9}[.)])(?=[ \t])|^[-=*_]{3,}+$|\|)"
         r"|(?P<STRONG>\*\*[^*\n]{1,300}+\*\*)"
         r"|(?P<NAME>\[[^][\n]{1,300}+\]\([^()\n]{1,500}+\))",
@@ -64,25 +66,42 @@ def language_of(path: str) -> str:
     return _OWN_SUFFIXES.get(name.rpartition(".")[2].lower(), f"/{name}")
 
 
-def highlight(text: str, language: str, *, thorough: bool) -> tuple[bytearray, bool]:
+def highlight(text: str, language: str, *, thorough: bool) -> tuple[bytes, bool]:
     """The inks, and whether colouring was put off. Unless `thorough`, only what takes a few milliseconds is done."""
-    inks = bytearray(len(text))
-    runs: Iterator[Run]
-    if pattern := _PATTERNS.get(language):
+    if language in _PATTERNS:
         end = len(text) if thorough else min(len(text), _QUICK_OWN_SIZE)
-        runs = ((*found.span(), Ink[found.lastgroup or "PLAIN"]) for found in pattern.finditer(text, 0, end))
-        put_off = end < len(text)
-    elif text and (lexer := _lexer(language[1:])):
-        long_line = _LONG_LINE.search(text, 0, _LEXED_SIZE)  # Some lexers take quadratic time over one.
-        most = long_line.start() if long_line else min(len(text), _LEXED_SIZE)
-        end = most if thorough else min(most, _QUICK_SIZE)
-        runs, put_off = _lexed(lexer, text[:end]), end < most
-    else:
-        return inks, False
+        return b"".join(_by_line(text[:end], language)).ljust(len(text), b"\0"), end < len(text)
+    if not text or not (lexer := _lexer(language[1:])):
+        return bytes(len(text)), False
+    long_line = _LONG_LINE.search(text, 0, _LEXED_SIZE)  # Some lexers take quadratic time over one.
+    most = long_line.start() if long_line else min(len(text), _LEXED_SIZE)
+    end = most if thorough else min(most, _QUICK_SIZE)
+    return _filled(len(text), _lexed(lexer, text[:end])), end < most
+
+
+def _by_line(text: str, language: str) -> Iterator[bytes]:
+    """Versions of a file share most of their lines, so stepping through them colours only the new ones."""
+    for number, part in enumerate(_FENCED.split(text) if language == MARKDOWN else [text]):
+        if number % 2:
+            yield bytes((Ink.STRING,)) * len(part)
+        else:
+            lines = part.split("\n")
+            yield b"\0".join([(_kept_inks if len(it) < _KEPT_LINE else _line_inks)(it, language) for it in lines])
+
+
+def _line_inks(line: str, language: str) -> bytes:
+    runs = ((*found.span(), Ink[found.lastgroup or "PLAIN"]) for found in _PATTERNS[language].finditer(line))
+    return _filled(len(line), runs)
+
+
+_kept_inks = lru_cache(maxsize=10_000)(_line_inks)
+
+
+def _filled(length: int, runs: Iterator[Run]) -> bytes:
+    inks = bytearray(length)
     for start, stop, ink in runs:
         inks[start:stop] = bytes((ink,)) * (stop - start)
-    del inks[len(text) :]
-    return inks, put_off
+    return bytes(inks[:length])
 
 
 def _lexed(lexer: "Lexer", text: str) -> Iterator[Run]:

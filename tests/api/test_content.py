@@ -37,6 +37,7 @@ def with_ink(text, wanted):
     ("path", "source", "ink", "words"),
     [
         ("/a.md", "# Title\ntext `code`\n", Ink.HEADING, ["# Title"]),
+        ("/a.md", "a\n```sh\n# not one\n```\n## Two", Ink.HEADING, ["## Two"]),
         ("/a.json", '{"a": "b", "c": 1}', Ink.NAME, ['"a"', '"c"']),
         ("/a.py", "\n🙂 = 1\ndef f(): return 'x'", Ink.KEYWORD, ["def", "return"]),
         ("/Dockerfile", "FROM python\n", Ink.KEYWORD, ["FROM"]),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise, product
 
 from inspector.analysis.diff.lines import diff_blocks
 from inspector.model.diff import Block
@@ -13,7 +13,7 @@ Span = tuple[int, int]
 _WORD = re.compile(r"[^\W\u2e80-\u9fff\uf900-\ufaff]+|\s+|.", re.DOTALL)
 _LONGEST_LINE = 20_000
 _LEAST_SHARED = 0.3
-_LEAST_ALIKE = 0.6
+_MOST_UNLIKE = 0.4
 _MOST_PAIRS = 2_500
 
 
@@ -38,20 +38,17 @@ def aligned(block: Block, before: Sequence[str], after: Sequence[str]) -> Iterat
     from rapidfuzz.distance import Indel
 
     _, old_start, old_end, new_start, new_end = block
-    olds, news = old_end - old_start, new_end - new_start
-    if 1 < olds * news <= _MOST_PAIRS:
-        likeness, _, old, new = max(
-            (Indel.normalized_similarity(before[old][:200], after[new][:200]), -old - new, old, new)
-            for old in range(old_start, old_end)
-            for new in range(new_start, new_end)
-        )
-        if likeness >= _LEAST_ALIKE:
-            yield from aligned(Block(True, old_start, old, new_start, new), before, after)
-            yield Block(True, old, old + 1, new, new + 1)
-            yield from aligned(Block(True, old + 1, old_end, new + 1, new_end), before, after)
-            return
-    if olds or news:
-        yield block
+    olds, news = range(old_start, old_end), range(new_start, new_end)
+    pairs = product(olds, news) if 1 < len(olds) * len(news) <= _MOST_PAIRS else ()
+    distances = ((Indel.normalized_distance(before[old][:200], after[new][:200]), old, new) for old, new in pairs)
+    facing: list[tuple[int, int]] = []
+    for _, old, new in sorted(it for it in distances if it[0] <= _MOST_UNLIKE):
+        if all((old - other_old) * (new - other_new) > 0 for other_old, other_new in facing):
+            facing.append((old, new))
+    cuts = [(old + past, new + past) for old, new in sorted(facing) for past in (0, 1)]
+    for start, end in pairwise([(old_start, new_start), *cuts, (old_end, new_end)]):
+        if start != end:
+            yield Block(True, start[0], end[0], start[1], end[1])
 
 
 def _joined(line: str, spans: list[Span]) -> list[Span]:

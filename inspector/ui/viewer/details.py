@@ -19,7 +19,7 @@ class DetailsView(QWidget):
         self._grid.setHorizontalSpacing(14)
         self._grid.setColumnStretch(1, 1)
         heading = row(Label(self.tr("STORED VALUE"), "section"), margins=(14, 12, 0, 4))
-        self._stored = surface(column(heading, (self.value, 1), spacing=0))
+        self._stored = surface(column(heading, (self.value, 1), spacing=0), "base")
         facts = scrolling(surface(column(self._grid, STRETCH, margins=(14, 12)), "base", "right"))
         self.setLayout(row((facts, 2), (self._stored, 3), spacing=0))
         self.setFocusProxy(facts)

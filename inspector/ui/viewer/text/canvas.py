@@ -52,6 +52,7 @@ class Canvas(SelectableSheet):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setProperty("surface", "base")
         self.captions: tuple[Caption, Caption] | None = None
         self.notes: Callable[[int], LineNote | None] | None = None
         self.pattern: re.Pattern[str] | None = None

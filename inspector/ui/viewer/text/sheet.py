@@ -32,7 +32,7 @@ class Sheet(Scroller):
         self.is_diff = False
         self.unified = False
         self.folding = True
-        self.note_width = 0
+        self.note_width = self.number_width = 0
         self.current_row: int | None = None
         self._blocks: Sequence[Block] = ()
         self._unfolded: set[int] = set()
@@ -49,11 +49,6 @@ class Sheet(Scroller):
         return self.viewport().width() // self.columns
 
     @property
-    def number_width(self) -> int:
-        last = max(text.lines[-1] if len(text) else 0 for text in self.texts)
-        return round(max(3, len(str(last))) * character_width()) + 10 if self.texts[NEW].numbered else 0
-
-    @property
     def gutter(self) -> int:
         return self.note_width + self.number_width * (2 if self.is_diff and self.unified else 1) + SIGN_WIDTH + 6
 
@@ -62,6 +57,8 @@ class Sheet(Scroller):
         anchor = self._anchor() if keep_place else None
         self._wanted = None
         self.texts = (Text() if old is None else old, new)
+        digits = len(str(max(text.lines[-1] if text else 0 for text in self.texts)))
+        self.number_width = round(max(3, digits) * character_width()) + 10 if new.numbered else 0
         self._blocks = blocks if self.is_diff else (Block(False, 0, 0, 0, len(new)),)
         if not keep_place:
             self._unfolded, self.current_row = set(), None
