@@ -1,13 +1,18 @@
 """What an installed copy holds, and what it loads."""
 
+import ast
 import json
 import os
 import subprocess
 import sys
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parent.parent
 QT = {"PySide6", "shiboken6", "qasync", "qtawesome"}
@@ -76,6 +81,28 @@ def test_wheel_runs_a_script(installed, tmp_path):
 def test_wheel_opens_the_demo(installed, tmp_path):
     installed("demo", "--screenshot", "demo.png")
     assert (tmp_path / "demo.png").read_bytes().startswith(b"\x89PNG")
+
+
+def packages_imported_in(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def test_every_import_is_a_declared_dependency():
+    """The tests run with the dev group installed, which users lack. The guest runs in the agent's environment."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    provided = {
+        package
+        for package, owners in packages_distributions().items()
+        if declared & set(map(canonicalize_name, owners))
+    }
+    host = (path for path in (ROOT / "inspector").rglob("*.py") if "guest" not in path.relative_to(ROOT).parts)
+    imported = {package for path in host for package in packages_imported_in(path)}
+    assert imported - provided - sys.stdlib_module_names - QT - {"inspector", "_typeshed"} == set()
 
 
 def test_core_loads_neither_qt_nor_langgraph():
