@@ -18,6 +18,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _IMAGE = re.compile(
     rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|\0\0\x01\0[\x01-\x20]\0", re.DOTALL
 )
+_JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
 _SNIFFED = 8_000
 _HEX_LETTERS = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
 
@@ -31,6 +32,8 @@ def kind_of(path: str, data: bytes) -> Literal["text", "markdown", "json", "imag
     if b"\0" in start or undecodable > max(1, len(start) // 8):
         return "binary"
     language = language_of(path)
+    if "." not in language and _JSON_START.match(start):  # Store keys and offloaded tool results have no suffix.
+        return "json"
     return "markdown" if language == MARKDOWN else "json" if language == JSON else "text"
 
 

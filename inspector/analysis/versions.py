@@ -41,7 +41,7 @@ class Loaded:
 
     @property
     def language(self) -> str:
-        return JSON if self.is_value else language_of(self.about.path)
+        return JSON if self.is_value or self.about.kind == "json" else language_of(self.about.path)
 
     @cached_property
     def readable(self) -> bytes:

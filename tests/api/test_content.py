@@ -40,6 +40,7 @@ def with_ink(text, wanted):
         ("/a.md", "a\n```sh\n# not one\n```\n## Two", Ink.HEADING, ["## Two"]),
         ("/a.json", '{"a": "b", "c": 1}', Ink.NAME, ['"a"', '"c"']),
         ("/a.py", "\n🙂 = 1\ndef f(): return 'x'", Ink.KEYWORD, ["def", "return"]),
+        ("/large_tool_results/call_1", '[{"a": "b"}]', Ink.NAME, ['"a"']),
         ("/Dockerfile", "FROM python\n", Ink.KEYWORD, ["FROM"]),
     ],
 )

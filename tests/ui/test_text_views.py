@@ -86,6 +86,14 @@ def test_dragging_selects_by_character_even_after_an_emoji(shown):
     assert (canvas.selected_text(), clicked) == ("line\n🙂 second", [1, 2])
 
 
+def test_late_colours_leave_the_selection_alone(shown):
+    view = shown(CodeView("Code"))
+    view.show_text(code_text(None, "def f(): pass"))
+    view.canvas.select_all()
+    view.show_text(code_text(None, "def f(): pass", "a.py"), keep_place=True)
+    assert (view.canvas.selected_text(), any(view.canvas.texts[NEW].inks)) == ("def f(): pass", True)
+
+
 def test_one_enormous_line_scrolls_to_its_end_and_to_its_change(shown):
     view = shown(DiffView("Diff"))
     view.show_diff(diff_of("x" * 2_000_000 + " old", "x" * 2_000_000 + " new"))

@@ -1,7 +1,7 @@
 """Which lines two versions share."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import AnyStr
+from typing import Any, AnyStr, cast
 
 from inspector.model.diff import Block, LineCounts
 
@@ -12,10 +12,7 @@ _WINDOW = 50_000
 
 def split_lines(text: AnyStr) -> list[AnyStr]:
     """Lines with their ends. As in git, only a line feed ends one."""
-    if isinstance(text, str):  # noqa: SIM108 (mypy narrows only the statement)
-        feed = "\n"
-    else:
-        feed = b"\n"
+    feed: AnyStr = cast(Any, "\n" if isinstance(text, str) else b"\n")
     *whole, rest = text.split(feed)
     return [line + feed for line in whole] + ([rest] if rest else [])
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from inspector.ui.memory import preferences
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.notices import Placeholder
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
     from inspector.ui.viewer.panel import Viewer
     from inspector.ui.window import MenuName
+
+_LAYOUT = "viewer/diff"
 
 
 class ViewerFeature(QObject):
@@ -51,6 +54,10 @@ class ViewerFeature(QObject):
         self._add("hex", "view", self.tr("Show as hex"), lambda it: it.choose("source"))
         for option in ("unified", "whole", "hex"):
             self.actions[option].setCheckable(True)
+        self.actions["unified"].setChecked(preferences().value(_LAYOUT) == "unified")
+        self.actions["unified"].toggled.connect(
+            lambda on: preferences().setValue(_LAYOUT, "unified" if on else "split")
+        )
         self._add("save", "file", self.tr("Save contents as…"), lambda it: it.save(), "Ctrl+S")
         self._add("save_before", "file", self.tr("Save the earlier version as…"), lambda it: it.save(earlier=True))
         self._add("copy", "file", self.tr("Copy contents"), lambda it: it.copy(), "Ctrl+Shift+C")

@@ -66,6 +66,7 @@ class Viewer(Panel):
         self.setAccessibleName(self.tr("Viewer"))
         self.state.revealed.changed.connect(self.reload)
         self.state.refreshed.connect(self._forget_tree)
+        self.options_changed()
 
     def follow(self) -> None:
         """The subject changed. A comparison opens on its diff, and an entry in the mode last chosen for one."""

@@ -61,9 +61,8 @@ class CodeView(TextView):
         self.canvas.line_clicked.connect(self.line_clicked)
 
     def show_text(self, text: Text, *, keep_place: bool = False) -> None:
-        if not keep_place or text != self.text:
-            self.text = text
-            self.canvas.set_texts(None, text, keep_place=keep_place)
+        self.text = text
+        if self.canvas.set_texts(None, text, keep_place=keep_place):
             self.canvas.setAccessibleDescription(text.characters[:2000])
             self.find_bar.search_again()
 
@@ -93,15 +92,13 @@ class DiffView(TextView):
 
     def show_diff(self, diff: Diff, *, keep_place: bool = False) -> None:
         """Opens with the first change in view, unless `keep_place`."""
-        if keep_place and diff == self.diff:
-            return
         self.diff = diff
         self.canvas.captions = (
             self._caption(self._titles[0], diff.before, diff.after),
             self._caption(self._titles[1], diff.after, diff.before),
         )
-        self.canvas.set_texts(diff.old, diff.new, diff.blocks, keep_place=keep_place)
-        self.find_bar.search_again()
+        if self.canvas.set_texts(diff.old, diff.new, diff.blocks, keep_place=keep_place):
+            self.find_bar.search_again()
         if diff.refusal:
             self.holder.show_notice(self.tr("No line diff"), diff.refusal, "git-diff")
             return

@@ -52,17 +52,25 @@ class Sheet(Scroller):
     def gutter(self) -> int:
         return self.note_width + self.number_width * (2 if self.is_diff and self.unified else 1) + SIGN_WIDTH + 6
 
-    def set_texts(self, old: Text | None, new: Text, blocks: Sequence[Block] = (), *, keep_place: bool) -> None:
+    def set_texts(self, old: Text | None, new: Text, blocks: Sequence[Block] = (), *, keep_place: bool) -> bool:
+        """False if only the colours are new, so that the selection and whatever was found still hold."""
+        texts = (Text() if old is None else old, new)
+        blocks = (Block(False, 0, 0, 0, len(new)),) if old is None else blocks
+        same_words = all(ours.characters == theirs.characters for ours, theirs in zip(self.texts, texts, strict=True))
+        if keep_place and same_words and blocks == self._blocks:
+            self.texts = texts
+            self.resized()
+            return False
         self.is_diff = old is not None
         anchor = self._anchor() if keep_place else None
         self._wanted = None
-        self.texts = (Text() if old is None else old, new)
+        self.texts, self._blocks = texts, blocks
         digits = len(str(max(text.lines[-1] if text else 0 for text in self.texts)))
         self.number_width = round(max(3, digits) * character_width()) + 10 if new.numbered else 0
-        self._blocks = blocks if self.is_diff else (Block(False, 0, 0, 0, len(new)),)
         if not keep_place:
             self._unfolded, self.current_row = set(), None
         self._arrange(anchor)
+        return True
 
     def set_layout(self, *, unified: bool, folding: bool) -> None:
         if (unified, folding) != (self.unified, self.folding):
