@@ -9,6 +9,7 @@ from inspector.model.page import Page
 from inspector.model.secrets import mask_values
 from inspector.model.threads import Checkpoint, Opening, State, Thread, ThreadOrder
 from inspector.sources.opened import Sources
+from inspector.sources.sql.checkpoints import SqlCheckpoints
 
 
 def list_threads(
@@ -21,9 +22,11 @@ def thread_openings(sources: Sources, thread_ids: Sequence[str]) -> Mapping[str,
     return sources.need_checkpoints().openings(thread_ids)
 
 
-def thread_history(sources: Sources, thread_id: str) -> list[Checkpoint]:
-    """The main agent's checkpoints on every branch, parents first."""
-    history = sources.need_checkpoints().log(thread_id).of_agent()
+def thread_history(sources: Sources, thread_id: str, *, files_only: bool = False) -> list[Checkpoint]:
+    """The main agent's checkpoints on every branch, parents first. `files_only` may leave out messages, for speed."""
+    checkpoints = sources.need_checkpoints()
+    read = checkpoints.file_log if files_only and isinstance(checkpoints, SqlCheckpoints) else checkpoints.log
+    history = read(thread_id).of_agent()
     if all(_unreadable(checkpoint.problems) for checkpoint in history):
         raise _nothing_read(f"the history of thread {thread_id!r}", history[0].problems)
     return history

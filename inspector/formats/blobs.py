@@ -7,6 +7,13 @@ import ormsgpack
 
 from inspector.model.secrets import CLASS_KEY
 
+# Shallow enough for whatever walks a value recursively afterwards: masking, printing, pickling.
+MAX_DEPTH = 256
+
+# The bytes that can't open a msgpack map, array or extension. A value is no deeper than the count of the others.
+_NOT_OPENINGS = bytes(
+    set(range(256)) - {*range(0x80, 0xA0), *range(0xC7, 0xCA), *range(0xD4, 0xD9), *range(0xDC, 0xE0)}
+)
 _ENCRYPTED = "+aes"
 _AES_KEY_LENGTHS = (16, 24, 32)
 _ONE_ARGUMENT, _ARGUMENTS, _KEYWORDS, _METHOD, _PYDANTIC_1, _PYDANTIC_2, _NUMPY, _SNAPSHOT = range(8)
@@ -37,7 +44,7 @@ def decode(kind: str | None, data: bytes | None, key: bytes | None = None, *, la
     if kind and is_encrypted(kind):
         kind, data = kind.removesuffix(_ENCRYPTED), _decrypt(data, key)
     if kind == "msgpack":
-        return _unpack(data, Packed if lazy else _record)
+        return _unpack(data, Packed) if lazy else _unpack_whole(data)
     if kind == "json":
         return load_json(data)
     if kind in ("null", "empty"):
@@ -51,37 +58,58 @@ def decode(kind: str | None, data: bytes | None, key: bytes | None = None, *, la
 
 def load_json(data: bytes | str) -> Any:
     try:
-        return json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise UnreadableError("it is damaged or too deeply nested JSON") from error
-
-
-def expand(value: Any) -> Any:
-    """Finish a lazy decode."""
-    try:
-        return _expand(value)
+        text = data if isinstance(data, str) else data.decode("utf-8", "surrogatepass")
+        value = json.loads(text)
+    except ValueError as error:
+        raise UnreadableError("it is damaged JSON") from error
     except RecursionError as error:
-        raise UnreadableError("it is too deeply nested") from error
+        raise _too_deep() from error
+    return expand(value) if text.count("[") + text.count("{") > MAX_DEPTH else value
 
 
-def _expand(value: Any) -> Any:
-    if isinstance(value, Packed):
-        return _record(*value)
-    if isinstance(value, dict):
-        return {key: entry if type(entry) is str else _expand(entry) for key, entry in value.items()}
-    return [_expand(entry) for entry in value] if isinstance(value, list) else value
+def expand(value: Any, depth: int = 0) -> Any:
+    """Finish a lazy decode."""
+    kind = type(value)
+    if kind is not Packed and kind is not dict and kind is not list:
+        return value
+    if depth >= MAX_DEPTH:
+        raise _too_deep()
+    if kind is Packed:
+        return _record(value.code, _unpack_whole(value.data, depth + 1))
+    if kind is dict:
+        return {key: entry if type(entry) is str else expand(entry, depth + 1) for key, entry in value.items()}
+    return [expand(entry, depth + 1) for entry in value]
+
+
+def unwrap_snapshot(value: Any) -> Any:
+    """A delta channel's stored value, with the objects inside it still `Packed`."""
+    return _unpack(value.data, Packed) if isinstance(value, Packed) and value.code == _SNAPSHOT else value
+
+
+def _too_deep() -> UnreadableError:
+    return UnreadableError(f"it is nested more than {MAX_DEPTH} levels deep")
+
+
+def _unpack_whole(data: bytes, depth: int = 0) -> Any:
+    # Unpacking from within the unpacker is quick, but nested deeply enough it overflows the C stack.
+    if depth + len(data.translate(None, _NOT_OPENINGS)) <= MAX_DEPTH:
+        return _unpack(data, _unpack_record)
+    return expand(_unpack(data, Packed), depth)
+
+
+def _unpack_record(code: int, data: bytes) -> Any:
+    return _record(code, _unpack(data, _unpack_record))
 
 
 def _unpack(data: bytes, hook: Any) -> Any:
     try:
         return ormsgpack.unpackb(data, ext_hook=hook, option=ormsgpack.OPT_NON_STR_KEYS)
-    except (ValueError, TypeError, RecursionError) as error:
+    except (ValueError, TypeError) as error:
         raise UnreadableError("it is damaged or too deeply nested msgpack") from error
 
 
-def _record(code: int, data: bytes) -> Any:
+def _record(code: int, payload: Any) -> Any:
     """An object as a dictionary that names its class."""
-    payload = _unpack(data, _record)
     if code == _SNAPSHOT:
         return payload
     if code == _NUMPY and isinstance(payload, list):

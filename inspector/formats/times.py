@@ -12,7 +12,7 @@ def read_time(value: object) -> datetime | None:
             value = datetime.fromisoformat(value)
         if not isinstance(value, datetime):
             return None
-        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+        return value.astimezone(UTC) if value.tzinfo else datetime.combine(value.date(), value.time(), UTC)
     except (ValueError, OverflowError):
         return None
 

@@ -41,10 +41,10 @@ class Route:
         """The path that this route's backend receives, or None if the route doesn't match."""
         if self.prefix == DEFAULT_PREFIX:
             return path
-        folder = self.prefix.rstrip("/")
-        if not self.prefix.startswith("/") or not (path == folder or path.startswith(folder + "/")):
-            return None
-        return path[len(folder) :] or "/"
+        if path == self.prefix.rstrip("/"):
+            return "/"
+        folder = self.prefix.removesuffix("/")
+        return path[len(folder) :] if path.startswith(folder + "/") else None
 
     def namespace_for(self, values: Mapping[str, object]) -> Namespace | None:
         """The namespace with its placeholders filled, or None if a value is missing."""
@@ -60,6 +60,8 @@ def make_route(prefix: str, target: str) -> Route:
     kind, _, detail = (part.strip() for part in target.partition(":"))
     if not prefix:
         raise BadInputError(f"The route to {target!r} has no prefix; use / for the default route.")
+    if "\0" in target:
+        raise BadInputError(f"The route {prefix!r} leads to {target!r}, which no name can be; remove the NUL from it.")
     if kind == "state" and not detail:
         return Route(prefix, "state")
     if kind == "disk":

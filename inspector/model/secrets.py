@@ -1,13 +1,13 @@
 """Masking of what looks secret, for everything that is shown or logged."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 MASK = "••••••••"
 CLASS_KEY = "__class__"
 
-_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)(?!\d+(?:[/?#]|$))\S*(@)|(://[^\s:/@]*:)[^\s@]+(@)")
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)(?!\d+(?:[/?#]|$))\S{0,2000}(@)|(://[^\s:/@]*:)[^\s@]{1,2000}(@)")
 _KEYWORD_PASSWORD = re.compile(r"(\b(?:ssl)?password\s*=\s*)('(?:\\.|[^'\\])*'|[^\s&]+)", re.IGNORECASE)
 _SECRET_NAME = re.compile(
     r"(api|access|secret|private|aes|signing)[_-]?key$|secret$|passw(or)?d$|token$|authorization$|cookie$|credentials?$",
@@ -42,7 +42,7 @@ def mask_values(value: Any) -> Any:
     if isinstance(value, str):
         return mask_address(value) if "://" in value else value
     if isinstance(value, list | tuple):
-        return [mask_values(entry) for entry in value]
+        return [mask_values(entry) for entry in _without_env_results(value)]
     if not isinstance(value, Mapping):
         return value
     if str(value.get(CLASS_KEY, "")).endswith((".SecretStr", ".SecretBytes")):
@@ -55,3 +55,22 @@ def mask_values(value: Any) -> Any:
         return is_env_file(name) or (isinstance(entry, str | bytes) and bool(_SECRET_NAME.search(name)))
 
     return {name: MASK if entry and hidden(str(name), entry) else mask_values(entry) for name, entry in value.items()}
+
+
+def _without_env_results(entries: Sequence[Any]) -> Iterator[Any]:
+    """In a list of messages, the result of a call on a `.env` file repeats its contents."""
+    calls: list[Any] = []
+    for entry in entries:
+        wrapped = isinstance(entry, Mapping) and "lc" in entry and isinstance(entry.get("kwargs"), Mapping)
+        fields = entry["kwargs"] if wrapped else entry
+        if isinstance(fields, Mapping) and isinstance(fields.get("tool_calls"), list):
+            calls += (call.get("id") for call in fields["tool_calls"] if _is_on_env_file(call))
+        elif isinstance(fields, Mapping) and "tool_call_id" in fields and fields["tool_call_id"] in calls:
+            masked = {**fields, "content": MASK}
+            entry = {**entry, "kwargs": masked} if wrapped else masked
+        yield entry
+
+
+def _is_on_env_file(call: Any) -> bool:
+    arguments = call.get("args") if isinstance(call, Mapping) else None
+    return isinstance(arguments, Mapping) and is_env_file(str(arguments.get("file_path", "")))

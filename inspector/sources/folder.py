@@ -43,7 +43,7 @@ class FolderWorkspace:
         folder, _, name = path.rpartition("/")
         try:
             location = self._inside(folder) / name
-        except SourceError:
+        except (SourceError, OSError):
             return None
         return _describe(path, str(location)) if name != ".." and os.path.lexists(location) else None
 
@@ -62,7 +62,8 @@ class FolderWorkspace:
 
     def _inside(self, path: str) -> Path:
         try:
-            location = Path(os.path.realpath(self._root / path.lstrip("/")))
+            # Without `strict`, a link that loops ends the resolving early, and later links go unchecked.
+            location = Path(os.path.realpath(self._root / path.lstrip("/"), strict=True))
         except ValueError as error:
             raise SourceError(f"{path!r} can't be the name of a file.") from error
         if not location.is_relative_to(self._root):

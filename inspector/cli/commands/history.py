@@ -19,7 +19,7 @@ _MARKS = {"added": "A", "modified": "M", "deleted": "D"}
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the latest this many.")
 def command(sources: Sources, as_json: bool, thread_id: str, limit: int | None) -> None:
     """List a thread's checkpoints on every branch, parents first, with the files that each changed."""
-    history = thread_history(sources, thread_id)
+    history = thread_history(sources, thread_id, files_only=True)
     warn(dict.fromkeys(problem for checkpoint in history for problem in checkpoint.problems))
     first = 0 if limit is None else max(0, len(history) - limit)
     if as_json:

@@ -7,6 +7,8 @@ from inspector.cli.output import print_json, print_table, warn
 from inspector.model.threads import Opening
 from inspector.sources.opened import Sources
 
+_UNKNOWN = Opening(None, {})
+
 
 @click.command("threads")
 @with_sources()
@@ -20,9 +22,11 @@ def command(sources: Sources, as_json: bool, limit: int | None) -> None:
         return
     openings = thread_openings(sources, [thread.thread_id for thread in threads])
     warn(dict.fromkeys(opening.problem for opening in openings.values() if opening.problem))
-    rows = ((it.thread_id, it.updated_at, it.checkpoints, _title(openings.get(it.thread_id))) for it in threads)
+    rows = (
+        (it.thread_id, it.updated_at, it.checkpoints, _title(openings.get(it.thread_id, _UNKNOWN))) for it in threads
+    )
     print_table(("thread", "last activity", "checkpoints", "title"), rows, empty="No threads.")
 
 
-def _title(opening: Opening | None) -> str | None:
-    return opening and ("(unreadable)" if opening.problem else opening.title)
+def _title(opening: Opening) -> str | None:
+    return "(unreadable)" if opening.problem else opening.title

@@ -3,7 +3,6 @@
 import re
 import threading
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
 from itertools import count
 from typing import Any, Literal
 
@@ -14,6 +13,7 @@ from inspector.model.errors import BadInputError, SourceError
 from inspector.model.secrets import MASK, mask_address
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
+from inspector.sources.postgres.patience import StalledError, WatchedConnection
 
 # Used unless the address sets them. Keepalives notice a server that vanished in the middle of a query.
 _DEFAULTS = {
@@ -51,10 +51,11 @@ class PostgresDatabase:
         self.label = f"{self._settings.get('dbname') or 'postgres'} on {host}{port}"
         self._cancellation = cancellation
         self._lock = threading.RLock()
-        self._connection: psycopg.Connection[Row] | None = None
-        cancellation.on_request(self._interrupt)
+        self._connection: WatchedConnection | None = None
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        if any(isinstance(parameter, str) and "\0" in parameter for parameter in parameters):
+            return []  # PostgreSQL's text can't hold it, so it equals nothing that is stored.
         with self._lock:
             while True:
                 self._cancellation.check()
@@ -69,7 +70,7 @@ class PostgresDatabase:
                         self.close()
                     self._cancellation.check()
                     # A connection kept from before a restart fails once; reading again is harmless.
-                    if not (lost and reused):
+                    if not (lost and reused) or isinstance(error, StalledError):
                         raise self.explain(error) from None
 
     def one_of(self, column: str, values: Sequence[str]) -> tuple[str, list[Any]]:
@@ -100,10 +101,11 @@ class PostgresDatabase:
                 self._connection.close()
             self._connection = None
 
-    def connect(self) -> psycopg.Connection[Row]:
+    def connect(self) -> WatchedConnection:
         """A new connection that prepares no statement and sets nothing for the session: both leak into pools."""
         settings: dict[str, Any] = _DEFAULTS | self._settings
-        connection = psycopg.connect(prepare_threshold=None, cursor_factory=psycopg.RawCursor, **settings)
+        connection = WatchedConnection.connect(prepare_threshold=None, cursor_factory=psycopg.RawCursor, **settings)
+        connection.settings = settings
         connection.read_only = True
         return connection
 
@@ -112,6 +114,8 @@ class PostgresDatabase:
         if password := self._settings.get("password"):
             said = re.sub(rf"(?<!\w){re.escape(str(password))}(?=@)", MASK, said)
         where = f"PostgreSQL ({self.label})"
+        if isinstance(error, StalledError):
+            return SourceError(f"{where} has stopped answering; check the server and the network, then try again.")
         if "password authentication failed" in said or "SASL authentication failed" in said:
             return SourceError(f"{where} refused the password; check the user name and the password.")
         if "no password supplied" in said:
@@ -128,13 +132,9 @@ class PostgresDatabase:
     def _read(self, sql: str, parameters: Sequence[Any]) -> list[Row]:
         if self._connection is None:
             self._connection = self.connect()
+            self._connection.cancellation = self._cancellation
         try:
             return self._connection.execute(sql.encode(), parameters, binary=True).fetchall()
         finally:
             if not self._connection.closed:
                 self._connection.rollback()
-
-    def _interrupt(self) -> None:
-        if connection := self._connection:
-            with suppress(psycopg.Error):
-                connection.cancel_safe(timeout=2)

@@ -7,6 +7,10 @@ from inspector.formats.blobs import UnreadableError, load_json
 from inspector.sources.database import Database, Table
 from inspector.sources.sql.rows import Blob, Body, CheckpointRow
 
+# Subtracting from a damaged, scalar value would fail the whole query.
+_WITHOUT_VERSIONS_SEEN = (
+    "(CASE jsonb_typeof(checkpoint) WHEN 'object' THEN checkpoint - 'versions_seen' ELSE checkpoint END)"
+)
 _BlobKey = tuple[str, str, str, str]  # thread, namespace, channel, version
 
 
@@ -26,9 +30,10 @@ class PostgresLayout:
     def select(
         self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
     ) -> list[CheckpointRow]:
+        content_sql = "checkpoint" if channels is None else _WITHOUT_VERSIONS_SEEN
         rows = self.database.query(
             f"SELECT thread_id, checkpoint_ns, {self.id_sql}, {'NULL' if self.shallow else 'parent_checkpoint_id'},"
-            " (checkpoint - 'versions_seen')::text, convert_to(metadata::text, 'UTF8')"
+            f" {content_sql}::text, convert_to(metadata::text, 'UTF8')"
             f" FROM {self.checkpoints.sql} WHERE {where} ORDER BY 3 DESC LIMIT ?",
             [*parameters, limit],
         )
@@ -50,7 +55,7 @@ class PostgresLayout:
             if content:
                 # A snapshot leaves `true` inline, and its value in a blob, so blobs win.
                 values = content["channel_values"] | {name: blobs[key] for name, key in keys.items() if key in blobs}
-                body = Body(content.get("ts"), content["channel_versions"], values)
+                body = Body(content.get("ts"), content["channel_versions"], values, content.get("versions_seen"))
             selected.append(CheckpointRow(row[0], row[1], row[2], row[3] or None, body, row[5]))
         return selected
 

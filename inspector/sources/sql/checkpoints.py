@@ -1,7 +1,7 @@
 """The `Checkpoints` adapter for SQL savers."""
 
 import json
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from inspector.formats.times import time_of_id
 from inspector.model.files import Snapshot
@@ -26,6 +26,7 @@ from inspector.sources.sql.rows import Decoder, Layout, select_writes
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
 _THREADS_PER_READ = 500
+_CHECKPOINTS_PER_SCAN = 5_000
 _LOGS_KEPT = 8
 
 
@@ -41,13 +42,15 @@ class SqlCheckpoints:
 
     def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]:
         rows = self._database.query(
-            f"SELECT thread_id, max({self.layout.id_sql}), count(*), count(*) OVER ()"
+            f"SELECT CAST(thread_id AS text), CAST(max({self.layout.id_sql}) AS text), count(*), count(*) OVER ()"
             f" FROM {self.layout.checkpoints.sql} WHERE checkpoint_ns = '' GROUP BY thread_id"
             f" ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?",
             [2**62 if limit is None else limit, offset],
         )
         threads = tuple(Thread(thread_id, head, count, time_of_id(head)) for thread_id, head, count, _ in rows)
-        return Page(threads, rows[0][3] if rows else 0, offset)
+        if rows or not (offset or limit == 0):
+            return Page(threads, rows[0][3] if rows else 0, offset)
+        return Page((), self.threads(order, limit=1).total, offset)
 
     def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
         openings: dict[str, Opening] = {}
@@ -58,6 +61,10 @@ class SqlCheckpoints:
     def log(self, thread_id: str) -> ThreadLog:
         return self._logs.get(thread_id, self._thread_stamp(thread_id), lambda: self._read_log(thread_id))
 
+    def file_log(self, thread_id: str) -> ThreadLog:
+        """Like `log`, but quicker: only the main agent's checkpoints, and only what changes their files."""
+        return self._read_log(thread_id, files_only=True)
+
     def files(self, thread_id: str, at: str | None = None) -> Snapshot:
         return self._moment(thread_id, at, (FILES,)).files()
 
@@ -65,15 +72,21 @@ class SqlCheckpoints:
         return self._moment(thread_id, at, None).state()
 
     def threads_mentioning(self, text: str) -> frozenset[str] | None:
+        return frozenset().union(*self.scan_mentions(text))
+
+    def scan_mentions(self, text: str) -> Iterator[set[str]]:
+        """`threads_mentioning` in parts, newest threads first. Each part takes a few short reads, and may be empty."""
         spellings = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
         finds = "instr(CAST({} AS BLOB), ?)" if self._database.dialect == "sqlite" else "position(? IN {})"
         needles = [spelling.encode("utf-8", "surrogatepass") for spelling in spellings]
-        found: set[str] = set()
-        for table, column in self.layout.blob_columns:
-            holds = " OR ".join([f"{finds.format(column)} > 0"] * len(needles))
-            sql = f"SELECT DISTINCT thread_id FROM {table.sql} WHERE type LIKE '%+aes' OR {holds}"
-            found.update(row[0] for row in self._database.query(sql, needles))
-        return frozenset(found)
+        for thread_ids in _batches(self.threads().rows):
+            among, ids = self._database.one_of("thread_id", thread_ids)
+            found: set[str] = set()
+            for table, column in self.layout.blob_columns:
+                holds = " OR ".join([f"{finds.format(column)} > 0"] * len(needles))
+                sql = f"SELECT DISTINCT thread_id FROM {table.sql} WHERE {among} AND (type LIKE '%+aes' OR {holds})"
+                found.update(row[0] for row in self._database.query(sql, [*ids, *needles]))
+            yield found
 
     def stamp(self) -> Hashable:
         return self._database.stamp()
@@ -88,14 +101,17 @@ class SqlCheckpoints:
         )
         return tuple(rows)
 
-    def _read_log(self, thread_id: str) -> ThreadLog:
-        rows = self.layout.select("thread_id = ?", [thread_id], (FILES, MESSAGES))
+    def _read_log(self, thread_id: str, *, files_only: bool = False) -> ThreadLog:
+        where = "thread_id = ? AND checkpoint_ns = ''" if files_only else "thread_id = ?"
+        rows = self.layout.select(where, [thread_id], (FILES,) if files_only else (FILES, MESSAGES))
         head = max((row.id for row in rows if row.ns == ROOT), default=None)
         if head is None:
             raise no_such_thread(thread_id)
         # Sends repeat each call's arguments, and in older releases the whole state.
-        writes = select_writes(self.layout, "thread_id = ? AND channel <> '__pregel_tasks'", [thread_id])
-        return ThreadLog(thread_id, head, tuple(LogBuilder(self._decoder, self._cancellation).build(rows, writes)))
+        channels = f"channel = '{FILES}'" if files_only else "channel <> '__pregel_tasks'"
+        writes = select_writes(self.layout, f"{where} AND {channels}", [thread_id])
+        builder = LogBuilder(self._decoder, self._cancellation, with_messages=not files_only)
+        return ThreadLog(thread_id, head, tuple(builder.build(rows, writes)))
 
     def _moment(self, thread_id: str, at: str | None, channels: Sequence[str] | None) -> Moment:
         in_root = "thread_id = ? AND checkpoint_ns = ''"
@@ -110,3 +126,16 @@ class SqlCheckpoints:
         if at is not None and self.layout.select(in_root, [thread_id], (), 1):
             raise no_such_checkpoint(thread_id, at)
         raise no_such_thread(thread_id)
+
+
+def _batches(threads: Sequence[Thread]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    checkpoints = 0
+    for thread in threads:
+        batch.append(thread.thread_id)
+        checkpoints += thread.checkpoints
+        if checkpoints >= _CHECKPOINTS_PER_SCAN:
+            yield batch
+            batch, checkpoints = [], 0
+    if batch:
+        yield batch

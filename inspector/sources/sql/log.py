@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from inspector.formats.blobs import Packed, UnreadableError, expand
+from inspector.formats.blobs import Packed, UnreadableError, expand, unwrap_snapshot
 from inspector.formats.files import split_overwrite
 from inspector.formats.messages import as_list, read_call, read_message
 from inspector.formats.times import read_time, time_of_id
@@ -45,7 +45,8 @@ _NOTHING = _Frame({}, {}, set(), False)
 
 
 class LogBuilder:
-    def __init__(self, decoder: Decoder, cancellation: Cancellation) -> None:
+    def __init__(self, decoder: Decoder, cancellation: Cancellation, *, with_messages: bool = True) -> None:
+        self._with_messages = with_messages
         self._decoder = decoder
         self._cancellation = cancellation
         self._seen_messages: set[tuple[str, object]] = set()
@@ -91,7 +92,7 @@ class LogBuilder:
             metadata=row.metadata,
             changes=_changes(parent, shown),
             tasks=tasks,
-            messages=self._new_messages(row, body),
+            messages=self._new_messages(row, body) if self._with_messages else (),
             stores_files=stored is not None,
             problems=tuple(self._problems),
         )
@@ -102,7 +103,7 @@ class LogBuilder:
 
     def _stored_files(self, row: CheckpointRow, body: Body) -> Mapping[str, File] | None:
         try:
-            value = self._decoder.stored(body, FILES)
+            value = unwrap_snapshot(self._decoder.stored(body, FILES))
             if value is None:
                 return None
             # Before delta channels every checkpoint repeats all files, and most repeat the last ones exactly.
@@ -117,7 +118,7 @@ class LogBuilder:
     def _new_messages(self, row: CheckpointRow, body: Body) -> tuple[Message, ...]:
         messages = []
         try:
-            stored = self._decoder.stored(body, MESSAGES)
+            stored = unwrap_snapshot(self._decoder.stored(body, MESSAGES))
             for value in as_list(expand(stored) if isinstance(stored, Packed) else stored):
                 message = None if isinstance(value, Packed) else read_message(expand(value))
                 identity = row.ns, hash(value if message is None else (message.id, message.text, message.tool_call_id))

@@ -67,6 +67,8 @@ class Moment:
 
     def _stored_values(self, body: Body) -> dict[str, Any]:
         values = {}
+        by_node = (body.versions_seen, self._row.metadata.get("writes"))
+        nodes = {node for record in by_node if isinstance(record, dict) for node in record}
         for channel in body.values:
             if channel not in body.channels or str(channel).startswith(_INTERNAL_CHANNELS):
                 continue
@@ -76,7 +78,7 @@ class Moment:
                 self._problems.append(unreadable(f"The value of `{channel}`", self._row.id, error))
                 value = {"unreadable": str(error)}
             # Before 0.3, LangGraph noted which node had just run in a channel named after the node.
-            if value != channel:
+            if value != channel or channel not in nodes:
                 values[channel] = value
         return values
 

@@ -1,41 +1,57 @@
 """How threads began, read for many threads at once."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
 from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.messages import title_of
 from inspector.model.errors import EncryptionError
 from inspector.model.threads import Opening
+from inspector.sources.database import Table
 from inspector.sources.sql.replay import MESSAGES
-from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, select_writes
+from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, WriteRow, select_writes
 
 _INPUT = "__start__"
 
 
 def read_openings(layout: Layout, decoder: Decoder, thread_ids: Sequence[str]) -> dict[str, Opening]:
-    wanted, parameters = layout.database.one_of("thread_id", thread_ids)
-    firsts = (
-        f"(thread_id, checkpoint_ns, {layout.id_sql}) IN (SELECT thread_id, checkpoint_ns, min({layout.id_sql})"
-        f" FROM {layout.checkpoints.sql} WHERE checkpoint_ns = '' AND {wanted} GROUP BY thread_id, checkpoint_ns)"
-    )
-    rows = layout.select(firsts, parameters, (_INPUT, MESSAGES))
-    openings = {row.thread_id: _opening(decoder, row) for row in rows}
+    rows = {row.thread_id: row for row in layout.select(*_ends(layout, "min", thread_ids), (_INPUT, MESSAGES))}
+    openings = {thread_id: _opening(decoder, row) for thread_id, row in rows.items()}
 
-    # With `durability="exit"` the first checkpoint is an empty stub, and the input is among its writes.
-    untitled = [row for row in rows if openings[row.thread_id] == Opening(None, row.metadata)]
-    if untitled:
-        in_threads, threads = layout.database.one_of("thread_id", [row.thread_id for row in untitled])
-        in_firsts, ids = layout.database.one_of("checkpoint_id", [row.id for row in untitled])
-        where = f"{in_threads} AND checkpoint_ns = '' AND {in_firsts} AND channel = '{MESSAGES}'"
-        writes = select_writes(layout, where, [*threads, *ids])
-        for row in untitled:
-            if row.id in writes:
-                try:
-                    openings[row.thread_id] = Opening(title_of(decoder.value(writes[row.id][0])), row.metadata)
-                except (UnreadableError, EncryptionError) as error:
-                    openings[row.thread_id] = _failed(row, error)
+    def untitled() -> list[str]:
+        return [thread_id for thread_id, opening in openings.items() if not (opening.title or opening.problem)]
+
+    # The first checkpoint holds no message if it is the stub of `durability="exit"`, or came from `update_state`.
+    if layout.writes and (waiting := untitled()):
+        for thread_id, write in _first_writes(layout, layout.writes, waiting).items():
+            try:
+                openings[thread_id] = Opening(title_of(decoder.value(write)), rows[thread_id].metadata)
+            except (UnreadableError, EncryptionError) as error:
+                openings[thread_id] = _failed(rows[thread_id], error)
+    if not layout.shallow and (waiting := untitled()):
+        for head in layout.select(*_ends(layout, "max", waiting), (_INPUT, MESSAGES)):
+            openings[head.thread_id] = replace(_opening(decoder, head), metadata=rows[head.thread_id].metadata)
     return openings
+
+
+def _ends(layout: Layout, end: Literal["min", "max"], thread_ids: Sequence[str]) -> tuple[str, list[Any]]:
+    """A condition for each thread's first or last checkpoint."""
+    wanted, parameters = layout.database.one_of("thread_id", thread_ids)
+    return (
+        f"(thread_id, checkpoint_ns, {layout.id_sql}) IN (SELECT thread_id, checkpoint_ns, {end}({layout.id_sql})"
+        f" FROM {layout.checkpoints.sql} WHERE checkpoint_ns = '' AND {wanted} GROUP BY thread_id, checkpoint_ns)"
+    ), parameters
+
+
+def _first_writes(layout: Layout, table: Table, thread_ids: Sequence[str]) -> dict[str, WriteRow]:
+    wanted, threads = layout.database.one_of("thread_id", thread_ids)
+    where = f"{wanted} AND checkpoint_ns = '' AND channel = '{MESSAGES}'"
+    sql = f"SELECT thread_id, min(checkpoint_id) FROM {table.sql} WHERE {where} GROUP BY thread_id"
+    firsts = layout.database.query(sql, threads)
+    in_firsts, ids = layout.database.one_of("checkpoint_id", [checkpoint_id for _, checkpoint_id in firsts])
+    writes = select_writes(layout, f"{where} AND {in_firsts}", [*threads, *ids]) if firsts else {}
+    return {thread_id: writes[checkpoint_id][0] for thread_id, checkpoint_id in firsts if checkpoint_id in writes}
 
 
 def _opening(decoder: Decoder, row: CheckpointRow) -> Opening:

@@ -33,6 +33,7 @@ class Body(NamedTuple):
     ts: Any
     channels: Collection[str]
     values: Mapping[str, Any]
+    versions_seen: Any = None
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,11 @@ def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> dict
         return {}
     path = "coalesce(task_path, '')" if table.has("task_path") else "''"
     value = "blob" if table.has("blob") else "CAST(value AS BLOB)"
-    sql = f"SELECT checkpoint_id, {path}, task_id, idx, channel, type, {value} FROM {table.sql} WHERE {where}"
+    # SQLite takes any value in any column, so each is read as what it should be.
+    order = f"checkpoint_id, CAST({path} AS text), CAST(task_id AS text), CAST(idx AS integer)"
+    sql = f"SELECT {order}, channel, CAST(type AS text), {value} FROM {table.sql} WHERE {where}"
     grouped: dict[str, list[WriteRow]] = {}
-    for row in sorted(layout.database.query(sql, parameters), key=lambda row: row[:4]):
+    for row in sorted(layout.database.query(sql, parameters), key=lambda row: row[1:4]):
         grouped.setdefault(row[0], []).append(WriteRow._make(row))
     return grouped
 
@@ -115,7 +118,7 @@ class Decoder:
         channels, values = content.get("channel_versions") or {}, content.get("channel_values") or {}
         if not isinstance(channels, dict) or not isinstance(values, dict):
             raise UnreadableError("it is not a checkpoint")
-        return Body(content.get("ts"), channels, values)
+        return Body(content.get("ts"), channels, values, content.get("versions_seen"))
 
     def stored(self, body: Body, channel: str) -> Any:
         """The value that a checkpoint holds for a channel, lazily decoded, or None."""

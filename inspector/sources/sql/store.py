@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from inspector.formats.blobs import UnreadableError, load_json
@@ -13,9 +14,11 @@ from inspector.sources.database import Database, Row, Table
 
 # A SQLite Store has no WAL, so the agent can't commit while a read is open. Each batch is one short read.
 _ITEMS_PER_READ = 2_000
+_ROWS_SIFTED_PER_READ = 20_000
 _NAMESPACES_PER_READ = 2_000
 # Items expire with no write to the database, so counts go stale by themselves.
 _COUNTS_KEPT_SECONDS = 10
+_UP_TO = "(prefix, key) <= (?, ?) AND "
 
 
 class SqlStore:
@@ -46,7 +49,7 @@ class SqlStore:
         return self.separator.join(namespace)
 
     def namespace(self, prefix: str) -> Namespace:
-        return tuple(prefix.split(self.separator)) if prefix else ()
+        return tuple(_text(prefix).split(self.separator)) if prefix else ()
 
     def condition(self, query: ItemQuery) -> tuple[str, list[Any]]:
         """Namespaces match by whole labels, literally: never with LIKE, which ignores case and reads `_`."""
@@ -67,7 +70,8 @@ class SqlStore:
             conditions.append(f"({column} = ? OR starts_with({column}, ?))")
             parameters += [typed, typed + "."]
         if query.expired_only:
-            conditions.append(self.expired_sql)
+            # Without the plus, SQLite leaves the primary key and sorts all expired rows afresh for each batch.
+            conditions.append(self.expired_sql.replace("expires_at", "+expires_at" if self._sqlite else "expires_at"))
         if query.keys is not None:
             condition, keys = self.database.one_of("key", query.keys)
             conditions.append(condition)
@@ -80,25 +84,62 @@ class SqlStore:
 
     def items(self, query: ItemQuery, offset: int = 0, limit: int | None = None) -> Iterator[Item]:
         condition, parameters = self.condition(query)
-        return map(self.item, self.scan(self.item_sql, condition, parameters, offset, limit))
+        if query.expired_only or (query.keys is not None and not query.exact):
+            scope = ItemQuery(query.namespace, query.exact)
+            return map(self.item, self.scan(self.item_sql, condition, parameters, offset, limit, scope))
+        return map(self.item, self._batches(self.item_sql, condition, parameters, offset, limit))
 
     def scan(
-        self, columns: str, condition: str, parameters: Sequence[Any], offset: int = 0, limit: int | None = None
+        self,
+        columns: str,
+        condition: str,
+        parameters: Sequence[Any],
+        offset: int = 0,
+        limit: int | None = None,
+        scope: ItemQuery | None = None,
     ) -> Iterator[Row]:
-        """Matching rows in key order, a batch at a time. `columns` must start with `prefix, key`."""
+        """Matching rows in key order. Each read is short, however few of them match.
+
+        `columns` must start with `prefix, key`. `scope` names a namespace that holds every match.
+        """
+        if not self._sqlite:
+            return self._batches(columns, condition, parameters, offset, limit)
+        rows = chain.from_iterable(
+            self._batches(columns, f"{_UP_TO if end else ''}{condition}", [*end, *parameters], last=start)
+            for start, end in pairwise(self._boundaries(scope or ItemQuery()))
+        )
+        return islice(rows, offset, None if limit is None else offset + limit)
+
+    def _boundaries(self, scope: ItemQuery) -> Iterator[Row]:
+        """Keys that cut the scope into stretches, read from the index alone. Both ends are open, and empty."""
+        condition, parameters = self.condition(scope)
         last: Row = ()
+        yield last
+        while found := [*self._batches("prefix, key", condition, parameters, _ROWS_SIFTED_PER_READ, 1, last)]:
+            yield (last := found[0])
+        yield ()
+
+    def _batches(
+        self,
+        columns: str,
+        condition: str,
+        parameters: Sequence[Any],
+        offset: int = 0,
+        limit: int | None = None,
+        last: Row = (),
+    ) -> Iterator[Row]:
         while limit is None or limit > 0:
             size = min(_ITEMS_PER_READ, limit or _ITEMS_PER_READ)
             after = "(prefix, key) > (?, ?) AND " if last else ""
             rows = self.database.query(
                 f"SELECT {columns} FROM {self.table.sql} WHERE {after}{condition}"
                 " ORDER BY prefix, key LIMIT ? OFFSET ?",
-                [*last, *parameters, size, 0 if last else offset],
+                [*last, *parameters, size, offset],
             )
             yield from rows
             if len(rows) < size:
                 return
-            last, limit = rows[-1][:2], limit and limit - size
+            last, offset, limit = rows[-1][:2], 0, limit and limit - size
 
     def get(self, namespace: Namespace, key: str) -> Item | None:
         return next(self.items(ItemQuery(namespace, exact=True, keys=(key,))), None)
@@ -112,6 +153,7 @@ class SqlStore:
             value, problem = load_json(raw or b""), None
         except UnreadableError as error:
             value, problem = None, f"Its value can't be read: {error}."
+        key = _text(key)
         file = stored_file(key, value)
         return Item(
             self.namespace(prefix),
@@ -123,7 +165,7 @@ class SqlStore:
             read_time(updated_at),
             read_time(expires_at),
             bool(expired),
-            ttl_minutes,
+            ttl_minutes if isinstance(ttl_minutes, int | float) else None,
             problem or (file.problem if file else None),
         )
 
@@ -141,3 +183,8 @@ class SqlStore:
             if not paging or len(rows) < _NAMESPACES_PER_READ:
                 return
             last = rows[-1][:1]
+
+
+def _text(cell: str | bytes) -> str:
+    """SQLite takes bytes in a text column too."""
+    return cell if isinstance(cell, str) else cell.decode(errors="replace")

@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 import threading
+import time
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +16,8 @@ from inspector.model.errors import SourceError
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
 
-_BUSY_SECONDS = 5.0
+BUSY_SECONDS = 5.0
+_RETRY_SECONDS = 0.001
 _NEEDS_SIDECARS = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 
 
@@ -37,15 +39,20 @@ class SqliteDatabase:
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         with self._lock:
-            self._cancellation.check()
-            try:
-                return self._connected().execute(sql, parameters).fetchall()
-            except UnicodeEncodeError:
-                return []  # A parameter that isn't valid text equals nothing that is stored.
-            except sqlite3.Error as error:
+            deadline = time.monotonic() + BUSY_SECONDS
+            while True:
                 self._cancellation.check()
-                self.close()
-                raise self._explain(error) from error
+                try:
+                    return _fetch(self._connected(), sql, parameters)
+                except UnicodeEncodeError:
+                    return []  # A parameter that isn't valid text equals nothing that is stored.
+                except sqlite3.Error as error:
+                    self._cancellation.check()
+                    if not _is_busy(error) or time.monotonic() > deadline:
+                        self.close()
+                        raise self._explain(error) from error
+                # SQLite's own waiting can't be cancelled, and sleeps through the gaps that a busy writer leaves.
+                time.sleep(_RETRY_SECONDS)
 
     def one_of(self, column: str, values: Sequence[str]) -> tuple[str, list[Any]]:
         return f"{column} IN (SELECT value FROM json_each(?))", [json.dumps(list(values))]
@@ -79,15 +86,19 @@ class SqliteDatabase:
                 connection.interrupt()
 
     def _identity(self) -> Hashable:
-        """Changes when the file is replaced and, for a view that can't see changes itself, when it is written."""
+        """Changes whenever the open connection may be out of date.
+
+        SQLite doesn't notice another file copied over its own, and a frozen view notices nothing at all.
+        """
         try:
             status = self._path.stat()
         except OSError as error:
             raise SourceError(f"Can't read {self._path}: {error.strerror}; put it back, or open another.") from error
-        if not self._frozen:
-            return status.st_dev, status.st_ino
-        log = self._sidecar("-wal")
-        return status.st_ino, status.st_mtime_ns, log.exists() and log.stat().st_mtime_ns
+        log_written = None
+        if self._frozen:
+            with suppress(OSError):
+                log_written = self._sidecar("-wal").stat().st_mtime_ns
+        return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, log_written
 
     def _connected(self) -> sqlite3.Connection:
         if self._connection is None or self._identity() != self._opened:
@@ -126,20 +137,36 @@ class SqliteDatabase:
         code = getattr(error, "sqlite_errorname", "")
         if code == "SQLITE_NOTADB":
             return SourceError(f"{self._path} is not a SQLite database; give the file that your saver or Store uses.")
-        if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        if _is_busy(error):
             return SourceError(f"{self._path} is locked by another program; try again when it has finished writing.")
-        if code.startswith("SQLITE_CORRUPT"):
+        if code.startswith("SQLITE_CORRUPT") or code == "SQLITE_IOERR_SHORT_READ":
             return SourceError(f"{self._path} is damaged or cut short; open a backup, or try sqlite3's .recover.")
+        if str(error).startswith(("no such table", "no such column")):
+            return SourceError(f"{self._path} was emptied or replaced ({error}); put it back, or open it again.")
         if code.startswith("SQLITE_CANTOPEN"):
             return SourceError(f"Can't open {self._path}; check that you may read it.")
         return SourceError(f"Can't read {self._path}: {error}; check that it is a LangGraph database, and reopen it.")
 
 
+def _fetch(connection: sqlite3.Connection, sql: str, parameters: Sequence[Any]) -> list[Row]:
+    try:
+        return connection.execute(sql, parameters).fetchall()
+    except sqlite3.OperationalError as error:
+        if not str(error).startswith("Could not decode"):
+            raise
+    # Forgiving text that isn't UTF-8 is slower, so it waits until there is some.
+    connection.text_factory = lambda data: data.decode("utf-8", "replace")
+    return connection.execute(sql, parameters).fetchall()
+
+
+def _is_busy(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+
+
 def _open(path: Path, mode: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        f"{path.as_uri()}?{mode}", uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        f"{path.as_uri()}?{mode}", uri=True, timeout=0, isolation_level=None, check_same_thread=False
     )
-    connection.text_factory = lambda data: data.decode("utf-8", "replace")
     try:
         connection.execute("PRAGMA trusted_schema = OFF")
         connection.execute("SELECT count(*) FROM sqlite_master").fetchall()

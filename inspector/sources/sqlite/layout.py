@@ -7,6 +7,12 @@ from typing import Any
 from inspector.sources.database import Database, Table
 from inspector.sources.sql.rows import Blob, CheckpointRow
 
+# SQLite takes any value in any column, so each is read as what it should be.
+_COLUMNS = (
+    "CAST(thread_id AS TEXT), CAST(checkpoint_ns AS TEXT), CAST(checkpoint_id AS TEXT),"
+    " CAST(parent_checkpoint_id AS TEXT), CAST(type AS TEXT), CAST(checkpoint AS BLOB), CAST(metadata AS BLOB)"
+)
+
 
 @dataclass
 class SqliteLayout:
@@ -24,8 +30,7 @@ class SqliteLayout:
         self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
     ) -> list[CheckpointRow]:
         rows = self.database.query(
-            "SELECT thread_id, checkpoint_ns, checkpoint_id, parent_checkpoint_id, type, CAST(checkpoint AS BLOB),"
-            f" CAST(metadata AS BLOB) FROM {self.checkpoints.sql} WHERE {where} ORDER BY checkpoint_id DESC LIMIT ?",
+            f"SELECT {_COLUMNS} FROM {self.checkpoints.sql} WHERE {where} ORDER BY checkpoint_id DESC LIMIT ?",
             [*parameters, limit or -1],
         )
         return [

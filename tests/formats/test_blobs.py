@@ -1,0 +1,139 @@
+"""The decoder is inert, and whatever it is fed it answers with plain data or one reason.
+
+FUZZ_ROUNDS=300000 makes the seeded tests run for minutes.
+"""
+
+import dataclasses
+import datetime
+import json
+import os
+import pickle
+import random
+import sys
+import uuid
+
+import ormsgpack
+import pytest
+from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage, ToolMessage
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.types import Overwrite, Send
+from pydantic import SecretStr
+
+from inspector.formats.blobs import MAX_DEPTH, UnreadableError, decode, expand
+from inspector.formats.files import stored_file
+from inspector.formats.messages import as_list, read_message, reduce_messages, title_of
+from inspector.formats.plain import jsonable, pretty_json
+from inspector.model.secrets import mask_values
+from inspector.sources.sql.replay import file_writes
+
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "3000"))
+WORDS = (
+    *("content", "encoding", "base64", "type", "role", "id", "lc", "kwargs", "args", "tool_calls", "tool_call_id"),
+    *("user", "remove", "__overwrite__", "__class__", "value", "text", "Uint8Array", "file_path", "/.env", "a://b:c@d"),
+)
+
+
+@dataclasses.dataclass
+class Point:
+    x: int
+
+
+SAMPLES = (
+    [HumanMessage("Hi", id="1"), AIMessage([{"type": "text", "text": "文"}]), RemoveMessage(id="1")],
+    [
+        AIMessage("", tool_calls=[{"name": "write_file", "args": {"a": 1}, "id": "c"}]),
+        ToolMessage("", tool_call_id="c"),
+    ],
+    Overwrite({"/a": {"content": "eA==", "encoding": "base64"}, "/b": None, "/c": {"content": ["x", "y"]}}),
+    {(1, 2): {3}, 4: uuid.UUID(int=5), None: datetime.datetime(2025, 1, 1), "p": Point(1), "s": SecretStr("x")},
+    Send("tools", {"n": float("nan"), "b": b"\xff"}),
+)
+
+
+def extension(code, payload):
+    return ormsgpack.packb(ormsgpack.Ext(code, payload))
+
+
+def use(value):
+    """Everything that is done with a decoded value."""
+    json.loads(json.dumps(jsonable(mask_values(value)), allow_nan=False))
+    pretty_json(value)
+    pickle.dumps([read_message(message) for message in as_list(value)])
+    reduce_messages(value, [value])
+    title_of(value)
+    stored_file("/k", value)
+    file_writes(value)
+
+
+def outcome(kind, data, *, lazy=False):
+    try:
+        value = expand(decode(kind, data, lazy=True)) if lazy else decode(kind, data)
+        use(value)
+    except UnreadableError:
+        return "unreadable"
+    return repr(value)
+
+
+def test_objects_become_records_and_nothing_is_imported():
+    assert "antigravity" not in sys.modules
+    data = extension(0, ormsgpack.packb(["antigravity", "fly", "high"]))
+    assert decode("msgpack", data) == {"__class__": "antigravity.fly", "value": "high"}
+    assert "antigravity" not in sys.modules
+    assert decode(*JsonPlusSerializer().dumps_typed(Point(1))) == {"__class__": f"{__name__}.Point", "x": 1}
+
+
+@pytest.mark.parametrize("wrap", [lambda data: b"\x91" + data, lambda data: b"\x81\xa1k" + data])
+def test_depth_limit(wrap):
+    data = b"\x01"
+    for _ in range(MAX_DEPTH):
+        data = wrap(data)
+    value = decode("msgpack", data)
+    assert decode("json", json.dumps(value).encode()) == value
+    assert pickle.loads(pickle.dumps(jsonable(mask_values(value)))) == json.loads(pretty_json(value)) == value
+    for kind, deeper in (("msgpack", wrap(data)), ("json", json.dumps([value]).encode()), ("json", b"[" * 100_000)):
+        with pytest.raises(UnreadableError, match="nested more than"):
+            decode(kind, deeper)
+
+
+@pytest.mark.parametrize("lists", [0, 1000])
+def test_extensions_within_extensions_cannot_overflow_the_stack(lists):
+    data = b"\x01"
+    for _ in range(600):
+        data = b"\x91" * lists + extension(7, data)
+    assert outcome("msgpack", data) == outcome("msgpack", data, lazy=True) == "unreadable"
+
+
+def test_wide_values_are_not_taken_for_deep_ones():
+    wide = [{"文": [number]} for number in range(2000)]
+    assert decode("msgpack", ormsgpack.packb(wide)) == decode("json", json.dumps(wide).encode()) == wide
+
+
+def test_mutated_blobs():
+    chance = random.Random(ROUNDS)
+    blobs = [JsonPlusSerializer().dumps_typed(sample)[1] for sample in SAMPLES]
+    for _ in range(ROUNDS):
+        data = bytearray(chance.choice(blobs))
+        for _ in range(chance.randint(1, 3)):
+            at, other = chance.randrange(len(data) + 1), chance.choice(blobs)
+            size = chance.choice((1, 1, 1, 8))
+            data[at : at + size] = chance.choice((chance.randbytes(size), other[at : at + size], b""))
+        assert outcome("msgpack", bytes(data)) == outcome("msgpack", bytes(data), lazy=True), data
+
+
+def test_well_formed_values_of_the_wrong_shape():
+    chance = random.Random(ROUNDS)
+
+    def value(depth):
+        kind = chance.randrange(5 if depth else 2)
+        if kind < 2:
+            return chance.choice((*WORDS, None, True, -1, 300, 1.5, "", b"\xff", ["Uint8Array"]))
+        if kind == 2:
+            return [value(depth - 1) for _ in range(chance.randrange(4))]
+        if kind == 3:
+            return {chance.choice((*WORDS, 1, None)): value(depth - 1) for _ in range(chance.randrange(6))}
+        payload = chance.choice((value(depth - 1), [value(0), value(0), value(depth - 1)]))
+        return ormsgpack.Ext(chance.randrange(10), ormsgpack.packb(payload, option=ormsgpack.OPT_NON_STR_KEYS))
+
+    for _ in range(ROUNDS):
+        data = ormsgpack.packb(value(4), option=ormsgpack.OPT_NON_STR_KEYS)
+        assert outcome("msgpack", data) == outcome("msgpack", data, lazy=True), data
