@@ -1,0 +1,1 @@
+"""A LangGraph Agent Server (`langgraph dev`, or a deployment), read through its HTTP API."""

@@ -1,0 +1,111 @@
+"""The `Checkpoints` adapter for an Agent Server."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+from inspector.formats.messages import as_list, read_message
+from inspector.model.errors import NotFoundError
+from inspector.model.files import Snapshot, changes_between
+from inspector.model.page import Page
+from inspector.model.threads import (
+    Opening,
+    State,
+    Thread,
+    ThreadLog,
+    ThreadOrder,
+    no_such_checkpoint,
+    no_such_thread,
+)
+from inspector.sources.cache import StampedCache
+from inspector.sources.server.client import Client, ReplyError, record, records
+from inspector.sources.server.history import BAD_FILES, HistoryReader, Json, files_of, id_of, step_of, thread_path
+from inspector.sources.server.listing import Entry, Listing
+
+_LOGS_KEPT = 8
+
+
+class ServerCheckpoints:
+    keeps_history = True
+
+    def __init__(self, client: Client, listing: Listing) -> None:
+        self.label = client.label
+        self._client = client
+        self._listing = listing
+        self._logs = StampedCache(_LOGS_KEPT)
+        self._readers = StampedCache(_LOGS_KEPT)
+
+    def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]:
+        entries = sorted(self._listing.entries(), key=lambda entry: entry.thread_id)
+        if order != "id":
+            entries.sort(key=lambda entry: entry.updated_at, reverse=order != "oldest")
+        wanted = len(entries) if limit is None or order == "longest" else offset + limit
+        found: list[Thread] = []
+        position = 0
+        while len(found) < wanted and position < len(entries):
+            batch = entries[position : position + wanted - len(found)]
+            found += (thread for thread, _ in self._listing.summaries(batch))
+            position += len(batch)
+        if order == "longest":
+            found.sort(key=lambda thread: thread.checkpoints, reverse=True)
+        unread = sum(not self._listing.is_known_empty(entry) for entry in entries[position:])
+        return Page(tuple(found[offset:][:limit]), len(found) + unread, offset)
+
+    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
+        entries = filter(None, (self._listing.entry(thread_id, fresh=False) for thread_id in thread_ids))
+        return {thread.thread_id: opening for thread, opening in self._listing.summaries(list(entries))}
+
+    def log(self, thread_id: str) -> ThreadLog:
+        entry = self._entry(thread_id)
+        # While a run lasts only its newest states are read. Afterwards all are, since a fork may touch any.
+        reader = self._readers.get(thread_id, entry.busy or entry, lambda: HistoryReader(self._client, thread_id))
+        return self._logs.get(thread_id, entry.stamp, reader.read)
+
+    def files(self, thread_id: str, at: str | None = None) -> Snapshot:
+        state = saved = self._state(thread_id, at)
+        if at is None and any("files" in record(task.get("result")) for task in records(state.get("tasks"))):
+            saved = self._state(thread_id, id_of(state))
+        files = files_of(state)
+        pending = () if saved is state else changes_between(files_of(saved) or {}, files or {})
+        return Snapshot(id_of(state), step_of(state), files or {}, pending, (BAD_FILES,) if files is None else ())
+
+    def state(self, thread_id: str, at: str | None = None) -> State:
+        state = self._state(thread_id, at)
+        values = state.get("values") or {}
+        values = values if isinstance(values, dict) else {"__root__": values}
+        return State(id_of(state), values, tuple(map(read_message, as_list(values.get("messages")))))
+
+    def threads_mentioning(self, text: str) -> frozenset[str] | None:
+        return None
+
+    def stamp(self) -> Hashable:
+        newest, count = self._client.watch("threads", self._listing.newest)
+        return tuple((entry.thread_id, entry.stamp) for entry in newest), count
+
+    def _entry(self, thread_id: str) -> Entry:
+        if entry := self._listing.entry(thread_id):
+            return entry
+        raise no_such_thread(thread_id)
+
+    def _state(self, thread_id: str, at: str | None) -> Json:
+        self._entry(thread_id)
+        if at is None:
+            now = self._client.get(thread_path(thread_id, "state"), dict)
+            if not id_of(now):
+                raise NotFoundError(f"Nothing has run on thread {thread_id!r} yet, so it has no state.")
+            return now
+        # An id that the main agent doesn't have gives an empty state, and no error.
+        state = self._state_in(thread_id, "", at)
+        if state is None and (checkpoint := self.log(thread_id).by_id.get(at)):
+            state = self._state_in(thread_id, checkpoint.ns, at)
+        if state is None:
+            raise no_such_checkpoint(thread_id, at)
+        return state
+
+    def _state_in(self, thread_id: str, ns: str, checkpoint_id: str) -> Json | None:
+        body = {"checkpoint": {"checkpoint_ns": ns, "checkpoint_id": checkpoint_id}}
+        try:
+            state = self._client.post(thread_path(thread_id, "state", "checkpoint"), dict, body)
+        except ReplyError as error:
+            if error.status in (400, 404, 422):
+                return None
+            raise
+        return state if state.get("metadata") and id_of(state) == checkpoint_id else None

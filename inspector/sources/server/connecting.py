@@ -1,0 +1,41 @@
+"""Finding out which of its threads and its Store a server lets us read."""
+
+from collections.abc import Callable
+
+from inspector.model.credentials import CredentialError
+from inspector.model.errors import SourceError
+from inspector.settings.addresses import Location
+from inspector.sources.opened import Sources
+from inspector.sources.server.checkpoints import ServerCheckpoints
+from inspector.sources.server.client import Client, ReplyError
+from inspector.sources.server.listing import Listing
+from inspector.sources.server.store import ServerStore
+
+
+def connect(
+    location: Location, source: str, api_key: str | None, sources: Sources
+) -> tuple[ServerCheckpoints | None, ServerStore | None]:
+    """A server can switch off either part, or keep it from this key."""
+    client = Client(location, source, api_key, sources.cancellation)
+    sources.closing.callback(client.close)
+    listing = Listing(client, sources.warnings)
+    no_threads = _refusal(listing.newest)
+    store = ServerStore(client, None if no_threads else listing, sources.warnings)
+    no_store = _refusal(store.first_page)
+    if no_threads and no_store:
+        if isinstance(no_threads, ReplyError) and no_threads.status in (404, 405, 501):
+            raise SourceError(f"{client.label} answers, but not as an Agent Server does; check the address.")
+        raise no_threads
+    if no_threads or no_store:
+        sources.warnings.append(f"Its {'threads are' if no_threads else 'Store is'} left out. {no_threads or no_store}")
+    if api_key and not client.is_local and location.text.startswith("http://"):
+        sources.warnings.append(f"The API key goes to {client.label} unencrypted; use https:// if it offers that.")
+    return None if no_threads else ServerCheckpoints(client, listing), None if no_store else store
+
+
+def _refusal(read: Callable[[], object]) -> SourceError | None:
+    try:
+        read()
+    except (ReplyError, CredentialError) as error:
+        return error
+    return None
