@@ -5,6 +5,7 @@
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from inspector.analysis.writes.library import MOST_RELATED, Library
@@ -40,21 +41,21 @@ def keep_routes(sources: Sources, routes: Sequence[Route]) -> None:
 
 def thread_writes(sources: Sources, thread_id: str, quick: bool = False) -> ThreadWrites:
     """One thread's writes, oldest first. `quick` reads no other thread, and so may place fewer."""
-    if quick:
-        return place_quickly(sources, sources.keep(Library).record(thread_id))
-    return next(filter(None, refine(sources, thread_id)))
+    return next(filter(None, refine(sources, thread_id, quick)))
 
 
-def refine(sources: Sources, thread_id: str) -> Iterator[ThreadWrites | None]:
+def refine(sources: Sources, thread_id: str, quick: bool = False) -> Iterator[ThreadWrites | None]:
     """`thread_writes` for a worker: yields None while it reads related threads, and at last the answer."""
     library = sources.keep(Library)
-    records, thorough = [library.record(thread_id)], True
-    if records[0].unplaced:
+    records, thorough = [library.record(thread_id)], not quick
+    if records[0].unplaced and not quick:
         threads, thorough = library.related(records[0])
         yield from paced(map(records.append, library.records(threads)))
     placer = placer_for(sources, records, thorough)
     yield from paced(placer.work())
-    yield placer.writes(records[0])
+    table = placer.learned.table(known_routes(sources))
+    routes = tuple(row.route for row in table if row.given or not row.contested)
+    yield replace(placer.writes(records[0]), provisional=quick and bool(records[0].unplaced), routes=routes)
 
 
 def all_writes(sources: Sources) -> Iterator[WritesProgress]:
@@ -110,7 +111,12 @@ def list_writes(
             and (path is None or (write.path is not None and normalise(write.path) == normalise(path)))
         )
 
-    dated = [pair for thread in threads for pair in _in_order(thread.writes) if wanted(pair[1])]
+    return [write for write in in_order(threads) if wanted(write)]
+
+
+def in_order(threads: Sequence[ThreadWrites]) -> list[Write]:
+    """The writes of several threads together, oldest first."""
+    dated = [pair for thread in threads for pair in _dated(thread.writes)]
     return [write for _, write in sorted(dated, key=lambda pair: pair[0])]
 
 
@@ -134,14 +140,7 @@ def placer_for(sources: Sources, records: Sequence[Record], thorough: bool) -> P
     return Placer(sources, records, known_routes(sources), learned, thorough)
 
 
-def place_quickly(sources: Sources, record: Record) -> ThreadWrites:
-    placer = placer_for(sources, [record], thorough=False)
-    for _ in placer.work():
-        sources.cancellation.check()
-    return placer.writes(record, provisional=bool(record.unplaced))
-
-
-def _in_order(writes: Sequence[Write]) -> Iterator[tuple[datetime, Write]]:
+def _dated(writes: Sequence[Write]) -> Iterator[tuple[datetime, Write]]:
     """Each write with a time that keeps the thread's own order, even where its clock didn't."""
     dated = []
     time = datetime.max.replace(tzinfo=UTC)

@@ -1,7 +1,10 @@
 """A thread's writes as a whole, and the routes learned from them."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from inspector.model.errors import Problem
 from inspector.model.routes import Route
@@ -29,11 +32,13 @@ class ThreadWrites:
     branches: tuple[Branch, ...] = ()
     problems: tuple[Problem, ...] = ()
     provisional: bool = False
+    routes: tuple[Route, ...] = ()
+    """Those given, and those learned on the way."""
 
 
 @dataclass(frozen=True, slots=True)
 class WritesPage:
-    """A part of one `ThreadWrites`. The `last` part carries its branches and problems."""
+    """A part of one `ThreadWrites`. The `last` part carries all that is not a write."""
 
     part: ThreadWrites
     last: bool
@@ -71,11 +76,14 @@ class RouteTable:
     threads_total: int
 
 
-@dataclass(frozen=True, slots=True)
-class LaneCounts:
+class LaneCounts(NamedTuple):
     """A thread's successful writes, by where they landed."""
 
-    state: int = 0
-    store: int = 0
-    disk: int = 0
-    unknown: int = 0
+    state: int
+    store: int
+    disk: int
+
+
+def count_lanes(writes: Iterable[Write]) -> LaneCounts:
+    counts = Counter(write.backend for write in writes if write.outcome == "ok")
+    return LaneCounts(counts["state"], counts["store"], counts["disk"])

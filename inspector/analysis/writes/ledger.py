@@ -141,10 +141,10 @@ class Ledger:
                 stale.before = losers[-1].after
                 stale.subagent = self._subagents.name_of_task(checkpoint, winner.task)
                 stale.origin = "subagent" if stale.subagent else "other"
-                loss = Loss("stale_copy", "A task of the same step handed back its older copy of the file.", stale.id)
+                loss = Loss("stale_copy", f"A task of the same step handed back its older copy of {path}.", stale.id)
                 winner.drafts.append(stale)
             elif losers:
-                loss = Loss("race", "Another write to the file in the same step won.", winner.drafts[-1].id)
+                loss = Loss("race", f"Another write to {path} in the same step won.", winner.drafts[-1].id)
             for draft in losers:
                 draft.lost = loss
             if winner.drafts:

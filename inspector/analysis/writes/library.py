@@ -58,6 +58,14 @@ class Library:
         heads, found = known
         return [it for it in threads if found is None or it.thread_id in found or heads.get(it.thread_id) != it.head]
 
+    def may_mention(self, thread_id: str, text: str) -> bool:
+        def names() -> set[str]:
+            return {thread.thread_id for thread in self.mentioning(text)}
+
+        return thread_id in self._sources.cache.get(
+            ("mentioning", text), self._sources.need_checkpoints().stamp(), names
+        )
+
     def related(self, record: Record) -> tuple[list[Thread], bool]:
         """Other threads that may tell where this one's writes went, and whether those are all there are."""
         threads = [thread for thread in self.threads() if thread.thread_id != record.thread_id]

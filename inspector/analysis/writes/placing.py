@@ -19,7 +19,7 @@ from inspector.model.writes import Evidence, Reason, Write
 from inspector.sources.opened import Sources
 
 _MOST_CANDIDATES = 20
-_NOT_IN_STATE = Reason("supports", "Not in the thread's files", "The call succeeded, and its task wrote no file there")
+_NOT_IN_STATE = Reason("supports", "Not in the thread's files", "Its task wrote no file there")
 _NO_NAMESPACE = Reason("doubt", "The namespace is unknown", "No write of this thread or user shows it")
 _ROUTE_CONTRADICTED = Reason("doubt", "The given route is wrong here", "It leads to state, which has no such write")
 
@@ -62,9 +62,9 @@ class Placer:
             self._placed[act] = write
             yield
 
-    def writes(self, record: Record, provisional: bool = False) -> ThreadWrites:
+    def writes(self, record: Record) -> ThreadWrites:
         writes = tuple(self._placed.get(act, act.write) for act in record.acts)
-        return ThreadWrites(record.thread_id, writes, record.branches, record.problems, provisional)
+        return ThreadWrites(record.thread_id, writes, record.branches, record.problems)
 
     def route(self, act: Act) -> Write:
         """The act as the given routes place it, or else the learned ones."""
@@ -139,7 +139,7 @@ class Placer:
     def _along(self, act: Act, route: Route, evidence: Evidence, reasons: list[Reason]) -> Write:
         address = self._address(act, route)
         in_store = route.backend == "store"
-        if act.outside_state:
+        if act.outside_state and evidence != "matched":
             reasons.insert(0, _NOT_IN_STATE)
         if in_store and address is None:
             reasons.append(_NO_NAMESPACE)

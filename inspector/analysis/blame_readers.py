@@ -1,0 +1,57 @@
+"""The threads that read a Store item or workspace file: with `read_file`, or as their memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from inspector.analysis.writes.entries import Elsewhere
+from inspector.analysis.writes.matching import belongs_to_another
+from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.record import Act, Record
+from inspector.model.address import StoreAddress
+from inspector.model.blame import Reader, Revision
+from inspector.model.routes import normalise
+from inspector.model.threads import State
+from inspector.model.writes import Write
+
+MEMORY_CHANNEL = "memory_contents"
+_LINES_COMPARED = 20
+_VERSIONS_COMPARED = 50
+
+
+def memory_loads(record: Record, state: State) -> Iterator[Act]:
+    """The files that the thread loaded as its memory, as reads that no call made."""
+    loaded = state.values.get(MEMORY_CHANNEL)
+    for path, text in loaded.items() if isinstance(loaded, dict) else ():
+        if isinstance(path, str) and isinstance(text, str):
+            read = Write(record.thread_id, None, "read_file", path, "ok", None, "unknown", origin="other", result=text)
+            yield Act(read, normalise(path), record.values, None, prompt=False, outside_state=False)
+
+
+def readers_of(address: Elsewhere, reads: Iterable[Act], placer: Placer, revisions: Sequence[Revision]) -> list[Reader]:
+    texts = [it.version.data.decode(errors="replace") for it in revisions[-_VERSIONS_COMPARED:] if it.version.data]
+    samples = [lines for text in texts if (lines := list(filter(str.strip, text.splitlines()))[:_LINES_COMPARED])]
+    readers: dict[tuple[str, str], Reader] = {}
+    for act in reads:
+        read = placer.route(act)
+        certain = read.address == address
+        if not certain and (read.address or not _may_have_read(act, read, address, placer, samples)):
+            continue
+        reader = Reader(
+            read.thread_id or "",
+            "read_file" if read.origin == "call" else "memory",
+            certain,
+            read.at,
+            read.tool_call_id,
+            read.shown_at,
+        )
+        earlier = readers.get((reader.thread_id, reader.how))
+        readers[reader.thread_id, reader.how] = replace(reader, times=earlier.times + 1) if earlier else reader
+    return list(readers.values())
+
+
+def _may_have_read(act: Act, read: Write, address: Elsewhere, placer: Placer, samples: Sequence[Sequence[str]]) -> bool:
+    if read.backend not in (None, address.place) or read.key not in (None, address.path):
+        return False
+    if isinstance(address, StoreAddress) and belongs_to_another(address, act.user, placer.users):
+        return False
+    return any(all(line in (read.result or "") for line in lines) for lines in samples)

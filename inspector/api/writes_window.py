@@ -1,0 +1,66 @@
+"""Writes in the portions that the window asks for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from inspector.analysis.writes.library import Library
+from inspector.analysis.writes.pacing import paced
+from inspector.analysis.writes.record import Record
+from inspector.api.writes import placer_for, refine, thread_writes
+from inspector.model.diff import LineCounts
+from inspector.model.errors import NotFoundError
+from inspector.model.replay import LaneCounts, ThreadWrites, WritesPage, count_lanes
+from inspector.model.writes import UNKNOWN, Write
+from inspector.sources.opened import Sources
+
+_WRITES_PER_PAGE = 100
+_BYTES_PER_PAGE = 2_000_000
+_BYTES_PER_THREAD = 40_000_000
+
+
+def write_pages(sources: Sources, thread_id: str, quick: bool) -> Iterator[WritesPage | None]:
+    """A thread's writes, small enough to arrive without a stall. None only gives other requests their turn."""
+    for found in refine(sources, thread_id, quick):
+        yield from _pages(found) if found else [None]
+
+
+def whole_write(sources: Sources, thread_id: str, write_id: str) -> Write:
+    """A write that its page sent without contents."""
+    for write in thread_writes(sources, thread_id, quick=True).writes:
+        if write.id == write_id:
+            return write
+    raise NotFoundError(f"Thread {thread_id!r} no longer has that write; refresh to see what it has.")
+
+
+def changed_lines(sources: Sources, pairs: Sequence[tuple[bytes | None, bytes | None]]) -> list[LineCounts]:
+    from inspector.analysis.diff.lines import line_counts
+
+    return [line_counts(before, after) for before, after in pairs]
+
+
+def lane_counts(sources: Sources, thread_ids: Sequence[str]) -> Iterator[Mapping[str, LaneCounts]]:
+    """Each thread's successful writes by place, judged from these threads alone. Only the last value has any."""
+    library, wanted = sources.keep(Library), set(thread_ids)
+    records: list[Record] = []
+    threads = [thread for thread in library.threads() if thread.thread_id in wanted]
+    yield from ({} for _ in paced(map(records.append, library.records(threads))))
+    placer = placer_for(sources, records, thorough=False)
+    yield from ({} for _ in paced(placer.work()))
+    yield {record.thread_id: count_lanes(placer.writes(record).writes) for record in records}
+
+
+def _pages(found: ThreadWrites) -> Iterator[WritesPage]:
+    writes: list[Write] = []
+    left_out: set[str] = set()
+    in_page = in_thread = 0
+    for write in found.writes:
+        size = len(write.before.data or b"") + len(write.after.data or b"")
+        if write.evidence == "recorded" and size and (size > _BYTES_PER_PAGE or in_thread > _BYTES_PER_THREAD):
+            write, size = replace(write, before=UNKNOWN, after=UNKNOWN, arguments={}), 0
+            left_out.add(write.id)
+        writes.append(write)
+        in_page, in_thread = in_page + size, in_thread + size
+        if len(writes) == _WRITES_PER_PAGE or in_page > _BYTES_PER_PAGE:
+            yield WritesPage(ThreadWrites(found.thread_id, tuple(writes)), False, frozenset(left_out))
+            writes, left_out, in_page = [], set(), 0
+    yield WritesPage(replace(found, writes=tuple(writes)), True, frozenset(left_out))

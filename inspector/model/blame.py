@@ -1,0 +1,57 @@
+"""An entry's versions, who set each of its lines, and who read it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from inspector.model.address import Address
+from inspector.model.diff import LineCounts
+from inspector.model.writes import Version, Write
+
+NOBODY = -1
+"""The owner of a line whose origin the calls don't tell."""
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """One version. `outside` was made by no recorded call; `found` is what calls led to that can't be replayed.
+
+    `owners` covers the lines in runs: how many, and the number of the revision that last set them.
+    """
+
+    kind: Literal["write", "outside", "found"]
+    version: Version
+    write: Write | None = None
+    at: datetime | None = None
+    counts: LineCounts | None = None
+    owners: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """A thread that read the entry. Unless `certain`, no route says so, and only the text that it got agrees."""
+
+    thread_id: str
+    how: Literal["read_file", "memory"]
+    certain: bool
+    at: datetime | None = None
+    tool_call_id: str | None = None
+    checkpoint_id: str | None = None
+    times: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """Revisions are oldest first. Until it is `finished`, a change that looks outside may yet be explained."""
+
+    address: Address
+    revisions: tuple[Revision, ...]
+    readers: tuple[Reader, ...] = ()
+    possible: tuple[Write, ...] = ()
+    """Writes that may have landed here, but can't be placed."""
+    titles: tuple[tuple[str, str], ...] = ()
+    earlier: int = 0
+    """How many older revisions are left out, to keep the answer small."""
+    threads_read: int = 0
+    threads_total: int = 0
+    finished: bool = True

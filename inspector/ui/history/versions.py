@@ -1,0 +1,165 @@
+"""The History tab: an entry's versions, newest first, and the threads that read it."""
+
+from collections.abc import Hashable
+
+from PySide6.QtCore import QPointF, QRect
+from PySide6.QtGui import QPainter
+
+from inspector.model.blame import History, Reader, Revision
+from inspector.model.subjects import Entry, Moment
+from inspector.model.writes import UNKNOWN, Write
+from inspector.ui.history.feed import Feed
+from inspector.ui.history.view import HistoryView
+from inspector.ui.icons import paint_icon
+from inspector.ui.replay import show_write
+from inspector.ui.replay.marks import paint_mark, shape_of
+from inspector.ui.replay.wording import action_name, agent_name, lane_tone, step_name, verdict
+from inspector.ui.shell import Shell
+from inspector.ui.theme import Tone, font
+from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.layout import column, surface
+from inspector.ui.widgets.rows import RowList, paint_text
+from inspector.ui.words import clock, counted, distance
+
+_ROW = 42
+_ROWS_BESIDE = 4
+
+Row = Revision | Reader | Write
+
+
+class Versions(HistoryView):
+    def __init__(self, shell: Shell, feed: Feed) -> None:
+        body = column(margins=(0, 10, 0, 6), spacing=6)
+        super().__init__(shell, feed, surface(body))
+        self._name = ElidedLabel(look="mono", middle=True)
+        self._summary = Label(look="small", tone="muted", wrap=True)
+        self._versions = _Rows(self.tr("Versions"), feed)
+        self._possible = _Rows(self.tr("May have written it"), feed)
+        self._readers = _Rows(self.tr("Readers"), feed)
+        self._headings = {rows: Label(look="section") for rows in (self._possible, self._readers)}
+        body.addLayout(column(self._name, self._summary, margins=(14, 0), spacing=2))
+        body.addWidget(self._versions, 1)
+        for rows, heading in self._headings.items():
+            heading.setIndent(14)
+            body.addWidget(heading)
+            body.addWidget(rows)
+        self._versions.picked.connect(feed.open)
+        self._possible.picked.connect(lambda write: show_write(shell, write))
+        self._readers.picked.connect(self._open_reader)
+        for rows in (self._versions, self._possible, self._readers):
+            rows.opened.connect(self._show_conversation)
+        self.setFocusProxy(self._versions)
+
+    def show_history(self, history: History) -> None:
+        self._name.setText(history.address.label)
+        self._name.set_tone(history.address.place)
+        self._summary.setText(self._summary_of(history))
+        self._versions.set_rows(history.revisions[::-1])
+        current = self.feed.current()
+        self._versions.select(None if current is None else self._versions.key(history.revisions[current]))
+        threads = len({reader.thread_id for reader in history.readers})
+        read_by = counted(threads, self.tr("READ BY {0} THREAD"), self.tr("READ BY {0} THREADS"))
+        self._headings[self._readers].setText(read_by if threads else self.tr("NO THREAD IS KNOWN TO HAVE READ IT"))
+        self._headings[self._readers].setVisible(
+            bool(threads) or (history.finished and history.address.place != "state")
+        )
+        self._headings[self._possible].setText(self.tr("MAY HAVE WRITTEN IT"))
+        self._headings[self._possible].setVisible(bool(history.possible))
+        for rows, values in ((self._possible, history.possible), (self._readers, history.readers)):
+            rows.set_rows(values)
+            rows.setFixedHeight(min(len(values), _ROWS_BESIDE) * _ROW + 2)
+            rows.setVisible(bool(values))
+
+    def _summary_of(self, history: History) -> str:
+        text = counted(len(history.revisions) + history.earlier, self.tr("{0} version"), self.tr("{0} versions"))
+        if history.earlier:
+            text += " · " + self.tr("the newest {0} are listed").format(f"{len(history.revisions):,}")
+        if not history.finished:
+            progress = self.tr("searching {0} of {1} threads…").format(history.threads_read, history.threads_total)
+            return f"{text} · {progress if history.threads_total else self.tr('searching the threads…')}"
+        if history.address.place == "state":
+            return f"{text} · {self.tr('recorded on this branch of the thread')}"
+        return f"{text} · {self.tr('rebuilt from the calls of all threads')}"
+
+    def _open_reader(self, reader: Reader) -> None:
+        address = self.feed.address
+        moment = Moment(reader.thread_id, reader.checkpoint_id)
+        self.shell.go(moment, Entry(address) if address else None, reader.tool_call_id)
+
+    def _show_conversation(self) -> None:
+        if "conversation" in self.shell.window.panels:
+            self.shell.window.show_panel("conversation")
+
+
+class _Rows(RowList[Row]):
+    def __init__(self, name: str, feed: Feed) -> None:
+        super().__init__(name, _ROW)
+        self._feed = feed
+
+    def key(self, row: Row) -> Hashable:
+        if isinstance(row, Reader):
+            return row.thread_id, row.how
+        write = row if isinstance(row, Write) else row.write
+        return (write.thread_id, write.id) if write else (row.at, isinstance(row, Revision) and row.version)
+
+    def describe(self, row: Row) -> str:
+        (title, _), detail, (effect, _) = self._parts(row)
+        return " · ".join(filter(None, (title, detail, effect)))
+
+    def tip(self, row: Row) -> str:
+        return "\n".join(
+            filter(None, (self.describe(row), clock(row.at), self.tr("Double-click for the conversation")))
+        )
+
+    def paint_row(self, painter: QPainter, rect: QRect, row: Row, selected: bool) -> None:
+        title, detail, effect = self._parts(row)
+        write = row.write if isinstance(row, Revision) else row if isinstance(row, Write) else None
+        top, bottom = rect.adjusted(20, 3, 0, -_ROW // 2), rect.adjusted(20, _ROW // 2 - 1, 0, -4)
+        if write:
+            paint_mark(
+                painter, QPointF(rect.left() + 7, top.center().y() + 1), shape_of(write), lane_tone(write.backend), 4.5
+            )
+        else:
+            paint_icon(
+                painter,
+                QRect(rect.left(), top.top() + 2, 14, 14),
+                "eye" if isinstance(row, Reader) else "question",
+                title[1],
+            )
+        taken = paint_text(painter, top, distance(row.at), "faint", font(12), right=True)
+        paint_text(painter, top.adjusted(0, 0, -taken - 8, 0), *title, font(13, bold=selected))
+        taken = paint_text(painter, bottom, *effect, font(12), right=True)
+        paint_text(painter, bottom.adjusted(0, 0, -taken - 8, 0), detail, "muted", font(12))
+
+    def _parts(self, row: Row) -> tuple[tuple[str, Tone], str, tuple[str, Tone]]:
+        if isinstance(row, Reader):
+            how = self.tr("loaded as memory") if row.how == "memory" else f"read_file ×{row.times}".removesuffix(" ×1")
+            doubt = "" if row.certain else self.tr("same text, no route")
+            return (self._feed.thread_name(row.thread_id), "text"), how, (doubt, "warning")
+        if isinstance(row, Write):
+            return (self._feed.thread_name(row.thread_id), "text"), self._detail(row), ("", "muted")
+        detail = self._detail(row.write) if row.write else self.tr("No placed call explains it")
+        return (
+            self._feed.author(row),
+            detail if row.kind != "found" else self.tr("After the calls below"),
+            self._effect(row),
+        )
+
+    def _detail(self, write: Write) -> str:
+        in_thread = write.backend == "state"
+        parts = (
+            (step_name(write), agent_name(write))
+            if in_thread
+            else (action_name(write), step_name(write), write.subagent)
+        )
+        return " · ".join(filter(None, parts))
+
+    def _effect(self, revision: Revision) -> tuple[str, Tone]:
+        if revision.write and revision.write.lost:
+            return verdict(revision.write)
+        if revision.version == UNKNOWN:
+            return self.tr("text unknown"), "faint"
+        if revision.version.data is None:
+            return self.tr("deleted"), "bad"
+        counts = revision.counts
+        return f"+{counts.added} −{counts.removed}" if counts else "", "muted"

@@ -1,0 +1,56 @@
+"""The write counts beside the visible rows of the threads list."""
+
+import asyncio
+from collections.abc import Mapping
+
+from PySide6.QtCore import QObject
+
+from inspector.model.replay import LaneCounts, count_lanes
+from inspector.ui.replay.player import Player
+from inspector.ui.shell import Shell
+
+_SCROLL_PAUSE_SECONDS = 0.15
+_KEPT = 5_000
+
+
+class Counts(QObject):
+    def __init__(self, shell: Shell, player: Player) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._state = shell.state
+        self._player = player
+        self._again = False
+        self._state.visible_threads.changed.connect(self._reload)
+        self._state.refreshed.connect(self._refresh)
+        player.listed.connect(lambda: self._add({}))
+
+    def _reload(self) -> None:
+        opened = self._state.opened.value
+        self._shell.tasks.cancel(self)
+        if opened and opened.checkpoints and self._state.visible_threads.value:
+            # The threads list and the timeline report whatever keeps a thread from being read.
+            self._shell.start(self._load(), self, lambda _: None)
+
+    def _refresh(self) -> None:
+        if self._shell.tasks.running(self):
+            self._again = True
+        else:
+            self._reload()
+
+    async def _load(self) -> None:
+        await asyncio.sleep(_SCROLL_PAUSE_SECONDS)
+        from inspector.api.writes_window import lane_counts
+
+        self._again = True
+        while self._again:
+            self._again = False
+            async for counts in self._shell.jobs.stream(lane_counts, self._state.visible_threads.value):
+                if counts:
+                    self._add(counts)
+
+    def _add(self, counts: Mapping[str, LaneCounts]) -> None:
+        known = dict(list(self._state.write_counts.value.items())[-_KEPT:]) | dict(counts)
+        record = self._player.record
+        if record and not record.provisional:
+            known[record.thread_id] = count_lanes(record.writes)
+        self._state.write_counts.set(known)

@@ -1,0 +1,139 @@
+"""The Write tab: one write from its call, along its route to where it landed, and the evidence for that."""
+
+import asyncio
+import json
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame
+
+from inspector.formats.plain import jsonable
+from inspector.model.secrets import mask_values
+from inspector.model.subjects import Entry
+from inspector.model.write_json import write_json
+from inspector.model.writes import UNKNOWN, Write
+from inspector.ui.replay.cards import CallCard, Evidence, Journey, section
+from inspector.ui.replay.neighbours import Candidates, Neighbours
+from inspector.ui.replay.player import Player
+from inspector.ui.replay.scenes import moment_of
+from inspector.ui.replay.wording import agent_name, step_name, verdict
+from inspector.ui.shell import Shell
+from inspector.ui.widgets.controls import button
+from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.layout import STRETCH, column, row, scrolling, surface
+from inspector.ui.widgets.notices import Banner, Placeholder
+from inspector.ui.words import clock
+
+_NEIGHBOURS = 7
+_COUNTED_BYTES = 200_000
+_SCRUB_PAUSE_SECONDS = 0.08
+
+
+class Details(QFrame):
+    def __init__(self, shell: Shell, player: Player) -> None:
+        super().__init__()
+        self._shell = shell
+        self._player = player
+        self._title = ElidedLabel(look="title")
+        self._verdict = Label(look="chip")
+        self._when = ElidedLabel(look="small", tone="muted")
+        self._loss = Banner()
+        self._call, self._journey, self._evidence = CallCard(), Journey(), Evidence()
+        self._candidates = Candidates(self.tr("Places that fit"))
+        self._candidates_section = section(self.tr("PLACES THAT FIT"), self._candidates)
+        self._neighbours = Neighbours(self.tr("Writes to this entry"))
+        self._open = button(self.tr("Open checkpoint"), self._open_checkpoint)
+        body = column(
+            column(row((self._title, 1), self._verdict), self._when, spacing=2),
+            self._loss,
+            section(self.tr("CALL"), self._call),
+            section(self.tr("WHERE IT WENT"), self._journey),
+            section(self.tr("EVIDENCE"), self._evidence),
+            self._candidates_section,
+            section(self.tr("WRITES TO THIS ENTRY"), self._neighbours),
+            STRETCH,
+            margins=(14, 10, 14, 4),
+            spacing=10,
+        )
+        buttons = row(self._open, button(self.tr("Copy JSON"), self._copy), margins=(14, 4, 14, 8))
+        self._frame = Placeholder(surface(column((scrolling(surface(body)), 1), buttons, spacing=0)))
+        self.setLayout(column(self._frame))
+        self._neighbours.picked.connect(player.select)
+        self._candidates.picked.connect(lambda address: shell.go(subject=Entry(address)))
+        player.moved.connect(self._show)
+        shell.state.revealed.changed.connect(self._show)
+
+    def showEvent(self, event: object) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        player, write = self._player, self._player.selected
+        if not self.isVisible():
+            return
+        if write is None:
+            detail = self.tr("Pick one in the timeline below to see its call, where it landed, and how that is known.")
+            offer = (self.tr("Replay this thread"), player.toggle) if player.shown else None
+            self._frame.show_notice(self.tr("No write selected"), detail, "pencil-simple", offer)
+            return
+        position = player.position
+        numbered = position is not None and position >= 0 and player.shown[position].id == write.id
+        place = self.tr("Write {0} of {1}").format(f"{(position or 0) + 1:,}", f"{len(player.shown):,}")
+        self._title.setText(place if numbered else self.tr("Write"))
+        text, tone = verdict(write)
+        self._verdict.setText(text)
+        self._verdict.set_tone(tone)
+        self._when.setText(" · ".join(filter(None, (step_name(write), clock(write.at, date=False), agent_name(write)))))
+        self._when.setToolTip(" · ".join(filter(None, (clock(write.at), write.thread_id))))
+        undoer = player.find(write.lost.undone_by) if write.lost else None
+        offer = (self.tr("Show"), lambda: player.select(undoer)) if undoer else None
+        self._loss.say(write.lost.message if write.lost else "", "warning", offer)
+        revealed = self._shell.state.revealed.value
+        self._call.show_write(write, revealed)
+        self._journey.show_write(write)
+        self._evidence.show_write(write, revealed)
+        self._candidates.show_rows(write.candidates)
+        self._candidates_section.setVisible(bool(write.candidates))
+        self._show_neighbours(write)
+        self._open.setEnabled(not player.in_run)
+        self._frame.show_content()
+
+    def _show_neighbours(self, write: Write) -> None:
+        path = write.address.path if write.address else None
+        same = [
+            it
+            for it in self._player.writes
+            if (it.path == write.path and it.thread_id == write.thread_id and not (it.address and write.address))
+            or (it.address and it.address.path == path and it.address == write.address)
+        ]
+        middle = next((number for number, it in enumerate(same) if it.id == write.id), 0)
+        start = max(0, min(middle - _NEIGHBOURS // 2, len(same) - _NEIGHBOURS))
+        self._neighbours.show_rows(same[start : start + _NEIGHBOURS])
+        self._neighbours.select(write.id)
+        self._shell.start(self._count_lines(), self, lambda _: None)
+
+    async def _count_lines(self) -> None:
+        from inspector.api.writes_window import changed_lines
+
+        await asyncio.sleep(_SCRUB_PAUSE_SECONDS)
+        writes = [
+            it
+            for it in self._neighbours.rows
+            if it.change == "modified"
+            and UNKNOWN not in (it.before, it.after)
+            and len(it.before.data or b"") + len(it.after.data or b"") < _COUNTED_BYTES
+        ]
+        counts = await self._shell.clicks.call(changed_lines, [(it.before.data, it.after.data) for it in writes])
+        self._neighbours.counts = {write.id: count for write, count in zip(writes, counts, strict=True)}
+        self._neighbours.viewport().update()
+
+    def _open_checkpoint(self) -> None:
+        if write := self._player.selected:
+            self._player.leave(moment_of(write))
+            if "steps" in self._shell.window.panels:
+                self._shell.window.show_panel("steps")
+
+    def _copy(self) -> None:
+        if write := self._player.selected:
+            arguments = write.arguments if self._shell.state.revealed.value else mask_values(write.arguments)
+            document = write_json(write) | {"arguments": arguments}
+            QGuiApplication.clipboard().setText(json.dumps(jsonable(document), indent=2, ensure_ascii=False))
+            self._shell.window.status.setText(self.tr("Copied the write as JSON."))

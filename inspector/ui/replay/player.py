@@ -1,0 +1,300 @@
+"""Which write the window is at. The timeline and the details panel draw this; the rest follows the shared state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from inspector.model.address import StateAddress
+from inspector.model.overlay import Overlay
+from inspector.model.replay import ThreadWrites
+from inspector.model.subjects import Comparison, Entry, Moment, Subject
+from inspector.model.writes import Write
+from inspector.ui.replay.scenes import Scenes, comparison_of, moment_of
+from inspector.ui.shell import Shell
+
+ALL_BRANCHES = "all"
+_MS_PER_WRITE = 900
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """`agent` is empty for the main agent. `outcome` may also be `lost`. Without a `branch` tip, the head's."""
+
+    path: str = ""
+    agent: str | None = None
+    outcome: str | None = None
+    branch: str | None = None
+
+    def admits(self, write: Write) -> bool:
+        return (
+            self.path.casefold() in (write.path or "").casefold()
+            and self.agent in (None, write.subagent or "")
+            and self.outcome in (None, write.outcome, "lost" if write.lost else None)
+        )
+
+
+class Player(QObject):
+    listed = Signal()
+    """`shown` or `status` changed."""
+    moved = Signal()
+    playing_changed = Signal()
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._state = state = shell.state
+        self.record: ThreadWrites | None = None
+        self.status = ""
+        self.without_contents: set[str] = set()
+        self.filter = Filter()
+        self.writes: Sequence[Write] = ()
+        self.shown: Sequence[Write] = ()
+        self.selected: Write | None = None
+        self.position: int | None = None
+        """In `shown`: the selected write, or else the last one before the moment on screen."""
+        self.speed = 1.0
+        self._scenes: Scenes | None = None
+        self._numbers: dict[str, int] = {}
+        self._positions: dict[str, int] = {}
+        self._was_in_run = False
+        self._wanted: str | None = None
+        self._awaits_call = self._subject_is_new = self._moving = False
+        self._own_overlay: Overlay | None = None
+        self._run_overlay: Overlay | None = None
+        self._timer = QTimer(self, interval=_MS_PER_WRITE)
+        self._timer.timeout.connect(self._advance)
+        # A jump sets several values in turn, so they are looked at together afterwards.
+        self._settling = QTimer(self, singleShot=True, interval=0)
+        self._settling.timeout.connect(self._follow_state)
+        state.run_writes.changed.connect(self._show_run)
+        state.overlay.changed.connect(self._note_overlay)
+        state.moment.changed.connect(lambda: self._notice())
+        state.call_id.changed.connect(lambda: self._notice(call=True))
+        state.subject.changed.connect(lambda: self._notice(subject=True))
+
+    @property
+    def in_run(self) -> bool:
+        return self._state.run_writes.value is not None
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def set_thread(self, thread: ThreadWrites | None, status: str = "") -> None:
+        """Reading the same thread again keeps the selection."""
+        if thread is None and not self.in_run:
+            self.pause()
+            self.filter, self.selected = replace(self.filter, agent=None, branch=None), None
+        self.record, self.status = thread, status
+        if self.in_run:
+            return
+        was = self.selected
+        self._list(thread.writes if thread else ())
+        if self._wanted or self._awaits_call:
+            self._settling.start()
+        elif self.selected and was and self.selected != was and self._state.overlay.value is self._own_overlay:
+            self._stage(self.selected, keep_subject=self._state.subject.value != comparison_of(was))
+
+    def set_filter(self, wanted: Filter) -> None:
+        self.filter = wanted
+        self._list(self.writes)
+
+    def seek(self, position: int) -> None:
+        if self.shown:
+            self.select(self.shown[max(0, min(position, len(self.shown) - 1))])
+
+    def step(self, by: int) -> None:
+        self.pause()
+        if self.position is None:
+            self.seek(by - 1 if by > 0 else len(self.shown) + by)
+        else:
+            self.seek(self.position + by + (1 if by < 0 and not self._is_shown() else 0))
+
+    def select(self, write: Write, *, keep_subject: bool = False) -> None:
+        self.selected = write
+        if not self._is_shown():
+            branches = self.record.branches if self.record and not self.in_run else ()
+            self.set_filter(Filter(branch=next((it.tip for it in branches if write.id in it.write_ids), None)))
+        self._stage(write, keep_subject=keep_subject)
+        self._locate()
+
+    def go_to(self, write: Write, subject: Subject | None) -> None:
+        self._shell.go(moment_of(write), subject or comparison_of(write), write.tool_call_id)
+        self._wanted, self._subject_is_new = write.id, subject is not None
+        self._settling.start()
+
+    def leave(self, moment: Moment | None = None) -> None:
+        """Back to the sources as they are, now or at a checkpoint."""
+        self.pause()
+        was, state = self.selected, self._state
+        self.selected, self._moving = None, True
+        state.overlay.set(self._run_overlay if self.in_run else None)
+        if not self.in_run and state.thread_id.value is not None:
+            moment = moment or Moment(state.thread_id.value)
+            state.moment.set(moment)
+            address = was.address if was and was.change in ("added", "modified") else None
+            if isinstance(address, StateAddress):
+                address = replace(address, checkpoint_id=moment.checkpoint_id)
+            state.subject.set(Entry(address) if address else None)
+            state.call_id.set(None)
+        self._moving = False
+        self._locate()
+
+    def toggle(self) -> None:
+        if self.playing or not self.shown:
+            self.pause()
+            return
+        at_end = self.position is None or self.position >= len(self.shown) - 1
+        self.seek(0 if at_end or self.position is None else self.position + 1)
+        self._timer.start()
+        self.playing_changed.emit()
+
+    def pause(self) -> None:
+        if self.playing:
+            self._timer.stop()
+            self.playing_changed.emit()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._timer.setInterval(round(_MS_PER_WRITE / speed))
+        self.playing_changed.emit()
+
+    def find(self, write_id: str | None) -> Write | None:
+        number = self._numbers.get(write_id or "")
+        return None if number is None else self.writes[number]
+
+    def _advance(self) -> None:
+        if self.position is not None:
+            self.seek(self.position + 1)
+        if self.position is None or self.position >= len(self.shown) - 1:
+            self.pause()
+
+    def _list(self, writes: Sequence[Write]) -> None:
+        if writes is not self.writes:
+            self.writes, self._scenes = writes, None
+            self._numbers = {write.id: number for number, write in enumerate(writes)}
+        branches = self.record.branches if self.record and not self.in_run else ()
+        branch = next((it for it in branches if it.tip == self.filter.branch), None)
+        if branch is None and self.filter.branch != ALL_BRANCHES:
+            branch = next((it for it in branches if it.is_head), None)
+        self.shown = [it for it in writes if (not branch or it.id in branch.write_ids) and self.filter.admits(it)]
+        self._positions = {write.id: position for position, write in enumerate(self.shown)}
+        self.selected = self.find(self.selected.id) if self.selected else None
+        self.listed.emit()
+        self._locate()
+
+    def _is_shown(self) -> bool:
+        return self.selected is not None and self.selected.id in self._positions
+
+    def _locate(self) -> None:
+        moment = self._state.moment.value
+        at = moment.checkpoint_id if moment and not self.in_run else None
+        if self.selected and self._is_shown():
+            self.position = self._positions[self.selected.id]
+        elif at:
+            self.position = sum(write.shown_at is not None and write.shown_at <= at for write in self.shown) - 1
+        else:
+            self.position = None
+        self.moved.emit()
+
+    def _stage(self, write: Write, *, keep_subject: bool = False) -> None:
+        state, number = self._state, self._numbers[write.id]
+        self._scenes = self._scenes or Scenes(self.writes)
+        patches = self._scenes.patches(number)
+        if not self.in_run:
+            if self.without_contents:
+                patches = {it: patch for it, patch in patches.items() if it.place != "state"}
+            label = self.tr("as of step {0}").format(write.step) if write.step is not None else self.tr("replay")
+            overlay: Overlay | None = Overlay("replay", label, patches)
+        elif number == len(self.writes) - 1 or self._run_overlay is None:
+            overlay = self._run_overlay or state.overlay.value
+        else:
+            run = self._run_overlay
+            label = self.tr("sandbox, after write {0}").format(number + 1)
+            overlay = Overlay("sandbox", label, {**run.patches, **patches}, run.scratch_thread and write.thread_id)
+        self._moving = True
+        state.overlay.set(overlay)
+        self._own_overlay = state.overlay.value
+        if not self.in_run:
+            state.moment.set(moment_of(write))
+        if not keep_subject:
+            state.subject.set(comparison_of(write))
+        state.call_id.set(write.tool_call_id)
+        self._moving = False
+        if write.id in self.without_contents:
+            self._shell.start(self._fetch(write), (self, "contents"))
+
+    async def _fetch(self, write: Write) -> None:
+        from inspector.api.writes_window import whole_write
+
+        whole = await self._shell.clicks.call(whole_write, write.thread_id or "", write.id)
+        if self.selected and self.selected.id == write.id:
+            self.selected, self._moving = whole, True
+            self._state.subject.set(comparison_of(whole))
+            self._moving = False
+            self.moved.emit()
+
+    def _show_run(self) -> None:
+        """New writes appear as they happen, and the selection goes along unless the user has stepped back."""
+        run = self._state.run_writes.value
+        following = self.selected is None or not self.writes or self.selected.id == self.writes[-1].id
+        if run is None or not self._was_in_run or len(run) < len(self.writes):
+            self.pause()
+            self.filter, self.selected, following = Filter(), None, True
+        self._was_in_run = run is not None
+        if run is None:
+            self._run_overlay = None
+            self._list(self.record.writes if self.record else ())
+            return
+        self._list([replace(write, id=f"run/{number}") for number, write in enumerate(run)])
+        if following and self.shown:
+            self.selected, self._moving = self.shown[-1], True
+            self._state.subject.set(comparison_of(self.selected))
+            self._moving = False
+            self._locate()
+
+    def _note_overlay(self) -> None:
+        overlay = self._state.overlay.value
+        if not self._moving and overlay and overlay.kind == "sandbox":
+            self._run_overlay = overlay
+        self._notice()
+
+    def _notice(self, *, call: bool = False, subject: bool = False) -> None:
+        if not self._moving:
+            self._awaits_call |= call
+            self._subject_is_new |= subject
+            self._settling.start()
+
+    def _follow_state(self) -> None:
+        """Something else moved the window: go to the write that it names, or let go of the selected one."""
+        state, call_id = self._state, self._state.call_id.value
+        if not self.in_run and (self.record is None or self.record.thread_id != state.thread_id.value):
+            return
+        write = self.find(self._wanted) or (self._write_of(call_id) if self._awaits_call and call_id else None)
+        subject = state.subject.value
+        is_specific = isinstance(subject, Comparison) or (isinstance(subject, Entry) and subject.line is not None)
+        keep_subject = self._subject_is_new and is_specific
+        self._wanted, self._awaits_call, self._subject_is_new = None, False, False
+        if write:
+            self.pause()
+            self.select(write, keep_subject=keep_subject)
+            return
+        if self.selected and not self.in_run:
+            if state.moment.value == moment_of(self.selected) and state.overlay.value is self._own_overlay:
+                return
+            self.pause()
+            self.selected = None
+            if state.overlay.value is self._own_overlay:
+                state.overlay.set(None)
+        self._locate()
+
+    def _write_of(self, call_id: str) -> Write | None:
+        """Ids can repeat within a thread, so the one nearest to the moment on screen is meant."""
+        moment = self._state.moment.value
+        writes = [write for write in self.writes if write.tool_call_id == call_id]
+        at = moment.checkpoint_id if moment else None
+        earlier = [write for write in writes if at is None or (write.checkpoint_id or "") <= at]
+        on_branch = [write for write in earlier if write.id in self._positions]
+        exact = [write for write in writes if at and write.shown_at == at]
+        return next(reversed(exact or on_branch or earlier or writes[:1]), None)

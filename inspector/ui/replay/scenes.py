@@ -1,0 +1,110 @@
+"""What the panes and the viewer show at one write."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QCoreApplication
+
+from inspector.model.address import Address, StateAddress, StoreAddress
+from inspector.model.overlay import Patch
+from inspector.model.subjects import Comparison, Given, Moment
+from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
+
+
+def moment_of(write: Write) -> Moment:
+    from_main_agent = None if write.checkpoint_ns else write.checkpoint_id
+    return Moment(write.thread_id or "", write.shown_at or from_main_agent)
+
+
+def comparison_of(write: Write) -> Comparison:
+    """A call that changed nothing is shown with what it asked for."""
+    path = write.path or ""
+    if write.outcome == "ok":
+        before = _note(write, write.before, is_after=False)
+        after = _note(write, write.after, is_after=True)
+        return Comparison(
+            Given(write.address, path, write.before, before), Given(write.address, path, write.after, after)
+        )
+    old, new = (write.arguments.get(name) for name in ("old_string", "new_string"))
+    asked = [_text(old), _text(write.arguments.get("content", new))]
+    looked_for = QCoreApplication.translate("replay", "the text that the call looked for") if old else ""
+    return Comparison(
+        Given(write.address, path, asked[0], looked_for),
+        Given(write.address, path, asked[1], QCoreApplication.translate("replay", "asked for, but not written")),
+    )
+
+
+class Scenes:
+    """The patches that take the sources to the moment after any write.
+
+    A checkpoint already holds a thread's files, so those are patched only among the writes that share one.
+    """
+
+    def __init__(self, writes: Sequence[Write]) -> None:
+        self._writes = writes
+        self._elsewhere: dict[Address, list[int]] = defaultdict(list)
+        self._in_state: dict[object, dict[Address, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for number, write in enumerate(writes):
+            if write.outcome == "ok" and write.address:
+                in_state = isinstance(write.address, StateAddress)
+                numbers = self._in_state[write.thread_id, write.shown_at] if in_state else self._elsewhere
+                for address in _changed_by(write, write.address, numbers):
+                    numbers[address].append(number)
+
+    def patches(self, number: int) -> dict[Address, Patch]:
+        write = self._writes[number]
+        touched = self._elsewhere | self._in_state.get((write.thread_id, write.shown_at), {})
+        return {address: self._patch(address, numbers, number) for address, numbers in touched.items()}
+
+    def _patch(self, address: Address, numbers: Sequence[int], now: int) -> Patch:
+        first, done = self._writes[numbers[0]], numbers[: bisect_right(numbers, now)]
+        if not done:
+            return Patch(first.before if first.address and first.address.path == address.path else UNKNOWN)
+        last = next((it for it in reversed(done) if it == now or not self._writes[it].lost), None)
+        if last is None:
+            return Patch(first.before)
+        write = self._writes[last]
+        if write.change == "deleted":
+            return Patch(ABSENT, "deleted")
+        if len(done) == 1 and write.before == UNKNOWN and write.tool != "edit_file":
+            return Patch(write.after)  # It may be new, or have replaced something.
+        return Patch(write.after, "added" if first.change == "added" else "modified")
+
+
+def _changed_by(write: Write, address: Address, known: dict[Address, list[int]]) -> list[Address]:
+    if isinstance(address, StateAddress):
+        return [StateAddress(address.thread_id, path) for path in write.removed or [address.path]]
+    if write.tool != "delete":
+        return [address]
+    folder = address.path.rstrip("/") + "/"
+    inside = [it for it in known if it.path.startswith(folder) and _moved(it, address.path) == address]
+    return inside or [address]
+
+
+def _moved(address: Address, path: str) -> Address:
+    return replace(address, key=path) if isinstance(address, StoreAddress) else replace(address, path=path)
+
+
+def _text(value: object) -> Version:
+    return Version(value.encode("utf-8", "surrogatepass")) if isinstance(value, str) else ABSENT
+
+
+def _note(write: Write, version: Version, *, is_after: bool) -> str:
+    if version == UNKNOWN:
+        return QCoreApplication.translate("replay", "can't be known")
+    if write.evidence == "observed":
+        return QCoreApplication.translate("replay", "in the sandbox")
+    step = "?" if write.step is None else write.step
+    if not is_after:
+        if version.certainty == "rebuilt":
+            return QCoreApplication.translate("replay", "rebuilt from the calls")
+        return QCoreApplication.translate("replay", "as step {0} found it").format(step)
+    if version.certainty == "rebuilt":
+        return QCoreApplication.translate("replay", "step {0} · rebuilt from the calls").format(step)
+    if write.backend == "store" and version.data is not None:
+        return QCoreApplication.translate("replay", "step {0} · same as the Store now").format(step)
+    if write.backend == "disk" and version.data is not None:
+        return QCoreApplication.translate("replay", "step {0} · same as the disk now").format(step)
+    return QCoreApplication.translate("replay", "step {0}").format(step)

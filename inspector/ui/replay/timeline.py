@@ -1,0 +1,234 @@
+"""The strip along the bottom: transport, filters and the lanes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QWidget
+
+from inspector.ui.icons import icon
+from inspector.ui.replay import edit_routes
+from inspector.ui.replay.lanes import Lanes
+from inspector.ui.replay.marks import Mark, Shape
+from inspector.ui.replay.player import ALL_BRANCHES, Player
+from inspector.ui.replay.wording import action_name, lane_tone, outcome_name
+from inspector.ui.shell import Shell
+from inspector.ui.widgets.controls import button, field, icon_button
+from inspector.ui.widgets.labels import ElidedLabel, Label, literal, tooltip
+from inspector.ui.widgets.layout import column, row, surface
+from inspector.ui.widgets.notices import IconLabel
+from inspector.ui.words import clock, counted
+
+T = TypeVar("T")
+
+_SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
+
+
+class Timeline(QFrame):
+    def __init__(self, shell: Shell, player: Player) -> None:
+        super().__init__()
+        self._shell = shell
+        self._player = player
+        self.lanes = Lanes(self.tr("Timeline"))
+        self._title = Label(look="title")
+        self._place = Label(look="strong")
+        self._tool = Label(look="mono")
+        self._path = ElidedLabel(look="mono", tone="muted", middle=True)
+        self._warning = IconLabel("warning", "warning")
+        self._now = button(self.tr("Back to now"), player.leave, "link")
+        bar = row(
+            self._title,
+            self._make_transport(),
+            self._place,
+            self._tool,
+            (self._path, 1),
+            self._now,
+            self._warning,
+            self._make_legend(),
+            self._make_filters(),
+            margins=(14, 4, 8, 4),
+            spacing=10,
+        )
+        self.setLayout(column(surface(bar, "bar", "both"), self.lanes, spacing=0))
+        self._add_hints()
+        self.lanes.picked.connect(self._picked)
+        player.listed.connect(self._show_list)
+        player.moved.connect(self._show_position)
+        player.playing_changed.connect(self._show_playing)
+        self._show_list()
+        self._show_position()
+        self._show_playing()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._player.toggle()
+        elif event.key() == Qt.Key.Key_Escape and self._player.position is not None:
+            self._player.leave()
+        elif event.key() == Qt.Key.Key_Slash:
+            self._filter.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _make_transport(self) -> QWidget:
+        player = self._player
+        self._play = button("", self._then_focus(player.toggle), "primary", "play-fill")
+        self._play.setFixedWidth(36)
+        self._speed = button("", None, "flat", tip=self.tr("Speed"))
+        self._speed.setAccessibleName(self.tr("Speed"))
+        self._speed.setStyleSheet("QPushButton::menu-indicator { width: 0; }")
+        self._speed.setMenu(speeds := QMenu(self))
+        speeds.aboutToShow.connect(self._fill_speeds)
+        buttons = [
+            icon_button(name, title, self._then_focus(slot))
+            for name, title, slot in (
+                ("caret-double-left", self.tr("First write"), lambda: self._picked(0)),
+                ("skip-back-fill", self.tr("Previous write"), lambda: player.step(-1)),
+                ("skip-forward-fill", self.tr("Next write"), lambda: player.step(1)),
+                ("caret-double-right", self.tr("Last write"), lambda: self._picked(len(player.shown) - 1)),
+            )
+        ]
+        self._transport = surface(row(*buttons[:2], self._play, *buttons[2:], self._speed, spacing=2))
+        return self._transport
+
+    def _make_legend(self) -> QWidget:
+        titles: dict[Shape, str] = {
+            "dot": self.tr("Confirmed"),
+            "ring": self.tr("Inferred"),
+            "cross": self.tr("Failed"),
+            "lost": self.tr("Lost"),
+        }
+        self._legend = {
+            shape: surface(row(Mark(shape), Label(title, "small", "muted"), spacing=4))
+            for shape, title in titles.items()
+        }
+        return surface(row(*self._legend.values(), spacing=10))
+
+    def _make_filters(self) -> QWidget:
+        self._branch = QComboBox()
+        self._branch.setAccessibleName(self.tr("Branch"))
+        self._branch.setMaximumWidth(170)
+        self._branch.activated.connect(lambda: self._narrow(branch=self._branch.currentData()))
+        self._filter = field(self.tr("Filter writes by path"), self.tr("Path"), "magnifying-glass")
+        self._filter.setFixedWidth(130)
+        self._filter.textEdited.connect(lambda text: self._narrow(path=text))
+        self._filter.returnPressed.connect(self.lanes.setFocus)
+        self._funnel = icon_button("funnel", self.tr("Filter by agent or outcome"))
+        self._funnel.setStyleSheet("QToolButton::menu-indicator { width: 0; }")
+        self._funnel.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(self._fill_filters)
+        return surface(
+            row(
+                self._branch,
+                self._filter,
+                self._funnel,
+                icon_button("magnifying-glass-minus", self.tr("Zoom out"), lambda: self.lanes.zoom(0.5)),
+                icon_button("magnifying-glass-plus", self.tr("Zoom in"), lambda: self.lanes.zoom(2)),
+                button(self.tr("Routes…"), lambda: edit_routes(self._shell), "flat"),
+                spacing=2,
+            )
+        )
+
+    def _add_hints(self) -> None:
+        for keys, text in (("Ctrl+P", self.tr("play")), ("Ctrl+[ ]", self.tr("step"))):
+            self._shell.window.status_right.addWidget(Label(keys, "chip"))
+            self._shell.window.status_right.addWidget(Label(text, "small", "faint"))
+
+    def _then_focus(self, slot: Callable[[], object]) -> Callable[[], None]:
+        """After a click on the transport, Space and the arrows carry on from there."""
+
+        def act() -> None:
+            slot()
+            self.lanes.setFocus()
+
+        return act
+
+    def _picked(self, position: int) -> None:
+        self._player.pause()
+        self._player.seek(position)
+
+    def _narrow(self, **changes: Any) -> None:
+        self._player.set_filter(replace(self._player.filter, **changes))
+
+    def _fill_speeds(self) -> None:
+        menu = self._speed.menu()
+        menu.clear()
+        _add_choices(menu, {it: f"{it:g}×" for it in _SPEEDS}, self._player.speed, self._player.set_speed)
+
+    def _fill_filters(self) -> None:
+        menu, chosen = self._funnel.menu(), self._player.filter
+        menu.clear()
+        names = sorted({write.subagent for write in self._player.writes if write.subagent})
+        agents: dict[str | None, str] = {None: self.tr("Any agent"), "": self.tr("Main agent")}
+        agents |= {name: literal(name) for name in names}
+        _add_choices(menu, agents, chosen.agent, lambda agent: self._narrow(agent=agent))
+        menu.addSeparator()
+        outcomes: dict[str | None, str] = {None: self.tr("Any outcome")}
+        outcomes |= {it: outcome_name(it) for it in ("ok", "error", "refused", "not_run", "lost")}
+        _add_choices(menu, outcomes, chosen.outcome, lambda outcome: self._narrow(outcome=outcome))
+
+    def _show_list(self) -> None:
+        player, record = self._player, None if self._player.in_run else self._player.record
+        self._title.setText(self.tr("Sandbox") if player.in_run else self.tr("Replay"))
+        self.lanes.set_writes(player.shown, self._empty_text())
+        self._transport.setEnabled(bool(player.shown))
+        if self._filter.text() != player.filter.path:
+            self._filter.setText(player.filter.path)
+        narrowed = player.filter.agent is not None or player.filter.outcome is not None
+        self._funnel.setIcon(icon("funnel-fill", "accent") if narrowed else icon("funnel"))
+        self._legend["lost"].setVisible(any(write.lost for write in player.shown))
+        problems = [player.status, *(problem.message for problem in record.problems[:5])] if record else []
+        self._warning.setToolTip(tooltip("\n".join(filter(None, problems))))
+        self._warning.setVisible(any(problems))
+        branches = record.branches if record else ()
+        self._branch.setVisible(len(branches) > 1)
+        self._branch.clear()
+        for branch in branches if len(branches) > 1 else ():
+            text = self.tr("Current branch") if branch.is_head else self.tr("Branch to step {0} · {1}")
+            name = text.format(branch.step, clock(branch.updated_at, date=False))
+            self._branch.addItem(icon("git-branch"), name, None if branch.is_head else branch.tip)
+        self._branch.addItem(icon("git-branch"), self.tr("All branches"), ALL_BRANCHES)
+        self._branch.setCurrentIndex(max(0, self._branch.findData(player.filter.branch)))
+        self._branch.view().setMinimumWidth(self._branch.view().sizeHintForColumn(0) + 12)
+
+    def _empty_text(self) -> str:
+        player = self._player
+        if player.writes:
+            return self.tr("No write passes the filters.")
+        if player.in_run:
+            return self.tr("The run's writes appear here as they happen.")
+        if player.record and not player.status:
+            return self.tr("This thread wrote no files.")
+        return player.status or self.tr("Choose a thread to replay its writes.")
+
+    def _show_position(self) -> None:
+        player, write, position = self._player, self._player.selected, self._player.position
+        on_write = (
+            write is not None and position is not None and position >= 0 and player.shown[position].id == write.id
+        )
+        self.lanes.set_position(position, on_write=on_write)
+        total = len(player.shown)
+        if on_write and position is not None:
+            self._place.setText(self.tr("Write {0} of {1}").format(f"{position + 1:,}", f"{total:,}"))
+        else:
+            self._place.setText(counted(total, self.tr("{0} write"), self.tr("{0} writes")) if total else "")
+        self._tool.setText(action_name(write)[:40] if write else "")
+        self._tool.set_tone(lane_tone(write.backend) if write else None)
+        self._path.setText(write.path or "" if write else "")
+        self._now.setVisible(position is not None and not player.in_run)
+
+    def _show_playing(self) -> None:
+        playing = self._player.playing
+        self._play.setIcon(icon("pause-fill" if playing else "play-fill", "on_accent"))
+        self._play.setAccessibleName(self.tr("Pause") if playing else self.tr("Play"))
+        self._play.setToolTip(self._play.accessibleName())
+        self._speed.setText(f"{self._player.speed:g}×")
+
+
+def _add_choices(menu: QMenu, titles: Mapping[T, str], chosen: T, choose: Callable[[T], object]) -> None:
+    for value, title in titles.items():
+        action = menu.addAction(title)
+        action.setCheckable(True)
+        action.setChecked(value == chosen)
+        action.triggered.connect(lambda _=False, value=value: choose(value))
