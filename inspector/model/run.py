@@ -210,7 +210,7 @@ class Heartbeat:
 
 @dataclass(frozen=True, slots=True)
 class Started:
-    """Always first. `run_id` addresses the run in the other `api.run` functions."""
+    """First, apart from heartbeats. `run_id` addresses the run in the other `api.run` functions."""
 
     run_id: int
     isolation: Isolation

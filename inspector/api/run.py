@@ -1,0 +1,133 @@
+"""Sandbox runs. The types are in `inspector.model.run`.
+
+In the window, stream `run` on the jobs worker, and call the functions that take a `run_id` on that same worker.
+Stop is cancelling the stream: the process tree ends at once, and the scratch folders go.
+"""
+
+import itertools
+from collections.abc import Generator
+from pathlib import Path
+
+from inspector.api import writes
+from inspector.model.errors import BadInputError, NotFoundError
+from inspector.model.overlay import Overlay
+from inspector.model.run import (
+    Agent,
+    Call,
+    Decision,
+    Heartbeat,
+    Identity,
+    Interpreter,
+    Isolation,
+    LabResult,
+    RunEvent,
+    RunRequest,
+    Script,
+)
+from inspector.sandbox import environment, interpreters, isolation, lab, projects, scripts
+from inspector.sandbox.plan import make_plan
+from inspector.sandbox.runner import Run
+from inspector.sources.opened import Sources
+
+
+class _Runs:
+    def __init__(self, _sources: Sources) -> None:
+        self.ids = itertools.count(1)
+        self.live: dict[int, Run] = {}
+        self.last: Run | None = None
+
+
+def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None]:
+    """Run an agent over copy-on-write views of the sources, any of which may be absent.
+
+    A request that can't be run raises `InspectorError` before `Started`. After that, trouble arrives as `Failed`.
+    """
+    runs = sources.keep(_Runs)
+    record = None
+    if request.replay is not None:
+        for record in writes.refine(sources, request.replay):
+            if record is None:
+                yield Heartbeat()
+    started = Run(next(runs.ids), sources, make_plan(sources, request, record, writes.known_routes(sources)))
+    runs.live[started.id] = runs.last = started
+    try:
+        yield from started.events()
+    finally:
+        del runs.live[started.id]
+
+
+def send_call(sources: Sources, run_id: int, call: Call) -> None:
+    """Queue one more tool call. Its events arrive in the run's stream, and then `Idle` again."""
+    _live(sources, run_id).add_call(call)
+
+
+def send_prompt(sources: Sources, run_id: int, prompt: str, identity: Identity | None = None) -> None:
+    """Queue a turn for the request's real model, in the run's thread unless `identity` names another."""
+    if not prompt.strip():
+        raise BadInputError("The prompt is empty; type what the agent should do.")
+    _live(sources, run_id).add_prompt(prompt, identity or Identity())
+
+
+def decide(sources: Sources, run_id: int, approval_id: int, decision: Decision) -> None:
+    """Answer an `ApprovalNeeded`. The run goes on once every open one is answered."""
+    _live(sources, run_id).decide(approval_id, decision)
+
+
+def finish(sources: Sources, run_id: int) -> None:
+    """Let a run with `stay_alive` end with `Finished` when its queued work is done."""
+    _live(sources, run_id).stay_alive = False
+
+
+def overlay(sources: Sources, run_id: int, thread_id: str | None = None) -> Overlay:
+    """The run's changes so far, for the panes, with the files of one scratch thread (by default the last used).
+
+    It also works for the latest run after that has ended.
+    """
+    last = sources.keep(_Runs).last
+    return (last if last and last.id == run_id else _live(sources, run_id)).overlay(thread_id)
+
+
+def probe_isolation(_sources: Sources) -> Isolation:
+    """What a run would get on this computer. At level `none`, the user's agent needs `allow_unprotected`."""
+    return isolation.probe()
+
+
+def ready_scripts(_sources: Sources) -> tuple[Script, ...]:
+    """The shipped scripts, each with a `name`, `title` and `description`. The lab's names start with `lab/`."""
+    return scripts.ready_scripts()
+
+
+def load_script(_sources: Sources, name_or_path: str) -> Script:
+    """A script file, or a ready script by its name. An error names the wrong line."""
+    return scripts.load_script(name_or_path)
+
+
+def list_agents(_sources: Sources, path: str) -> tuple[Agent, ...]:
+    """The graphs of a langgraph.json (or of the folder that holds one), or the likely agents in a Python file."""
+    return projects.list_agents(Path(path))
+
+
+def find_agent(_sources: Sources, text: str, python: str | None = None) -> Agent:
+    """The agent that `FILE:NAME`, `langgraph.json:GRAPH` or a project folder means. No code of it is run."""
+    return projects.find_agent(text, python)
+
+
+def find_interpreter(_sources: Sources, agent: Agent | None) -> Interpreter:
+    """The Python that would run this agent, and its deepagents release."""
+    return interpreters.find(agent)
+
+
+def key_variables(_sources: Sources) -> tuple[str, ...]:
+    """The names, never the values, of the environment's variables that look like keys or model addresses."""
+    return environment.key_variables()
+
+
+def run_lab(sources: Sources, names: tuple[str, ...] = ()) -> Generator[LabResult | Heartbeat, None, None]:
+    """Run the storage lab's scripts, or the named ones, on scratch storage alone. One result for each, in order."""
+    yield from lab.run_lab(sources.cancellation, names)
+
+
+def _live(sources: Sources, run_id: int) -> Run:
+    if found := sources.keep(_Runs).live.get(run_id):
+        return found
+    raise NotFoundError("That run has ended; start a new one.")

@@ -1,0 +1,80 @@
+"""An agent's pauses for review, and the answers that resume it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from inspector.analysis.writes.drafts import applied
+from inspector.model.address import Address
+from inspector.model.errors import BadInputError
+from inspector.model.run import ApprovalNeeded, Decision
+from inspector.model.writes import FILE_TOOLS, UNKNOWN, Version
+from inspector.sandbox.observer import Observer, OpenCall
+from inspector.sandbox.process import Message
+
+_KINDS = ("approve", "edit", "reject")
+
+
+@dataclass
+class Approval:
+    id: int
+    pause_id: str
+    call: OpenCall
+    allowed: tuple[str, ...]
+    description: str
+    decision: Decision | None = None
+
+    def event(self, observer: Observer, version: Callable[[Address], Version]) -> ApprovalNeeded:
+        write = observer.foretell(self.call)
+        before = version(write.address) if write.address else UNKNOWN
+        after = applied(write.tool, write.arguments, before) if write.tool in FILE_TOOLS else UNKNOWN
+        return ApprovalNeeded(self.id, replace(write, before=before, after=after), self.allowed, self.description)
+
+    def decide(self, decision: Decision) -> None:
+        if decision.kind not in self.allowed:
+            choices = " or ".join(self.allowed)
+            raise BadInputError(f"The agent doesn't let a reviewer {decision.kind} `{self.call.tool}`; {choices} it.")
+        if decision.kind == "edit" and decision.arguments is None:
+            raise BadInputError("An edit needs the call's new arguments.")
+        self.decision, self.call.decided = decision, True
+        if decision.kind == "edit" and decision.arguments is not None:
+            proposed = self.call.arguments.get("file_path")
+            self.call.proposed_path = proposed if proposed != decision.arguments.get("file_path") else None
+            self.call.arguments = dict(decision.arguments)
+
+    def answer(self) -> Message:
+        assert self.decision is not None
+        answer: Message = {"type": self.decision.kind}
+        if self.decision.kind == "edit":
+            answer["edited_action"] = {"name": self.call.tool, "args": self.call.arguments}
+        if self.decision.message:
+            answer["message"] = self.decision.message
+        return answer
+
+
+def is_review(pause: Message) -> bool:
+    return isinstance(pause["value"], dict) and bool(pause["value"].get("action_requests"))
+
+
+def read_approvals(pauses: Sequence[Message], calls: Sequence[OpenCall], ids: Iterator[int]) -> list[Approval]:
+    """A pause names no call ids, so each request is matched to a waiting call with its tool and arguments."""
+    waiting = [call for call in calls if not call.began and not call.decided]
+    approvals = []
+    for pause in pauses:
+        configs: list[Any] = pause["value"].get("review_configs") or []
+        allowed = {config["action_name"]: config["allowed_decisions"] for config in configs}
+        for request in pause["value"]["action_requests"]:
+            tool, arguments = request["name"], request["args"]
+            same = (call for call in waiting if (call.tool, call.arguments) == (tool, arguments))
+            call = next(same, None) or OpenCall("", tool, arguments, None)
+            waiting = [other for other in waiting if other is not call]
+            kinds = tuple(kind for kind in _KINDS if kind in allowed.get(tool, _KINDS))
+            approvals.append(Approval(next(ids), pause["id"], call, kinds, str(request.get("description", ""))))
+    return approvals
+
+
+def resume_command(approvals: Sequence[Approval]) -> Message:
+    answers: Message = {}
+    for approval in approvals:
+        answers.setdefault(approval.pause_id, {"decisions": []})["decisions"].append(approval.answer())
+    return {"kind": "resume", "answers": answers}

@@ -1,0 +1,46 @@
+"""What a run has changed so far, entry by entry."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from inspector.model.address import Address, DiskAddress, StateAddress
+from inspector.model.files import ChangeKind
+from inspector.model.overlay import Overlay, Patch
+from inspector.model.writes import ABSENT, Version
+
+
+class Changes:
+    def __init__(self) -> None:
+        self._first: dict[Address, Version] = {}
+        self._latest: dict[Address, Version] = {}
+
+    def note(self, address: Address, before: Version, after: Version) -> None:
+        self._first.setdefault(address, before)
+        self._latest[address] = after
+
+    def version(self, address: Address) -> Version | None:
+        return self._latest.get(address)
+
+    def forget(self, gone: Callable[[Address], bool]) -> None:
+        for address in list(filter(gone, self._latest)):
+            del self._first[address], self._latest[address]
+
+    def overlay(self, thread_id: str) -> Overlay:
+        patches = {
+            address: Patch(version, _kind(self._first[address], version))
+            for address, version in self._latest.items()
+            if not isinstance(address, StateAddress) or address.thread_id == thread_id
+        }
+        return Overlay("sandbox", "sandbox run", patches, thread_id)
+
+    def disk_files(self) -> Iterator[tuple[Path, bytes]]:
+        """By their paths below their workspaces."""
+        for address, version in self._latest.items():
+            if isinstance(address, DiskAddress) and version.data is not None:
+                yield Path(address.path.lstrip("/")), version.data
+
+
+def _kind(first: Version, latest: Version) -> ChangeKind | None:
+    if first == latest and first.certainty != "unknown":
+        return None
+    return "deleted" if latest == ABSENT else "added" if first == ABSENT else "modified"

@@ -1,0 +1,85 @@
+"""All the disk that a run has: views of real folders, and scratch space that takes every other write."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from inspector.model.address import DiskAddress
+from inspector.model.run import Isolation
+from inspector.model.writes import UNKNOWN, Version
+from inspector.sandbox import isolation
+from inspector.sandbox.folders import DiskChange, Folder
+
+
+class Disk:
+    def __init__(self, scratch: Path, level: Isolation, workspaces: Sequence[str]) -> None:
+        self.confined = level.level != "none"
+        self.roots: set[str] = set()
+        """Where the agent's disk backends point."""
+        self.views: list[Folder] = []
+        self._scratch, self._may_overlay, self._workspaces = scratch, level.overlay, workspaces
+        self.temporary = Folder(str(scratch / "tmp"), scratch / "tmp", starts_empty=True)
+
+    @property
+    def moved(self) -> dict[str, str]:
+        """With no OS sandbox a view can't stand at its folder's own path, so the guest is told where it is."""
+        return {} if self.confined else {view.real: str(view.shadow) for view in self.views}
+
+    def prepare(self, folders: Iterable[str], *, hide_env: bool) -> Iterator[None]:
+        """Starts afresh with views of these folders. Yields often, since a copy takes time."""
+        place = Path(tempfile.mkdtemp(dir=self._scratch))
+        self._elsewhere = Folder("/", place / "root", starts_empty=True)
+        for needed in ("/tmp", os.path.expanduser("~")) if self.confined else ():
+            (self._elsewhere.shadow / needed.lstrip("/")).mkdir(parents=True, exist_ok=True)
+        self.views = []
+        for real in sorted(set(folders), key=len):
+            if self.lacks(real):
+                overlay = (
+                    self._may_overlay
+                    and not self._scratch.is_relative_to(real)
+                    and isolation.can_overlay(real, self._scratch)
+                )
+                view = Folder(real, place / str(len(self.views)) / (Path(real).name or "view"), overlay=overlay)
+                self.views.append(view)
+                yield from view.prepare(hide_env=hide_env, confined=self.confined, skip=self._scratch)
+
+    def lacks(self, folder: str) -> bool:
+        """Whether a view of this folder could be added."""
+        return not (self.view_of(folder) or isolation.is_system(folder) or Path(folder).is_relative_to(self._scratch))
+
+    def view_of(self, path: str) -> Folder | None:
+        return next((it for it in (self.temporary, *self.views) if Path(path).is_relative_to(it.real)), None)
+
+    def seen_as(self, path: str) -> str:
+        view = None if self.confined else self.view_of(path)
+        return os.path.normpath(view.shadow / os.path.relpath(path, view.real)) if view else path
+
+    def mounts(self) -> list[isolation.Mount]:
+        views = (mount for view in (self.temporary, *self.views) for mount in view.mounts())
+        return [isolation.writable(self._elsewhere.shadow, "/"), *views]
+
+    def mark(self) -> None:
+        for folder in (self._elsewhere, self.temporary, *self.views):
+            folder.mark()
+
+    def changes(self) -> Iterator[DiskChange]:
+        for folder in (*self.views, self._elsewhere):
+            yield from folder.changes()
+        yield from (change for change in self.temporary.changes() if self.address(change.path))
+
+    def address(self, path: str) -> DiskAddress | None:
+        """In an open workspace if it can be, so that its pane shows it. None is outside every workspace."""
+        for roots in (self._workspaces, self.roots):
+            if root := max((root for root in roots if Path(path).is_relative_to(root)), key=len, default=None):
+                return DiskAddress(root, "/" + Path(path).relative_to(root).as_posix())
+        return None
+
+    def version(self, address: DiskAddress) -> Version:
+        path = real_path(address)
+        view = self.view_of(path)
+        return view.version(path) if view and os.path.realpath(path) == path else UNKNOWN
+
+
+def real_path(address: DiskAddress) -> str:
+    return os.path.normpath(os.path.join(address.root, address.path.lstrip("/")))

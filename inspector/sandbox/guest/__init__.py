@@ -1,0 +1,1 @@
+"""Runs inside the agent's interpreter. It needs only the standard library and what deepagents itself needs."""

@@ -1,0 +1,124 @@
+"""Makes the graph: the built-in agent, or the user's from their unchanged source."""
+
+import hashlib
+import importlib
+import importlib.util
+import inspect
+import os
+import sys
+from contextlib import AsyncExitStack
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from deepagents import create_deep_agent
+from langchain.agents.middleware import AgentMiddleware
+
+from . import calls, routes
+from .channel import GuestError, Message
+from .models import ScriptedModel
+from .patching import subclasses
+
+
+def built_in(spec: Message, table: list[Message]) -> Any:
+    from deepagents import FilesystemPermission
+
+    # The library refuses permissions beside a shell, which could get round them.
+    backend = routes.build(table, shell=spec["shell"] and not spec["permissions"])
+
+    def digest(path: str) -> str | None:
+        content = backend.download_files([path if path.startswith("/") else f"/{path}"])[0].content
+        return None if content is None else hashlib.sha256(content).hexdigest()
+
+    calls.digest_of.append(digest)
+    return create_deep_agent(
+        ScriptedModel(),
+        [long_result],
+        backend=backend,
+        subagents=[{"name": name, "description": name, "system_prompt": name} for name in spec["subagents"]],
+        interrupt_on=dict.fromkeys(spec["interrupt_on"], True) or None,
+        permissions=[FilesystemPermission(**rule) for rule in spec["permissions"]] or None,
+    )
+
+
+def long_result(lines: int = 5_000) -> str:
+    """Returns many lines of text, as a search or a download might."""
+    return "".join(f"Line {number} of a result too long for the model.\n" for number in range(1, lines + 1))
+
+
+def import_agent(agent: Message) -> Any:
+    sys.path[:0] = agent["import_paths"]
+    target = agent["target"]
+    sys.argv = [target]
+    module = _import_file(Path(target)) if os.path.isabs(target) else importlib.import_module(target)
+    if not hasattr(module, agent["attribute"]):
+        graphs = ", ".join(name for name, value in vars(module).items() if is_graph(value))
+        raise GuestError(
+            f"{os.path.basename(target)} has no {agent['attribute']!r}; "
+            + (f"its graphs are: {graphs}." if graphs else "name its graph, or a function that returns one.")
+        )
+    return getattr(module, agent["attribute"])
+
+
+def _import_file(file: Path) -> ModuleType:
+    """By its package's name where it has one, since running the file would break its relative imports."""
+    top = file.parent
+    while (top / "__init__.py").exists() and top != top.parent:
+        top = top.parent
+    if top == file.parent:
+        # A folder with no __init__.py is still a package, if it is below an import path.
+        above = (Path(path) for path in sys.path if path and file.is_relative_to(path))
+        top = max(above, key=lambda path: len(path.parts), default=top)
+    sys.path += [str(folder) for folder in (top, file.parent) if str(folder) not in sys.path]
+    parts = [part for part in file.relative_to(top).with_suffix("").parts if part != "__init__"]
+    if all(part.isidentifier() for part in parts) and parts[0] not in sys.modules:
+        return importlib.import_module(".".join(parts))
+    spec = importlib.util.spec_from_file_location("_sandboxed_agent", file)
+    if spec is None or spec.loader is None:
+        raise GuestError(f"{file.name} is not a Python file; name the file that defines the agent.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def is_graph(value: Any) -> bool:
+    return not isinstance(value, type) and any(kind.__name__ == "Pregel" for kind in type(value).__mro__)
+
+
+def call_factory(factory: Any, config: Message, runtime: Any) -> Any:
+    """A factory may take the run's config, its runtime, both or neither."""
+    given = []
+    for parameter in inspect.signature(factory).parameters.values():
+        described = f"{parameter.name} {parameter.annotation}".lower()
+        required = parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
+        if not required and parameter.name not in ("config", "runtime"):
+            break
+        given.append(runtime if "runtime" in described else config)
+    return factory(*given)
+
+
+async def unwrap(made: Any, closing: AsyncExitStack, name: str) -> Any:
+    if inspect.isawaitable(made):
+        made = await made
+    if hasattr(made, "__aenter__"):
+        made = await closing.enter_async_context(made)
+    elif hasattr(made, "__enter__"):
+        made = closing.enter_context(made)
+    if not is_graph(made) and hasattr(made, "compile"):
+        made = made.compile()
+    if not is_graph(made) and is_graph(getattr(made, "bound", None)):
+        made = made.bound.with_config(made.config)
+    if not is_graph(made):
+        raise GuestError(f"{name!r} gives a {type(made).__name__}; name a graph, or a function that returns one.")
+    return made
+
+
+def needs_sync() -> bool:
+    """Agents run asynchronously, as on the Agent Server, unless some middleware can't."""
+    return any(
+        getattr(kind, hook) is not getattr(AgentMiddleware, hook)
+        and getattr(kind, f"a{hook}") is getattr(AgentMiddleware, f"a{hook}")
+        for kind in subclasses(AgentMiddleware)
+        if not kind.__module__.startswith(("langchain", "deepagents"))
+        for hook in ("wrap_model_call", "wrap_tool_call")
+    )

@@ -1,0 +1,65 @@
+"""Reports Python's attempts to write where it can't. With no OS sandbox, it is also what stops them."""
+
+import errno
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from .calls import current_key
+from .channel import host
+
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+# Audit events, with the positions of the paths that they change, and of their `dir_fd`.
+_EVENTS: dict[str, tuple[tuple[int, ...], int | None]] = {
+    "open": ((0,), None),
+    "os.mkdir": ((0,), 2),
+    "os.remove": ((0,), 1),
+    "os.rmdir": ((0,), 1),
+    "os.rename": ((0, 1), 2),
+    "os.link": ((0, 1), 2),
+    "os.symlink": ((1,), 2),
+    "os.truncate": ((0,), None),
+    "os.chmod": ((0,), 2),
+    "os.chown": ((0,), 3),
+    "os.utime": ((0,), 3),
+    "shutil.rmtree": ((0,), 1),
+}
+_REMOVING = ("os.remove", "os.rmdir", "shutil.rmtree")
+
+
+def install(writable: Sequence[str], *, confined: bool) -> None:
+    folders = tuple(os.path.join(os.path.realpath(folder), "") for folder in (*writable, "/dev", "/proc"))
+
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        if event not in _EVENTS or (event == "open" and not args[2] & _WRITING):
+            return
+        positions, relative_to = _EVENTS[event]
+        if relative_to is not None and args[relative_to] not in (None, -1):
+            return
+        for given in (args[position] for position in positions):
+            if isinstance(given, int) or given == os.devnull:
+                continue
+            name = os.path.abspath(os.fsdecode(given))
+            if event in _REMOVING:
+                path = os.path.join(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
+            else:
+                path = os.path.realpath(name)
+            if os.path.join(path, "").startswith(folders) or (event == "os.mkdir" and os.path.isdir(path)):
+                continue
+            # In the OS sandbox, a write that succeeds lands in scratch space, where the host finds it.
+            if not (confined and _will_succeed(event, path)):
+                host.send("blocked", call=current_key(), path=path)
+            if not confined:
+                raise PermissionError(errno.EACCES, "The sandbox allows no writes outside the workspace", path)
+
+    sys.addaudithook(audit)
+
+
+def _will_succeed(event: str, path: str) -> bool:
+    if os.path.lexists(path):
+        return os.access(path, os.W_OK)
+    folder = os.path.dirname(path)
+    while event == "os.mkdir" and not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    return event not in _REMOVING and os.access(folder, os.W_OK)

@@ -1,0 +1,62 @@
+"""The storage lab: each script writes three files and reads them back some other way."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from inspector.analysis.writes.drafts import argument
+from inspector.model.connection import Connection
+from inspector.model.errors import BadInputError
+from inspector.model.run import Called, Failed, Finished, Heartbeat, LabRead, LabResult, RunRequest, Script
+from inspector.sandbox.plan import make_plan
+from inspector.sandbox.runner import Run
+from inspector.sandbox.scripts import ready_scripts
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.opened import Sources
+
+_PREFIX = "lab/"
+
+
+def run_lab(cancellation: Cancellation, names: Sequence[str]) -> Iterator[LabResult | Heartbeat]:
+    scripts = {
+        script.name.removeprefix(_PREFIX): script for script in ready_scripts() if script.name.startswith(_PREFIX)
+    }
+    wanted = [name.removeprefix(_PREFIX) for name in names]
+    if unknown := [name for name in wanted if name not in scripts]:
+        raise BadInputError(f"The lab has no experiment {unknown[0]!r}; choose from {', '.join(scripts)}.")
+    for name in wanted or scripts:
+        yield from _experiment(Sources(Connection(), cancellation), scripts[name])
+
+
+def _experiment(nothing: Sources, script: Script) -> Iterator[LabResult | Heartbeat]:
+    written: dict[str, str] = {}
+    reads = []
+    problem, met = None, False
+    with closing(Run(0, nothing, make_plan(nothing, RunRequest(script))).events()) as events:
+        for event in events:
+            if isinstance(event, Called):
+                path = event.arguments["file_path"]
+                if event.tool == "read_file":
+                    reads.append(LabRead(event.thread_id, path, written.get(path), event.sha256))
+                elif event.outcome == "ok":
+                    written[path] = hashlib.sha256(argument(event.arguments, "content") or b"").hexdigest()
+            elif isinstance(event, Failed):
+                problem = problem or event.message
+            elif isinstance(event, Finished):
+                met = not event.failed and not event.unmet
+            yield Heartbeat()
+    expected = script.description.rpartition("Expected: ")[2].rstrip(".")
+    yield LabResult(script.name, script.title, expected, _summary(reads), met, tuple(reads), problem)
+
+
+def _summary(reads: Sequence[LabRead]) -> str:
+    threads = list(dict.fromkeys(read.thread_id for read in reads))
+    parts = []
+    for thread in threads:
+        own = [read for read in reads if read.thread_id == thread]
+        same = sum(read.read is not None and read.read == read.written for read in own)
+        missing = sum(read.read is None for read in own)
+        counts = {"identical": same, "not found": missing, "different": len(own) - same - missing}
+        said = ", ".join(f"{count} of {len(own)} {word}" for word, count in counts.items() if count)
+        parts.append(f"thread {thread}: {said}" if len(threads) > 1 else said)
+    return "; ".join(parts) or "nothing was read"

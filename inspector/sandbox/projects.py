@@ -1,0 +1,116 @@
+"""Finding the user's agents without running their code."""
+
+import ast
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from inspector.model.errors import BadInputError
+from inspector.model.run import Agent
+from inspector.settings.typed import read_typed
+
+_CONFIG = "langgraph.json"
+_PROJECT_MARKS = (_CONFIG, "pyproject.toml", "setup.py", "requirements.txt", ".venv", ".git")
+_BUILDERS = ("create_deep_agent", "create_agent", "compile")
+
+
+def find_agent(text: str, python: str | None = None) -> Agent:
+    text = os.path.expanduser(text.strip())
+    place, _, name = text.rpartition(":")
+    if os.path.exists(text) or not place:
+        place, name = text, ""
+    path = Path(place).resolve()
+    if name and not path.exists() and all(part.isidentifier() for part in place.split(".")) and path.suffix != ".py":
+        agent = _agent(name, f"{place}:{name}", Path.cwd(), _config(Path.cwd() / _CONFIG, needed=False))
+    elif name and path.is_file() and path.suffix != ".json":
+        agent = _in_file(path, name)
+    else:
+        agents = list_agents(path)
+        chosen = [agent for agent in agents if name in ("", agent.name)]
+        if len(chosen) != 1:
+            names = ", ".join(agent.name for agent in agents)
+            wrong = f"has no graph {name!r}" if name else "has several agents" if agents else "shows no agent"
+            raise BadInputError(f"{place} {wrong}; write {place}:NAME{f', with one of {names}' if names else ''}.")
+        agent = chosen[0]
+    return replace(agent, python=python)
+
+
+def list_agents(path: Path) -> tuple[Agent, ...]:
+    path = path.expanduser().resolve()
+    path = path / _CONFIG if path.is_dir() else path
+    if not path.exists():
+        raise BadInputError(f"There is no file {path}; name the agent as FILE:NAME, or give a {_CONFIG}.")
+    if path.suffix != ".json":
+        return tuple(_in_file(path, name) for name in _likely_names(path))
+    config = _config(path, needed=True)
+    graphs = config.get("graphs")
+    if not isinstance(graphs, dict) or not graphs:
+        raise BadInputError(f"{path} lists no graphs; name the agent as FILE:NAME.")
+    targets = {name: entry.get("path") if isinstance(entry, dict) else entry for name, entry in graphs.items()}
+    return tuple(_agent(name, str(target), path.parent, config) for name, target in targets.items())
+
+
+def _in_file(file: Path, name: str) -> Agent:
+    project = _project_of(file)
+    return _agent(name, f"{file}:{name}", project, _config(project / _CONFIG, needed=False))
+
+
+def _agent(name: str, target: str, project: Path, config: dict[str, Any]) -> Agent:
+    module, colon, attribute = target.rpartition(":")
+    if not colon or not attribute.isidentifier():
+        raise BadInputError(f"The agent {name!r} is given as {target!r}; it must look like FILE:NAME.")
+    if module.endswith((".ts", ".js", ".mjs", ".mts")):
+        raise BadInputError(f"The agent {name!r} is written in JavaScript, and the sandbox runs only Python agents.")
+    if module.endswith(".py") or "/" in module or os.sep in module:
+        module = os.path.realpath(project / module)
+    listed = config.get("dependencies")
+    local = [project / it for it in listed if str(it).startswith(".")] if isinstance(listed, list) else []
+    folders = (it for folder in (project, *local) for it in (folder, folder / "src") if it.is_dir())
+    env_file = project / (config["env"] if isinstance(config.get("env"), str) else ".env")
+    paths = tuple(dict.fromkeys(map(os.path.realpath, folders)))
+    return Agent(name, module, attribute, str(project), paths, os.path.abspath(env_file))
+
+
+def _project_of(file: Path) -> Path:
+    """The nearest folder that looks like a project, short of the home folder; or else the one above its package."""
+    for folder in file.parents:
+        if folder in (Path.home(), folder.parent) or folder.parent == folder.parent.parent:
+            break
+        if any((folder / mark).exists() for mark in _PROJECT_MARKS):
+            return folder
+    return next(folder for folder in file.parents if not (folder / "__init__.py").exists())
+
+
+def _config(path: Path, *, needed: bool) -> dict[str, Any]:
+    try:
+        config = json.loads(read_typed(path)) if needed or path.is_file() else {}
+    except (json.JSONDecodeError, RecursionError) as error:
+        if needed:
+            raise BadInputError(f"{path} is not valid JSON ({error}); correct that line.") from None
+        return {}
+    return config if isinstance(config, dict) else {}
+
+
+def _likely_names(file: Path) -> list[str]:
+    """Top-level names that are given a graph, or else the functions that make one."""
+    try:
+        module = ast.parse(file.read_bytes())
+    except (OSError, SyntaxError, ValueError, RecursionError) as error:
+        raise BadInputError(f"Can't read {file} as Python ({error}); name the agent as FILE:NAME.") from None
+
+    def builds(node: ast.AST, builders: tuple[str, ...]) -> bool:
+        called = (ast.unparse(inner.func) for inner in ast.walk(node) if isinstance(inner, ast.Call))
+        return any(name.rpartition(".")[2] in builders and name != "re.compile" for name in called)
+
+    definitions = (node for node in module.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
+    functions = [node.name for node in definitions if builds(node, _BUILDERS)]
+    variables = [
+        target.id
+        for node in module.body
+        if isinstance(node, ast.Assign | ast.AnnAssign) and builds(node, (*_BUILDERS, *functions))
+        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+        if isinstance(target, ast.Name)
+    ]
+    return list(dict.fromkeys(variables or functions))

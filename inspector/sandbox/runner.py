@@ -1,0 +1,189 @@
+"""The one runner: it plays a plan's turns on the built-in agent or the user's, and tells what happens."""
+
+import hashlib
+import itertools
+from collections import defaultdict, deque
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from inspector.analysis.writes.drafts import argument
+from inspector.model.address import StateAddress
+from inspector.model.errors import CancelledError, InspectorError, NotFoundError
+from inspector.model.overlay import Overlay
+from inspector.model.routes import normalise
+from inspector.model.run import (
+    Call,
+    Called,
+    Compared,
+    Decision,
+    Failed,
+    Finished,
+    Identity,
+    Idle,
+    Notice,
+    RunEvent,
+    Started,
+    Wrote,
+)
+from inspector.model.secrets import mask_address
+from inspector.model.text import one_line
+from inspector.model.writes import Version, Write
+from inspector.sandbox import approvals, expectations
+from inspector.sandbox.changes import Changes
+from inspector.sandbox.plan import Plan, prompt_turn
+from inspector.sandbox.process import Message
+from inspector.sandbox.replays import pair_up
+from inspector.sandbox.session import RunError, Session
+from inspector.sandbox.turns import Turn, scripted_turns, with_subagents
+from inspector.sources.opened import Sources
+
+
+class Run:
+    def __init__(self, run_id: int, sources: Sources, plan: Plan) -> None:
+        self.id = run_id
+        self.stay_alive = plan.request.stay_alive
+        self._sources, self._plan = sources, plan
+        self._turns = deque(plan.turns)
+        self._thread = plan.identity.thread or ""
+        self._changes = Changes()
+        self._approvals: list[approvals.Approval] = []
+        self._approval_ids = itertools.count(1)
+        self._writes: list[Write] = []
+        self._ended: dict[str, Called] = {}
+        self._written: dict[str, set[str]] = defaultdict(set)
+        self._failed, self._unmet = False, 0
+        for path, data in plan.seed.files.items() if plan.seed else ():
+            self._changes.note(StateAddress(self._thread, path), Version(data), Version(data))
+
+    def add_call(self, call: Call) -> None:
+        expectations.check_spelling(call.expect)
+        self._turns += scripted_turns([call], self._plan.identity, self._plan.call_numbers)
+
+    def add_prompt(self, prompt: str, identity: Identity) -> None:
+        self._turns.append(prompt_turn(self._plan, prompt, identity))
+
+    def decide(self, approval_id: int, decision: Decision) -> None:
+        approval = next((it for it in self._approvals if it.id == approval_id and not it.decision), None)
+        if approval is None:
+            raise NotFoundError("That call is no longer waiting for a decision.")
+        approval.decide(decision)
+
+    def overlay(self, thread_id: str | None) -> Overlay:
+        return self._changes.overlay(thread_id or self._thread)
+
+    def events(self) -> Generator[RunEvent, None, None]:
+        yield Started(self.id, self._plan.isolation, self._thread)
+        yield from map(Notice, self._plan.notices)
+        with ExitStack() as closing:
+            try:
+                self._session = Session(self._sources, self._plan, self._changes, closing)
+                for event in self._work():
+                    self._remember(event)
+                    yield event
+            except CancelledError:
+                raise
+            except RunError as error:
+                self._failed = True
+                self._session.end_guest()
+                yield from self._session.observer.end_turn()
+                yield error.event
+            except InspectorError as error:
+                self._failed = True
+                yield Failed(str(error))
+            except OSError as error:
+                self._failed = True
+                yield Failed(f"The run's scratch folder can't be used ({error}); check TMPDIR and its free space.")
+        yield Finished(self._failed, self._unmet)
+
+    def _work(self) -> Iterator[RunEvent]:
+        yield from self._session.start()
+        yield from self._play_all()
+        if self._plan.originals is not None:
+            yield Compared(pair_up(self._plan.originals, self._writes))
+        while self.stay_alive or self._turns:
+            if not self._turns:
+                yield Idle()
+            while self.stay_alive and not self._turns:
+                yield from self._session.wait()
+            yield from self._play_all()
+        if self._plan.request.keep_in:
+            self._session.keep(Path(self._plan.request.keep_in))
+
+    def _remember(self, event: RunEvent) -> None:
+        if isinstance(event, Wrote):
+            write = event.write
+            self._writes.append(write)
+            # A read is compared with what the call asked to write, so damage on the way in shows too.
+            data = argument(write.arguments, "content") if write.tool == "write_file" else write.after.data
+            if write.outcome == "ok" and write.path and data is not None:
+                self._written[normalise(write.path)].add(hashlib.sha256(data).hexdigest())
+        elif isinstance(event, Called):
+            self._ended[event.tool_call_id] = event
+
+    def _play_all(self) -> Iterator[RunEvent]:
+        while self._turns:
+            yield from self._play(self._turns.popleft())
+
+    def _play(self, turn: Turn) -> Iterator[RunEvent]:
+        session, plan = self._session, self._plan
+        if turn.restart:
+            yield from session.restart()
+        observer = session.observer
+        observer.identity, self._thread = turn.identity, turn.identity.thread or ""
+        self._ended.clear()
+        first_write = len(self._writes)
+        yield from itertools.starmap(observer.given, turn.files.items())
+        if plan.seed and plan.seed.identity.thread == self._thread:
+            turn, plan.seed = turn.after(plan.seed), None
+        last = yield from session.work(turn.command())
+        while last["kind"] == "paused" and (resume := (yield from self._review(turn, last["pauses"]))):
+            last = yield from session.work(resume)
+        yield from observer.end_turn()
+        yield from observer.read(last)
+        played = turn.calls
+        if last["kind"] == "crashed":
+            self._failed = True
+            yield Failed(mask_address(last["message"]), mask_address(last["details"]), fatal=False)
+        if self._ended and (rest := tuple(call for call in turn.calls if call.id not in self._ended)):
+            # A call that raises ends its turn, but needn't end the script.
+            played = tuple(call for call in turn.calls if call.id in self._ended)
+            if played:
+                self._turns.appendleft(
+                    replace(turn, calls=rest, messages=turn.messages[-1:], files={}, values={}, restart=False)
+                )
+        yield from self._check(played or turn.calls, turn.identity, self._writes[first_write:])
+
+    def _check(self, calls: tuple[Call, ...], identity: Identity, writes: list[Write]) -> Iterator[RunEvent]:
+        for call in with_subagents(calls):
+            if call.id not in self._ended and not self._failed and self._plan.originals is None:
+                yield Notice(f"The agent never made the call {call.id} ({call.tool}).")
+            if call.expect:
+                ids = {inner.id for inner in with_subagents([call])}
+                own = [write for write in writes if write.tool_call_id in ids]
+                written = self._written[normalise(str(call.arguments.get("file_path", "/")))]
+                checked = expectations.check(call, self._ended.get(call.id or ""), own, identity.values, written)
+                self._unmet += not checked.met
+                yield checked
+
+    def _review(self, turn: Turn, pauses: list[Message]) -> Generator[RunEvent, None, Message | None]:
+        session, policy = self._session, self._plan.request.approvals
+        if other := next((pause for pause in pauses if not approvals.is_review(pause)), None):
+            yield Notice(f"The agent paused with a question that is no approval: {one_line(str(other['value']))}")
+            return None
+        self._approvals = approvals.read_approvals(pauses, list(session.observer.open.values()), self._approval_ids)
+        scripted = {call.id: call.decision for call in with_subagents(turn.calls)}
+        for approval in list(self._approvals):
+            decision = scripted.get(approval.call.id) or (None if policy == "ask" else Decision(policy))
+            if decision is None:
+                yield approval.event(session.observer, session.version)
+                continue
+            approval.decide(decision)
+            if self._plan.originals is None:
+                yield Notice(
+                    f"The agent paused before {approval.call.id} ({approval.call.tool}); answered: {decision.kind}."
+                )
+        while not all(approval.decision for approval in self._approvals):
+            yield from session.wait()
+        return approvals.resume_command(self._approvals)
