@@ -9,8 +9,9 @@ from inspector.cleanup.deleting import delete
 from inspector.cleanup.plan import Plan, start_plan
 from inspector.cleanup.targets import write_refusal
 from inspector.model.cleanup import Candidate, Copy, Preview, Progress, Selection, Ticks
-from inspector.model.errors import NotFoundError
+from inspector.model.errors import EncryptionError, NotFoundError
 from inspector.model.page import Page
+from inspector.model.text import one_line
 from inspector.sources.opened import Sources
 
 _REPORT_SECONDS = 0.1
@@ -47,6 +48,15 @@ def preview_rows(sources: Sources, preview_id: int, offset: int = 0, limit: int 
     return Page(tuple(map(plan.candidate, rows)), len(plan.found), offset)
 
 
+def thread_titles(sources: Sources, thread_ids: tuple[str, ...]) -> dict[str, str]:
+    """So that people know a thread in a preview. Deleting one needs no key, so neither does this."""
+    try:
+        openings = sources.need_checkpoints().openings(thread_ids)
+    except EncryptionError:
+        return {}
+    return {thread_id: one_line(opening.title or "") for thread_id, opening in openings.items()}
+
+
 def apply(sources: Sources, preview_id: int, ticks: Ticks, erase: bool = False) -> Iterator[Progress]:
     """Call this only once the user has confirmed. With `erase` there is no undo."""
     yield from delete(sources, _plan(sources, preview_id), ticks, erase=erase)
@@ -55,6 +65,10 @@ def apply(sources: Sources, preview_id: int, ticks: Ticks, erase: bool = False) 
 def stop(sources: Sources, preview_id: int) -> None:
     """Ends `apply` between two batches, so that its last progress is exact."""
     _plan(sources, preview_id).stopped = True
+
+
+def was_deleted(sources: Sources, preview_id: int, thread_id: str) -> bool:
+    return any(found.key == (thread_id,) for found in _plan(sources, preview_id).deleted)
 
 
 def surviving_copies(sources: Sources, preview_id: int, erased: bool) -> Iterator[list[Copy]]:

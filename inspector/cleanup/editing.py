@@ -7,13 +7,14 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from inspector.cleanup.recording import Recording
-from inspector.cleanup.stored_values import checked_json, expiry_value, file_value, time_value
+from inspector.cleanup.stored_values import checked_json, expiry_value, file_value, indented, time_value
 from inspector.cleanup.targets import Target, sql_store, target_of, write_refusal
 from inspector.cleanup.undo_file import Batch
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import Action
 from inspector.model.editing import Draft, Edit, EditPreview, Raced, Saved
 from inspector.model.errors import BadInputError, NotFoundError
+from inspector.model.secrets import is_env_file, mask_values
 from inspector.model.store import Item, ItemQuery
 from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Key
@@ -155,7 +156,9 @@ def _draft(store: SqlStore, address: StoreAddress, item: Item | None) -> Draft:
     if item is None:
         return Draft(address, None, b"", True, store.has_ttl)
     is_file = bool(item.file and not item.file.problem)
-    return Draft(address, _version(item.raw), item.data, is_file, store.has_ttl, item.expires_at)
+    data = item.data if is_file or item.problem else indented(item.raw)
+    secret = is_env_file(item.key) or (not is_file and mask_values(item.value) != item.value)
+    return Draft(address, _version(item.raw), data, is_file, store.has_ttl, item.expires_at, secret)
 
 
 def _version(value: object) -> str | None:

@@ -3,6 +3,7 @@
 import base64
 import json
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from inspector.model.errors import BadInputError
@@ -43,3 +44,12 @@ def checked_json(data: bytes) -> str:
     if not isinstance(value, dict):
         raise BadInputError('A Store value must be a JSON object; wrap it like {"value": ...}.')
     return text
+
+
+def indented(raw: bytes) -> bytes:
+    """Stored JSON laid out for editing, unless that would round a number."""
+    try:
+        laid_out = json.dumps(json.loads(raw), indent=2, ensure_ascii=False).encode() + b"\n"
+        return laid_out if json.loads(laid_out, parse_float=Decimal) == json.loads(raw, parse_float=Decimal) else raw
+    except (ValueError, ArithmeticError, RecursionError):
+        return raw

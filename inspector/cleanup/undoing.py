@@ -8,7 +8,7 @@ from typing import Any
 
 from inspector.cleanup.history import describe
 from inspector.cleanup.stored_values import expiry_value
-from inspector.cleanup.targets import Target, open_identities, target_of
+from inspector.cleanup.targets import Target, open_identities, target_of, write_refusal
 from inspector.cleanup.undo_file import BATCH, UNDONE, Batch, Header, UndoFile
 from inspector.formats.times import read_time
 from inspector.model.cleanup import Progress, Skipped, SkipReason, UndoPreview
@@ -40,7 +40,8 @@ def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
             if target.kind == "store":
                 items = _by_key(tables[0], batch.before[0])
                 expired += sum(_is_expired(item, now) for key in keys for item in items.get(key, ()))
-        return UndoPreview(describe(undo, [undo.header.identity]), count, expired, tuple(labels))
+        change = describe(undo, [undo.header.identity])
+    return UndoPreview(change, count, expired, tuple(labels), write_refusal(sources))
 
 
 def undo_change(sources: Sources, change_id: str, *, renew: bool) -> Iterator[Progress]:

@@ -9,7 +9,7 @@ from itertools import chain
 import click
 
 from inspector.api import cleanup
-from inspector.api.cleanup_edit import apply_edit, preview_edit
+from inspector.api.cleanup_edit import apply_edit, edit_patch, preview_edit
 from inspector.cli.connecting import Command
 from inspector.cli.output import print_json, print_table, say, warn
 from inspector.model.cleanup import COPIES_NOTE, SKIP_REASONS, Preview, Progress, Selection, Skipped, Ticks, counted
@@ -91,7 +91,7 @@ def run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes:
         raise _raced(opened, preview)
     warn(preview.notes)
     if not yes and edit.data is not None:
-        _say_diff(edit.address.key, opened.data, edit.data)
+        say(edit_patch(opened, edit.data).rstrip("\n"))
     if preview.refusal and (yes or on_terminal()):
         raise SourceError(preview.refusal)
     what = f"{edit.address.label} in {preview.database}"
@@ -107,14 +107,8 @@ def run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes:
 
 
 def _raced(opened: Draft, raced: Raced) -> InspectorError:
-    _say_diff(opened.address.key, opened.data, raced.current.data)
+    say(edit_patch(opened, raced.current.data).rstrip("\n"))
     return InspectorError(f"{opened.address.label} was changed meanwhile, as above, so nothing was written; try again.")
-
-
-def _say_diff(path: str, before: bytes, after: bytes) -> None:
-    from inspector.api.cleanup_edit import edit_patch
-
-    say(edit_patch(path, before, after).rstrip("\n"))
 
 
 def _list(sources: Sources, preview: Preview) -> None:

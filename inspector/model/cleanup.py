@@ -206,6 +206,7 @@ class UndoPreview:
     count: int
     expired: int
     first_labels: tuple[str, ...]
+    refusal: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

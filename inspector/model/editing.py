@@ -17,6 +17,7 @@ class Draft:
     is_file: bool
     has_ttl: bool
     expires_at: datetime | None = None
+    holds_secrets: bool = False
 
 
 @dataclass(frozen=True, slots=True)

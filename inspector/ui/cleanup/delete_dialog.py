@@ -1,0 +1,190 @@
+"""Preview, confirm, delete, and say what was skipped and where copies survive."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from inspector.api import cleanup
+from inspector.api.cleanup_history import forget_changes
+from inspector.model.cleanup import ChosenThreads, IdleThreads, Preview, Progress, Selection
+from inspector.model.errors import InspectorError
+from inspector.model.text import size_text
+from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
+from inspector.ui.cleanup.preview_list import PreviewList
+from inspector.ui.cleanup.undo_dialog import UndoDialog, announce
+from inspector.ui.cleanup.words import amount, skip_reason
+from inspector.ui.shell import Shell
+from inspector.ui.widgets.controls import button
+from inspector.ui.widgets.dialogs import confirm
+from inspector.ui.widgets.labels import Label
+from inspector.ui.widgets.layout import STRETCH, column, row, surface
+from inspector.ui.widgets.notices import Placeholder
+
+
+class DeleteDialog(JobDialog):
+    def __init__(self, shell: Shell, selection: Selection) -> None:
+        super().__init__(shell, "danger")
+        of_threads = isinstance(selection, ChosenThreads | IdleThreads)
+        self.name(self.tr("Delete threads") if of_threads else self.tr("Delete from the Store"), self.tr("Delete"))
+        self._selection = selection
+        self._preview: Preview | None = None
+        self._progress: Progress | None = None
+        self._running = False
+        self._remarks: list[Remark] = []
+        self._older_changes: dict[str, None] = {}
+        self.list = PreviewList(shell, self.tr("Preview"))
+        self.list.ticks_changed.connect(self._count)
+        self.results = RemarkList(self.tr("Results"))
+        self._holder = Placeholder(surface(column(self.list.headings, self.list, margins=1, spacing=0), "card"))
+        self._results_card = surface(column(self.results, margins=(1, 4)), "card")
+        self._tally = Label(look="small", tone="muted")
+        tick_all = button(self.tr("Tick all"), lambda: self.list.tick_all(True), "link")
+        untick_all = button(self.tr("Untick all"), lambda: self.list.tick_all(False), "link")
+        self._tick_bar = surface(row(self._tally, STRETCH, tick_all, untick_all))
+        self._note = Label(look="small", tone="muted", wrap=True)
+        self.erase = QCheckBox(self.tr("Erase for good, with no undo"))
+        self.erase.toggled.connect(self._count)
+        self._undo = button(self.tr("Undo…"), self._open_undo, icon_name="arrow-counter-clockwise")
+        self._forget = button(self.tr("Delete those undo files"), lambda: self.work(self._forget_older()))
+        widget: QWidget
+        for widget, weight in ((self._holder, 1), (self._tick_bar, 0), (self._note, 0), (self._results_card, 1)):
+            self.body.addWidget(widget, weight)
+        for widget in (self._forget, self._undo, self.erase):
+            self.buttons.insertWidget(0, widget)
+        for widget in (self._tick_bar, self._note, self._results_card, self._undo, self._forget, self.erase):
+            widget.hide()
+        self.resize(820, 560)
+
+    async def prepare(self) -> None:
+        self._holder.show_notice(self.tr("Looking…"), icon="hourglass")
+        async for preview in self.shell.jobs.stream(cleanup.preview, self._selection):
+            self._holder.show_notice(self.tr("Looking…"), amount(preview.count, preview.noun), "hourglass")
+        self._preview = preview
+        self.subtitle.setText(self.tr("Database: {0}\nChosen: {1}").format(preview.database, preview.description))
+        self.banner.say(preview.refusal or " ".join(preview.notes), "warning")
+        if not preview.count:
+            self._holder.show_notice(self.tr("Nothing matches"), icon="check-circle")
+            self.offer_only_close()
+            return
+        await self.list.show_preview(preview)
+        self._holder.show_content()
+        self._tick_bar.show()
+        self.erase.setVisible(not preview.refusal)
+        self._count()
+
+    async def proceed(self) -> None:
+        preview, erase = self._preview, self.erase.isChecked()
+        assert preview
+        if erase and not await self._sure_to_erase(preview):
+            self._count()
+            return
+        self._running = True
+        self.cancel.setText(self.tr("Stop"))
+        for widget in (self.erase, self._tick_bar, self.list):
+            widget.setEnabled(False)
+        try:
+            async for progress in self.shell.jobs.stream(cleanup.apply, preview.id, self.list.ticks, erase):
+                self._progress = progress
+                self.show_progress(progress)
+                skipped = progress.newly_skipped
+                self._remarks += (Remark(entry.label, skip_reason(entry.reason), "warning") for entry in skipped)
+            await self._leave_deleted_thread(preview)
+        finally:
+            self._running = False
+            self.shell.refresh()
+        self._report(preview, erase)
+        await self._find_copies(preview, erase)
+
+    def failed(self, error: InspectorError) -> None:
+        super().failed(error)
+        if self._preview is None:
+            self._holder.hide()
+            self.fit_height()
+        self.erase.hide()
+        self._undo.setVisible(bool(self._progress and self._progress.undo_id))
+        self.offer_only_close()
+
+    def reject(self) -> None:
+        if self._running and self._preview:
+            self.cancel.setEnabled(False)
+            self.shell.start(self.shell.jobs.call(cleanup.stop, self._preview.id))
+        else:
+            super().reject()
+
+    def _count(self) -> None:
+        assert self._preview
+        count, size = self.list.ticked
+        what = amount(count, self._preview.noun)
+        self._tally.setText(
+            self.tr("{0} of {1} ticked · {2}").format(f"{count:,}", f"{self._preview.count:,}", size_text(size))
+        )
+        self.ok.setText((self.tr("Erase {0}") if self.erase.isChecked() else self.tr("Delete {0}")).format(what))
+        self.ok.setEnabled(count > 0 and not self._preview.refusal)
+
+    async def _sure_to_erase(self, preview: Preview) -> bool:
+        text = self.tr("No copy is kept of the {0} in {1}. This can't be undone.")
+        what = amount(self.list.ticked[0], preview.noun)
+        title, ok_text = self.tr("Erase for good?"), self.tr("Erase for good")
+        return await confirm(self, title, text.format(what, preview.database), ok_text, "danger")
+
+    async def _leave_deleted_thread(self, preview: Preview) -> None:
+        state = self.shell.state
+        thread_id = state.thread_id.value
+        if preview.noun != "thread" or thread_id is None:
+            return
+        if await self.shell.jobs.call(cleanup.was_deleted, preview.id, thread_id):
+            state.subject.set(None)
+            state.moment.set(None)
+
+    def _report(self, preview: Preview, erased: bool) -> None:
+        progress = self._progress
+        assert progress
+        said = (self.tr("Erased {0}.") if erased else self.tr("Deleted {0}.")).format(
+            amount(progress.done, preview.noun)
+        )
+        if progress.skipped:
+            said += " " + self.tr("Skipped {0} that had changed or gone.").format(f"{progress.skipped:,}")
+        if untouched := progress.total - progress.done - progress.skipped:
+            said += " " + self.tr("Stopped before the other {0}.").format(f"{untouched:,}")
+        self.banner.say(said, "good" if progress.done == progress.total else "warning")
+        announce(self.shell, said, progress.undo_id)
+        for widget in (self._holder, self._tick_bar, self.erase):
+            widget.hide()
+        self._undo.setVisible(progress.undo_id is not None)
+        if preview.noun == "item" and progress.done:
+            self._note.setText(
+                self.tr(
+                    "A deleted memory stays in the state, and so in the prompt, of every thread that had loaded or"
+                    " read it, until that thread is deleted. Backups keep it too."
+                )
+            )
+            self._note.show()
+        self.offer_only_close()
+        self._show_remarks()
+
+    async def _find_copies(self, preview: Preview, erased: bool) -> None:
+        async for copies in self.shell.jobs.stream(cleanup.surviving_copies, preview.id, erased):
+            for copy in copies:
+                holder = self.tr("Thread {0} {1}") if copy.thread_id else self.tr("Change {0}: {1}")
+                self._remarks.append(Remark(copy.label, holder.format(copy.thread_id or copy.change_id, copy.how)))
+                if copy.change_id:
+                    self._older_changes[copy.change_id] = None
+                    self._forget.show()
+            if copies:
+                self._show_remarks()
+
+    def _show_remarks(self) -> None:
+        self.results.set_rows(tuple(self._remarks))
+        self._results_card.setVisible(bool(self._remarks))
+        self.fit_height(480 if self._remarks else 0)
+
+    async def _forget_older(self) -> None:
+        text = self.tr("The changes that they record can then no longer be undone.")
+        if await confirm(self, self.tr("Delete those undo files?"), text, self.tr("Delete them"), "danger"):
+            await self.shell.jobs.call(forget_changes, tuple(self._older_changes))
+            self._forget.hide()
+            self.banner.say(self.tr("Those undo files are deleted."), "good")
+            self.shell.refresh()
+
+    def _open_undo(self) -> None:
+        assert self._progress and self._progress.undo_id
+        self.finish()
+        UndoDialog(self.shell, self._progress.undo_id).present()

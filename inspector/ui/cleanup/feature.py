@@ -1,0 +1,95 @@
+"""The page's place on the rail, and the menu entries. What they open is imported when it is first wanted."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QWidget
+
+from inspector.model.address import StoreAddress
+from inspector.model.cleanup import ChosenItems, ChosenThreads, Expired, WholeNamespace
+from inspector.model.store import Namespace
+from inspector.model.subjects import Moment, address_of
+from inspector.ui.cleanup import PAGE, open_cleanup, preview_deletion
+from inspector.ui.icons import icon
+from inspector.ui.shell import Shell
+from inspector.ui.state import Selection
+from inspector.ui.words import counted
+
+if TYPE_CHECKING:
+    from inspector.ui.cleanup.edit_dialog import Purpose
+
+
+class CleanupFeature(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        window = shell.window
+        window.add_page(PAGE, self.tr("Clean up"), "trash", self._make_page, "Ctrl+5")
+        self._edit_shown = window.add_action("tools", self.tr("Edit this memory…"), self._edit_subject, "Ctrl+E")
+        self._store_actions = (
+            window.add_action("tools", self.tr("Add a memory…"), lambda: self._edit("add", StoreAddress((), ""))),
+            window.add_action(
+                "tools", self.tr("Delete all expired items…"), lambda: preview_deletion(shell, Expired())
+            ),
+            window.add_action("tools", self.tr("Export the Store…"), lambda: self._export(())),
+        )
+        shell.add_menu_filler(self._fill)
+        for value in (shell.state.subject, shell.state.opened):
+            value.changed.connect(self._enable)
+        self._enable()
+
+    def _make_page(self) -> QWidget:
+        from inspector.ui.cleanup.page import CleanupPage
+
+        return CleanupPage(self._shell)
+
+    def _enable(self) -> None:
+        state = self._shell.state
+        self._edit_shown.setEnabled(isinstance(address_of(state.subject.value), StoreAddress))
+        for action in self._store_actions:
+            action.setEnabled(bool(state.opened.value and state.opened.value.store))
+
+    def _fill(self, menu: QMenu, selection: Selection) -> None:
+        shell, opened = self._shell, self._shell.state.opened.value
+        has_ttl = bool(opened and opened.has_ttl)
+
+        def add(text: str, icon_name: str, act: Callable[[], object]) -> None:
+            menu.addAction(icon(icon_name), text).triggered.connect(lambda: act())
+
+        items = tuple(entry for entry in selection.entries if isinstance(entry, StoreAddress))
+        if len(items) == 1 == len(selection.entries):
+            add(self.tr("Edit…"), "pencil-simple", lambda: self._edit("edit", items[0]))
+            if has_ttl:
+                add(self.tr("Set or clear the TTL…"), "timer", lambda: self._edit("ttl", items[0]))
+        if items:
+            text = counted(len(items), self.tr("Delete {0} item…"), self.tr("Delete {0} items…"))
+            add(text, "trash", lambda: preview_deletion(shell, ChosenItems(items)))
+        if len(selection.namespaces) == 1:
+            namespace = selection.namespaces[0]
+            add(self.tr("Add a memory here…"), "plus", lambda: self._edit("add", StoreAddress(namespace, "")))
+            add(self.tr("Export the namespace…"), "export", lambda: self._export(namespace))
+            add(self.tr("Show in Clean up"), "chart-bar", lambda: open_cleanup(shell, namespace))
+            if has_ttl:
+                add(self.tr("Delete expired items…"), "trash", lambda: preview_deletion(shell, Expired(namespace)))
+            add(self.tr("Delete the namespace…"), "trash", lambda: preview_deletion(shell, WholeNamespace(namespace)))
+        moments = (*map(Moment, selection.threads), *selection.checkpoints)
+        if len(moments) == 1:
+            add(self.tr("Export its files…"), "export", lambda: self._export(moments[0]))
+        if selection.threads:
+            text = counted(len(selection.threads), self.tr("Delete {0} thread…"), self.tr("Delete {0} threads…"))
+            add(text, "trash", lambda: preview_deletion(shell, ChosenThreads(selection.threads)))
+
+    def _edit_subject(self) -> None:
+        if isinstance(address := address_of(self._shell.state.subject.value), StoreAddress):
+            self._edit("edit", address)
+
+    def _edit(self, purpose: "Purpose", address: StoreAddress) -> None:
+        from inspector.ui.cleanup.edit_dialog import EditDialog
+
+        EditDialog(self._shell, purpose, address).present()
+
+    def _export(self, what: Namespace | Moment) -> None:
+        from inspector.ui.cleanup.export_dialog import ExportDialog
+
+        ExportDialog(self._shell, what).present()

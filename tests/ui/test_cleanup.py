@@ -1,0 +1,204 @@
+import json
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from inspector.model.address import StoreAddress
+from inspector.model.cleanup import ChosenItems, Expired
+from inspector.model.subjects import Entry, Moment
+from inspector.ui.cleanup import open_cleanup, preview_deletion, put_back
+from inspector.ui.state import Selection
+from tests.cleanup.stores import INDEX, dump, open_bench
+from tests.support.agents import Agent, write
+
+NOTE = StoreAddress(("users", "a"), "/note.md")
+
+
+@pytest.fixture
+def bench(tmp_path):
+    with open_bench("sqlite", tmp_path, index=INDEX) as bench:
+        yield bench
+
+
+def press(window, text):
+    """Dialogs fill in as their worker answers."""
+
+    def ready():
+        try:
+            return window.find(text).isEnabled()
+        except AssertionError:
+            return False
+
+    window.until(ready, 30)
+    window.click(text)
+
+
+def says(window, text):
+    window.until(lambda: text in window.text(), 30)
+
+
+def menu(window, entry, **selection):
+    window.shell.show_menu(Selection(**selection), QPoint(200, 200))
+    window.choose(entry)
+
+
+def test_delete_what_expired_under_users_and_undo_it(window, bench):
+    for namespace, key in (("users.a", "1"), ("users.a", "2"), ("users.b", "3"), ("users.b", "4"), ("teams", "5")):
+        bench.put(namespace, key, expires_in=-5)
+    bench.put("users.a", "live", expires_in=500)
+    window.open(bench.source)
+    window.click("Clean up")
+    assert window.rows("Namespaces")[1] == "users: Expired 4, Within 7 days 1, Live 0, No TTL 0"
+    window.pick("Namespaces", "users")
+    press(window, "Delete 4 expired…")
+    says(window, "4 of 4 ticked")
+    assert bench.source in window.text(window.dialog())
+    window.pick("Preview", "users.a 2")
+    bench.put("users.b", "4", "rewritten", expires_in=500)
+    original = bench.dump()
+
+    press(window, "Delete 3 items")
+    says(window, "Deleted 2 items. Skipped 1")
+    assert window.rows("Results") == ["users.b 4: Skipped: renewed or rewritten since the preview"]
+    assert {key for _, key in bench.names()} == {"2", "4", "5", "live"}
+    press(window, "Close")
+
+    changes = window.find("Changes")
+    assert window.rows("Changes") == ["Deleted 2 items: expired under users."]
+    QTest.mouseClick(changes.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(changes.viewport().width() - 30, 24))
+    window.until(lambda: window.dialog() and window.dialog().renew.isVisible())
+    press(window, "Undo")
+    says(window, "Undid the change to 2 items.")
+    window.settle()
+    assert bench.dump() == original
+    assert window.rows("Changes") == ["Deleted 2 items: expired under users. Undone"]
+
+
+def test_edit_race_ttl_put_back_and_add(window, bench):
+    def stored(key=NOTE.key):
+        return bench.store.get(NOTE.namespace, key).value["content"]
+
+    bench.put("users.a", NOTE.key, "one\u00a0\r\ntwo\r\n")
+    window.open(bench.source)
+    window.shell.go(subject=Entry(NOTE))
+    window.choose("Edit this memory")
+    window.until(lambda: window.dialog() and window.dialog().ok.isEnabled())
+    window.type("Contents", "<b>")
+    press(window, "Review…")
+    says(window, "embedding would be out of date")
+    bench.put("users.a", NOTE.key, "the agent's")
+    press(window, "Save")
+    says(window, "Not saved")
+    assert "the agent's" in window.dialog().diff.diff.new.characters
+    assert stored() == "the agent's"
+    for step in ("Back", "Review…", "Save"):
+        press(window, step)
+    says(window, "Saved users.a")
+    assert stored() == "<b>one\u00a0\r\ntwo\r\n"
+
+    menu(window, "Set or clear the TTL", entries=(NOTE,))
+    press(window, "Review…")
+    says(window, "is not an age")
+    window.type("Time to live", "2h")
+    for step in ("Review…", "Save"):
+        press(window, step)
+    window.until(lambda: not window.dialog())
+    assert bench.sql("SELECT ttl_minutes FROM store") == [(120,)]
+
+    put_back(window.shell, NOTE, b"mixed\r\nends\n")
+    press(window, "Save")
+    window.until(lambda: not window.dialog())
+    assert stored() == "mixed\r\nends\n"
+
+    menu(window, "Add a memory here", namespaces=(NOTE.namespace,))
+    window.until(lambda: window.dialog() and window.dialog().ok.isEnabled())
+    window.type("Key", "/new.md")
+    window.type("Contents", "fresh")
+    for step in ("Review…", "Save"):
+        press(window, step)
+    window.until(lambda: not window.dialog())
+    assert stored("/new.md") == "fresh"
+    for step in ("Undo…", "Undo"):
+        press(window, step)
+    says(window, "Undid")
+    assert bench.names() == {("users.a", NOTE.key)}
+
+
+def test_rules_orphans_erasure_export_and_a_never_writable_connection(window, bench, tmp_path, inspector_home):
+    bench.put("users.a.episodic", "old", updated_ago=8)
+    bench.put("users.a.episodic", "swept", expires_in=-5)
+    bench.put("users.a", NOTE.key, "private")
+    bench.store.sweep_ttl()
+    window.open(bench.source, never_writable=True)
+    preview_deletion(window.shell, ChosenItems((NOTE,)))
+    says(window, "1 of 1 ticked")
+    assert "never writable" in window.text(window.dialog())
+    assert not window.dialog().ok.isEnabled()
+    press(window, "Cancel")
+
+    window.open(bench.source)
+    open_cleanup(window.shell, ("users",))
+    says(window, "No checkpointer is open")
+    window.type("Namespace of the rule", "users.*.episodic")
+    window.type("Age of the rule", "7d")
+    for step in ("Save the rule", "Apply the rules…", "Delete 1 item", "Close"):
+        press(window, step)
+    for step in ("Sweep…", "Delete 1 orphaned embedding", "Close"):
+        press(window, step)
+    assert bench.names() == bench.names("store_vectors") == {("users.a", NOTE.key)}
+
+    menu(window, "Export the namespace", namespaces=(("users",),))
+    window.find("Destination").setText(str(tmp_path / "out"))
+    for step in ("JSON Lines", "Export"):
+        press(window, step)
+    says(window, "Exported 1 to")
+    assert json.loads((tmp_path / "out.jsonl").read_text())["value"]["content"] == "private"
+
+    menu(window, "Delete 1 item", entries=(NOTE,))
+    for step in ("Erase for good, with no undo", "Erase 1 item", "Erase for good"):
+        press(window, step)
+    says(window, "Erased 1 item.")
+    assert not bench.names()
+    assert not any(b"private" in file.read_bytes() for file in inspector_home.rglob("*.undo"))
+
+
+def test_delete_the_open_thread_and_undo_it(window, sqlite_storage):
+    agent = Agent(sqlite_storage)
+    for thread in ("kept", "going"):
+        agent.run(write("/a.md", "a"), thread=thread, prompt=f"About {thread}")
+    original = dump(sqlite_storage.checkpoints_source)
+    window.open(*sqlite_storage.sources)
+    window.shell.go(Moment("going"))
+    window.settle()
+    menu(window, "Delete 1 thread", threads=("going",))
+    says(window, "1 of 1 ticked")
+    assert window.rows("Preview")[0].startswith("going About going, ")
+    press(window, "Delete 1 thread")
+    says(window, "Deleted 1 thread.")
+    window.run(window.shell.tasks.idle())
+    assert window.state.thread_id.value != "going"
+    assert not window.errors
+    for step in ("Undo…", "Undo"):
+        press(window, step)
+    says(window, "Undid")
+    assert dump(sqlite_storage.checkpoints_source) == original
+
+
+def test_a_long_preview_is_read_as_it_scrolls_and_can_be_stopped(window, bench):
+    bench.sql(
+        "WITH RECURSIVE n(i) AS (SELECT 10000 UNION ALL SELECT i + 1 FROM n WHERE i < 29999)"
+        " INSERT INTO store (prefix, key, value, expires_at) SELECT 'n', i, '{}', '2001-01-01 00:00:00' FROM n"
+    )
+    window.open(bench.source)
+    preview_deletion(window.shell, Expired())
+    says(window, "20,000 of 20,000 ticked")
+    dialog = window.dialog()
+    assert dialog.list.describe(19_999) == "Loading…"
+    dialog.list.scrollToBottom()
+    window.until(lambda: dialog.list.describe(19_999).startswith("n 29999"))
+
+    dialog.bar.valueChanged.connect(dialog.cancel.click)
+    press(window, "Delete 20,000 items")
+    says(window, "Stopped before the other")
+    assert f"Deleted {20_000 - len(bench.names()):,} items." in window.text(dialog)
