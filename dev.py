@@ -131,7 +131,8 @@ def system_needs(*, x11: bool, developing: bool) -> list[Need]:
         if not loads(library)
     ]
     if not has_font():
-        needs.append(Need("a font", "fonts-dejavu-core", "dejavu-sans-fonts"))
+        needs.append(Need("fonts", "fonts-dejavu-core", "dejavu-sans-fonts"))
+        needs.append(Need("fonts", "fonts-wqy-microhei", "google-noto-sans-cjk-fonts"))  # the demo holds CJK text
     if not shutil.which("bwrap"):
         needs.append(Need("bubblewrap (isolates agent runs)", "bubblewrap", "bubblewrap", required=False))
     if developing and not shutil.which("git"):
