@@ -19,6 +19,7 @@ _IMAGE = re.compile(
     rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|\0\0\x01\0[\x01-\x20]\0", re.DOTALL
 )
 _JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
+_CONTROLS = bytes(byte for byte in range(32) if byte not in b"\t\n\r")
 _SNIFFED = 8_000
 _HEX_LETTERS = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
 
@@ -46,11 +47,19 @@ def decoded(data: bytes) -> tuple[str, bool]:
 def readable_part(data: bytes) -> bytes:
     """As much as the limits allow, ending with a whole character."""
     end = min(len(data), TEXT_BYTES)
-    while max(0, TEXT_BYTES - 3) < end < len(data) and data[end] & 0xC0 == 0x80:
-        end -= 1
+    while end > TEXT_BYTES // 4 and _spelled_size(data[:end]) > TEXT_BYTES * 1.25:
+        end //= 2
+    for _ in range(3):
+        end -= end < len(data) and data[end] & 0xC0 == 0x80
     if data.count(b"\n", 0, end) >= TEXT_LINES:
         end -= len(data[:end].split(b"\n", TEXT_LINES)[-1])
     return data[:end]
+
+
+def _spelled_size(data: bytes) -> int:
+    """A control character, or a byte that isn't UTF-8, takes four characters to show."""
+    plain = data.decode(errors="ignore").encode().translate(None, _CONTROLS)
+    return len(plain) + 4 * (len(data) - len(plain))
 
 
 def only_crlf(text: str) -> bool:

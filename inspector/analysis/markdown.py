@@ -14,22 +14,27 @@ PREVIEW_CHARACTERS = 200_000
 
 # The window lays out one part at a time, between repaints.
 _PART, _LARGEST_PART = 3_000, 24_000
-_CODE_LINES = 100
+_CODE_LINES, _TABLE_CELLS = 100, 5_000
+_LONG_LINE = re.compile(r"^.{8000}", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n((?:.*\n){1,60}?)---(?:\n|\Z)")
 _ENDS_OF_PARTS = {("list_item_close", 1), ("tr_close", 2)}
 
 
 def markdown_parts(text: str) -> tuple[tuple[str, ...], bool]:
     """The HTML in parts that each stand alone, and whether that is all of it."""
-    source = _FRONT_MATTER.sub(lambda found: f"```\n{found[1]}```\n", text[:PREVIEW_CHARACTERS])
+    too_long = _LONG_LINE.search(text, 0, PREVIEW_CHARACTERS)
+    end = too_long.start() if too_long else PREVIEW_CHARACTERS
+    source = _FRONT_MATTER.sub(lambda found: f"```\n{found[1]}```\n", text[:end])
     parser = _parser()
     parts: list[str] = []
+    cells = 0
     for tokens in _batches(parser.parse(source)):
         part = parser.renderer.render(tokens, parser.options, {})
-        if len(part) > _LARGEST_PART:
+        cells += part.count("<td")
+        if len(part) > _LARGEST_PART or cells > _TABLE_CELLS:
             return tuple(parts), False
         parts.append(part.replace("<table>", '<table border="1" cellspacing="0" cellpadding="5">'))
-    return tuple(parts), len(text) <= PREVIEW_CHARACTERS
+    return tuple(parts), len(text) <= end
 
 
 def _batches(tokens: Sequence["Token"]) -> Iterator[list["Token"]]:

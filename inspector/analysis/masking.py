@@ -5,7 +5,7 @@ import re
 from inspector.model.secrets import MASK, is_env_file, mask_address, mask_env, mask_values
 
 # Both are bounded, so that one enormous line takes linear time.
-_URL = re.compile(r"""://[^\s"]{1,1000}""")
+_URL = re.compile(r"""://(?:(?!://)[^\s"]){1,1000}+""")
 _JSON_PAIR = re.compile(r'"([\w./-]{1,80})"([ \t]{0,8}:[ \t]{0,8})"(?:[^"\\\n]|\\.)++"')
 
 

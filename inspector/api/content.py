@@ -109,6 +109,8 @@ def _text(loaded: Loaded, reveal: bool, thorough: bool, *, as_markdown: bool = F
     if not as_markdown:
         return replace(content, text=display.text_of(characters, loaded.language, thorough=thorough))
     parts, is_all = markdown_parts(characters)
+    if not parts and not is_all:
+        return replace(content, refusal="Its first paragraph is too long to preview; Source shows it.")
     cut = ("The rest is too long to preview; Source shows more.",)
     return replace(content, html=parts, notices=content.notices if is_all else cut)
 

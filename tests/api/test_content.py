@@ -73,6 +73,12 @@ def test_control_characters_and_other_encodings_are_spelled_out():
     assert "UTF-8" in content.notices[0]
 
 
+def test_spelling_out_counts_towards_the_limit():
+    content = read_content(None, given(b"\x1b" * 1_300_000))
+    assert len(content.text.characters) <= display.TEXT_BYTES
+    assert "of 1.3 MB" in content.notices[0]
+
+
 def test_json_preview_keeps_numbers_and_repeated_keys_as_written():
     source = '{"a":1.10,"a":[],"b":[1e400,{"c":"x,\\"{"}]}'
     text = read_content(None, given(source, "/a.json"), "preview").text.characters

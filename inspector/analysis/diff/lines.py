@@ -1,7 +1,8 @@
 """Which lines two versions share."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, AnyStr, cast
+from typing import AnyStr
 
 from inspector.model.diff import Block, LineCounts
 
@@ -12,9 +13,9 @@ _WINDOW = 50_000
 
 def split_lines(text: AnyStr) -> list[AnyStr]:
     """Lines with their ends. As in git, only a line feed ends one."""
-    feed: AnyStr = cast(Any, "\n" if isinstance(text, str) else b"\n")
-    *whole, rest = text.split(feed)
-    return [line + feed for line in whole] + ([rest] if rest else [])
+    if isinstance(text, str):
+        return re.findall(r".*\n|.+", text)
+    return re.findall(rb".*\n|.+", text)
 
 
 def diff_blocks(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Block]:
