@@ -23,7 +23,7 @@ from inspector.ui.lifetime import build_shell
 from inspector.ui.widgets.rows import RowList
 from inspector.worker.client import Worker
 
-PATIENCE = 90
+PATIENCE = 60
 
 
 class WindowDriver:
@@ -38,7 +38,13 @@ class WindowDriver:
         self.main.activateWindow()
 
     def run(self, coroutine):
-        return self.loop.run_until_complete(asyncio.wait_for(coroutine, PATIENCE))
+        # Not `run_until_complete`: it, QTest and pytest-qt all process events while no loop counts as running,
+        # which breaks whichever of the window's tasks is due.
+        task = self.loop.create_task(asyncio.wait_for(coroutine, PATIENCE))
+        task.add_done_callback(lambda _: self.loop.stop())
+        self.loop.run_forever()
+        asyncio._set_running_loop(self.loop)
+        return task.result()
 
     def wait(self, seconds):
         self.run(asyncio.sleep(seconds))

@@ -12,6 +12,7 @@ def qt_loop(qapp):
     loop = qasync.QEventLoop(qapp)
     asyncio.set_event_loop(loop)
     yield loop
+    asyncio._set_running_loop(None)
     loop.close()
     asyncio.set_event_loop(None)
 
