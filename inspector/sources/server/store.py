@@ -1,6 +1,7 @@
 """The `Store` adapter for an Agent Server, which may have a Store of any kind behind it."""
 
 import json
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -50,7 +51,7 @@ class ServerStore:
         self._warn()
         if not _is_possible(query.namespace):
             return iter(())
-        if query.exact and query.namespace and query.keys is not None and all(query.keys):
+        if query.exact and query.namespace and query.keys is not None and all(map(_fits_a_url, query.keys)):
             found = self._client.each(lambda key: self.get(query.namespace, key), sorted(set(query.keys)))
             return iter(list(filter(None, found))[offset:][:limit])
         scanned = self._scans.get(query.namespace, self.stamp(), lambda: self._scan(query.namespace, _item))
@@ -63,7 +64,7 @@ class ServerStore:
         return iter(matching[offset:][:limit])
 
     def get(self, namespace: Namespace, key: str) -> Item | None:
-        if not namespace or not key or not _is_possible(namespace):
+        if not namespace or not _fits_a_url(key) or not _is_possible(namespace):
             return next(self.items(ItemQuery(namespace, exact=True, keys=(key,))), None)
         try:
             found = self._client.get(
@@ -128,7 +129,12 @@ class ServerStore:
 
 
 def _is_possible(namespace: Namespace) -> bool:
-    return all(label and "." not in label for label in namespace)
+    return all(_fits_a_url(label) and "." not in label for label in namespace)
+
+
+def _fits_a_url(name: str) -> bool:
+    """It is not empty, and holds no NUL and no lone surrogate, which a server would refuse."""
+    return bool(name) and not re.search("[\0\ud800-\udfff]", name)
 
 
 def _identity(item: dict[str, Any]) -> tuple[Namespace, str]:
