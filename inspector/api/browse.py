@@ -35,6 +35,12 @@ def check_thread(sources: Sources, thread_id: str) -> None:
         raise no_such_thread(thread_id)
 
 
+def user_of(sources: Sources, thread_id: str) -> str | None:
+    opening = sources.need_checkpoints().openings([thread_id]).get(thread_id)
+    user = opening.metadata.get("user_id") if opening else None
+    return None if user is None else str(user)
+
+
 def list_tree(sources: Sources, request: TreeRequest) -> Listing:
     stamp = request.reading, request.moment, request.text
     return flatten(sources.cache.get((list_tree, request.place), stamp, lambda: _tree(sources, request)), request)

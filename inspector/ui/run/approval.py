@@ -1,0 +1,77 @@
+"""A call that waits for a person: what it is, where it would land, and the three answers."""
+
+import json
+
+from PySide6.QtWidgets import QFrame
+
+from inspector.formats.plain import pretty_json
+from inspector.model.run import ApprovalNeeded, Decision
+from inspector.model.subjects import Comparison, Given
+from inspector.ui.run.inputs import text_box, typed_text
+from inspector.ui.run.session import RunSession
+from inspector.ui.run.wording import journey
+from inspector.ui.shell import Shell
+from inspector.ui.widgets.controls import button
+from inspector.ui.widgets.dialogs import Dialog, accepted
+from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.layout import STRETCH, column, row
+
+
+class ApprovalCard(QFrame):
+    def __init__(self, shell: Shell, session: RunSession) -> None:
+        super().__init__()
+        self._shell = shell
+        self._session = session
+        self._asked: ApprovalNeeded | None = None
+        self._call = ElidedLabel(look="mono", middle=True)
+        self._journey = ElidedLabel(look="small", tone="muted", middle=True)
+        self._answers = {
+            "approve": button(self.tr("Approve"), lambda: session.decide(Decision("approve")), "primary"),
+            "edit": button(self.tr("Edit…"), lambda: shell.start(self._edit(), self, background=True)),
+            "reject": button(self.tr("Reject"), lambda: session.decide(Decision("reject"))),
+        }
+        heading = row(Label(self.tr("Waiting for you"), "strong"), STRETCH, button(self.tr("Diff"), self._diff, "link"))
+        answers = row(*self._answers.values(), STRETCH, spacing=5)
+        self.setLayout(column(heading, self._call, self._journey, answers, margins=(12, 8), spacing=4))
+        self.setProperty("tint", "warning")
+        self.hide()
+        session.phase_changed.connect(self._show_next)
+
+    def _show_next(self) -> None:
+        asked = next(iter(self._session.approvals), None)
+        if asked is self._asked:
+            return
+        self._asked = asked
+        self._shell.tasks.cancel(self)
+        self.setVisible(asked is not None)
+        if asked:
+            self._call.setText(f"{asked.write.tool} {asked.write.path or ''}")
+            self._journey.setText(journey(asked.write))
+            for kind, answer in self._answers.items():
+                answer.setVisible(kind in asked.allowed)
+            self._diff()
+
+    def _diff(self) -> None:
+        if self._asked:
+            write = self._asked.write
+            before = Given(write.address, write.path or "", write.before, self.tr("now"))
+            after = Given(write.address, write.path or "", write.after, self.tr("if you approve"))
+            self._shell.state.subject.set(Comparison(before, after))
+
+    async def _edit(self) -> None:
+        assert self._asked
+        box, problem = text_box(self.tr("Arguments"), 220), Label(look="small", tone="bad", wrap=True)
+        box.setPlainText(pretty_json(self._asked.write.arguments))
+        dialog = Dialog(self, self.tr("Edit the call"), column(box, problem), self.tr("Run it"))
+
+        def check() -> None:
+            try:
+                valid = isinstance(json.loads(typed_text(box)), dict)
+            except (ValueError, RecursionError):
+                valid = False
+            dialog.ok.setEnabled(valid)
+            problem.setText("" if valid else self.tr("The arguments must be a JSON object."))
+
+        box.textChanged.connect(check)
+        if await accepted(dialog):
+            self._session.decide(Decision("edit", json.loads(typed_text(box))))

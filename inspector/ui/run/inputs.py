@@ -1,0 +1,152 @@
+"""The four ways to drive a run: a script, a typed call, a prompt, or a thread's recorded calls."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from inspector.api import run as runs
+from inspector.model.errors import BadInputError
+from inspector.model.run import TOOL_ARGUMENTS, Call, Identity, Model, Script
+from inspector.model.text import one_line
+from inspector.ui.shell import Shell
+from inspector.ui.theme import font
+from inspector.ui.widgets.controls import field, icon_button
+from inspector.ui.widgets.dialogs import choose_file
+from inspector.ui.widgets.labels import Label
+from inspector.ui.widgets.layout import column, row
+
+_SEVERAL_LINES = ("content", "old_string", "new_string")
+
+
+def text_box(name: str, height: int = 52, *, mono: bool = True) -> QPlainTextEdit:
+    box = QPlainTextEdit()
+    box.setProperty("look", "input")
+    box.setAccessibleName(name)
+    box.setPlaceholderText(name)
+    box.setTabChangesFocus(True)
+    box.setFont(font(12, mono=mono))
+    box.setFixedHeight(height)
+    return box
+
+
+def typed_text(box: QPlainTextEdit) -> str:
+    """`toPlainText` would turn non-breaking spaces into plain ones."""
+    return box.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+
+
+def choice(name: str) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(9)
+    box.setMaxVisibleItems(20)
+    return box
+
+
+class ScriptInput(QWidget):
+    chosen = Signal()
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._scripts: list[Script] = []
+        self._list = choice(self.tr("Script"))
+        self._description = Label(look="small", tone="muted", wrap=True)
+        opener = icon_button("folder-open", self.tr("Open a script…"), self._open)
+        self.setLayout(column(row((self._list, 1), opener, spacing=4), self._description, spacing=6))
+        self._list.currentIndexChanged.connect(self._show_choice)
+        shell.start(self._list_ready())
+
+    @property
+    def script(self) -> Script | None:
+        return self._scripts[self._list.currentIndex()] if self._scripts else None
+
+    async def add_file(self, path: str) -> None:
+        script = await self._shell.clicks.call(runs.load_script, path)
+        self._add(script)
+        self._list.setCurrentIndex(len(self._scripts) - 1)
+
+    async def _list_ready(self) -> None:
+        for script in sorted(await self._shell.clicks.call(runs.ready_scripts), key=_in_lab):
+            self._add(script)
+
+    def _add(self, script: Script) -> None:
+        self._scripts.append(script)
+        title = one_line(script.title or script.name, 70)
+        self._list.addItem(self.tr("Lab: {0}").format(title) if _in_lab(script) else title)
+
+    def _open(self) -> None:
+        async def ask() -> None:
+            if path := await choose_file(self, self.tr("Open a script"), self.tr("Scripts (*.toml)")):
+                await self.add_file(path)
+
+        self._shell.start(ask(), self, background=True)
+
+    def _show_choice(self) -> None:
+        self._description.setText(one_line(self.script.description, 260) if self.script else "")
+        self.chosen.emit()
+
+
+def _in_lab(script: Script) -> bool:
+    return script.name.startswith("lab/")
+
+
+class CallInput(QWidget):
+    submitted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tool = choice(self.tr("Tool"))
+        self._tool.addItems(list(TOOL_ARGUMENTS))
+        names = dict.fromkeys(name for arguments in TOOL_ARGUMENTS.values() for name in arguments)
+        self._lines: dict[str, QLineEdit] = {name: field(name) for name in names if name not in _SEVERAL_LINES}
+        self._boxes = {name: text_box(name, 52 if name == "content" else 34) for name in _SEVERAL_LINES}
+        self._every = QCheckBox(self.tr("Replace every occurrence"))
+        for line in self._lines.values():
+            line.setFont(font(12, mono=True))
+            line.returnPressed.connect(self.submitted)
+        self._lines["file_path"].setPlaceholderText("/memories/notes.md")
+        first = row(self._tool, *((line, 1) for line in self._lines.values()), spacing=5)
+        self.setLayout(column(first, *self._boxes.values(), self._every, spacing=5))
+        self._tool.currentIndexChanged.connect(self._show_arguments)
+        self._show_arguments()
+
+    def call(self, identity: Identity) -> Call:
+        tool = self._tool.currentText()
+        typed = {name: line.text() for name, line in self._lines.items() if line.text()}
+        typed |= {name: typed_text(box) for name, box in self._boxes.items()}
+        typed.setdefault("path", "/")
+        if missing := [name for name in TOOL_ARGUMENTS[tool] if name not in typed]:
+            raise BadInputError(self.tr("{0} needs its {1}; type one first.").format(tool, missing[0]))
+        arguments: dict[str, object] = {name: typed[name] for name in TOOL_ARGUMENTS[tool]}
+        if tool == "edit_file" and self._every.isChecked():
+            arguments["replace_all"] = True
+        return Call(tool, arguments, identity)
+
+    def _show_arguments(self) -> None:
+        tool = self._tool.currentText()
+        for name, editor in (*self._lines.items(), *self._boxes.items()):
+            editor.setVisible(name in TOOL_ARGUMENTS[tool])
+        self._every.setVisible(tool == "edit_file")
+
+
+class PromptInput(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._prompt = text_box(self.tr("What should the agent do?"), mono=False)
+        self._name = field(self.tr("Model"), self.tr("provider:model, or empty for the agent's own"))
+        self._url = field(self.tr("OpenAI-compatible URL (optional)"))
+        self._key = field(self.tr("Variable that holds its key"), self.tr("key variable"))
+        self._key.setMaximumWidth(110)
+        self.setLayout(column(self._prompt, self._name, row((self._url, 1), self._key, spacing=5), spacing=5))
+
+    @property
+    def model(self) -> Model:
+        return Model(*(editor.text().strip() or None for editor in (self._name, self._url, self._key)))
+
+    def prompt(self) -> str:
+        if not (text := typed_text(self._prompt).strip()):
+            raise BadInputError(self.tr("The prompt is empty; type what the agent should do."))
+        return text
+
+    def clear_prompt(self) -> None:
+        self._prompt.clear()

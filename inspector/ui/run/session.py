@@ -1,0 +1,168 @@
+"""One sandbox run as the window sees it: its events, and what the panes and the timeline show of it."""
+
+from collections.abc import Coroutine
+from typing import Any, Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.api import run as runs
+from inspector.model.errors import InspectorError
+from inspector.model.run import (
+    ApprovalNeeded,
+    Call,
+    Decision,
+    Failed,
+    Heartbeat,
+    Identity,
+    Idle,
+    Ready,
+    RunEvent,
+    RunRequest,
+    Started,
+    Wrote,
+)
+from inspector.model.subjects import Moment
+from inspector.model.writes import Write
+from inspector.ui.replay.scenes import comparison_of
+from inspector.ui.shell import Shell
+
+Phase = Literal["none", "starting", "working", "asking", "idle", "stopped", "ended", "failed"]
+_LIVE: tuple[Phase, ...] = ("starting", "working", "asking", "idle")
+
+
+class RunSession(QObject):
+    began = Signal()
+    happened = Signal(object)
+    phase_changed = Signal()
+
+    def __init__(self, shell: Shell, parent: QObject) -> None:
+        super().__init__(parent)
+        self._shell = shell
+        self._state = shell.state
+        self.phase: Phase = "none"
+        self.request: RunRequest | None = None
+        self.writes: list[Write] = []
+        self.approvals: list[ApprovalNeeded] = []
+        self._run_id: int | None = None
+        self._thread_id: str | None = None
+        self._changes = 0
+        self._state.opened.changed.connect(self.discard)
+
+    @property
+    def live(self) -> bool:
+        return self.phase in _LIVE
+
+    @property
+    def shown(self) -> bool:
+        return self._state.run_writes.value is not None
+
+    def start(self, request: RunRequest) -> None:
+        self._shell.tasks.cancel((self, "overlay"))
+        self.request, self.writes, self.approvals, self._run_id, self._thread_id = request, [], [], None, None
+        self._state.overlay.set(None)
+        self._state.subject.set(None)
+        self._state.run_writes.set(())
+        self.began.emit()
+        self._enter("starting")
+        self._shell.start(self._watch(request), self, self._refused, background=True)
+
+    def stop(self) -> None:
+        if self.live:
+            self._shell.tasks.cancel(self)
+            self.approvals = []
+            self._enter("stopped")
+
+    def discard(self) -> None:
+        """End the run, and show the real data again."""
+        self.stop()
+        self._shell.tasks.cancel((self, "overlay"))
+        self.request, self.writes, self._run_id = None, [], None
+        if self.shown:
+            self._state.overlay.set(None)
+            self._state.subject.set(None)
+            self._state.run_writes.set(None)
+        if self._state.moment.value is None:
+            self._shell.refresh()
+        elif self.phase != "none":
+            self._state.moment.set(Moment(self._state.moment.value.thread_id))
+        self.began.emit()
+        self._enter("none")
+
+    def send_call(self, call: Call) -> None:
+        assert self._run_id is not None
+        self._send(self._shell.jobs.call(runs.send_call, self._run_id, call))
+
+    def send_prompt(self, prompt: str, identity: Identity) -> None:
+        assert self._run_id is not None
+        self._send(self._shell.jobs.call(runs.send_prompt, self._run_id, prompt, identity))
+
+    def decide(self, decision: Decision) -> None:
+        assert self._run_id is not None
+        approval = self.approvals.pop(0)
+        self._send(self._shell.jobs.call(runs.decide, self._run_id, approval.approval_id, decision))
+
+    def show(self, write: Write | None = None) -> None:
+        """Draw the run over the sources, at one write if given."""
+        self._state.run_writes.set(tuple(self.writes))
+        if write:
+            self._thread_id = write.thread_id or self._thread_id
+            self._state.subject.set(comparison_of(write))
+            self._state.call_id.set(write.tool_call_id)
+        self._changes += 1
+        if self._run_id is not None and not self._shell.tasks.running((self, "overlay")):
+            self._shell.start(self._draw_overlay(self._run_id), (self, "overlay"))
+
+    def _send(self, sending: Coroutine[Any, Any, None]) -> None:
+        self._enter("asking" if self.approvals else "working")
+        self.show()
+        self._shell.start(sending, on_error=self._not_sent)
+
+    def _not_sent(self, error: InspectorError) -> None:
+        self.happened.emit(Failed(str(error), fatal=False))
+        if self.phase == "working":
+            self._enter("idle")
+
+    def _refused(self, error: InspectorError) -> None:
+        self.happened.emit(Failed(str(error)))
+        if not self.writes:
+            self._state.run_writes.set(None)
+        self._enter("failed")
+
+    async def _watch(self, request: RunRequest) -> None:
+        failed = False
+        async for event in self._shell.jobs.stream(runs.run, request):
+            if not isinstance(event, Heartbeat):
+                failed = failed or (isinstance(event, Failed) and event.fatal)
+                self.happened.emit(event)
+                self._take(event)
+        self.approvals = []
+        self._enter("failed" if failed else "ended")
+
+    def _take(self, event: RunEvent) -> None:
+        match event:
+            case Started():
+                self._run_id = event.run_id
+            case Ready():
+                self._enter("working")
+            case Idle():
+                self._enter("idle")
+            case ApprovalNeeded():
+                self.approvals.append(event)
+                self._enter("asking")
+            case Wrote():
+                self.writes.append(event.write)
+                self._thread_id = None
+        if self.shown and isinstance(event, Ready | Wrote | Idle):
+            self.show()
+
+    async def _draw_overlay(self, run_id: int) -> None:
+        drawn = 0
+        while drawn != self._changes:
+            drawn = self._changes
+            overlay = await self._shell.jobs.call(runs.overlay, run_id, self._thread_id)
+            if self.shown:
+                self._state.overlay.set(overlay)
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase = phase
+        self.phase_changed.emit()
