@@ -27,6 +27,7 @@ class Chain:
     acts: list[Act]
     fits: list["Fit"] = field(default_factory=list)
     doubtful: list[Elsewhere] = field(default_factory=list)
+    is_routed: bool = False
 
     @property
     def path(self) -> str:
@@ -117,15 +118,17 @@ class Matcher:
                 elif fit.holds_text and not self._foreign(chain, entry):
                     chain.doubtful.append(entry.address)
         fits = [fit for fit in fits if fit.holds_text] or fits
-        fits = [fit for fit in fits if fit.timely] or fits
         own = [fit for fit in fits if fit.own]
-        chain.fits = [fit for fit in fits if fit.own or not any(_siblings(fit.entry, it.entry) for it in own)]
+        fits = [fit for fit in fits if fit.own or not any(_siblings(fit.entry, it.entry) for it in own)]
+        chain.fits = [fit for fit in fits if fit.timely] or fits
+        chain.doubtful += (fit.entry.address for fit in fits if fit not in chain.fits)
+        chain.is_routed = among is not None
 
     def settle_rivals(self) -> None:
         """Two paths don't lead to one entry. Of those that claim it, only a clearly better one keeps it."""
         claims: dict[Elsewhere, list[Chain]] = defaultdict(list)
         for chain in self.chains:
-            if chain.match:
+            if chain.match and not chain.is_routed:
                 claims[chain.match.entry.address].append(chain)
         for address, chains in claims.items():
             ranks = {chain: (fit.holds_text, fit.timely) for chain in chains if (fit := chain.match)}
@@ -135,6 +138,34 @@ class Matcher:
                 if len(paths) > 1 or chain.path not in paths:
                     chain.doubtful += [address] if ranks[chain] == best else []
                     chain.fits = []
+        self._drop_coincidences()
+
+    def _drop_coincidences(self) -> None:
+        """An undated entry may be the work of calls on another path that have no match to show for it."""
+        leads_to: dict[str, set[str]] = defaultdict(set)
+        by_key: dict[str, dict[str, list[Act]]] = defaultdict(lambda: defaultdict(list))
+        for chain in self.chains:
+            if chain.match:
+                leads_to[chain.path].add(chain.match.entry.address.place)
+            for key in suffixes(chain.path):
+                by_key[key][chain.path] += chain.acts
+        for chain in self.chains:
+            fit = chain.match
+            if fit is None or chain.is_routed or fit.own or (fit.timely and fit.entry.dated):
+                continue
+            entry = fit.entry
+            rivals = (
+                act
+                for path, acts in by_key[entry.address.path].items()
+                if path != chain.path and leads_to[path] <= {entry.address.place}
+                for act in acts
+            )
+            for act in rivals:
+                wrote_it = bool(entry.data and (text := _new_text(act)) and text in entry.data)
+                timely = act.prompt and during(act, entry.modified_at, entry)
+                if (wrote_it and timely) or (not fit.timely and (wrote_it or timely)):
+                    chain.fits, chain.doubtful = [], [entry.address, *chain.doubtful]
+                    break
 
     def _texts(self, chain: Chain) -> tuple[list[bytes], list[bytes]]:
         """What the entry may hold now: whole texts, or else the parts that an edit put in."""
@@ -174,7 +205,8 @@ class Matcher:
         made = any(act.prompt and during(act, entry.created_at, entry) for act in chain.acts)
         timely = made or (last.prompt and during(last, entry.modified_at, entry))
         own = isinstance(entry.address, StoreAddress) and last.user in entry.address.namespace
-        changed_later = made and not during(last, entry.modified_at, entry)
+        # An item made during the call, and last changed then too, should hold its text, unless it was tampered with.
+        changed_later = made and (own or not during(last, entry.modified_at, entry))
         return Fit(entry, same, holds, timely, own) if holds or changed_later else None
 
     def _convinces(self, chain: Chain, fit: Fit) -> bool:
