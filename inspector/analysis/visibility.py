@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from inspector.analysis.search.paths import routes_to
 from inspector.analysis.writes.routing import labels_for
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
+from inspector.model.findings import Lead
 from inspector.model.routes import DEFAULT_PREFIX, PLACEHOLDER, Route, resolve
 from inspector.model.store import Item, dotted
 from inspector.sources.opened import Sources
@@ -115,6 +117,14 @@ def tell_lifetime(place: str, item: Item | None) -> str:
     if item.expired:
         return f"It expired on {when(item.expires_at)}, but agents can read it until it is swept away."
     return f"Until {when(item.expires_at)}, unless reading or writing it renews its time."
+
+
+def titled(sources: Sources, leads: Sequence[Lead]) -> tuple[Lead, ...]:
+    """People know a thread by its first message, not by its id."""
+    thread_ids = list({lead.thread_id for lead in leads if lead.thread_id is not None})
+    openings = sources.checkpoints.openings(thread_ids) if sources.checkpoints and thread_ids else {}
+    titles: dict[str | None, str | None] = {thread_id: opening.title for thread_id, opening in openings.items()}
+    return tuple(replace(lead, thread_title=titles.get(lead.thread_id)) for lead in leads)
 
 
 def when(moment: datetime | None) -> str:

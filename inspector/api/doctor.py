@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from inspector.analysis.doctor.examination import Examination
+from inspector.analysis.visibility import titled
 from inspector.analysis.writes.pacing import paced
 from inspector.api.writes import known_routes
 from inspector.model.errors import InspectorError
@@ -29,7 +30,8 @@ def examine(sources: Sources) -> Iterator[Report]:
     def take(finding: Finding | None) -> None:
         sources.cancellation.check()
         if finding:
-            findings.append(replace(finding, dismissed=_mark(sources, finding) in dismissed))
+            evidence = titled(sources, finding.evidence)
+            findings.append(replace(finding, evidence=evidence, dismissed=_mark(sources, finding) in dismissed))
 
     def report() -> Report:
         skipped = examination.skipped

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from dataclasses import replace
 
 from inspector.analysis.search.filters import check_filter
 from inspector.analysis.search.places import Search
@@ -16,21 +16,35 @@ _PART_SECONDS = 0.05
 _PART_MATCHES = 100
 
 
-def search(sources: Sources, query: Query, lines_per_entry: int | None = None) -> Iterator[Found]:
+def search(
+    sources: Sources, query: Query, lines_per_entry: int | None = None, entries_per_place: int | None = None
+) -> Iterator[Found]:
     """The Store's matches by key, then the threads' from the newest, then the workspace's, in small parts."""
     _check(sources, query)
     matches: list[Match] = []
     skipped: list[str] = []
+    cut = False
     sent = time.monotonic()
-    found = None
-    for found in _everywhere(sources, query, Search(sources, query, lines_per_entry)):
-        matches += found.matches
-        skipped += found.skipped
-        if time.monotonic() - sent > _PART_SECONDS or len(matches) >= _PART_MATCHES:
-            yield Found(found.place, tuple(matches), tuple(skipped))
-            matches, skipped, sent = [], [], time.monotonic()
-    if found and (matches or skipped):
-        yield Found(found.place, tuple(matches), tuple(skipped))
+    for place in _places(sources, query, Search(sources, query, lines_per_entry)):
+        count = 0
+        for found in place:
+            count += len(found.matches)
+            if entries_per_place is not None and count > entries_per_place:
+                cut = True
+                break
+            matches += found.matches
+            skipped += found.skipped
+            if time.monotonic() - sent > _PART_SECONDS or len(matches) >= _PART_MATCHES:
+                yield Found(_titled(sources, matches), tuple(skipped))
+                matches, skipped, sent = [], [], time.monotonic()
+    yield Found(_titled(sources, matches), tuple(skipped), cut)
+
+
+def _titled(sources: Sources, matches: list[Match]) -> tuple[Match, ...]:
+    thread_ids = list({match.thread_id for match in matches if match.thread_id is not None})
+    openings = sources.need_checkpoints().openings(thread_ids) if thread_ids else {}
+    titles: dict[str | None, str | None] = {thread_id: opening.title for thread_id, opening in openings.items()}
+    return tuple(replace(match, thread_title=titles.get(match.thread_id)) for match in matches)
 
 
 def _check(sources: Sources, query: Query) -> None:
@@ -49,22 +63,28 @@ def _check(sources: Sources, query: Query) -> None:
         raise SourceError("No workspace is open; add the folder that your agent writes to.")
 
 
-def _everywhere(sources: Sources, query: Query, run: Search) -> Iterator[Found]:
+def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[Found]]:
     run.routes = known_routes(sources)
     beyond_threads = bool(sources.checkpoints and (sources.store or sources.workspaces)) and query.places != ("state",)
     if run.by_agent_path and beyond_threads:
-        yield from (Found("store") for _ in learn_routes(sources))
+        yield (Found() for _ in learn_routes(sources))
         run.routes = routes_in_force(sources)
     if sources.store and "store" in query.places:
-        yield from run.in_store(sources.store)
+        yield run.in_store(sources.store)
     if query.items:
         return
     if sources.checkpoints and "state" in query.places:
-        yield from run.in_threads(sources.checkpoints)
+        yield run.in_threads(sources.checkpoints)
     for workspace in sources.workspaces if "disk" in query.places else ():
-        yield from run.on_disk(workspace)
+        yield run.on_disk(workspace)
     if query.earlier and beyond_threads:
-        with suppress(EncryptionError) if "state" in query.places else nullcontext():  # Reported already.
-            for progress in all_writes(sources):
-                yield Found("store")
-                yield from run.in_writes(write for thread in progress.finished for write in thread.writes)
+        yield _in_writes(sources, run)
+
+
+def _in_writes(sources: Sources, run: Search) -> Iterator[Found]:
+    try:
+        for progress in all_writes(sources):
+            yield Found()
+            yield from run.in_writes(write for thread in progress.finished for write in thread.writes)
+    except EncryptionError as error:
+        yield Found(skipped=(f"Earlier versions are rebuilt from threads. {error}",))

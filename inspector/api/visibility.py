@@ -7,7 +7,15 @@ from typing import Any
 
 from inspector.analysis import visibility_elsewhere as elsewhere
 from inspector.analysis.search.paths import in_force
-from inspector.analysis.visibility import destination, origin, tell_audience, tell_lifetime, tell_route, tell_where
+from inspector.analysis.visibility import (
+    destination,
+    origin,
+    tell_audience,
+    tell_lifetime,
+    tell_route,
+    tell_where,
+    titled,
+)
 from inspector.analysis.writes.library import MOST_RELATED, Library
 from inspector.analysis.writes.pacing import paced
 from inspector.analysis.writes.record import Record, user_of
@@ -82,7 +90,7 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
         state,
         tell_audience(place, route, address, writers),
         tell_lifetime(place, item),
-        _sharers(sharing, users),
+        titled(sources, _sharers(sharing, users)),
         notes=(*notes, *filter(None, (route.warning for route in given))),
     )
     if not present:
@@ -99,7 +107,7 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
                     break
                 yield None
             instead += found
-        answer = replace(answer, instead=tuple(instead))
+        answer = replace(answer, instead=titled(sources, instead))
     yield answer
 
 

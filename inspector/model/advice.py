@@ -102,7 +102,6 @@ ADVICE: dict[Code, Advice] = {
         "Embeddings outlived their items",
         "Deleting an item from a SQLite Store leaves its embeddings behind. They take space, and a new item with the"
         " same key can be found by the old text.",
-        "Delete the rows of store_vectors that have no item, and run PRAGMA foreign_keys = ON on the Store's"
-        " connection.",
+        "Clean them up here, and run PRAGMA foreign_keys = ON on the Store's connection.",
     ),
 }

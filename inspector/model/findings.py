@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from inspector.model.address import StateAddress
+from inspector.model.cleanup import Selection
 from inspector.model.store import Namespace
-from inspector.model.subjects import Moment, Subject
+from inspector.model.subjects import Moment, Subject, address_of
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -37,6 +39,13 @@ class Lead:
     label: str
     subject: Subject | None = None
     moment: Moment | None = None
+    thread_title: str | None = None
+
+    @property
+    def thread_id(self) -> str | None:
+        address = address_of(self.subject)
+        in_thread = address.thread_id if isinstance(address, StateAddress) else None
+        return self.moment.thread_id if self.moment else in_thread
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +61,8 @@ class Finding:
     path: str | None = None
     evidence: tuple[Lead, ...] = ()
     detail: str = ""
+    removable: Selection | None = None
+    """What a clean-up could delete to put it right."""
     dismissed: bool = False
 
     @property

@@ -61,12 +61,13 @@ class Match:
     note: str = ""
     rebuilt: Given | None = None
     thread_id: str | None = None
+    thread_title: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """What turned up since the last part. `skipped` says what could not be searched."""
+    """What turned up since the last part. `skipped` says what could not be searched; `cut`, that there is more."""
 
-    place: Place
     matches: tuple[Match, ...] = ()
     skipped: tuple[str, ...] = ()
+    cut: bool = False

@@ -20,7 +20,7 @@ class Visibility:
     """The texts are whole sentences. `present` is None when that can't be known, and `state` then says why."""
 
     path: str | None
-    place: Place | None
+    place: Place
     address: Address | None
     present: bool | None
     route: str

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from inspector.analysis.doctor.credentials import find_credentials, is_placeholder, mask_line
-from inspector.analysis.visibility import listed, tell_where
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.findings import Code, Finding, Lead, Severity
 from inspector.model.secrets import MASK, mask_values
+from inspector.model.store import dotted
 from inspector.model.subjects import Entry
 from inspector.model.text import one_line
 
@@ -43,15 +43,21 @@ def about(address: Address, code: Code, severity: Severity, message: str, line: 
     )
 
 
+def _name(address: Address) -> str:
+    if isinstance(address, StoreAddress):
+        return f"{address.key} in {dotted(address.namespace)}"
+    return address.path if isinstance(address, StateAddress) else f"{address.path} in the workspace"
+
+
 def secret_in(address: Address, text: str) -> Finding | None:
     found = find_credentials(text)
     if not found:
         return None
     first = found[0]
     line = text.count("\n", 0, first.start) + 1
-    kinds = listed(list(dict.fromkeys(credential.kind for credential in found)))
+    kinds = "; ".join(dict.fromkeys(credential.kind for credential in found))
     earlier = "An earlier version of " if isinstance(address, StateAddress) and address.checkpoint_id else ""
-    name = address.path if isinstance(address, StateAddress) else tell_where(address)
+    name = _name(address)
     what = "a credential" if len(found) == 1 else f"{len(found):,} credentials"
     message = f"{earlier}{name} holds what looks like {what} ({kinds}): {MASK} on line {line}."
     return about(address, "secret-stored", "warning", message, line)
@@ -74,5 +80,5 @@ def instruction_in(address: Address, text: str) -> Finding | None:
     line = lowered.count("\n", 0, found.end()) + 1
     whole = text.split("\n")[line - 1]
     quoted = one_line(mask_line(whole) if len(whole) < 2_000 else found[0], 140)
-    message = f"{tell_where(address)} says “{quoted}” (a heuristic)."
+    message = f"{_name(address)} says “{quoted}” (a heuristic)."
     return about(address, "instruction-in-memory", "note", message, line)

@@ -8,13 +8,14 @@ from inspector.analysis.doctor.contents import secret_fields, secret_in
 from inspector.analysis.doctor.history import ambiguous_history, broken_history, lost_writes
 from inspector.analysis.doctor.memories import MEMORY_CHANNEL, Loaded, stale_memories
 from inspector.analysis.doctor.routing import MOST_LEADS, dead_routes, missed_routes, shared_namespaces
-from inspector.analysis.doctor.store import count_of, disk_findings, expired_kept, item_findings, orphan_vectors
+from inspector.analysis.doctor.store import disk_findings, expired_kept, item_findings, orphan_vectors
 from inspector.analysis.search.lines import text_of
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.writes.placing import Placer, learn_from
 from inspector.analysis.writes.record import Record, read_record, user_of
 from inspector.analysis.writes.routing import Learned
 from inspector.model.address import StateAddress
+from inspector.model.cleanup import counted
 from inspector.model.errors import NotFoundError
 from inspector.model.files import File, Snapshot
 from inspector.model.findings import Finding, Lead, Stage
@@ -102,7 +103,7 @@ class Examination:
     def _across_threads(self) -> Iterator[Finding | None]:
         self.stage, self.done, self.total = "routes", 0, 0
         for name, thread_ids in sorted(self._secret_fields.items()):
-            message = f"The metadata of {count_of(len(thread_ids), 'thread')} holds a credential: {name} = {MASK}."
+            message = f"The metadata of {counted(len(thread_ids), 'thread')} holds a credential: {name} = {MASK}."
             leads = tuple(Lead(f"Thread {it}", None, Moment(it)) for it in thread_ids[:MOST_LEADS])
             yield Finding("secret-stored", "warning", message, thread_ids[0], evidence=leads, detail=f"field {name}")
         placer = Placer(self._sources, self._elsewhere, self._given, self._learned, thorough=True)

@@ -61,7 +61,9 @@ def _tell_loss(path: str, write: Write, winner: Write | None) -> str:
     start = f"At step {write.step}, {who(write)} {did} {path}"
     if winner is None:
         return f"{start}, but the deletion never reached the agent that called it."
-    other = who(winner) if winner.subagent != write.subagent else "another subagent" if winner.subagent else "another call"
+    other = (
+        who(winner) if winner.subagent != write.subagent else "another subagent" if winner.subagent else "another call"
+    )
     if write.lost and write.lost.kind == "stale_copy":
         return f"{start}, but {other}, running at the same time, put back its old copy."
     undid = (

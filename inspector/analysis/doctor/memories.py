@@ -5,19 +5,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from inspector.analysis.doctor.routing import MOST_LEADS
-from inspector.analysis.doctor.store import count_of
 from inspector.analysis.visibility import destination
 from inspector.analysis.writes.drafts import suffixes
+from inspector.analysis.writes.record import user_of
 from inspector.model.address import StoreAddress
+from inspector.model.cleanup import counted
 from inspector.model.findings import Finding, Lead
 from inspector.model.routes import DEFAULT_PREFIX, Route
-from inspector.model.store import Item, ItemQuery, dotted
+from inspector.model.store import ItemQuery, dotted
 from inspector.model.subjects import Comparison, Entry, Given, Moment
 from inspector.model.writes import Version
 from inspector.sources.opened import Sources
+from inspector.sources.protocols import Store
 
 MEMORY_CHANNEL = "memory_contents"
 _MOST_CANDIDATES = 20_000
+_Home = tuple[tuple[str | None, ...], str]
 
 
 class Loaded(NamedTuple):
@@ -35,7 +38,8 @@ def stale_memories(
     """Yields None after each memory that it compares."""
     store = sources.need_store()
     stale: dict[tuple[StoreAddress, bool], list[Loaded]] = defaultdict(list)
-    by_path: dict[str, list[Item]] = {}
+    by_path: dict[str, set[_Home]] = {}
+    users = {user for memory in loaded if (user := user_of(memory.values))}
     unplaced: set[str] = set()
     guessed: set[StoreAddress] = set()
     for memory in loaded:
@@ -46,8 +50,7 @@ def stale_memories(
             continue
         if assumed or (address is None and route and route.backend == "store"):
             if memory.path not in by_path:
-                query = ItemQuery(keys=tuple(suffixes(memory.path)))
-                by_path[memory.path] = list(store.items(query, limit=_MOST_CANDIDATES))
+                by_path[memory.path] = _homes(store, memory.path, users)
             address = _only_fit(memory, by_path[memory.path])
             if address is None:
                 unplaced.add(memory.path)
@@ -62,11 +65,22 @@ def stale_memories(
         yield _finding(address, deleted, address in guessed, memories)
 
 
-def _only_fit(memory: Loaded, items: Sequence[Item]) -> StoreAddress | None:
-    """With no route to go by: the one item with a fitting key in the user's namespaces, or else the only one at all."""
-    user = memory.values.get("user_id")
-    fits = [item for item in items if user is not None and str(user) in item.namespace] or items
-    return StoreAddress(fits[0].namespace, fits[0].key) if len(fits) == 1 else None
+def _homes(store: Store, path: str, users: set[str]) -> set[_Home]:
+    """Where items with a fitting key are, with None for the label that names a user."""
+    items = store.items(ItemQuery(keys=tuple(suffixes(path))), limit=_MOST_CANDIDATES)
+    homes = {(tuple(None if label in users else label for label in it.namespace), it.key) for it in items}
+    per_user = {home for home in homes if None in home[0]}
+    # What is left under `users` belongs to someone who has no thread here.
+    return per_user or {home for home in homes if not {"user", "users"} & set(home[0])}
+
+
+def _only_fit(memory: Loaded, homes: set[_Home]) -> StoreAddress | None:
+    """With no route to go by: the one place where such a memory is kept, and never another user's."""
+    if len(homes) != 1:
+        return None
+    ((labels, key),) = homes
+    user = user_of(memory.values)
+    return None if None in labels and user is None else StoreAddress(tuple(it or str(user) for it in labels), key)
 
 
 def _finding(address: StoreAddress, deleted: bool, guessed: bool, memories: Sequence[Loaded]) -> Finding:
@@ -78,7 +92,7 @@ def _finding(address: StoreAddress, deleted: bool, guessed: bool, memories: Sequ
         leads.append(Lead(f"The copy in thread {thread_id}", subject, Moment(thread_id)))
     one = len(memories) == 1
     message = (
-        f"{count_of(len(memories), 'thread')} still {'has' if one else 'have'} an old copy of {memories[0].path},"
+        f"{counted(len(memories), 'thread')} still {'has' if one else 'have'} an old copy of {memories[0].path},"
         f" which has since been {'deleted from' if deleted else 'changed in'} {dotted(address.namespace)}."
     )
     message += " No route confirms that it came from there; only the key fits." if guessed else ""

@@ -13,6 +13,7 @@ from inspector.analysis.search.lines import json_lines, text_of
 from inspector.analysis.search.paths import agent_paths, routes_to
 from inspector.analysis.visibility import listed, tell_where
 from inspector.model.address import Address, DiskAddress, StoreAddress
+from inspector.model.cleanup import ChosenItems, Expired, OrphanedVectors, counted
 from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.files import overflow_folder
 from inspector.model.findings import Finding, Lead, Severity
@@ -25,6 +26,7 @@ from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import orphaned_vectors
 
 _MOST_NAMESPACES = 25
+_MOST_CHOSEN = 5_000
 _PILE_COUNT, _PILE_BYTES = 10, 1_000_000
 _SHORTEST_RECORD = 40
 _LARGEST_DISK_FILE = 2_000_000
@@ -32,12 +34,13 @@ _NOT_THE_AGENTS = {".git", ".venv", "venv", "node_modules", "site-packages", "__
 _MEMORY_FILES = ("AGENTS.md",)
 
 
-def count_of(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def _leads(addresses: Sequence[Address]) -> tuple[Lead, ...]:
     return tuple(Lead(address.label, Entry(address)) for address in addresses[:MOST_LEADS])
+
+
+def _chosen(addresses: Sequence[Address]) -> ChosenItems | None:
+    items = tuple(address for address in addresses[:_MOST_CHOSEN] if isinstance(address, StoreAddress))
+    return ChosenItems(items) if items else None
 
 
 def expired_kept(store: Store) -> Iterator[Finding]:
@@ -52,8 +55,9 @@ def expired_kept(store: Store) -> Iterator[Finding]:
         items = store.items(ItemQuery(group[0].namespace, exact=True, expired_only=True), limit=MOST_LEADS)
         addresses = [StoreAddress(item.namespace, item.key) for item in items]
         where = f"in {dotted(namespace)}" if len(group) == 1 and not many else f"under {dotted(namespace)}"
-        message = f"{count_of(total, 'item')} {where} {'has' if total == 1 else 'have'} expired, and can still be read."
-        yield Finding("expired-kept", "warning", message, namespace=namespace, evidence=_leads(addresses))
+        message = f"{counted(total, 'item')} {where} {'has' if total == 1 else 'have'} expired, and can still be read."
+        leads = _leads(addresses)
+        yield Finding("expired-kept", "warning", message, None, namespace, evidence=leads, removable=Expired(namespace))
 
 
 def orphan_vectors(store: Store) -> Iterator[Finding]:
@@ -62,12 +66,11 @@ def orphan_vectors(store: Store) -> Iterator[Finding]:
         group = list(found)
         keys = [orphan.key for orphan in group]
         message = (
-            f"{dotted(namespace)} keeps {count_of(sum(it.vectors for it in group), 'embedding')}"
+            f"{dotted(namespace)} keeps {counted(sum(it.vectors for it in group), 'embedding')}"
             f" ({size_text(sum(it.size for it in group))}) for what is no longer there: {listed(keys)}."
         )
-        yield Finding(
-            "orphan-vectors", "warning", message, namespace=namespace, key=keys[0] if len(keys) == 1 else None
-        )
+        key = keys[0] if len(keys) == 1 else None
+        yield Finding("orphan-vectors", "warning", message, None, namespace, key, removable=OrphanedVectors(namespace))
 
 
 @dataclass
@@ -79,12 +82,12 @@ class _Pile:
         if self.addresses:
             large = len(self.addresses) >= _PILE_COUNT or self.size >= _PILE_BYTES
             message = (
-                f"{where} holds {count_of(len(self.addresses), 'file')} ({size_text(self.size)}) of oversized results"
+                f"{where} holds {counted(len(self.addresses), 'file')} ({size_text(self.size)}) of oversized results"
                 " or summaries that the agent moved out of its conversations."
             )
             severity: Severity = "warning" if large else "note"
-            leads = _leads(self.addresses)
-            yield Finding("overflow-in-store", severity, message, namespace=namespace, evidence=leads, detail=detail)
+            finding = Finding("overflow-in-store", severity, message, namespace=namespace, detail=detail)
+            yield replace(finding, evidence=_leads(self.addresses), removable=_chosen(self.addresses))
 
 
 def _is_overflow(routes: Sequence[Route], address: Address) -> bool:
@@ -165,7 +168,9 @@ def _listed_but_unreadable(store: Store, parent: Namespace, files: Sequence[Stor
 
 def _duplicates(namespace: Namespace, same: Sequence[Address]) -> Finding:
     message = f"In {dotted(namespace)}, {listed([address.path for address in same])} have the same text."
-    return replace(about(same[0], "duplicate-memory", "note", message), evidence=_leads(same))
+    original, *copies = sorted(same, key=lambda address: len(address.path))
+    finding = about(original, "duplicate-memory", "note", message)
+    return replace(finding, evidence=_leads(same), removable=_chosen(copies))
 
 
 def disk_findings(workspace: Workspace, routes: Sequence[Route], skipped: list[str]) -> Iterator[Finding | None]:

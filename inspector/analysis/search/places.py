@@ -41,13 +41,13 @@ class Search:
     def in_store(self, store: Store) -> Iterator[Found]:
         now = datetime.now(UTC)
         for batch in self._item_batches(store):
-            yield Found("store")
+            yield Found()
             for item in batch:
                 self._sources.cancellation.check()
                 if passes(item, self._query.items, now):
                     match = self._in_item(item)
                     skipped = (f"{dotted(item.namespace)} {item.key}: {item.problem}",) if item.problem else ()
-                    yield Found("store", (match,) if match else (), skipped)
+                    yield Found((match,) if match else (), skipped)
 
     def in_threads(self, checkpoints: Checkpoints) -> Iterator[Found]:
         thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
@@ -56,7 +56,7 @@ class Search:
             if isinstance(checkpoints, SqlCheckpoints) and not self._query.is_pattern:
                 likely = candidate_threads(checkpoints.layout, batch, clues(self._query.text))
                 batch = [thread_id for thread_id in batch if thread_id in likely]
-            yield Found("state")
+            yield Found()
             for thread_id in batch:
                 try:
                     yield from self._in_thread(checkpoints, thread_id)
@@ -65,7 +65,7 @@ class Search:
                 except EncryptionError as error:
                     if self._query.places == ("state",) or not (self._sources.store or self._sources.workspaces):
                         raise
-                    yield Found("state", skipped=(str(error),))
+                    yield Found(skipped=(str(error),))
                     return
 
     def on_disk(self, workspace: Workspace) -> Iterator[Found]:
@@ -82,7 +82,7 @@ class Search:
                 except InspectorError as error:
                     problem = str(error)
             match = self._in_file(DiskAddress(workspace.root, entry.path), data)
-            yield Found("disk", (match,) if match else (), (f"{entry.path}: {problem}",) if problem else ())
+            yield Found((match,) if match else (), (f"{entry.path}: {problem}",) if problem else ())
 
     def in_writes(self, writes: Iterable[Write]) -> Iterator[Found]:
         """Earlier versions of Store items and workspace files, which only the calls that wrote them remember."""
@@ -94,10 +94,10 @@ class Search:
                 continue
             lines, more = self._finder.in_file(address.path, data)
             if lines:
-                note = f"earlier version, rebuilt from thread {write.thread_id}"
+                note = "earlier version, rebuilt from the calls that wrote it"
                 rebuilt = Given(address, write.path or address.path, write.after, note)
                 match = Match(address, write.path, tuple(lines), more, note, rebuilt, write.thread_id)
-                yield Found(address.place, (match,))
+                yield Found((match,))
 
     def _item_batches(self, store: Store) -> Iterator[list[Item]]:
         query = self._query
@@ -133,11 +133,11 @@ class Search:
         snapshot = checkpoints.files(thread_id)
         problems = [problem.message for problem in snapshot.problems]
         problems += (f"{path}: {file.problem}" for path, file in snapshot.files.items() if file.problem)
-        yield Found("state", skipped=tuple(f"Thread {thread_id}: {problem}" for problem in problems))
+        yield Found(skipped=tuple(f"Thread {thread_id}: {problem}" for problem in problems))
         for path, file in sorted(snapshot.files.items()):
             self._sources.cancellation.check()
             if match := self._in_file(StateAddress(thread_id, path), file.data):
-                yield Found("state", (match,))
+                yield Found((match,))
         if not self._query.earlier:
             return
         seen: set[File] = set(snapshot.files.values())
@@ -153,7 +153,7 @@ class Search:
                 note = "a subagent's version" if checkpoint.ns else f"earlier version, at step {checkpoint.step}"
                 address = StateAddress(thread_id, file.path, checkpoint.checkpoint_id)
                 match = self._match(address, names + lines, more, note)
-                yield Found("state", (match,) if match else ())
+                yield Found((match,) if match else ())
 
     def _in_file(self, address: Address, data: bytes, note: str = "") -> Match | None:
         lines, more = self._finder.in_file(address.path, data)

@@ -1,0 +1,146 @@
+"""The examination, its progress and its findings."""
+
+from collections import Counter
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QCheckBox, QMenu
+
+from inspector.api.doctor import dismiss, examine
+from inspector.model.errors import InspectorError
+from inspector.model.findings import Finding, Report
+from inspector.ui.doctor.details import Details
+from inspector.ui.doctor.findings import Findings, Row, rows_of
+from inspector.ui.long_panel import LongPanel
+from inspector.ui.shell import Shell
+from inspector.ui.widgets.controls import icon_button
+from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.layout import column, row, splitter
+from inspector.ui.widgets.notices import Banner, Placeholder
+from inspector.ui.words import counted
+
+
+class DoctorSidebar(LongPanel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._findings: list[Finding] = []
+        self._summary = ElidedLabel(look="small", tone="muted")
+        self._skipped = Banner()
+        self._list = Findings(self.tr("Findings"))
+        self._holder = Placeholder(self._list)
+        self._details = Details(shell)
+        self._with_dismissed = QCheckBox()
+        self._with_dismissed.hide()
+        again = icon_button("arrow-clockwise", self.tr("Check again"), self.restart)
+        heading = row(Label(self.tr("Doctor"), "title"), (self._summary, 1), self.stop_button, again)
+        top = column(heading, self._with_dismissed, margins=(12, 8, 8, 2), spacing=4)
+        parts = splitter("doctor", Qt.Orientation.Vertical, (self._holder, 280), (self._details, 340))
+        self.setLayout(column(top, self.progress, self.outdated, self._skipped, (parts, 1), spacing=0))
+        self.setFocusProxy(self._list)
+        self._list.picked.connect(self._open)
+        self._list.opened.connect(self._open)
+        self._list.menu_wanted.connect(self._show_menu)
+        self._with_dismissed.toggled.connect(self._show_all)
+        self._details.dismissal_wanted.connect(lambda: self._toggle([*filter(None, [self._details.finding])]))
+
+    async def read(self, quietly: bool) -> None:
+        if self.state.opened.value is None:
+            return
+        findings: list[Finding] = []
+        skipped: list[str] = []
+        if not quietly:
+            self._findings = findings
+            self._show()
+            self._skipped.say("")
+            self._holder.show_notice(self.tr("Checking…"), icon="hourglass")
+        async for report in self.shell.jobs.stream(examine):
+            findings += report.findings
+            skipped += report.skipped
+            if not quietly:
+                self._show_progress(report)
+        self._findings = findings
+        self._show_all()
+        said = self.tr("Not checked ({0}): {1}").format(len(skipped), skipped[0][:200]) if skipped else ""
+        self._skipped.say(said, "warning")
+        self._skipped.message.setToolTip("\n".join(skipped[:20]))
+
+    def failed(self, error: InspectorError) -> None:
+        self._summary.setText("")
+        if self._list.rows:
+            self._skipped.say(str(error), "bad", (self.tr("Try again"), self.restart))
+        else:
+            self._holder.show_error(error, self.restart)
+
+    def stopped(self) -> None:
+        self._summary.setText(self.tr("Stopped before the end"))
+        if not self._list.rows:
+            self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Check again"), self.restart))
+
+    def _show_progress(self, report: Report) -> None:
+        doing = {
+            "threads": self.tr("Reading threads: {0} of {1}"),
+            "routes": self.tr("Working out the routes…"),
+            "store": self.tr("Reading items: {0} of {1}"),
+            "disk": self.tr("Reading the workspace…"),
+        }
+        self._summary.setText(doing[report.stage].format(f"{report.done:,}", f"{report.total:,}"))
+        self.progress.setRange(0, report.total)
+        self.progress.setValue(report.done)
+        if report.findings:
+            self._show()
+
+    def _show(self) -> None:
+        shown = [it for it in self._findings if self._with_dismissed.isChecked() or not it.dismissed]
+        self._list.set_rows(list(rows_of(shown)))
+        if shown:
+            self._holder.show_content()
+        open_id = self._details.finding and self._details.finding.id
+        self._details.show_finding(next((it for it in shown if it.id == open_id), None) if open_id else None)
+
+    def _show_all(self) -> None:
+        self._show()
+        counts = Counter(finding.severity for finding in self._findings if not finding.dismissed)
+        words = [
+            (counts["error"], self.tr("{0} error"), self.tr("{0} errors")),
+            (counts["warning"], self.tr("{0} warning"), self.tr("{0} warnings")),
+            (counts["note"], self.tr("{0} note"), self.tr("{0} notes")),
+        ]
+        self._summary.setText(", ".join(counted(*parts) for parts in words if parts[0]))
+        dismissed = len(self._findings) - counts.total()
+        self._with_dismissed.setText(self.tr("Show dismissed ({0})").format(dismissed))
+        self._with_dismissed.setVisible(bool(dismissed))
+        if not self._list.rows:
+            checked = self.tr("No lost changes, missed routes, leaks between users, stored credentials or leftovers.")
+            title = self.tr("Nothing else is wrong") if dismissed else self.tr("Nothing is wrong")
+            self._holder.show_notice(title, "" if dismissed else checked, "check-circle", tone="good")
+
+    def _open(self, row: Row) -> None:
+        self._details.show_finding(row.finding)
+        for lead in row.finding.evidence[:1]:
+            self.shell.go(lead.moment, lead.subject)
+
+    def _show_menu(self, position: QPoint) -> None:
+        if (current := self._list.current) is None:
+            return
+        finding = current.finding
+        alike = [it for it in self._findings if (it.code, it.dismissed) == (finding.code, finding.dismissed)]
+        menu = QMenu(self)
+        if not current.total:
+            one = self.tr("Bring back") if finding.dismissed else self.tr("Dismiss for good")
+            menu.addAction(one, lambda: self._toggle([finding]))
+        every = (
+            self.tr("Bring back all {0} of this kind") if finding.dismissed else self.tr("Dismiss all {0} of this kind")
+        )
+        menu.addAction(every.format(len(alike)), lambda: self._toggle(alike))
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(position)
+
+    def _toggle(self, findings: list[Finding]) -> None:
+        async def save() -> None:
+            dismissed, ids = not findings[0].dismissed, {finding.id for finding in findings}
+            await self.shell.clicks.call(dismiss, [replace(it, evidence=()) for it in findings], dismissed)
+            self._findings[:] = [replace(it, dismissed=dismissed) if it.id in ids else it for it in self._findings]
+            self._show_all()
+
+        if findings:
+            self.shell.start(save())

@@ -1,0 +1,124 @@
+"""The results of a search, as they come in."""
+
+import time
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QFocusEvent
+
+from inspector.api.search import search
+from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.search import Match, Query
+from inspector.model.subjects import Moment
+from inspector.ui.long_panel import LongPanel
+from inspector.ui.search.box import SearchBox
+from inspector.ui.search.options import Options
+from inspector.ui.search.results import Result, Results, results_of
+from inspector.ui.shell import Shell
+from inspector.ui.state import Selection
+from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.layout import column, row
+from inspector.ui.widgets.notices import Banner, Placeholder
+from inspector.ui.words import counted
+
+# Of each place, so that a flood in one leaves room for the others.
+_MOST_ENTRIES = 300
+_LINES_PER_ENTRY = 5
+_REDRAW_SECONDS = 0.15
+
+
+class SearchSidebar(LongPanel):
+    def __init__(self, shell: Shell, box: SearchBox) -> None:
+        super().__init__(shell)
+        self._box = box
+        self._matches: list[Match] = []
+        self._options = Options()
+        self._count = ElidedLabel(look="small", tone="muted")
+        self._skipped = Banner()
+        self._results = Results(self.tr("Search results"))
+        self._holder = Placeholder(self._results)
+        heading = row(Label(self.tr("Search"), "title"), (self._count, 1), self.stop_button)
+        top = column(heading, self._options, margins=(12, 10, 10, 6))
+        self.setLayout(column(top, self.progress, self.outdated, self._skipped, (self._holder, 1), spacing=0))
+        box.asked.connect(self.restart)
+        box.stop_wanted.connect(self.stop)
+        box.results_wanted.connect(self._enter_results)
+        self._options.changed.connect(self.restart)
+        self._results.picked.connect(self._open)
+        self._results.opened.connect(self._open)
+        self._results.menu_wanted.connect(self._show_menu)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._box.setFocus()
+        self._box.selectAll()
+
+    async def read(self, quietly: bool) -> None:
+        self._matches = []
+        if not quietly:
+            self._skipped.say("")
+            self._count.setText("")
+            self._results.set_rows(())
+        query = self._options.query(self._box.text())
+        if self.state.opened.value is None or not (query.text or query.items):
+            hint = self.tr("Type in the box at the top. A path finds a Store item as well as its key does.")
+            self._holder.show_notice(self.tr("Search all three places"), hint, "magnifying-glass")
+            return
+        if not quietly:
+            self._holder.show_notice(self.tr("Searching…"), icon="hourglass")
+        skipped: list[str] = []
+        cut = False
+        drawn = 0.0
+        async for found in self.shell.jobs.stream(search, query, _LINES_PER_ENTRY, _MOST_ENTRIES):
+            self._matches += found.matches
+            skipped += found.skipped
+            cut |= found.cut
+            if not quietly and self._matches and time.monotonic() - drawn > _REDRAW_SECONDS:
+                self._show()
+                drawn = time.monotonic()
+        self._show()
+        self._finish(query, skipped, cut)
+
+    def failed(self, error: InspectorError) -> None:
+        if self._matches:
+            self._show()
+            self._skipped.say(str(error), "bad")
+        elif isinstance(error, BadInputError):
+            self._holder.show_notice(self.tr("Can't search for that"), str(error), "warning-circle", tone="warning")
+        else:
+            self._holder.show_error(error, self.restart)
+
+    def stopped(self) -> None:
+        self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Search again"), self.restart))
+        self._show()
+        self._count.setText(self.tr("Stopped with {0} found").format(len(self._matches)))
+
+    def _show(self) -> None:
+        self._results.set_rows([result for match in self._matches for result in results_of(match)])
+        self._count.setText(counted(len(self._matches), self.tr("{0} entry"), self.tr("{0} entries")))
+        if self._matches:
+            self._holder.show_content()
+
+    def _finish(self, query: Query, skipped: list[str], cut: bool) -> None:
+        notes = [self.tr("Only the first {0} of a place are listed; narrow the search.").format(_MOST_ENTRIES)] * cut
+        if skipped:
+            notes.append(self.tr("Not searched ({0}): {1}").format(len(skipped), skipped[0][:200]))
+        self._skipped.say(" ".join(notes), "warning")
+        self._skipped.message.setToolTip("\n".join(skipped[:20]))
+        if not self._matches:
+            hint = "" if query.earlier or query.items else self.tr("Tick “Earlier versions” to look in the past too.")
+            self._holder.show_notice(self.tr("Nothing matches"), hint, "magnifying-glass")
+
+    def _enter_results(self) -> None:
+        if self._results.rows:
+            first = self._results.rows[0]
+            self._results.setFocus()
+            self._results.select(self._results.key(first))
+            self._open(first)
+
+    def _open(self, result: Result) -> None:
+        match = result.match
+        self.state.selection.set(Selection(entries=(match.address,)))
+        self.shell.go(Moment(match.thread_id) if match.rebuilt and match.thread_id else None, result.subject)
+
+    def _show_menu(self, position: QPoint) -> None:
+        if result := self._results.current:
+            self.shell.show_menu(Selection(entries=(result.match.address,)), position)

@@ -1,0 +1,17 @@
+"""The page that shows where the bytes are."""
+
+from PySide6.QtCore import QCoreApplication
+from PySide6.QtWidgets import QWidget
+
+from inspector.ui.shell import Shell
+
+
+def install(shell: Shell) -> None:
+    def make() -> QWidget:
+        from inspector.ui.storage.page import StoragePage
+
+        return StoragePage(shell)
+
+    shell.window.add_page(
+        "storage", QCoreApplication.translate("storage", "Storage"), "chart-bar-horizontal", make, "Ctrl+4"
+    )

@@ -1,0 +1,173 @@
+"""A column for each place: its bytes by kind, and its largest parts, which lead further in."""
+
+from pathlib import PurePath
+
+from PySide6.QtCore import QCoreApplication, QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame
+
+from inspector.api.storage import usage
+from inspector.model.address import PLACES, Place
+from inspector.model.cleanup import ChosenThreads
+from inspector.model.errors import InspectorError
+from inspector.model.storage import Area, Share, Usage
+from inspector.model.subjects import Entry, Moment
+from inspector.model.text import size_text
+from inspector.ui.cleanup import open_cleanup, preview_deletion
+from inspector.ui.icons import PLACE_ICONS
+from inspector.ui.long_panel import LongPanel
+from inspector.ui.shell import Shell
+from inspector.ui.state import Selection
+from inspector.ui.storage.bars import BAR_HEIGHT, Bars
+from inspector.ui.widgets.controls import button, icon_button
+from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.layout import STRETCH, column, row, surface
+from inspector.ui.widgets.notices import IconLabel, Placeholder
+from inspector.ui.words import place_name
+
+
+class StoragePage(QFrame):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        columns = [_Column(shell, place) for place in PLACES]
+        again = button(self.tr("Measure again"), icon_name="arrow-clockwise")
+        for each in columns:
+            again.clicked.connect(each.restart)
+        about = self.tr(
+            "The bytes of what is stored, without a database's indexes and free pages. Click a bar to go in."
+        )
+        words = column(Label(self.tr("What takes the space"), "display"), ElidedLabel(about, tone="muted"), spacing=2)
+        cards = row(*((surface(column(it, margins=1), "card"), 1) for it in columns), spacing=12)
+        self.setLayout(column(row((words, 1), again), (cards, 1), margins=18, spacing=14))
+
+
+class _Column(LongPanel):
+    def __init__(self, shell: Shell, place: Place) -> None:
+        super().__init__(shell)
+        self._place = place
+        self._trail: list[tuple[Area, str]] = []
+        self._afresh = True
+        self._total = Label(look="display")
+        self._back = icon_button("arrow-left", self.tr("Up one level in {0}").format(place_name(place)), self._up)
+        self._area = ElidedLabel(look="small", tone="muted", middle=True)
+        self._kinds = Bars(self.tr("{0} by kind").format(place_name(place)), place)
+        self._kinds.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._parts = Bars(self.tr("Largest in {0}").format(place_name(place)), place)
+        self._note = Label(look="small", tone="muted", wrap=True)
+        self._open = button(self.tr("Open thread"), self._open_thread)
+        self._clean = button("", self._clean_up, icon_name="trash")
+        charts = column(
+            row(Label(self.tr("BY KIND"), "section"), margins=(12, 4)),
+            self._kinds,
+            row(Label(self.tr("LARGEST"), "section"), margins=(12, 12, 12, 4)),
+            (self._parts, 1),
+            row((self._note, 1), self._open, self._clean, margins=(12, 8)),
+            spacing=0,
+        )
+        self._holder = Placeholder(surface(charts))
+        name = Label(place_name(place), "title", place)
+        heading = row(IconLabel(PLACE_ICONS[place], place, 18), name, STRETCH, self.stop_button, self._total)
+        whereabouts = surface(row(self._back, (self._area, 1), spacing=4))
+        whereabouts.setMinimumHeight(26)
+        top = column(heading, whereabouts, margins=(12, 10, 12, 0), spacing=0)
+        self.setLayout(column(top, self.progress, self.outdated, (self._holder, 1), spacing=0))
+        self._parts.picked.connect(self._picked)
+        self._parts.opened.connect(self._enter)
+        self._parts.menu_wanted.connect(self._show_menu)
+        self.state.opened.changed.connect(self._forget)
+
+    @property
+    def _here(self) -> Area:
+        return self._trail[-1][0] if self._trail else Area(self._place)
+
+    def restart(self) -> None:
+        self._afresh = True
+        super().restart()
+
+    def refresh(self) -> None:
+        self._afresh = True
+        super().refresh()
+
+    async def read(self, quietly: bool) -> None:
+        opened = self.state.opened.value
+        sources = (
+            opened and {"state": opened.checkpoints, "store": opened.store, "disk": opened.workspaces}[self._place]
+        )
+        self._back.setVisible(bool(self._trail))
+        whole = sources if isinstance(sources, str) else ", ".join(PurePath(root).name for root in sources or ())
+        self._area.setText(" › ".join([whole, *(label for _, label in self._trail)]))
+        if not sources:
+            self._total.setText("")
+            offer = self.tr("Add a source…"), self.shell.open_wanted.emit
+            self._holder.show_notice(self.tr("Not open"), icon=PLACE_ICONS[self._place], offer=offer)
+            return
+        if not self._kinds.rows:
+            self._holder.show_notice(self.tr("Measuring…"), icon="hourglass")
+        async for part in self.shell.jobs.stream(usage, self._here, self._afresh):
+            if isinstance(part, Usage):
+                self._afresh = False
+                self._show(part)
+            elif not quietly:
+                self._holder.show_notice(self.tr("Measuring…"), self.tr("{0} so far").format(f"{part:,}"), "hourglass")
+
+    def failed(self, error: InspectorError) -> None:
+        self._holder.show_error(error, self.restart)
+
+    def stopped(self) -> None:
+        self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Measure again"), self.restart))
+
+    def _show(self, measured: Usage) -> None:
+        self._total.setText(size_text(measured.total))
+        kinds = [Share(QCoreApplication.translate("storage", kind.label), kind.size) for kind in measured.kinds]
+        self._kinds.show_shares(kinds, measured.total)
+        self._kinds.setFixedHeight(BAR_HEIGHT * len(kinds))
+        self._parts.show_shares(measured.parts, measured.total)
+        self._note.setText(measured.note)
+        in_thread = self._place == "state" and bool(self._trail)
+        self._open.setVisible(in_thread)
+        self._clean.setText(self.tr("Delete thread…") if in_thread else self.tr("Clean up…"))
+        self._clean.setVisible(self._place != "disk")
+        if measured.total:
+            self._holder.show_content()
+        else:
+            self._holder.show_notice(self.tr("Nothing is stored here"), icon=PLACE_ICONS[self._place])
+
+    def _picked(self, share: Share) -> None:
+        """A click goes in at once, but the arrow keys only move."""
+        if QGuiApplication.mouseButtons() == Qt.MouseButton.LeftButton:
+            self._enter(share)
+
+    def _enter(self, share: Share) -> None:
+        if isinstance(share.target, Area):
+            if share.target != self._here:
+                self._trail.append((share.target, share.label))
+                self.reload()
+        elif share.target:
+            self.shell.go(None, Entry(share.target))
+
+    def _forget(self) -> None:
+        self._trail.clear()
+        self._kinds.show_shares((), 0)
+
+    def _up(self) -> None:
+        del self._trail[-1:]
+        self.reload()
+
+    def _open_thread(self) -> None:
+        self.shell.go(Moment(self._here.names[0]))
+
+    def _clean_up(self) -> None:
+        if self._place == "state" and self._trail:
+            preview_deletion(self.shell, ChosenThreads(self._here.names))
+        else:
+            open_cleanup(self.shell, self._here.names)
+
+    def _show_menu(self, position: QPoint) -> None:
+        target = self._parts.current.target if self._parts.current else None
+        if not isinstance(target, Area):
+            selection = Selection(entries=(target,) if target else ())
+        elif target.place == "store":
+            selection = Selection(namespaces=(target.names,))
+        else:
+            selection = Selection(threads=target.names if target.place == "state" else ())
+        self.shell.show_menu(selection, position)
