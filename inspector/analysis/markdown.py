@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-PREVIEW_CHARACTERS = 200_000
+PREVIEW_CHARACTERS = 100_000
 
 # The window lays out one part at a time, between repaints.
 _PART, _LARGEST_PART = 3_000, 24_000
-_CODE_LINES, _TABLE_CELLS = 100, 5_000
+_CODE_LINES, _MOST_BLOCKS = 100, 2_000
 _LONG_LINE = re.compile(r"^.{8000}", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n((?:.*\n){1,60}?)---(?:\n|\Z)")
 _ENDS_OF_PARTS = {("list_item_close", 1), ("tr_close", 2)}
@@ -27,11 +27,11 @@ def markdown_parts(text: str) -> tuple[tuple[str, ...], bool]:
     source = _FRONT_MATTER.sub(lambda found: f"```\n{found[1]}```\n", text[:end])
     parser = _parser()
     parts: list[str] = []
-    cells = 0
+    blocks = 0
     for tokens in _batches(parser.parse(source)):
         part = parser.renderer.render(tokens, parser.options, {})
-        cells += part.count("<td")
-        if len(part) > _LARGEST_PART or cells > _TABLE_CELLS:
+        blocks += sum(map(part.count, ("<td", "<li", "<p", "<h")))
+        if len(part) > _LARGEST_PART or blocks > _MOST_BLOCKS:
             return tuple(parts), False
         parts.append(part.replace("<table>", '<table border="1" cellspacing="0" cellpadding="5">'))
     return tuple(parts), len(text) <= end

@@ -63,6 +63,8 @@ class MarkdownView(QTextBrowser):
         # Qt merges the first block of what is inserted into the block before it, so an invisible one goes first.
         cursor.insertHtml("<p>\u2060</p>" + self._parts[self._added])
         self._added += 1
+        # Left to itself, Qt would lay out many parts at once.
+        self.document().documentLayout().blockBoundingRect(self.document().lastBlock())
 
     def _restore_scroll(self) -> None:
         bar = self.verticalScrollBar()
