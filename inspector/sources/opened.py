@@ -25,6 +25,7 @@ class Sources:
         self.workspaces: list[Workspace] = []
         self.warnings: list[str] = []
         self.given_by: dict[Place, str] = {}  # which of the connection's sources first gave each place
+        self.local_paths: list[str] = []  # the files and folders that the sources name, however they were spelled
         self.cache = StampedCache(32)
         self.closing = ExitStack()
         self._kept: dict[object, Any] = {}

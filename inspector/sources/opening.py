@@ -11,7 +11,7 @@ from inspector.model.errors import SourceError
 from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
 from inspector.settings import libpq, passwords
-from inspector.settings.addresses import Location, expand_path
+from inspector.settings.addresses import Location, expand_path, locate
 from inspector.settings.connections import expand_saved
 from inspector.settings.variables import Variables
 from inspector.sources import sniffing
@@ -29,9 +29,10 @@ _FILES_GLANCED_AT = 200
 
 
 def open_sources(connection: Connection, cancellation: Cancellation | None = None) -> Sources:
-    """`sources.connection` is the connection with its saved files read, and its disk routes made absolute."""
+    """`sources.connection` is the connection with its saved files read, and its paths made absolute."""
     connection = expand_saved(connection)
-    connection = replace(connection, routes=tuple(map(_with_real_root, connection.routes)))
+    routes = tuple(map(_with_real_root, connection.routes))
+    connection = replace(connection, sources=tuple(map(_plain, connection.sources)), routes=routes)
     sources = Sources(connection, cancellation or Cancellation())
     sources.warnings += filter(None, (route.warning for route in connection.routes))
     try:
@@ -78,6 +79,7 @@ class _Opener:
             given.setdefault(self._variables.locate(source), source)
         if sum(location.kind == "server" for location in given) > 1:
             raise SourceError("Several Agent Servers were given; open one of them at a time.")
+        self._sources.local_paths += (location.text for location in given if location.is_local)
         folders = [location for location in given if location.is_local and os.path.isdir(location.text)]
         seen = set()
         for location, source in given.items():
@@ -172,6 +174,11 @@ class _Opener:
             raise _twice("Store", self._sources.store.label, store.label)
         self._sources.store = store
         self._sources.given_by["store"] = source
+
+
+def _plain(source: str) -> str:
+    location = locate(source)
+    return location.source if location.is_local and os.path.exists(location.text) else source
 
 
 def _with_real_root(route: Route) -> Route:

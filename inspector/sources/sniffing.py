@@ -1,6 +1,7 @@
 """Telling what a file or a folder holds, by its content."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import islice
@@ -26,6 +27,17 @@ _SIDECARS = ("-wal", "-shm", "-journal")
 _OTHER_FILES_ALLOWED = 3
 
 
+class _Glance(SqliteDatabase):
+    """For a file that nobody asked to open. Even a read-only connection would leave `-wal` and `-shm` beside it."""
+
+    def _connect(self) -> sqlite3.Connection:
+        if any(os.path.exists(self.address + suffix) for suffix in _SIDECARS):
+            return super()._connect()
+        connection = sqlite3.connect(f"{Path(self.address).as_uri()}?immutable=1", uri=True)
+        connection.text_factory = lambda data: data.decode("utf-8", "replace")
+        return connection
+
+
 def is_sqlite(path: Path) -> bool:
     """Links are not followed. Most files are ruled out by their size, without being opened."""
     with suppress(OSError):
@@ -38,7 +50,7 @@ def is_sqlite(path: Path) -> bool:
 
 def places_in(path: Path) -> tuple[Place, ...]:
     """What a SQLite file holds. Raises only if it can't be read."""
-    with closing(SqliteDatabase(path, Cancellation())) as database:
+    with closing(_Glance(path, Cancellation())) as database:
         tables = database.tables()
         try:
             found = survey(database, tables)[0]

@@ -100,7 +100,7 @@ def test_writes_are_the_same_as_from_a_database(server, sqlite_storage, cli):
         assert contents(sources.checkpoints.files(thread, last.checkpoint_id).files)["/b.md"] == "文".encode()
 
 
-def test_waiting_failed_and_pending_steps(server):
+def test_waiting_failed_and_pending_steps(server, cli):
     paused = server.run([delete("/nothing"), Call("ls", {"path": "/"})], write("/h.md", "h"), graph="reviewed")
     failed = server.run(write("/f.md", "f"), "fail")
     half = server.run([write("/done.md", "x"), task("fail")])
@@ -115,6 +115,8 @@ def test_waiting_failed_and_pending_steps(server):
         log = reader.log(paused)
         assert not any(it.waiting for checkpoint in log.checkpoints for it in checkpoint.tasks)
         assert list(log.files_at(log.head)) == ["/other.md"]
+    last = cli("writes", server.url, "--thread", paused, "--json").json[-1]
+    assert (last["path"], last["outcome"], last["backend"]) == ("/other.md", "ok", "state")
 
 
 def test_threads_are_paged_to_the_end(server, cli, monkeypatch):

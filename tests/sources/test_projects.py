@@ -29,6 +29,7 @@ def test_a_project_is_found_by_content_and_nothing_runs(cli, tmp_path):
     assert not any(".venv" in offer["label"] for offer in project["offers"])
     assert project["graphs"] == [{"name": "researcher", "agent": f"{folder}/src/agent.py:graph"}]
     assert project["python"] == f"{folder}/.venv/bin/python"
+    assert not list(folder.rglob("*-shm"))
     assert len(cli("threads", "--project", folder, "--json").json) == 3
     assert fingerprint([folder]) == before
 

@@ -15,6 +15,7 @@ from inspector.settings.connections import load_connection
 from inspector.ui.connect.route_table import RouteTable
 from inspector.ui.lifetime import open_launch
 from inspector.ui.theme import theme
+from tests.sources.test_server_faults import stand_ins  # noqa: F401
 from tests.support.postgres import execute
 from tests.support.projects import make_project
 from tests.support.window import WindowDriver
@@ -196,6 +197,24 @@ def test_the_start_page_offers_deepagents_code(qt_loop, qtbot, corpus, tmp_path,
         window.settle()
         window.click("Open deepagents-code")
         assert (opened(window).checkpoints, opened(window).workspaces) == ("sessions.db", (str(home / "coder"),))
+    finally:
+        window.close()
+
+
+def test_a_launch_that_is_refused_asks_for_the_api_key(qt_loop, qtbot, stand_ins, inspector_home):  # noqa: F811
+    server = stand_ins[0]
+    server.answer = lambda *_: None if server.keys[-1] == "s3cret" else (401, {}, {})
+    window = WindowDriver(qt_loop, Launch(Connection((server.url,))))
+    try:
+        window.shell.start(open_launch(window.shell), "open")
+        says(window, "wants an API key")
+        window.type("API key", "s3cret")
+        window.click("Open")
+        assert opened(window).store == server.url.removeprefix("http://")
+        assert server.url in stored_text(inspector_home)
+        assert "s3cret" not in stored_text(inspector_home)
+        window.choose("Close the connection")
+        assert len(window.rows("Recent connections")) == 1
     finally:
         window.close()
 

@@ -49,9 +49,12 @@ class Listing:
         """The threads that changed last, and how many there are in all, if the server tells."""
         newest = tuple(self._search(sort_by="updated_at", sort_order="desc", limit=_NEWEST))
         try:
-            return newest, self._client.post("/threads/count", int, {})
+            count = self._client.post("/threads/count", int, {})
         except ReplyError:
             return newest, None
+        if count > COUNTED_THREADS:
+            self._warn()
+        return newest, count
 
     def entries(self) -> list[Entry]:
         newest, count = self.newest()
@@ -109,10 +112,14 @@ class Listing:
             for state in islice(history, 2 * COUNTED_STEPS):
                 count, first = count + 1, state
             is_exact = count <= 2 * COUNTED_STEPS
-        if not is_exact and _ESTIMATED not in self._warnings:
-            self._warnings.append(_ESTIMATED)
+        if not is_exact:
+            self._warn()
         opening = Opening(_title(first) or _title(head), record(first.get("metadata")))
         return Thread(entry.thread_id, id_of(head), count, entry.updated_at), opening
+
+    def _warn(self) -> None:
+        if _ESTIMATED not in self._warnings:
+            self._warnings.append(_ESTIMATED)
 
     def _search(self, **body: Any) -> list[Entry]:
         try:

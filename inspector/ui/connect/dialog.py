@@ -137,8 +137,10 @@ class ConnectionDialog(TryingDialog):
     def _request(self, kind: str, label: str, message: str) -> str:
         if kind == "aes_key" and not self.form.connection().aes_key:
             return self.tr("The checkpoints in {0} are encrypted. Give the AES key above.").format(label)
-        if " wants " in message:
-            return self.tr("{0} wants a password or key. Give it above.").format(label)
+        if " wants " in message and kind == "api_key":
+            return self.tr("{0} wants an API key. Give it above.").format(label)
+        if " wants " in message and any(not line.password.isHidden() for line in self.form.sources.rows):
+            return self.tr("{0} wants a password. Give it above.").format(label)
         return message
 
     async def _save_as(self) -> None:

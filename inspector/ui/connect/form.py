@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLayout, QTabWidget, QWidget
 
 from inspector.model.cleanup_rule import parse_rule
@@ -123,7 +123,9 @@ class ConnectionForm(QTabWidget):
         self._add(self.tr("Name and safety"), details)
 
     def _add(self, title: str, *parts: Part) -> None:
-        self.addTab(scrolling(surface(column(*parts, STRETCH, margins=(0, 12, 2, 0)))), title)
+        page = scrolling(surface(column(*parts, STRETCH, margins=(0, 12, 2, 0))))
+        page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.addTab(page, title)
 
     def _show_colours(self, chosen: str | None) -> None:
         names = {
