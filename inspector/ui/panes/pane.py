@@ -8,10 +8,11 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from inspector.api import browse
-from inspector.model.address import Address, Place, StateAddress
+from inspector.model.address import Address, Place, StateAddress, StoreAddress
 from inspector.model.errors import EncryptionError, InspectorError
 from inspector.model.overlay import Patch
-from inspector.model.routes import DEFAULT_PREFIX
+from inspector.model.routes import DEFAULT_PREFIX, PLACEHOLDER, Route
+from inspector.model.store import Namespace
 from inspector.model.subjects import Entry, Given, Moment, address_of
 from inspector.model.tree import FolderId, Mark, Node, Span, Totals, TreeRequest, timeless
 from inspector.ui.icons import PLACE_ICONS
@@ -182,6 +183,7 @@ class Pane(Panel):
             self.tree.clearSelection()
             return
         self._reveal = timeless(shown)
+        self._show_routes()
         if not self.tree.select(self._reveal):
             self._unfold.append(self._reveal)
             self.refresh_view()
@@ -198,6 +200,8 @@ class Pane(Panel):
 
     def _show_routes(self) -> None:
         routes = [route for route in self.state.routes.value if route.backend == self.place]
+        if isinstance(shown := address_of(self.state.subject.value), StoreAddress):
+            routes.sort(key=lambda route: not _may_lead_to(route, shown.namespace))
         names = [self.tr("default route") if it.prefix == DEFAULT_PREFIX else it.prefix for it in routes]
         self._routes.setText(names[0] + (f" +{len(names) - 1}" if names[1:] else "") if names else "")
         self._routes.setToolTip("\n".join(f"{route.prefix} → {route.target}" for route in routes))
@@ -212,6 +216,12 @@ class Pane(Panel):
     def _offer_selection(self) -> None:
         if self.tree.selected:
             self.state.selection.set(self._selection())
+
+
+def _may_lead_to(route: Route, namespace: Namespace) -> bool:
+    labels = route.namespace or ()
+    pairs = zip(labels, namespace, strict=False)
+    return len(labels) == len(namespace) and all(ours == theirs or PLACEHOLDER.search(ours) for ours, theirs in pairs)
 
 
 def _mark(patch: Patch) -> Mark:

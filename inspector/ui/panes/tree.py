@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 
 from inspector.model.address import Place
 from inspector.model.page import PAGE_SIZE
@@ -123,7 +123,9 @@ class NodeList(RowList[Node]):
             facts.append((self.tr("expired"), "bad"))
         elif row.lifetime == "expiring":
             facts.append((self.tr("{0} left").format(distance(row.expires_at)), "good"))
-        if len(facts) > 1 and area.width() < 190:
+        needed = QFontMetrics(font(bold=True)).horizontalAdvance(row.name[:24]) + 15
+        needed += sum(QFontMetrics(font(11)).horizontalAdvance(text) + 8 for text, _ in facts)
+        if needed > area.width() and (row.size is not None or len(facts) > 1):
             del facts[0]
         right = area.right() - 15
         for text, fact_tone in facts:

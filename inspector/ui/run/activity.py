@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 
 from inspector.analysis.steps import call_text
 from inspector.model.messages import ToolCall
-from inspector.model.run import Called, Checked, Failed, Notice, RunEvent, Said, Wrote
+from inspector.model.run import Called, Checked, Failed, Notice, RunEvent, Said, Started, Wrote
 from inspector.model.secrets import MASK, is_env_file
 from inspector.model.text import one_line, printable
 from inspector.model.writes import FILE_TOOLS, Write
@@ -34,6 +34,8 @@ class Activity(NamedTuple):
     text: str
     write: Write | None = None
     whole: str = ""
+    call_id: str | None = None
+    as_expected: bool = False
 
 
 class ActivityList(RowList[Activity]):
@@ -41,18 +43,23 @@ class ActivityList(RowList[Activity]):
         super().__init__(QCoreApplication.translate("Run", "Activity"), 42)
         self.activities: list[Activity] = []
         self._replies: dict[str, int] = {}
+        self._thread_id: str | None = None
         # A flood of events is drawn in batches.
         self._drawing = QTimer(self, singleShot=True, interval=20)
         self._drawing.timeout.connect(self._draw)
 
     def forget(self) -> None:
-        self.activities, self._replies = [], {}
+        self.activities, self._replies, self._thread_id = [], {}, None
         self._draw()
 
     def add_prompt(self, text: str) -> None:
         self._add("user", "accent", "", text, whole=text)
 
     def add_event(self, event: RunEvent) -> None:
+        thread_id = event.write.thread_id if isinstance(event, Wrote) else getattr(event, "thread_id", None)
+        if thread_id not in (None, self._thread_id) and not isinstance(event, Started):
+            self._thread_id = thread_id
+            self._add("chats", "muted", "", self.tr("In thread {0}").format(thread_id))
         match event:
             case Wrote(write):
                 self._add_write(write)
@@ -61,13 +68,15 @@ class ActivityList(RowList[Activity]):
                 secret = any(isinstance(value, str) and is_env_file(value) for value in event.arguments.values())
                 result = MASK if secret else event.result
                 tone: Tone = "faint" if event.outcome == "ok" else "bad"
-                self._add("wrench", tone, _by(event.subagent, title), result, whole=result)
+                self._add("wrench", tone, _by(event.subagent, title), result, whole=result, call_id=event.tool_call_id)
             case Said():
                 self._add_reply(event)
             case Checked() if event.met:
-                self._add("check-circle", "good", "", self.tr("As expected: {0}").format(event.expected))
+                self._tick(event.tool_call_id)
             case Checked():
-                text = self.tr("Expected {0}, but got {1}").format(event.expected, event.actual)
+                text = self.tr("{0}: expected {1}, but got {2}").format(
+                    event.path or event.tool, event.expected, event.actual
+                )
                 self._add("x-circle", "bad", "", text)
             case Notice():
                 self._add("info", "warning", "", event.message)
@@ -78,7 +87,8 @@ class ActivityList(RowList[Activity]):
         return row.number
 
     def describe(self, row: Activity) -> str:
-        return f"{row.title}: {row.text}" if row.title else row.text
+        text = f"{row.title}: {row.text}" if row.title else row.text
+        return f"{text}, {self.tr('as expected')}" if row.as_expected else text
 
     def size_rows(self) -> None:
         room = QRect(0, 0, self.viewport().width() - 24 - _GUTTER, 10_000)
@@ -95,7 +105,9 @@ class ActivityList(RowList[Activity]):
         paint_icon(painter, QRect(rect.left(), rect.top() + 6, 14, 14), row.icon, row.tone)
         area = rect.adjusted(_GUTTER, 0, 0, 0)
         if row.title:
-            paint_text(painter, area.adjusted(0, 3, 0, -20), row.title, "text", font(11, mono=True), middle=True)
+            top, verdict = area.adjusted(0, 3, 0, -20), self.tr("as expected") if row.as_expected else ""
+            top.setRight(top.right() - paint_text(painter, top, verdict, "good", font(11), right=True) - 6)
+            paint_text(painter, top, row.title, "text", font(11, mono=True), middle=True)
             paint_text(painter, area.adjusted(0, 21, 0, -3), row.text, row.tone, font(11), middle=bool(row.write))
         else:
             painter.setFont(font(12))
@@ -109,7 +121,12 @@ class ActivityList(RowList[Activity]):
             text = f"{outcome_name(write.outcome)}: {write.result or text}"
         icons = {"state": "chat-text", "store": "database", "disk": "folder-open"}
         icon = icons.get(write.backend or "", "question") if write.outcome == "ok" else "x-circle"
-        self._add(icon, tone_of(write), title, text, write)
+        self._add(icon, tone_of(write), title, text, write, call_id=write.tool_call_id)
+
+    def _tick(self, call_id: str) -> None:
+        if row := next((row for row in reversed(self.activities) if row.call_id == call_id), None):
+            self.activities[row.number] = row._replace(as_expected=True)
+            self._draw_soon()
 
     def _add_reply(self, piece: Said) -> None:
         if piece.message_id not in self._replies:
@@ -120,9 +137,20 @@ class ActivityList(RowList[Activity]):
         self.activities[number] = self.activities[number]._replace(text=_paragraph(whole), whole=whole)
         self._draw_soon()
 
-    def _add(self, icon: str, tone: Tone, title: str, text: str, write: Write | None = None, whole: str = "") -> None:
+    def _add(
+        self,
+        icon: str,
+        tone: Tone,
+        title: str,
+        text: str,
+        write: Write | None = None,
+        whole: str = "",
+        call_id: str | None = None,
+    ) -> None:
         shown = one_line(text) if title else _paragraph(text)
-        self.activities.append(Activity(len(self.activities), icon, tone, one_line(title), shown, write, whole))
+        self.activities.append(
+            Activity(len(self.activities), icon, tone, one_line(title), shown, write, whole, call_id)
+        )
         self._draw_soon()
 
     def _draw_soon(self) -> None:

@@ -51,6 +51,8 @@ class AgentForm(QWidget):
         self._list.currentIndexChanged.connect(self.changed)
         self._describe()
         shell.start(self._list_keys())
+        shell.state.opened.changed.connect(self._offer_project)
+        self._offer_project()
 
     @property
     def agent(self) -> Agent | None:
@@ -68,7 +70,7 @@ class AgentForm(QWidget):
             memory_mb=self._memory.value(),
         )
 
-    async def add(self, text: str, *, choose: bool = True) -> None:
+    async def _add(self, text: str) -> None:
         """`FILE:NAME` names one agent; a file or a project folder offers all that it holds."""
         name = text.rpartition(":")[2]
         if ":" in text and name.replace("-", "_").isidentifier():
@@ -78,15 +80,27 @@ class AgentForm(QWidget):
         if not agents:
             raise BadInputError(self.tr("No agent was found in {0}; name it, as in agent.py:graph.").format(text))
         for agent in agents:
-            if agent not in self._agents:
-                self._agents.append(agent)
-                self._list.addItem(one_line(agent.name, 70))
-        if choose:
-            self._list.setCurrentIndex(self._agents.index(agents[0]))
+            self._offer(agent)
+        self._list.setCurrentIndex(self._agents.index(agents[0]))
+
+    def _offer(self, agent: Agent) -> None:
+        if agent not in self._agents:
+            self._agents.append(agent)
+            self._list.addItem(one_line(agent.name, 70))
+
+    def _offer_project(self) -> None:
+        """The project's agent is listed, but nothing of it runs until the user chooses it."""
+
+        async def offer(text: str, python: str | None) -> None:
+            self._offer(await self._shell.clicks.call(runs.find_agent, text, python))
+
+        opened = self._shell.state.opened.value
+        if opened and opened.connection.agent:
+            self._shell.start(offer(opened.connection.agent, opened.connection.python), on_error=self._show_error)
 
     def _start_adding(self, text: str) -> None:
         if text.strip():
-            self._shell.start(self.add(text.strip()), (self, "add"), self._show_error)
+            self._shell.start(self._add(text.strip()), (self, "add"), self._show_error)
 
     def _browse(self) -> None:
         async def ask() -> None:

@@ -49,7 +49,7 @@ class RunPanel(QFrame):
         self._state = shell.state
         self.session = RunSession(shell, self)
         self._isolation: Isolation | None = None
-        self._unprotected_allowed = False
+        self.unprotected_allowed = False
         self._agent_routes: tuple[Route, ...] = ()
         self._routes_edited = False
 
@@ -61,9 +61,9 @@ class RunPanel(QFrame):
             "replay": self.tr("What if"),
         }
         self._modes = Segments(modes)
-        self._script, self._call, self._prompt = ScriptInput(shell), CallInput(), PromptInput()
+        self.script, self._call, self._prompt = ScriptInput(shell), CallInput(), PromptInput()
         what_if = self.tr("Makes the open thread's recorded calls again under the routes below, and shows what moved.")
-        inputs = self._script, self._call, self._prompt, Label(what_if, "small", "muted", wrap=True)
+        inputs = self.script, self._call, self._prompt, Label(what_if, "small", "muted", wrap=True)
         self._inputs: dict[str, QWidget] = dict(zip(modes, inputs, strict=True))
         self._fork = QCheckBox(self.tr("Fork the open thread, at the chosen step"))
         self._start = button(self.tr("Run"), self.run, "primary", "play-fill")
@@ -112,8 +112,9 @@ class RunPanel(QFrame):
         self._tabs.addTab(scrolling(surface(column(self._routes_note, routes, spacing=0))), self.tr("Routes"))
         self._tabs.addTab(scrolling(self.agent), self.tr("Agent"))
         self._tabs.addTab(self._log, self.tr("Log"))
-        self._tabs.setCornerWidget(button(self.tr("Storage lab…"), self.open_lab, "link"))
-        heading = row(Label(self.tr("Sandbox"), "title"), STRETCH, self._badge)
+        lab = button(self.tr("Storage lab…"), self.open_lab, "link")
+        self._start.setAccessibleName(self.tr("Start the run"))
+        heading = row(Label(self.tr("Sandbox"), "title"), self._badge, STRETCH, lab)
         commands = row(self._start, self._stop, (self._phase, 1), self._leave, spacing=6)
         top: tuple[Part, ...] = heading, row(self._modes, STRETCH), *self._inputs.values(), self._fork, commands
         approval = ApprovalCard(self._shell, self.session)
@@ -126,7 +127,7 @@ class RunPanel(QFrame):
 
     def _connect(self) -> None:
         self._modes.chosen.connect(self._show_mode)
-        self._script.chosen.connect(self._reset_routes)
+        self.script.chosen.connect(self._reset_routes)
         self._call.submitted.connect(self.run)
         self._routes.changed.connect(self._note_edit)
         self.agent.changed.connect(self._change_agent)
@@ -156,7 +157,7 @@ class RunPanel(QFrame):
             request = self._first_work(replace(setup, identity=identity))
             if request.agent and not await self._may_run_own_code():
                 return
-            session.start(replace(request, allow_unprotected=self._unprotected_allowed))
+            session.start(replace(request, allow_unprotected=self.unprotected_allowed))
         if mode == "prompt":
             self._activity.add_prompt(self._prompt.prompt())
             self._prompt.clear_prompt()
@@ -175,14 +176,14 @@ class RunPanel(QFrame):
             replace_routes=self.agent.agent is None or bool(self._agent_routes and self._routes_edited),
             model=self._prompt.model,
             stay_alive=True,
-            allow_unprotected=self._unprotected_allowed,
+            allow_unprotected=self.unprotected_allowed,
         )
         return self.agent.fill(request)
 
     def _first_work(self, request: RunRequest) -> RunRequest:
         match self._modes.current:
             case "script":
-                return replace(request, script=self._script.script)
+                return replace(request, script=self.script.script)
             case "call":
                 return replace(request, script=Script(calls=(self._call.call(request.identity),)))
             case "prompt":
@@ -193,10 +194,10 @@ class RunPanel(QFrame):
 
     async def _may_run_own_code(self) -> bool:
         isolation = self._isolation or await self._shell.jobs.call(runs.probe_isolation)
-        if isolation.level == "none" and not self._unprotected_allowed:
+        if isolation.level == "none" and not self.unprotected_allowed:
             title, text = self.tr("Run your code without an OS sandbox?"), f"{UNPROTECTED}\n\n{isolation.detail}"
-            self._unprotected_allowed = await confirm(self, title, text, self.tr("Run it unprotected"), "danger")
-        return isolation.level != "none" or self._unprotected_allowed
+            self.unprotected_allowed = await confirm(self, title, text, self.tr("Run it unprotected"), "danger")
+        return isolation.level != "none" or self.unprotected_allowed
 
     def _choose_mode(self, mode: str) -> None:
         self._modes.select(mode)
@@ -221,7 +222,7 @@ class RunPanel(QFrame):
         """Until the user edits the table, it holds the routes that suit what is about to run."""
         if self._routes_edited or (self.session.live and self._modes.current in ("call", "prompt")):
             return
-        script = self._script.script if self._modes.current == "script" else None
+        script = self.script.script if self._modes.current == "script" else None
         known = self._state.routes.value and merge_routes([Route(DEFAULT_PREFIX, "state")], self._state.routes.value)
         routes = (script and script.routes) or known or DEFAULT_ROUTES
         self._routes.set_routes(self._agent_routes if self.agent.agent else routes)

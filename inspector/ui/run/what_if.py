@@ -35,6 +35,9 @@ class PairList(RowList[NumberedPair]):
         pair = row.pair
         return f"{_call(pair)}: {self._landing(pair.original)} → {self._landing(pair.replayed)}, {self._verdict(pair)}"
 
+    def tip(self, row: NumberedPair) -> str:
+        return f"{self.describe(row)}\n{(row.pair.replayed and row.pair.replayed.result) or ''}".strip()
+
     def paint_row(self, painter: QPainter, rect: QRect, row: NumberedPair, selected: bool) -> None:
         pair, third = row.pair, (rect.width() - 70) // 3
         cells = [QRect(rect.left() + third * number, rect.top(), third - 12, rect.height()) for number in range(3)]
@@ -47,7 +50,7 @@ class PairList(RowList[NumberedPair]):
     def _landing(self, write: Write | None) -> str:
         if write is None:
             return self.tr("no such write")
-        return destination(write) if write.outcome == "ok" else outcome_name(write.outcome)
+        return destination(write) if write.outcome == "ok" else f"{outcome_name(write.outcome)}: {destination(write)}"
 
     def _verdict(self, pair: Pair) -> str:
         return {True: self.tr("moved"), False: self.tr("same"), None: self.tr("can't tell")}[pair.moved]

@@ -156,8 +156,8 @@ class RowList(QTableView, Generic[T]):
         self._by_program = True
         self._make_current(number, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._by_program = False
-        if scroll:
-            self.scrollTo(self._model.index(number))
+        if scroll and not self.viewport().rect().contains(self.visualRect(self._model.index(number))):
+            self.scrollTo(self._model.index(number), QAbstractItemView.ScrollHint.PositionAtCenter)
         return True
 
     def currentChanged(self, current: _Index, previous: _Index) -> None:

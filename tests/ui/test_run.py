@@ -1,0 +1,139 @@
+"""The Run panel, with a real agent in the real sandbox."""
+
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabWidget
+
+from inspector.ui.connect.route_table import RouteTable
+from inspector.ui.run.panel import RunPanel
+from tests.support.agents import Agent, edit, write
+from tests.support.corpus import fingerprint
+
+OWN_AGENT = """
+from deepagents import create_deep_agent
+from deepagents.backends import CompositeBackend, StateBackend, StoreBackend
+
+print("<b>loading</b>")
+routes = {"/notes/": StoreBackend(namespace=lambda runtime: ("team", "notes"))}
+graph = create_deep_agent("anthropic:never-called", backend=CompositeBackend(StateBackend(), routes))
+"""
+
+
+def open_panel(window, storage):
+    Agent(storage).run(write("/a.md", "one"), write("/memories/m.md", "tea\n"), edit("/a.md", "one", "two"))
+    before = fingerprint(storage.sources)
+    window.open(*storage.sources)
+    window.press("Ctrl+2")
+    return window.main.findChild(RunPanel).session, before
+
+
+def run(window, session, *ends):
+    window.click("Start the run")
+    window.until(lambda: session.phase in (*ends, "idle", "failed"))
+    window.wait(0.1)
+    window.settle()
+    return window.rows("Activity")
+
+
+def fill(window, name, text):
+    editor = window.find(name)
+    editor.setPlainText(text) if isinstance(editor, QPlainTextEdit) else editor.setText(text)
+
+
+def show_tab(window, title):
+    tabs = window.find("Run details", QTabWidget)
+    tabs.setCurrentIndex(next(index for index in range(tabs.count()) if tabs.tabText(index) == title))
+
+
+def test_a_script_lands_in_all_three_panes_and_changes_nothing(window, sqlite_storage):
+    session, before = open_panel(window, sqlite_storage)
+    activity = run(window, session)
+    assert "write_file /memories/style.md: /memories/ → Store users.alice.memories /style.md, as expected" in activity
+    for pane, name in (("Thread files", "draft.md"), ("Store", "/style.md"), ("Workspace", "summary.md")):
+        assert any(row.startswith(name) and "in the sandbox only" in row for row in window.rows(pane))
+    assert {write.backend for write in window.state.run_writes.value} == {"state", "store", "disk"}
+
+    window.click("Discard")
+    assert not any("style.md" in row for row in window.rows("Store"))
+    assert [row.split(",")[0] for row in window.rows("Thread files")] == ["a.md"]
+    assert fingerprint(sqlite_storage.sources) == before
+
+
+def test_typed_calls_share_a_run_on_a_fork_that_reads_real_data(window, sqlite_storage):
+    session, before = open_panel(window, sqlite_storage)
+    window.click("One call")
+    window.click("Start the run")
+    assert "write_file needs its file_path" in window.text()
+
+    window.click("Fork the open thread, at the chosen step")
+    window.find("Tool", QComboBox).setCurrentText("edit_file")
+    for path, old, new in (("/memories/m.md", "tea", "coffee"), ("/a.md", "two", "three")):
+        for name, text in (("file_path", path), ("old_string", old), ("new_string", new)):
+            fill(window, name, text)
+        run(window, session)
+    assert [(it.before.data, it.after.data) for it in session.writes] == [(b"tea\n", b"coffee\n"), (b"two", b"three")]
+    window.click("Stop")
+    assert session.phase == "stopped"
+    assert fingerprint(sqlite_storage.sources) == before
+
+
+def test_what_if_shows_the_writes_that_moved(window, sqlite_storage):
+    session, _ = open_panel(window, sqlite_storage)
+    window.click("What if")
+    table = window.find("Routes", RouteTable)
+    next(row for row in table.rows if row.prefix.text() == "/memories/").place.setCurrentIndex(0)
+    window.click("Start the run")
+    window.until(lambda: window.dialog() or session.phase == "failed")
+    assert "1 of 3 writes would land elsewhere" in window.text()
+    assert window.rows("Writes compared") == [
+        "write_file /memories/m.md: Store users.alice.memories /m.md → State /m.md, moved"
+    ]
+    window.click("Only the writes that moved")
+    assert len(window.rows("Writes compared")) == 3
+
+
+def test_a_paused_call_can_be_edited_before_it_runs(window, sqlite_storage, tmp_path):
+    session, _ = open_panel(window, sqlite_storage)
+    script = tmp_path / "ask.toml"
+    call = '[[call]]\ntool = "write_file"\nargs = {{ file_path = "/{0}.md", content = "{0}" }}\n'
+    script.write_text('version = 1\ninterrupt_on = ["write_file"]\n' + "".join(map(call.format, "abc")))
+    window.run(window.main.findChild(RunPanel).script.add_file(str(script)))
+    run(window, session, "asking")
+    assert "Waiting for you" in window.text() and "write_file /a.md" in window.text()
+    window.click("Approve")
+    window.until(lambda: "write_file /b.md" in window.text() and session.phase == "asking")
+    window.click("Edit…")
+    fill(window, "Arguments", '{"file_path": "/edited.md", "content": "x"}')
+    window.click("Run it")
+    window.until(lambda: "write_file /c.md" in window.text() and session.phase == "asking")
+    window.click("Reject")
+    window.until(lambda: session.phase == "idle")
+    outcomes = [(write.path, write.outcome) for write in session.writes]
+    assert outcomes == [("/a.md", "ok"), ("/edited.md", "ok"), ("/c.md", "refused")]
+
+
+def test_own_agent_shows_its_routes_its_log_and_its_failure(window, sqlite_storage, tmp_path):
+    session, _ = open_panel(window, sqlite_storage)
+    project = tmp_path / "project"
+    project.mkdir()
+    (project / "agent.py").write_text(OWN_AGENT)
+    show_tab(window, "Agent")
+    window.type("Your agent", f"{project / 'agent.py'}:graph")
+    window.press("Return")
+    window.until(lambda: "with deepagents" in window.text())
+    window.click("One call")
+    fill(window, "file_path", "/notes/n.md")
+    window.main.findChild(RunPanel).unprotected_allowed = True  # The test's own code, where there is no bubblewrap.
+    assert "write_file /notes/n.md: /notes/ → Store team.notes /n.md" in run(window, session)
+    show_tab(window, "Routes")
+    assert "/notes/=store:team.notes" in map(str, window.find("Routes", RouteTable).routes())
+    window.click("Use for this data")
+    window.until(lambda: "/notes/=store:team.notes" in map(str, window.state.routes.value))
+    show_tab(window, "Log")
+    assert "<b>loading</b>" in window.find("Log").toPlainText()
+
+    window.click("Stop")
+    (project / "agent.py").write_text("raise RuntimeError('no settings')")
+    assert "no settings" in run(window, session)[-1]
+    show_tab(window, "Log")
+    assert "Traceback" in window.find("Log").toPlainText()
+    window.press("Ctrl+1")
+    assert len(window.rows("Threads")) == 1
