@@ -102,7 +102,7 @@ def open(
     if not sources:
         raise BadInputError("No source was given; name a SQLite file, a database URL or a workspace folder.")
     connection = Connection(
-        tuple(map(os.fspath, sources)),
+        tuple(os.fspath(source) for source in sources),
         schema=schema,
         routes=tuple(make_route(prefix, target) for prefix, target in (routes or {}).items()),
         store_table=store_table,

@@ -179,7 +179,7 @@ def test_nothing_is_left_on_a_pooled_connection(storage):
         database = sources.store.database
         assert database.query("SELECT name FROM pg_prepared_statements") == []
         assert database.query("SELECT name FROM pg_settings WHERE source = 'session' AND name !~ '^transaction_'") == []
-        states = "SELECT state FROM pg_stat_activity WHERE application_name = 'memory-inspector' AND datname = current_database()"
+        states = "SELECT state FROM pg_stat_activity WHERE application_name = 'memory-inspector'"
         assert postgres.execute(storage.store_source, states) == [("idle",)]
 
 

@@ -1,0 +1,116 @@
+"""What jobs are built from. Each timed function runs in a new process, so neither side carries the other's heap."""
+
+import gc
+import multiprocessing
+import resource
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from inspector.model.connection import Connection
+from inspector.sources.opened import Sources
+from inspector.sources.opening import open_sources
+
+T = TypeVar("T")
+
+_ENOUGH_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Bench:
+    """One data set. `sources` open it: a checkpointer, a Store and a workspace, of which the first two may be one."""
+
+    database: str
+    scale: float
+    sources: tuple[str, str, str]
+    repeat: int
+    with_library: bool
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One row of the table. `met` is None where there is no target, or nothing to compare with."""
+
+    job: str
+    seconds: float | None = None
+    reference_seconds: float | None = None
+    result: str = ""
+    target: str = ""
+    met: bool | None = None
+    megabytes: float | None = None
+
+
+class Timing(NamedTuple):
+    seconds: float
+    answer: Any
+    megabytes: float
+
+
+def in_new_process(function: Callable[..., T], *arguments: Any) -> T:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def make_data(folder: Path, url: str | None, scale: float) -> None:
+    """Elsewhere, since a new process starts with this one's peak memory."""
+    in_new_process(_make_data, folder, url, scale)
+
+
+def _make_data(folder: Path, url: str | None, scale: float) -> None:
+    from benchmarks.data import make
+
+    make(folder, url, scale)
+
+
+def time_ours(bench: Bench, job: Callable[[Sources], Any]) -> Timing:
+    """The sources are opened afresh for each run, so no cache of ours is warm."""
+    return in_new_process(_best_run, bench, open_ours, job)
+
+
+def compare(
+    bench: Bench,
+    title: str,
+    ours: Callable[[Sources], Any],
+    theirs: Callable[[Any], Any],
+    at_least: float | None,
+    *,
+    same_answer: bool = True,
+) -> Figure:
+    """How many times quicker `ours` is than `theirs`, which is given a `Library`."""
+    timing = time_ours(bench, ours)
+    if not bench.with_library:
+        return Figure(title, timing.seconds, megabytes=timing.megabytes)
+    reference = in_new_process(_best_run, bench, _open_library, theirs)
+    if same_answer and timing.answer != reference.answer:
+        raise AssertionError(f"{title}: we answer {timing.answer!r:.200}, and the library {reference.answer!r:.200}.")
+    ratio = reference.seconds / timing.seconds
+    target, met = ("", None) if at_least is None else (f"≥ {at_least}×", ratio >= at_least)
+    result = f"{ratio:.{0 if ratio >= 20 else 1}f}×"
+    return Figure(title, timing.seconds, reference.seconds, result, target, met, timing.megabytes)
+
+
+def open_ours(bench: Bench) -> Sources:
+    return open_sources(Connection(bench.sources))
+
+
+def _open_library(bench: Bench) -> AbstractContextManager[Any]:
+    from benchmarks.library import open_library  # LangGraph stays out of the processes that time us
+
+    return open_library(bench)
+
+
+def _best_run(bench: Bench, opener: Callable[[Bench], AbstractContextManager[T]], job: Callable[[T], Any]) -> Timing:
+    runs: list[float] = []
+    while len(runs) < bench.repeat and sum(runs) < _ENOUGH_SECONDS:
+        with opener(bench) as opened:
+            gc.collect()
+            started = time.perf_counter()
+            answer = job(opened)
+            runs.append(time.perf_counter() - started)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Timing(min(runs), answer, peak / 1e6)

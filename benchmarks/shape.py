@@ -1,0 +1,20 @@
+"""What the benchmark's data holds, for the jobs that look things up in it."""
+
+THREADS = 2_000  # at scale 1, beside the long one
+NAMESPACES = 10_000
+ITEMS_PER_NAMESPACE = 10
+
+LONG_THREAD = "long"
+LONG_FILES = 200
+LONG_TURNS = 25
+CALLS_PER_LONG_TURN = 18
+
+# In two Store items, one file of the long thread and one file on disk.
+NEEDLE = "heron-needle-4410"
+
+# The one memory that a thread wrote: the oldest thread, so that a search from the newest finds it last.
+REMEMBERED = (("users", "user-00000", "memories"), "/preferences.md")
+
+# From scale 10, this namespace holds a further 10,000 items for each unit of scale.
+CROWDED = ("shared", "articles")
+CROWDED_FROM_SCALE = 10
