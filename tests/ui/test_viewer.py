@@ -132,6 +132,9 @@ def test_images_markup_and_oversized_entries(window, workspace):
         picture = viewer.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
         return b"\xff\0\0" * 20 in bytes(picture.constBits())
 
+    for name in ("red.jpg", "red.webp", "red.bmp"):
+        assert red.save(str(folder / name))
+        assert show(window, Entry(put(name))).pages.picture.isVisible()
     viewer = show(window, Entry(put("red.png")))
     assert shows_red()
     window.click("Source")
