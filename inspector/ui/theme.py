@@ -17,6 +17,8 @@ Scheme = Literal["light", "dark"]
 
 ROW_HEIGHT = 24
 _SOFT = 0.15
+# With no desktop to ask, Qt's own fixed font may not be monospaced.
+_MONOSPACED = ("JetBrains Mono", "Cascadia Mono", "Menlo", "DejaVu Sans Mono", "Liberation Mono")
 
 _PALETTE: dict[QPalette.ColorRole, Surface | Tone] = {
     QPalette.ColorRole.Window: "panel",
@@ -107,7 +109,7 @@ def font(size: int = 13, *, bold: bool = False, mono: bool = False) -> QFont:
     """Shared: copy it before you change it. Inter and JetBrains Mono are used where they are installed."""
     kind = QFontDatabase.SystemFont.FixedFont if mono else QFontDatabase.SystemFont.GeneralFont
     chosen = QFontDatabase.systemFont(kind)
-    chosen.setFamilies(["JetBrains Mono" if mono else "Inter", chosen.family()])
+    chosen.setFamilies([*(_MONOSPACED if mono else ["Inter"]), chosen.family()])
     chosen.setPixelSize(size)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     if mono:
