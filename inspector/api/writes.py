@@ -47,15 +47,21 @@ def thread_writes(sources: Sources, thread_id: str, quick: bool = False) -> Thre
 def refine(sources: Sources, thread_id: str, quick: bool = False) -> Iterator[ThreadWrites | None]:
     """`thread_writes` for a worker: yields None while it reads related threads, and at last the answer."""
     library = sources.keep(Library)
-    records, thorough = [library.record(thread_id)], not quick
-    if records[0].unplaced and not quick:
-        threads, thorough = library.related(records[0])
-        yield from paced(map(records.append, library.records(threads)))
-    placer = placer_for(sources, records, thorough)
+    record = library.record(thread_id)
+    placer = placer_for(sources, [record], thorough=False)
     yield from paced(placer.work())
+    found = placer.writes(record)
+    needs_others = any(write.backend != "state" for write in found.writes)
+    if needs_others and not quick:
+        records = [record]
+        threads, thorough = library.related(record)
+        yield from paced(map(records.append, library.records(threads)))
+        placer = placer_for(sources, records, thorough)
+        yield from paced(placer.work())
+        found = placer.writes(record)
     table = placer.learned.table(known_routes(sources))
     routes = tuple(row.route for row in table if row.given or not row.contested)
-    yield replace(placer.writes(records[0]), provisional=quick and bool(records[0].unplaced), routes=routes)
+    yield replace(found, provisional=quick and needs_others, routes=routes)
 
 
 def all_writes(sources: Sources) -> Iterator[WritesProgress]:

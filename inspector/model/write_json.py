@@ -3,11 +3,14 @@
 from typing import Any
 
 from inspector.model.address import Address, DiskAddress, StoreAddress
+from inspector.model.secrets import MASK, is_env_file
 from inspector.model.writes import Write
 
 
 def write_json(write: Write) -> dict[str, Any]:
     lost = write.lost
+    # A failed edit repeats the text that it looked for.
+    quotes_secrets = write.outcome == "error" and write.tool == "edit_file" and is_env_file(write.path or "")
     return {
         "thread_id": write.thread_id,
         "tool_call_id": write.tool_call_id,
@@ -25,7 +28,7 @@ def write_json(write: Write) -> dict[str, Any]:
         "step": write.step,
         "checkpoint_id": write.checkpoint_id,
         "backend_path": write.address.path if write.address else write.key,
-        "result": write.result,
+        "result": MASK if quotes_secrets else write.result,
         "lost": lost and {"kind": lost.kind, "message": lost.message, "undone_by": lost.undone_by},
         "candidates": [_address_json(address) for address in write.candidates],
     }

@@ -1,9 +1,12 @@
 """Finding the one Store item or workspace file that a run of calls on a path left behind."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from operator import attrgetter
+from typing import NamedTuple
 
 from inspector.analysis.writes.drafts import applied, argument, suffixes
 from inspector.analysis.writes.entries import Elsewhere, Entries, Entry
@@ -15,9 +18,19 @@ from inspector.model.writes import UNKNOWN, Reason
 _AGENT_SLACK, _DISK_SLACK, _DATABASE_SLACK = timedelta(milliseconds=1), timedelta(seconds=2), timedelta(minutes=5)
 _DISK_TICK = timedelta(milliseconds=10)
 _NEVER, _FOREVER = datetime.min.replace(tzinfo=UTC) + timedelta(1), datetime.max.replace(tzinfo=UTC) - timedelta(1)
+_BRIEF = timedelta(seconds=5)
 _TELLING_BYTES = 8
 _MOST_COMPARED = 500
+_MOST_EDITS = 50
 _MOST_VARIANTS = 16
+# Edits that were never meant for this text can make it grow without bound.
+_MOST_GROWTH = 200_000
+
+
+class _Edit(NamedTuple):
+    at: datetime
+    old: bytes
+    new: bytes
 
 
 @dataclass(eq=False)
@@ -81,13 +94,13 @@ def during(act: Act, time: datetime | None, entry: Entry) -> bool:
 
 
 class Matcher:
-    """`thorough` says that `acts` include every other thread's calls on these paths."""
+    """`acts` are oldest first. `thorough` says that they include every other thread's calls on these paths."""
 
     def __init__(self, entries: Entries, acts: Iterable[Act], users: Iterable[str], thorough: bool) -> None:
         self._entries = entries
         self._users = set(users)
         self._thorough = thorough
-        self._edits: dict[str, list[Act]] = defaultdict(list)
+        self._edits: dict[object, list[_Edit]] = defaultdict(list)  # by path, and by path and user
         self._authors: dict[tuple[str, bytes | None], set[str | None]] = defaultdict(set)
         self.chains: list[Chain] = []
         growing: dict[object, Chain] = {}
@@ -101,8 +114,10 @@ class Matcher:
                 self.chains.append(growing[owner])
             growing[owner].acts.append(act)
             self._authors[act.path, _new_text(act)].add(act.write.thread_id)
-            if act.write.tool == "edit_file":
-                self._edits[act.path].append(act)
+            old, new = argument(act.write.arguments, "old_string"), _new_text(act)
+            if act.write.tool == "edit_file" and old and new is not None:
+                for scope in (act.path, (act.path, act.user)):
+                    self._edits[scope].append(_Edit(time_of(act), old, new))
         self._alive = set(growing.values())
 
     def match(self, chain: Chain, among: Sequence[Entry] | None, allowed: Callable[[Elsewhere], bool]) -> None:
@@ -175,11 +190,13 @@ class Matcher:
         last = chain.acts[-1]
         start = version.data if version.data is not None else _new_text(last)
         texts = [] if start is None else [start]
-        for edit in self._edits[chain.path][-_MOST_COMPARED:]:
-            old, new = argument(edit.write.arguments, "old_string"), _new_text(edit)
-            if old and new is not None and time_of(edit) > time_of(last):
-                texts += [text.replace(old, new) for text in texts if old in text]
-                del texts[1:-_MOST_VARIANTS]
+        later: set[_Edit] = set()
+        for edits in (self._edits[chain.path], self._edits[chain.path, last.user]):
+            first = bisect_right(edits, time_of(last), key=attrgetter("at"))
+            later.update(edits[first : first + _MOST_EDITS])
+        for _, old, new in sorted(later):
+            texts += [text.replace(old, new) for text in texts if 0 < text.count(old) * (len(new) + 1) < _MOST_GROWTH]
+            del texts[1:-_MOST_VARIANTS]
         return (texts, []) if version.data is not None else ([], texts)
 
     def _candidates(self, chain: Chain, whole: Sequence[bytes]) -> Iterator[Entry]:
@@ -213,15 +230,19 @@ class Matcher:
         entry, last = fit.entry, chain.acts[-1]
         if not fit.own and self._foreign(chain, entry):
             return False
-        if fit.timely and (fit.holds_text or entry.dated):
+        if fit.timely and (fit.holds_text or fit.own):
             return True
+        if not fit.holds_text:
+            # While a call waits for a reviewer, anybody may make an item with the same key.
+            spans = (window(act) for act in chain.acts if during(act, entry.created_at, entry))
+            return any(end - start < _BRIEF for start, end in spans)
         text = _new_text(last)
         telling = fit.same_text or last.write.tool is None or len((text or b"").strip()) >= _TELLING_BYTES
         if not telling or fit.own or entry.address.place == "disk":
             return telling
         # Somebody else may have put the same text there, in a namespace of their own.
         alone = self._thorough and len(self._authors[chain.path, text]) == 1
-        return alone or (entry.dated and during(last, entry.modified_at, entry))
+        return alone or (entry.dated and last.earliest is not None and during(last, entry.modified_at, entry))
 
     def _foreign(self, chain: Chain, entry: Entry) -> bool:
         user = chain.acts[0].user

@@ -1,6 +1,7 @@
 """The parts of the Write tab. Each keeps its labels and changes only their text, since scrubbing must be quick."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
@@ -112,7 +113,10 @@ class Journey(QFrame):
             yield self.tr("Namespace"), " › ".join(write.namespace) if write.namespace else unknown
             yield self.tr("Key"), write.key or unknown
         elif write.backend == "disk":
-            yield self.tr("Folder"), address.root if isinstance(address, DiskAddress) else unknown
+            yield (
+                self.tr("Folder"),
+                PurePath(address.root).name or address.root if isinstance(address, DiskAddress) else unknown,
+            )
             yield self.tr("File"), address.path if address else unknown
         elif address:
             yield self.tr("Thread"), write.thread_id or unknown

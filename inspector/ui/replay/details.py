@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+from collections.abc import Sequence
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from inspector.formats.plain import jsonable
@@ -33,6 +34,8 @@ class Details(QFrame):
         super().__init__()
         self._shell = shell
         self._player = player
+        self._indexed: Sequence[Write] = ()
+        self._by_entry: dict[object, list[Write]] = {}
         self._title = ElidedLabel(look="title")
         self._verdict = Label(look="chip")
         self._when = ElidedLabel(look="small", tone="muted")
@@ -62,7 +65,7 @@ class Details(QFrame):
         player.moved.connect(self._show)
         shell.state.revealed.changed.connect(self._show)
 
-    def showEvent(self, event: object) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
     def _show(self) -> None:
@@ -97,13 +100,11 @@ class Details(QFrame):
         self._frame.show_content()
 
     def _show_neighbours(self, write: Write) -> None:
-        path = write.address.path if write.address else None
-        same = [
-            it
-            for it in self._player.writes
-            if (it.path == write.path and it.thread_id == write.thread_id and not (it.address and write.address))
-            or (it.address and it.address.path == path and it.address == write.address)
-        ]
+        if self._indexed is not self._player.writes:
+            self._indexed, self._by_entry = self._player.writes, {}
+            for each in self._indexed:
+                self._by_entry.setdefault(_entry_of(each), []).append(each)
+        same = self._by_entry.get(_entry_of(write), [])
         middle = next((number for number, it in enumerate(same) if it.id == write.id), 0)
         start = max(0, min(middle - _NEIGHBOURS // 2, len(same) - _NEIGHBOURS))
         self._neighbours.show_rows(same[start : start + _NEIGHBOURS])
@@ -137,3 +138,7 @@ class Details(QFrame):
             document = write_json(write) | {"arguments": arguments}
             QGuiApplication.clipboard().setText(json.dumps(jsonable(document), indent=2, ensure_ascii=False))
             self._shell.window.status.setText(self.tr("Copied the write as JSON."))
+
+
+def _entry_of(write: Write) -> object:
+    return write.address or (write.thread_id, write.path)

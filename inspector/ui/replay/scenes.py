@@ -93,7 +93,7 @@ def _text(value: object) -> Version:
 
 def _note(write: Write, version: Version, *, is_after: bool) -> str:
     if version == UNKNOWN:
-        return QCoreApplication.translate("replay", "can't be known")
+        return ""
     if write.evidence == "observed":
         return QCoreApplication.translate("replay", "in the sandbox")
     step = "?" if write.step is None else write.step

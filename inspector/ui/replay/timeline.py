@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy, QWidget
 
 from inspector.ui.icons import icon
 from inspector.ui.replay import edit_routes
@@ -24,6 +24,7 @@ from inspector.ui.words import clock, counted
 T = TypeVar("T")
 
 _SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
+_ROOM_BESIDE_LEGEND = 980
 
 
 class Timeline(QFrame):
@@ -52,6 +53,8 @@ class Timeline(QFrame):
             spacing=10,
         )
         self.setLayout(column(surface(bar, "bar", "both"), self.lanes, spacing=0))
+        # The labels change with every write, and must not push the window wider.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._add_hints()
         self.lanes.picked.connect(self._picked)
         player.listed.connect(self._show_list)
@@ -70,6 +73,9 @@ class Timeline(QFrame):
             self._filter.setFocus()
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_legend()
 
     def _make_transport(self) -> QWidget:
         player = self._player
@@ -103,7 +109,14 @@ class Timeline(QFrame):
             shape: surface(row(Mark(shape), Label(title, "small", "muted"), spacing=4))
             for shape, title in titles.items()
         }
-        return surface(row(*self._legend.values(), spacing=10))
+        self._whole_legend = surface(row(*self._legend.values(), spacing=10))
+        return self._whole_legend
+
+    def _fit_legend(self) -> None:
+        branch = 0 if self._branch.isHidden() else self._branch.maximumWidth()
+        self._whole_legend.setVisible(
+            self.width() > _ROOM_BESIDE_LEGEND + branch + self._whole_legend.sizeHint().width()
+        )
 
     def _make_filters(self) -> QWidget:
         self._branch = QComboBox()
@@ -191,6 +204,7 @@ class Timeline(QFrame):
         self._branch.addItem(icon("git-branch"), self.tr("All branches"), ALL_BRANCHES)
         self._branch.setCurrentIndex(max(0, self._branch.findData(player.filter.branch)))
         self._branch.view().setMinimumWidth(self._branch.view().sizeHintForColumn(0) + 12)
+        self._fit_legend()
 
     def _empty_text(self) -> str:
         player = self._player

@@ -283,3 +283,9 @@ def test_no_landing_is_ever_claimed_wrongly(sqlite_storage, writes_of, seed):
             truth = route.backend, route.namespace_for({"user_id": users[it.thread_id]}), key
             claim = it.backend, it.namespace, it.address.path if it.address else it.key
             assert all(claimed in (None, true) for claimed, true in zip(claim, truth, strict=True)), it
+
+
+def test_a_failed_edit_does_not_print_a_secret(sqlite_storage, cli):
+    Agent(sqlite_storage).run(write("/.env", "KEY=one\n"), edit("/.env", "KEY=hunter2", "KEY=two"))
+    done = cli("writes", *sqlite_storage.sources, "--json")
+    assert ([row["outcome"] for row in done.json], "hunter2" in done.stdout) == (["ok", "error"], False)
