@@ -104,7 +104,9 @@ def _thread_parts(sources: Sources, area: Area, largest: list[tuple[str, int]]) 
         files = checkpoints.files(area.names[0]).files
         return [Share(path, len(file.data), StateAddress(area.names[0], path)) for path, file in files.items()], note
     titles = {name: opening.title for name, opening in checkpoints.openings([name for name, _ in largest]).items()}
-    labels = {name: f"{titles[name]} ({name[:13]})" if titles.get(name) else name for name, _ in largest}
+    uses = Counter(titles.values())
+    unique = {name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titles.items() if title}
+    labels = {name: unique.get(name, name) for name, _ in largest}
     return [Share(labels[name], size, area.inner(name)) for name, size in largest], note
 
 

@@ -82,7 +82,9 @@ def tell_where(address: Address) -> str:
     return f"{address.path} in thread {address.thread_id}"
 
 
-def tell_audience(place: str, route: Route | None, address: Address | None, writers: Sequence[str]) -> str:
+def tell_audience(
+    place: str, route: Route | None, address: Address | None, writers: Sequence[str], routes: Sequence[Route]
+) -> str:
     if place == "state":
         return "Only this thread and its subagents. A new thread starts without it."
     if place == "disk":
@@ -101,10 +103,21 @@ def tell_audience(place: str, route: Route | None, address: Address | None, writ
         said = "Every thread of every user, since the namespace holds no user id."
     else:
         said = "Every thread that uses this namespace, whoever its user is."
-    if len(writers) > 1:
-        said = said.replace(", and no other user's", "")
-        return f"{said} Different users have written here: {listed(writers)}."
-    return said
+    others = f" Different users have written here: {listed(writers)}." if len(writers) > 1 else ""
+    others += _outer_audience(routes, address)
+    return said.replace(", and no other user's", "") + others if others else said
+
+
+def _outer_audience(routes: Sequence[Route], address: Address | None) -> str:
+    """`ls`, `glob` and `grep` also search the namespaces below their own."""
+    if not isinstance(address, StoreAddress):
+        return ""
+    above = (StoreAddress(address.namespace[:depth], address.key) for depth in range(1, len(address.namespace)))
+    return "".join(
+        f" Threads whose route {route.prefix} leads to {dotted(outer.namespace)} can also list it and search its text."
+        for outer in above
+        for route in routes_to(routes, outer)[:1]
+    )
 
 
 def tell_lifetime(place: str, item: Item | None) -> str:

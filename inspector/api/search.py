@@ -9,6 +9,7 @@ from inspector.analysis.search.places import Search
 from inspector.api.visibility import learn_routes, routes_in_force
 from inspector.api.writes import all_writes, known_routes
 from inspector.model.errors import BadInputError, EncryptionError, SourceError
+from inspector.model.routes import DEFAULT_PREFIX, resolve
 from inspector.model.search import Found, Match, Query
 from inspector.sources.opened import Sources
 
@@ -66,7 +67,8 @@ def _check(sources: Sources, query: Query) -> None:
 def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[Found]]:
     run.routes = known_routes(sources)
     beyond_threads = bool(sources.checkpoints and (sources.store or sources.workspaces)) and query.places != ("state",)
-    if run.by_agent_path and beyond_threads:
+    given = resolve(run.routes, query.text)
+    if run.by_agent_path and beyond_threads and (given is None or given[0].prefix == DEFAULT_PREFIX):
         yield (Found() for _ in learn_routes(sources))
         run.routes = routes_in_force(sources)
     if sources.store and "store" in query.places:

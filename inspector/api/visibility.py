@@ -88,7 +88,7 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
         tell_route(route, given, path),
         tell_where(address) if address else "Not known.",
         state,
-        tell_audience(place, route, address, writers),
+        tell_audience(place, route, address, writers, routes),
         tell_lifetime(place, item),
         titled(sources, _sharers(sharing, users)),
         notes=(*notes, *filter(None, (route.warning for route in given))),

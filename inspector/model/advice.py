@@ -28,7 +28,7 @@ ADVICE: dict[Code, Advice] = {
         " shallow saver with deepagents 0.6 or later.",
     ),
     "ambiguous-history": Advice(
-        "History may differ from what the run saw",
+        "History may differ from the run",
         "Older releases of LangGraph didn't save which branch a change belongs to, or in which order simultaneous"
         " changes applied. The files that are read back, here and by your agent, may not be those that it had.",
         "Check the files by eye, and upgrade langgraph and your checkpoint saver so that new steps are saved in full.",
@@ -40,7 +40,7 @@ ADVICE: dict[Code, Advice] = {
         'Correct the route in your CompositeBackend, such as "/memories/", and then in this connection.',
     ),
     "missed-route": Advice(
-        "A file missed its route, and stayed in one thread",
+        "A file missed its route",
         "Only paths that start with a route's exact prefix take that route. The write succeeded, but no other thread"
         " can see the file, so the agent seems to forget it.",
         "Name the exact folder in the system prompt, or add a route for the other spelling. Then have the agent save"
@@ -61,7 +61,7 @@ ADVICE: dict[Code, Advice] = {
         " aren't files to a namespace of their own.",
     ),
     "stale-memory": Advice(
-        "Threads still use an old copy of a memory",
+        "Threads use an old copy of a memory",
         "A thread loads its memory files once, when it starts, and keeps that copy in its prompt. Later changes and"
         " deletions in the Store don't reach it.",
         "Start a new thread, or ask the agent to read the file again. To be rid of the old text, delete those threads.",
@@ -79,7 +79,7 @@ ADVICE: dict[Code, Advice] = {
         "Route /large_tool_results/ and /conversation_history/ to StateBackend, and clean up those that are there.",
     ),
     "duplicate-memory": Advice(
-        "The same memory is saved more than once",
+        "A memory is saved more than once",
         "The agent saved a copy instead of editing the original. Copies cost tokens, and contradict each other once one"
         " is edited.",
         "Keep one and clean up the others. Tell the agent to edit the file that exists.",
@@ -93,7 +93,7 @@ ADVICE: dict[Code, Advice] = {
         " or the environment.",
     ),
     "instruction-in-memory": Advice(
-        "A memory claims authority or gives orders",
+        "A memory may be giving orders",
         "Memories go back into the prompt, so text that someone got saved once can steer later threads. This check is a"
         " heuristic: it goes by wording, and can be wrong either way.",
         "Read it, and look at its history to see which conversation wrote it. Never let a memory grant a permission.",

@@ -1,6 +1,7 @@
 import base64
 import json
 import random
+import re
 import sqlite3
 import sys
 import threading
@@ -16,7 +17,7 @@ from inspector.model.errors import BadInputError, CancelledError
 from inspector.model.search import ItemFilter, Query
 from inspector.sources.opening import open_sources
 from tests.support.agents import Agent, delete, edit, write
-from tests.support.corpus import fingerprint
+from tests.support.corpus import CASES, fingerprint
 
 MADE_UP_KEY = "sk-ant-" + "made0up1" * 4
 
@@ -67,6 +68,21 @@ def test_the_database_never_drops_a_true_match(storage):
             found = {(m.address.place, m.address.path) for part in search(sources, Query(needle)) for m in part.matches}
             true = [key for key, text in texts.items() if needle.casefold() in text.casefold()]
             assert found >= {("store", key) for key in true} | {("state", key) for key in true if key < "/08"}, needle
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_narrowing_changes_no_answer_in_any_release(name, corpus):
+    """A pattern is never narrowed by the database, so it gives the full answer."""
+    chance = random.Random(name)
+    with open_sources(Connection(tuple(corpus(name).sources))) as sources:
+
+        def lines(text, **options):
+            parts = search(sources, Query(text, earlier=True, **options))
+            return [(match.address, line) for part in parts for match in part.matches for line in match.lines]
+
+        texts = sorted({line.text for _, line in lines(r"\w", is_pattern=True)})
+        for text in chance.sample(texts, min(5, len(texts))):
+            assert lines(text[:12].swapcase()) == lines(re.escape(text[:12]), is_pattern=True)
 
 
 def test_no_letter_folds_into_a_clue():

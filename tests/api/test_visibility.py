@@ -1,4 +1,5 @@
 import pytest
+from deepagents.backends import StoreBackend
 from deepagents.backends.utils import create_file_data
 
 from tests.support.agents import ROUTES, Agent, delete, edit, write
@@ -50,6 +51,14 @@ def test_where_it_is_instead(ask):
     assert "failed" in instead("/memories/never.md", "--thread", "later")[0]
     assert instead("/memories/nothing.md", "--user", "alice") == []
     assert ask("--path", "/memories/m.md")["present"] is None
+
+
+def test_a_route_to_an_outer_namespace_sees_in(sqlite_storage, cli):
+    Agent(sqlite_storage).run(write("/memories/m.md", "private"))
+    assert StoreBackend(store=sqlite_storage.store, namespace=lambda _: ("users",)).grep("private").matches
+    asked = ("--path", "/memories/m.md", "--user", "alice", "--route", "/all/=store:users", "--json")
+    audience = cli("who-can-see", *sqlite_storage.sources, *asked).json["audience"]
+    assert "/all/" in audience and "no other user" not in audience
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,8 @@ from inspector.model.secrets import MASK
 _PLUGINS = {
     "aws": "AWSKeyDetector",
     "basic_auth": "BasicAuthDetector",
-    "cloudant": "CloudantDetector",
     "discord": "DiscordBotTokenDetector",
     "github_token": "GitHubTokenDetector",
-    "ibm_cloud_iam": "IbmCloudIamDetector",
     "jwt": "JwtTokenDetector",
     "mailchimp": "MailchimpDetector",
     "npm": "NpmDetector",
@@ -43,8 +41,10 @@ _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{16}")
 _PLACEHOLDER = re.compile(r"(?i)[<>{}()\[\]•…]|^\$|^%|x{4}|\*{3}|\.{3}|your|example|placeholder|redacted|change_?me")
 _PLAIN_PASSWORDS = ("password", "pass", "pw", "secret")
 # Most text has nothing that could be a key, and so needs none of the patterns.
-_LONG_WORD = re.compile(r"(?<![^\s\"])[^\s\"]{20}")
-_LONGEST_WORD = 4_000
+_LONG_WORD = re.compile(r"[!-~]{20}")
+# Some patterns are quadratic, so a long line is read in overlapping windows.
+_WINDOW, _OVERLAP = 4_000, 1_000
+_DOTTED_NAME = re.compile(r"[A-Za-z_]+(?:\.\w+)+")
 _NAME_HINTS = ("key", "secret", "passw", "passphrase", "token", "密")
 
 
@@ -90,15 +90,14 @@ def mask_key_blocks(text: str) -> str:
 
 
 def _by_shape(text: str) -> Iterator[Credential]:
-    scanned = 0
-    for word in _LONG_WORD.finditer(text):
-        if word.start() < scanned:
-            continue
-        start = max(text.rfind("\n", 0, word.start()) + 1, word.start() - 100)
-        end = text.find("\n", word.end())
-        scanned = min(end if end >= 0 else len(text), word.end() + _LONGEST_WORD)
+    position = 0
+    while word := _LONG_WORD.search(text, position):
+        start = max(0, word.start() - 100)
+        line_end = text.find("\n", word.end(), word.end() + _WINDOW)
+        end = line_end if line_end >= 0 else word.end() + _WINDOW
+        position = end if line_end >= 0 else end - _OVERLAP
         for kind, pattern in _patterns():
-            for found in pattern.finditer(text, start, scanned):
+            for found in pattern.finditer(text, start, end):
                 # A last group is the secret itself, unless it only lists the prefixes.
                 span = (
                     found.span(found.lastindex) if found.lastindex and found.start(1) > found.start() else found.span()
@@ -118,6 +117,7 @@ def is_placeholder(value: str) -> bool:
 
 
 def _looks_made_to_be_secret(value: str) -> bool:
-    mixed = any(letter.isdigit() for letter in value) and any(letter.isalpha() for letter in value)
-    is_reference = value.startswith(("/", "./", "~", "http")) or not value.isascii()
+    digits = sum(letter.isdigit() for letter in value)
+    mixed = digits >= (1 if set(value) & set("!@#&") else 2) and any(letter.isalpha() for letter in value)
+    is_reference = value.startswith(("/", "./", "~", "http")) or not value.isascii() or _DOTTED_NAME.fullmatch(value)
     return len(value.rstrip(".")) >= 8 and mixed and not is_reference and not is_placeholder(value)
