@@ -5,6 +5,7 @@
     python3 dev.py test [ARGS]    run the tests in parallel; ARGS go to pytest
     python3 dev.py check          formatting, lint, types and import rules
     python3 dev.py bench [ARGS]   run the benchmarks; ARGS go to `python -m benchmarks`
+    python3 dev.py translate      collect the window's texts into resources/translations, and compile them
     python3 dev.py pin [ARGS]     rewrite constraints.txt; --upgrade moves the existing pins too
 
 Each command first installs whatever it lacks, and asks before it uses sudo.
@@ -318,6 +319,17 @@ def check(arguments: list[str]) -> int:
     return 1 if failed else 0
 
 
+def translate(arguments: list[str]) -> int:
+    set_up(developing=True)
+    for file in sorted((ROOT / "resources" / "translations").glob("*.ts")):
+        collect: Command = [program("pyside6-lupdate"), ROOT / "inspector", "-extensions", "py", "-no-obsolete"]
+        if not succeeds([*collect, "-locations", "none", *arguments, "-ts", file]):
+            return 1
+        if not succeeds([program("pyside6-lrelease"), file]):
+            return 1
+    return 0
+
+
 def pin(arguments: list[str]) -> int:
     """Resolve with uv, which unlike pip can answer for every Python version and system at once."""
     tools = STATE / "uv"
@@ -339,7 +351,7 @@ def pin(arguments: list[str]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    commands = {command.__name__: command for command in (run, test, check, bench, pin)}
+    commands = {command.__name__: command for command in (run, test, check, bench, translate, pin)}
     if not arguments or arguments[0] not in commands:
         asked_for_help = arguments[:1] in (["-h"], ["--help"])
         print(__doc__, end="", file=sys.stdout if asked_for_help else sys.stderr)

@@ -1,17 +1,15 @@
-"""The window's own furniture: source names, Back and Forward, the theme, the status line, Help."""
+"""The window's own furniture: source names, Back and Forward, and the status line."""
 
 from pathlib import PurePath
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QActionGroup, QKeySequence, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from inspector.model.address import Place
 from inspector.ui.icons import PLACE_ICONS
 from inspector.ui.shell import Shell
-from inspector.ui.theme import Scheme, theme
 from inspector.ui.widgets.controls import icon_button
-from inspector.ui.widgets.dialogs import Dialog, accepted
 from inspector.ui.widgets.labels import ElidedLabel, Label
 from inspector.ui.widgets.layout import row, surface
 from inspector.ui.widgets.notices import IconLabel
@@ -32,7 +30,6 @@ class Chrome(QObject):
         self._add_navigation()
         self._add_sources()
         self._add_status()
-        self._add_menus()
         shell.state.opened.changed.connect(self._show_opened)
         self._show_opened()
 
@@ -78,39 +75,6 @@ class Chrome(QObject):
         self._slow.timeout.connect(self._show_activity)
         self._shell.tasks.busy_changed.connect(lambda busy: self._slow.start() if busy else self._show_activity())
 
-    def _add_menus(self) -> None:
-        window, state = self._window, self._shell.state
-        window.menus["file"].addSeparator()
-        window.add_action("file", self.tr("Quit"), window.close, "Ctrl+Q")
-        window.menus["selection"].aboutToShow.connect(self._fill_selection_menu)
-        self._fill_selection_menu()
-        view = window.menus["view"]
-        view.addSeparator()
-        reveal = window.add_action(
-            "view", self.tr("Reveal secrets"), lambda: state.revealed.set(not state.revealed.value), "Ctrl+Shift+E"
-        )
-        reveal.setCheckable(True)
-        state.revealed.changed.connect(lambda: reveal.setChecked(state.revealed.value))
-        themes, group = view.addMenu(self.tr("Theme")), QActionGroup(self)
-        titles: dict[Scheme | None, str] = {
-            None: self.tr("Follow the system"),
-            "light": self.tr("Light"),
-            "dark": self.tr("Dark"),
-        }
-        for scheme, title in titles.items():
-            action = group.addAction(themes.addAction(title))
-            action.setCheckable(True)
-            action.setChecked(scheme == theme.chosen)
-            action.triggered.connect(lambda _=False, scheme=scheme: theme.choose(scheme))
-        window.add_action("help", self.tr("The three places"), self._explain, QKeySequence.StandardKey.HelpContents)
-
-    def _fill_selection_menu(self) -> None:
-        menu = self._window.menus["selection"]
-        menu.clear()
-        self._shell.fill_menu(menu, self._shell.state.selection.value)
-        if menu.isEmpty():
-            menu.addAction(self.tr("Select a thread, step, namespace or file first")).setEnabled(False)
-
     def _show_navigation(self) -> None:
         self._back.setEnabled(bool(self._shell.navigation.behind))
         self._forward.setEnabled(bool(self._shell.navigation.ahead))
@@ -140,17 +104,3 @@ class Chrome(QObject):
             opened = self._shell.state.opened.value
             self._dot.set_icon("circle-fill", "good" if opened else "faint")
             self._activity.setText(self.tr("Ready") if opened else self.tr("Nothing open"))
-
-    def _explain(self) -> None:
-        from importlib import metadata
-
-        text = self.tr(
-            "When an agent calls write_file, its routes send the text to one of three places.\n\n"
-            "State lives as long as its thread, in the checkpointer. Only that thread and its subagents see it.\n\n"
-            "The Store keeps an item until it is deleted or expires. Every thread with the same namespace sees it.\n\n"
-            "The disk keeps a file until it is deleted. Everything with the same folder sees it."
-        )
-        title = f"Memory Inspector {metadata.version('memory-inspector')}"
-        dialog = Dialog(self._window, title, Label(text, wrap=True), self.tr("Close"))
-        dialog.cancel.hide()
-        self._shell.start(accepted(dialog), "help", background=True)

@@ -1,7 +1,6 @@
 """The window's features. Each is a package or module whose `install` adds it to the shell."""
 
 import importlib
-from importlib.util import find_spec
 
 from inspector.ui.shell import Shell
 
@@ -25,12 +24,10 @@ _FEATURES = (
     "cleanup",
     "follow",
     "chrome",
+    "menus",
 )
 
 
 def install_features(shell: Shell) -> None:
     for name in _FEATURES:
-        if find_spec(f"inspector.ui.{name}"):
-            module = importlib.import_module(f"inspector.ui.{name}")
-            if hasattr(module, "install"):
-                module.install(shell)
+        importlib.import_module(f"inspector.ui.{name}").install(shell)

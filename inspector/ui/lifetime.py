@@ -6,7 +6,7 @@ import signal
 import sys
 
 import qasync
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QCoreApplication, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -16,7 +16,8 @@ from inspector.model.subjects import Moment
 from inspector.model.text import printable
 from inspector.settings.folders import resource
 from inspector.ui.features import install_features
-from inspector.ui.memory import restore_layout, save_layout, saved_scheme
+from inspector.ui.language import install_language
+from inspector.ui.preferences import restore_layout, save_layout, saved_scheme
 from inspector.ui.shell import Shell
 from inspector.ui.theme import theme
 from inspector.worker.client import Worker
@@ -37,7 +38,9 @@ def run_window(launch: Launch, clicks: Worker) -> int:
 
 def build_shell(loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker) -> Shell:
     theme.choose(launch.theme or saved_scheme())
-    shell = Shell(loop, launch, clicks, Worker())
+    jobs = Worker()
+    clicks.language = jobs.language = install_language()
+    shell = Shell(loop, launch, clicks, jobs)
     install_features(shell)
     if not launch.screenshot:
         restore_layout(shell.window)
@@ -51,7 +54,11 @@ async def open_launch(shell: Shell) -> None:
     if launch.demo:
         from inspector.api.demo import demo_connection
 
-        shell.notify(shell.tr("Getting the demo ready. The first time, a real agent runs to write it…"))
+        shell.notify(
+            QCoreApplication.translate(
+                "Shell", "Getting the demo ready. The first time, a real agent runs to write it…"
+            )
+        )
         connection = await shell.clicks.call(demo_connection)
     if connection.sources:
         await shell.open(connection)

@@ -102,7 +102,7 @@ class StepList(RowList[Step]):
 
     def _place(self, row: Step) -> str:
         step = self.tr("Step {0}").format("?" if row.number is None else row.number)
-        return step if row.agent is None else f"{row.agent or self.tr('subagent')} · {step}"
+        return step if row.agent is None else " · ".join((row.agent or self.tr("subagent"), step))
 
     def _badges(self, row: Step) -> list[tuple[str, Tone]]:
         statuses: dict[str, tuple[str, Tone]] = {

@@ -59,7 +59,7 @@ class Tasks(QObject):
             task.cancel()
 
     def running(self, key: Hashable) -> bool:
-        return key in self._keyed
+        return key in self._keyed and not self._keyed[key].done()
 
     async def idle(self) -> None:
         """Until nothing is loading."""

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QActionGroup, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
 from inspector.api import browse
@@ -15,7 +15,7 @@ from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection, State
 from inspector.ui.theme import Tone, font, theme
-from inspector.ui.widgets.controls import field, icon_button
+from inspector.ui.widgets.controls import choice_menu, field, icon_button
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row
 from inspector.ui.widgets.notices import Placeholder
@@ -139,8 +139,6 @@ class ThreadsPanel(Panel):
         self._holder.show_error(error, self.shell.refresh)
 
     def _sort_menu(self) -> QMenu:
-        menu = QMenu(self)
-        group = QActionGroup(menu)
         titles: dict[ThreadSort, str] = {
             "newest": self.tr("Newest first"),
             "oldest": self.tr("Oldest first"),
@@ -148,12 +146,7 @@ class ThreadsPanel(Panel):
             "title": self.tr("By title"),
             "id": self.tr("By id"),
         }
-        for sort, title in titles.items():
-            action = group.addAction(menu.addAction(title))
-            action.setCheckable(True)
-            action.setChecked(sort == self._sort)
-            action.triggered.connect(lambda _=False, sort=sort: self._sort_by(sort))
-        menu.setTitle(self.tr("Sort threads"))
+        menu = choice_menu(self, self.tr("Sort threads"), titles, self._sort, self._sort_by)
         self.shell.window.menus["view"].addMenu(menu)
         return menu
 

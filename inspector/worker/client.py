@@ -89,6 +89,7 @@ class Worker:
     """Starts its process when first needed, and again if it dies."""
 
     def __init__(self) -> None:
+        self.language: str | None = None
         self._link: _Link | None = None
         self._ids = count()
         self._connection = Connection()
@@ -135,7 +136,7 @@ class Worker:
         self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> "AsyncGenerator[Reply, None]":
         link, request_id = self._linked(), next(self._ids)
-        link.send(Request(request_id, self._connection, self._opening, function, args, kwargs))
+        link.send(Request(request_id, self._connection, self._opening, self.language, function, args, kwargs))
         replies = link.waiting[request_id] = asyncio.Queue()
         finished = False
         try:

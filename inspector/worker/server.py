@@ -14,6 +14,7 @@ from typing import Any
 
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.faults import report_fault
+from inspector.settings.translations import use_language
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
 from inspector.sources.opening import open_sources
@@ -45,6 +46,7 @@ class _Server:
         self._cancellation = Cancellation()
         self._sources: Sources | None = None
         self._opening = -1
+        self._language: str | None = None
 
     def run(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
@@ -107,6 +109,9 @@ class _Server:
         return False
 
     def _open(self, request: Request) -> Sources:
+        if request.language != self._language:
+            self._language = request.language
+            use_language(request.language)
         if self._sources is None or request.opening != self._opening:
             self._close_sources(keep=request.id)
             with self._switching:

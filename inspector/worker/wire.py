@@ -16,6 +16,7 @@ class Request(NamedTuple):
     id: int
     connection: Connection
     opening: int
+    language: str | None
     function: Callable[..., Any]
     args: tuple[Any, ...]
     kwargs: Mapping[str, Any]

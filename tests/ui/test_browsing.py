@@ -11,7 +11,7 @@ from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import SourceError
 from inspector.model.secrets import MASK
 from inspector.model.subjects import Comparison, Entry, Moment, TreeComparison
-from inspector.ui.memory import save_layout
+from inspector.ui.preferences import save_layout
 from inspector.ui.theme import theme
 from inspector.ui.widgets.rows import RowList
 from tests.support.agents import Agent, Context, config, edit, read, task, write

@@ -16,6 +16,11 @@ from inspector.ui.words import counted
 _NAMESPACES_WORTH_A_FILTER = 30
 
 
+def _files_and_size(totals: Totals) -> str:
+    one, many = QCoreApplication.translate("Pane", "{0} file"), QCoreApplication.translate("Pane", "{0} files")
+    return f"{counted(totals.entries, one, many)} · {size_text(totals.size or 0)}"
+
+
 class ThreadPane(Pane):
     place = "state"
 
@@ -59,7 +64,7 @@ class ThreadPane(Pane):
     def summarise(self, totals: Totals) -> str:
         if self._scratch_thread():
             return self.tr("Scratch thread {0}").format(self._scratch_thread())
-        return f"{counted(totals.entries, self.tr('{0} file'), self.tr('{0} files'))} · {size_text(totals.size or 0)}"
+        return _files_and_size(totals)
 
     def show_when(self, totals: Totals) -> None:
         moment = self.moment()
@@ -121,7 +126,7 @@ class StorePane(Pane):
     def summarise(self, totals: Totals) -> str:
         self._filter_bar.setVisible(totals.namespaces > _NAMESPACES_WORTH_A_FILTER)
         items = counted(totals.entries, self.tr("{0} item"), self.tr("{0} items"))
-        return f"{items} · {self.tr('{0} expired').format(f'{totals.expired:,}')}" if totals.expired else items
+        return self.tr("{0} · {1} expired").format(items, f"{totals.expired:,}") if totals.expired else items
 
     def _filter_changed(self) -> None:
         self.opened = None
@@ -154,4 +159,4 @@ class DiskPane(Pane):
     def summarise(self, totals: Totals) -> str:
         if totals.partial:
             return self.tr("Over {0} files").format(f"{totals.entries:,}")
-        return f"{counted(totals.entries, self.tr('{0} file'), self.tr('{0} files'))} · {size_text(totals.size or 0)}"
+        return _files_and_size(totals)

@@ -88,7 +88,7 @@ class ActivityList(RowList[Activity]):
 
     def describe(self, row: Activity) -> str:
         text = f"{row.title}: {row.text}" if row.title else row.text
-        return f"{text}, {self.tr('as expected')}" if row.as_expected else text
+        return self.tr("{0}, as expected").format(text) if row.as_expected else text
 
     def size_rows(self) -> None:
         room = QRect(0, 0, self.viewport().width() - 24 - _GUTTER, 10_000)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from inspector.ui.memory import preferences
+from inspector.ui.preferences import preferences
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.notices import Placeholder
 

@@ -1,15 +1,17 @@
 """Buttons and fields, each with an accessible name."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QLineEdit, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QLineEdit, QMenu, QPushButton, QToolButton, QWidget
 
 from inspector.ui.icons import icon
 from inspector.ui.theme import Tone
 from inspector.ui.widgets.labels import tooltip
 
+T = TypeVar("T")
 ButtonLook = Literal["normal", "primary", "danger", "flat", "link"]
 
 
@@ -59,6 +61,20 @@ def field(name: str, placeholder: str | None = None, icon_name: str | None = Non
         made.addAction(icon(icon_name, "faint"), QLineEdit.ActionPosition.LeadingPosition)
         made.setClearButtonEnabled(True)
     return made
+
+
+def choice_menu(
+    parent: QWidget, title: str, choices: Mapping[T, str], current: T, on_choice: Callable[[T], object]
+) -> QMenu:
+    """A menu in which one entry is ticked."""
+    menu = QMenu(title, parent)
+    group = QActionGroup(menu)
+    for value, text in choices.items():
+        action = group.addAction(menu.addAction(text))
+        action.setCheckable(True)
+        action.setChecked(value == current)
+        action.triggered.connect(lambda _=False, value=value: on_choice(value))
+    return menu
 
 
 class Segments(QWidget):
