@@ -41,14 +41,18 @@ class _FieldError(Exception):
 def is_connection_file(path: str) -> bool:
     if not os.path.isfile(path):
         return False
+    named = path.lower().endswith(".toml")
     try:
+        # A database is whole pages. Opening one here would drop the locks of an agent in this same process.
+        if not named and not os.path.getsize(path) % 512:
+            return False
         with open(path, "rb") as file:
             start = file.read(4096)
     except OSError:
         return False
     if start.startswith(b"SQLite format 3"):
         return False
-    return path.lower().endswith(".toml") or bool(re.search(rb"(?m)^\s*sources\s*=\s*\[", start))
+    return named or bool(re.search(rb"(?m)^\s*sources\s*=\s*\[", start))
 
 
 def load_connection(path: Path) -> Connection:

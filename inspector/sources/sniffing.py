@@ -21,19 +21,20 @@ DEV_SERVER_ADVICE = (
     f" start `langgraph dev`, and open the address that it prints (usually {DEV_SERVER_URL})."
 )
 
-_HEADER = b"SQLite format 3\0"
 _SMALLEST_PAGE = 512
 _SIDECARS = ("-wal", "-shm", "-journal")
 _OTHER_FILES_ALLOWED = 3
 
 
-class _Glance(SqliteDatabase):
-    """For a file that nobody asked to open. Even a read-only connection would leave `-wal` and `-shm` beside it."""
+class QuietDatabase(SqliteDatabase):
+    """For files that are opened by the hundred, or unasked: it leaves no `-wal` and `-shm` beside one at rest."""
 
     def _connect(self) -> sqlite3.Connection:
-        if any(os.path.exists(self.address + suffix) for suffix in _SIDECARS):
+        in_use = any(os.path.exists(self.address + suffix) for suffix in _SIDECARS)
+        if in_use or _probe(Path(self.address)) != "SQLITE_CANTOPEN":
             return super()._connect()
-        connection = sqlite3.connect(f"{Path(self.address).as_uri()}?immutable=1", uri=True)
+        self._frozen = True  # so that it is opened again once a writer appears
+        connection = sqlite3.connect(f"{Path(self.address).as_uri()}?immutable=1", uri=True, check_same_thread=False)
         connection.text_factory = lambda data: data.decode("utf-8", "replace")
         return connection
 
@@ -43,14 +44,13 @@ def is_sqlite(path: Path) -> bool:
     with suppress(OSError):
         size = path.lstat().st_size
         if size and not size % _SMALLEST_PAGE and path.is_file() and not path.is_symlink():
-            with path.open("rb") as file:
-                return file.read(len(_HEADER)) == _HEADER
+            return os.access(path, os.R_OK) and _probe(path) != "SQLITE_NOTADB"
     return False
 
 
 def places_in(path: Path) -> tuple[Place, ...]:
     """What a SQLite file holds. Raises only if it can't be read."""
-    with closing(_Glance(path, Cancellation())) as database:
+    with closing(QuietDatabase(path, Cancellation())) as database:
         tables = database.tables()
         try:
             found = survey(database, tables)[0]
@@ -91,6 +91,19 @@ def holds_checkpointer(path: Path) -> bool:
         return "state" in places_in(path)
     except SourceError:
         return False
+
+
+def _probe(path: Path) -> str | None:
+    """The error, if any, of a read that takes no lock and makes no file. A database in WAL mode refuses that.
+
+    Only SQLite may open the file: closing it by other means drops every lock that this process holds on it.
+    """
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&nolock=1", uri=True)) as connection:
+            connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        return error.sqlite_errorname
+    return None
 
 
 def _visible(folder: Path) -> Iterator[os.DirEntry[str]]:

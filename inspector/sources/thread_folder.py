@@ -12,9 +12,8 @@ from inspector.model.page import Page
 from inspector.model.threads import Opening, State, Thread, ThreadLog, ThreadOrder, no_such_thread
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.detect import survey
-from inspector.sources.sniffing import DATABASE_SUFFIXES, files_near, is_sqlite
+from inspector.sources.sniffing import DATABASE_SUFFIXES, QuietDatabase, files_near, is_sqlite
 from inspector.sources.sql.checkpoints import SqlCheckpoints
-from inspector.sources.sqlite.database import SqliteDatabase
 
 _OPEN_AT_ONCE = 16
 
@@ -37,7 +36,7 @@ class ThreadFolder:
         self.label = folder.name or str(folder)
         self._aes_key = aes_key
         self._cancellation = cancellation
-        self._open: OrderedDict[Path, tuple[SqliteDatabase, SqlCheckpoints]] = OrderedDict()
+        self._open: OrderedDict[Path, tuple[QuietDatabase, SqlCheckpoints]] = OrderedDict()
         self._listings: dict[Path, _Listing] = {}
         self._homes: dict[str, tuple[Path, Thread]] = {}
         # One interrupt for whichever files are open, since a `Cancellation` never forgets one.
@@ -125,7 +124,7 @@ class ThreadFolder:
         self._close(path)
         if not is_sqlite(path) and (path.suffix not in DATABASE_SUFFIXES or not path.is_file() or path.is_symlink()):
             return _Listing(stamp)
-        database = SqliteDatabase(path, Cancellation())
+        database = QuietDatabase(path, Cancellation())
         try:
             tables = database.tables()
             if not any(table.name in ("checkpoints", "store") for table in tables):
@@ -141,7 +140,7 @@ class ThreadFolder:
     def _checkpoints(self, path: Path) -> SqlCheckpoints:
         self._cancellation.check()
         if path not in self._open:
-            database = SqliteDatabase(path, self._stops.setdefault(path, Cancellation()))
+            database = QuietDatabase(path, self._stops.setdefault(path, Cancellation()))
             try:
                 layout = survey(database)[0].layout
                 if layout is None:

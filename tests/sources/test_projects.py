@@ -2,11 +2,16 @@
 
 import codecs
 import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
 
 import pytest
+from langgraph.checkpoint.sqlite import SqliteSaver
 
 from inspector.sources.projects.roots import backend_roots
-from tests.support.agents import Agent, open_storage, write
+from tests.support.agents import Agent, Storage, open_storage, write
 from tests.support.corpus import CORPUS, fingerprint
 from tests.support.postgres import execute
 from tests.support.projects import make_project
@@ -112,6 +117,7 @@ def test_a_database_for_each_thread_is_one_list(cli, tmp_path, monkeypatch):
     ]
     assert [row["thread_id"] for row in cli("search", folder, "--text", "in b/", "--json").json] == ["b"]
     assert fingerprint([folder]) == before
+    assert not list(folder.rglob("*-shm"))
     with opened(folder) as sources:
         stamp = sources.checkpoints.stamp()
         assert sources.checkpoints.threads_mentioning("in d.db") == {"d.db/main"}
@@ -119,6 +125,9 @@ def test_a_database_for_each_thread_is_one_list(cli, tmp_path, monkeypatch):
         add_thread(folder, "e.db", "e", tmp_path)
         assert sources.checkpoints.stamp() != stamp
         assert contents(sources.checkpoints.files("e").files) == {"/a.md": b"in e.db"}
+        with SqliteSaver.from_conn_string(str(folder / "e.db")) as saver:
+            Agent(Storage("sqlite", saver, None, "", "", tmp_path)).run(write("/live.md", "x"), thread="e")
+            assert "/live.md" in sources.checkpoints.files("e").files
 
 
 def test_a_workspace_that_holds_a_database_stays_a_workspace(corpus, tmp_path):
@@ -137,6 +146,21 @@ def test_a_workspace_that_holds_a_database_stays_a_workspace(corpus, tmp_path):
         with opened(*given) as sources:
             found = bool(sources.checkpoints), [it.root for it in sources.workspaces], bool(sources.warnings)
             assert found == (has_threads, roots, hint), given
+
+
+def test_sniffing_keeps_the_locks_of_a_writer_in_this_process(cli, corpus):
+    case = corpus("composite")
+    store = case.sources[1]
+    rival = [
+        sys.executable,
+        "-c",
+        "import sqlite3, sys; sqlite3.connect(sys.argv[1], 0).execute('BEGIN IMMEDIATE')",
+        store,
+    ]
+    with closing(sqlite3.connect(store)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert len(cli("namespaces", "--project", case.folder, "--json").json) == 3
+        assert b"locked" in subprocess.run(rival, capture_output=True).stderr
 
 
 def test_a_disk_route_adds_its_folder(cli, corpus, monkeypatch):
