@@ -8,7 +8,7 @@ from inspector.cleanup.targets import sql_checkpoints, sql_store, target_of
 from inspector.model.cleanup_rule import CleanupRule
 from inspector.model.errors import SourceError
 from inspector.model.expiry import HORIZONS, SOON, Amount, Availability, ExpiryOverview, Lifetimes
-from inspector.model.store import Namespace, is_within
+from inspector.model.store import Namespace, dotted, is_within
 from inspector.settings.cleanup import load_settings, save_settings
 from inspector.sources.opened import Sources
 from inspector.sources.sql.expiry import BUCKETS, expiry_buckets
@@ -17,6 +17,7 @@ from inspector.sources.sql.vectors import orphaned_vectors
 # Items expire with no write to the database, so counts go stale by themselves.
 _KEPT_SECONDS = 30
 _NAMESPACES_PER_TURN = 2_000
+_CHILDREN_SHOWN = 1_000
 _SOON_END = list(HORIZONS).index(SOON) + 2
 
 _Buckets = list[tuple[Namespace, list[int]]]
@@ -33,8 +34,8 @@ def availability(sources: Sources) -> Availability:
     return Availability(reason(sql_store), reason(sql_checkpoints))
 
 
-def expiry_overview(sources: Sources, under: Namespace = ()) -> Iterator[ExpiryOverview | None]:
-    """None while it is counting, and then the overview: one row for each label directly below `under`."""
+def expiry_overview(sources: Sources, under: Namespace = (), containing: str = "") -> Iterator[ExpiryOverview | None]:
+    """None while it is counting, and then the overview: a row for each label below `under` that fits the filter."""
     store = sql_store(sources)
     stamp = store.stamp(), time.monotonic() // _KEPT_SECONDS
     kept: list[tuple[_Buckets, list[Namespace]]] = sources.cache.get("expiry", stamp, list)
@@ -49,13 +50,18 @@ def expiry_overview(sources: Sources, under: Namespace = ()) -> Iterator[ExpiryO
     children: dict[Namespace, _Buckets] = {}
     for row in within:
         children.setdefault(row[0][: len(under) + 1], []).append(row)
+    wanted = containing.casefold()
+    shown = sorted(namespace for namespace in children if wanted in dotted(namespace[-1:]).casefold())
+    if len(shown) > _CHILDREN_SHOWN:
+        shown.sort(key=lambda namespace: -sum(buckets[0] for _, buckets in children[namespace]))
     yield ExpiryOverview(
         database=target_of(sources, "store").name,
         has_ttl=store.has_ttl,
         total=_lifetimes(under, within),
-        children=tuple(_lifetimes(namespace, rows) for namespace, rows in sorted(children.items())),
+        children=tuple(_lifetimes(namespace, children[namespace]) for namespace in shown[:_CHILDREN_SHOWN]),
         schedule=tuple(_summed(buckets for _, buckets in within)[: BUCKETS - 1]),
         orphans=sum(is_within(namespace, under) for namespace in kept[0][1]),
+        left_out=max(0, len(shown) - _CHILDREN_SHOWN),
     )
 
 

@@ -16,13 +16,13 @@ from inspector.sources.sql.loaded_memory import loaded_memory
 from inspector.sources.sql.rows import Decoder
 
 _THREADS_PER_READ = 200
+_NAMESPACES_TRIED = 200
 
 
 def copies_in_threads(sources: Sources, plan: Plan) -> Iterator[list[Copy]]:
     """Threads whose loaded memory has a deleted item's key at the end of a path.
 
-    No checkpoint records a namespace. So the thread counts only if its metadata names one of the item's labels, or
-    names none that tells the Store's namespaces apart; either way the answer says that it is inferred.
+    No checkpoint records a namespace, so whose file it was is inferred, and the answer says so.
     """
     checkpoints = sources.checkpoints
     if plan.noun != "item" or not isinstance(checkpoints, SqlCheckpoints) or not plan.deleted:
@@ -35,7 +35,7 @@ def copies_in_threads(sources: Sources, plan: Plan) -> Iterator[list[Copy]]:
     threads = checkpoints.threads().rows
     for start in range(0, len(threads), _THREADS_PER_READ):
         yield [
-            Copy(address.label, f"loaded {path} as memory ({basis})", thread_id=row.thread_id)
+            Copy(address.label, f"loaded {path} ({basis})", thread_id=row.thread_id)
             for row, loaded in loaded_memory(checkpoints.layout, decoder, threads[start : start + _THREADS_PER_READ])
             for path in loaded
             for address, basis in owners.of(path, row.metadata)
@@ -43,10 +43,12 @@ def copies_in_threads(sources: Sources, plan: Plan) -> Iterator[list[Copy]]:
 
 
 class _Owners:
+    """Tells alice's `/AGENTS.md` from bob's by the ids in a thread's metadata that are also namespace labels."""
+
     def __init__(self, deleted: Mapping[str, list[Namespace]], remaining: list[Namespace]) -> None:
         self._deleted = deleted
-        namespaces = {*remaining, *(namespace for group in deleted.values() for namespace in group)}
-        self._labels = {label for namespace in namespaces for label in namespace}
+        self._namespaces = {*remaining, *(namespace for group in deleted.values() for namespace in group)}
+        self._labels = {label for namespace in self._namespaces for label in namespace}
         self._by_label: dict[tuple[str, str], list[Namespace]] = {}
         for key, group in deleted.items():
             for namespace in group:
@@ -54,15 +56,24 @@ class _Owners:
                     self._by_label.setdefault((key, label), []).append(namespace)
 
     def of(self, path: str, metadata: Mapping[str, object]) -> Iterator[tuple[StoreAddress, str]]:
-        named = {value for name, value in metadata.items() if name.endswith("_id") and isinstance(value, str)}
-        named &= self._labels
+        ids = {value for name, value in metadata.items() if name.endswith("_id") and isinstance(value, str)}
+        named = ids & self._labels
         for key in (path[at:] for at, character in enumerate(path) if character == "/"):
-            if named:
-                for namespace in dict.fromkeys(n for label in named for n in self._by_label.get((key, label), ())):
-                    yield StoreAddress(namespace, key), "inferred from its path and the thread's metadata"
-            elif group := self._deleted.get(key):
-                others = f", which {len(group) - 1:,} more deleted items share" if len(group) > 1 else ""
-                yield StoreAddress(group[0], key), f"inferred from its path alone{others}"
+            narrowed = [self._by_label[key, label] for label in named if (key, label) in self._by_label]
+            likely = min(narrowed, key=len, default=self._deleted.get(key, []))[:_NAMESPACES_TRIED]
+            fitting = [namespace for namespace in likely if not self._is_anothers(namespace, named)]
+            if fitting:
+                basis = "its path and the thread's metadata" if narrowed else "its path alone"
+                doubt = "; other deleted items fit too" if len(fitting) > 1 else ""
+                yield StoreAddress(fitting[0], key), f"inferred from {basis}{doubt}"
+
+    def _is_anothers(self, namespace: Namespace, named: set[str]) -> bool:
+        """Whether the thread has a namespace of its own that differs from this in one label."""
+        return any(
+            (*namespace[:at], label, *namespace[at + 1 :]) in self._namespaces
+            for label in named.difference(namespace)
+            for at in range(len(namespace))
+        )
 
 
 def copies_in_undo_files(plan: Plan) -> Iterator[list[Copy]]:

@@ -28,6 +28,7 @@ from inspector.model.errors import BadInputError
 from inspector.model.store import ItemQuery, Namespace, is_within
 from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Found, Key, Query, find_items, find_threads, item_marks, orphan_marks
+from inspector.sources.sql.identity import in_wal_mode
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import orphaned_vectors
 
@@ -72,6 +73,11 @@ def start_plan(sources: Sources, selection: Selection) -> tuple[Plan, Iterator[F
     plan = Plan(target, "item", str(selection), partial(item_marks, store))
     if isinstance(selection, Expired) and not store.has_ttl:
         plan.notes.append("This Store has no TTL, so nothing in it expires; choose items by age instead.")
+    if store.has_ttl and in_wal_mode(store.database):
+        plan.notes.append(
+            "This SQLite Store is in WAL mode, so a search by the agent during the deletion may fail to renew what"
+            " it finds. If it uses refresh_on_read, choose a quiet moment."
+        )
     return plan, _items(store, selection, plan.notes)
 
 

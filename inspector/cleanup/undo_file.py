@@ -20,6 +20,7 @@ from inspector.cleanup.targets import Kind
 from inspector.model.cleanup import Action, Noun
 from inspector.model.errors import InspectorError, NotFoundError
 from inspector.settings.folders import data_folder
+from inspector.settings.saving import save_private
 from inspector.sources.database import Row
 from inspector.sources.sql.candidates import Key
 from inspector.sources.writable.writer import RawText
@@ -91,21 +92,12 @@ class UndoFile:
     @classmethod
     def create(cls, header: Header) -> Self:
         path = undo_folder() / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.undo"
+        new_folders = [folder for folder in path.parents if not folder.exists()]
+        save_private(path, _MAGIC + b"%d\n" % VERSION + _framed(HEADER, 0, asdict(header)))
         with _explained(path):
-            new_folders = [folder for folder in path.parents if not folder.exists()]
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            undo = cls(path, FileIO(path, "x+", opener=lambda name, flags: os.open(name, flags, 0o600)))
-            try:
-                undo._lock()
-                undo._write(_MAGIC + b"%d\n" % VERSION)
-                undo.append(HEADER, 0, asdict(header))
-                for entry in (path, *new_folders):
-                    _sync_folder(entry.parent)
-            except BaseException:
-                undo.close()
-                path.unlink()
-                raise
-        return undo
+            for entry in (path, *new_folders):
+                _sync_folder(entry.parent)
+        return cls.open(path.stem, to_append=True)
 
     @classmethod
     def open(cls, change_id: str, *, to_append: bool = False) -> Self:
@@ -138,13 +130,10 @@ class UndoFile:
         return ormsgpack.unpackb(data, ext_hook=lambda _, text: RawText(text))
 
     def append(self, kind: bytes, amount: int, payload: Any = None, *, durably: bool = True) -> None:
-        data = ormsgpack.packb(
-            payload, default=lambda raw: ormsgpack.Ext(_RAW_TEXT, raw.data), option=ormsgpack.OPT_PASSTHROUGH_DATACLASS
-        )
-        frame = Frame(kind, amount, self._end + _FRAME.size, len(data), zlib.crc32(data))
+        start, data = self._end + _FRAME.size, _framed(kind, amount, payload)
         with _explained(self._path):
-            self._write(_FRAME.pack(kind, amount, frame.length, frame.checksum) + data, durably=durably)
-        self.frames.append(frame)
+            self._write(data, durably=durably)
+        self.frames.append(Frame(kind, amount, start, *_FRAME.unpack_from(data)[2:]))
 
     def close(self) -> None:
         self._file.close()
@@ -155,7 +144,7 @@ class UndoFile:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _write(self, data: bytes, *, durably: bool = False) -> None:
+    def _write(self, data: bytes, *, durably: bool) -> None:
         try:
             self._file.truncate(self._end)
             self._file.seek(self._end)
@@ -211,6 +200,13 @@ class UndoFile:
 
     def _damaged(self) -> InspectorError:
         return InspectorError(f"The undo file {self._path} is damaged; restore it from a backup, or delete it.")
+
+
+def _framed(kind: bytes, amount: int, payload: Any) -> bytes:
+    data = ormsgpack.packb(
+        payload, default=lambda raw: ormsgpack.Ext(_RAW_TEXT, raw.data), option=ormsgpack.OPT_PASSTHROUGH_DATACLASS
+    )
+    return _FRAME.pack(kind, amount, len(data), zlib.crc32(data)) + data
 
 
 def _sync_folder(folder: Path) -> None:

@@ -42,6 +42,8 @@ class ExpiryOverview:
     children: tuple[Lifetimes, ...]
     schedule: tuple[int, ...]
     orphans: int
+    left_out: int = 0
+    """Children beyond the limit: those with the fewest expired items."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,7 +32,7 @@ def arm(steps_left):
 
         def watched(self, *args, **options):
             if owner is UndoFile:
-                step(lambda: real(self, args[0][: len(args[0]) // 2]))
+                step(lambda: real(self, args[0][: len(args[0]) // 2], **options))
             result = real(self, *args, **options)
             step()
             return result

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import threading
+import time
 from itertools import count
 
 import pytest
@@ -15,9 +16,12 @@ PURGE = "from inspector.cleanup import deleting; deleting.ITEMS_PER_BATCH = 10; 
 
 
 @pytest.mark.parametrize("storage", ["sqlite", "postgres"], indirect=True)
-def test_an_agent_writes_and_renews_through_a_purge(storage):
+def test_an_agent_writes_and_renews_through_a_purge(storage, caplog):
     source, store = storage.store_source, storage.store
     store.ttl_config = {"default_ttl": 60, "refresh_on_read": True}
+    if storage.kind == "sqlite":
+        # A busy machine's pause between reading and renewing: when another writer does most harm.
+        store.conn.set_trace_callback(lambda statement: time.sleep(0.004 * ("UPDATE store" in statement)))
     run_sql(
         source,
         f"WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < {EXPIRED - 1})"
@@ -31,6 +35,7 @@ def test_an_agent_writes_and_renews_through_a_purge(storage):
         # Searching reads and then renews in one transaction, which is the easiest kind to break.
         try:
             for number in count():
+                time.sleep(0.002)
                 if purge.poll() is not None:
                     return
                 namespace = ("users", f"u{499 - number % 100 * 5}", "memories")
@@ -54,6 +59,7 @@ def test_an_agent_writes_and_renews_through_a_purge(storage):
         result = json.loads(purge.stdout.read())
 
     assert errors == []
+    assert caplog.messages == []  # The SQLite Store only logs a renewal that failed.
     assert written
     assert renewed
     assert written | renewed <= set(run_sql(source, "SELECT prefix, key FROM store"))

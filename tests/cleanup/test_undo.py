@@ -136,3 +136,12 @@ def test_threads_that_loaded_a_deleted_memory_are_named(storage, cli):
         agent.run(thread=f"{user}-loaded", user_id=user)
     said = cli("purge", *storage.sources, "--namespace", "users.alice", "--all", "--yes").stderr
     assert [line.split()[5] for line in said.splitlines() if "survives" in line] == ["alice-loaded:"]
+
+
+def test_a_shared_memory_survives_in_every_users_threads(sqlite_storage, cli):
+    routes = {"/memories/": "store:users.{user_id}", "/team/": "store:teams.red"}
+    agent = Agent(sqlite_storage, routes, memory=["/team/rules.md"])
+    agent.run(write("/team/rules.md", "Be brief."), write("/memories/own.md", "Hers."), thread="wrote")
+    agent.run(thread="loaded")
+    said = cli("purge", *sqlite_storage.sources, "--namespace", "teams", "--all", "--yes").stderr
+    assert "teams.red /rules.md survives in thread loaded" in said

@@ -202,3 +202,19 @@ def test_a_long_preview_is_read_as_it_scrolls_and_can_be_stopped(window, bench):
     press(window, "Delete 20,000 items")
     says(window, "Stopped before the other")
     assert f"Deleted {20_000 - len(bench.names()):,} items." in window.text(dialog)
+
+
+def test_typed_text_is_not_discarded_by_escape(window, bench):
+    bench.store.put(NOTE.namespace, NOTE.key, {"api_key": "hush", "age": 3})
+    window.open(bench.source)
+    menu(window, "Edit…", entries=(NOTE,))
+    press(window, "Show and edit")
+    editor = window.dialog()
+    assert '"api_key": "hush"' in editor.contents.text.toPlainText()
+    window.type("Contents", "x")
+    press(window, "Review…")
+    says(window, "not valid JSON")
+    editor.reject()
+    says(window, "Discard your edit?")
+    press(window, "Discard")
+    window.until(lambda: not window.dialog())

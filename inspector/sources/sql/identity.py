@@ -21,3 +21,7 @@ def identity(database: Database, table: Table) -> str:
 def full_name(database: Database, table: Table) -> str:
     """Enough for a person to be sure which database is about to change."""
     return database.address if database.dialect == "sqlite" else f"{database.label} ({table.schema}.{table.name})"
+
+
+def in_wal_mode(database: Database) -> bool:
+    return database.dialect == "sqlite" and database.query("PRAGMA journal_mode")[0][0] == "wal"

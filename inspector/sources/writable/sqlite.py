@@ -104,9 +104,9 @@ class SqliteWriter(Writer):
     def _shut_out_readers(self) -> None:
         """Go from one reader among many to the only user of the file in one step, or not at all.
 
-        The Store renews TTLs by reading and then writing in one transaction. SQLite fails such a transaction at
-        once, without waiting, if another holds the write lock, and even BEGIN EXCLUSIVE holds that for a moment
-        while readers remain. So take the readers' own lock range first. SQLite releases it with its other locks.
+        The Store renews TTLs by reading and then writing in one transaction. If another holds the write lock,
+        SQLite fails that at once, and the renewal is lost; even BEGIN EXCLUSIVE holds the lock for a moment while
+        readers remain. So take the readers' own lock range first. SQLite releases it with its other locks.
         """
         if sys.platform == "win32":
             return

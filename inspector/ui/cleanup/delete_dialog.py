@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from inspector.api import cleanup
 from inspector.api.cleanup_history import forget_changes
 from inspector.model.cleanup import ChosenThreads, IdleThreads, Preview, Progress, Selection
-from inspector.model.errors import InspectorError
+from inspector.model.errors import InspectorError, SourceError
 from inspector.model.text import size_text
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
 from inspector.ui.cleanup.preview_list import PreviewList
@@ -17,6 +17,7 @@ from inspector.ui.widgets.dialogs import confirm
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import Placeholder
+from inspector.ui.words import short_id
 
 
 class DeleteDialog(JobDialog):
@@ -30,6 +31,7 @@ class DeleteDialog(JobDialog):
         self._running = False
         self._remarks: list[Remark] = []
         self._older_changes: dict[str, None] = {}
+        self._holding_threads: dict[str, None] = {}
         self.list = PreviewList(shell, self.tr("Preview"))
         self.list.ticks_changed.connect(self._count)
         self.results = RemarkList(self.tr("Results"))
@@ -44,12 +46,14 @@ class DeleteDialog(JobDialog):
         self.erase.toggled.connect(self._count)
         self._undo = button(self.tr("Undo…"), self._open_undo, icon_name="arrow-counter-clockwise")
         self._forget = button(self.tr("Delete those undo files"), lambda: self.work(self._forget_older()))
+        self._delete_threads = button(self.tr("Delete those threads…"), self._preview_holding_threads)
         widget: QWidget
         for widget, weight in ((self._holder, 1), (self._tick_bar, 0), (self._note, 0), (self._results_card, 1)):
             self.body.addWidget(widget, weight)
-        for widget in (self._forget, self._undo, self.erase):
+        for widget in (self._delete_threads, self._forget, self._undo, self.erase):
             self.buttons.insertWidget(0, widget)
-        for widget in (self._tick_bar, self._note, self._results_card, self._undo, self._forget, self.erase):
+            widget.hide()
+        for widget in (self._tick_bar, self._note, self._results_card):
             widget.hide()
         self.resize(820, 560)
 
@@ -91,7 +95,11 @@ class DeleteDialog(JobDialog):
             self._running = False
             self.shell.refresh()
         self._report(preview, erase)
-        await self._find_copies(preview, erase)
+        try:
+            await self._find_copies(preview, erase)
+        except SourceError as error:
+            self._remarks.append(Remark(self.tr("The search for copies failed"), str(error), "warning"))
+            self._show_remarks()
 
     def failed(self, error: InspectorError) -> None:
         super().failed(error)
@@ -164,7 +172,11 @@ class DeleteDialog(JobDialog):
         async for copies in self.shell.jobs.stream(cleanup.surviving_copies, preview.id, erased):
             for copy in copies:
                 holder = self.tr("Thread {0} {1}") if copy.thread_id else self.tr("Change {0}: {1}")
-                self._remarks.append(Remark(copy.label, holder.format(copy.thread_id or copy.change_id, copy.how)))
+                name = short_id(copy.thread_id) if copy.thread_id else copy.change_id
+                self._remarks.append(Remark(copy.label, holder.format(name, copy.how)))
+                if copy.thread_id:
+                    self._holding_threads[copy.thread_id] = None
+                    self._delete_threads.show()
                 if copy.change_id:
                     self._older_changes[copy.change_id] = None
                     self._forget.show()
@@ -183,6 +195,10 @@ class DeleteDialog(JobDialog):
             self._forget.hide()
             self.banner.say(self.tr("Those undo files are deleted."), "good")
             self.shell.refresh()
+
+    def _preview_holding_threads(self) -> None:
+        self.finish()
+        DeleteDialog(self.shell, ChosenThreads(tuple(self._holding_threads))).present()
 
     def _open_undo(self) -> None:
         assert self._progress and self._progress.undo_id

@@ -22,7 +22,7 @@ from inspector.ui.cleanup.undo_dialog import announce
 from inspector.ui.shell import Shell
 from inspector.ui.viewer.views import DiffView
 from inspector.ui.widgets.controls import button, field
-from inspector.ui.widgets.dialogs import choose_file
+from inspector.ui.widgets.dialogs import choose_file, confirm
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import column, row, surface
 
@@ -108,8 +108,17 @@ class EditDialog(JobDialog):
             self.ok.setEnabled(True)
 
     def reject(self) -> None:
-        if not self._saving:  # Or the user would take a saved edit for a cancelled one.
+        if self._saving:  # Or the user would take a saved edit for a cancelled one.
+            return
+        if self.contents.text.document().isModified():
+            self.shell.start(self._discard_if_sure(), background=True)
+        else:
             super().reject()
+
+    async def _discard_if_sure(self) -> None:
+        title, text = self.tr("Discard your edit?"), self.tr("What you typed has not been saved.")
+        if await confirm(self, title, text, self.tr("Discard"), "danger"):
+            self.done(self.DialogCode.Rejected)
 
     async def _edit(self) -> Edit:
         if self._purpose == "add":
@@ -152,6 +161,7 @@ class EditDialog(JobDialog):
         self._reviewed = edit
         self.ok.setText(self.tr("Save"))
         self.ok.setEnabled(not preview.refusal)
+        self.ok.setFocus()
 
     async def _show_race(self, raced: Raced) -> None:
         """Going back keeps what was typed, and the next review compares it with the newer version."""

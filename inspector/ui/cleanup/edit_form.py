@@ -30,7 +30,8 @@ class ContentsEditor(Placeholder):
         self.text = text
         text.setAccessibleName(name)
         text.setProperty("look", "input")
-        text.setFont(font(12, mono=True))
+        families = ", ".join(f'"{family}"' for family in font(mono=True).families())
+        text.setStyleSheet(f"QPlainTextEdit {{ font-family: {families}; font-size: 12px; }}")
         text.setTabChangesFocus(True)
         self._held = b""
         self._newline = "\n"

@@ -42,6 +42,7 @@ class ExportDialog(JobDialog):
 
     async def prepare(self) -> None:
         self.ok.setEnabled(True)
+        self.path.setFocus()
 
     async def proceed(self) -> None:
         if not self.path.text().strip():

@@ -100,6 +100,6 @@ class RemarkList(RowList[Remark]):
         return f"{row.subject}: {row.text}" if row.text else row.subject
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Remark, selected: bool) -> None:
-        split = rect.width() * 2 // 5 if row.text else rect.width()
+        split = rect.width() // 3 if row.text else rect.width()
         paint_text(painter, rect.adjusted(0, 0, split - rect.width() - 8, 0), row.subject, middle=True)
         paint_text(painter, rect.adjusted(split, 0, 0, 0), row.text, row.tone, font(12))

@@ -49,7 +49,8 @@ class OverviewPanel(Panel):
         self._place = ElidedLabel(look="strong", middle=True)
         self._filter = field(self.tr("Filter namespaces"), icon_name="magnifying-glass")
         self._filter.setFixedWidth(200)
-        self._filter.textChanged.connect(self._show_rows)
+        self._filter.textChanged.connect(self.reload)
+        self._more = ElidedLabel(look="small", tone="faint")
         self._counts = [Label(look="display") for _ in TONES]
         self._sizes = [Label(look="small", tone="muted") for _ in TONES]
         self._notice, self._orphans = Banner(), Banner()
@@ -78,7 +79,7 @@ class OverviewPanel(Panel):
         if reason := (await self.shell.clicks.call(availability)).store:
             self._holder.show_notice(self.tr("The Store can't be cleaned up"), reason, "database")
             return
-        async for overview in self.shell.jobs.stream(expiry_overview, self._under):
+        async for overview in self.shell.jobs.stream(expiry_overview, self._under, self._filter.text()):
             if overview:
                 self._show(overview)
 
@@ -114,7 +115,7 @@ class OverviewPanel(Panel):
                     self._notice,
                     summary,
                     self._orphans,
-                    row(self._up, (self._place, 1), self._filter),
+                    row(self._up, (self._place, 1), self._more, self._filter),
                     (table, 1),
                     row(self._target, self._whole_level, STRETCH),
                     row(self._expired, by_age, STRETCH, self._everything, spacing=16),
@@ -152,13 +153,11 @@ class OverviewPanel(Panel):
         orphans = self.tr("Left behind by deleted items: {0}.").format(amount(overview.orphans, "orphaned embedding"))
         sweep = self.tr("Sweep…"), lambda: preview_deletion(self.shell, OrphanedVectors(under))
         self._orphans.say(orphans if overview.orphans else "", "warning", sweep)
-        self._show_rows()
-        self._holder.show_content()
-
-    def _show_rows(self) -> None:
-        rows, wanted = self._overview.children if self._overview else (), self._filter.text().casefold()
-        self.list.set_rows([it for it in rows if wanted in dotted(it.namespace[-1:]).casefold()] if wanted else rows)
+        more = self.tr("Most expired first; filter to reach the other {0}").format(f"{overview.left_out:,}")
+        self._more.setText(more if overview.left_out else "")
+        self.list.set_rows(overview.children)
         self._show_target()
+        self._holder.show_content()
 
     def _show_target(self) -> None:
         chosen = self._chosen

@@ -52,6 +52,7 @@ class UndoDialog(JobDialog):
             preview.refusal or ("" if preview.count else self.tr("This change is already undone.")), "warning"
         )
         self.ok.setEnabled(preview.count > 0 and not preview.refusal)
+        self.ok.setFocus()
 
     async def proceed(self) -> None:
         self._started = True
