@@ -113,7 +113,7 @@ def ask_decision(approval: run.ApprovalNeeded) -> run.Decision:
     if write.after.certainty != "unknown":
         before, after = ((it.data or b"").decode(errors="replace").splitlines() for it in (write.before, write.after))
         say("\n".join(difflib.unified_diff(before, after, "now", "after", lineterm="")))
-    kind = click.prompt("Decision", type=click.Choice(approval.allowed), err=True)
+    kind: Any = click.prompt("Decision", type=click.Choice(approval.allowed), err=True)
     if kind != "edit":
         return run.Decision(kind)
     changed = click.prompt("The arguments to change, as JSON", value_proc=_json_object, err=True)

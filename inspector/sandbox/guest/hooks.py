@@ -24,6 +24,8 @@ def install(start: Message) -> Any:
     network.install(relayed=start["confined"])
     if start["agent"]:
         databases.install(os.path.join(start["private"], "databases"))
+    if start["agent"] and start["moved"]:
+        outside.lead_to_copies()
     outside.install(start["writable"], confined=start["confined"])
     return saver
 

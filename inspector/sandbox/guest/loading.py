@@ -119,6 +119,5 @@ def needs_sync() -> bool:
         getattr(kind, hook) is not getattr(AgentMiddleware, hook)
         and getattr(kind, f"a{hook}") is getattr(AgentMiddleware, f"a{hook}")
         for kind in subclasses(AgentMiddleware)
-        if not kind.__module__.startswith(("langchain", "deepagents"))
         for hook in ("wrap_model_call", "wrap_tool_call")
     )

@@ -1,11 +1,15 @@
 """Reports Python's attempts to write where it can't. With no OS sandbox, it is also what stops them."""
 
+import builtins
 import errno
+import functools
+import io
 import os
 import sys
 from collections.abc import Sequence
 from typing import Any
 
+from . import backends
 from .calls import current_key
 from .channel import host
 
@@ -25,6 +29,7 @@ _EVENTS: dict[str, tuple[tuple[int, ...], int | None]] = {
     "os.utime": ((0,), 3),
     "shutil.rmtree": ((0,), 1),
 }
+_TURNED = {"open": 1, "mkdir": 1, "remove": 1, "unlink": 1, "rmdir": 1, "rename": 2, "replace": 2}
 _REMOVING = ("os.remove", "os.rmdir", "shutil.rmtree")
 
 
@@ -54,6 +59,30 @@ def install(writable: Sequence[str], *, confined: bool) -> None:
                 raise PermissionError(errno.EACCES, "The sandbox allows no writes outside the workspace", path)
 
     sys.addaudithook(audit)
+
+
+def lead_to_copies() -> None:
+    """With no OS sandbox, Python's own file calls on a real folder are turned to its copy."""
+
+    def turned(function: Any, paths: int) -> Any:
+        @functools.wraps(function)
+        def on_copy(*args: Any, **options: Any) -> Any:
+            return function(*map(_in_copy, args[:paths]), *args[paths:], **options)
+
+        return on_copy
+
+    builtins.open = io.open = turned(io.open, 1)
+    for name, paths in _TURNED.items():
+        setattr(os, name, turned(getattr(os, name), paths))
+
+
+def _in_copy(given: Any) -> Any:
+    if not isinstance(given, str | os.PathLike) or not os.path.isabs(given):
+        return given
+    copy = backends.copy_path(path := os.fsdecode(given))
+    # Tooling folders, the interpreter's among them, aren't copied.
+    left_out = not os.path.isdir(os.path.dirname(copy)) and os.path.isdir(os.path.dirname(path))
+    return given if copy == path or left_out else copy
 
 
 def _will_succeed(event: str, path: str) -> bool:

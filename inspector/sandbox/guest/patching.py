@@ -5,7 +5,8 @@ from typing import Any
 
 
 def subclasses(base: type) -> Iterator[type]:
-    for child in type.__subclasses__(base):
+    children: list[type] = type.__subclasses__(base)
+    for child in children:
         yield child
         yield from subclasses(child)
 
