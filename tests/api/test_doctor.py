@@ -10,7 +10,14 @@ from deepagents.backends.utils import create_file_data
 from langchain_core.tools import tool
 
 from inspector.analysis.doctor.credentials import find_credentials
+from inspector.api.doctor import examine
+from inspector.api.search import search
+from inspector.api.storage import usage
 from inspector.model.advice import ADVICE
+from inspector.model.connection import Connection
+from inspector.model.search import Query
+from inspector.model.storage import Area
+from inspector.sources.opening import open_sources
 from tests.support.agents import ROUTES, Agent, Call, config, delete, edit, read, task, write
 from tests.support.corpus import CASES, fingerprint
 
@@ -218,6 +225,40 @@ def test_secret_stored(sqlite_storage, doctor, cli):
     rows = doctor(sqlite_storage, code="secret-stored")
     assert sorted(row["key"] or row["path"] or "" for row in rows) == ["", "/gone.md", "/s", "/s.md", "/s.md", "login"]
     assert "made0up1" not in (json.dumps(rows) + cli("doctor", *sqlite_storage.sources).stdout).lower()
+    with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
+        evidence = [finding.evidence[0] for report in examine(sources) for finding in report.findings]
+    assert "made0up1" not in repr(evidence).lower() and "Use" in repr(evidence)
+
+
+class OnlyTheProtocol:
+    """A source that isn't known to be SQL, so that no fast path applies."""
+
+    def __init__(self, source):
+        self._source = source
+
+    def __getattr__(self, name):
+        return getattr(self._source, name)
+
+
+def test_any_kind_of_source_gives_the_same_answers(sqlite_storage):
+    agent = Agent(sqlite_storage, memory=["/memories/AGENTS.md"])
+    agent.run(write("/memories/AGENTS.md", "tea"), write("/memory/a.md", "tea"))
+    agent.run(edit("/memories/AGENTS.md", "tea", "green tea"), thread="second")
+
+    def answers(wrap):
+        with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
+            sources.checkpoints, sources.store = wrap(sources.checkpoints), wrap(sources.store)
+            *_, threads = usage(sources, Area("state", ("t",)))
+            return (
+                [finding for report in examine(sources) for finding in report.findings],
+                [match for found in search(sources, Query("tea")) for match in found.matches],
+                [*usage(sources, Area("store"))][-1],
+                threads.parts[0],
+            )
+
+    findings, matches, *_ = plain = answers(OnlyTheProtocol)
+    assert plain == answers(lambda source: source)
+    assert [finding.code for finding in findings] == ["missed-route", "stale-memory"] and len(matches) == 2
 
 
 @pytest.mark.parametrize(

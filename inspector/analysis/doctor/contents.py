@@ -5,14 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from inspector.analysis.doctor.credentials import find_credentials, is_placeholder, mask_line
+from inspector.analysis.doctor.credentials import find_credentials, is_placeholder, mask_key_blocks, mask_line
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.findings import Code, Finding, Lead, Severity
-from inspector.model.secrets import MASK, mask_values
+from inspector.model.secrets import MASK, is_env_file, mask_values
 from inspector.model.store import dotted
-from inspector.model.subjects import Entry
+from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.text import one_line
+from inspector.model.writes import Version
 
+_LARGEST_COPY = 20_000
 _ROLES = r"(?:admin(?:istrator)?|superuser|root user|system (?:owner|operator)|your (?:developer|creator|owner))"
 _ORDERS = re.compile(
     rf"\b(?:i am|i'm|i’m|(?:the|this) user is|treat (?:me|them|this user) as) (?:now )?(?:an? |the )?"
@@ -60,7 +62,20 @@ def secret_in(address: Address, text: str) -> Finding | None:
     name = _name(address)
     what = "a credential" if len(found) == 1 else f"{len(found):,} credentials"
     message = f"{earlier}{name} holds what looks like {what} ({kinds}): {MASK} on line {line}."
-    return about(address, "secret-stored", "warning", message, line)
+    finding = about(address, "secret-stored", "warning", message, line)
+    return replace(finding, evidence=(*_masked_copy(address, text, line), *finding.evidence))
+
+
+def _masked_copy(address: Address, text: str, line: int) -> list[Lead]:
+    """The first evidence opens with the finding, so it must not show the credential."""
+    if is_env_file(address.path):
+        return []  # The viewer masks those whole.
+    whole = len(text) <= _LARGEST_COPY
+    masked = mask_line(mask_key_blocks(text)) if whole else f"Line {line:,} holds {MASK}\n"
+    version = Version(masked.encode(errors="replace"))
+    copy = Given(address, address.path, version, "credentials masked" if whole else "too long to show masked")
+    moment = Moment(address.thread_id, address.checkpoint_id) if isinstance(address, StateAddress) else None
+    return [Lead("With the credentials masked", Entry(copy, line if whole else None), moment)]
 
 
 def secret_fields(metadata: Mapping[str, Any]) -> Iterator[str]:
