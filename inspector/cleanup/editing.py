@@ -95,7 +95,7 @@ def _new_values(store: SqlStore, edit: Edit, item: Item | None) -> dict[str, Any
         if item is None:
             raise NotFoundError(f"There is no item {edit.address.label}; `items` lists those that exist.")
         if not values:
-            raise BadInputError("Nothing would change; give new contents or a TTL.")
+            raise BadInputError("The item already has these contents, so nothing would change; edit them, or its TTL.")
         return values
     if edit.is_file:
         old = item.value if item and item.file else {}

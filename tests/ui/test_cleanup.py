@@ -10,7 +10,7 @@ from inspector.model.subjects import Entry, Moment
 from inspector.ui.cleanup import open_cleanup, preview_deletion, put_back
 from inspector.ui.state import Selection
 from tests.cleanup.stores import INDEX, dump, open_bench
-from tests.support.agents import Agent, write
+from tests.support.agents import Agent, edit, write
 
 NOTE = StoreAddress(("users", "a"), "/note.md")
 
@@ -176,7 +176,7 @@ def test_delete_the_open_thread_and_undo_it(window, sqlite_storage):
     assert window.rows("Preview")[0].startswith("going About going, ")
     press(window, "Delete 1 thread")
     says(window, "Deleted 1 thread.")
-    window.run(window.shell.tasks.idle())
+    window.run(window.shell.tasks.quiet())
     assert window.state.thread_id.value != "going"
     assert not window.errors
     for step in ("Undo…", "Undo"):
@@ -218,3 +218,17 @@ def test_typed_text_is_not_discarded_by_escape(window, bench):
     says(window, "Discard your edit?")
     press(window, "Discard")
     window.until(lambda: not window.dialog())
+
+
+def test_put_back_a_version_from_the_history(window, sqlite_storage):
+    Agent(sqlite_storage).run(write("/memories/m.md", "first\n"), edit("/memories/m.md", "first", "second"))
+    address = StoreAddress(("users", "alice", "memories"), "/m.md")
+    window.open(*sqlite_storage.sources)
+    window.shell.go(subject=Entry(address))
+    window.main.show_panel("history")
+    says(window, "2 versions")
+    window.pick("Versions", window.rows("Versions")[-1])
+    for step in ("Put back this version…", "Save"):
+        press(window, step)
+    says(window, "Saved")
+    assert sqlite_storage.store.get(address.namespace, address.key).value["content"] == "first\n"

@@ -154,6 +154,8 @@ class EditDialog(JobDialog):
             lines.append(self.tr("It will expire {0} from now.").format(age_text(edit.ttl)))
         elif edit.ttl == "clear":
             lines.append(self.tr("It will never expire."))
+        if edit.data is not None and edit.data == self._given:
+            lines.append(self.tr("The Store keeps no history: this version was rebuilt from tool calls, so check it."))
         self.subtitle.setText("\n".join(lines))
         self.subtitle.show()
         self.banner.say(preview.refusal or "\n".join(preview.notes), "warning" if preview.refusal else "accent")

@@ -8,12 +8,15 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import ChosenItems, ChosenThreads, Expired, WholeNamespace
+from inspector.model.secrets import MASK
 from inspector.model.store import Namespace
-from inspector.model.subjects import Moment, address_of
-from inspector.ui.cleanup import PAGE, open_cleanup, preview_deletion
+from inspector.model.subjects import Comparison, Entry, Given, Moment, Side, Subject, address_of
+from inspector.model.writes import ABSENT
+from inspector.ui.cleanup import PAGE, open_cleanup, preview_deletion, put_back
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
+from inspector.ui.widgets.controls import button
 from inspector.ui.words import counted
 
 if TYPE_CHECKING:
@@ -27,6 +30,10 @@ class CleanupFeature(QObject):
         window = shell.window
         window.add_page(PAGE, self.tr("Clean up"), "trash", self._make_page, "Ctrl+5")
         self._edit_shown = window.add_action("tools", self.tr("Edit this memory…"), self._edit_subject, "Ctrl+E")
+        put_back_text = self.tr("Put back this version…")
+        self._put_back = window.add_action("tools", put_back_text, self._put_back_subject)
+        self._put_back_button = button(put_back_text, self._put_back_subject, "flat", "arrow-counter-clockwise")
+        window.top_right.insertWidget(0, self._put_back_button)
         self._store_actions = (
             window.add_action("tools", self.tr("Add a memory…"), lambda: self._edit("add", StoreAddress((), ""))),
             window.add_action(
@@ -47,6 +54,9 @@ class CleanupFeature(QObject):
     def _enable(self) -> None:
         state = self._shell.state
         self._edit_shown.setEnabled(isinstance(address_of(state.subject.value), StoreAddress))
+        has_version = _store_version(state.subject.value) is not None
+        self._put_back.setEnabled(has_version)
+        self._put_back_button.setVisible(has_version)
         for action in self._store_actions:
             action.setEnabled(bool(state.opened.value and state.opened.value.store))
 
@@ -84,6 +94,10 @@ class CleanupFeature(QObject):
         if isinstance(address := address_of(self._shell.state.subject.value), StoreAddress):
             self._edit("edit", address)
 
+    def _put_back_subject(self) -> None:
+        if shown := _store_version(self._shell.state.subject.value):
+            put_back(self._shell, *shown)
+
     def _edit(self, purpose: "Purpose", address: StoreAddress) -> None:
         from inspector.ui.cleanup.edit_dialog import EditDialog
 
@@ -93,3 +107,17 @@ class CleanupFeature(QObject):
         from inspector.ui.cleanup.export_dialog import ExportDialog
 
         ExportDialog(self._shell, what).present()
+
+
+def _store_version(subject: Subject | None) -> tuple[StoreAddress, bytes] | None:
+    """The rebuilt version of a Store item that the viewer shows; of a deletion, the one that was deleted."""
+    side: Side | None
+    if isinstance(subject, Comparison):
+        deleted = isinstance(subject.after, Given) and subject.after.version == ABSENT
+        side = subject.before if deleted else subject.after
+    else:
+        side = subject.side if isinstance(subject, Entry) else None
+    if not (isinstance(side, Given) and isinstance(side.address, StoreAddress)) or side.version.data is None:
+        return None
+    # A copy with its secrets masked is not a version.
+    return None if MASK.encode() in side.version.data else (side.address, side.version.data)
