@@ -83,12 +83,12 @@ async def time_stalls(shell: Shell, viewer: Viewer, root: str) -> None:
     print(f"{'ms':26}{'done':>8}{'stall':>8}{'its CPU':>8}")
     for name, subject, mode in cases:
         viewer.choose("source")
-        await shell.tasks.idle()
+        await shell.tasks.quiet()
         ticks[:] = [(time.perf_counter(), time.thread_time())]
         shell.state.subject.set(subject)
         if mode != "source":
             viewer.choose(mode)
-        await shell.tasks.idle()
+        await shell.tasks.quiet()
         done = time.perf_counter() - ticks[0][0]
         for _ in range(100 if mode == "preview" else 10):
             for view in (viewer.pages.source, viewer.pages.diff):
@@ -117,7 +117,7 @@ async def time_scrubbing(shell: Shell, viewer: Viewer, lines: int) -> None:
 async def measure(shell: Shell, root: str) -> None:
     await shell.open(Connection((root,)))
     shell.state.subject.set(Entry(DiskAddress(root, "/small.md")))
-    await shell.tasks.idle()
+    await shell.tasks.quiet()
     viewer = shell.window.findChild(Viewer)
     assert viewer
     await time_stalls(shell, viewer, root)

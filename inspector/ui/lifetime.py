@@ -109,12 +109,7 @@ async def _save_screenshot(shell: Shell, destination: str) -> None:
     shell.tasks.failed.connect(failures.append)
     shell.window.show()
     await open_launch(shell)
-    # Panels start further reads from timers, so the window is loaded only once it has stayed idle.
-    while True:
-        await shell.tasks.idle()
-        await asyncio.sleep(0.3)
-        if not shell.tasks.busy:
-            break
+    await shell.tasks.quiet()
     if not shell.window.grab().save(destination, "PNG"):
         raise BadInputError(f"Can't write the screenshot to {destination}; choose a folder that you may write to.")
     if failures:

@@ -11,6 +11,8 @@ from inspector.model.faults import FaultError, report_fault
 
 ErrorHandler = Callable[[InspectorError], object]
 
+_LONGEST_DEBOUNCE_SECONDS = 0.3
+
 
 class Tasks(QObject):
     busy_changed = Signal(bool)
@@ -61,13 +63,14 @@ class Tasks(QObject):
     def running(self, key: Hashable) -> bool:
         return key in self._keyed and not self._keyed[key].done()
 
-    async def idle(self) -> None:
-        """Until nothing is loading."""
+    async def quiet(self) -> None:
+        """Until nothing is loading, nor starts to: panels begin further reads from timers."""
         while True:
-            await asyncio.sleep(0.02)
+            if self._busy:
+                await asyncio.wait(self._busy)
+            await asyncio.sleep(_LONGEST_DEBOUNCE_SECONDS)
             if not self._busy:
                 return
-            await asyncio.wait(self._busy)
 
     async def close(self) -> None:
         self._closed = True
