@@ -122,10 +122,10 @@ def _earlier(value: Any, shift: timedelta) -> bytes:
 
 def _items(chance: random.Random, scale: float) -> Iterator[Row]:
     """Of every ten, two have expired, three expire in a year, and five never do."""
-    users = max(2, round(shape.NAMESPACES * scale))
+    crowd = round(shape.CROWDED_ITEMS * scale) if scale >= shape.CROWDED_FROM_SCALE else 0
+    users = max(2, round(shape.NAMESPACES * scale) - crowd // shape.ITEMS_PER_NAMESPACE)
     slots = [(f"users.user-{user:05}.memories", shape.ITEMS_PER_NAMESPACE) for user in range(users)]
-    if scale >= shape.CROWDED_FROM_SCALE:
-        slots.append((".".join(shape.CROWDED), round(10_000 * scale)))
+    slots.append((".".join(shape.CROWDED), crowd))
     needles = {(slots[users // 3][0], 7), (slots[users - 1][0], 9)}
     bodies = [_prose(chance, chance.randint(3, 12)) for _ in range(1000)]
     now = datetime.now(UTC).replace(microsecond=0)

@@ -15,6 +15,7 @@ NEEDLE = "heron-needle-4410"
 # The one memory that a thread wrote: the oldest thread, so that a search from the newest finds it last.
 REMEMBERED = (("users", "user-00000", "memories"), "/preferences.md")
 
-# From scale 10, this namespace holds a further 10,000 items for each unit of scale.
+# From scale 10, this namespace holds a tenth of all items.
 CROWDED = ("shared", "articles")
+CROWDED_ITEMS = 10_000
 CROWDED_FROM_SCALE = 10

@@ -1,6 +1,7 @@
 """The command line. Each module in `commands` holds one `command`, and is imported only when it is used."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -32,6 +33,8 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # for stored text that the terminal's encoding lacks
         try:
             return super().invoke(ctx)
         except InspectorError as error:

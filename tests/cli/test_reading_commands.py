@@ -155,3 +155,8 @@ def test_listing_threads_imports_nothing_heavy(stored):
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in report.splitlines()}
     assert "click" in imported
     assert not imported & {"PySide6", "langgraph", "psycopg", "rich", "pygments", "rapidfuzz", "httpx", "keyring"}
+
+
+def test_text_that_the_terminal_cannot_encode_is_spelled_out(stored):
+    command = [sys.executable, "-m", "inspector", "threads", stored.checkpoints_source]
+    assert b"\\u6587" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "latin-1"})

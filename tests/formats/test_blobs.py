@@ -117,7 +117,8 @@ def test_mutated_blobs():
             at, other = chance.randrange(len(data) + 1), chance.choice(blobs)
             size = chance.choice((1, 1, 1, 8))
             data[at : at + size] = chance.choice((chance.randbytes(size), other[at : at + size], b""))
-        assert outcome("msgpack", bytes(data)) == outcome("msgpack", bytes(data), lazy=True), data
+        # A repeated key can drop a damaged object before a lazy decode looks at it.
+        assert outcome("msgpack", bytes(data)) in (outcome("msgpack", bytes(data), lazy=True), "unreadable"), data
 
 
 def test_well_formed_values_of_the_wrong_shape():

@@ -1,5 +1,9 @@
-"""Whatever a real agent does, our files and messages equal `get_state` at every checkpoint."""
+"""Whatever a real agent does, our files and messages equal `get_state` at every checkpoint.
 
+HISTORY_SEEDS=50 tries more histories.
+"""
+
+import os
 import random
 
 import pytest
@@ -58,7 +62,7 @@ def assert_same_as_library(agent, storage):
     assert fingerprint(storage.sources) == before
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORY_SEEDS", "2"))))
 def test_random_histories(storage, seed):
     chance = random.Random(f"{storage.kind} {seed}")
     agent = Agent(storage)

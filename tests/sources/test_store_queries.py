@@ -1,16 +1,20 @@
 import random
 
+import langgraph_store_postgres
 import pytest
+import sqlalchemy
 
 import inspector
 from inspector.model.store import ItemQuery
-from tests.support.reading import opened
+from tests.support import postgres
+from tests.support.agents import Agent, write
+from tests.support.reading import execute, opened
 
 LABELS = ("al", "alice", "AL", "a_", "a%", "al-x", "al/", "文", "it's")
 
 
 def test_queries_equal_a_plain_filter_whatever_the_batch_size(storage, monkeypatch):
-    for name, size in (("_ITEMS_PER_READ", 3), ("_ROWS_SIFTED_PER_READ", 4), ("_NAMESPACES_PER_READ", 2)):
+    for name, size in {"_ITEMS_PER_READ": 3, "_ROWS_SIFTED_PER_READ": 4, "_NAMESPACES_PER_READ": 2}.items():
         monkeypatch.setattr(f"inspector.sources.sql.store.{name}", size)
     chance = random.Random(5)
     stored = {}
@@ -54,3 +58,26 @@ def test_names_that_no_database_can_hold_are_simply_not_found(storage):
                 memory.item("n", name)
             with pytest.raises(inspector.NotFoundError):
                 memory.files(name)
+
+
+def test_third_party_store_under_another_name_with_dots_in_a_label(postgres_url, cli):
+    engine = sqlalchemy.create_engine(postgres_url)
+    store = langgraph_store_postgres.PostgresStore(engine=engine, table_name="agent_notes")
+    store.put(("users", "u1"), "k", {"fact": 1})
+    engine.dispose()
+    execute(postgres_url, "UPDATE agent_notes SET prefix = prefix || '@example.com'")
+    typed = "--namespace=users.u1@example.com"
+    for command in ("items", "namespaces"):
+        assert [row["namespace"] for row in cli(command, postgres_url, typed, "--json").json] == [
+            ["users", "u1@example.com"]
+        ]
+    assert cli("cat", postgres_url, typed, "--key=k").json == {"fact": 1}
+
+
+@pytest.mark.parametrize("storage", ["postgres"], indirect=True)
+def test_tables_in_a_schema_whose_name_needs_quoting(storage):
+    Agent(storage).run(write("/a.md", "a"), write("/memories/m.md", "m"))
+    postgres.execute(storage.store_source, """ALTER SCHEMA public RENAME TO "My ""Agent's?" """)
+    with inspector.open(*storage.sources) as memory:
+        assert list(memory.files("t").files) == ["/a.md"]
+        assert [item.key for item in memory.items("users")] == ["/m.md"]

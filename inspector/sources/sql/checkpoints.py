@@ -16,6 +16,7 @@ from inspector.model.threads import (
     no_such_checkpoint,
     no_such_thread,
 )
+from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.log import LogBuilder
@@ -40,6 +41,7 @@ class SqlCheckpoints:
         self._cancellation = cancellation
         self._logs = StampedCache(_LOGS_KEPT)
 
+    @collector_paused()
     def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]:
         rows = self._database.query(
             f"SELECT CAST(thread_id AS text), CAST(max({self.layout.id_sql}) AS text), count(*), count(*) OVER ()"
@@ -101,6 +103,7 @@ class SqlCheckpoints:
         )
         return tuple(rows)
 
+    @collector_paused()
     def _read_log(self, thread_id: str, *, files_only: bool = False) -> ThreadLog:
         where = "thread_id = ? AND checkpoint_ns = ''" if files_only else "thread_id = ?"
         rows = self.layout.select(where, [thread_id], (FILES,) if files_only else (FILES, MESSAGES))

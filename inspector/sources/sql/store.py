@@ -1,14 +1,17 @@
 """The `Store` adapter for LangGraph's SQLite and PostgreSQL Stores, and for `langgraph-store-postgres`."""
 
+import sys
 import time
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, islice, pairwise
+from operator import attrgetter
 from typing import Any
 
 from inspector.formats.blobs import UnreadableError, load_json
 from inspector.formats.files import stored_file
 from inspector.formats.times import read_time
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
+from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
 from inspector.sources.database import Database, Row, Table
 
@@ -16,6 +19,8 @@ from inspector.sources.database import Database, Row, Table
 _ITEMS_PER_READ = 2_000
 _ROWS_SIFTED_PER_READ = 20_000
 _NAMESPACES_PER_READ = 2_000
+# PostgreSQL blocks nobody, and may sort all that remains for each batch.
+_MATCHES_PER_SERVER_READ = 10_000
 # Items expire with no write to the database, so counts go stale by themselves.
 _COUNTS_KEPT_SECONDS = 10
 _UP_TO = "(prefix, key) <= (?, ?) AND "
@@ -57,7 +62,11 @@ class SqlStore:
         parameters: list[Any] = []
         prefix = self.prefix(query.namespace)
         below = prefix + self.separator
-        if query.exact:
+        if query.exact and query.keys is None and self._sqlite:
+            # Given an equality, SQLite starts each batch at the namespace's first key, not at the last one read.
+            conditions.append("prefix >= ? AND prefix <= ?")
+            parameters += [prefix, prefix]
+        elif query.exact:
             conditions.append("prefix = ?")
             parameters.append(prefix)
         elif query.namespace and self._sqlite:
@@ -78,13 +87,14 @@ class SqlStore:
             parameters += keys
         return " AND ".join(conditions), parameters
 
+    @collector_paused()
     def namespaces(self) -> Sequence[NamespaceCount]:
         stamp = self.stamp(), time.monotonic() // _COUNTS_KEPT_SECONDS
-        return self._counts.get(None, stamp, lambda: sorted(self._count(), key=lambda count: count.namespace))
+        return self._counts.get(None, stamp, self._count)
 
     def items(self, query: ItemQuery, offset: int = 0, limit: int | None = None) -> Iterator[Item]:
         condition, parameters = self.condition(query)
-        if query.expired_only or (query.keys is not None and not query.exact):
+        if query.expired_only and query.keys is None and self._sqlite:
             scope = ItemQuery(query.namespace, query.exact)
             return map(self.item, self.scan(self.item_sql, condition, parameters, offset, limit, scope))
         return map(self.item, self._batches(self.item_sql, condition, parameters, offset, limit))
@@ -103,7 +113,7 @@ class SqlStore:
         `columns` must start with `prefix, key`. `scope` names a namespace that holds every match.
         """
         if not self._sqlite:
-            return self._batches(columns, condition, parameters, offset, limit)
+            return self._batches(columns, condition, parameters, offset, limit, most=_MATCHES_PER_SERVER_READ)
         rows = chain.from_iterable(
             self._batches(columns, f"{_UP_TO if end else ''}{condition}", [*end, *parameters], last=start)
             for start, end in pairwise(self._boundaries(scope or ItemQuery()))
@@ -127,15 +137,16 @@ class SqlStore:
         offset: int = 0,
         limit: int | None = None,
         last: Row = (),
+        most: int | None = None,
     ) -> Iterator[Row]:
         while limit is None or limit > 0:
-            size = min(_ITEMS_PER_READ, limit or _ITEMS_PER_READ)
+            size = min(most or _ITEMS_PER_READ, limit or sys.maxsize)
             after = "(prefix, key) > (?, ?) AND " if last else ""
-            rows = self.database.query(
-                f"SELECT {columns} FROM {self.table.sql} WHERE {after}{condition}"
-                " ORDER BY prefix, key LIMIT ? OFFSET ?",
-                [*last, *parameters, size, offset],
-            )
+            chosen = f"FROM {self.table.sql} WHERE {after}{condition} ORDER BY prefix, key LIMIT ? OFFSET ?"
+            if not self._sqlite:
+                # Or PostgreSQL works out the columns of every row that it sorts or skips.
+                chosen = f"FROM (SELECT * {chosen}) batch ORDER BY prefix, key"
+            rows = self.database.query(f"SELECT {columns} {chosen}", [*last, *parameters, size, offset])
             yield from rows
             if len(rows) < size:
                 return
@@ -169,17 +180,22 @@ class SqlStore:
             problem or (file.problem if file else None),
         )
 
-    def _count(self) -> Iterator[NamespaceCount]:
-        with_ttl = "count(expires_at)" if self.has_ttl else "0"
-        select = (
-            f"SELECT prefix, count(*), count(*) FILTER (WHERE {self.expired_sql}), {with_ttl} FROM {self.table.sql}"
-        )
+    def _count(self) -> list[NamespaceCount]:
+        # Sorting by the stored text is quick, and leaves little for the sort by labels to do.
+        rows = sorted(self._count_rows(), key=lambda row: _text(row[0]))
+        counts = [
+            NamespaceCount(self.namespace(prefix), items, expired, no_ttl) for prefix, items, expired, no_ttl in rows
+        ]
+        return sorted(counts, key=attrgetter("namespace"))
+
+    def _count_rows(self) -> Iterator[Row]:
+        no_ttl = "count(*) - count(expires_at)" if self.has_ttl else "count(*)"
+        select = f"SELECT prefix, count(*), count(*) FILTER (WHERE {self.expired_sql}), {no_ttl} FROM {self.table.sql}"
+        paging = f" ORDER BY prefix LIMIT {_NAMESPACES_PER_READ}" if self._sqlite else ""
         last: Row = ()
         while True:
-            paging = f" ORDER BY prefix LIMIT {_NAMESPACES_PER_READ}" if self._sqlite else ""
             rows = self.database.query(f"{select}{' WHERE prefix > ?' if last else ''} GROUP BY prefix{paging}", last)
-            for prefix, items, expired, expiring in rows:
-                yield NamespaceCount(self.namespace(prefix), items, expired, items - expiring)
+            yield from rows
             if not paging or len(rows) < _NAMESPACES_PER_READ:
                 return
             last = rows[-1][:1]
