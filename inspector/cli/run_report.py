@@ -12,7 +12,7 @@ from inspector.cli.output import print_json, print_table, say, warn
 from inspector.cli.write_rows import print_writes, write_json
 from inspector.model import run
 from inspector.model.store import dotted
-from inspector.model.text import printable
+from inspector.model.text import one_line, printable
 from inspector.model.writes import Write
 
 
@@ -42,6 +42,10 @@ class Report:
             warn([event.isolation.detail])
         elif isinstance(event, run.Notice):
             say(f"Note: {event.message}")
+        elif isinstance(event, run.Wrote) and event.write.origin == "outside":
+            warn([f"{event.write.tool or 'The agent'} tried to write outside the workspace: {event.write.path}"])
+        elif isinstance(event, run.Called) and event.outcome == "error" and not self._as_json:
+            say(f"Note: {event.tool} answered: {one_line(event.result)}")
         elif isinstance(event, run.Logged):
             say("\n".join(f"agent | {line}" for line in event.lines))
         elif isinstance(event, run.Failed):

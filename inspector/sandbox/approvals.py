@@ -1,8 +1,8 @@
 """An agent's pauses for review, and the answers that resume it."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from inspector.analysis.writes.drafts import applied
 from inspector.model.address import Address
@@ -18,7 +18,7 @@ _KINDS = ("approve", "edit", "reject")
 @dataclass
 class Approval:
     id: int
-    pause_id: str
+    pause: Message
     call: OpenCall
     allowed: tuple[str, ...]
     description: str
@@ -53,28 +53,45 @@ class Approval:
 
 
 def is_review(pause: Message) -> bool:
-    return isinstance(pause["value"], dict) and bool(pause["value"].get("action_requests"))
+    return isinstance(pause["value"], dict) and bool(pause["value"].get("action_requests") or _is_single(pause))
+
+
+def _is_single(pause: Message) -> bool:
+    """With `interrupt_mode="per_call"`, each call pauses by itself, and takes a bare decision."""
+    return bool(pause["value"].get("type") == "tool_approval")
+
+
+def _requests(pause: Message) -> Iterator[tuple[Message, tuple[str, ...]]]:
+    """Each with the decisions that it allows."""
+    value = pause["value"]
+    if _is_single(pause):
+        schema = json.dumps(pause["schema"])
+        yield value, tuple(kind for kind in _KINDS if f'"const": "{kind}"' in schema) or _KINDS
+        return
+    allowed = {config["action_name"]: config["allowed_decisions"] for config in value.get("review_configs") or ()}
+    for request in value["action_requests"]:
+        yield request, tuple(kind for kind in _KINDS if kind in allowed.get(request["name"], _KINDS))
 
 
 def read_approvals(pauses: Sequence[Message], calls: Sequence[OpenCall], ids: Iterator[int]) -> list[Approval]:
-    """A pause names no call ids, so each request is matched to a waiting call with its tool and arguments."""
+    """Most pauses name no call ids, so each request is matched to a waiting call with its tool and arguments."""
     waiting = [call for call in calls if not call.began and not call.decided]
     approvals = []
     for pause in pauses:
-        configs: list[Any] = pause["value"].get("review_configs") or []
-        allowed = {config["action_name"]: config["allowed_decisions"] for config in configs}
-        for request in pause["value"]["action_requests"]:
+        for request, kinds in _requests(pause):
             tool, arguments = request["name"], request["args"]
             same = (call for call in waiting if (call.tool, call.arguments) == (tool, arguments))
             call = next(same, None) or OpenCall("", tool, arguments, None)
             waiting = [other for other in waiting if other is not call]
-            kinds = tuple(kind for kind in _KINDS if kind in allowed.get(tool, _KINDS))
-            approvals.append(Approval(next(ids), pause["id"], call, kinds, str(request.get("description", ""))))
+            approvals.append(Approval(next(ids), pause, call, kinds, str(request.get("description", ""))))
     return approvals
 
 
 def resume_command(approvals: Sequence[Approval]) -> Message:
     answers: Message = {}
     for approval in approvals:
-        answers.setdefault(approval.pause_id, {"decisions": []})["decisions"].append(approval.answer())
+        if _is_single(approval.pause):
+            answers[approval.pause["id"]] = approval.answer()
+        else:
+            answers.setdefault(approval.pause["id"], {"decisions": []})["decisions"].append(approval.answer())
     return {"kind": "resume", "answers": answers}

@@ -51,7 +51,7 @@ class Folder:
                 name = os.path.join(folder, entry.name)
                 if entry.is_dir(follow_symlinks=False):
                     if entry.name in _TOOLING or os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
-                        self.uncopied += [] if self.overlay else [entry.path]
+                        self.uncopied += [] if self.overlay or entry.name == "__pycache__" else [entry.path]
                     elif entry.path != str(skip):
                         waiting.append(name)
                         if not self.overlay:

@@ -44,6 +44,9 @@ def probe() -> Isolation:
 
 def can_overlay(folder: str, scratch: Path) -> bool:
     """It takes bubblewrap 0.11, and a kernel, file system and folder that allow it."""
+    # An overlay can't change the files of an owner or group that the sandbox doesn't map.
+    if not os.path.isdir(folder) or (os.stat(folder).st_uid, os.stat(folder).st_gid) != (os.getuid(), os.getgid()):
+        return False
     with tempfile.TemporaryDirectory(dir=scratch) as trial:
         upper = Path(trial, "upper")
         upper.mkdir()
@@ -82,7 +85,9 @@ def command(mounts: Iterable[Mount], folder: str, program: Sequence[str]) -> lis
             system.append(read_only(path))
     outermost_first = sorted([*system, *mounts], key=lambda mount: len(Path(mount[0]).parts))
     arguments = (argument for _, mount in outermost_first for argument in mount)
-    return [shutil.which("bwrap") or "bwrap", *_FLAGS, *arguments, "--chdir", folder, "--", *program]
+    # Root can write its own read-only files, and the agent should fare as it really would. Mounts stay read-only.
+    rights = ("--cap-add", "CAP_DAC_OVERRIDE") if os.getuid() == 0 else ()
+    return [shutil.which("bwrap") or "bwrap", *_FLAGS, *rights, *arguments, "--chdir", folder, "--", *program]
 
 
 def _try(mounts: list[Mount]) -> str | None:

@@ -64,7 +64,6 @@ class Observer:
         self.open: dict[str, OpenCall] = {}
         self.loading = True
         self._disk, self._changes, self._environment = disk, changes, environment
-        self._closed: set[str] = set()
         self._numbers = itertools.count(1)
 
     @property
@@ -73,7 +72,7 @@ class Observer:
 
     def read(self, message: Message) -> Iterator[RunEvent]:
         kind, key = message["kind"], message.get("call") or ""
-        if kind == "began" or (kind == "proposed" and key not in self._closed):
+        if kind in ("proposed", "began"):
             new = OpenCall(message["id"], message["tool"], message["args"], message["subagent"])
             self.open.setdefault(key, new).began |= kind == "began"
         if kind == "began":
@@ -100,7 +99,6 @@ class Observer:
         yield from self.look_at_disk(running[-1] if running else None)
         for key in list(self.open):
             yield from self._close(key)
-        self._closed.clear()
 
     def look_at_disk(self, key: str | None) -> Iterator[RunEvent]:
         changes = self._disk.changes()
@@ -155,7 +153,6 @@ class Observer:
 
     def _close(self, key: str) -> Iterator[RunEvent]:
         call = self.open.pop(key)
-        self._closed.add(key)
         result = call.result or {"text": "", "failed": False}
         status = "error" if result["failed"] else "success"
         outcome = outcome_of(messages.Message("tool", result["text"], status=status)) if call.result else "not_run"

@@ -2,7 +2,7 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from inspector.model.address import Address, StateAddress
 from inspector.model.replay import ThreadWrites
 from inspector.model.routes import Route, normalise, resolve
 from inspector.model.run import Call, Decision, Identity, Pair
+from inspector.model.text import as_text
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
 from inspector.model.writes import Version, Write
 from inspector.sandbox.forks import Forked
@@ -42,6 +43,10 @@ class Replay:
         self._before_fork = set(ids[: ids.index(fork.checkpoint_id)]) if fork and fork.checkpoint_id in ids else set()
         head = next((branch for branch in record.branches if branch.is_head), None)
         self._writes = [write for write in record.writes if head is None or write.id in head.write_ids]
+        # The conversation holds only a stub of these results. With the whole text, they are evicted again.
+        self._evicted = {
+            it.tool_call_id: as_text(it.after.data or b"") for it in self._writes if it.origin == "eviction"
+        }
 
     def turns(self, identity: Identity) -> list[Turn]:
         turns = [Turn(identity, messages=human("Replay."))]
@@ -86,7 +91,7 @@ class Replay:
         refused = run is not None and run.outcome == "refused"
         kept = (run is None and not inner) or (refused and (self._built_in or "User rejected" in str(run and run.text)))
         self._results[call_id] = {
-            "text": run.text if run else _NEVER_RAN,
+            "text": self._evicted.get(call_id) or (run.text if run else _NEVER_RAN),
             "status": "success" if run and run.outcome == "ok" else "error",
             "always": kept or (self._built_in and ran.name == "execute"),
         }
@@ -142,6 +147,19 @@ def pair_up(originals: Sequence[Write], replayed: Sequence[Write]) -> tuple[Pair
         pairs.append(Pair(original, again, _moved(original, again) if again else None))
     left = {id(write) for writes in waiting.values() for write in writes}
     return (*pairs, *(Pair(None, write, None) for write in replayed if id(write) in left))
+
+
+def differences(pairs: Sequence[Pair]) -> Iterator[str]:
+    """Where the replay wasn't the original over again, for other reasons than its routes."""
+    both = [(pair.original, pair.replayed) for pair in pairs if pair.original and pair.replayed]
+    if changed := [(first, again) for first, again in both if first.outcome != again.outcome]:
+        first, again = changed[0]
+        yield (
+            f"{len(changed)} of the calls ended otherwise than recorded, such as {first.tool} {first.path}"
+            f" ({first.outcome}, now {again.outcome}); the data, routes or deepagents release may differ."
+        )
+    if left := [pair.original for pair in pairs if pair.original and not pair.replayed]:
+        yield f"{len(left)} of the recorded writes didn't happen again, such as the one to {left[0].path}."
 
 
 def _identity(write: Write) -> object:

@@ -34,7 +34,7 @@ from inspector.sandbox import approvals, expectations
 from inspector.sandbox.changes import Changes
 from inspector.sandbox.plan import Plan, prompt_turn
 from inspector.sandbox.process import Message
-from inspector.sandbox.replays import pair_up
+from inspector.sandbox.replays import differences, pair_up
 from inspector.sandbox.session import RunError, Session
 from inspector.sandbox.turns import Turn, scripted_turns, with_subagents
 from inspector.sources.opened import Sources
@@ -101,7 +101,9 @@ class Run:
         yield from self._session.start()
         yield from self._play_all()
         if self._plan.originals is not None:
-            yield Compared(pair_up(self._plan.originals, self._writes))
+            pairs = pair_up(self._plan.originals, self._writes)
+            yield from map(Notice, differences(pairs))
+            yield Compared(pairs)
         while self.stay_alive or self._turns:
             if not self._turns:
                 yield Idle()
@@ -157,13 +159,19 @@ class Run:
 
     def _check(self, calls: tuple[Call, ...], identity: Identity, writes: list[Write]) -> Iterator[RunEvent]:
         for call in with_subagents(calls):
-            if call.id not in self._ended and not self._failed and self._plan.originals is None:
+            ended = self._ended.get(call.id or "")
+            if ended and call.line and call.expect != "error" and ended.result.startswith(_no_such_tool(call)):
+                self._failed = True
+                others = ended.result.partition("try ")[2].rstrip(".") or "another"
+                said = f"{self._plan.script.name}, line {call.line}: The agent has no tool `{call.tool}`; use {others}."
+                yield Failed(said, fatal=False)
+            if ended is None and not self._failed and self._plan.originals is None:
                 yield Notice(f"The agent never made the call {call.id} ({call.tool}).")
             if call.expect:
                 ids = {inner.id for inner in with_subagents([call])}
                 own = [write for write in writes if write.tool_call_id in ids]
                 written = self._written[normalise(str(call.arguments.get("file_path", "/")))]
-                checked = expectations.check(call, self._ended.get(call.id or ""), own, identity.values, written)
+                checked = expectations.check(call, ended, own, identity.values, written)
                 self._unmet += not checked.met
                 yield checked
 
@@ -187,3 +195,7 @@ class Run:
         while not all(approval.decision for approval in self._approvals):
             yield from session.wait()
         return approvals.resume_command(self._approvals)
+
+
+def _no_such_tool(call: Call) -> str:
+    return f"Error: {call.tool} is not a valid tool"

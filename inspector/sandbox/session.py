@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import tempfile
 import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, suppress
@@ -25,6 +24,7 @@ from inspector.sandbox.plan import Plan
 from inspector.sandbox.process import EXITED, Guest, Message
 from inspector.sandbox.relay import Relay
 from inspector.sandbox.routing import Routing
+from inspector.sandbox.scratch import scratch_folder
 from inspector.sources.opened import Sources
 
 _BEAT_SECONDS = 0.04
@@ -43,7 +43,7 @@ class Session:
 
     def __init__(self, sources: Sources, plan: Plan, changes: Changes, closing: ExitStack) -> None:
         self._sources, self._plan, self._changes, self._closing = sources, plan, changes, closing
-        scratch = Path(closing.enter_context(_scratch_folder())).resolve()
+        scratch = closing.enter_context(scratch_folder())
         self._private = scratch / "private"
         self._private.mkdir()
         self._workspaces = [workspace.root for workspace in sources.workspaces]
@@ -256,7 +256,3 @@ class Session:
                 (folder / "workspace" / path).write_bytes(data)
         except OSError as error:
             raise SourceError(f"Can't keep the run's storage in {folder}: {error.strerror}.") from error
-
-
-def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="memory-inspector-run-", ignore_cleanup_errors=True)

@@ -4,12 +4,13 @@ import random
 
 import pytest
 
+from inspector.api import run as api
 from inspector.api.writes import list_writes
 from inspector.model.connection import Connection
 from inspector.model.routes import parse_route
-from inspector.model.run import DEFAULT_ROUTES, Call, Compared, Fork, Identity
+from inspector.model.run import DEFAULT_ROUTES, ApprovalNeeded, Call, Compared, Decision, Fork, Identity
 from inspector.sources.opening import open_sources
-from tests.sandbox.runs import delete, edit, landing, read, run, task, write
+from tests.sandbox.runs import agent_from, delete, edit, landing, read, run, task, write
 from tests.support import agents as real
 from tests.support.corpus import fingerprint
 
@@ -124,3 +125,60 @@ def test_writes_rebuilt_from_a_runs_checkpoints_agree_with_those_observed(tmp_pa
                 assert getattr(found, name) in (getattr(seen, name), *([] if routes else [None])), (name, found, seen)
             if found.outcome == "ok" and found.after.certainty == "known":
                 assert found.after.data == seen.after.data, (found, seen)
+
+
+REMEMBERING = """
+from deepagents import create_deep_agent
+from deepagents.backends import CompositeBackend, StateBackend, StoreBackend
+from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain.tools import ToolRuntime
+from langchain_core.language_models import FakeListChatModel
+
+def loaded(runtime: ToolRuntime) -> str:
+    "Tells what the thread remembers."
+    return f"{runtime.state['memory_contents']} after {runtime.state['messages'][0].content}"
+
+memories = StoreBackend(namespace=lambda run: ("users", run.context.user_id, "memories"))
+review = {"write_file": {"allowed_decisions": ["approve", "reject"]}}
+agent = create_deep_agent(
+    FakeListChatModel(responses=[]),
+    [loaded],
+    backend=CompositeBackend(StateBackend(), {"/memories/": memories}),
+    memory=["/memories/AGENTS.md"],
+    middleware=[HumanInTheLoopMiddleware(review, interrupt_mode="per_call")],
+)
+"""
+
+
+def test_the_users_agent_forks_with_its_loaded_memory_and_replays_under_other_routes(sqlite_storage, tmp_path, cli):
+    namespace = ("users", "alice", "memories")
+    sqlite_storage.store.put(namespace, "/AGENTS.md", {"content": "as first loaded"})
+    original = real.Agent(sqlite_storage, memory=["/memories/AGENTS.md"])
+    original.run(real.write("/memories/m.md", "m"), real.write("/notes/a.md", "a"), prompt="Hello")
+    sqlite_storage.store.put(namespace, "/AGENTS.md", {"content": "changed since"})
+    agent = agent_from(tmp_path / "project", REMEMBERING)
+
+    def user(sources, run_id, event):
+        if isinstance(event, ApprovalNeeded):
+            assert (event.allowed, event.write.before.data) == (("approve", "reject"), b"a")
+            api.decide(sources, run_id, event.approval_id, Decision("reject"))
+
+    run(
+        Call("loaded", expect="contains:'as first loaded'} after Hello"),
+        write("/notes/a.md", "b", expect="refused"),
+        read("/notes/a.md", expect="found"),
+        agent=agent,
+        fork=Fork("t"),
+        sources=sqlite_storage.sources,
+        on_event=user,
+    ).assert_clean()
+
+    script = tmp_path / "typo.toml"
+    script.write_text('version = 1\n[[call]]\ntool = "write_fiel"\n')
+    options = ("--agent", agent.target, "--allow-unprotected", "--route", "/notes/=disk", "--script", script, "--json")
+    done = cli("run", *sqlite_storage.sources, "--replay", "t", *options)
+    assert [(it["replayed"]["backend"], it["moved"]) for it in done.json["compared"]] == [
+        ("store", False),
+        ("disk", True),
+    ]
+    assert done.exit_code == 2 and "line 2: The agent has no tool `write_fiel`" in done.stderr

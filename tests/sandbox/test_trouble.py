@@ -1,6 +1,7 @@
 """Agents that can't be found, won't load, hang, flood or crash, and runs that are stopped."""
 
 import json
+import os
 import sys
 import sysconfig
 import tempfile
@@ -16,6 +17,7 @@ import pytest
 from inspector.api import run as api
 from inspector.model.errors import BadInputError
 from inspector.model.run import Call, Failed, Finished, Logged, Ready
+from inspector.sandbox.scratch import scratch_folder
 from tests.sandbox.runs import agent_from, needs_bubblewrap, run, shell, write
 
 TROUBLE = """
@@ -69,7 +71,7 @@ def test_a_failed_import_gives_its_own_error_and_log(tmp_path):
     events = run(agent=agent_from(tmp_path, "import os\nprint('about to connect')\nos.environ['DATABASE_URL']\n"))
     (failed,) = events.of(Failed)
     assert "KeyError: 'DATABASE_URL'" in failed.message and "allow DATABASE_URL" in failed.message
-    assert 'agent.py", line 3' in failed.details
+    assert "at line 3 of agent.py" in failed.message and 'agent.py", line 3' in failed.details
     assert (events.log, events[-1]) == (["about to connect"], Finished(True, 0))
 
 
@@ -153,3 +155,15 @@ def test_stop_ends_the_whole_process_tree_and_removes_the_scratch_folder(tmp_pat
     while running(mark) and time.monotonic() < deadline:
         time.sleep(0.01)
     assert not running(mark) and not list(scratch.iterdir())
+
+
+def test_a_killed_runs_scratch_folder_is_swept_but_a_live_one_stays(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    left = tmp_path / "memory-inspector-run-left"
+    (left / "work").mkdir(parents=True)
+    (left / "work").chmod(0)
+    with scratch_folder() as live:
+        for folder in (left, live):
+            os.utime(folder, (0, 0))
+        with scratch_folder() as new:
+            assert set(tmp_path.iterdir()) == {live, new}

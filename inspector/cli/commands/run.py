@@ -6,11 +6,14 @@ from typing import Any
 import click
 
 from inspector.api import run as api
+from inspector.api.writes import keep_routes
 from inspector.cli.connecting import with_sources
 from inspector.cli.run_report import Report, ask_decision
 from inspector.model.errors import BadInputError
-from inspector.model.run import ApprovalNeeded, Fork, Identity, Model, RunRequest, Started
+from inspector.model.run import ApprovalNeeded, Fork, Identity, Model, Ready, RunRequest, Started
 from inspector.sources.opened import Sources
+
+_NEEDS = {"at": "fork", "python": "agent", "keep_routes": "agent", "model": "prompt", "model_url": "prompt"}
 
 
 @click.command("run")
@@ -45,6 +48,7 @@ from inspector.sources.opened import Sources
 )
 @click.option("--memory", type=click.IntRange(256, 2**24), default=4096, metavar="MB", help="For each process.")
 @click.option("--keep-in", metavar="DIR", help="Leave the built-in agent's scratch storage in this new folder.")
+@click.option("--keep-routes", is_flag=True, help="Use the agent's route table whenever these sources are opened.")
 def command(sources: Sources, as_json: bool, list_scripts: bool, prompt: tuple[str, ...], **options: Any) -> None:
     """Run an agent in a sandbox, and show where each write lands.
 
@@ -62,6 +66,8 @@ def command(sources: Sources, as_json: bool, list_scripts: bool, prompt: tuple[s
                 run_id = event.run_id
                 for follow_up in prompt[1:]:
                     api.send_prompt(sources, run_id, follow_up)
+            elif isinstance(event, Ready) and options["keep_routes"]:
+                keep_routes(sources, [route for route in event.routes if route.backend != "store" or route.namespace])
             elif isinstance(event, ApprovalNeeded):
                 api.decide(sources, run_id, event.approval_id, ask_decision(event))
     click.get_current_context().exit(report.finish())
@@ -71,9 +77,11 @@ def _request(sources: Sources, prompts: tuple[str, ...], options: dict[str, Any]
     given = {name for name, value in options.items() if value} | ({"prompt"} if prompts else set())
     if not given & {"script", "replay", "prompt", "fork", "agent"}:
         raise BadInputError("There is nothing to run; give --script, --replay or --prompt (see --list-scripts).")
-    for option, needed in (("at", "fork"), ("python", "agent"), ("model", "prompt"), ("model_url", "prompt")):
+    for option, needed in _NEEDS.items():
         if option in given and needed not in given:
             raise BadInputError(f"--{option.replace('_', '-')} needs --{needed}; add that, or leave it out.")
+    if options["keep_routes"] and not sources.connection.sources:
+        raise BadInputError("--keep-routes needs the sources to keep them for; name those too.")
     agent = api.find_agent(sources, options["agent"], options["python"]) if options["agent"] else None
     return RunRequest(
         script=api.load_script(sources, options["script"]) if options["script"] else None,

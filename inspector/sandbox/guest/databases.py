@@ -14,6 +14,7 @@ from .calls import current_key
 from .channel import host
 from .patching import do_nothing, do_nothing_async
 
+_NO_POSTGRES = "The sandbox has no PostgreSQL: only savers and Stores are stood in for."
 _CHANGES_DATA = re.compile(r"\s*(insert|update|delete|replace|create|drop|alter|truncate|merge)\b", re.IGNORECASE)
 
 
@@ -21,6 +22,8 @@ def install(folder: str) -> None:
     _copy_sqlite_files(folder)
     if importlib.util.find_spec("psycopg"):
         _disconnect_psycopg()
+    if importlib.util.find_spec("psycopg2"):
+        _disconnect_psycopg2()
 
 
 def _report(target: str, statement: object, outcome: str) -> None:
@@ -51,6 +54,19 @@ def _copy_sqlite_files(folder: str) -> None:
     sqlite3.connect = sqlite3.dbapi2.connect = connect_to_copy
 
 
+def _disconnect_psycopg2() -> None:
+    """It connects in native code, which nothing else stops where there is no OS sandbox."""
+    try:
+        psycopg2: Any = importlib.import_module("psycopg2")
+    except ImportError:
+        return
+
+    def refuse(*_args: Any, **_options: Any) -> None:
+        raise psycopg2.OperationalError(_NO_POSTGRES)
+
+    psycopg2.connect = refuse
+
+
 def _disconnect_psycopg() -> None:
     try:
         psycopg: Any = importlib.import_module("psycopg")
@@ -64,7 +80,7 @@ def _disconnect_psycopg() -> None:
 
         def execute(self, statement: object, *_args: Any, **_options: Any) -> Any:
             _report("PostgreSQL", statement, "refused")
-            raise psycopg.OperationalError("The sandbox has no PostgreSQL: only savers and Stores are stood in for.")
+            raise psycopg.OperationalError(_NO_POSTGRES)
 
         def cursor(self, *_args: Any, **_options: Any) -> Any:
             return self

@@ -48,6 +48,8 @@ def _report(kind: str, doing: str, error: BaseException, start: Message) -> None
         return
     first_line = str(error).strip().partition("\n")[0][:300]
     said = f"{type(error).__name__}: {first_line}" if first_line else type(error).__name__
+    if place := _own_line(error, start):
+        said = f"{said}, at {place}"
     advice = ""
     if isinstance(error, MemoryError):
         advice = f"; it may use {start['memory_mb']} MB, so raise that limit if it needs more"
@@ -56,3 +58,13 @@ def _report(kind: str, doing: str, error: BaseException, start: Message) -> None
     elif isinstance(error, ModuleNotFoundError):
         advice = f"; choose another interpreter if {sys.executable} isn't the project's"
     host.send(kind, message=f"{doing} ({said}){advice}.", details="".join(traceback.format_exception(error)))
+
+
+def _own_line(error: BaseException, start: Message) -> str | None:
+    """The last line of the project's own code on the way to the error."""
+    project = tuple(start["agent"]["import_paths"]) if start["agent"] else ()
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        is_library = "site-packages" in frame.filename or frame.filename.startswith(os.path.dirname(__file__))
+        if frame.filename.startswith(project) and not is_library:
+            return f"line {frame.lineno} of {os.path.basename(frame.filename)}"
+    return None

@@ -115,6 +115,8 @@ def install(choice: Message) -> None:
     def with_speaker(self: Any, *args: Any, **options: Any) -> None:
         init(self, *args, **options)
         object.__setattr__(self, "model", cast.speaker(self.model))
+        if isinstance(self.model, ScriptedModel):
+            object.__setattr__(self, "response_format", None)  # A script has no structured answer to give.
 
     def prepared(own: Any, options: Message) -> tuple[Any, Message]:
         """Catches the models that middleware and tools call by themselves."""

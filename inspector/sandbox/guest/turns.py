@@ -5,6 +5,7 @@ import base64
 import dataclasses
 import inspect
 import json
+import warnings
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
 from typing import Any
@@ -45,6 +46,8 @@ class Driver:
 
     def load(self) -> None:
         asyncio.set_event_loop(self._loop)
+        # Older releases warn of the context that the sandbox gives to an agent with no schema for one.
+        warnings.filterwarnings("ignore", message=f"(?s)Pydantic serializer warnings.*input_type={Fields.__name__}")
         host.ask("loading")
         routes.identity.update(self._start["identity"])
         agent = self._start["agent"]
@@ -148,13 +151,17 @@ class Driver:
         else:
             result = self._graph.invoke(given, durability="sync", **self._options)
         if pauses := result.get("__interrupt__") if isinstance(result, dict) else None:
-            host.send("paused", pauses=[{"id": pause.id, "value": pause.value} for pause in pauses])
+            host.send("paused", pauses=list(map(_pause, pauses)))
             return
         files, told = self._files(), savers.told[self._thread()["configurable"]["thread_id"]]
         differing = (
             path for path in files.keys() | told.keys() if _content(files.get(path)) != _content(told.get(path))
         )
         host.send("done", corrections={path: files.get(path) for path in sorted(differing)})
+
+
+def _pause(pause: Any) -> Message:
+    return {"id": pause.id, "value": pause.value, "schema": getattr(pause, "response_schema", None)}
 
 
 def _content(file: Any) -> Any:

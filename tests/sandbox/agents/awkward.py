@@ -33,7 +33,7 @@ saver.setup()
 SqliteSaver(sqlite3.connect(SQLITE)).setup()
 local = SqliteStore(sqlite3.connect(SQLITE, check_same_thread=False, isolation_level=None))
 local.setup()
-third = KeyValueStore(engine=create_engine(POSTGRES))
+third = KeyValueStore(engine=create_engine(POSTGRES.replace("postgresql:", "postgresql+psycopg2:")))
 
 Path(WORKSPACE, "boot.log").write_text("started\n")
 
