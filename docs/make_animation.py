@@ -27,7 +27,7 @@ FRAME_MS, LAST_FRAME_MS = 900, 3_000
 
 async def settled_picture(shell: Shell) -> Image.Image:
     while True:
-        await shell.tasks.idle()
+        await shell.tasks.quiet()
         await asyncio.sleep(0.2)
         if not shell.tasks.busy:
             break

@@ -125,18 +125,23 @@ class Matcher:
         if chain not in self._alive:
             return
         whole, parts = self._texts(chain)
-        fits = []
+        fits: list[Fit] = []
+        weak: list[Entry] = []
         for entry in self._candidates(chain, whole) if among is None else among:
             if allowed(entry.address) and (fit := self._fit(chain, entry, whole, parts)):
                 if among is not None or self._convinces(chain, fit):
                     fits.append(fit)
                 elif fit.holds_text and not self._foreign(chain, entry):
-                    chain.doubtful.append(entry.address)
+                    weak.append(entry)
         fits = [fit for fit in fits if fit.holds_text] or fits
         own = [fit for fit in fits if fit.own]
         fits = [fit for fit in fits if fit.own or not any(_siblings(fit.entry, it.entry) for it in own)]
-        chain.fits = [fit for fit in fits if fit.timely] or fits
-        chain.doubtful += (fit.entry.address for fit in fits if fit not in chain.fits)
+        weak = [entry for entry in weak if not any(_siblings(entry, it.entry) for it in own)]
+        # An entry that can't be claimed can't be ruled out either, so only time can prefer another to it.
+        timely = [fit for fit in fits if fit.timely]
+        # A file's time is coarse enough to fall within the next call too.
+        chain.fits = [fit for fit in timely if fit.entry.dated] or timely or ([] if weak else fits)
+        chain.doubtful = [*(fit.entry.address for fit in fits if fit not in chain.fits), *(it.address for it in weak)]
         chain.is_routed = among is not None
 
     def settle_rivals(self) -> None:
@@ -156,7 +161,7 @@ class Matcher:
         self._drop_coincidences()
 
     def _drop_coincidences(self) -> None:
-        """An undated entry may be the work of calls on another path that have no match to show for it."""
+        """Unless its own time settles it, an entry may be the work of unmatched calls on another path."""
         leads_to: dict[str, set[str]] = defaultdict(set)
         by_key: dict[str, dict[str, list[Act]]] = defaultdict(lambda: defaultdict(list))
         for chain in self.chains:
@@ -166,7 +171,7 @@ class Matcher:
                 by_key[key][chain.path] += chain.acts
         for chain in self.chains:
             fit = chain.match
-            if fit is None or chain.is_routed or fit.own or (fit.timely and fit.entry.dated):
+            if fit is None or chain.is_routed or (fit.timely and fit.entry.dated):
                 continue
             entry = fit.entry
             rivals = (

@@ -252,7 +252,7 @@ def test_routes_are_learned_and_kept(corpus, inspector_home, tmp_path):
         assert (known_routes(sources), sources.warnings) == ((), [])
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PLACING_SEEDS", 4))))
+@pytest.mark.parametrize("seed", sorted({13, 16, 21, 24, 59, *range(int(os.environ.get("PLACING_SEEDS", 0)))}))
 def test_no_landing_is_ever_claimed_wrongly(sqlite_storage, writes_of, seed):
     """Few names and fewer texts, so that nearly everything looks like something else."""
     chance = random.Random(seed)
