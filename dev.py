@@ -258,6 +258,8 @@ def ensure_packages(*, developing: bool) -> None:
 def set_up(*, developing: bool, x11: bool = False) -> None:
     ensure_system(system_needs(x11=x11, developing=developing))
     ensure_packages(developing=developing)
+    # As pip does for an installed copy. Otherwise PYTHONDONTWRITEBYTECODE would slow every start.
+    works([program("python"), "-m", "compileall", "-q", ROOT / "inspector"])
     os.environ["PATH"] = os.pathsep.join([str(program("python").parent), os.environ.get("PATH", os.defpath)])
     if developing and not succeeds([program("python"), "-m", "tests.support.postgres"]):
         raise SetupError("PostgreSQL could not be installed from conda-forge. Check the network and try again.")

@@ -26,16 +26,17 @@ def _inspector() -> None:
     from inspector.__main__ import main
     from inspector.worker.client import Worker
 
-    start = Worker.start
+    ask_ahead = Worker.ask_ahead
 
-    def start_and_watch(worker: Worker) -> None:
-        """Importing the list any earlier would load Qt before the worker starts, as the real start doesn't."""
-        start(worker)
+    def ask_and_watch(*arguments: object) -> object:
+        """Importing the list any earlier would load Qt before the worker is asked, as the real start doesn't."""
+        asked = ask_ahead(*arguments)
         from inspector.ui.threads import ThreadList
 
         ThreadList.paint_row = _painted
+        return asked
 
-    Worker.start = start_and_watch
+    Worker.ask_ahead = ask_and_watch
     main()
 
 

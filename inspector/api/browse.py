@@ -1,16 +1,13 @@
-"""The window's lists: threads and the three trees."""
+"""The window's list of threads."""
 
 from collections.abc import Sequence
 
-from inspector.analysis.tree.disk import DiskTree
-from inspector.analysis.tree.flatten import Tree, flatten
-from inspector.analysis.tree.store import StoreTree
-from inspector.analysis.tree.thread import ThreadTree, thread_tree
 from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.page import Page
 from inspector.model.threads import Opening, Thread, no_such_thread
-from inspector.model.tree import Listing, TreeRequest
 from inspector.sources.opened import Sources
+
+FIRST_ROWS = 60
 
 
 def thread_page(sources: Sources, sort: ThreadSort, text: str, limit: int) -> Page[ThreadRow]:
@@ -39,19 +36,6 @@ def user_of(sources: Sources, thread_id: str) -> str | None:
     opening = sources.need_checkpoints().openings([thread_id]).get(thread_id)
     user = opening.metadata.get("user_id") if opening else None
     return None if user is None else str(user)
-
-
-def list_tree(sources: Sources, request: TreeRequest) -> Listing:
-    stamp = request.reading, request.moment, request.text
-    return flatten(sources.cache.get((list_tree, request.place), stamp, lambda: _tree(sources, request)), request)
-
-
-def _tree(sources: Sources, request: TreeRequest) -> Tree:
-    if request.place == "store":
-        return StoreTree(sources.store, request.text) if sources.store else ThreadTree("", {})
-    if request.place == "disk":
-        return DiskTree(sources.workspaces)
-    return thread_tree(sources.need_checkpoints(), request.moment) if request.moment else ThreadTree("", {})
 
 
 def _known_openings(_: Sources) -> dict[str, tuple[str, Opening]]:

@@ -1,4 +1,7 @@
-"""The arguments that every command takes, and the sources that they open."""
+"""The arguments that every command takes, and the sources that they open.
+
+The window starts through here too, and leaves opening to its workers, so what opens is imported late.
+"""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,8 +13,6 @@ from inspector.cli.output import say, warn
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
 from inspector.model.routes import parse_route
-from inspector.settings.connections import expand_saved
-from inspector.sources.opening import open_sources
 
 Command = Callable[..., None]
 
@@ -44,6 +45,8 @@ def with_connection(command: Command) -> Command:
     @with_given_connection
     @wraps(command)
     def connected(connection: Connection, project: str | None, **options: Any) -> None:
+        from inspector.settings.connections import expand_saved
+
         command(expand_saved(connection) if project is None else add_project(connection, project), **options)
 
     return connected
@@ -57,6 +60,8 @@ def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
         @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
         @wraps(command)
         def opened(connection: Connection, **options: Any) -> None:
+            from inspector.sources.opening import open_sources
+
             if required:
                 need_sources(connection)
             with open_sources(connection) as sources:
@@ -74,6 +79,7 @@ def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
 
 def add_project(connection: Connection, folder: str) -> Connection:
     from inspector.api.projects import fill_from_project
+    from inspector.settings.connections import expand_saved
 
     connection, notes = fill_from_project(expand_saved(connection), folder)
     for note in notes:

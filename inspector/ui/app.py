@@ -1,4 +1,6 @@
-"""Starting the window. The first worker starts before Qt is imported, so that the two load side by side."""
+"""Starting the window. The first worker reads the first threads while this process is still loading Qt."""
+
+import gc
 
 from inspector.model.launch import Launch
 from inspector.ui.preflight import check_display
@@ -6,9 +8,16 @@ from inspector.worker.client import Worker
 
 
 def run(launch: Launch) -> int:
-    check_display(screenshot=launch.screenshot is not None)
+    gc.disable()  # Until the window stands: starting makes many objects, and no garbage.
     clicks = Worker()
     clicks.start()
+    check_display(screenshot=launch.screenshot is not None)
+    first_threads = None
+    if launch.connection.sources and launch.project is None:
+        from inspector.api.browse import FIRST_ROWS, thread_page
+
+        clicks.use(launch.connection)
+        first_threads = clicks.ask_ahead(thread_page, "newest", "", FIRST_ROWS)
     from inspector.ui.lifetime import run_window
 
-    return run_window(launch, clicks)
+    return run_window(launch, clicks, first_threads)

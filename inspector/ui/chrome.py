@@ -93,7 +93,6 @@ class Chrome(QObject):
         self._mode.setVisible(opened is not None)
         name = opened and (opened.connection.name or next(filter(None, names.values()), None))
         self._window.setWindowTitle(f"{name} – Memory Inspector" if name else "Memory Inspector")
-        self._window.show_start(opened is None)
         self._show_activity()
 
     def _show_activity(self) -> None:

@@ -4,26 +4,36 @@ import asyncio
 import gc
 import signal
 import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import qasync
 from PySide6.QtCore import QCoreApplication, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from inspector.model.browsing import ThreadRow
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.launch import Launch
+from inspector.model.page import Page
 from inspector.model.subjects import Moment
 from inspector.model.text import printable
 from inspector.settings.folders import resource
 from inspector.ui.features import install_features
 from inspector.ui.language import install_language
-from inspector.ui.preferences import restore_layout, save_layout, saved_scheme
+from inspector.ui.preferences import restore_geometry, restore_layout, save_layout, saved_scheme
 from inspector.ui.shell import Shell
 from inspector.ui.theme import theme
+from inspector.ui.threads import ThreadsPanel
+from inspector.ui.window import THREADS
 from inspector.worker.client import Worker
 
+FirstThreads = Callable[[], Awaitable[Page[ThreadRow]]]
 
-def run_window(launch: Launch, clicks: Worker) -> int:
+_FIRST_THREADS_SECONDS = 0.6
+
+
+def run_window(launch: Launch, clicks: Worker, first_threads: FirstThreads | None) -> int:
     qInstallMessageHandler(_print_qt_message)
     application = QApplication(["memory-inspector"])
     application.setApplicationName("memory-inspector")
@@ -32,17 +42,17 @@ def run_window(launch: Launch, clicks: Worker) -> int:
     application.setQuitOnLastWindowClosed(False)
     with qasync.QEventLoop(application) as loop:
         asyncio.set_event_loop(loop)
-        loop.run_until_complete(_live(launch, clicks))
+        loop.run_until_complete(_live(launch, clicks, first_threads))
     return 0
 
 
 def build_shell(loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker) -> Shell:
-    theme.choose(launch.theme or saved_scheme())
-    jobs = Worker()
-    clicks.language = jobs.language = install_language()
-    shell = Shell(loop, launch, clicks, jobs)
-    install_features(shell)
+    """The whole window at once."""
+    shell = _bare_shell(loop, launch, clicks)
+    for _ in install_features(shell):
+        pass
     if not launch.screenshot:
+        restore_geometry(shell.window)
         restore_layout(shell.window)
     return shell
 
@@ -61,7 +71,10 @@ async def open_launch(shell: Shell) -> None:
         )
         connection = await shell.clicks.call(demo_connection)
     if connection.sources:
-        await shell.open(connection)
+        try:
+            await shell.open(connection)
+        finally:
+            shell.window.show_start(shell.state.opened.value is None)
     if launch.thread_id is not None:
         from inspector.api.browse import check_thread
 
@@ -75,21 +88,27 @@ def _print_qt_message(kind: QtMsgType, context: QMessageLogContext, message: str
         print(printable(message), file=sys.stderr)
 
 
-async def _live(launch: Launch, clicks: Worker) -> None:
-    shell = build_shell(asyncio.get_running_loop(), launch, clicks)
-    # A full collection walks every object that Qt's bindings made on import, which stalls painting.
-    gc.freeze()
+def _bare_shell(loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker) -> Shell:
+    theme.choose(launch.theme or saved_scheme())
+    jobs = Worker()
+    clicks.language = jobs.language = install_language()
+    return Shell(loop, launch, clicks, jobs)
+
+
+async def _live(launch: Launch, clicks: Worker, first_threads: FirstThreads | None) -> None:
+    make_shell = build_shell if launch.screenshot else _bare_shell
+    shell = make_shell(asyncio.get_running_loop(), launch, clicks)
     try:
         if launch.screenshot:
             await _save_screenshot(shell, launch.screenshot)
         else:
-            await _run_until_closed(shell)
+            await _run_until_closed(shell, first_threads)
     finally:
         shell.window.hide()
         await shell.close()
 
 
-async def _run_until_closed(shell: Shell) -> None:
+async def _run_until_closed(shell: Shell, first_threads: FirstThreads | None) -> None:
     closed = asyncio.Event()
     shell.window.close_wanted.connect(closed.set)
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -98,15 +117,39 @@ async def _run_until_closed(shell: Shell) -> None:
     pulse = QTimer(shell, interval=500)
     pulse.timeout.connect(lambda: None)
     pulse.start()
+    await _unfold(shell, first_threads)
     shell.start(open_launch(shell), "open")
-    shell.window.show()
     await closed.wait()
     save_layout(shell.window, saved_scheme() if theme.chosen and theme.chosen == shell.launch.theme else theme.chosen)
+
+
+async def _unfold(shell: Shell, first_threads: FirstThreads | None) -> None:
+    """Show the threads as soon as they are read, and then build the rest of the window around them."""
+    window, features = shell.window, install_features(shell)
+    next(features)
+    restore_geometry(window)
+    if first_threads:
+        window.show_start(False)
+        threads = window.show_panel(THREADS, focus=True)
+        assert isinstance(threads, ThreadsPanel)
+        # Whatever is wrong or slow will be met again, and explained, when the sources are opened.
+        with suppress(InspectorError, TimeoutError):
+            threads.show_page(await asyncio.wait_for(first_threads(), _FIRST_THREADS_SECONDS))
+        window.show()
+        await asyncio.sleep(0.02)
+    for _ in features:
+        await asyncio.sleep(0)
+    restore_layout(window)
+    window.show()
+    # A full collection would walk every object that Qt's bindings made on import, and stall painting.
+    gc.freeze()
+    gc.enable()
 
 
 async def _save_screenshot(shell: Shell, destination: str) -> None:
     failures: list[InspectorError] = []
     shell.tasks.failed.connect(failures.append)
+    gc.enable()
     shell.window.show()
     await open_launch(shell)
     await shell.tasks.quiet()

@@ -20,10 +20,13 @@ def saved_scheme() -> Scheme | None:
     return "light" if scheme == "light" else "dark" if scheme == "dark" else None
 
 
+def restore_geometry(window: MainWindow) -> None:
+    if isinstance(geometry := preferences().value("geometry"), QByteArray):
+        window.restoreGeometry(geometry)
+
+
 def restore_layout(window: MainWindow) -> None:
     saved = preferences()
-    if isinstance(geometry := saved.value("geometry"), QByteArray):
-        window.restoreGeometry(geometry)
     for splitter in window.findChildren(QSplitter):
         if splitter.objectName() and isinstance(sizes := saved.value(f"splitters/{splitter.objectName()}"), QByteArray):
             splitter.restoreState(sizes)

@@ -66,6 +66,7 @@ class Shell(QObject):
         self.state.routes.set(opened.connection.routes)
         self.notify(" ".join(opened.warnings), "warning")
         self.state.opened.value = opened if connection.sources else None
+        self.window.show_start(not connection.sources)
         self.state.opened.changed.emit()
 
     def go(self, moment: Moment | None = None, subject: Subject | None = None, call_id: str | None = None) -> None:

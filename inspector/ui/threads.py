@@ -10,6 +10,7 @@ from inspector.api import browse
 from inspector.model.address import PLACES
 from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.errors import InspectorError
+from inspector.model.page import Page
 from inspector.model.subjects import Moment
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
@@ -23,7 +24,6 @@ from inspector.ui.widgets.rows import RowList, paint_text
 from inspector.ui.window import THREADS
 from inspector.ui.words import clock, distance, place_name, short_id
 
-_FIRST_ROWS = 60
 _MORE_ROWS = 300
 
 
@@ -77,8 +77,9 @@ class ThreadsPanel(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._sort: ThreadSort = "newest"
-        self._limit = _FIRST_ROWS
+        self._limit = browse.FIRST_ROWS
         self._total = 0
+        self._has_opened = False
         self._count = Label(tone="faint")
         self._filter = field(self.tr("Filter threads"), self.tr("Filter by title, user or id"), "magnifying-glass")
         self._list = ThreadList(self.state)
@@ -110,7 +111,9 @@ class ThreadsPanel(Panel):
 
     async def load(self) -> None:
         opened = self.state.opened.value
-        if not (opened and opened.checkpoints):
+        if opened is None:
+            return
+        if not opened.checkpoints:
             self._count.setText("")
             detail = self.tr("Add the SQLite file or PostgreSQL URL that your saver writes to.")
             offer = self.tr("Add…"), self.shell.open_wanted.emit
@@ -119,21 +122,24 @@ class ThreadsPanel(Panel):
         text = self._filter.text().strip()
         worker = self.shell.jobs if text or self._sort == "title" else self.shell.clicks
         page = await worker.call(browse.thread_page, self._sort, text, self._limit)
-        self._total = page.total
-        self._count.setText(f"{page.total:,}")
         had_rows = bool(self._list.rows)
-        self._list.set_rows(page.rows)
-        if page.rows:
-            self._holder.show_content()
-        elif text:
-            self._holder.show_notice(self.tr("No thread matches"), icon="magnifying-glass")
-        else:
-            self._holder.show_notice(self.tr("No threads yet"), self.tr("This checkpointer is empty."), "chats")
+        self.show_page(page)
         if page.rows and self.state.moment.value is None and self.state.run_writes.value is None:
             self.state.moment.set(Moment(page.rows[0].thread.thread_id))
         if not had_rows or not self._list.selected:
             self._list.select(self.state.thread_id.value, scroll=not had_rows)
         self._scrolled()
+
+    def show_page(self, page: Page[ThreadRow]) -> None:
+        self._total = page.total
+        self._count.setText(f"{page.total:,}")
+        self._list.set_rows(page.rows)
+        if page.rows:
+            self._holder.show_content()
+        elif self._filter.text().strip():
+            self._holder.show_notice(self.tr("No thread matches"), icon="magnifying-glass")
+        else:
+            self._holder.show_notice(self.tr("No threads yet"), self.tr("This checkpointer is empty."), "chats")
 
     def failed(self, error: InspectorError) -> None:
         self._holder.show_error(error, self.shell.refresh)
@@ -155,15 +161,17 @@ class ThreadsPanel(Panel):
         self._start_over()
 
     def _start_over(self) -> None:
-        self._limit = _FIRST_ROWS
+        self._limit = browse.FIRST_ROWS
         self._list.scrollToTop()
         self.reload()
 
     def _forget(self) -> None:
-        self._limit = _FIRST_ROWS
-        self._list.set_rows(())
-        self._holder.show_loading()
+        self._limit = browse.FIRST_ROWS
         self._filter.clear()
+        if self._has_opened:  # The rows that came with the launch stay.
+            self._list.set_rows(())
+            self._holder.show_loading()
+        self._has_opened = True
 
     def _scrolled(self) -> None:
         self.state.visible_threads.set(tuple(row.thread.thread_id for row in self._list.visible))

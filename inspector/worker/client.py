@@ -4,7 +4,7 @@ import asyncio
 import multiprocessing
 import pickle
 import socket
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import aclosing, suppress
 from itertools import count
 from multiprocessing.process import BaseProcess
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
-from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame
+from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame, serve_requests
 
 if TYPE_CHECKING:
     from collections.abc import AsyncGenerator
@@ -25,18 +25,12 @@ T = TypeVar("T")
 _EXIT_SECONDS = 6.0
 
 
-def _serve(channel: socket.socket) -> None:
-    from inspector.worker.server import serve
-
-    serve(channel)
-
-
 class _Link:
     """One worker process, and the requests that wait for it."""
 
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
-        self.process: BaseProcess = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,))
+        self.process: BaseProcess = multiprocessing.get_context("spawn").Process(target=serve_requests, args=(theirs,))
         self.process.daemon = True
         self.process.start()
         theirs.close()
@@ -52,6 +46,9 @@ class _Link:
             self._writer.write(frame(message))
             return
         self._unsent.append(frame(message))
+        self.listen()
+
+    def listen(self) -> None:
         self._reading = self._reading or asyncio.ensure_future(self._read())
 
     async def close(self) -> None:
@@ -102,21 +99,34 @@ class Worker:
     def start(self) -> None:
         self._linked()
 
+    def ask_ahead(
+        self, function: "Callable[Concatenate[Sources, P], T]", *args: P.args, **kwargs: P.kwargs
+    ) -> Callable[[], Awaitable[T]]:
+        """Send a first request before there is an event loop. Await what this returns once there is one."""
+        link, request = self._linked(), self._request(function, args, kwargs)
+        link.socket.sendall(frame(request))
+
+        async def answer() -> T:
+            link.listen()
+            result: T = await _first(_replies(link, request))
+            return result
+
+        return answer
+
     def use(self, connection: Connection) -> None:
         """Later requests open this connection, afresh."""
         self._connection = connection
         self._opening += 1
 
     async def call(self, function: "Callable[Concatenate[Sources, P], T]", *args: P.args, **kwargs: P.kwargs) -> T:
-        async with aclosing(self._replies(function, args, kwargs)) as replies:
-            result: T = (await anext(replies)).value
-            return result
+        result: T = await _first(self._send(function, args, kwargs))
+        return result
 
     async def stream(
         self, function: "Callable[Concatenate[Sources, P], Iterator[T]]", *args: P.args, **kwargs: P.kwargs
     ) -> AsyncIterator[T]:
         """The values of a generator function. Other requests get their turn between its values."""
-        async with aclosing(self._replies(function, args, kwargs)) as replies:
+        async with aclosing(self._send(function, args, kwargs)) as replies:
             async for reply in replies:
                 if reply.kind == "part":
                     yield reply.value
@@ -132,21 +142,33 @@ class Worker:
             self._link = _Link()
         return self._link
 
-    async def _replies(
+    def _request(self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Request:
+        return Request(next(self._ids), self._connection, self._opening, self.language, function, args, kwargs)
+
+    def _send(
         self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> "AsyncGenerator[Reply, None]":
-        link, request_id = self._linked(), next(self._ids)
-        link.send(Request(request_id, self._connection, self._opening, self.language, function, args, kwargs))
-        replies = link.waiting[request_id] = asyncio.Queue()
-        finished = False
-        try:
-            while not finished:
-                reply = await replies.get()
-                finished = reply.kind != "part"
-                if reply.kind == "failed":
-                    raise reply.value
-                yield reply
-        finally:
-            del link.waiting[request_id]
-            if not finished and link.alive:
-                link.send(Cancel(request_id))
+        link, request = self._linked(), self._request(function, args, kwargs)
+        link.send(request)
+        return _replies(link, request)
+
+
+async def _replies(link: _Link, request: Request) -> "AsyncGenerator[Reply, None]":
+    replies = link.waiting[request.id] = asyncio.Queue()
+    finished = False
+    try:
+        while not finished:
+            reply = await replies.get()
+            finished = reply.kind != "part"
+            if reply.kind == "failed":
+                raise reply.value
+            yield reply
+    finally:
+        del link.waiting[request.id]
+        if not finished and link.alive:
+            link.send(Cancel(request.id))
+
+
+async def _first(replies: "AsyncGenerator[Reply, None]") -> Any:
+    async with aclosing(replies):
+        return (await anext(replies)).value

@@ -1,6 +1,7 @@
 """What passes between the window and a worker. Both ends are our own code, on a private socket pair."""
 
 import pickle
+import socket
 import struct
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
@@ -37,3 +38,10 @@ class Reply(NamedTuple):
 def frame(message: Request | Cancel | Reply) -> bytes:
     data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
     return HEADER.pack(len(data)) + data
+
+
+def serve_requests(channel: socket.socket) -> None:
+    """Where a worker begins. It is here so that neither side imports the other's modules."""
+    from inspector.worker.server import serve
+
+    serve(channel)

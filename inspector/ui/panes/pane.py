@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from inspector.api import browse
+from inspector.api.trees import list_tree
 from inspector.model.address import Address, Place, StateAddress, StoreAddress
 from inspector.model.errors import EncryptionError, InspectorError
 from inspector.model.overlay import Patch
@@ -121,7 +121,7 @@ class Pane(Panel):
         request = TreeRequest(
             self.place, self._reading, self.moment(), self.opened, marks, reveal, unfold, self.filter_text()
         )
-        listing = await self.shell.clicks.call(browse.list_tree, request)
+        listing = await self.shell.clicks.call(list_tree, request)
         if listing.nodes:
             self.opened = dict(listing.opened)
         del self._unfold[: len(unfold)]

@@ -1,0 +1,21 @@
+"""The three panes' trees."""
+
+from inspector.analysis.tree.disk import DiskTree
+from inspector.analysis.tree.flatten import Tree, flatten
+from inspector.analysis.tree.store import StoreTree
+from inspector.analysis.tree.thread import ThreadTree, thread_tree
+from inspector.model.tree import Listing, TreeRequest
+from inspector.sources.opened import Sources
+
+
+def list_tree(sources: Sources, request: TreeRequest) -> Listing:
+    stamp = request.reading, request.moment, request.text
+    return flatten(sources.cache.get((list_tree, request.place), stamp, lambda: _tree(sources, request)), request)
+
+
+def _tree(sources: Sources, request: TreeRequest) -> Tree:
+    if request.place == "store":
+        return StoreTree(sources.store, request.text) if sources.store else ThreadTree("", {})
+    if request.place == "disk":
+        return DiskTree(sources.workspaces)
+    return thread_tree(sources.need_checkpoints(), request.moment) if request.moment else ThreadTree("", {})
