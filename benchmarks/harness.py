@@ -57,7 +57,7 @@ def in_new_process(function: Callable[..., T], *arguments: Any) -> T:
 
 
 def make_data(folder: Path, url: str | None, scale: float) -> None:
-    """Elsewhere, since a new process starts with this one's peak memory."""
+    """In another process, so that this one never loads LangGraph."""
     in_new_process(_make_data, folder, url, scale)
 
 
@@ -112,5 +112,10 @@ def _best_run(bench: Bench, opener: Callable[[Bench], AbstractContextManager[T]]
             started = time.perf_counter()
             answer = job(opened)
             runs.append(time.perf_counter() - started)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Timing(min(runs), answer, peak / 1e6)
+    return Timing(min(runs), answer, _peak_bytes() / 1e6)
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "linux":  # where `ru_maxrss` starts at the parent's peak
+        return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
