@@ -25,6 +25,7 @@ from inspector.ui.preferences import restore_geometry, restore_layout, save_layo
 from inspector.ui.shell import Shell
 from inspector.ui.theme import theme
 from inspector.ui.threads import ThreadsPanel
+from inspector.ui.warming import warm_up
 from inspector.ui.window import THREADS
 from inspector.worker.client import Worker
 
@@ -119,6 +120,7 @@ async def _run_until_closed(shell: Shell, first_threads: FirstThreads | None) ->
     pulse.start()
     await _unfold(shell, first_threads)
     shell.start(open_launch(shell), "open")
+    shell.start(warm_up(shell), background=True)
     await closed.wait()
     save_layout(shell.window, saved_scheme() if theme.chosen and theme.chosen == shell.launch.theme else theme.chosen)
 
