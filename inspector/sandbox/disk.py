@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from inspector.model.address import DiskAddress
@@ -32,8 +33,9 @@ class Disk:
         self._elsewhere = Folder("/", place / "root", starts_empty=True)
         for needed in ("/tmp", os.path.expanduser("~")) if self.confined else ():
             (self._elsewhere.shadow / needed.lstrip("/")).mkdir(parents=True, exist_ok=True)
-        self.views = []
-        for real in sorted(set(folders), key=len):
+        self.views, self.roots = [], set()
+        named = sorted(set(folders), key=len)
+        for real in sorted(set(map(os.path.realpath, named)), key=len):
             if self.lacks(real):
                 overlay = (
                     self._may_overlay
@@ -43,6 +45,13 @@ class Disk:
                 view = Folder(real, place / str(len(self.views)) / (Path(real).name or "view"), overlay=overlay)
                 self.views.append(view)
                 yield from view.prepare(hide_env=hide_env, confined=self.confined, skip=self._scratch)
+        # A root that is reached through a link must lead to the same view as its real path does.
+        for link in filter(self.lacks, named):
+            inside = self._elsewhere.shadow / link.lstrip("/")
+            if not any(Path(link).is_relative_to(other) for other in named if other != link and self.lacks(other)):
+                inside.parent.mkdir(parents=True, exist_ok=True)
+                with suppress(FileExistsError):
+                    inside.symlink_to(os.path.realpath(link))
 
     def lacks(self, folder: str) -> bool:
         """Whether a view of this folder could be added."""

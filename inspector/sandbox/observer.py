@@ -248,7 +248,7 @@ class Observer:
                 yield Notice(f"{path} is still in the thread's files: a subagent's delete doesn't reach its parent.")
             else:
                 yield Notice(
-                    f"The last write to {path} didn't last: a parallel step or a subagent left another version."
+                    f"The last write to {path} didn't last: a parallel step, subagent or outer graph undid it."
                 )
 
 

@@ -56,10 +56,11 @@ def test_every_write_of_an_awkward_agent_is_seen_and_none_is_real(production, tm
     project, archive, database, outside = (tmp_path / name for name in ("project", "archive", "app.sqlite", "out.txt"))
     archive.mkdir()
     (archive / "2024.txt").write_text("Last year.\n")
+    (tmp_path / "current").symlink_to(archive)
     with SqliteStore.from_conn_string(str(database)) as local:
         local.put(("facts", "alice"), "local", {"fact": "real"})
     places = {"POSTGRES": production.store_source, "SQLITE": database, "WORKSPACE": production.workspace}
-    install_agent("awkward.py", project / "app", ARCHIVE=archive, OUTSIDE=outside, **places)
+    install_agent("awkward.py", project / "app", ARCHIVE=tmp_path / "current", OUTSIDE=outside, **places)
     (project / "app" / "__init__.py").touch()
     (project / ".env").write_text("SECRET=from the file\n")
     (project / "langgraph.json").write_text(json.dumps({"graphs": {"main": "./app/awkward.py:agent"}}))

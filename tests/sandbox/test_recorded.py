@@ -57,9 +57,8 @@ def test_a_replay_keeps_a_reviewers_decisions(corpus, cli):
     }
 
 
+@pytest.mark.parametrize("storage", ["postgres"], indirect=True)
 def test_a_fork_has_the_files_of_its_checkpoint_and_reruns_the_waiting_call(storage):
-    if storage.kind == "postgres-kv":
-        pytest.skip("Its checkpointer is the same as `postgres`.")
     agent = real.Agent(storage)
     waiting = real.edit("/a.md", "one", "two")
     agent.run(real.write("/a.md", "one"), waiting, real.write("/later.md", "later"))
