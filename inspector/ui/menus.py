@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from inspector.ui.language import LANGUAGES, choose_language, chosen_language
 from inspector.ui.shell import Shell
 from inspector.ui.theme import Scheme, theme
-from inspector.ui.widgets.controls import choice_menu
+from inspector.ui.widgets.controls import add_choices
 from inspector.ui.widgets.dialogs import Dialog, accepted
 from inspector.ui.widgets.labels import Label
 
@@ -42,8 +42,8 @@ class Menus(QObject):
         system = self.tr("Follow the system")
         schemes: dict[Scheme | None, str] = {None: system, "light": self.tr("Light"), "dark": self.tr("Dark")}
         languages: dict[str | None, str] = {None: system}
-        view.addMenu(choice_menu(view, self.tr("Theme"), schemes, theme.chosen, theme.choose))
-        view.addMenu(choice_menu(view, self.tr("Language"), languages | LANGUAGES, chosen_language(), self._speak))
+        add_choices(view.addMenu(self.tr("Theme")), schemes, theme.chosen, theme.choose)
+        add_choices(view.addMenu(self.tr("Language")), languages | LANGUAGES, chosen_language(), self._speak)
 
     def _speak(self, language: str | None) -> None:
         choose_language(language)

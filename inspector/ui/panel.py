@@ -15,7 +15,6 @@ class Panel(QFrame):
         self.shell = shell
         self.state = shell.state
         self._stale = True
-        self._again = False
         self.state.opened.changed.connect(self.reload)
         self.state.refreshed.connect(self.refresh)
 
@@ -26,25 +25,18 @@ class Panel(QFrame):
         self.shell.show_error(error)
 
     def reload(self) -> None:
-        self._stale, self._again = not self.isVisible(), False
-        if self._stale:
-            self.shell.tasks.cancel(self)
-        else:
-            self.shell.start(self._load(), self, self.failed)
+        self.shell.tasks.cancel(self)
+        self._read()
 
     def refresh(self) -> None:
-        """Like `reload`, but a read in progress may finish first: a busy agent must not starve the panel."""
-        if self.shell.tasks.running(self):
-            self._again = True
-        else:
-            self.reload()
+        """Like `reload`, but a read in progress may finish first."""
+        self._read()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self.reload()
 
-    async def _load(self) -> None:
-        await self.load()
-        while self._again:
-            self._again = False
-            await self.load()
+    def _read(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.shell.tasks.repeat(self.load, self, self.failed)

@@ -1,7 +1,7 @@
 """The window's coroutines: a newer one replaces an older, and no failure is lost."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Hashable
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -24,6 +24,7 @@ class Tasks(QObject):
         self._all: set[asyncio.Task[Any]] = set()
         self._busy: set[asyncio.Task[Any]] = set()
         self._keyed: dict[Hashable, asyncio.Task[Any]] = {}
+        self._wanted_again: set[Hashable] = set()
         self._closed = False
 
     @property
@@ -56,7 +57,24 @@ class Tasks(QObject):
                 self.busy_changed.emit(True)
         return task
 
+    def repeat(
+        self, work: Callable[[], Awaitable[object]], key: Hashable, on_error: ErrorHandler | None = None
+    ) -> None:
+        """Run `work`, or if it is running, once more when it ends. A busy agent must not starve a panel."""
+
+        async def until_current() -> None:
+            await work()
+            while key in self._wanted_again:
+                self._wanted_again.discard(key)
+                await work()
+
+        if self.running(key):
+            self._wanted_again.add(key)
+        else:
+            self.start(until_current(), key, on_error)
+
     def cancel(self, key: Hashable) -> None:
+        self._wanted_again.discard(key)
         if task := self._keyed.pop(key, None):
             task.cancel()
 

@@ -16,7 +16,7 @@ from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection, State
 from inspector.ui.theme import Tone, font, theme
-from inspector.ui.widgets.controls import choice_menu, field, icon_button
+from inspector.ui.widgets.controls import add_choices, field, icon_button
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row
 from inspector.ui.widgets.notices import Placeholder
@@ -152,8 +152,8 @@ class ThreadsPanel(Panel):
             "title": self.tr("By title"),
             "id": self.tr("By id"),
         }
-        menu = choice_menu(self, self.tr("Sort threads"), titles, self._sort, self._sort_by)
-        self.shell.window.menus["view"].addMenu(menu)
+        menu = self.shell.window.menus["view"].addMenu(self.tr("Sort threads"))
+        add_choices(menu, titles, self._sort, self._sort_by)
         return menu
 
     def _sort_by(self, sort: ThreadSort) -> None:

@@ -52,6 +52,7 @@ class Pane(Panel):
         self._reveal: Address | None = None
         self._unfold: list[Address] = []
         self._patches: Mapping[Address, Patch] = {}
+        self._totals: Totals | None = None
         self._problems = Banner()
         self._routes = ElidedLabel(look="chip", tone=self.place)
         self._summary = ElidedLabel(look="small", tone="muted")
@@ -112,7 +113,8 @@ class Pane(Panel):
 
     async def load(self) -> None:
         overlay = self.state.overlay.value
-        self._patches = {at: patch for at, patch in overlay.patches.items() if self.holds(at)} if overlay else {}
+        self._patches = self._own_patches()
+        self.tree.sandboxed = overlay is not None and overlay.kind == "sandbox"
         if not self._patches and self.explain_absence():
             self._clear()
             return
@@ -125,7 +127,7 @@ class Pane(Panel):
         if listing.nodes:
             self.opened = dict(listing.opened)
         del self._unfold[: len(unfold)]
-        self.tree.sandboxed = overlay is not None and overlay.kind == "sandbox"
+        self._totals = listing.totals
         self.tree.set_rows(listing.nodes)
         self._summary.setText(self.summarise(listing.totals))
         self.show_when(listing.totals)
@@ -148,6 +150,7 @@ class Pane(Panel):
             self.shell.tasks.failed.emit(error)
 
     def _clear(self) -> None:
+        self._totals = None
         self._problems.hide()
         self._summary.setText("")
         self.when.setText("")
@@ -189,10 +192,19 @@ class Pane(Panel):
             self.refresh_view()
 
     def _follow_overlay(self) -> None:
-        overlay = self.state.overlay.value
+        overlay, patches = self.state.overlay.value, self._own_patches()
         if overlay and overlay.kind == "sandbox":
-            self._unfold += (at for at in overlay.patches if self.holds(at) and at not in self._patches)
+            self._unfold += (address for address in patches if address not in self._patches)
+        elif patches == self._patches and not self.tree.sandboxed and not self.shell.tasks.running(self):
+            # Most steps of a replay change only one pane.
+            if self._totals:
+                self.show_when(self._totals)
+            return
         self.refresh_view()
+
+    def _own_patches(self) -> dict[Address, Patch]:
+        overlay = self.state.overlay.value
+        return {at: patch for at, patch in overlay.patches.items() if self.holds(at)} if overlay else {}
 
     def refresh_view(self) -> None:
         """List again from what was already read. Scrubbing asks many times a second, so requests are merged."""

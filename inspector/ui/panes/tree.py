@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from inspector.model.address import Place
 from inspector.model.page import PAGE_SIZE
@@ -11,7 +11,7 @@ from inspector.model.text import size_text
 from inspector.model.tree import Node
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import Tone, font
-from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
+from inspector.ui.widgets.rows import RowList, fit_text, paint_pill, paint_text
 from inspector.ui.words import clock, counted, distance
 
 _INDENT = 14
@@ -123,8 +123,8 @@ class NodeList(RowList[Node]):
             facts.append((self.tr("expired"), "bad"))
         elif row.lifetime == "expiring":
             facts.append((self.tr("{0} left").format(distance(row.expires_at)), "good"))
-        needed = QFontMetrics(font(bold=True)).horizontalAdvance(row.name[:24]) + 15
-        needed += sum(QFontMetrics(font(11)).horizontalAdvance(text) + 8 for text, _ in facts)
+        needed = fit_text(row.name[:24], font(bold=True), area.width())[1] + 15
+        needed += sum(fit_text(text, font(11), area.width())[1] + 8 for text, _ in facts)
         if needed > area.width() and (row.size is not None or len(facts) > 1):
             del facts[0]
         right = area.right() - 15

@@ -19,34 +19,27 @@ class Counts(QObject):
         self._shell = shell
         self._state = shell.state
         self._player = player
-        self._again = False
         self._state.visible_threads.changed.connect(self._reload)
         self._state.refreshed.connect(self._refresh)
         player.listed.connect(lambda: self._add({}))
 
     def _reload(self) -> None:
-        opened = self._state.opened.value
         self._shell.tasks.cancel(self)
-        if opened and opened.checkpoints and self._state.visible_threads.value:
-            # The threads list and the timeline report whatever keeps a thread from being read.
-            self._shell.start(self._load(), self, lambda _: None)
+        self._refresh()
 
     def _refresh(self) -> None:
-        if self._shell.tasks.running(self):
-            self._again = True
-        else:
-            self._reload()
+        opened = self._state.opened.value
+        if opened and opened.checkpoints and self._state.visible_threads.value:
+            # The threads list and the timeline report whatever keeps a thread from being read.
+            self._shell.tasks.repeat(self._load, self, lambda _: None)
 
     async def _load(self) -> None:
         await asyncio.sleep(_SCROLL_PAUSE_SECONDS)
         from inspector.api.writes_window import lane_counts
 
-        self._again = True
-        while self._again:
-            self._again = False
-            async for counts in self._shell.jobs.stream(lane_counts, self._state.visible_threads.value):
-                if counts:
-                    self._add(counts)
+        async for counts in self._shell.jobs.stream(lane_counts, self._state.visible_threads.value):
+            if counts:
+                self._add(counts)
 
     def _add(self, counts: Mapping[str, LaneCounts]) -> None:
         known = dict(list(self._state.write_counts.value.items())[-_KEPT:]) | dict(counts)

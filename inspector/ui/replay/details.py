@@ -109,7 +109,7 @@ class Details(QFrame):
         start = max(0, min(middle - _NEIGHBOURS // 2, len(same) - _NEIGHBOURS))
         self._neighbours.show_rows(same[start : start + _NEIGHBOURS])
         self._neighbours.select(write.id)
-        self._shell.start(self._count_lines(), self, lambda _: None)
+        self._shell.start(self._count_lines(), self, lambda _: None, background=True)
 
     async def _count_lines(self) -> None:
         from inspector.api.writes_window import changed_lines
@@ -129,8 +129,7 @@ class Details(QFrame):
     def _open_checkpoint(self) -> None:
         if write := self._player.selected:
             self._player.leave(moment_of(write))
-            if "steps" in self._shell.window.panels:
-                self._shell.window.show_panel("steps")
+            self._shell.window.show_panel("steps")
 
     def _copy(self) -> None:
         if write := self._player.selected:

@@ -18,7 +18,6 @@ class Loader(QObject):
         self._shell = shell
         self._state = shell.state
         self._player = player
-        self._again = False
         self._needs_others = False
         self._learned: tuple[Route, ...] = ()
         self._lands_on_edit = bool(shell.launch.demo or shell.launch.screenshot)
@@ -32,33 +31,27 @@ class Loader(QObject):
         self._show_routes()
 
     def _reload(self) -> None:
-        self._again = self._needs_others = False
+        self._needs_others = False
         self._shell.tasks.cancel(self)
         thread_id = self._state.thread_id.value
         self._player.set_thread(None, "" if thread_id is None else self.tr("Loading…"))
         self._refresh()
 
     def _refresh(self) -> None:
-        """A read in progress may finish first: a busy agent must not starve the timeline."""
         thread_id, opened = self._state.thread_id.value, self._state.opened.value
-        if self._shell.tasks.running(self):
-            self._again = True
-        elif thread_id is not None and opened and opened.checkpoints:
-            self._shell.start(self._load(thread_id), self, self._failed)
+        if thread_id is not None and opened and opened.checkpoints:
+            self._shell.tasks.repeat(lambda: self._load(thread_id), self, self._failed)
 
     def _failed(self, error: InspectorError) -> None:
         self._player.set_thread(self._player.record, str(error))
 
     async def _load(self, thread_id: str) -> None:
-        self._again = True
-        while self._again:
-            self._again = False
-            # A quick answer would move the writes that only other threads place out of their lanes and back.
-            if not self._needs_others:
-                self._needs_others = (await self._read(thread_id, quick=True)).provisional
-            if self._needs_others:
-                await self._read(thread_id, quick=False)
-            self._land(thread_id)
+        # A quick answer would move the writes that only other threads place out of their lanes and back.
+        if not self._needs_others:
+            self._needs_others = (await self._read(thread_id, quick=True)).provisional
+        if self._needs_others:
+            await self._read(thread_id, quick=False)
+        self._land(thread_id)
 
     async def _read(self, thread_id: str, *, quick: bool) -> ThreadWrites:
         from inspector.api.writes_window import write_pages

@@ -1,8 +1,8 @@
 """The strip along the bottom: transport, filters and the lanes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -15,13 +15,11 @@ from inspector.ui.replay.marks import Mark, Shape
 from inspector.ui.replay.player import ALL_BRANCHES, Player
 from inspector.ui.replay.wording import action_name, lane_tone, outcome_name
 from inspector.ui.shell import Shell
-from inspector.ui.widgets.controls import button, field, icon_button
+from inspector.ui.widgets.controls import add_choices, button, field, icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label, literal, tooltip
 from inspector.ui.widgets.layout import column, row, surface
 from inspector.ui.widgets.notices import IconLabel
 from inspector.ui.words import clock, counted
-
-T = TypeVar("T")
 
 _SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
 _ROOM_BESIDE_LEGEND = 980
@@ -167,7 +165,7 @@ class Timeline(QFrame):
     def _fill_speeds(self) -> None:
         menu = self._speed.menu()
         menu.clear()
-        _add_choices(menu, {it: f"{it:g}×" for it in _SPEEDS}, self._player.speed, self._player.set_speed)
+        add_choices(menu, {it: f"{it:g}×" for it in _SPEEDS}, self._player.speed, self._player.set_speed)
 
     def _fill_filters(self) -> None:
         menu, chosen = self._funnel.menu(), self._player.filter
@@ -175,11 +173,11 @@ class Timeline(QFrame):
         names = sorted({write.subagent for write in self._player.writes if write.subagent})
         agents: dict[str | None, str] = {None: self.tr("Any agent"), "": self.tr("Main agent")}
         agents |= {name: literal(name) for name in names}
-        _add_choices(menu, agents, chosen.agent, lambda agent: self._narrow(agent=agent))
+        add_choices(menu, agents, chosen.agent, lambda agent: self._narrow(agent=agent))
         menu.addSeparator()
         outcomes: dict[str | None, str] = {None: self.tr("Any outcome")}
         outcomes |= {it: outcome_name(it) for it in ("ok", "error", "refused", "not_run", "lost")}
-        _add_choices(menu, outcomes, chosen.outcome, lambda outcome: self._narrow(outcome=outcome))
+        add_choices(menu, outcomes, chosen.outcome, lambda outcome: self._narrow(outcome=outcome))
 
     def _show_list(self) -> None:
         player, record = self._player, None if self._player.in_run else self._player.record
@@ -238,11 +236,3 @@ class Timeline(QFrame):
         self._play.setAccessibleName(self.tr("Pause") if playing else self.tr("Play"))
         self._play.setToolTip(self._play.accessibleName())
         self._speed.setText(f"{self._player.speed:g}×")
-
-
-def _add_choices(menu: QMenu, titles: Mapping[T, str], chosen: T, choose: Callable[[T], object]) -> None:
-    for value, title in titles.items():
-        action = menu.addAction(title)
-        action.setCheckable(True)
-        action.setChecked(value == chosen)
-        action.triggered.connect(lambda _=False, value=value: choose(value))

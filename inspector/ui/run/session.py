@@ -45,7 +45,6 @@ class RunSession(QObject):
         self.approvals: list[ApprovalNeeded] = []
         self._run_id: int | None = None
         self._thread_id: str | None = None
-        self._changes = 0
         self._state.opened.changed.connect(self.discard)
 
     @property
@@ -108,9 +107,7 @@ class RunSession(QObject):
             self._thread_id = write.thread_id or self._thread_id
             self._state.subject.set(comparison_of(write))
             self._state.call_id.set(write.tool_call_id)
-        self._changes += 1
-        if self._run_id is not None and not self._shell.tasks.running((self, "overlay")):
-            self._shell.start(self._draw_overlay(self._run_id), (self, "overlay"))
+        self._shell.tasks.repeat(self._draw_overlay, (self, "overlay"))
 
     def _send(self, sending: Coroutine[Any, Any, None]) -> None:
         self._enter("asking" if self.approvals else "working")
@@ -155,11 +152,9 @@ class RunSession(QObject):
         if self.shown and isinstance(event, Ready | Wrote | Idle):
             self.show()
 
-    async def _draw_overlay(self, run_id: int) -> None:
-        drawn = 0
-        while drawn != self._changes:
-            drawn = self._changes
-            overlay = await self._shell.jobs.call(runs.overlay, run_id, self._thread_id)
+    async def _draw_overlay(self) -> None:
+        if self._run_id is not None:
+            overlay = await self._shell.jobs.call(runs.overlay, self._run_id, self._thread_id)
             if self.shown:
                 self._state.overlay.set(overlay)
 

@@ -63,18 +63,14 @@ def field(name: str, placeholder: str | None = None, icon_name: str | None = Non
     return made
 
 
-def choice_menu(
-    parent: QWidget, title: str, choices: Mapping[T, str], current: T, on_choice: Callable[[T], object]
-) -> QMenu:
-    """A menu in which one entry is ticked."""
-    menu = QMenu(title, parent)
+def add_choices(menu: QMenu, choices: Mapping[T, str], current: T, on_choice: Callable[[T], object]) -> None:
+    """Entries of which one is ticked."""
     group = QActionGroup(menu)
     for value, text in choices.items():
         action = group.addAction(menu.addAction(text))
         action.setCheckable(True)
         action.setChecked(value == current)
         action.triggered.connect(lambda _=False, value=value: on_choice(value))
-    return menu
 
 
 class Segments(QWidget):

@@ -3,7 +3,7 @@
 import html
 from typing import Literal
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
@@ -74,13 +74,11 @@ class ElidedLabel(Label):
     def __init__(self, text: str = "", look: Look = "body", tone: Tone | None = None, *, middle: bool = False) -> None:
         super().__init__(text, look, tone)
         self._mode = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
+        self.setMinimumWidth(1)
 
     def setText(self, text: str) -> None:
         super().setText(one_line(text, 500))
         self.setToolTip(text)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(min(24, self.sizeHint().width()), super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area, metrics = self.contentsRect(), self.fontMetrics()

@@ -1,6 +1,7 @@
 """A flat list of values, painted by its owner. It keeps its selection and scroll when the values are replaced."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import (
@@ -23,6 +24,7 @@ from inspector.ui.widgets.labels import tooltip
 
 T = TypeVar("T")
 _Index = QModelIndex | QPersistentModelIndex
+_LONGEST_TEXT = 1_500
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -39,13 +41,22 @@ def paint_text(
 ) -> int:
     """One line of plain text, elided to fit. Returns the width that it took."""
     text_font = text_font or font()
-    metrics = QFontMetrics(text_font)
-    mode = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
-    fitted = metrics.elidedText(one_line(text, 300), mode, max(rect.width(), 0))
+    if not text:
+        return 0
+    fitted, width = fit_text(text[:_LONGEST_TEXT], text_font, max(rect.width(), 0), middle)
     painter.setFont(text_font)
     painter.setPen(theme.colour(tone))
     painter.drawText(rect, _RIGHT if right else _LEFT, fitted)
-    return metrics.horizontalAdvance(fitted)
+    return width
+
+
+@lru_cache(maxsize=4096)
+def fit_text(text: str, text_font: QFont, room: int, middle: bool = False) -> tuple[str, int]:
+    """The text as it fits the room, and its width. Measuring costs as much as drawing, and rows are drawn often."""
+    metrics = QFontMetrics(text_font)
+    mode = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
+    fitted = metrics.elidedText(one_line(text, 300), mode, room)
+    return fitted, metrics.horizontalAdvance(fitted)
 
 
 def paint_pill(painter: QPainter, rect: QRect | QRectF, tone: Tone, strength: float = 0.15) -> None:
