@@ -4,18 +4,20 @@ import random
 import re
 import time
 import uuid
+from types import SimpleNamespace
 
 import httpx
 import pytest
+from langgraph.types import Overwrite
 
 from inspector.api.follow import stamp
 from inspector.model.errors import NotFoundError
 from inspector.model.store import ItemQuery
-from tests.sources.test_same_as_library import random_call
-from tests.sources.test_store_queries import LABELS
+from tests.sources.test_same_as_library import assert_same_thread, random_turn
+from tests.sources.test_store_queries import assert_same_items, put_random_items
 from tests.support.agent_server import AgentServer
 from tests.support.agents import Agent, Call, delete, edit, task, write
-from tests.support.reading import contents, opened
+from tests.support.reading import contents, execute, opened
 
 # The first run installs the server.
 pytestmark = pytest.mark.timeout(900)
@@ -33,8 +35,29 @@ def small_pages(monkeypatch):
         monkeypatch.setattr(f"inspector.sources.server.{name}", 7)
 
 
-def history(server, thread):
-    return server.call("POST", f"/threads/{thread}/history", {"limit": 1000})
+class ServedThread:
+    """One thread on the server, behind the methods of `Agent` and its graph that the shared test body calls."""
+
+    def __init__(self, server):
+        self.server, self.id, self.graph = server, server.new_thread(), self
+
+    def checkpoints(self):
+        states = self.server.call("POST", f"/threads/{self.id}/history", {"limit": 1000})
+        return sorted(state["checkpoint"]["checkpoint_id"] for state in states)
+
+    def run(self, *steps, at, **options):
+        self.server.run(*steps, thread=self.id, **options, **({"checkpoint_id": at} if at else {}))
+
+    def update_state(self, config, values, as_node):
+        if isinstance(values["files"], Overwrite):
+            values = {"files": {"__overwrite__": values["files"].value}}
+        at = {name: value for name, value in config["configurable"].items() if name == "checkpoint_id"}
+        self.server.call("POST", f"/threads/{self.id}/state", {"values": values, "as_node": as_node, **at})
+
+    def get_state(self, config):
+        values = self.server.state(self.id, config["configurable"].get("checkpoint_id"))["values"]
+        messages = [SimpleNamespace(type=it["type"], text=it["content"]) for it in values.get("messages", [])]
+        return SimpleNamespace(values=values | {"messages": messages})
 
 
 def eventually(condition):
@@ -47,31 +70,13 @@ def eventually(condition):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_random_histories_equal_the_servers_own_state(server, seed):
-    chance, thread = random.Random(seed), server.new_thread()
-    for _ in range(5):
-        earlier = [state["checkpoint"]["checkpoint_id"] for state in history(server, thread)]
-        fork = {"checkpoint_id": chance.choice(earlier)} if earlier and chance.random() < 0.4 else {}
-        if earlier and chance.random() < 0.25:
-            update = {"files": {"/set.md": {"content": f"x {chance.random()}", "encoding": "utf-8"}}}
-            server.call("POST", f"/threads/{thread}/state", {"values": update, "as_node": "tools", **fork})
-            continue
-        steps = [[random_call(chance) for _ in range(chance.choice((1, 3)))] for _ in range(chance.randint(1, 2))]
-        server.run(*steps, thread=thread, durability=chance.choice(("sync", "async", "exit")), **fork)
-    ids = sorted(state["checkpoint"]["checkpoint_id"] for state in history(server, thread))
+    chance, thread = random.Random(seed), ServedThread(server)
+    for _ in range(6):
+        random_turn(chance, thread)
     with opened(server.url) as sources:
-        reader = sources.checkpoints
-        log = reader.log(thread)
-        assert sorted(checkpoint.checkpoint_id for checkpoint in log.of_agent()) == ids
-        assert not log.problems
-        for at in (*ids, None):
-            values = server.state(thread, at)["values"]
-            files = {path: file["content"].encode() for path, file in values.get("files", {}).items()}
-            assert contents(reader.files(thread, at).files) == files
-            assert at is None or contents(log.files_at(at)) == files
-            theirs = [(message["type"], message["content"]) for message in values.get("messages", [])]
-            assert [(message.role, message.text) for message in reader.state(thread, at).messages] == theirs
-        listed = next(row for row in reader.threads().rows if row.thread_id == thread)
-        assert (listed.head, listed.checkpoints) == (ids[-1], len(ids))
+        assert_same_thread(sources.checkpoints, thread, thread.id)
+        listed = next(row for row in sources.checkpoints.threads().rows if row.thread_id == thread.id)
+    assert (listed.head, listed.checkpoints) == (thread.checkpoints()[-1], len(thread.checkpoints()))
 
 
 def test_writes_are_the_same_as_from_a_database(server, sqlite_storage, cli):
@@ -145,32 +150,19 @@ def test_threads_are_paged_to_the_end(server, cli, monkeypatch):
 
 
 def test_store_queries_equal_a_plain_filter(server, cli):
-    chance, top = random.Random(5), "queries"
-    stored = {
-        ((top, *chance.choices(LABELS, k=chance.randint(0, 2))), chance.choice(("k", "/k", "K", "é &?#")))
-        for _ in range(150)
-    }
-    for namespace, key in stored:
-        server.put(namespace, key, {"key": key})
+    for item in server.call("POST", "/store/items/search", {"namespace_prefix": [], "limit": 1000})["items"]:
+        server.call("DELETE", "/store/items", {"namespace": item["namespace"], "key": item["key"]})
+    chance = random.Random(5)
+    stored = put_random_items(server.put, chance, with_ttl=False)
     with opened(server.url) as sources:
-        store = sources.store
-        for _ in range(40):
-            namespace = (top, *chance.choices(LABELS, k=chance.choice((0, 1, 1, 2))))
-            query = ItemQuery(namespace, exact=chance.random() < 0.4, keys=chance.choice((None, ("k", "é &?#"), ())))
-            found = [(item.namespace, item.key) for item in store.items(query)]
-            assert found == sorted(
-                (labels, key)
-                for labels, key in stored
-                if (labels if query.exact else labels[: len(namespace)]) == namespace
-                and (query.keys is None or key in query.keys)
-            )
-            assert [(item.namespace, item.key) for item in store.items(query, 2, 3)] == found[2:5]
-        assert sum(count.items for count in store.namespaces() if count.namespace[0] == top) == len(stored) > 50
+        assert_same_items(sources.store, stored, chance, queries=40, can_ask_expiry=False)
+        server.put(["n"], "é &?#", {"odd": True})
+        assert sources.store.get(("n",), "é &?#").value == {"odd": True}
         for key in ("absent", "", "a\0b", "\udcff"):
-            assert store.get((top,), key) is None
+            assert sources.store.get(("n",), key) is None
     for refused in (cli("items", server.url, "--expired"), cli("purge", server.url, "--older-than", "0s", "--yes")):
         assert (refused.exit_code, "expiry" in refused.stderr.lower()) == (2, True)
-    assert len(cli("items", server.url, "--namespace", top, "--json").json) == len(stored)
+    assert len(cli("items", server.url, "--json").json) == len(stored) + 1
 
 
 def test_follow_notices_runs_and_reads_only_what_is_new(server):
@@ -210,3 +202,25 @@ def test_only_reads_are_sent_with_no_key_and_no_renewal(server, cli, monkeypatch
         assert "unasked" not in str(request.headers.raw)
         if request.url.path.startswith("/store"):
             assert b'"refresh_ttl": false' in request.content or request.url.params["refresh_ttl"] == "false"
+
+
+def test_reading_renews_no_ttl_although_the_store_would(tmp_path, cli):
+    def expiries():
+        return execute(tmp_path / "store.sqlite", "SELECT key, expires_at FROM store ORDER BY key")
+
+    with AgentServer(tmp_path, ttl=True) as server:
+        for key in ("/got.md", "/searched.md"):
+            server.put(["n", key[1]], key, {"content": "kept", "encoding": "utf-8"}, ttl=600)
+        execute(tmp_path / "store.sqlite", "UPDATE store SET expires_at = datetime('now', '+1 hour')")
+        before = expiries()
+        for command in (
+            ["items"],
+            ["namespaces"],
+            ["search", "--text=kept"],
+            ["cat", "--namespace=n.g", "--key=/got.md"],
+        ):
+            assert cli(*command, server.url).exit_code == 0
+        assert expiries() == before
+        server.call("GET", "/store/items?namespace=n.g&key=/got.md")
+        server.call("POST", "/store/items/search", {"namespace_prefix": ["n", "s"]})
+        assert not set(expiries()) & set(before)

@@ -42,23 +42,28 @@ def random_turn(chance, agent):
     agent.run(*steps, at=at, durability=chance.choice(("sync", "async", "exit")))
 
 
+def assert_same_thread(reader, agent, thread="t"):
+    """The body for every `Checkpoints` adapter."""
+    log = reader.log(thread)
+    file_log = reader.file_log(thread) if hasattr(reader, "file_log") else log
+    assert sorted(checkpoint.checkpoint_id for checkpoint in log.of_agent()) == agent.checkpoints()
+    assert not log.problems
+    for at in (*agent.checkpoints(), None):
+        values = agent.graph.get_state(config(thread, at)).values
+        files = {path: file["content"].encode() for path, file in values.get("files", {}).items()}
+        assert contents(reader.files(thread, at).files) == files, at
+        if at:
+            assert contents(log.files_at(at)) == contents(file_log.files_at(at)) == files, at
+        state = reader.state(thread, at)
+        assert state.values.get("files", {}) == values.get("files", {})
+        theirs = [(message.type, message.text) for message in values.get("messages", [])]
+        assert [(message.role, message.text) for message in state.messages] == theirs, at
+
+
 def assert_same_as_library(agent, storage):
     before = fingerprint(storage.sources)
     with opened(*storage.sources) as sources:
-        reader = sources.checkpoints
-        log, file_log = reader.log("t"), reader.file_log("t")
-        assert sorted(checkpoint.checkpoint_id for checkpoint in log.of_agent()) == agent.checkpoints()
-        assert not log.problems
-        for at in (*agent.checkpoints(), None):
-            values = agent.graph.get_state(config("t", at)).values
-            files = {path: file["content"].encode() for path, file in values.get("files", {}).items()}
-            assert contents(reader.files("t", at).files) == files, at
-            if at:
-                assert contents(log.files_at(at)) == contents(file_log.files_at(at)) == files, at
-            state = reader.state("t", at)
-            assert state.values.get("files", {}) == values.get("files", {})
-            theirs = [(message.type, message.text) for message in values.get("messages", [])]
-            assert [(message.role, message.text) for message in state.messages] == theirs, at
+        assert_same_thread(sources.checkpoints, agent)
     assert fingerprint(storage.sources) == before
 
 

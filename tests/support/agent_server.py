@@ -29,6 +29,7 @@ PACKAGES = [
     "langgraph-api==0.16.7",
     "langgraph-runtime-inmem==0.36.7",
     *(f"{name}=={version(name)}" for name in ("deepagents", "langgraph", "langchain", "langchain-core")),
+    f"langgraph-checkpoint-sqlite=={version('langgraph-checkpoint-sqlite')}",
 ]
 QUIET = {
     "LANGGRAPH_CLI_NO_ANALYTICS": "1",
@@ -74,8 +75,10 @@ def script(steps, title="A turn"):
 
 
 class AgentServer:
-    def __init__(self, folder):
+    def __init__(self, folder, ttl=False):
+        """The server's own Store has no TTL. With `ttl` it serves store.sqlite in its folder, which renews on read."""
         self.folder = folder
+        self._store = {"store": {"path": "./agent.py:store_with_ttl"}} if ttl else {}
         self.workspace = folder / "workspace"
         self.url = f"http://127.0.0.1:{free_port()}"
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
@@ -84,7 +87,9 @@ class AgentServer:
         self.workspace.mkdir(parents=True)
         shutil.copy(Path(__file__).with_name("served_agent.py"), self.folder / "agent.py")
         graphs = {name: f"./agent.py:{name}" for name in ("agent", "reviewed")}
-        (self.folder / "langgraph.json").write_text(json.dumps({"dependencies": ["."], "graphs": graphs}))
+        (self.folder / "langgraph.json").write_text(
+            json.dumps({"dependencies": ["."], "graphs": graphs, **self._store})
+        )
         command = [install() / "langgraph", "dev", "--no-browser", "--no-reload", "--allow-blocking"]
         command += ["--host", "127.0.0.1", "--port", self.url.rpartition(":")[2], "--n-jobs-per-worker", "8"]
         environment = QUIET | {"PATH": os.defpath, "HOME": str(self.folder), "WORKSPACE": str(self.workspace)}

@@ -5,6 +5,7 @@ The user's message is its script: a title, and on the next line a JSON list of s
 
 import json
 import os
+from contextlib import asynccontextmanager
 
 from deepagents import create_deep_agent
 from deepagents.backends import CompositeBackend, FilesystemBackend, StateBackend, StoreBackend
@@ -12,6 +13,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.config import get_config
+from langgraph.store.sqlite import AsyncSqliteStore
 
 
 class ScriptedModel(BaseChatModel):
@@ -40,6 +42,13 @@ def make(**options):
     subagents = [{"name": name, "description": name, "system_prompt": name} for name in ("researcher", "writer")]
     backend = CompositeBackend(default=StateBackend(), routes=routes)
     return create_deep_agent(ScriptedModel(), backend=backend, subagents=subagents, **options)
+
+
+@asynccontextmanager
+async def store_with_ttl():
+    async with AsyncSqliteStore.from_conn_string("store.sqlite", ttl={"refresh_on_read": True}) as store:
+        await store.setup()
+        yield store
 
 
 agent = make()
