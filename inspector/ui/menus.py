@@ -4,6 +4,7 @@ import sys
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from inspector.ui.language import LANGUAGES, choose_language, chosen_language
 from inspector.ui.shell import Shell
@@ -39,11 +40,18 @@ class Menus(QObject):
         )
         reveal.setCheckable(True)
         revealed.changed.connect(lambda: reveal.setChecked(revealed.value))
+        self._add_toggle(self.tr("Show the timeline"), self._window.timeline, "Ctrl+J")
+        self._add_toggle(self.tr("Show the tabs"), self._window.tabs, "Ctrl+B")
         system = self.tr("Follow the system")
         schemes: dict[Scheme | None, str] = {None: system, "light": self.tr("Light"), "dark": self.tr("Dark")}
         languages: dict[str | None, str] = {None: system}
         add_choices(view.addMenu(self.tr("Theme")), schemes, theme.chosen, theme.choose)
         add_choices(view.addMenu(self.tr("Language")), languages | LANGUAGES, chosen_language(), self._speak)
+
+    def _add_toggle(self, text: str, part: QWidget, shortcut: str) -> None:
+        action = self._window.add_action("view", text, lambda: part.setVisible(part.isHidden()), shortcut)
+        action.setCheckable(True)
+        self._window.menus["view"].aboutToShow.connect(lambda: action.setChecked(not part.isHidden()))
 
     def _speak(self, language: str | None) -> None:
         choose_language(language)

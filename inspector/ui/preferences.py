@@ -1,6 +1,7 @@
 """What the window remembers about itself between runs."""
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSplitter
 
 from inspector.settings.folders import config_folder
@@ -21,8 +22,12 @@ def saved_scheme() -> Scheme | None:
 
 
 def restore_geometry(window: MainWindow) -> None:
-    if isinstance(geometry := preferences().value("geometry"), QByteArray):
-        window.restoreGeometry(geometry)
+    if isinstance(geometry := preferences().value("geometry"), QByteArray) and window.restoreGeometry(geometry):
+        return
+    room = window.screen().availableSize()
+    if window.size().boundedTo(room) != window.size() and QGuiApplication.platformName() != "offscreen":
+        window.resize(window.size().boundedTo(room))
+        window.setWindowState(Qt.WindowState.WindowMaximized)
 
 
 def restore_layout(window: MainWindow) -> None:

@@ -126,6 +126,8 @@ class ThreadsPanel(Panel):
         self.show_page(page)
         if page.rows and self.state.moment.value is None and self.state.run_writes.value is None:
             self.state.moment.set(Moment(page.rows[0].thread.thread_id))
+            if not self._filter.hasFocus() and self.window().isActiveWindow():
+                self._list.setFocus()
         if not had_rows or not self._list.selected:
             self._list.select(self.state.thread_id.value, scroll=not had_rows)
         self._scrolled()

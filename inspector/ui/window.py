@@ -97,7 +97,9 @@ class MainWindow(QMainWindow):
             self._pages.setCurrentWidget(panel)
             self.rail_buttons[name].setChecked(True)
         else:
-            self.tabs.setCurrentWidget(panel)
+            if self.tabs.indexOf(panel) >= 0:
+                self.tabs.setCurrentWidget(panel)
+                self.tabs.show()
             self.show_browser()
         if focus:
             panel.content.setFocus(Qt.FocusReason.ShortcutFocusReason)
@@ -119,9 +121,13 @@ class MainWindow(QMainWindow):
     def _arrange(self) -> None:
         panes, viewer = surface(self.panes_slot, "base"), surface(self.viewer_slot, "base")
         middle = splitter("middle", _DOWN, (panes, 300), (viewer, 345))
-        self._across = splitter("across", _ACROSS, (self._sidebars, 236), (middle, 850), (self.tabs, 300))
+        beside = splitter("details", _ACROSS, (middle, 850), (self.tabs, 300))
+        beside.setStretchFactor(0, 1)
+        self.timeline = surface(self.timeline_slot)
+        browser = surface(column((beside, 1), self.timeline, spacing=0))
+        self._across = splitter("sidebar", _ACROSS, (self._sidebars, 236), (browser, 1150))
         self._across.setStretchFactor(1, 1)
-        self._pages.addWidget(surface(column((self._across, 1), self.timeline_slot, spacing=0)))
+        self._pages.addWidget(self._across)
         rail = surface(column(self._rail, STRETCH, margins=(3, 6)), "bar", "right")
         self._screens.addWidget(surface(self.start_slot, "base"))
         self._screens.addWidget(surface(row(rail, (self._pages, 1), spacing=0)))
@@ -149,9 +155,9 @@ class MainWindow(QMainWindow):
 
     def _show_sidebar(self, name: str) -> None:
         if name != self._sidebar:
-            left, middle, right = self._across.sizes()
+            left, rest = self._across.sizes()
             self.sidebar_widths[self._sidebar] = left or self.sidebar_widths[self._sidebar]
             self._sidebar = name
             self._sidebars.setCurrentWidget(self.panels[name])
             width = self.sidebar_widths[name]
-            self._across.setSizes([width, middle + left - width, right])
+            self._across.setSizes([width, rest + left - width])

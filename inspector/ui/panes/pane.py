@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from inspector.api.trees import list_tree
@@ -21,9 +21,12 @@ from inspector.ui.panes.tree import NodeList
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.theme import theme
-from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import Banner, IconLabel, Placeholder
+
+_HEADING_MARGINS = 60
+_ROOMY = 240
 
 
 class _Heading(QWidget):
@@ -58,9 +61,11 @@ class Pane(Panel):
         self._summary = ElidedLabel(look="small", tone="muted")
         self.when = ElidedLabel(look="small", tone="muted")
         icon = IconLabel(PLACE_ICONS[self.place], self.place)
-        name = row(icon, Label(title, "title", self.place), STRETCH, self._routes, spacing=7)
-        below = ElidedLabel(lifetime, "small", "muted")
-        heading = _Heading(self.place, column(name, below, margins=(12, 9, 10, 8), spacing=3))
+        self._title = Label(title, "title", self.place)
+        name = row(icon, self._title, STRETCH, self._routes, spacing=7)
+        self._lifetime = ElidedLabel(lifetime, "small", "muted")
+        heading = _Heading(self.place, column(name, self._lifetime, margins=(12, 9, 10, 8), spacing=3))
+        heading.setToolTip(tooltip(lifetime))
         self.footer = row(self._summary, STRETCH, self.when, margins=(12, 4), spacing=6)
         self.body = column(
             heading, self._problems, 3, (self.holder, 1), surface(self.footer, "panel", "top"), spacing=0
@@ -90,7 +95,7 @@ class Pane(Panel):
 
     def show_when(self, totals: Totals) -> None:
         overlay = self.state.overlay.value
-        self.when.setText(overlay.label if overlay and self._patches else self.tr("current contents"))
+        self.when.setText(overlay.label if overlay and self._patches else self.tr("now"))
 
     def moment(self) -> Moment | None:
         return None
@@ -148,6 +153,9 @@ class Pane(Panel):
         self.holder.show_error(error, self.shell.refresh)
         if isinstance(error, EncryptionError):
             self.shell.tasks.failed.emit(error)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_heading()
 
     def _clear(self) -> None:
         self._totals = None
@@ -217,7 +225,13 @@ class Pane(Panel):
         names = [self.tr("default route") if it.prefix == DEFAULT_PREFIX else it.prefix for it in routes]
         self._routes.setText(names[0] + (f" +{len(names) - 1}" if names[1:] else "") if names else "")
         self._routes.setToolTip("\n".join(f"{route.prefix} → {route.target}" for route in routes))
-        self._routes.setVisible(bool(routes))
+        self._fit_heading()
+
+    def _fit_heading(self) -> None:
+        """In a small pane the rows matter most, so what doesn't fit whole is left out."""
+        spare = self.width() - self._title.sizeHint().width() - _HEADING_MARGINS
+        self._routes.setVisible(bool(self._routes.text()) and self._routes.sizeHint().width() <= spare)
+        self._lifetime.setVisible(self.height() >= _ROOMY)
 
     def _selection(self) -> Selection:
         ids = [node.id for node in self.tree.selected if node.kind in ("folder", "file", "value")]

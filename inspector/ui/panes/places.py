@@ -26,7 +26,7 @@ class ThreadPane(Pane):
 
     def __init__(self, shell: Shell) -> None:
         title = QCoreApplication.translate("Pane", "Thread files")
-        super().__init__(shell, title, QCoreApplication.translate("Pane", "Lives as long as this thread"))
+        super().__init__(shell, title, QCoreApplication.translate("Pane", "Lives with this thread"))
         self._now = button(self.tr("Now"), self._go_to_now, "link", tip=self.tr("Back to the latest state"))
         self._now.setStyleSheet("font-size: 12px; padding: 0 2px; border-width: 0;")
         self._now.hide()
@@ -96,7 +96,7 @@ class StorePane(Pane):
 
     def __init__(self, shell: Shell) -> None:
         title = QCoreApplication.translate("Pane", "Store")
-        super().__init__(shell, title, QCoreApplication.translate("Pane", "Outlives threads, shared by namespace"))
+        super().__init__(shell, title, QCoreApplication.translate("Pane", "Shared across threads"))
         self._filter = field(self.tr("Filter namespaces"), icon_name="funnel-simple")
         self._filter.textChanged.connect(self._filter_changed)
         self._filter_bar = surface(row(self._filter, margins=(6, 5, 6, 0)))
@@ -138,7 +138,7 @@ class DiskPane(Pane):
 
     def __init__(self, shell: Shell) -> None:
         title = QCoreApplication.translate("Pane", "Workspace")
-        super().__init__(shell, title, QCoreApplication.translate("Pane", "On disk until someone deletes it"))
+        super().__init__(shell, title, QCoreApplication.translate("Pane", "On disk until deleted"))
 
     async def load(self) -> None:
         await super().load()

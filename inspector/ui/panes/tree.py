@@ -14,7 +14,7 @@ from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.rows import RowList, fit_text, paint_pill, paint_text
 from inspector.ui.words import clock, counted, distance
 
-_INDENT = 14
+_INDENT = 12
 _CAPTIONS = ("overflow", "earlier", "more", "problem")
 _ICONS = {"file": "file-text", "value": "brackets-curly", "link": "link", "special": "question"}
 _MARKS: dict[str, tuple[str, Tone]] = {
