@@ -8,8 +8,9 @@ from inspector.cleanup.copies import copies_in_threads, copies_in_undo_files
 from inspector.cleanup.deleting import delete
 from inspector.cleanup.plan import Plan, start_plan
 from inspector.cleanup.targets import write_refusal
-from inspector.model.cleanup import Candidate, Copy, Preview, Progress, Selection, Ticks
+from inspector.model.cleanup import Candidate, Copy, Preview, Progress, Selection, Ticks, in_words
 from inspector.model.errors import EncryptionError, NotFoundError
+from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.text import one_line
 from inspector.sources.opened import Sources
@@ -26,7 +27,7 @@ def preview(sources: Sources, selection: Selection) -> Iterator[Preview]:
     plan_id, size, reported = next(_plan_ids), 0, time.monotonic()
 
     def so_far() -> Preview:
-        about = plan.target.name, plan.noun, plan.description
+        about = plan.target.name, plan.noun, in_words(selection)
         return Preview(plan_id, *about, len(plan.found), size, tuple(plan.notes), write_refusal(sources))
 
     for found in search:
@@ -85,5 +86,5 @@ def _plans(_: Sources) -> dict[int, Plan]:
 def _plan(sources: Sources, preview_id: int) -> Plan:
     plan = sources.keep(_plans).get(preview_id)
     if plan is None:
-        raise NotFoundError("That preview is out of date, since the sources were reopened; preview again.")
+        raise NotFoundError(tr("That preview is out of date, since the sources were reopened; preview again."))
     return plan

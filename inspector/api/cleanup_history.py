@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inspector.cleanup import history, undoing
-from inspector.cleanup.targets import open_identities
+from inspector.cleanup.targets import open_targets
 from inspector.model.cleanup import History, Progress, UndoPreview
 from inspector.settings.cleanup import load_settings, save_settings
 from inspector.sources.opened import Sources
 
 
 def list_changes(sources: Sources) -> History:
-    return history.read_history(open_identities(sources))
+    return history.read_history(open_targets(sources))
 
 
 def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
     return undoing.preview_undo(sources, change_id)
 
 
-def undo(sources: Sources, change_id: str, renew: bool = False) -> Iterator[Progress]:
-    """With `renew`, items that have expired come back with their TTL started afresh."""
-    yield from undoing.undo_change(sources, change_id, renew=renew)
+def undo(sources: Sources, change_id: str, renew: bool = False, same_database: bool = False) -> Iterator[Progress]:
+    """With `renew`, expired items come back with their TTL started afresh. `same_database` overrules a doubt."""
+    yield from undoing.undo_change(sources, change_id, renew=renew, same_database=same_database)
 
 
 def forget_changes(sources: Sources, change_ids: tuple[str, ...]) -> None:

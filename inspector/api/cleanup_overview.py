@@ -67,13 +67,13 @@ def expiry_overview(sources: Sources, under: Namespace = (), containing: str = "
 
 def saved_rules(sources: Sources) -> tuple[CleanupRule, ...]:
     """Those saved for this Store, and then those of the connection."""
-    own = load_settings().rules.get(target_of(sources, "store").identity(), ())
+    own = load_settings().rules.get(target_of(sources, "store").identity, ())
     return tuple(dict.fromkeys((*own, *sources.connection.cleanup_rules)))
 
 
 def save_rules(sources: Sources, rules: Sequence[CleanupRule]) -> None:
     """Replaces those saved for this Store. The connection's own are changed in its settings."""
-    settings, store = load_settings(), target_of(sources, "store").identity()
+    settings, store = load_settings(), target_of(sources, "store").identity
     own = tuple(rule for rule in dict.fromkeys(rules) if rule not in sources.connection.cleanup_rules)
     save_settings(replace(settings, rules={**settings.rules, store: own}))
 

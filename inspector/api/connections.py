@@ -7,6 +7,8 @@ from dataclasses import replace
 from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import CancelledError, EncryptionError, InspectorError
+from inspector.model.language import tr
+from inspector.model.opening import ChoiceError, LoginError
 from inspector.model.projects import Finding, Trial, Wanted
 from inspector.settings import passwords
 from inspector.settings.addresses import locate
@@ -29,11 +31,11 @@ def try_connection(sources: Sources, connection: Connection, *, counting: bool =
     except CancelledError:
         raise
     except CredentialError as error:
-        return Trial(error=str(error), wanted=Wanted(error.kind, error.source, error.label, str(error)))
+        return Trial(error=str(error), wanted=Wanted.of(error))
+    except LoginError as error:  # Asking again for its schemas would only double the wait.
+        return Trial(error=str(error))
     except InspectorError as error:
-        trial = Trial(error=str(error))
-        if str(error).startswith("Can't reach"):  # Asking again would only double the wait.
-            return trial
+        trial = Trial(error=str(error), choice=error.choice if isinstance(error, ChoiceError) else None)
     return _with_choices(sources, connection, trial) if counting or trial.error else trial
 
 
@@ -72,11 +74,16 @@ def forget_secrets(sources: Sources, connection: Connection) -> None:
 
 def _findings(opened: Sources, counting: bool) -> Iterator[Finding]:
     if checkpoints := opened.checkpoints:
-        detail = _counted(checkpoints.threads(limit=1).total, "thread") if counting else ""
-        yield Finding("state", checkpoints.label, detail + ("" if checkpoints.keeps_history else ", without history"))
+        details = []
+        if counting:
+            details.append(_counted(checkpoints.threads(limit=1).total, tr("{0} thread"), tr("{0} threads")))
+        if not checkpoints.keeps_history:
+            details.append(tr("without history"))
+        yield Finding("state", checkpoints.label, ", ".join(details))
     if store := opened.store:
         counts = store.namespaces() if counting else ()
-        detail = f"{_counted(sum(count.items for count in counts), 'item')} in {_counted(len(counts), 'namespace')}"
+        items = _counted(sum(count.items for count in counts), tr("{0} item"), tr("{0} items"))
+        detail = _counted(len(counts), tr("{1} in {0} namespace"), tr("{1} in {0} namespaces"), items)
         yield Finding("store", store.label, detail if counting else "")
     for workspace in opened.workspaces:
         yield Finding("disk", workspace.label, workspace.root)
@@ -108,5 +115,5 @@ def _with_choices(sources: Sources, connection: Connection, trial: Trial) -> Tri
     return replace(trial, schemas=tuple(dict.fromkeys(schemas)), store_tables=tuple(dict.fromkeys(tables)))
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def _counted(count: int, one: str, many: str, *more: str) -> str:
+    return (one if count == 1 else many).format(f"{count:,}", *more)

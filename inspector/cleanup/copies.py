@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
 from inspector.cleanup.plan import Plan
-from inspector.cleanup.undo_file import UndoFile, undo_ids
+from inspector.cleanup.recognising import changed_keys
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import Copy
-from inspector.model.errors import InspectorError
+from inspector.model.language import tr
 from inspector.model.store import Namespace
 from inspector.sources.opened import Sources
 from inspector.sources.sql.checkpoints import SqlCheckpoints
@@ -35,7 +34,7 @@ def copies_in_threads(sources: Sources, plan: Plan) -> Iterator[list[Copy]]:
     threads = checkpoints.threads().rows
     for start in range(0, len(threads), _THREADS_PER_READ):
         yield [
-            Copy(address.label, f"loaded {path} ({basis})", thread_id=row.thread_id)
+            Copy(address.label, tr("loaded {0} ({1})").format(path, basis), thread_id=row.thread_id)
             for row, loaded in loaded_memory(checkpoints.layout, decoder, threads[start : start + _THREADS_PER_READ])
             for path in loaded
             for address, basis in owners.of(path, row.metadata)
@@ -63,9 +62,13 @@ class _Owners:
             likely = min(narrowed, key=len, default=self._deleted.get(key, []))[:_NAMESPACES_TRIED]
             fitting = [namespace for namespace in likely if not self._is_anothers(namespace, named)]
             if fitting:
-                basis = "its path and the thread's metadata" if narrowed else "its path alone"
-                doubt = "; other deleted items fit too" if len(fitting) > 1 else ""
-                yield StoreAddress(fitting[0], key), f"inferred from {basis}{doubt}"
+                basis = (
+                    tr("inferred from its path and the thread's metadata")
+                    if narrowed
+                    else tr("inferred from its path alone")
+                )
+                doubtful = tr("{0}; other deleted items fit too").format(basis)
+                yield StoreAddress(fitting[0], key), doubtful if len(fitting) > 1 else basis
 
     def _is_anothers(self, namespace: Namespace, named: set[str]) -> bool:
         """Whether the thread has a namespace of its own that differs from this in one label."""
@@ -78,12 +81,9 @@ class _Owners:
 
 def copies_in_undo_files(plan: Plan) -> Iterator[list[Copy]]:
     """After an erasure: the undo files of earlier changes that still hold the same rows."""
-    erased, identity = {found.key for found in plan.deleted}, plan.target.identity()
-    for change_id in undo_ids() if erased else ():
-        copies: list[Copy] = []
-        with suppress(InspectorError), UndoFile.open(change_id) as undo:
-            if undo.header.identity == identity:
-                for key in (key for batch in undo.batches() for key in batch.keys if key in erased):
-                    label = plan.target.skipped(key, "gone").label
-                    copies.append(Copy(label, "kept in its undo file", change_id=change_id))
-        yield copies
+    erased = {found.key for found in plan.deleted}
+    yield [
+        Copy(plan.target.label(key), tr("kept in its undo file"), change_id=change_id)
+        for change_id, key in (changed_keys(plan.target) if erased else ())
+        if key in erased
+    ]

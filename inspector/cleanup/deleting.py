@@ -6,8 +6,9 @@ from functools import partial
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recording import Recording
 from inspector.cleanup.undo_file import Batch
-from inspector.model.cleanup import Progress, Skipped, Ticks, counted
+from inspector.model.cleanup import Progress, Skipped, Ticks, in_words
 from inspector.model.errors import CancelledError, InspectorError
+from inspector.model.language import tr
 from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Found
 
@@ -22,7 +23,8 @@ def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Iterat
     yield progress
     if not chosen:
         return
-    with Recording(sources, plan.target, "erase" if erase else "delete", plan.noun, plan.description) as recording:
+    description = in_words(plan.selection, str)
+    with Recording(sources, plan.target, "erase" if erase else "delete", plan.noun, description) as recording:
         for batch in _batches(chosen, THREADS_PER_BATCH if plan.noun == "thread" else ITEMS_PER_BATCH):
             if plan.stopped:
                 return
@@ -32,7 +34,7 @@ def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Iterat
             except CancelledError:
                 raise
             except InspectorError as error:
-                raise type(error)(f"{error}{_so_far(plan, progress, recording.undo_id)}") from error
+                raise type(error)(" ".join((str(error), *_so_far(progress, recording.undo_id)))) from error
             plan.deleted += (found for found in batch if found.key in deleted)
             done, left = progress.done + len(deleted), progress.skipped + len(skipped)
             progress = Progress(len(chosen), done, left, recording.undo_id, tuple(skipped))
@@ -66,6 +68,8 @@ def _batches(chosen: Sequence[Found], most: int) -> Iterator[Sequence[Found]]:
             start, size = end, 0
 
 
-def _so_far(plan: Plan, progress: Progress, undo_id: str | None) -> str:
-    deleted = f" Deleted before that: {counted(progress.done, plan.noun)}." if progress.done else ""
-    return deleted + (f" Change {undo_id} undoes whatever went." if undo_id else "")
+def _so_far(progress: Progress, undo_id: str | None) -> Iterator[str]:
+    if progress.done:
+        yield tr("Deleted before that: {0:,} of {1:,}.").format(progress.done, progress.total)
+    if undo_id:
+        yield tr("Change {0} undoes whatever went.").format(undo_id)

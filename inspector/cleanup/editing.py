@@ -14,6 +14,7 @@ from inspector.model.address import StoreAddress
 from inspector.model.cleanup import Action
 from inspector.model.editing import Draft, Edit, EditPreview, Raced, Saved
 from inspector.model.errors import BadInputError, NotFoundError
+from inspector.model.language import tr
 from inspector.model.secrets import is_env_file, mask_values
 from inspector.model.store import Item, ItemQuery
 from inspector.sources.opened import Sources
@@ -41,17 +42,19 @@ def preview_edit(sources: Sources, edit: Edit) -> EditPreview | Raced:
     notes = []
     if item and edit.data is not None and has_embedding(store, item.namespace, item.key):
         notes.append(
-            "Its embedding would be out of date, so it is dropped. Search by meaning won't find this item until the"
-            " agent writes it again."
+            tr(
+                "Its embedding would be out of date, so it is dropped. Search by meaning won't"
+                " find this item until the agent writes it again."
+            )
         )
     elif item is None and (len(target.tables) > 1 or store.table.has("embedding")):
-        notes.append("It gets no embedding, so search by meaning won't find it until the agent writes it again.")
+        notes.append(tr("It gets no embedding, so search by meaning won't find it until the agent writes it again."))
     if item and item.expired and edit.ttl == "keep":
-        notes.append("It has expired, so the next sweep deletes it unless you also set or clear its TTL.")
+        notes.append(tr("It has expired, so the next sweep deletes it unless you also set or clear its TTL."))
     if item and edit.data is not None:
-        notes.append("Threads that have already loaded it as memory keep the old text in their prompt.")
+        notes.append(tr("Threads that have already loaded it as memory keep the old text in their prompt."))
     if item is None and edit.is_file and not edit.address.key.startswith("/"):
-        notes.append("Its key has no leading slash, so the agent's file tools won't find it.")
+        notes.append(tr("Its key has no leading slash, so the agent's file tools won't find it."))
     return EditPreview(target.name, current, tuple(notes), write_refusal(sources))
 
 
@@ -93,9 +96,11 @@ def _new_values(store: SqlStore, edit: Edit, item: Item | None) -> dict[str, Any
     values = _ttl_values(store, edit, now)
     if edit.data is None:
         if item is None:
-            raise NotFoundError(f"There is no item {edit.address.label}; `items` lists those that exist.")
+            raise NotFoundError(tr("There is no item {0}; `items` lists those that exist.").format(edit.address.label))
         if not values:
-            raise BadInputError("The item already has these contents, so nothing would change; edit them, or its TTL.")
+            raise BadInputError(
+                tr("The item already has these contents, so nothing would change; edit them, or its TTL.")
+            )
         return values
     if edit.is_file:
         old = item.value if item and item.file else {}
@@ -104,7 +109,7 @@ def _new_values(store: SqlStore, edit: Edit, item: Item | None) -> dict[str, Any
     else:
         text = checked_json(edit.data)
     if store.database.dialect == "postgres" and _ESCAPED_NUL.search(text):
-        raise BadInputError("PostgreSQL can't store a NUL character in JSON; remove it and try again.")
+        raise BadInputError(tr("PostgreSQL can't store a NUL character in JSON; remove it and try again."))
     values |= {"value": text, "updated_at": time_value(store, now)}
     if item is None:
         _check_address(store, edit.address)
@@ -118,14 +123,14 @@ def _ttl_values(store: SqlStore, edit: Edit, now: datetime) -> dict[str, Any]:
     if edit.ttl == "keep":
         return {}
     if not store.table.has("expires_at", "ttl_minutes"):
-        raise BadInputError(f"The Store in {store.label} has no TTL; clean it up by age instead.")
+        raise BadInputError(tr("The Store in {0} has no TTL; clean it up by age instead.").format(store.label))
     if not isinstance(edit.ttl, timedelta):
         return {"expires_at": None, "ttl_minutes": None}
     minutes = edit.ttl / timedelta(minutes=1)
     if store.database.dialect == "postgres" and not minutes.is_integer():
-        raise BadInputError("PostgreSQL keeps a TTL in whole minutes; give one like 90m or 7d.")
+        raise BadInputError(tr("PostgreSQL keeps a TTL in whole minutes; give one like 90m or 7d."))
     if minutes <= 0:
-        raise BadInputError("A TTL of zero would expire the item at once; give a longer one, or delete the item.")
+        raise BadInputError(tr("A TTL of zero would expire the item at once; give a longer one, or delete the item."))
     return {
         "expires_at": expiry_value(now + edit.ttl),
         "ttl_minutes": int(minutes) if minutes.is_integer() else minutes,
@@ -135,11 +140,13 @@ def _ttl_values(store: SqlStore, edit: Edit, now: datetime) -> dict[str, Any]:
 def _check_address(store: SqlStore, address: StoreAddress) -> None:
     names = (*address.namespace, address.key)
     if not address.namespace or "" in names:
-        raise BadInputError("An item needs a namespace and a key, like users.alice.memories and /notes.md.")
+        raise BadInputError(tr("An item needs a namespace and a key, like users.alice.memories and /notes.md."))
     if any(store.separator in label for label in address.namespace) or address.namespace[0] == "langgraph":
-        raise BadInputError("The Store refuses a label with a dot in it, and langgraph as the first; choose another.")
+        raise BadInputError(
+            tr("The Store refuses a label with a dot in it, and langgraph as the first; choose another.")
+        )
     if any(re.search("[\0\ud800-\udfff]", name) for name in names):
-        raise BadInputError("A namespace or key can't hold a NUL or bytes that aren't text; choose another.")
+        raise BadInputError(tr("A namespace or key can't hold a NUL or bytes that aren't text; choose another."))
 
 
 def _keeps_lines(store: SqlStore, address: StoreAddress, item: Item | None) -> bool:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from inspector.formats.plain import jsonable
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.export import Exported
+from inspector.model.language import tr
 from inspector.model.store import ItemQuery, Namespace
 from inspector.model.subjects import Moment
 from inspector.model.text import as_text
@@ -61,7 +62,7 @@ def _items(sources: Sources, namespace: Namespace, problems: list[str]) -> Itera
             fields = {name: getattr(item, name) for name in ("value", "created_at", "updated_at", "expires_at")}
             fields["ttl_minutes"] = item.ttl_minutes
             if item.problem:
-                problems.append(f"{item.key}: {item.problem} Its stored bytes were exported.")
+                problems.append(tr("{0}: {1} Its stored bytes were exported.").format(item.key, item.problem))
                 fields["raw"] = base64.standard_b64encode(item.raw).decode()
             key = item.key if item.data is not item.raw or item.key.endswith(".json") else f"{item.key}.json"
             parts = [*item.namespace[len(namespace) :], *key.removeprefix("/").split("/")]
@@ -77,7 +78,7 @@ def _files(sources: Sources, moment: Moment, problems: list[str]) -> Iterator[_E
     entries = []
     for path, file in sorted(snapshot.files.items()):
         if file.problem:
-            problems.append(f"{path}: {file.problem} It was left out.")
+            problems.append(tr("{0}: {1} It was left out.").format(path, file.problem))
             continue
         text = as_text(file.data)
         content = base64.standard_b64encode(file.data).decode() if text is None else text
@@ -103,7 +104,9 @@ def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str
     """The manifest comes last, so a folder without one is unfinished."""
     root.mkdir(parents=True, exist_ok=True, mode=0o700)
     if any(root.iterdir()):
-        raise BadInputError(f"{root} is not empty; export to a new or empty folder, so that nothing is overwritten.")
+        raise BadInputError(
+            tr("{0} is not empty; export to a new or empty folder, so that nothing is overwritten.").format(root)
+        )
     names, manifest = _Names(), []
     for entry in entries:
         parts = names.place(entry.parts)
@@ -160,6 +163,8 @@ def _explained(to: Path) -> Iterator[None]:
     try:
         yield
     except FileExistsError as error:
-        raise BadInputError(f"{error.filename} already exists; export to a new name.") from None
+        raise BadInputError(tr("{0} already exists; export to a new name.").format(error.filename)) from None
     except OSError as error:
-        raise InspectorError(f"Can't export to {to}: {error.strerror}; choose another place.") from error
+        raise InspectorError(
+            tr("Can't export to {0}: {1}; choose another place.").format(to, error.strerror)
+        ) from error

@@ -1,31 +1,34 @@
 """Every change made through the inspector, as its undo files tell it."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
+from inspector.cleanup.recognising import made_in
+from inspector.cleanup.targets import Target
 from inspector.cleanup.undo_file import BATCH, COMMITTED, UNDONE, UndoFile, undo_ids, undo_path
 from inspector.model.cleanup import Change, History
 from inspector.model.errors import InspectorError
+from inspector.model.language import tr
 from inspector.settings.cleanup import load_settings
 
 
-def read_history(identities: Collection[str]) -> History:
+def read_history(targets: Sequence[Target]) -> History:
     """Newest first."""
     keep_days = drop_old_undo_files()
     changes, problems = [], []
     for change_id in undo_ids():
         try:
             with UndoFile.open(change_id) as undo:
-                changes.append(describe(undo, identities))
+                changes.append(describe(undo, targets))
         except InspectorError as error:
             problems.append(str(error))
     made = [change for change in changes if change.count or change.unsure]
     return History(tuple(sorted(made, key=lambda change: change.made_at, reverse=True)), keep_days, tuple(problems))
 
 
-def describe(undo: UndoFile, identities: Collection[str]) -> Change:
+def describe(undo: UndoFile, targets: Sequence[Target]) -> Change:
     header = undo.header
     recorded, committed = (sum(f.amount for f in undo.frames if f.kind == kind) for kind in (BATCH, COMMITTED))
     left = [frame.amount for frame in undo.frames if frame.kind == UNDONE]
@@ -39,7 +42,7 @@ def describe(undo: UndoFile, identities: Collection[str]) -> Change:
         count=committed,
         unsure=recorded - committed,
         undone="no" if not left else "partly" if left[-1] else "yes",
-        here=header.identity in identities,
+        here=any(made_in(target, header) for target in targets),
     )
 
 
@@ -48,7 +51,9 @@ def forget(change_id: str) -> None:
     try:
         path.unlink()
     except OSError as error:
-        raise InspectorError(f"Can't delete {path}: {error.strerror}; fix its folder's permissions.") from error
+        raise InspectorError(
+            tr("Can't delete {0}: {1}; fix its folder's permissions.").format(path, error.strerror)
+        ) from error
 
 
 def drop_old_undo_files() -> int:

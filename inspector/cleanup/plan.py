@@ -21,10 +21,10 @@ from inspector.model.cleanup import (
     OrphanedVectors,
     Selection,
     WholeNamespace,
-    counted,
 )
 from inspector.model.cleanup_rule import ANY_LABEL
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.store import ItemQuery, Namespace, is_within
 from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Found, Key, Query, find_items, find_threads, item_marks, orphan_marks
@@ -42,7 +42,7 @@ class Plan:
 
     target: Target
     noun: Noun
-    description: str
+    selection: Selection
     marks: Callable[[Query, Sequence[Key]], Mapping[Key, int]]
     found: list[Found] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -63,20 +63,23 @@ def start_plan(sources: Sources, selection: Selection) -> tuple[Plan, Iterator[F
         def thread_marks(query: Query, keys: Sequence[Key]) -> dict[Key, int]:
             return {found.key: found.mark for found in find_threads(layout, query, keys)}
 
-        plan = Plan(target_of(sources, "threads"), "thread", str(selection), thread_marks)
+        plan = Plan(target_of(sources, "threads"), "thread", selection, thread_marks)
         return plan, _threads(sources, selection, plan.notes)
     store, target = sql_store(sources), target_of(sources, "store")
     if isinstance(selection, OrphanedVectors):
         marks = partial(orphan_marks, store, target.tables[-1])
-        plan = Plan(target, "orphaned embedding", str(selection), marks)
+        plan = Plan(target, "orphaned embedding", selection, marks)
         return plan, _orphans(store, plan, selection.namespace)
-    plan = Plan(target, "item", str(selection), partial(item_marks, store))
+    plan = Plan(target, "item", selection, partial(item_marks, store))
     if isinstance(selection, Expired) and not store.has_ttl:
-        plan.notes.append("This Store has no TTL, so nothing in it expires; choose items by age instead.")
+        plan.notes.append(tr("This Store has no TTL, so nothing in it expires; choose items by age instead."))
     if store.has_ttl and in_wal_mode(store.database):
         plan.notes.append(
-            "This SQLite Store is in WAL mode, so a search by the agent during the deletion may fail to renew what"
-            " it finds. If it uses refresh_on_read, choose a quiet moment."
+            tr(
+                "This SQLite Store is in WAL mode, so a search by the agent during the deletion"
+                " may fail to renew what it finds. If it uses refresh_on_read, choose a quiet"
+                " moment."
+            )
         )
     return plan, _items(store, selection, plan.notes)
 
@@ -89,7 +92,7 @@ def _items(store: SqlStore, selection: ItemSelection, notes: list[str]) -> Itera
             yield from find_items(store, ItemQuery(namespace), age)
         case WholeNamespace(namespace):
             if not namespace:
-                raise BadInputError("No namespace was given; name the one to delete, with all that is below it.")
+                raise BadInputError(tr("No namespace was given; name the one to delete, with all that is below it."))
             yield from find_items(store, ItemQuery(namespace))
         case ChosenItems(addresses):
             keys: dict[Namespace, list[str]] = {}
@@ -101,7 +104,7 @@ def _items(store: SqlStore, selection: ItemSelection, notes: list[str]) -> Itera
                     missing -= 1
                     yield found
             if missing:
-                notes.append(f"{counted(missing, 'chosen item')} could not be found.")
+                notes.append(tr("{0:,} of the chosen items could not be found.").format(missing))
         case ByRules(rules):
             seen: set[Key] = set()
             for rule in rules:
@@ -141,11 +144,13 @@ def _threads(sources: Sources, selection: ChosenThreads | IdleThreads, notes: li
                 recent += bool(active_at and now - active_at < _RECENT)
                 yield found
     if missing:
-        notes.append(f"{counted(missing, 'chosen thread')} could not be found.")
+        notes.append(tr("{0:,} of the chosen threads could not be found.").format(missing))
     if recent:
         notes.append(
-            f"{counted(recent, 'thread')} had activity in the last 15 minutes. A run that is still going would"
-            " carry on, and leave a thread without its earlier history."
+            tr(
+                "{0:,} of these threads had activity in the last 15 minutes. A run that is still going would carry"
+                " on, and leave a thread without its earlier history."
+            ).format(recent)
         )
 
 

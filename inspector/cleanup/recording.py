@@ -11,6 +11,7 @@ from inspector.cleanup.undo_file import BATCH, COMMITTED, Batch, Header, UndoFil
 from inspector.model.cleanup import Action, Noun
 from inspector.model.errors import InspectorError
 from inspector.sources.opened import Sources
+from inspector.sources.sql.landmarks import Landmarks, take_landmarks
 from inspector.sources.writable.opening import open_writer
 from inspector.sources.writable.writer import Rows
 
@@ -21,13 +22,14 @@ class Recording:
     def __init__(self, sources: Sources, target: Target, action: Action, noun: Noun, description: str) -> None:
         drop_old_undo_files()
         self._target = target
-        self._identity = target.identity()
+        self._identity = target.identity
         self._action, self._noun, self._description = action, noun, description
         self._undo: UndoFile | None = None
         with ExitStack() as stack:
             self.writer = stack.enter_context(
                 open_writer(sources, target.database, target.tables, wipe=action == "erase")
             )
+            self._landmarks = _landmarks(target, action)
             with self.writer.transaction(lambda: target.rows(self.writer)) as tables:
                 self.tables: Sequence[Rows] = tables
             self._closing = stack.pop_all()
@@ -58,6 +60,7 @@ class Recording:
             database=self._target.name.encode(errors="replace").decode(),
             identity=self._identity,
             tables=[(rows.table.name, rows.columns) for rows in self.tables],
+            landmarks=self._landmarks and tuple(self._landmarks),
         )
 
     def __enter__(self) -> Self:
@@ -65,3 +68,10 @@ class Recording:
 
     def __exit__(self, *_: object) -> None:
         self._closing.close()
+
+
+def _landmarks(target: Target, action: Action) -> Landmarks | None:
+    if target.database.dialect != "sqlite":
+        return None
+    landmarks = take_landmarks(target.database, target.tables[0])
+    return landmarks._replace(rows=(), bounds=()) if action == "erase" else landmarks

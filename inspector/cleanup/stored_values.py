@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.text import as_text
 from inspector.sources.sql.store import SqlStore
 
@@ -33,16 +34,16 @@ def checked_json(data: bytes) -> str:
     """The text itself, so that no number is rounded on the way."""
 
     def refuse(constant: str) -> None:
-        raise ValueError(f"{constant} is not a JSON value")
+        raise ValueError(tr("{0} is not a JSON value").format(constant))
 
     try:
         text = data.decode()
         value = json.loads(text, parse_constant=refuse)
         json.dumps(value, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
-        raise BadInputError(f"That is not valid JSON ({error}); correct it and try again.") from None
+        raise BadInputError(tr("That is not valid JSON ({0}); correct it and try again.").format(error)) from None
     if not isinstance(value, dict):
-        raise BadInputError('A Store value must be a JSON object; wrap it like {"value": ...}.')
+        raise BadInputError(tr('A Store value must be a JSON object; wrap it like {"value": ...}.'))
     return text
 
 

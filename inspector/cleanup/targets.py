@@ -1,10 +1,12 @@
 """The tables that a change touches."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from inspector.model.cleanup import Skipped, SkipReason
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.model.store import Namespace
 from inspector.sources.database import Database, Table
 from inspector.sources.opened import Sources
@@ -14,6 +16,7 @@ from inspector.sources.sql.identity import full_name, identity
 from inspector.sources.sql.sizes import thread_tables
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import vector_table
+from inspector.sources.thread_folder import ThreadFolder
 from inspector.sources.writable.opening import refusal
 from inspector.sources.writable.writer import Rows, Writer
 
@@ -37,6 +40,7 @@ class Target:
     def name(self) -> str:
         return full_name(self.database, self.tables[0])
 
+    @cached_property
     def identity(self) -> str:
         return identity(self.database, self.tables[0])
 
@@ -46,6 +50,9 @@ class Target:
     def namespace(self, key: Key) -> Namespace | None:
         return tuple(key[0].split(self.separator)) if self.kind == "store" else None
 
+    def label(self, key: Key) -> str:
+        return self.skipped(key, "gone").label
+
     def skipped(self, key: Key, reason: SkipReason) -> Skipped:
         return Skipped(self.namespace(key), key[-1], reason)
 
@@ -54,18 +61,28 @@ def sql_store(sources: Sources) -> SqlStore:
     store = sources.need_store()
     if not isinstance(store, SqlStore):
         raise SourceError(
-            f"{store.label} can't be changed safely: its API tells no expiry, deletes without a check, and can't put"
-            " an item back as it was; open the database behind it instead."
+            tr(
+                "{0} can't be changed safely: its API tells no expiry, deletes without a check,"
+                " and can't put an item back as it was; open the database behind it instead."
+            ).format(store.label)
         )
     return store
 
 
 def sql_checkpoints(sources: Sources) -> SqlCheckpoints:
     checkpoints = sources.need_checkpoints()
+    if isinstance(checkpoints, ThreadFolder):
+        raise SourceError(
+            tr("{0} is a folder of databases; to delete a thread, open the one file that holds it.").format(
+                checkpoints.label
+            )
+        )
     if not isinstance(checkpoints, SqlCheckpoints):
         raise SourceError(
-            f"Threads on {checkpoints.label} can't be deleted safely: its API can't put one back;"
-            " open the database behind it instead."
+            tr(
+                "Threads on {0} can't be deleted safely: its API can't put one back; open the"
+                " database behind it instead."
+            ).format(checkpoints.label)
         )
     return checkpoints
 
@@ -79,13 +96,12 @@ def target_of(sources: Sources, kind: Kind) -> Target:
     return Target(kind, store.database, (store.table, vectors) if vectors else (store.table,), store.separator)
 
 
-def open_identities(sources: Sources) -> set[str]:
-    found = set()
-    if isinstance(sources.store, SqlStore):
-        found.add(identity(sources.store.database, sources.store.table))
-    if isinstance(sources.checkpoints, SqlCheckpoints):
-        found.add(identity(sources.checkpoints.layout.database, sources.checkpoints.layout.checkpoints))
-    return found
+def open_targets(sources: Sources) -> list[Target]:
+    changeable: dict[Kind, bool] = {
+        "store": isinstance(sources.store, SqlStore),
+        "threads": isinstance(sources.checkpoints, SqlCheckpoints),
+    }
+    return [target_of(sources, kind) for kind, is_sql in changeable.items() if is_sql]
 
 
 def write_refusal(sources: Sources) -> str | None:

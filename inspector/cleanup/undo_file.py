@@ -19,6 +19,7 @@ import ormsgpack
 from inspector.cleanup.targets import Kind
 from inspector.model.cleanup import Action, Noun
 from inspector.model.errors import InspectorError, NotFoundError
+from inspector.model.language import tr
 from inspector.settings.folders import data_folder
 from inspector.settings.saving import save_private
 from inspector.sources.database import Row
@@ -36,7 +37,7 @@ _RAW_TEXT = 1
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    """`tables` pairs each table's name with the columns of its rows in this file."""
+    """`tables` pairs each table's name with the columns of its rows in this file. Only SQLite has `landmarks`."""
 
     made_at: str
     action: Action
@@ -46,6 +47,7 @@ class Header:
     database: str
     identity: str
     tables: Sequence[tuple[str, Sequence[str]]]
+    landmarks: Sequence[Any] | None = None
 
 
 class Batch(NamedTuple):
@@ -75,7 +77,9 @@ def undo_ids() -> list[str]:
 def undo_path(change_id: str) -> Path:
     path = undo_folder() / f"{change_id}.undo"
     if not _ID.fullmatch(change_id) or not path.exists():
-        raise NotFoundError(f"There is no change {change_id!r}; `changes` lists those whose undo files are kept.")
+        raise NotFoundError(
+            tr("There is no change {0!r}; `changes` lists those whose undo files are kept.").format(change_id)
+        )
     return path
 
 
@@ -162,7 +166,9 @@ class UndoFile:
     def _index(self) -> None:
         first = re.match(re.escape(_MAGIC) + rb"([0-9]{1,6})\n", self._file.read(len(_MAGIC) + 7))
         if first and int(first[1]) > VERSION:
-            raise InspectorError(f"{self._path} was written by a newer Memory Inspector; upgrade to use it.")
+            raise InspectorError(
+                tr("{0} was written by a newer Memory Inspector; upgrade to use it.").format(self._path)
+            )
         size = os.fstat(self._file.fileno()).st_size
         self._end = first.end() if first else size
         while self._end + _FRAME.size <= size:
@@ -196,10 +202,14 @@ class UndoFile:
             try:
                 fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise InspectorError(f"Change {self.id} is being made or undone now; wait until that ends.") from None
+                raise InspectorError(
+                    tr("Change {0} is being made or undone now; wait until that ends.").format(self.id)
+                ) from None
 
     def _damaged(self) -> InspectorError:
-        return InspectorError(f"The undo file {self._path} is damaged; restore it from a backup, or delete it.")
+        return InspectorError(
+            tr("The undo file {0} is damaged; restore it from a backup, or delete it.").format(self._path)
+        )
 
 
 def _framed(kind: bytes, amount: int, payload: Any) -> bytes:
@@ -224,5 +234,7 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InspectorError(
-            f"Can't use the undo file {path}: {error.strerror}; free some space there or fix its permissions."
+            tr("Can't use the undo file {0}: {1}; free some space there or fix its permissions.").format(
+                path, error.strerror
+            )
         ) from error

@@ -7,12 +7,14 @@ from functools import partial
 from typing import Any
 
 from inspector.cleanup.history import describe
+from inspector.cleanup.recognising import made_in, seems_replaced
 from inspector.cleanup.stored_values import expiry_value
-from inspector.cleanup.targets import Target, open_identities, target_of, write_refusal
+from inspector.cleanup.targets import Target, open_targets, write_refusal
 from inspector.cleanup.undo_file import BATCH, UNDONE, Batch, Header, UndoFile
 from inspector.formats.times import read_time
 from inspector.model.cleanup import Progress, Skipped, SkipReason, UndoPreview
 from inspector.model.errors import BadInputError, SourceError
+from inspector.model.language import tr
 from inspector.sources.database import Row
 from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Key
@@ -36,18 +38,25 @@ def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
             sources.cancellation.check()
             keys = [key for key in batch.keys if left is None or key in left]
             count += len(keys)
-            labels += (target.skipped(key, "gone").label for key in keys[: _LABELS_SHOWN - len(labels)])
+            labels += (target.label(key) for key in keys[: _LABELS_SHOWN - len(labels)])
             if target.kind == "store":
                 items = _by_key(tables[0], batch.before[0])
                 expired += sum(_is_expired(item, now) for key in keys for item in items.get(key, ()))
-        change = describe(undo, [undo.header.identity])
-    return UndoPreview(change, count, expired, tuple(labels), write_refusal(sources))
+        change, doubtful = describe(undo, [target]), seems_replaced(target, undo.header)
+    return UndoPreview(change, count, expired, tuple(labels), write_refusal(sources), doubtful)
 
 
-def undo_change(sources: Sources, change_id: str, *, renew: bool) -> Iterator[Progress]:
+def undo_change(sources: Sources, change_id: str, *, renew: bool, same_database: bool) -> Iterator[Progress]:
     """Safe to repeat after a crash. After a finished undo, only what that one skipped is tried again."""
     with UndoFile.open(change_id, to_append=True) as undo:
         target, tables = _matching(sources, undo)
+        if not same_database and seems_replaced(target, undo.header):
+            raise BadInputError(
+                tr(
+                    "Change {0} was made in a different database than the one now in {1}, to judge by its rows;"
+                    " open that one, or add --same-database if you are sure."
+                ).format(change_id, target.name)
+            )
         left = _left(undo)
         progress = Progress(sum(frame.amount for frame in undo.frames if frame.kind == BATCH), undo_id=change_id)
         yield progress
@@ -136,16 +145,22 @@ class _Undoing:
 def _matching(sources: Sources, undo: UndoFile) -> tuple[Target, list[Rows]]:
     header = undo.header
     if header.action == "erase":
-        raise BadInputError(f"Change {undo.id} was an erasure, which keeps nothing; only a backup has those rows.")
-    if header.identity not in open_identities(sources):
-        raise BadInputError(f"Change {undo.id} was made in a different database; open {header.database} to undo it.")
-    target = target_of(sources, header.kind)
+        raise BadInputError(
+            tr("Change {0} was an erasure, which keeps nothing; only a backup has those rows.").format(undo.id)
+        )
+    target = next((target for target in open_targets(sources) if made_in(target, header)), None)
+    if target is None:
+        raise BadInputError(
+            tr("Change {0} was made in a different database; open {1} to undo it.").format(undo.id, header.database)
+        )
     tables = {table.name: table for table in target.tables}
     for name, columns in header.tables:
         if name not in tables or not tables[name].has(*(column for column in columns if column != ROWID)):
             raise SourceError(
-                f"The table {name} in {target.name} has gone or lost a column since the change;"
-                " let your Store or saver set it up again, and then undo."
+                tr(
+                    "The table {0} in {1} has gone or lost a column since the change; let your Store"
+                    " or saver set it up again, and then undo."
+                ).format(name, target.name)
             )
     return target, [Rows(tables[name], target.keys, tuple(columns)) for name, columns in header.tables]
 

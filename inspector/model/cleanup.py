@@ -1,11 +1,13 @@
 """What a clean-up selects, previews, changes and undoes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup_rule import CleanupRule, age_text
+from inspector.model.language import tr
 from inspector.model.store import Namespace, dotted
 
 Noun = Literal["item", "thread", "orphaned embedding"]
@@ -28,73 +30,69 @@ def counted(count: int, noun: str) -> str:
 class Expired:
     namespace: Namespace = ()
 
-    def __str__(self) -> str:
-        return f"expired{_under(self.namespace)}"
-
 
 @dataclass(frozen=True, slots=True)
 class NotUpdated:
     age: timedelta
     namespace: Namespace = ()
 
-    def __str__(self) -> str:
-        return f"not updated for {age_text(self.age)}{_under(self.namespace)}"
-
 
 @dataclass(frozen=True, slots=True)
 class WholeNamespace:
     namespace: Namespace
-
-    def __str__(self) -> str:
-        return f"everything{_under(self.namespace)}"
 
 
 @dataclass(frozen=True, slots=True)
 class ChosenItems:
     addresses: tuple[StoreAddress, ...]
 
-    def __str__(self) -> str:
-        return self.addresses[0].label if len(self.addresses) == 1 else "selected"
-
 
 @dataclass(frozen=True, slots=True)
 class ByRules:
     rules: tuple[CleanupRule, ...]
-
-    def __str__(self) -> str:
-        return "by the rules " + ", ".join(map(str, self.rules))
 
 
 @dataclass(frozen=True, slots=True)
 class OrphanedVectors:
     namespace: Namespace = ()
 
-    def __str__(self) -> str:
-        return f"without an item{_under(self.namespace)}"
-
 
 @dataclass(frozen=True, slots=True)
 class ChosenThreads:
     thread_ids: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return self.thread_ids[0] if len(self.thread_ids) == 1 else "selected"
 
 
 @dataclass(frozen=True, slots=True)
 class IdleThreads:
     age: timedelta
 
-    def __str__(self) -> str:
-        return f"idle for {age_text(self.age)}"
-
 
 ItemSelection = Expired | NotUpdated | WholeNamespace | ChosenItems | ByRules
 Selection = ItemSelection | OrphanedVectors | ChosenThreads | IdleThreads
 
 
-def _under(namespace: Namespace) -> str:
-    return f" under {dotted(namespace)}" if namespace else ""
+def in_words(selection: Selection, tr: Callable[[str], str] = tr) -> str:
+    """Pass `str` for English, which is what an undo file keeps."""
+    match selection:
+        case ChosenItems((address,)):
+            return address.label
+        case ChosenThreads((thread_id,)):
+            return thread_id
+        case ChosenItems() | ChosenThreads():
+            return tr("selected")
+        case ByRules(rules):
+            return tr("by the rules {0}").format(", ".join(map(str, rules)))
+        case IdleThreads(age):
+            return tr("idle for {0}").format(age_text(age))
+        case NotUpdated(age):
+            what = tr("not updated for {0}").format(age_text(age))
+        case Expired():
+            what = tr("expired")
+        case WholeNamespace():
+            what = tr("everything")
+        case OrphanedVectors():
+            what = tr("without an item")
+    return tr("{0} under {1}").format(what, dotted(selection.namespace)) if selection.namespace else what
 
 
 class Candidate(NamedTuple):
@@ -207,6 +205,8 @@ class UndoPreview:
     expired: int
     first_labels: tuple[str, ...]
     refusal: str | None = None
+    doubtful: bool = False
+    """Another database seems to have taken the place of the one that was changed."""
 
 
 @dataclass(frozen=True, slots=True)

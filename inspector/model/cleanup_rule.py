@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.store import Namespace, dotted, parse_namespace
 
 ANY_LABEL = "*"
@@ -36,20 +37,24 @@ class CleanupRule:
 def parse_rule(text: str) -> CleanupRule:
     pattern, equals, age = text.rpartition("=")
     if not equals or not pattern.strip():
-        raise BadInputError(f"The rule {text!r} needs a namespace and an age; type it like users.*.episodic=7d.")
+        raise BadInputError(
+            tr("The rule {0!r} needs a namespace and an age; type it like users.*.episodic=7d.").format(text)
+        )
     labels = parse_namespace(pattern.strip())
     if any(ANY_LABEL in label and label != ANY_LABEL for label in labels):
-        raise BadInputError(f"In the rule {text!r}, * must stand for a whole label; type it like users.*.episodic=7d.")
+        raise BadInputError(
+            tr("In the rule {0!r}, * must stand for a whole label; type it like users.*.episodic=7d.").format(text)
+        )
     return CleanupRule(labels, parse_age(age))
 
 
 def parse_age(text: str) -> timedelta:
     found = _AGE.fullmatch(text.strip())
     if not found:
-        raise BadInputError(f"{text!r} is not an age; give a number and one of s, m, h, d or w, like 7d.")
+        raise BadInputError(tr("{0!r} is not an age; give a number and one of s, m, h, d or w, like 7d.").format(text))
     seconds = round(float(found[1]) * _SECONDS[found[2]])
     if seconds > _LONGEST.total_seconds():
-        raise BadInputError(f"The age {text!r} is over a thousand years; give a shorter one.")
+        raise BadInputError(tr("The age {0!r} is over a thousand years; give a shorter one.").format(text))
     return timedelta(seconds=seconds)
 
 

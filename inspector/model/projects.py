@@ -1,10 +1,10 @@
 """What a project folder holds, and what testing a connection shows."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 from inspector.model.address import Place
-from inspector.model.credentials import SecretKind
+from inspector.model.credentials import CredentialError, SecretKind
 
 OfferKind = Literal["saved", "database", "threads", "url", "server", "workspace"]
 
@@ -60,6 +60,11 @@ class Wanted:
     source: str
     label: str
     message: str
+    refused: bool = False
+
+    @classmethod
+    def of(cls, error: CredentialError) -> Self:
+        return cls(error.kind, error.source, error.label, str(error), error.refused)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,3 +77,5 @@ class Trial:
     schemas: tuple[str, ...] = ()
     store_tables: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    choice: Literal["schema", "store_table"] | None = None
+    """What has yet to be chosen, if that is the error."""

@@ -8,6 +8,7 @@ from typing import Literal
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.secrets import mask_address
 from inspector.settings import libpq
 
@@ -75,9 +76,9 @@ def locate(source: str, base: Path | None = None) -> Location:
         return Location("path", _without_sidecar(_absolute(source, base)))
     text = _unwrap(source, base)
     if not text:
-        raise BadInputError("A source is empty; name a SQLite file, a database URL or a folder.")
+        raise BadInputError(tr("A source is empty; name a SQLite file, a database URL or a folder."))
     if "\0" in text:
-        raise BadInputError("A source holds a NUL character; type it again.")
+        raise BadInputError(tr("A source holds a NUL character; type it again."))
     if os.path.lexists(_absolute(text, base)):
         return Location("path", _without_sidecar(_absolute(text, base)))
     if variable := _WHOLE_VARIABLE.fullmatch(text):
@@ -107,7 +108,7 @@ def without_password(source: str) -> str:
     """The source as it may be stored: one spelling, absolute, and with no password."""
     location = locate(source)
     if location.kind == "path" and not os.path.lexists(location.text) and re.search("@|passw", source, re.IGNORECASE):
-        raise BadInputError("A source is neither a path nor a URL, and may hold a password; correct it first.")
+        raise BadInputError(tr("A source is neither a path nor a URL, and may hold a password; correct it first."))
     keeps_variable = location.kind == "postgres" and VARIABLE.fullmatch(libpq.password(location.text) or "")
     return (location if keeps_variable else location.with_password(None)).source
 
@@ -141,14 +142,18 @@ def _locate_url(scheme: str, rest: str, base: Path | None) -> Location:
         path = rest.removeprefix("localhost")
         return _locate_file([path[1:] if re.match(r"/[A-Za-z]:", path) else path], base)
     raise BadInputError(
-        f"{scheme}:// addresses can't be opened; give a SQLite file or a PostgreSQL URL,"
-        " or the http(s):// address of an Agent Server that uses this database."
+        tr(
+            "{0}:// addresses can't be opened; give a SQLite file or a PostgreSQL URL, or the"
+            " http(s):// address of an Agent Server that uses this database."
+        ).format(scheme)
     )
 
 
 def _locate_file(paths: list[str], base: Path | None) -> Location:
     if paths[0].partition("?")[0] in ("", ":memory:"):
-        raise BadInputError("An in-memory database lives only inside its own process; give the saver a file instead.")
+        raise BadInputError(
+            tr("An in-memory database lives only inside its own process; give the saver a file instead.")
+        )
     bare = [path.rpartition("?")[0] or path for path in paths]
     candidates = [expand_path(path, base) for path in (*paths, *bare, *map(unquote, bare))]
     return Location("path", next(filter(os.path.exists, candidates), candidates[len(paths)]))
@@ -164,7 +169,7 @@ def _server_url(url: str) -> str:
             raise ValueError(url)
     except ValueError:
         raise BadInputError(
-            f"{mask_address(url)} is not a valid server address; write it like http://127.0.0.1:2024."
+            tr("{0} is not a valid server address; write it like http://127.0.0.1:2024.").format(mask_address(url))
         ) from None
     return f"{parts.scheme}://{parts.netloc}{re.sub(r'(/(docs|ok|info))?/*$', '', parts.path, count=1)}"
 

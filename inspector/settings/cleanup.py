@@ -7,6 +7,7 @@ from pathlib import Path
 
 from inspector.model.cleanup_rule import CleanupRule, parse_rule
 from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.language import tr
 from inspector.settings.folders import config_folder
 from inspector.settings.saving import save_private
 
@@ -27,7 +28,7 @@ def load_settings() -> CleanupSettings:
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
-            raise InspectorError(f"{path} was written by a newer Memory Inspector; upgrade to use it.")
+            raise InspectorError(tr("{0} was written by a newer Memory Inspector; upgrade to use it.").format(path))
         rules = {store: tuple(map(parse_rule, texts)) for store, texts in stored["rules"].items()}
         if stored["keep_days"] not in KEEP_DAYS:
             raise ValueError
@@ -35,14 +36,16 @@ def load_settings() -> CleanupSettings:
     except (FileNotFoundError, NotADirectoryError):
         return CleanupSettings()
     except OSError as error:
-        raise InspectorError(f"Can't read {path}: {error.strerror}; fix its permissions.") from error
+        raise InspectorError(tr("Can't read {0}: {1}; fix its permissions.").format(path, error.strerror)) from error
     except (ValueError, LookupError, TypeError, AttributeError, BadInputError):
-        raise InspectorError(f"{path} is damaged; correct it, or delete it to start afresh.") from None
+        raise InspectorError(tr("{0} is damaged; correct it, or delete it to start afresh.").format(path)) from None
 
 
 def save_settings(settings: CleanupSettings) -> None:
     if settings.keep_days not in KEEP_DAYS:
-        raise BadInputError(f"Undo files can be kept for {KEEP_DAYS[0]} to {KEEP_DAYS[-1]} days; choose in between.")
+        raise BadInputError(
+            tr("Undo files can be kept for {0} to {1} days; choose in between.").format(KEEP_DAYS[0], KEEP_DAYS[-1])
+        )
     rules = {store: [*map(str, saved)] for store, saved in settings.rules.items() if saved}
     stored = {"version": VERSION, "keep_days": settings.keep_days, "rules": rules}
     save_private(_path(), json.dumps(stored, indent=2).encode() + b"\n")

@@ -10,6 +10,7 @@ from typing import Any
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import COLOURS, Connection
 from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.language import tr
 from inspector.model.routes import Route, make_route, merge_routes
 from inspector.settings.addresses import VARIABLE, expand_path, locate, without_password
 from inspector.settings.saving import save_private
@@ -20,13 +21,13 @@ DEFAULT_NAME = "memory-inspector.toml"
 
 _TEXTS = ("name", "colour", "schema", "store_table", "api_key_env")
 _PATHS = ("env_file", "project", "agent", "python")
-_TYPES: dict[str, tuple[type, str]] = {
-    "version": (int, "a whole number"),
-    "never_writable": (bool, "true or false"),
-    "sources": (list, "a list of quoted texts"),
-    "cleanup_rules": (list, "a list of quoted texts"),
-    "routes": (dict, 'a table of "PREFIX" = "TARGET"'),
-} | dict.fromkeys(_TEXTS + _PATHS, (str, "quoted text"))
+_TYPES: dict[str, type] = {
+    "version": int,
+    "never_writable": bool,
+    "sources": list,
+    "cleanup_rules": list,
+    "routes": dict,
+} | dict.fromkeys(_TEXTS + _PATHS, str)
 _HEADING = "# A Memory Inspector connection. It holds no secret, and its relative paths start in its own folder.\n"
 
 
@@ -63,12 +64,13 @@ def load_connection(path: Path) -> Connection:
     try:
         return replace(from_document(tomllib.loads(text), path.parent), file=str(path))
     except tomllib.TOMLDecodeError as error:
-        raise BadInputError(f"{path} is not valid TOML: {error}; correct that line.") from None
+        raise BadInputError(tr("{0} is not valid TOML: {1}; correct that line.").format(path, error)) from None
     except (BadInputError, RecursionError) as error:
         lines = enumerate(text.split("\n"), 1)
         near = error.__cause__.near if isinstance(error.__cause__, _FieldError) else None
         number = next((n for n, line in lines if near and near in line and not line.lstrip().startswith("#")), None)
-        raise BadInputError(f"{path}{f', line {number}' if number else ''}: {error}") from None
+        where = tr("{0}, line {1}").format(path, number) if number else path
+        raise BadInputError(f"{where}: {error}") from None
 
 
 def save_connection(connection: Connection, path: Path) -> None:
@@ -80,13 +82,15 @@ def save_connection(connection: Connection, path: Path) -> None:
             load_connection(path)
         except InspectorError as error:
             raise BadInputError(
-                f"{path} was left alone, as it is no connection that can be replaced. {error}"
+                tr("{0} was left alone, as it is no connection that can be replaced. {1}").format(path, error)
             ) from None
     document = to_document(connection, lambda text: _portable(text, path.parent, connection.project))
     try:
         data = (_HEADING + tomli_w.dumps(document)).encode()
     except UnicodeEncodeError:
-        raise BadInputError("A path in the connection is not UTF-8 text, so it can't be saved; rename it.") from None
+        raise BadInputError(
+            tr("A path in the connection is not UTF-8 text, so it can't be saved; rename it.")
+        ) from None
     mode = path.stat().st_mode if path.exists() else 0o644
     save_private(path, data)
     path.chmod(mode)
@@ -153,33 +157,46 @@ def from_document(document: Mapping[str, Any], base: Path | None = None) -> Conn
 
 def check_colour(colour: str | None) -> None:
     if colour and colour not in COLOURS and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
-        raise BadInputError(f"{colour!r} is not a colour; use {', '.join(COLOURS)} or #rrggbb.")
+        raise BadInputError(tr("{0!r} is not a colour; use {1} or #rrggbb.").format(colour, ", ".join(COLOURS)))
 
 
 def _check(document: Mapping[str, Any]) -> None:
     version = document.get("version")
     if type(version) is int and version > VERSION:
-        raise _FieldError(f"It has version {version}, and this release reads {VERSION}; upgrade it.", "version")
+        raise _FieldError(
+            tr("It has version {0}, and this release reads {1}; upgrade it.").format(version, VERSION), "version"
+        )
     if version is None or not document.keys() & {"sources", "source"}:
-        raise BadInputError('It is not a saved connection; one starts with version = 1 and sources = ["..."].')
+        raise BadInputError(tr('It is not a saved connection; one starts with version = 1 and sources = ["..."].'))
     for name, value in document.items():
         if name not in _TYPES:
             raise _FieldError(_unknown(name), name)
-        kind, wanted = _TYPES[name]
+        kind = _TYPES[name]
         if type(value) is not kind or (kind is list and not all(isinstance(entry, str) for entry in document[name])):
-            raise _FieldError(f"`{name}` must be {wanted}.", name)
+            raise _FieldError(_wrong_type(kind).format(name), name)
     if version < 1:
-        raise _FieldError("`version` must be 1.", "version")
+        raise _FieldError(tr("`version` must be 1."), "version")
     _each([document.get("colour", "")], check_colour)
+
+
+def _wrong_type(kind: type) -> str:
+    return {
+        int: tr("`{0}` must be a whole number."),
+        bool: tr("`{0}` must be true or false."),
+        list: tr("`{0}` must be a list of quoted texts."),
+        dict: tr('`{0}` must be a table of "PREFIX" = "TARGET".'),
+        str: tr("`{0}` must be quoted text."),
+    }[kind]
 
 
 def _unknown(name: str) -> str:
     from difflib import get_close_matches
 
     if name in ("password", "api_key", "aes_key"):
-        return f"`{name}` can't be kept in this file; use the system keyring or an environment variable."
-    near = get_close_matches(name, _TYPES, 1)
-    return f"`{name}` is not a setting; " + (f"did you mean `{near[0]}`?" if near else f"use {', '.join(_TYPES)}.")
+        return tr("`{0}` can't be kept in this file; use the system keyring or an environment variable.").format(name)
+    if near := get_close_matches(name, _TYPES, 1):
+        return tr("`{0}` is not a setting; did you mean `{1}`?").format(name, near[0])
+    return tr("`{0}` is not a setting; use {1}.").format(name, ", ".join(_TYPES))
 
 
 def _each(texts: Any, read: Callable[[str], Any]) -> list[Any]:
@@ -195,18 +212,22 @@ def _each(texts: Any, read: Callable[[str], Any]) -> list[Any]:
 def _source(source: str, base: Path | None) -> str:
     location = locate(source, base)
     if location.password:
-        raise BadInputError("A source holds a password; take it out, or write ${NAME} to read it from a variable.")
+        raise BadInputError(tr("A source holds a password; take it out, or write ${NAME} to read it from a variable."))
     if location.kind == "path" and is_connection_file(location.text):
-        raise BadInputError("A saved connection can't name another one; list that one's sources instead.")
+        raise BadInputError(tr("A saved connection can't name another one; list that one's sources instead."))
     return source if location.is_local and VARIABLE.match(source) else location.source
 
 
 def _route(prefix: str, target: object, base: Path | None) -> Route:
     # A setting typed at the end of the file lands in this table, and `never_writable` must not be lost that way.
     if prefix in _TYPES:
-        raise BadInputError(f"`{prefix}` is below [routes], so it reads as a route; move it above that heading.")
+        raise BadInputError(
+            tr("`{0}` is below [routes], so it reads as a route; move it above that heading.").format(prefix)
+        )
     if not isinstance(target, str):
-        raise BadInputError(f'The route {prefix!r} must look like "PREFIX" = "TARGET", with both in quotes.')
+        raise BadInputError(
+            tr('The route {0!r} must look like "PREFIX" = "TARGET", with both in quotes.').format(prefix)
+        )
     route = make_route(prefix, target)
     return replace(route, root=expand_path(route.root, base)) if route.root else route
 

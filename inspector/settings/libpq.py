@@ -5,6 +5,7 @@ import re
 from urllib.parse import quote, unquote
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 
 _PAIR = re.compile(r"(\w+)\s*=\s*('(?:\\.|[^'\\])*'|(?:\\.|[^\s\\])*)\s*")
 _FIRST_KEYWORD = re.compile(
@@ -34,7 +35,9 @@ def clean_url(rest: str) -> str:
     login, rest = _split_login(rest)
     address, _, query = rest.partition("?")
     if "@" in address:
-        raise BadInputError("The PostgreSQL URL has an @ after its host; write @ as %40 and / as %2F in a password.")
+        raise BadInputError(
+            tr("The PostgreSQL URL has an @ after its host; write @ as %40 and / as %2F in a password.")
+        )
     user, colon, secret = login.partition(":")
     login = f"{_encoded(user)}{colon}{_encoded(secret)}@" if login else ""
     parameters = []

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from inspector.model.credentials import SecretKind
 from inspector.model.errors import InspectorError
+from inspector.model.language import tr
 from inspector.settings import libpq
 from inspector.settings.addresses import Location
 from inspector.settings.folders import config_folder
@@ -24,8 +25,10 @@ def remember(kind: SecretKind, location: Location, secret: str) -> None:
         kept = False
     if not kept:
         raise InspectorError(
-            "No system keyring is available, so the secret is kept only until the window closes;"
-            " unlock or install one, or take the secret from an environment variable."
+            tr(
+                "No system keyring is available, so the secret is kept only until the window"
+                " closes; unlock or install one, or take the secret from an environment variable."
+            )
         )
     save_private(_marker(account), b"")
 
@@ -52,7 +55,7 @@ def forget(kind: SecretKind, location: Location) -> None:
         if keyring.get_password(_SERVICE, account) is not None:
             keyring.delete_password(_SERVICE, account)
     except Exception as error:
-        raise InspectorError("The system keyring refused to delete the secret; unlock it and try again.") from error
+        raise InspectorError(tr("The system keyring refused to delete the secret; unlock it and try again.")) from error
     _marker(account).unlink(missing_ok=True)
 
 

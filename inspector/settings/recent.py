@@ -9,6 +9,7 @@ from typing import Any
 
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
+from inspector.model.language import tr
 from inspector.settings.connections import from_document, load_connection, to_document
 from inspector.settings.folders import config_folder
 from inspector.settings.saving import save_private
@@ -65,7 +66,9 @@ def _entries() -> list[dict[str, Any]]:
     try:
         document = json.loads(_path().read_bytes())
         if document["version"] > VERSION:
-            raise InspectorError(f"{_path()} was written by a newer release; upgrade, or delete that file.")
+            raise InspectorError(
+                tr("{0} was written by a newer release; upgrade, or delete that file.").format(_path())
+            )
         return [entry for entry in document["recent"] if isinstance(entry["connection"], dict)]
     except (OSError, ValueError, LookupError, TypeError):
         return []

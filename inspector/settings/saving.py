@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from inspector.model.errors import InspectorError
+from inspector.model.language import tr
 
 
 def save_private(path: Path, data: bytes) -> None:
@@ -20,4 +21,6 @@ def save_private(path: Path, data: bytes) -> None:
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
-        raise InspectorError(f"Can't save {path}: {error.strerror}; free some space or fix its permissions.") from error
+        raise InspectorError(
+            tr("Can't save {0}: {1}; free some space or fix its permissions.").format(path, error.strerror)
+        ) from error

@@ -8,6 +8,7 @@ import stat
 from pathlib import Path
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 
 _LARGEST = 1_000_000
 # UTF-32's mark starts with UTF-16's, so it comes first.
@@ -23,21 +24,23 @@ def read_typed(path: Path) -> str:
     """The text, without a byte-order mark, and with line feeds only."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
-            raise BadInputError(f"{path} is not a regular file; check the path.")
+            raise BadInputError(tr("{0} is not a regular file; check the path.").format(path))
         with path.open("rb") as file:
             data = file.read(_LARGEST + 1)
     except OSError as error:
-        raise BadInputError(f"Can't read {path}: {error.strerror}; check the path.") from error
+        raise BadInputError(tr("Can't read {0}: {1}; check the path.").format(path, error.strerror)) from error
     if len(data) > _LARGEST:
-        raise BadInputError(f"{path} is over 1 MB, too large for a settings file; check the path.")
+        raise BadInputError(tr("{0} is over 1 MB, too large for a settings file; check the path.").format(path))
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise BadInputError(f"Line {line} of {path} is not UTF-8 text; save the file as UTF-8.") from None
+        raise BadInputError(
+            tr("Line {0} of {1} is not UTF-8 text; save the file as UTF-8.").format(line, path)
+        ) from None
     if "\0" in text:
-        raise BadInputError(f"Line 1 of {path} is not UTF-8 text; save the file as UTF-8.")
+        raise BadInputError(tr("Line 1 of {0} is not UTF-8 text; save the file as UTF-8.").format(path))
     return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
 
@@ -52,7 +55,9 @@ def read_env(path: Path) -> tuple[dict[str, str], list[str]]:
         if binding.error:
             text = binding.original.string
             line = binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")
-            problems.append(f"Line {line} of {path} can't be read; write it as NAME=value, and close its quotes.")
+            problems.append(
+                tr("Line {0} of {1} can't be read; write it as NAME=value, and close its quotes.").format(line, path)
+            )
         elif binding.key and binding.value is not None:
             known = {**os.environ, **values}
             values[binding.key] = "".join(part.resolve(known) for part in parse_variables(binding.value))

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.settings.addresses import VARIABLE, Location, locate
 from inspector.settings.typed import read_env
 
@@ -27,9 +28,12 @@ class Variables:
         if value := self.get(name):
             return value
         if self._read[1]:
-            raise BadInputError(f"{name} is not set. {self._read[1][0]}")
-        where = f"{self._file} or in the environment" if self._file else "the environment"
-        raise BadInputError(f"The variable {name} is not set; set it in {where}.")
+            raise BadInputError(tr("{0} is not set. {1}").format(name, self._read[1][0]))
+        if self._file:
+            raise BadInputError(
+                tr("The variable {0} is not set; set it in {1} or in the environment.").format(name, self._file)
+            )
+        raise BadInputError(tr("The variable {0} is not set; set it in the environment.").format(name))
 
     def locate(self, source: str) -> Location:
         location = locate(source)
@@ -49,7 +53,9 @@ class Variables:
         location = locate(self.need(name), base)
         if location.kind == "variable" or (location.is_local and not os.path.lexists(location.text)):
             # The value may be a secret of some other kind, so it isn't shown.
-            raise BadInputError(f"{name} holds neither a database URL nor the path of an existing file; check it.")
+            raise BadInputError(
+                tr("{0} holds neither a database URL nor the path of an existing file; check it.").format(name)
+            )
         return location
 
 

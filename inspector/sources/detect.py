@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
+from inspector.model.opening import ChoiceError
 from inspector.sources.database import Database, Table
 from inspector.sources.postgres.layout import PostgresLayout
 from inspector.sources.sql.rows import Layout
@@ -38,7 +40,9 @@ def survey(database: Database, tables: Sequence[Table] | None = None) -> list[Fo
     if any(table.has("thread_id", "thread_ts") for table in tables):
         raise _too_old(database)
     raise SourceError(
-        f"{database.label} has no LangGraph tables; give the database that your checkpointer or Store writes to."
+        tr("{0} has no LangGraph tables; give the database that your checkpointer or Store writes to.").format(
+            database.label
+        )
     )
 
 
@@ -55,23 +59,34 @@ def choose(
     if schema is not None and database.dialect == "postgres":
         others, found = found, [entry for entry in found if entry.schema == schema]
         if not found:
-            raise SourceError(f"Schema {schema!r} of {database.label} has no LangGraph tables; try {_names(others)}.")
+            raise SourceError(
+                tr("Schema {0!r} of {1} has no LangGraph tables; try {2}.").format(
+                    schema, database.label, _names(others)
+                )
+            )
     layouts = [entry.layout for entry in found if entry.layout]
     stores = [table for entry in found for table in entry.stores]
     if len(layouts) > 1 or len({table.schema for table in stores}) > 1:
-        raise SourceError(
-            f"{database.label} has LangGraph tables in several schemas; choose {_names(found)} with --schema."
+        raise ChoiceError(
+            tr("{0} has LangGraph tables in several schemas; choose {1} with --schema.").format(
+                database.label, _names(found)
+            )
         )
     names = ", ".join(repr(table.name) for table in stores)
     if store_table is not None and stores:
         stores = [table for table in stores if table.name == store_table]
         if not stores:
-            raise SourceError(f"{database.label} has no Store table {store_table!r}; it has {names}.")
+            raise SourceError(
+                tr("{0} has no Store table {1!r}; it has {2}.").format(database.label, store_table, names)
+            )
     if len(stores) > 1:
         # The third-party Store makes its table as soon as it is constructed, so empty ones are often left over.
         stores = [table for table in stores if database.query(f"SELECT 1 FROM {table.sql} LIMIT 1")] or stores[:1]
     if len(stores) > 1:
-        raise SourceError(f"{database.label} has several Store tables; choose one of {names} with --store-table.")
+        raise ChoiceError(
+            tr("{0} has several Store tables; choose one of {1} with --store-table.").format(database.label, names),
+            "store_table",
+        )
     return layouts[0] if layouts else None, stores[0] if stores else None
 
 
@@ -98,11 +113,13 @@ def _is_store(database: Database, table: Table) -> bool:
 
 
 def _names(found: Sequence[Found]) -> str:
-    return " or ".join(repr(entry.schema) for entry in found)
+    return tr(" or ").join(repr(entry.schema) for entry in found)
 
 
 def _too_old(database: Database) -> SourceError:
     return SourceError(
-        f"{database.label} has the mid-2024 thread_ts layout, which is not supported;"
-        " open a database written by LangGraph 0.2 or later."
+        tr(
+            "{0} has the mid-2024 thread_ts layout, which is not supported; open a database"
+            " written by LangGraph 0.2 or later."
+        ).format(database.label)
     )

@@ -8,6 +8,8 @@ from pathlib import Path
 from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
+from inspector.model.opening import LoginError
 from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
 from inspector.settings import libpq, passwords
@@ -47,7 +49,7 @@ def open_database(location: Location, source: str, cancellation: Cancellation) -
     """The caller closes it. A PostgreSQL server has accepted the login when this returns."""
     if location.kind != "postgres":
         if location.text.endswith(".pckl"):
-            raise SourceError(sniffing.DEV_SERVER_ADVICE)
+            raise SourceError(sniffing.dev_server_advice())
         if not os.path.isfile(location.text):
             raise _missing(location, source)
         return SqliteDatabase(Path(location.text), cancellation)
@@ -61,9 +63,12 @@ def open_database(location: Location, source: str, cancellation: Cancellation) -
         database.query("SELECT 1")
     except SourceError as error:
         database.close()
-        if "refused the password" in str(error) or "wants a password" in str(error):
-            raise CredentialError(str(error), "password", source, location.label) from None
-        raise
+        # The driver's own words, since ours may be in another language.
+        said = str(error.__context__)
+        refused = "password authentication failed" in said or "SASL authentication failed" in said
+        if refused or "no password supplied" in said:
+            raise CredentialError(str(error), "password", source, location.label, refused) from None
+        raise LoginError(str(error)) from None
     return database
 
 
@@ -78,7 +83,7 @@ class _Opener:
         for source in self._connection.sources:
             given.setdefault(self._variables.locate(source), source)
         if sum(location.kind == "server" for location in given) > 1:
-            raise SourceError("Several Agent Servers were given; open one of them at a time.")
+            raise SourceError(tr("Several Agent Servers were given; open one of them at a time."))
         self._sources.local_paths += (location.text for location in given if location.is_local)
         folders = [location for location in given if location.is_local and os.path.isdir(location.text)]
         seen = set()
@@ -94,13 +99,15 @@ class _Opener:
             if route.root and os.path.isdir(route.root):
                 self._add_workspace(Path(route.root))
             elif route.root:
-                self._sources.warnings.append(f"The route {route.prefix!r} leads to {route.root}, which is no folder.")
+                self._sources.warnings.append(
+                    tr("The route {0!r} leads to {1}, which is no folder.").format(route.prefix, route.root)
+                )
 
     def _add_database(self, location: Location, source: str) -> None:
         if location.kind == "server":
             return self._add_server(location, source)
         if location.kind in ("disk", "threads"):
-            raise SourceError(f"There is no folder {location.text}; check the path.")
+            raise SourceError(tr("There is no folder {0}; check the path.").format(location.text))
         database = open_database(location, source, self._sources.cancellation)
         self._sources.closing.callback(database.close)
         layout, table = choose(database, self._connection.schema, self._connection.store_table, location.schema)
@@ -126,7 +133,7 @@ class _Opener:
     def _add_folder(self, location: Location) -> None:
         folder = Path(location.text)
         if folder.name == sniffing.DEV_SERVER_FOLDER:
-            raise SourceError(sniffing.DEV_SERVER_ADVICE)
+            raise SourceError(sniffing.dev_server_advice())
         undecided = location.kind == "path" and self._sources.checkpoints is None
         if location.kind == "threads" or (undecided and sniffing.is_thread_folder(folder)):
             self._add_thread_folder(location)
@@ -151,7 +158,9 @@ class _Opener:
                 self._set_store(SqlStore(database, table), location.source)
         elif stores:
             self._sources.warnings.append(
-                f"{len(stores)} files in {folder.label} hold a Store, so none is open; add one of them as a source."
+                tr("{0} files in {1} hold a Store, so none is open; add one of them as a source.").format(
+                    len(stores), folder.label
+                )
             )
 
     def _add_workspace(self, folder: Path) -> None:
@@ -165,13 +174,21 @@ class _Opener:
 
     def _set_checkpoints(self, checkpoints: Checkpoints, source: str) -> None:
         if self._sources.checkpoints:
-            raise _twice("checkpointer", self._sources.checkpoints.label, checkpoints.label)
+            raise SourceError(
+                tr("Both {0} and {1} hold a checkpointer; open one of them at a time.").format(
+                    self._sources.checkpoints.label, checkpoints.label
+                )
+            )
         self._sources.checkpoints = checkpoints
         self._sources.given_by["state"] = source
 
     def _set_store(self, store: Store, source: str) -> None:
         if self._sources.store:
-            raise _twice("Store", self._sources.store.label, store.label)
+            raise SourceError(
+                tr("Both {0} and {1} hold a Store; open one of them at a time.").format(
+                    self._sources.store.label, store.label
+                )
+            )
         self._sources.store = store
         self._sources.given_by["store"] = source
 
@@ -188,24 +205,22 @@ def _with_real_root(route: Route) -> Route:
 def _advice(folder: Path) -> str | None:
     """For a folder that was opened as a workspace, but may have been meant as more."""
     if (folder / sniffing.DEV_SERVER_FOLDER).is_dir():
-        return sniffing.DEV_SERVER_ADVICE
+        return sniffing.dev_server_advice()
     for path in islice(sniffing.files_near(folder), _FILES_GLANCED_AT):
         if sniffing.is_sqlite(path) and sniffing.holds_checkpointer(path):
-            return (
-                f"{folder.name} is open as a workspace, but holds the checkpointer {path.relative_to(folder)};"
-                " to see its threads, add that file as a source, or open the folder as a project."
-            )
+            return tr(
+                "{0} is open as a workspace, but holds the checkpointer {1}; to see its threads,"
+                " add that file as a source, or open the folder as a project."
+            ).format(folder.name, path.relative_to(folder))
     return None
 
 
 def _missing(location: Location, source: str) -> SourceError:
     if os.path.lexists(location.text):
-        return SourceError(f"{location.text} is neither a regular file nor a folder; check the path.")
+        return SourceError(tr("{0} is neither a regular file nor a folder; check the path.").format(location.text))
     if "@" in source and ":" in source.rpartition("@")[0]:
         # It may be a URL without its scheme, in which a password can't be told from the rest.
-        return SourceError(f"…@{source.rpartition('@')[2]} is no file; start a database URL with postgresql://.")
-    return SourceError(f"There is no file or folder {mask_address(source.strip())}; check the path.")
-
-
-def _twice(kind: str, first: str, second: str) -> SourceError:
-    return SourceError(f"Both {first} and {second} hold a {kind}; open one of them at a time.")
+        return SourceError(
+            tr("…@{0} is no file; start a database URL with postgresql://.").format(source.rpartition("@")[2])
+        )
+    return SourceError(tr("There is no file or folder {0}; check the path.").format(mask_address(source.strip())))

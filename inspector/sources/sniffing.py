@@ -9,6 +9,7 @@ from pathlib import Path
 
 from inspector.model.address import Place
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.detect import survey
 from inspector.sources.sqlite.database import SqliteDatabase
@@ -16,10 +17,7 @@ from inspector.sources.sqlite.database import SqliteDatabase
 DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 DEV_SERVER_FOLDER = ".langgraph_api"
 DEV_SERVER_URL = "http://127.0.0.1:2024"
-DEV_SERVER_ADVICE = (
-    f"The memories of `langgraph dev` are pickles in {DEV_SERVER_FOLDER}, which are never loaded;"
-    f" start `langgraph dev`, and open the address that it prints (usually {DEV_SERVER_URL})."
-)
+
 
 _SMALLEST_PAGE = 512
 _SIDECARS = ("-wal", "-shm", "-journal")
@@ -37,6 +35,13 @@ class QuietDatabase(SqliteDatabase):
         connection = sqlite3.connect(f"{Path(self.address).as_uri()}?immutable=1", uri=True, check_same_thread=False)
         connection.text_factory = lambda data: data.decode("utf-8", "replace")
         return connection
+
+
+def dev_server_advice() -> str:
+    return tr(
+        "The memories of `langgraph dev` are pickles in {0}, which are never loaded;"
+        " start `langgraph dev`, and open the address that it prints (usually {1})."
+    ).format(DEV_SERVER_FOLDER, DEV_SERVER_URL)
 
 
 def is_sqlite(path: Path) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from inspector.model.errors import SourceError
 from inspector.model.files import Snapshot
+from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.threads import Opening, State, Thread, ThreadLog, ThreadOrder, no_such_thread
 from inspector.sources.cancellation import Cancellation
@@ -133,7 +134,7 @@ class ThreadFolder:
             threads = SqlCheckpoints(found.layout, None, self._cancellation).threads().rows if found.layout else ()
             return _Listing(stamp, threads, bool(found.stores))
         except SourceError as error:
-            return _Listing(stamp, problem=f"The threads of one file are left out: {error}")
+            return _Listing(stamp, problem=tr("The threads of one file are left out: {0}").format(error))
         finally:
             database.close()
 
@@ -144,7 +145,7 @@ class ThreadFolder:
             try:
                 layout = survey(database)[0].layout
                 if layout is None:
-                    raise SourceError(f"{path} no longer holds a checkpointer; open the folder again.")
+                    raise SourceError(tr("{0} no longer holds a checkpointer; open the folder again.").format(path))
             except BaseException:
                 database.close()
                 del self._stops[path]

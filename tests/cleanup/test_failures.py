@@ -16,7 +16,8 @@ from inspector.api import cleanup
 from inspector.cleanup.undo_file import BATCH, UndoFile
 from inspector.model.cleanup import Expired, Ticks
 from inspector.model.errors import SourceError
-from tests.cleanup.stores import last, opened
+from tests.cleanup.stores import last, opened, run_sql
+from tests.support.agents import Agent, write
 
 ROOT = Path(__file__).parents[2]
 
@@ -97,7 +98,7 @@ def test_a_full_disk_stops_the_purge_before_unsaved_rows_go(ttl_bench, cli, monk
         result = cli("purge", ttl_bench.source, "--yes")
     assert result.exit_code == 2
     assert "No space left on device" in result.stderr
-    assert "Deleted before that: 2 items" in result.stderr
+    assert "Deleted before that: 2 of 5" in result.stderr
     assert len(ttl_bench.names()) == 4
     undo_everything(cli, ttl_bench)
     assert ttl_bench.dump() == original
@@ -157,3 +158,11 @@ def test_a_file_that_has_gone_is_not_created(sqlite_bench):
         with pytest.raises(SourceError, match="check that it exists"):
             last(cleanup.apply(sources, preview.id, Ticks()))
     assert not os.path.exists(sqlite_bench.source)
+
+
+def test_a_folder_of_thread_databases_says_what_to_open(sqlite_storage, cli, tmp_path):
+    Agent(sqlite_storage).run(write("/a.md", "a"))
+    (tmp_path / "threads").mkdir()
+    run_sql(sqlite_storage.checkpoints_source, "VACUUM INTO ?", str(tmp_path / "threads/t.db"))
+    refused = cli("delete-threads", f"threads:{tmp_path / 'threads'}", "--thread", "t", "--yes")
+    assert (refused.exit_code, "open the one file that holds it" in refused.stderr) == (2, True)

@@ -5,11 +5,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from inspector.model.address import StoreAddress
-from inspector.model.cleanup import ChosenItems, Expired
+from inspector.model.cleanup import ChosenItems, Expired, WholeNamespace
 from inspector.model.subjects import Entry, Moment
 from inspector.ui.cleanup import open_cleanup, preview_deletion, put_back
 from inspector.ui.state import Selection
-from tests.cleanup.stores import INDEX, dump, open_bench
+from tests.cleanup.stores import INDEX, delete, dump, open_bench, opened
 from tests.support.agents import Agent, edit, write
 
 NOTE = StoreAddress(("users", "a"), "/note.md")
@@ -232,3 +232,19 @@ def test_put_back_a_version_from_the_history(window, sqlite_storage):
         press(window, step)
     says(window, "Saved")
     assert sqlite_storage.store.get(address.namespace, address.key).value["content"] == "first\n"
+
+
+def test_undo_into_a_replaced_file_waits_for_the_user_to_be_sure(window, bench):
+    bench.put("n", "k")
+    with opened(bench.source) as sources:
+        delete(sources, WholeNamespace(("n",)))
+    bench.put("from.elsewhere", "k", updated_ago=9)
+    window.open(bench.source)
+    window.click("Clean up")
+    changes = window.find("Changes")
+    changes.opened.emit(changes.rows[0])
+    says(window, "holds a different database")
+    assert not window.dialog().ok.isEnabled()
+    for step in ("I am sure that it is the same database", "Undo"):
+        press(window, step)
+    says(window, "Undid the change to 1 item.")

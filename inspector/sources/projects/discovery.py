@@ -12,6 +12,7 @@ from typing import Any
 
 from inspector.model.address import Place
 from inspector.model.errors import InspectorError, SourceError
+from inspector.model.language import tr
 from inspector.model.projects import Graph, Offer, Project
 from inspector.settings.addresses import locate
 from inspector.settings.connections import DEFAULT_NAME, load_connection
@@ -29,7 +30,7 @@ _MOST_ENTRIES = 50_000
 
 def discover(folder: Path, cancellation: Cancellation) -> Project:
     if not folder.is_dir():
-        raise SourceError(f"There is no folder {folder}; give the project's own folder.")
+        raise SourceError(tr("There is no folder {0}; give the project's own folder.").format(folder))
     return _Survey(folder.resolve(), cancellation).project()
 
 
@@ -46,10 +47,10 @@ class _Survey:
         graphs, env_file = self._langgraph_json()
         offers = [*self._saved(), *self._databases(), *self._addresses(env_file)]
         if self._dev_server:
-            self._notes.append(sniffing.DEV_SERVER_ADVICE)
+            self._notes.append(sniffing.dev_server_advice())
         if (graphs or self._dev_server) and not any(offer.kind == "server" for offer in offers):
             url = sniffing.DEV_SERVER_URL
-            offers.append(Offer("server", url, url, "where `langgraph dev` usually listens", ("state", "store")))
+            offers.append(Offer("server", url, url, tr("where `langgraph dev` usually listens"), ("state", "store")))
         return Project(
             folder=str(self._folder),
             name=self._folder.name or str(self._folder),
@@ -78,7 +79,9 @@ class _Survey:
                     elif entry.is_dir(follow_symlinks=False) and not _SKIPPED.fullmatch(entry.name):
                         folders.append(path)
         if folders:
-            self._notes.append(f"Only the nearest {_MOST_ENTRIES:,} files were looked at; open a smaller folder.")
+            self._notes.append(
+                tr("Only the nearest {0:,} files were looked at; open a smaller folder.").format(_MOST_ENTRIES)
+            )
 
     def _short(self, path: Path) -> str:
         return path.relative_to(self._folder).as_posix() if path.is_relative_to(self._folder) else str(path)
@@ -106,7 +109,9 @@ class _Survey:
             config = json.loads(read_typed(path))
             return config if isinstance(config, dict) else {}
         except json.JSONDecodeError as error:
-            self._notes.append(f"Line {error.lineno} of {path} is not valid JSON, so its graphs are left out.")
+            self._notes.append(
+                tr("Line {0} of {1} is not valid JSON, so its graphs are left out.").format(error.lineno, path)
+            )
         except (InspectorError, RecursionError) as error:
             self._notes.append(str(error))
         return {}
@@ -120,8 +125,10 @@ class _Survey:
                     self._notes += [str(error)] if path.name == DEFAULT_NAME else []
                     continue
                 opens = ", ".join(locate(source).label for source in saved.sources)
-                key = f", sending the key in {saved.api_key_env}" if saved.api_key_env else ""
-                yield Offer("saved", str(path), self._short(path), f"a saved connection to {opens}{key}")
+                reason = tr("a saved connection to {0}").format(opens)
+                if saved.api_key_env:
+                    reason = tr("a saved connection to {0}, sending the key in {1}").format(opens, saved.api_key_env)
+                yield Offer("saved", str(path), self._short(path), reason)
 
     def _databases(self) -> list[Offer]:
         found: dict[Path, tuple[Place, ...]] = {}
@@ -134,12 +141,13 @@ class _Survey:
                 self._notes.append(str(error))
         offers = []
         for folder, paths in self._thread_folders([path for path in found if "state" in found[path]]).items():
-            reason = f"{len(paths):,} checkpointers, as one list of threads"
+            reason = tr("{0:,} checkpointers, as one list of threads").format(len(paths))
             offers.append(Offer("threads", f"threads:{folder}", f"{self._short(folder)}/", reason, ("state",)))
             found = {path: places for path, places in found.items() if path not in paths}
         for path, places in found.items():
-            tables = " and ".join("checkpointer" if place == "state" else "Store" for place in places)
-            offers.append(Offer("database", str(path), self._short(path), f"has {tables} tables", places))
+            reason = tr("has checkpointer tables") if "state" in places else tr("has Store tables")
+            reason = tr("has checkpointer and Store tables") if len(places) > 1 else reason
+            offers.append(Offer("database", str(path), self._short(path), reason, places))
         # An offer is chosen only if nothing else could fill its places: several are for the user to decide between.
         serious = [offer for offer in offers if not self._is_sample(self._folder / offer.label / "-")] or offers
         rivals = {offer: sum(bool({*offer.gives} & {*other.gives}) for other in serious) - 1 for offer in serious}
@@ -168,7 +176,7 @@ class _Survey:
         for name, value in values.items():
             with suppress(InspectorError):
                 location = locate(value, env_file.parent)
-                reason = f"{name} in {self._short(env_file)}"
+                reason = tr("{0} in {1}").format(name, self._short(env_file))
                 if not name.isidentifier():
                     continue
                 if location.kind == "postgres":
@@ -190,13 +198,14 @@ class _Survey:
             if file.suffix == ".py" and not self._is_sample(file):
                 for root, line in backend_roots(file, self._folder):
                     if os.path.isdir(root):
-                        reasons.setdefault(root, f"the root of a disk backend in {self._short(file)}, line {line}")
+                        reason = tr("the root of a disk backend in {0}, line {1}").format(self._short(file), line)
+                        reasons.setdefault(root, reason)
         if not reasons:
             with suppress(OSError):
                 named = (path for path in sorted(self._folder.iterdir()) if _WORKSPACES.fullmatch(path.name.lower()))
-                reasons = dict.fromkeys(filter(Path.is_dir, named), "a guess from its name")
+                reasons = dict.fromkeys(filter(Path.is_dir, named), tr("a guess from its name"))
         chosen = {root for root in reasons if root.resolve().is_relative_to(self._folder)}
-        reasons.setdefault(self._folder, "the whole project folder")
+        reasons.setdefault(self._folder, tr("the whole project folder"))
         return [
             Offer("workspace", f"disk:{root}", self._folder_label(root), reason, ("disk",), root in chosen)
             for root, reason in reasons.items()

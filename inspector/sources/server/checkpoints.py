@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from inspector.formats.messages import as_list, read_message
 from inspector.model.errors import NotFoundError
 from inspector.model.files import Snapshot, changes_between
+from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.threads import (
     Opening,
@@ -17,7 +18,7 @@ from inspector.model.threads import (
 )
 from inspector.sources.cache import StampedCache
 from inspector.sources.server.client import Client, ReplyError, record, records
-from inspector.sources.server.history import BAD_FILES, HistoryReader, Json, files_of, id_of, step_of, thread_path
+from inspector.sources.server.history import HistoryReader, Json, bad_files, files_of, id_of, step_of, thread_path
 from inspector.sources.server.listing import Entry, Listing
 
 _LOGS_KEPT = 8
@@ -65,7 +66,7 @@ class ServerCheckpoints:
             saved = self._state(thread_id, id_of(state))
         files = files_of(state)
         pending = () if saved is state else changes_between(files_of(saved) or {}, files or {})
-        return Snapshot(id_of(state), step_of(state), files or {}, pending, (BAD_FILES,) if files is None else ())
+        return Snapshot(id_of(state), step_of(state), files or {}, pending, (bad_files(),) if files is None else ())
 
     def state(self, thread_id: str, at: str | None = None) -> State:
         state = self._state(thread_id, at)
@@ -90,7 +91,7 @@ class ServerCheckpoints:
         if at is None:
             now = self._client.get(thread_path(thread_id, "state"), dict)
             if not id_of(now):
-                raise NotFoundError(f"Nothing has run on thread {thread_id!r} yet, so it has no state.")
+                raise NotFoundError(tr("Nothing has run on thread {0!r} yet, so it has no state.").format(thread_id))
             return now
         # An id that the main agent doesn't have gives an empty state, and no error.
         state = self._state_in(thread_id, "", at)

@@ -14,6 +14,7 @@ import httpx
 
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import BadInputError, SourceError
+from inspector.model.language import tr
 from inspector.model.secrets import MASK, mask_address
 from inspector.model.text import one_line
 from inspector.settings.addresses import Location
@@ -52,10 +53,9 @@ class Client:
         self.is_local = _is_loopback(urlsplit(location.text).hostname or "")
         self._source = source
         self._key = api_key = (api_key or "").strip() or None
-        self._where = f"The Agent Server at {self.label}"
         self._watched: dict[str, tuple[float, Any]] = {}
         if api_key and not (api_key.isascii() and api_key.isprintable()):
-            raise BadInputError("The API key holds characters that no key has; copy it again.")
+            raise BadInputError(tr("The API key holds characters that no key has; copy it again."))
         try:
             self._http = httpx.Client(
                 base_url=location.text,
@@ -66,7 +66,9 @@ class Client:
             )
         except (httpx.InvalidURL, ValueError, OSError, ImportError) as error:
             said = mask_address(str(error))
-            raise SourceError(f"Can't reach {self.label}: {said}; check the address and any proxy variables.") from None
+            raise SourceError(
+                tr("Can't reach {0}: {1}; check the address and any proxy variables.").format(self.label, said)
+            ) from None
 
     def get(self, path: str, shape: type[T], **parameters: str) -> T:
         return self._ask(partial(self._http.get, path, params=parameters), path, shape)
@@ -95,7 +97,9 @@ class Client:
         return answer
 
     def unexpected(self, path: str) -> ReplyError:
-        return ReplyError(f"{self.label} doesn't answer {path} as an Agent Server does; check the address.")
+        return ReplyError(
+            tr("{0} doesn't answer {1} as an Agent Server does; check the address.").format(self.label, path)
+        )
 
     def close(self) -> None:
         self._http.close()
@@ -125,13 +129,17 @@ class Client:
                     return reply
                 pause = max(pause, asked_seconds)
             except (httpx.TimeoutException, TimeoutError):
-                raise SourceError(f"{self._where} didn't answer in time; check it, and try again.") from None
+                raise SourceError(
+                    tr("The Agent Server at {0} didn't answer in time; check it, and try again.").format(self.label)
+                ) from None
             except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
                 # A server that was never there won't appear within seconds, but a connection may well drop.
                 if pause is None or isinstance(error, httpx.ConnectError | httpx.InvalidURL | UnicodeError):
                     reason = self._safe(str(error) or type(error).__name__)
                     raise SourceError(
-                        f"Can't reach the Agent Server at {self.label}: {reason}; check that it is running there."
+                        tr("Can't reach the Agent Server at {0}: {1}; check that it is running there.").format(
+                            self.label, reason
+                        )
                     ) from None
             deadline = time.monotonic() + pause
             while time.monotonic() < deadline:
@@ -150,22 +158,45 @@ class Client:
         status = reply.status_code
         if status in (401, 403):
             if self._key is None:
-                said = f"wants an API key ({status}); give one in the Open dialog, or name its variable: --api-key-env."
+                said = tr(
+                    "The Agent Server at {0} wants an API key ({1}); give one in the Open dialog, or name its"
+                    " variable: --api-key-env."
+                ).format(self.label, status)
             elif status == 401:
-                said = "refused the API key (401); check that it is whole, and meant for this server."
+                said = tr(
+                    "The Agent Server at {0} refused the API key (401); check that it is whole, and meant for this"
+                    " server."
+                ).format(self.label)
             else:
-                said = f"refused the API key access to {path} (403); use a key that may read it."
-            return CredentialError(f"{self._where} {said}", "api_key", self._source, self.label)
+                said = tr(
+                    "The Agent Server at {0} refused the API key access to {1} (403); use a key that may read it."
+                ).format(self.label, path)
+            return CredentialError(said, "api_key", self._source, self.label, refused=self._key is not None)
         if status == 429:
-            return SourceError(f"{self._where} is limiting requests (429), even after retries; try again in a while.")
+            return SourceError(
+                tr(
+                    "The Agent Server at {0} is limiting requests (429), even after retries; try again in a while."
+                ).format(self.label)
+            )
         if status in _TRANSIENT:
-            return SourceError(f"{self._where} is unavailable ({status}), even after retries; try again in a while.")
+            return SourceError(
+                tr("The Agent Server at {0} is unavailable ({1}), even after retries; try again in a while.").format(
+                    self.label, status
+                )
+            )
         if reply.is_redirect:
             target = self._safe(reply.headers.get("location", "").partition("?")[0])
             return SourceError(
-                f"{self._where} redirects to {target}, which is not followed; open that address instead."
+                tr(
+                    "The Agent Server at {0} redirects to {1}, which is not followed; open that address instead."
+                ).format(self.label, target)
             )
-        return ReplyError(f"{self._where} answered {path} with {status} ({self._detail(reply)}); see its log.", status)
+        return ReplyError(
+            tr("The Agent Server at {0} answered {1} with {2} ({3}); see its log.").format(
+                self.label, path, status, self._detail(reply)
+            ),
+            status,
+        )
 
     def _detail(self, reply: httpx.Response) -> str:
         try:

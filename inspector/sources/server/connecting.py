@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.settings.addresses import Location
 from inspector.sources.opened import Sources
 from inspector.sources.server.checkpoints import ServerCheckpoints
@@ -24,12 +25,18 @@ def connect(
     no_store = _refusal(store.first_page)
     if no_threads and no_store:
         if isinstance(no_threads, ReplyError) and no_threads.status in (404, 405, 501):
-            raise SourceError(f"{client.label} answers, but not as an Agent Server does; check the address.")
+            raise SourceError(
+                tr("{0} answers, but not as an Agent Server does; check the address.").format(client.label)
+            )
         raise no_threads
-    if no_threads or no_store:
-        sources.warnings.append(f"Its {'threads are' if no_threads else 'Store is'} left out. {no_threads or no_store}")
+    if no_threads:
+        sources.warnings.append(tr("Its threads are left out. {0}").format(no_threads))
+    if no_store:
+        sources.warnings.append(tr("Its Store is left out. {0}").format(no_store))
     if api_key and not client.is_local and location.text.startswith("http://"):
-        sources.warnings.append(f"The API key goes to {client.label} unencrypted; use https:// if it offers that.")
+        sources.warnings.append(
+            tr("The API key goes to {0} unencrypted; use https:// if it offers that.").format(client.label)
+        )
     return None if no_threads else ServerCheckpoints(client, listing), None if no_store else store
 
 

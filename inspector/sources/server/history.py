@@ -10,6 +10,7 @@ from inspector.formats.messages import as_list, read_call, read_message
 from inspector.formats.times import read_time
 from inspector.model.errors import Problem
 from inspector.model.files import File, changes_between
+from inspector.model.language import tr
 from inspector.model.messages import Message
 from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog, no_such_thread
 from inspector.sources.server.client import Client, ReplyError, record, records
@@ -18,7 +19,7 @@ STATES_PER_PAGE = 50
 _NEWEST_FIRST = 4
 # These start no subagent, so there is no need to ask whether they did.
 _PLAIN_TOOLS = {"ls", "read_file", "write_file", "edit_file", "delete", "glob", "grep", "execute", "write_todos"}
-BAD_FILES = Problem("unreadable", "The `files` channel doesn't map paths to files.")
+
 
 Json = dict[str, Any]
 
@@ -42,6 +43,10 @@ def files_of(state: Json) -> dict[str, File] | None:
     """None if the channel holds something else."""
     files = record(state.get("values")).get("files") or {}
     return {path: state_file(path, value) for path, value in files.items()} if isinstance(files, dict) else None
+
+
+def bad_files() -> Problem:
+    return Problem("unreadable", tr("The `files` channel doesn't map paths to files."))
 
 
 def states(client: Client, thread_id: str, ns: str = ROOT, first: int | None = None) -> Iterator[Json]:
@@ -99,7 +104,9 @@ class HistoryReader:
                 try:
                     self._read_agent(subagent)
                 except ReplyError as error:
-                    problem = Problem("incomplete", f"The steps inside a tool call or subagent are left out: {error}")
+                    problem = Problem(
+                        "incomplete", tr("The steps inside a tool call or subagent are left out: {0}").format(error)
+                    )
                     fresh[checkpoint_id] = step._replace(checkpoint=replace(step.checkpoint, problems=(problem,)))
         self._agents[ns] = known | fresh
 
@@ -117,7 +124,7 @@ class HistoryReader:
             tasks=tuple(sorted((task for task, raw in zip(tasks, given, strict=True) if _ran(raw)), key=_order)),
             messages=tuple(map(self._message, as_list(record(state.get("values")).get("messages")))),
             stores_files=True,
-            problems=(BAD_FILES,) if files is None else (),
+            problems=(bad_files(),) if files is None else (),
         )
         subagents = filter(None, (_subagent(raw, task, ns) for task, raw in zip(tasks, given, strict=True)))
         shared = {path: self._files.setdefault(file, file) for path, file in (files or {}).items()}
@@ -158,7 +165,7 @@ def _linked(steps: Mapping[str, _Step]) -> Iterator[Checkpoint]:
         parent = steps.get(checkpoint.parent_id or "")
         problems = checkpoint.problems
         if checkpoint.parent_id and parent is None:
-            gap = f"The history is incomplete: the server no longer has checkpoint {checkpoint.parent_id}."
+            gap = tr("The history is incomplete: the server no longer has checkpoint {0}.").format(checkpoint.parent_id)
             problems += (Problem("incomplete", gap),)
         messages = tuple(message for message in checkpoint.messages if id(message) not in seen)
         seen.update(map(id, messages))

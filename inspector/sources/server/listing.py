@@ -9,6 +9,7 @@ from typing import Any
 
 from inspector.formats.messages import title_of
 from inspector.formats.times import read_time
+from inspector.model.language import tr
 from inspector.model.threads import Opening, Thread
 from inspector.sources.server.client import Client, ReplyError, record, records
 from inspector.sources.server.history import Json, id_of, states, step_of, thread_path
@@ -19,10 +20,6 @@ COUNTED_THREADS = 200
 COUNTED_STEPS = 200
 _NEWEST = 25
 _FIELDS = ["thread_id", "updated_at", "status"]
-_ESTIMATED = (
-    "Some threads' checkpoint counts are inferred from their last step, and leave out other branches:"
-    " an Agent Server doesn't count them. A thread's history is always complete."
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,8 +115,12 @@ class Listing:
         return Thread(entry.thread_id, id_of(head), count, entry.updated_at), opening
 
     def _warn(self) -> None:
-        if _ESTIMATED not in self._warnings:
-            self._warnings.append(_ESTIMATED)
+        warning = tr(
+            "Some threads' checkpoint counts are inferred from their last step, and leave out other branches:"
+            " an Agent Server doesn't count them. A thread's history is always complete."
+        )
+        if warning not in self._warnings:
+            self._warnings.append(warning)
 
     def _search(self, **body: Any) -> list[Entry]:
         try:

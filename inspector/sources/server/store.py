@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from inspector.formats.files import stored_file
 from inspector.formats.times import read_time
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, is_within
 from inspector.sources.cache import StampedCache
 from inspector.sources.server.client import Client, ReplyError, record
@@ -17,7 +18,6 @@ from inspector.sources.server.listing import Listing
 
 T = TypeVar("T")
 
-NO_EXPIRY = "Expiry is unavailable, since an Agent Server doesn't tell it; open the database behind it to see that."
 ITEMS_PER_PAGE = 500
 _WATCHED_ITEMS = 100
 _ATTEMPTS = 4
@@ -47,7 +47,7 @@ class ServerStore:
 
     def items(self, query: ItemQuery, offset: int = 0, limit: int | None = None) -> Iterator[Item]:
         if query.expired_only:
-            raise SourceError(NO_EXPIRY)
+            raise SourceError(_no_expiry())
         self._warn()
         if not _is_possible(query.namespace):
             return iter(())
@@ -83,8 +83,8 @@ class ServerStore:
         return self._search((), 0, _WATCHED_ITEMS)
 
     def _warn(self) -> None:
-        if NO_EXPIRY not in self._warnings:
-            self._warnings.append(NO_EXPIRY)
+        if _no_expiry() not in self._warnings:
+            self._warnings.append(_no_expiry())
 
     def _look(self) -> Hashable:
         """Exact for a small Store. A larger one counts as changed after each run, and now and then."""
@@ -112,7 +112,9 @@ class ServerStore:
                 received += len(page)
             if received == len(found):
                 return [found[identity] for identity in sorted(found)]
-        raise SourceError(f"The Store at {self.label} kept changing while it was listed; choose a narrower namespace.")
+        raise SourceError(
+            tr("The Store at {0} kept changing while it was listed; choose a narrower namespace.").format(self.label)
+        )
 
     def _search(self, namespace: Namespace, offset: int, limit: int) -> list[dict[str, Any]]:
         body = {"namespace_prefix": namespace, "offset": offset, "limit": limit, "refresh_ttl": False}
@@ -126,6 +128,10 @@ class ServerStore:
         if not isinstance(item.get("namespace"), list) or "key" not in item:
             raise self._client.unexpected("/store/items")
         return item
+
+
+def _no_expiry() -> str:
+    return tr("Expiry is unavailable, since an Agent Server doesn't tell it; open the database behind it to see that.")
 
 
 def _is_possible(namespace: Namespace) -> bool:

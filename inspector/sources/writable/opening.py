@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, closing
 
 from inspector.model.connection import Connection
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.sources.database import Database, Table
 from inspector.sources.opened import Sources
 from inspector.sources.writable.sqlite import SqliteWriter
@@ -13,7 +14,9 @@ from inspector.sources.writable.writer import Writer
 
 def refusal(connection: Connection) -> str | None:
     if connection.never_writable:
-        return "This connection is marked as never writable; change that in its settings if you mean to write to it."
+        return tr(
+            "This connection is marked as never writable; change that in its settings if you mean to write to it."
+        )
     return None
 
 

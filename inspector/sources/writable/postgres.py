@@ -8,6 +8,7 @@ import psycopg
 from psycopg import errors
 
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
 from inspector.sources.postgres.database import PostgresDatabase, numbered
@@ -84,14 +85,17 @@ class PostgresWriter(Writer):
             if error.sqlstate is None and isinstance(error, psycopg.OperationalError):
                 raise self._explain(error) from None
             said = error.diag.message_primary or str(error).partition("\n")[0]
-            advice = "check its tables and its log"
+            sentence = tr("PostgreSQL ({0}) says {1}; check its tables and its log.")
             if isinstance(error, errors.InsufficientPrivilege):
-                advice = "use a role with DELETE on it, and with INSERT and UPDATE to undo and edit"
+                sentence = tr(
+                    "PostgreSQL ({0}) says {1}; use a role with DELETE on it, and with INSERT and UPDATE to undo and"
+                    " edit."
+                )
             elif isinstance(error, errors.ReadOnlySqlTransaction):
-                advice = "connect to the primary server, not to a replica"
+                sentence = tr("PostgreSQL ({0}) says {1}; connect to the primary server, not to a replica.")
             elif isinstance(error, errors.DiskFull):
-                advice = "free some space on the server"
-            raise SourceError(f"PostgreSQL ({self._database.label}) says {said}; {advice}.") from None
+                sentence = tr("PostgreSQL ({0}) says {1}; free some space on the server.")
+            raise SourceError(sentence.format(self._database.label, said)) from None
 
 
 def _refuse_cascades(database: PostgresDatabase, tables: Sequence[Table]) -> None:
@@ -104,6 +108,8 @@ def _refuse_cascades(database: PostgresDatabase, tables: Sequence[Table]) -> Non
     )
     if others:
         raise SourceError(
-            f"Deleting from {database.label} would also change the table {others[0][0]} through its foreign key,"
-            " which undo can't put back; make this change with your own SQL."
+            tr(
+                "Deleting from {0} would also change the table {1} through its foreign key, which"
+                " undo can't put back; make this change with your own SQL."
+            ).format(database.label, others[0][0])
         )

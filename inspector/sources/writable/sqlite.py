@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Database, Row, Table
 from inspector.sources.writable.writer import (
@@ -139,12 +140,18 @@ class SqliteWriter(Writer):
             if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
                 raise ContendedError from None
             if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-                raise SourceError(f"Can't write to {self._path}: {error}; free some space on its disk.") from error
+                raise SourceError(
+                    tr("Can't write to {0}: {1}; free some space on its disk.").format(self._path, error)
+                ) from error
             if isinstance(error, OSError) or code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
                 raise SourceError(
-                    f"Can't write to {self._path}; check that it exists, and that you may write it and its folder."
+                    tr("Can't write to {0}; check that it exists, and that you may write it and its folder.").format(
+                        self._path
+                    )
                 ) from error
-            raise SourceError(f"Can't change {self._path}: {error}; check its tables and triggers.") from error
+            raise SourceError(
+                tr("Can't change {0}: {1}; check its tables and triggers.").format(self._path, error)
+            ) from error
 
 
 def _any_text(data: bytes) -> str | RawText:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Database, Row, Table
 from inspector.sources.sql.candidates import Key, among_keys
@@ -65,7 +66,7 @@ class Writer(ABC):
             self._commit()
         except ContendedError:
             raise SourceError(
-                f"{self._database.label} is locked by another program; try again when it has finished."
+                tr("{0} is locked by another program; try again when it has finished.").format(self._database.label)
             ) from None
         finally:
             self._rollback()
@@ -88,8 +89,10 @@ class Writer(ABC):
     def _expect(self, rows: Rows, expected: int, changed: int) -> None:
         if changed != expected:
             raise SourceError(
-                f"{self._database.label} changed {changed} rows of {rows.table.name} where {expected} were meant,"
-                " so that step was rolled back; check the table's triggers and row security."
+                tr(
+                    "{0} changed {1} rows of {2} where {3} were meant, so that step was rolled back;"
+                    " check the table's triggers and row security."
+                ).format(self._database.label, changed, rows.table.name, expected)
             )
 
     @abstractmethod

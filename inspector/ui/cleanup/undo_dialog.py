@@ -30,7 +30,10 @@ class UndoDialog(JobDialog):
         self.renew = QCheckBox()
         self.body.addWidget(surface(column(self.list, margins=(1, 4)), "card"), 1)
         self.body.addWidget(self.renew)
+        self.same_database = QCheckBox(self.tr("I am sure that it is the same database"))
+        self.body.addWidget(self.same_database)
         self.renew.hide()
+        self.same_database.hide()
         self.resize(720, 440)
 
     async def prepare(self) -> None:
@@ -53,14 +56,22 @@ class UndoDialog(JobDialog):
         )
         self.ok.setEnabled(preview.count > 0 and not preview.refusal)
         self.ok.setFocus()
+        if preview.doubtful and self.ok.isEnabled():
+            doubt = self.tr("To judge by its rows, this file holds a different database than the one that was changed.")
+            self.banner.say(doubt, "bad")
+            self.ok.setEnabled(False)
+            self.same_database.toggled.connect(self.ok.setEnabled)
+            self.same_database.show()
 
     async def proceed(self) -> None:
         self._started = True
         self.renew.setEnabled(False)
+        self.same_database.hide()
+        options = self.renew.isChecked(), self.same_database.isChecked()
         self.cancel.setText(self.tr("Stop"))
         remarks: list[Remark] = []
         try:
-            async for progress in self.shell.jobs.stream(undo, self._change_id, self.renew.isChecked()):
+            async for progress in self.shell.jobs.stream(undo, self._change_id, *options):
                 self.show_progress(progress)
                 remarks += (
                     Remark(entry.label, skip_reason(entry.reason), "warning") for entry in progress.newly_skipped

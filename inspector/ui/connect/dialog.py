@@ -14,7 +14,7 @@ from inspector.api.connections import try_connection
 from inspector.model.address import PLACES
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
-from inspector.model.projects import Trial
+from inspector.model.projects import Trial, Wanted
 from inspector.settings.connections import DEFAULT_NAME, expand_saved, save_connection
 from inspector.ui.connect.drops import accept_as_copy, dropped_sources
 from inspector.ui.connect.form import ConnectionForm
@@ -124,24 +124,27 @@ class ConnectionDialog(TryingDialog):
         self._findings.show_trial(trial)
         error = trial.error or ""
         if trial.wanted:
-            self.banner.say(self._request(trial.wanted.kind, trial.wanted.label, trial.wanted.message), "warning")
-        elif "with --schema" in error or "with --store-table" in error:
-            ask = self.tr("Choose a schema.") if "--schema" in error else self.tr("Choose a Store table.")
-            self.banner.say(f"{error.partition(';')[0]}. {ask}", "warning")
+            self.banner.say(self._request(trial.wanted), "warning")
+        elif trial.choice == "schema":
+            self.banner.say(self.tr("It has LangGraph tables in several schemas. Choose a schema."), "warning")
+        elif trial.choice:
+            self.banner.say(self.tr("It has several Store tables. Choose a Store table."), "warning")
         else:
             self.banner.say(error or " ".join(trial.warnings), "bad" if error else "warning")
         if trial.error or trial.wanted:
             self.form.setCurrentIndex(0)
         return connection, trial
 
-    def _request(self, kind: str, label: str, message: str) -> str:
-        if kind == "aes_key" and not self.form.connection().aes_key:
-            return self.tr("The checkpoints in {0} are encrypted. Give the AES key above.").format(label)
-        if " wants " in message and kind == "api_key":
-            return self.tr("{0} wants an API key. Give it above.").format(label)
-        if " wants " in message and any(not line.password.isHidden() for line in self.form.sources.rows):
-            return self.tr("{0} wants a password. Give it above.").format(label)
-        return message
+    def _request(self, wanted: Wanted) -> str:
+        if wanted.refused:
+            return wanted.message
+        if wanted.kind == "aes_key" and not self.form.connection().aes_key:
+            return self.tr("The checkpoints in {0} are encrypted. Give the AES key above.").format(wanted.label)
+        if wanted.kind == "api_key":
+            return self.tr("{0} wants an API key. Give it above.").format(wanted.label)
+        if wanted.kind == "password" and any(not line.password.isHidden() for line in self.form.sources.rows):
+            return self.tr("{0} wants a password. Give it above.").format(wanted.label)
+        return wanted.message
 
     async def _save_as(self) -> None:
         connection = await asyncio.to_thread(expand_saved, self.form.connection())

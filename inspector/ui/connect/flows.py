@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer
 from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import EncryptionError, InspectorError
+from inspector.model.opening import ChoiceError
 from inspector.model.projects import Wanted
 from inspector.settings.connections import DEFAULT_NAME, combine, expand_saved, is_connection_file, save_connection
 from inspector.settings.folders import data_folder
@@ -193,9 +194,8 @@ class Flows(QObject):
     def _explain(self, error: InspectorError, connection: Connection) -> None:
         self._shell.notify(str(error), "bad", (self.tr("Edit the connection…"), lambda: self.edit(connection)))
         if isinstance(error, CredentialError):
-            wanted = Wanted(error.kind, error.source, error.label, str(error))
-            self._ask(self._ask_secret(expand_saved(connection), wanted))
-        elif "with --schema" in str(error) or "with --store-table" in str(error):
+            self._ask(self._ask_secret(expand_saved(connection), Wanted.of(error)))
+        elif isinstance(error, ChoiceError):
             self._shell.notify("")
             self._ask(self._edit(expand_saved(connection), test=True))
 

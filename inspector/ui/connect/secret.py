@@ -60,4 +60,4 @@ class SecretDialog(TryingDialog):
         self._secret.setPlaceholderText(name)
         self._secret.clear()
         self._secret.setFocus()
-        self.banner.say(wanted.message if "refused" in wanted.message else "", "bad")
+        self.banner.say(wanted.message if wanted.refused else "", "bad")

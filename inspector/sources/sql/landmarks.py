@@ -1,0 +1,108 @@
+"""Knowing a SQLite database again. It has no identifier and we may not give it one, so some of its rows stand in."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from inspector.formats.times import read_time, time_of_id
+from inspector.sources.database import Database, Row, Table
+from inspector.sources.sql.candidates import Key
+
+_AT_EACH_END = 50
+_STATX_BTIME, _STATX_BYTES, _BTIME_BYTES = 0x800, 256, slice(80, 92)
+
+
+class Landmarks(NamedTuple):
+    """The first and last rows of a table, each as digests of its item's or thread's key and of itself.
+
+    `bounds` are the primary keys between which rows were passed over, if any were.
+    """
+
+    file: str
+    taken_at: str
+    rows: Sequence[Sequence[str]]
+    bounds: Sequence[Sequence[Any]]
+
+
+class Sighting(NamedTuple):
+    """What stands where the landmarks stood. Items and threads are named by the digests of their keys."""
+
+    same_file: bool
+    intact: int
+    kept: set[str]
+    lost: set[str]
+    strangers: set[str]
+    """Older than the landmarks, and yet not among them."""
+
+
+def take_landmarks(database: Database, table: Table) -> Landmarks:
+    taken_at, ends = datetime.now(UTC).isoformat(timespec="seconds"), _Ends(database, table)
+    first, last = ends.read(_AT_EACH_END)
+    bounds = [end[-1][: len(ends.primary)] for end in (first, last)] if len(first) == _AT_EACH_END else []
+    rows = sorted({(ends.owner(row), digest(row)) for row in first + last})
+    return Landmarks(file_id(database.address), taken_at, rows, bounds)
+
+
+def look_for(landmarks: Landmarks, database: Database, table: Table) -> Sighting:
+    ends, taken_at = _Ends(database, table), datetime.fromisoformat(landmarks.taken_at)
+    first, last = ends.read(10 * _AT_EACH_END, landmarks.bounds)
+    now = {digest(row): row for row in first + last}
+    owners, known = ({pair[side] for pair in landmarks.rows} for side in (0, 1))
+    present = {ends.owner(row) for row in now.values()}
+    strangers = {ends.owner(row) for mark, row in now.items() if mark not in known and ends.is_older(row, taken_at)}
+    same_file = file_id(database.address) == landmarks.file
+    return Sighting(same_file, len(known & now.keys()), owners & present, owners - present, strangers)
+
+
+def digest(values: Key | Row) -> str:
+    return hashlib.blake2b(ascii(tuple(values)).encode(), digest_size=8).hexdigest()
+
+
+def file_id(path: str) -> str:
+    """The same after a rename. A new file often gets a deleted one's inode, but never its time of birth."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_ino}:{getattr(status, 'st_birthtime', None) or _linux_birth(path)}"
+
+
+class _Ends:
+    def __init__(self, database: Database, table: Table) -> None:
+        self._database, self._table = database, table
+        self._is_store = table.has("prefix")
+        self.primary = ("prefix", "key") if self._is_store else ("thread_id", "checkpoint_ns", "checkpoint_id")
+
+    def read(self, limit: int, bounds: Sequence[Sequence[Any]] = ()) -> list[list[Row]]:
+        """From the start and from the end, in the order of the primary key."""
+        names, marks = ", ".join(self.primary), ", ".join("?" * len(self.primary))
+        more = ", updated_at, length(value), substr(CAST(value AS BLOB), 1, 1000)" if self._is_store else ""
+        ends = []
+        for side, (within, way) in enumerate((("<=", "ASC"), (">=", "DESC"))):
+            where = f"WHERE ({names}) {within} ({marks})" if bounds else ""
+            order = ", ".join(f"{name} {way}" for name in self.primary)
+            sql = f"SELECT {names}{more} FROM {self._table.sql} {where} ORDER BY {order} LIMIT {limit}"
+            ends.append(self._database.query(sql, bounds[side] if bounds else ()))
+        return ends
+
+    def owner(self, row: Row) -> str:
+        return digest(row[: 2 if self._is_store else 1])
+
+    def is_older(self, row: Row, moment: datetime) -> bool:
+        written_at = read_time(row[2]) if self._is_store else time_of_id(str(row[2]))
+        return written_at is not None and written_at < moment
+
+
+def _linux_birth(path: str) -> str:
+    """Python's `os.stat` doesn't tell it there. Empty if the system or the file system doesn't either."""
+    if sys.platform != "linux":
+        return ""
+    import ctypes
+
+    statx, status = getattr(ctypes.CDLL(None), "statx", None), ctypes.create_string_buffer(_STATX_BYTES)
+    if statx is None or statx(0, os.fsencode(os.path.abspath(path)), 0, _STATX_BTIME, status):
+        return ""
+    return status.raw[_BTIME_BYTES].hex() if int.from_bytes(status.raw[:4], sys.byteorder) & _STATX_BTIME else ""
