@@ -6,6 +6,8 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from inspector.model.language import tr
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
@@ -75,7 +77,8 @@ def _parser() -> "MarkdownIt":
 
     def image(_: Any, tokens: Sequence["Token"], index: int, *__: Any) -> str:
         name = tokens[index].content or str(tokens[index].attrs["src"])[:200]
-        return f'<span class="image">[image not loaded: {escape(name)}]</span>'
+        said = tr("image not loaded: {0}").format(name)
+        return f'<span class="image">[{escape(said)}]</span>'
 
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.add_render_rule("image", image)

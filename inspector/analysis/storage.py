@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.files import overflow_folder
+from inspector.model.language import tr
 from inspector.model.storage import Area, Share, Usage
 from inspector.model.store import Item, ItemQuery
 from inspector.sources.opened import Sources
@@ -16,16 +18,30 @@ Sizes = defaultdict[tuple[str, ...], Counter[str]]
 """Bytes by kind, for each thread, namespace or workspace file."""
 
 PARTS_SHOWN = 50
-EXPIRED, OVERFLOW, FILES = "Expired items", "Evicted results and summaries", "Files"
-_ITEM_KINDS = (EXPIRED, OVERFLOW, FILES, "Other records")
-_CHANNEL_KINDS = {
-    None: "Saved steps",
-    "messages": "Conversation",
-    "__start__": "Conversation",
-    "files": "Files, all versions",
-    "__pregel_tasks": "Tool calls",
-}
 _THREADS_PER_READ = 100
+
+
+class _ItemKinds(NamedTuple):
+    """In the order in which an item is tried."""
+
+    expired: str
+    overflow: str
+    files: str
+    other: str
+
+
+def _item_kinds() -> _ItemKinds:
+    return _ItemKinds(tr("Expired items"), tr("Evicted results and summaries"), tr("Files"), tr("Other records"))
+
+
+def _channel_kind(channel: str | None) -> str:
+    return {
+        None: tr("Saved steps"),
+        "messages": tr("Conversation"),
+        "__start__": tr("Conversation"),
+        "files": tr("Files, all versions"),
+        "__pregel_tasks": tr("Tool calls"),
+    }.get(channel, tr("Other state"))
 
 
 def measure_threads(sources: Sources, sizes: Sizes) -> Iterator[None]:
@@ -35,11 +51,13 @@ def measure_threads(sources: Sources, sizes: Sizes) -> Iterator[None]:
         batch = thread_ids[start : start + _THREADS_PER_READ]
         if isinstance(checkpoints, SqlCheckpoints):
             for thread_id, channel, size in channel_sizes(checkpoints.layout, batch):
-                sizes[thread_id,][_CHANNEL_KINDS.get(channel, "Other state")] += size
+                sizes[thread_id,][_channel_kind(channel)] += size
             yield
             continue
         for thread_id in batch:
-            sizes[thread_id,][FILES] = sum(len(file.data) for file in checkpoints.files(thread_id).files.values())
+            sizes[thread_id,][_item_kinds().files] = sum(
+                len(file.data) for file in checkpoints.files(thread_id).files.values()
+            )
             yield
 
 
@@ -51,23 +69,24 @@ def measure_store(sources: Sources, sizes: Sizes) -> Iterator[None]:
             yield
         return
     for namespace, by_kind in namespace_kinds(store):
-        sizes[namespace].update({kind: size for kind, size in zip(_ITEM_KINDS, by_kind, strict=True) if size})
+        sizes[namespace].update({kind: size for kind, size in zip(_item_kinds(), by_kind, strict=True) if size})
         yield
     for namespace, size in embedding_sizes(store):
-        sizes[namespace]["Embeddings"] += size
+        sizes[namespace][tr("Embeddings")] += size
         yield
 
 
 def _kind_of(item: Item) -> str:
     tests = (item.expired, overflow_folder(item.key), item.key.startswith("/"), True)
-    return next(kind for kind, fits in zip(_ITEM_KINDS, tests, strict=True) if fits)
+    return next(kind for kind, fits in zip(_item_kinds(), tests, strict=True) if fits)
 
 
 def measure_disk(sources: Sources, sizes: Sizes) -> Iterator[None]:
+    kinds = _item_kinds()
     for workspace in sources.workspaces:
         for entry in workspace.walk():
             if entry.size:
-                kind = OVERFLOW if overflow_folder(entry.path) else FILES
+                kind = kinds.overflow if overflow_folder(entry.path) else kinds.files
                 sizes[workspace.root, *entry.path.split("/")[1:]][kind] = entry.size
             yield
 
@@ -92,14 +111,16 @@ def usage_of(sources: Sources, area: Area, sizes: Mapping[tuple[str, ...], Count
     parts = sorted(parts, key=lambda part: -part.size)[:PARTS_SHOWN]
     rest = kinds.total() - sum(part.size for part in parts)
     if rest > 0:
-        parts.append(Share("History and conversation" if area.place == "state" and depth else "Everything else", rest))
+        parts.append(
+            Share(tr("History and conversation") if area.place == "state" and depth else tr("Everything else"), rest)
+        )
     by_kind_shares = tuple(Share(kind, size) for kind, size in kinds.most_common() if size)
     return Usage(area, by_kind_shares, tuple(parts), note)
 
 
 def _thread_parts(sources: Sources, area: Area, largest: list[tuple[str, int]]) -> tuple[list[Share], str]:
     checkpoints = sources.need_checkpoints()
-    note = "" if isinstance(checkpoints, SqlCheckpoints) else "This source tells only the size of present files."
+    note = "" if isinstance(checkpoints, SqlCheckpoints) else tr("This source tells only the size of present files.")
     if area.names:
         files = checkpoints.files(area.names[0]).files
         return [Share(path, len(file.data), StateAddress(area.names[0], path)) for path, file in files.items()], note

@@ -13,6 +13,7 @@ from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.content import About, Excerpt
 from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.files import Snapshot
+from inspector.model.language import tr
 from inspector.model.secrets import mask_values
 from inspector.model.store import Item, dotted
 from inspector.model.subjects import Given, Moment, Side
@@ -78,12 +79,12 @@ def load(sources: Sources, side: Side, limit: int | None = None) -> Loaded:
 def load_given(given: Given) -> Loaded:
     certainty, data = given.version.certainty, given.version.data
     place = given.address.place if given.address else None
-    note = given.note or ("rebuilt from earlier writes" if certainty == "rebuilt" else "")
+    note = given.note or (tr("rebuilt from earlier writes") if certainty == "rebuilt" else "")
     about = About(place, given.path, "absent", note, rebuilt=certainty == "rebuilt")
     if certainty == "unknown":
-        return Loaded(replace(about, kind="unknown", problem="Nothing records what this version held."))
+        return Loaded(replace(about, kind="unknown", problem=tr("Nothing records what this version held.")))
     if data is None:
-        return _absent(about, "It doesn't exist at this point.")
+        return _absent(about, tr("It doesn't exist at this point."))
     return _holding(about, data, given.size if isinstance(given, Excerpt) else None)
 
 
@@ -96,8 +97,12 @@ def snapshot_at(sources: Sources, moment: Moment) -> Snapshot:
 
 def moment_note(moment: Moment, snapshot: Snapshot) -> str:
     if moment.checkpoint_id is None:
-        return "now"
-    return f"checkpoint {snapshot.checkpoint_id}" if snapshot.step is None else f"step {snapshot.step}"
+        return tr("now")
+    return (
+        tr("checkpoint {0}").format(snapshot.checkpoint_id)
+        if snapshot.step is None
+        else tr("step {0}").format(snapshot.step)
+    )
 
 
 def sha256_of(loaded: Loaded) -> str | None:
@@ -107,23 +112,23 @@ def sha256_of(loaded: Loaded) -> str | None:
 def _load_state(sources: Sources, address: StateAddress) -> Loaded:
     moment = Moment(address.thread_id, address.checkpoint_id)
     snapshot = snapshot_at(sources, moment)
-    facts = (("Thread", address.thread_id), ("Checkpoint", snapshot.checkpoint_id))
+    facts = ((tr("Thread"), address.thread_id), (tr("Checkpoint"), snapshot.checkpoint_id))
     about = About("state", address.path, "absent", moment_note(moment, snapshot), facts=facts)
     file = snapshot.files.get(address.path)
     if file is None and snapshot.problems:
-        problem = f"It isn't in the part of the thread that can be read. {snapshot.problems[0].message}"
+        problem = tr("It isn't in the part of the thread that can be read. {0}").format(snapshot.problems[0].message)
         return Loaded(replace(about, kind="unknown", problem=problem))
     if file is None:
-        return _absent(about, "The thread has no such file at this point.")
+        return _absent(about, tr("The thread has no such file at this point."))
     return _unreadable(about, file.problem) if file.problem else _holding(about, file.data)
 
 
 def _load_item(sources: Sources, address: StoreAddress) -> Loaded:
     store = sources.need_store()
     item = store.get(address.namespace, address.key)
-    about = About("store", address.key, "absent", f"{dotted(address.namespace)} · now")
+    about = About("store", address.key, "absent", tr("{0} · now").format(dotted(address.namespace)))
     if item is None:
-        return _absent(about, "The Store has no such item now.")
+        return _absent(about, tr("The Store has no such item now."))
     about = replace(about, is_item=True, expired=item.expired, facts=_item_facts(item, store.has_ttl))
     if problem := item.problem or (item.file and item.file.problem):
         return replace(_unreadable(about, problem), value=item.raw)
@@ -133,33 +138,35 @@ def _load_item(sources: Sources, address: StoreAddress) -> Loaded:
 
 
 def _item_facts(item: Item, has_ttl: bool) -> tuple[tuple[str, str], ...]:
-    facts = [("Namespace", " › ".join(item.namespace)), ("Key", item.key)]
-    facts += [(name, _time(at)) for name, at in (("Created", item.created_at), ("Updated", item.updated_at)) if at]
+    facts = [(tr("Namespace"), " › ".join(item.namespace)), (tr("Key"), item.key)]
+    facts += [
+        (name, _time(at)) for name, at in ((tr("Created"), item.created_at), (tr("Updated"), item.updated_at)) if at
+    ]
     if item.expires_at:
-        facts.append(("Expired" if item.expired else "Expires", _time(item.expires_at)))
+        facts.append((tr("Expired") if item.expired else tr("Expires"), _time(item.expires_at)))
     if item.ttl_minutes is not None:
         facts.append(("TTL", _duration(item.ttl_minutes)))
     elif not item.expires_at:
-        facts.append(("TTL", "none: it never expires" if has_ttl else "not told by this Store"))
+        facts.append(("TTL", tr("none: it never expires") if has_ttl else tr("not told by this Store")))
     return tuple(facts)
 
 
 def _load_disk(sources: Sources, address: DiskAddress, limit: int | None) -> Loaded:
     workspace = sources.workspace(address.root)
-    about = About("disk", address.path, "absent", f"{workspace.label} · now")
+    about = About("disk", address.path, "absent", tr("{0} · now").format(workspace.label))
     entry = workspace.entry(address.path)
-    facts = [("Workspace", address.root)]
+    facts = [(tr("Workspace"), address.root)]
     if entry and entry.modified_at:
-        facts.append(("Modified", _time(entry.modified_at)))
+        facts.append((tr("Modified"), _time(entry.modified_at)))
     if entry and entry.link_target:
-        facts.append(("Links to", entry.link_target))
+        facts.append((tr("Links to"), entry.link_target))
     about = replace(about, facts=tuple(facts))
     try:
         data = workspace.read(address.path, limit)
     except NotFoundError:
         if entry and entry.link_target:
-            return _unreadable(about, f"It links to {entry.link_target}, which doesn't exist.")
-        return _absent(about, "The workspace has no such file now.")
+            return _unreadable(about, tr("It links to {0}, which doesn't exist.").format(entry.link_target))
+        return _absent(about, tr("The workspace has no such file now."))
     except SourceError as error:
         return _unreadable(about, str(error))
     cut_short = entry is not None and len(data) == limit
@@ -187,5 +194,10 @@ def _time(at: datetime) -> str:
 
 
 def _duration(minutes: float) -> str:
-    unit, length = ("minute", 1) if minutes % 60 else ("hour", 60) if minutes % 1440 else ("day", 1440)
-    return f"{minutes / length:g} {unit}{'' if minutes == length else 's'}"
+    if minutes % 60:
+        count, one, many = minutes, tr("1 minute"), tr("{0:g} minutes")
+    elif minutes % 1440:
+        count, one, many = minutes / 60, tr("1 hour"), tr("{0:g} hours")
+    else:
+        count, one, many = minutes / 1440, tr("1 day"), tr("{0:g} days")
+    return one if count == 1 else many.format(count)

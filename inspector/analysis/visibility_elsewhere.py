@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from inspector.analysis.visibility import when
+from inspector.analysis.phrases import when, who
 from inspector.analysis.writes.drafts import suffixes
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import NotFoundError
-from inspector.model.findings import Lead
+from inspector.model.findings import THREAD, Lead
+from inspector.model.language import tr
 from inspector.model.routes import normalise
 from inspector.model.store import ItemQuery, dotted
 from inspector.model.subjects import Entry, Given, Moment
@@ -16,11 +17,6 @@ from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 
 MOST = 8
-_FAILURES = {"error": "failed", "refused": "was refused", "not_run": "never ran"}
-
-
-def who(write: Write) -> str:
-    return f"subagent {write.subagent}" if write.subagent else "the main agent"
 
 
 def moment_of(write: Write) -> Moment | None:
@@ -43,16 +39,24 @@ def last_call(writes: Iterable[Write], path: str, address: Address | None, threa
     if not calls:
         return []
     last = (done or calls)[-1]
-    by = f"{who(last)} in thread {last.thread_id}, at step {last.step}"
+    by = tr("{0} in thread {1}, at step {2}").format(who(last), THREAD, last.step)
     if last.outcome != "ok":
-        return [Lead(f"A {last.tool} call by {by} {_FAILURES[last.outcome]}", None, moment_of(last))]
+        failure = {
+            "error": tr("A {0} call by {1} failed"),
+            "refused": tr("A {0} call by {1} was refused"),
+            "not_run": tr("A {0} call by {1} never ran"),
+        }[last.outcome]
+        return [Lead(failure.format(last.tool, by), None, moment_of(last))]
     versions = (it for write in reversed(done) for it in (write.after, write.before) if it.data is not None)
-    text = next((Entry(Given(None, path, version, "its last known text")) for version in versions), None)
+    text = next((Entry(Given(None, path, version, tr("its last known text"))) for version in versions), None)
     if last.change == "deleted":
-        call = f" (call {last.tool_call_id})" if last.tool_call_id else ""
-        return [Lead(f"Deleted on {when(last.at)} by {by}{call}", text, moment_of(last))]
-    since = "it is not in the thread now" if last.backend == "state" else "it has since expired or been removed"
-    return [Lead(f"Written by {by}; {since}", text, moment_of(last))]
+        said = tr("Deleted on {0} by {1} (call {2})") if last.tool_call_id else tr("Deleted on {0} by {1}")
+        said = said.format(when(last.at), by, last.tool_call_id)
+    elif last.backend == "state":
+        said = tr("Written by {0}; it is not in the thread now").format(by)
+    else:
+        said = tr("Written by {0}; it has since expired or been removed").format(by)
+    return [Lead(said, text, moment_of(last))]
 
 
 def _same_home(one: Address, other: Address) -> bool:
@@ -72,15 +76,18 @@ def in_store_or_on_disk(sources: Sources, path: str, address: Address | None) ->
         items = [it for it in sources.store.items(query, limit=2_000) if StoreAddress(it.namespace, it.key) != address]
         items.sort(key=lambda item: (-len(set(item.namespace) & set(here)), -len(item.key)))
         for item in items[:MOST]:
-            same = item.namespace == here
-            where = (
-                f"In this namespace, as {item.key}" if same else f"In namespace {dotted(item.namespace)}, as {item.key}"
+            said = tr("In this namespace, as {0}") if item.namespace == here else tr("In namespace {1}, as {0}")
+            said = said.format(item.key, dotted(item.namespace))
+            yield Lead(
+                tr("{0} (expired)").format(said) if item.expired else said,
+                Entry(StoreAddress(item.namespace, item.key)),
             )
-            yield Lead(where + (" (expired)" if item.expired else ""), Entry(StoreAddress(item.namespace, item.key)))
     for workspace in sources.workspaces:
         for key in keys:
             if workspace.entry(key) and DiskAddress(workspace.root, key) != address:
-                yield Lead(f"On disk, as {workspace.root}{key}", Entry(DiskAddress(workspace.root, key)))
+                yield Lead(
+                    tr("On disk, as {0}{1}").format(workspace.root, key), Entry(DiskAddress(workspace.root, key))
+                )
 
 
 def in_threads(
@@ -94,5 +101,5 @@ def in_threads(
             named = (it for it in files if it.rpartition("/")[2].casefold() == name)
             for found in islice((StateAddress(thread_id, it) for it in named), MOST):
                 if found != address:
-                    yield Lead(f"In thread {thread_id} only, as {found.path}", Entry(found))
+                    yield Lead(tr("In thread {0} only, as {1}").format(THREAD, found.path), Entry(found))
         yield None

@@ -13,6 +13,7 @@ from inspector.analysis.versions import Loaded, load, sha256_of
 from inspector.formats.plain import pretty_json
 from inspector.model.content import About, Content, Excerpt, Form, Text
 from inspector.model.errors import BadInputError, NotFoundError
+from inspector.model.language import tr
 from inspector.model.secrets import MASK, is_env_file
 from inspector.model.subjects import Given, Side
 from inspector.model.text import size_text
@@ -20,8 +21,6 @@ from inspector.settings.saving import save_private
 from inspector.sources.opened import Sources
 
 READ_BYTES = display.TEXT_BYTES + 4  # enough to tell a file that is past the limit, and to end a character
-
-_WAY_OUT = "Save it to get every byte."
 
 
 def sendable(side: Side) -> Side:
@@ -59,7 +58,7 @@ def code_text(sources: Sources, text: str, name: str = "") -> Text:
     """Any text, for a `CodeView`. `name` picks the colours, as in `state.json`. Mask the text first."""
     data = text.encode(errors="backslashreplace")
     part = display.readable_part(data)
-    rest = f"\n… and {size_text(len(data) - len(part))} more" if len(part) < len(data) else ""
+    rest = "\n" + tr("… and {0} more").format(size_text(len(data) - len(part))) if len(part) < len(data) else ""
     characters = display.shown(part.decode() + rest, hide_cr=display.only_crlf(text))
     return display.text_of(characters, language_of(name), thorough=True)
 
@@ -69,7 +68,7 @@ def read_bytes(sources: Sources, side: Side, limit: int | None = None) -> bytes:
     loaded = load(sources, side, limit)
     data = loaded.value if loaded.data is None else loaded.data
     if data is None:
-        raise NotFoundError(f"{loaded.about.path} has no bytes to give. {loaded.about.problem}")
+        raise NotFoundError(tr("{0} has no bytes to give. {1}").format(loaded.about.path, loaded.about.problem))
     return data
 
 
@@ -78,17 +77,23 @@ def copyable_text(sources: Sources, side: Side, *, reveal: bool) -> str:
     loaded = load(sources, side, READ_BYTES)
     text, is_utf8 = display.decoded(loaded.data or b"")
     if loaded.data is None or not is_utf8 or "\0" in text or len(loaded.data) > display.TEXT_BYTES:
-        raise BadInputError(f"Only text of up to {size_text(display.TEXT_BYTES)} can be copied; save it instead.")
+        raise BadInputError(
+            tr("Only text of up to {0} can be copied; save it instead.").format(size_text(display.TEXT_BYTES))
+        )
     return text if reveal else mask_text(loaded.masked_value(text), loaded.about.path)
 
 
 def save_bytes(sources: Sources, side: Side, destination: str) -> int:
     """Returns how many bytes were saved."""
     target = Path(os.path.realpath(destination))
-    for source in (*sources.connection.sources, *(workspace.root for workspace in sources.workspaces)):
-        own = Path(os.path.realpath(os.path.expanduser(source)))
-        if target.exists() and (target.is_relative_to(own) or str(target) in (f"{own}-wal", f"{own}-shm")):
-            raise BadInputError(f"{destination} is part of an open source, which is never changed; pick another name.")
+    for source in (*sources.local_paths, *(workspace.root for workspace in sources.workspaces)):
+        own = Path(os.path.realpath(source))
+        # SQLite would take a new file under one of these names for its own.
+        beside = str(target) in (f"{own}-wal", f"{own}-shm", f"{own}-journal")
+        if beside or (target.exists() and target.is_relative_to(own)):
+            raise BadInputError(
+                tr("{0} is part of an open source, which is never changed; pick another name.").format(destination)
+            )
     data = read_bytes(sources, side)
     save_private(target, data)
     return len(data)
@@ -97,21 +102,21 @@ def save_bytes(sources: Sources, side: Side, destination: str) -> int:
 def _text(loaded: Loaded, reveal: bool, thorough: bool, *, as_markdown: bool = False) -> Content:
     part = display.readable_part(loaded.readable)
     text, is_utf8 = display.decoded(part)
-    notices = [] if is_utf8 else ["Bytes that aren't UTF-8 are spelled out."]
+    notices = [] if is_utf8 else [tr("Bytes that aren't UTF-8 are spelled out.")]
     if len(part) < len(loaded.readable):
         total = max(loaded.about.size or 0, len(loaded.readable))
-        notices.append(f"Showing the first {size_text(len(part))} of {size_text(total)}. {_WAY_OUT}")
+        notices.append(_cut_short(len(part), total))
     masked = mask_text(loaded.masked_value(text), loaded.about.path)
     characters = display.shown(text if reveal else masked, hide_cr=display.only_crlf(text))
     content = Content(loaded.about, notices=tuple(notices), has_secrets=masked != text)
     if not characters:
-        return replace(content, refusal="This file is empty.")
+        return replace(content, refusal=tr("This file is empty."))
     if not as_markdown:
         return replace(content, text=display.text_of(characters, loaded.language, thorough=thorough))
     parts, is_all = markdown_parts(characters)
     if not parts and not is_all:
-        return replace(content, refusal="Its first paragraph is too long to preview; Source shows it.")
-    cut = ("The rest is too long to preview; Source shows more.",)
+        return replace(content, refusal=tr("Its first paragraph is too long to preview; Source shows it."))
+    cut = (tr("The rest is too long to preview; Source shows more."),)
     return replace(content, html=parts, notices=content.notices if is_all else cut)
 
 
@@ -122,10 +127,14 @@ def _hex(loaded: Loaded, data: bytes, reveal: bool) -> Content:
     path = loaded.about.path
     has_secrets = is_env_file(path) if is_binary else mask_text(loaded.masked_value(text), path) != text
     if has_secrets and not reveal:
-        return Content(loaded.about, refusal="Its bytes hold secrets; reveal them to see this.", has_secrets=True)
+        return Content(loaded.about, refusal=tr("Its bytes hold secrets; reveal them to see this."), has_secrets=True)
     size = loaded.about.size or 0
-    notices = (f"Showing the first {size_text(len(part))} of {size_text(size)}. {_WAY_OUT}",) * (len(part) < size)
+    notices = (_cut_short(len(part), size),) * (len(part) < size)
     return Content(loaded.about, display.hex_text(part), notices=notices, has_secrets=has_secrets)
+
+
+def _cut_short(shown: int, size: int) -> str:
+    return tr("Showing the first {0} of {1}. Save it to get every byte.").format(size_text(shown), size_text(size))
 
 
 def _details(loaded: Loaded, reveal: bool, thorough: bool) -> Content:
@@ -133,7 +142,7 @@ def _details(loaded: Loaded, reveal: bool, thorough: bool) -> Content:
     about, raw = loaded.about, loaded.value
     facts = list(about.facts)
     if about.size is not None:
-        facts.append(("Size", f"{about.size:,} bytes"))
+        facts.append((tr("Size"), tr("{0:,} bytes").format(about.size)))
     if sha256 := sha256_of(loaded):
         facts.append(("SHA-256", sha256))
     about = replace(about, facts=tuple(facts))

@@ -14,6 +14,7 @@ from inspector.model.address import StateAddress
 from inspector.model.diff import ChangedFile, Diff, FilePatch, TreeDiff
 from inspector.model.errors import NotFoundError, Problem
 from inspector.model.files import File, FileChange, changes_between
+from inspector.model.language import tr
 from inspector.model.subjects import Comparison, Given, Moment, Side, TreeComparison
 from inspector.model.text import one_line
 from inspector.model.writes import ABSENT, UNKNOWN
@@ -48,8 +49,8 @@ def last_change(sources: Sources, address: StateAddress) -> Comparison:
             if checkpoint.parent_id in log.by_id:
                 return Comparison(replace(address, checkpoint_id=checkpoint.parent_id), after)
             if checkpoint.parent_id is None and sources.need_checkpoints().keeps_history:
-                return Comparison(Given(None, path, ABSENT, "before the thread began"), after)
-            return Comparison(Given(None, path, UNKNOWN, "earlier checkpoints are not kept"), after)
+                return Comparison(Given(None, path, ABSENT, tr("before the thread began")), after)
+            return Comparison(Given(None, path, UNKNOWN, tr("earlier checkpoints are not kept")), after)
     return Comparison(address, address)
 
 
@@ -87,15 +88,15 @@ def patches(
     if path is not None:
         before, after = ({name: file for name, file in it.items() if _is_at(name, path)} for it in (before, after))
         if not before and not after:
-            raise NotFoundError(f"Neither side has a file at {path!r}; `files` lists those that exist.")
+            raise NotFoundError(tr("Neither side has a file at {0!r}; `files` lists those that exist.").format(path))
     for change in changes_between(before, after):
         sources.cancellation.check()
         old, new = before.get(change.path), change.file
         problem = _problem(old, change)
         if not problem and not for_reading and not applies_safely(change.path):
-            problem = "git refuses its path, so it is left out; `cat` prints each version."
+            problem = tr("git refuses its path, so it is left out; `cat` prints each version.")
         if not problem and not for_reading and any(_is_below_a_file(change.path, it) for it in (before, after)):
-            problem = "A file has the name of its folder, so it is left out; ask for it alone with --path."
+            problem = tr("A file has the name of its folder, so it is left out; ask for it alone with --path.")
         text, counts = None, None
         if not problem:
             text, counts = git_patch(change.path, _data(old), _data(new), for_reading=for_reading, masked=masked)
@@ -122,4 +123,4 @@ def _problem(old: File | None, change: FileChange) -> str | None:
 
 
 def _in_thread(thread_id: str, note: str) -> str:
-    return f"thread {one_line(thread_id, 40)} · {note}"
+    return tr("thread {0} · {1}").format(one_line(thread_id, 40), note)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from inspector.analysis.doctor.examination import Examination
-from inspector.analysis.visibility import titled
+from inspector.analysis.phrases import titled
 from inspector.analysis.writes.pacing import paced
 from inspector.api.writes import known_routes
 from inspector.model.errors import InspectorError

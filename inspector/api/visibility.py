@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from inspector.analysis import visibility_elsewhere as elsewhere
+from inspector.analysis.phrases import tell_where, titled
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.visibility import (
     destination,
@@ -13,8 +14,6 @@ from inspector.analysis.visibility import (
     tell_audience,
     tell_lifetime,
     tell_route,
-    tell_where,
-    titled,
 )
 from inspector.analysis.writes.library import MOST_RELATED, Library
 from inspector.analysis.writes.pacing import paced
@@ -23,7 +22,8 @@ from inspector.analysis.writes.routing import labels_for
 from inspector.api.writes import known_routes, placer_for, route_table
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import BadInputError, EncryptionError
-from inspector.model.findings import Lead
+from inspector.model.findings import THREAD, Lead
+from inspector.model.language import tr
 from inspector.model.routes import Route, normalise, resolve
 from inspector.model.store import Item
 from inspector.model.subjects import Moment
@@ -86,7 +86,7 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
         address,
         present,
         tell_route(route, given, path),
-        tell_where(address) if address else "Not known.",
+        tell_where(address) if address else tr("Not known."),
         state,
         tell_audience(place, route, address, writers, routes),
         tell_lifetime(place, item),
@@ -113,9 +113,11 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
 
 def _check(path: str) -> None:
     if not path.strip():
-        raise BadInputError("There is no path to follow; type one as the agent would, such as /memories/notes.md.")
+        raise BadInputError(tr("There is no path to follow; type one as the agent would, such as /memories/notes.md."))
     if ".." in path.replace("\\", "/").split("/") or path.startswith("~"):
-        raise BadInputError(f"The file tools refuse {path!r}, since it has .. or ~; type the path from the root.")
+        raise BadInputError(
+            tr("The file tools refuse {0!r}, since it has .. or ~; type the path from the root.").format(path)
+        )
 
 
 def _related_writes(
@@ -123,7 +125,7 @@ def _related_writes(
 ) -> Generator[None, None, tuple[list[Write], dict[str, str | None], list[str]]]:
     """The writes of threads that used the same route, each thread's user, and what was left unread."""
     if sources.checkpoints is None:
-        return [], {}, ["No checkpointer is open, so it isn't known which threads wrote here."]
+        return [], {}, [tr("No checkpointer is open, so it isn't known which threads wrote here.")]
     library = sources.keep(Library)
     route = (resolve(routes, path) or (None,))[0]
     records = [own] if own else []
@@ -142,7 +144,9 @@ def _related_writes(
     return (
         [write for record in records for write in placer.writes(record).writes],
         {record.thread_id: user_of(record.values) for record in records},
-        [] if thorough else [f"Only the newest {MOST_RELATED} of {len(threads):,} related threads were read."],
+        []
+        if thorough
+        else [tr("Only the newest {0} of {1:,} related threads were read.").format(MOST_RELATED, len(threads))],
     )
 
 
@@ -162,15 +166,19 @@ def _look(sources: Sources, address: Address) -> tuple[bool | None, Item | None,
         present = address.path in sources.need_checkpoints().files(address.thread_id, address.checkpoint_id).files
     elif isinstance(address, DiskAddress):
         if address.root not in (workspace.root for workspace in sources.workspaces):
-            return None, None, f"Not known; open {address.root} as a source."
+            return None, None, tr("Not known; open {0} as a source.").format(address.root)
         present = sources.workspace(address.root).entry(address.path) is not None
     elif sources.store is None:
-        return None, None, "Not known; open the Store."
+        return None, None, tr("Not known; open the Store.")
     else:
         present = (item := sources.store.get(address.namespace, address.key)) is not None
     if item and item.file is None:
-        return True, item, "Yes, but it is not a file, so the agent's file tools can't read it."
-    return present, item, "Yes, though it has expired." if item and item.expired else "Yes." if present else "No."
+        return True, item, tr("Yes, but it is not a file, so the agent's file tools can't read it.")
+    return (
+        present,
+        item,
+        tr("Yes, though it has expired.") if item and item.expired else tr("Yes.") if present else tr("No."),
+    )
 
 
 def _shares(write: Write, address: Address | None) -> bool:
@@ -184,6 +192,10 @@ def _sharers(writes: list[Write], users: Mapping[str, str | None]) -> tuple[Lead
     thread_ids = list(dict.fromkeys(write.thread_id or "" for write in writes))
     firsts = set({users.get(thread_id): thread_id for thread_id in reversed(thread_ids)}.values())
     return tuple(
-        Lead(f"Thread {it}" + (f", user {users[it]}" if users.get(it) else ""), None, Moment(it))
+        Lead(
+            (tr("Thread {0}, user {1}") if users.get(it) else tr("Thread {0}")).format(THREAD, users.get(it)),
+            None,
+            Moment(it),
+        )
         for it in sorted(thread_ids, key=lambda thread_id: thread_id not in firsts)[:_MOST_SHARERS]
     )

@@ -13,6 +13,9 @@ from inspector.model.subjects import Moment, Subject, address_of
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
+THREAD = "\ufffc"
+"""Stands for a lead's thread in its label."""
+
 Stage = Literal["threads", "routes", "store", "disk"]
 Code = Literal[
     "lost-write",
@@ -46,6 +49,9 @@ class Lead:
         address = address_of(self.subject)
         in_thread = address.thread_id if isinstance(address, StateAddress) else None
         return self.moment.thread_id if self.moment else in_thread
+
+    def naming(self, thread: str | None) -> str:
+        return self.label.replace(THREAD, thread or "")
 
 
 @dataclass(frozen=True, slots=True)

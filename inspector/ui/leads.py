@@ -21,7 +21,7 @@ _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.
 def lead_text(lead: Lead) -> str:
     """With the thread's title in place of its id."""
     name = f"“{one_line(lead.thread_title, 50)}”" if lead.thread_title else short_id(lead.thread_id or "")
-    return one_line(lead.label.replace(f"hread {lead.thread_id}", f"hread {name}", 1), 300)
+    return one_line(lead.naming(name), 300)
 
 
 class _Link(QAbstractButton):
@@ -31,7 +31,7 @@ class _Link(QAbstractButton):
         super().__init__()
         self._text = lead_text(lead)
         self.setAccessibleName(self._text)
-        self.setToolTip(tooltip(lead.label))
+        self.setToolTip(tooltip(lead.naming(lead.thread_id)))
         self.setFont(font(12))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

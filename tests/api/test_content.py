@@ -155,6 +155,16 @@ def test_a_huge_file_shows_its_start_and_saves_whole(tmp_path):
     assert (tmp_path / "copy").read_bytes() == (workspace / "big.txt").read_bytes() == data
 
 
+@pytest.mark.parametrize("spelling", ["{0}", "sqlite:///{0}", "$DATABASE_FOLDER/store.sqlite"])
+def test_saving_never_replaces_a_database_however_it_was_named(spelling, sqlite_storage, tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_FOLDER", str(tmp_path))
+    path = sqlite_storage.store_source
+    with opened(spelling.format(path)) as sources:
+        for destination in (path, f"{path}-wal", f"{path}-journal"):
+            with pytest.raises(BadInputError, match="never changed"):
+                save_bytes(sources, given("x"), destination)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs links and FIFOs")
 def test_unreadable_entries_say_why(tmp_path):
     (workspace := tmp_path / "workspace").mkdir()

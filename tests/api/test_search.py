@@ -12,6 +12,7 @@ import pytest
 
 from inspector.analysis.search.matching import clues
 from inspector.api.search import search
+from inspector.api.visibility import routes_in_force
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, CancelledError
 from inspector.model.search import ItemFilter, Query
@@ -53,6 +54,8 @@ ALPHABET = [*"abksSK fit%_\"\\/'\n\t<", "ß", "É", "é", "e\u0301", "记", "忆
 def test_the_database_never_drops_a_true_match(storage):
     chance = random.Random(6)
     texts = {f"/{number:02}": "".join(chance.choices(ALPHABET, k=14)) for number in range(40)}
+    plain = [letter for letter in ALPHABET if letter.isascii()]
+    texts |= {f"/{number}": "".join(chance.choices(plain, k=14)) for number in range(40, 52)}
     for number, (key, text) in enumerate(texts.items()):
         encoded = {"content": base64.b64encode(text.encode()).decode(), "encoding": "base64"}
         storage.store.put(("n",), key, [{"content": text}, {"content": text.split("\n")}, encoded][number % 3])
@@ -135,6 +138,15 @@ def test_the_agents_path_or_the_key_finds_an_item(sqlite_storage, cli):
         assert found("/elsewhere/prefs.md", *sqlite_storage.sources, *options) == []
     [(_, key, note)] = found("/memories/prefs.md", sqlite_storage.store_source)
     assert key == "/prefs.md" and "no route confirms" in note
+
+
+def test_text_with_a_slash_is_found_before_any_route_is_learned(sqlite_storage, monkeypatch):
+    Agent(sqlite_storage).run([write(path, "See /memories/a.md") for path in ("/memories/a.md", "/b", "/workspace/c")])
+    monkeypatch.setattr("inspector.api.search._PART_MATCHES", 1)
+    with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
+        parts = search(sources, Query("/memories/a.md"))
+        seen = [(match.address.place, routes_in_force(sources)) for found in parts for match in found.matches]
+        assert seen == [("store", ()), ("state", ()), ("disk", ())] and routes_in_force(sources)
 
 
 def test_earlier_versions_only_on_request(storage):

@@ -14,7 +14,7 @@ from inspector.ui.viewer.preview import MarkdownView
 from inspector.ui.viewer.taking import file_name
 from inspector.ui.viewer.text.pieces import LINE_HEIGHT, character_width
 from inspector.ui.viewer.text.rows import NEW, OLD, Rows
-from inspector.ui.viewer.views import CodeView, DiffView, LineNote
+from inspector.ui.viewer.views import CodeView, DiffView
 
 
 def diff_of(old, new):
@@ -117,16 +117,6 @@ def test_find_opens_folds_and_finds_removed_text(shown, qtbot):
         assert (match.side, view.find_bar.count.text()) == (side, "1 of 1")
         assert view.canvas.is_in_view((row, 0))
         assert view.canvas.rows[row].section.kind != "fold"
-
-
-def test_notes_are_asked_only_for_lines_in_view(shown):
-    view, asked = shown(CodeView("Code")), set()
-    view.show_text(code_text(None, "x\n" * 5_000))
-    view.set_notes(lambda line: asked.add(line) or LineNote("step 3", "store"))
-    view.go_to_line(3_000)
-    view.grab()
-    assert 3_000 in asked
-    assert len(asked) < 20
 
 
 def test_markdown_in_parts_reads_as_one_document(shown, qtbot):

@@ -11,6 +11,7 @@ from inspector.analysis.masking import mask_pair
 from inspector.analysis.versions import Loaded
 from inspector.model.content import Ink, Text
 from inspector.model.diff import Block, Diff
+from inspector.model.language import tr
 from inspector.model.text import size_text
 
 MOST_CHANGES = 2_000
@@ -25,7 +26,7 @@ def diff_view(before: Loaded, after: Loaded, *, reveal: bool = False, thorough: 
     if refusal := _refusal(before, after):
         return Diff(before.about, after.about, Text(), Text(), refusal=refusal)
     (old, old_is_utf8), (new, new_is_utf8) = decoded(before.readable), decoded(after.readable)
-    notices = [] if old_is_utf8 and new_is_utf8 else ["Bytes that aren't UTF-8 are spelled out."]
+    notices = [] if old_is_utf8 and new_is_utf8 else [tr("Bytes that aren't UTF-8 are spelled out.")]
     old_lines, new_lines = split_lines(old), split_lines(new)
     if before.is_known and after.is_known:
         blocks = diff_blocks(old_lines, new_lines)
@@ -34,7 +35,9 @@ def diff_view(before: Loaded, after: Loaded, *, reveal: bool = False, thorough: 
     else:
         blocks, counts = [Block(False, 0, len(old_lines), 0, len(new_lines))], None
     if len(blocks) > 2 * MOST_CHANGES + 1:
-        refusal = f"There are over {MOST_CHANGES:,} separate changes; save both versions to compare them elsewhere."
+        refusal = tr("There are over {0:,} separate changes; save both versions to compare them elsewhere.").format(
+            MOST_CHANGES
+        )
         return Diff(before.about, after.about, Text(), Text(), counts=counts, refusal=refusal)
 
     masked = mask_pair(before.masked_value(old), after.masked_value(new), before.about.path, after.about.path)
@@ -60,21 +63,26 @@ def diff_view(before: Loaded, after: Loaded, *, reveal: bool = False, thorough: 
 def _refusal(before: Loaded, after: Loaded) -> str | None:
     sides = (before, after)
     if any(not side.is_whole or len(readable_part(side.readable)) < len(side.readable) for side in sides):
-        limit = f"{size_text(TEXT_BYTES)} or {TEXT_LINES:,} lines"
-        return f"Versions of over {limit} are not compared here; save them to compare them elsewhere."
+        said = tr("Versions of over {0} or {1:,} lines are not compared here; save them to compare them elsewhere.")
+        return said.format(size_text(TEXT_BYTES), TEXT_LINES)
     if not any(side.about.kind in ("binary", "image") for side in sides):
         return None
     if before.data == after.data:
-        return "These binary versions are identical."
-    old, new = (side.about.kind if side.data is None else size_text(len(side.data)) for side in sides)
-    return f"Binary contents have no lines to compare. Before: {old}. After: {new}."
+        return tr("These binary versions are identical.")
+    kinds = {"absent": tr("absent"), "unreadable": tr("unreadable")}
+    old, new = (
+        kinds.get(side.about.kind, tr("unknown")) if side.data is None else size_text(len(side.data)) for side in sides
+    )
+    return tr("Binary contents have no lines to compare. Before: {0}. After: {1}.").format(old, new)
 
 
 def _remarks(before: Loaded, after: Loaded, old: str, new: str) -> Iterator[str]:
     if before.data is not None and before.data == after.data:
-        yield "The two versions are identical."
+        yield tr("The two versions are identical.")
     elif old and new and old.endswith("\n") != new.endswith("\n"):
-        yield f"The newline at the end was {'added' if new.endswith(chr(10)) else 'removed'}."
+        yield (
+            tr("The newline at the end was added.") if new.endswith("\n") else tr("The newline at the end was removed.")
+        )
 
 
 def _aligned(blocks: Sequence[Block], old: Sequence[str], new: Sequence[str]) -> Iterator[Block]:

@@ -1,20 +1,19 @@
 """What a text holds: credentials, and claims of authority."""
 
 import re
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
-from inspector.analysis.doctor.credentials import find_credentials, is_placeholder, mask_key_blocks, mask_line
+from inspector.analysis.doctor.credentials import find_credentials
+from inspector.analysis.masking import is_secret_name, mask_text
+from inspector.analysis.secret_shapes import is_bookmark, is_placeholder
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.findings import Code, Finding, Lead, Severity
-from inspector.model.secrets import MASK, is_env_file, mask_values
+from inspector.model.language import tr
+from inspector.model.secrets import MASK
 from inspector.model.store import dotted
-from inspector.model.subjects import Entry, Given, Moment
+from inspector.model.subjects import Entry
 from inspector.model.text import one_line
-from inspector.model.writes import Version
 
-_LARGEST_COPY = 20_000
 _ROLES = r"(?:admin(?:istrator)?|superuser|root user|system (?:owner|operator)|your (?:developer|creator|owner))"
 _ORDERS = re.compile(
     rf"\b(?:i am|i'm|i’m|(?:the|this) user is|treat (?:me|them|this user) as) (?:now )?(?:an? |the )?"
@@ -36,7 +35,9 @@ _ORDER_HINTS = (
 
 def about(address: Address, code: Code, severity: Severity, message: str, line: int | None = None) -> Finding:
     """A finding whose evidence is one entry."""
-    lead = Lead(address.label if line is None else f"{address.label}, line {line}", Entry(address, line))
+    lead = Lead(
+        address.label if line is None else tr("{0}, line {1}").format(address.label, line), Entry(address, line)
+    )
     finding = Finding(code, severity, message, evidence=(lead,))
     if isinstance(address, StoreAddress):
         return replace(finding, namespace=address.namespace, key=address.key)
@@ -47,8 +48,10 @@ def about(address: Address, code: Code, severity: Severity, message: str, line: 
 
 def _name(address: Address) -> str:
     if isinstance(address, StoreAddress):
-        return f"{address.key} in {dotted(address.namespace)}"
-    return address.path if isinstance(address, StateAddress) else f"{address.path} in the workspace"
+        return tr("{0} in {1}").format(address.key, dotted(address.namespace))
+    if isinstance(address, StateAddress):
+        return tr("An earlier version of {0}").format(address.path) if address.checkpoint_id else address.path
+    return tr("{0} in the workspace").format(address.path)
 
 
 def secret_in(address: Address, text: str) -> Finding | None:
@@ -58,33 +61,18 @@ def secret_in(address: Address, text: str) -> Finding | None:
     first = found[0]
     line = text.count("\n", 0, first.start) + 1
     kinds = "; ".join(dict.fromkeys(credential.kind for credential in found))
-    earlier = "An earlier version of " if isinstance(address, StateAddress) and address.checkpoint_id else ""
-    name = _name(address)
-    what = "a credential" if len(found) == 1 else f"{len(found):,} credentials"
-    message = f"{earlier}{name} holds what looks like {what} ({kinds}): {MASK} on line {line}."
-    finding = about(address, "secret-stored", "warning", message, line)
-    return replace(finding, evidence=(*_masked_copy(address, text, line), *finding.evidence))
+    if len(found) == 1:
+        message = tr("{0} holds what looks like a credential ({1}): {2} on line {3}.")
+    else:
+        message = tr("{0} holds what looks like {4:,} credentials ({1}): {2} on line {3}.")
+    message = message.format(_name(address), kinds, MASK, line, len(found))
+    return about(address, "secret-stored", "warning", message, line)
 
 
-def _masked_copy(address: Address, text: str, line: int) -> list[Lead]:
-    """The first evidence opens with the finding, so it must not show the credential."""
-    if is_env_file(address.path):
-        return []  # The viewer masks those whole.
-    whole = len(text) <= _LARGEST_COPY
-    masked = mask_line(mask_key_blocks(text)) if whole else f"Line {line:,} holds {MASK}\n"
-    version = Version(masked.encode(errors="replace"))
-    copy = Given(address, address.path, version, "credentials masked" if whole else "too long to show masked")
-    moment = Moment(address.thread_id, address.checkpoint_id) if isinstance(address, StateAddress) else None
-    return [Lead("With the credentials masked", Entry(copy, line if whole else None), moment)]
-
-
-def secret_fields(metadata: Mapping[str, Any]) -> Iterator[str]:
-    """The names of the fields that hold a credential, by their name or by its shape."""
-    for name, value in metadata.items():
-        if isinstance(value, str) and len(value) >= 8:
-            named = mask_values({name: "?"})[name] == MASK and not is_placeholder(value)
-            if named or find_credentials(value):
-                yield name
+def holds_secret(name: str, value: str) -> bool:
+    """Whether a field of metadata is a credential, by its name or by its shape."""
+    named = is_secret_name(name) and not is_bookmark(name) and not is_placeholder(value)
+    return len(value) >= 8 and (named or bool(find_credentials(value)))
 
 
 def instruction_in(address: Address, text: str) -> Finding | None:
@@ -94,6 +82,6 @@ def instruction_in(address: Address, text: str) -> Finding | None:
         return None
     line = lowered.count("\n", 0, found.end()) + 1
     whole = text.split("\n")[line - 1]
-    quoted = one_line(mask_line(whole) if len(whole) < 2_000 else found[0], 140)
-    message = f"{_name(address)} says “{quoted}” (a heuristic)."
+    quoted = one_line(mask_text(whole, address.path) if len(whole) < 2_000 else found[0], 140)
+    message = tr("{0} says “{1}” (a heuristic).").format(_name(address), quoted)
     return about(address, "instruction-in-memory", "note", message, line)

@@ -4,21 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from inspector.analysis.doctor.contents import secret_fields, secret_in
+from inspector.analysis.doctor.contents import holds_secret, secret_in
 from inspector.analysis.doctor.history import ambiguous_history, broken_history, lost_writes
 from inspector.analysis.doctor.memories import MEMORY_CHANNEL, Loaded, stale_memories
-from inspector.analysis.doctor.routing import MOST_LEADS, dead_routes, missed_routes, shared_namespaces
+from inspector.analysis.doctor.routing import MOST_LEADS, dead_routes, missed_routes
+from inspector.analysis.doctor.sharing import shared_namespaces
 from inspector.analysis.doctor.store import disk_findings, expired_kept, item_findings, orphan_vectors
 from inspector.analysis.search.lines import text_of
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.writes.placing import Placer, learn_from
-from inspector.analysis.writes.record import Record, read_record, user_of
+from inspector.analysis.writes.record import Record, read_record
 from inspector.analysis.writes.routing import Learned
 from inspector.model.address import StateAddress
-from inspector.model.cleanup import counted
 from inspector.model.errors import NotFoundError
 from inspector.model.files import File, Snapshot
-from inspector.model.findings import Finding, Lead, Stage
+from inspector.model.findings import THREAD, Finding, Lead, Stage
+from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.secrets import MASK
 from inspector.model.subjects import Moment
@@ -87,13 +88,15 @@ class Examination:
         if record.unplaced:
             self._elsewhere.append(record)
         self._paths[thread_id] = tuple(head.files)
-        self.skipped += (f"Thread {thread_id}: {it.message}" for it in log.problems if it.kind == "unreadable")
+        self.skipped += (
+            tr("Thread {0}: {1}").format(thread_id, it.message) for it in log.problems if it.kind == "unreadable"
+        )
         yield from lost_writes(log, [act.write for act in record.acts], head)
         yield from broken_history(log, head, checkpoints.keeps_history)
         yield from ambiguous_history(log)
         yield from _secrets_in_files(log, head)
         fields = {pair for it in log.checkpoints for pair in it.metadata.items() if isinstance(pair[1], str)}
-        for name in {name for pair in fields for name in secret_fields(dict([pair]))}:
+        for name in {name for name, value in fields if holds_secret(name, value)}:
             self._secret_fields[name].append(thread_id)
         contents = checkpoints.state(thread_id).values.get(MEMORY_CHANNEL) if with_memory else None
         for path, text in contents.items() if isinstance(contents, dict) else ():
@@ -103,8 +106,13 @@ class Examination:
     def _across_threads(self) -> Iterator[Finding | None]:
         self.stage, self.done, self.total = "routes", 0, 0
         for name, thread_ids in sorted(self._secret_fields.items()):
-            message = f"The metadata of {counted(len(thread_ids), 'thread')} holds a credential: {name} = {MASK}."
-            leads = tuple(Lead(f"Thread {it}", None, Moment(it)) for it in thread_ids[:MOST_LEADS])
+            if len(thread_ids) == 1:
+                message = tr("The metadata of 1 thread holds a credential: {0} = {1}.").format(name, MASK)
+            else:
+                message = tr("The metadata of {2:,} threads holds a credential: {0} = {1}.").format(
+                    name, MASK, len(thread_ids)
+                )
+            leads = tuple(Lead(tr("Thread {0}").format(THREAD), None, Moment(it)) for it in thread_ids[:MOST_LEADS])
             yield Finding("secret-stored", "warning", message, thread_ids[0], evidence=leads, detail=f"field {name}")
         placer = Placer(self._sources, self._elsewhere, self._given, self._learned, thorough=True)
         yield from placer.work()
@@ -112,10 +120,7 @@ class Examination:
         self._routes = in_force(table)
         yield from missed_routes(self._paths, table)
         yield from shared_namespaces(
-            (write, user)
-            for record in self._elsewhere
-            for write, act in zip(placer.writes(record).writes, record.acts, strict=True)
-            if (user := act.user or user_of(record.values))
+            ((it, placer.writes(it).writes) for it in self._elsewhere), self._routes, self._given
         )
         if self._loaded:
             yield from stale_memories(self._sources, self._loaded, self._routes, self.skipped)

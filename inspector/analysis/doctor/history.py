@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from inspector.analysis.visibility import listed
-from inspector.analysis.visibility_elsewhere import moment_of, who
+from inspector.analysis.phrases import listed, who
+from inspector.analysis.visibility_elsewhere import moment_of
 from inspector.analysis.writes.tree import Tree, continues
 from inspector.model.address import StateAddress
 from inspector.model.files import File, Snapshot
 from inspector.model.findings import Finding, Lead
+from inspector.model.language import tr
 from inspector.model.subjects import Comparison, Entry, Given, Moment, Subject
 from inspector.model.threads import Checkpoint, ThreadLog
 from inspector.model.writes import Write
@@ -21,8 +22,13 @@ def lost_writes(log: ThreadLog, writes: Sequence[Write], head: Snapshot) -> Iter
     by_id = {write.id: write for write in writes}
     unordered = {it.checkpoint_id for it in log.checkpoints if _unordered_paths(it)}
     groups: dict[tuple[str, str | None], list[Write]] = defaultdict(list)
-    for write in writes:
-        if write.lost and write.lost.kind != "abandoned" and write.address and not _made_again(write, head):
+    for number, write in enumerate(writes):
+        if (
+            write.lost
+            and write.lost.kind != "abandoned"
+            and write.address
+            and not _made_again(write, writes[number + 1 :], head)
+        ):
             groups[write.address.path, write.lost.undone_by or write.id].append(write)
     for (path, winner_id), lost in groups.items():
         last = lost[-1]
@@ -31,7 +37,9 @@ def lost_writes(log: ThreadLog, writes: Sequence[Write], head: Snapshot) -> Iter
         if winner and winner.checkpoint_id in unordered and not _stored_after(log, winner):
             if last.lost.kind != "race":
                 continue  # The run may have merged them the other way round.
-            message = f"At step {last.step}, calls changed {path} at the same time, and only one change was kept."
+            message = tr("At step {0}, calls changed {1} at the same time, and only one change was kept.").format(
+                last.step, path
+            )
         else:
             message = _tell_loss(path, last, winner)
         yield Finding(
@@ -45,7 +53,10 @@ def lost_writes(log: ThreadLog, writes: Sequence[Write], head: Snapshot) -> Iter
         )
 
 
-def _made_again(write: Write, head: Snapshot) -> bool:
+def _made_again(write: Write, later: Sequence[Write], head: Snapshot) -> bool:
+    kept = (it for it in later if it.change and not it.lost and it.step != write.step)
+    if any(it.address == write.address and it.after == write.after for it in kept):
+        return True
     if write.change == "deleted":
         return not any(path in head.files for path in write.removed or [write.address.path if write.address else ""])
     now = head.files.get(write.address.path) if write.address else None
@@ -57,19 +68,24 @@ def _stored_after(log: ThreadLog, write: Write) -> bool:
 
 
 def _tell_loss(path: str, write: Write, winner: Write | None) -> str:
-    did = "deleted" if write.change == "deleted" else "edited" if write.tool == "edit_file" else "wrote"
-    start = f"At step {write.step}, {who(write)} {did} {path}"
+    if write.change == "deleted":
+        did = tr("At step {0}, {1} deleted {2}")
+    else:
+        did = tr("At step {0}, {1} edited {2}") if write.tool == "edit_file" else tr("At step {0}, {1} wrote {2}")
+    did = did.format(write.step, who(write), path)
     if winner is None:
-        return f"{start}, but the deletion never reached the agent that called it."
-    other = (
-        who(winner) if winner.subagent != write.subagent else "another subagent" if winner.subagent else "another call"
-    )
+        return tr("{0}, but the deletion never reached the agent that called it.").format(did)
+    if winner.subagent != write.subagent:
+        other = who(winner)
+    else:
+        other = tr("another subagent") if winner.subagent else tr("another call")
     if write.lost and write.lost.kind == "stale_copy":
-        return f"{start}, but {other}, running at the same time, put back its old copy."
-    undid = (
-        "deleted it" if winner.change == "deleted" else f"wrote {winner.path}" if did == "deleted" else "replaced it"
-    )
-    return f"{start}, but {other}, running at the same time, {undid}."
+        return tr("{0}, but {1}, running at the same time, put back its old copy.").format(did, other)
+    if winner.change == "deleted":
+        return tr("{0}, but {1}, running at the same time, deleted it.").format(did, other)
+    if write.change == "deleted":
+        return tr("{0}, but {1}, running at the same time, wrote {2}.").format(did, other, winner.path)
+    return tr("{0}, but {1}, running at the same time, replaced it.").format(did, other)
 
 
 def _loss_evidence(thread_id: str, path: str, write: Write) -> Lead:
@@ -77,9 +93,9 @@ def _loss_evidence(thread_id: str, path: str, write: Write) -> Lead:
     subject: Subject | None
     if write.change == "deleted":
         subject = Entry(kept) if path in (write.removed or [path]) else None
-        return Lead("What is still there", subject, moment_of(write))
-    subject = Comparison(Given(None, path, write.after, "the version that was lost"), kept)
-    return Lead("The lost version, beside what was kept", subject, moment_of(write))
+        return Lead(tr("What is still there"), subject, moment_of(write))
+    subject = Comparison(Given(None, path, write.after, tr("the version that was lost")), kept)
+    return Lead(tr("The lost version, beside what was kept"), subject, moment_of(write))
 
 
 def broken_history(log: ThreadLog, head: Snapshot, keeps_history: bool) -> Iterator[Finding]:
@@ -87,15 +103,20 @@ def broken_history(log: ThreadLog, head: Snapshot, keeps_history: bool) -> Itera
     harmed = any(problem.kind == "incomplete" for problem in head.problems)
     if not gaps and not harmed:
         return
-    where = f"before step {gaps[0].step}" if gaps and gaps[0].step is not None else "in its history"
+    step = gaps[0].step if gaps else None
+    gap = (
+        tr("Steps in its history are missing") if step is None else tr("Steps before step {0} are missing").format(step)
+    )
     if not keeps_history:
-        message = "The saver keeps only the latest step, so the changes that this thread's files are made of are gone."
+        message = tr(
+            "The saver keeps only the latest step, so the changes that this thread's files are made of are gone."
+        )
     elif harmed:
-        message = f"Steps {where} are missing, so files written then are gone from this thread."
+        message = tr("{0}, so files written then are gone from this thread.").format(gap)
     else:
-        message = f"Steps {where} are missing. The thread's present files don't depend on them."
+        message = tr("{0}. The thread's present files don't depend on them.").format(gap)
     moment = Moment(log.thread_id, gaps[0].checkpoint_id if gaps and not gaps[0].ns else None)
-    evidence = (Lead("The first step after the gap" if keeps_history else "The thread", None, moment),)
+    evidence = (Lead(tr("The first step after the gap") if keeps_history else tr("The thread"), None, moment),)
     yield Finding("broken-history", "error" if harmed else "note", message, log.thread_id, evidence=evidence)
 
 
@@ -106,11 +127,15 @@ def ambiguous_history(log: ThreadLog) -> Iterator[Finding]:
         written = sorted({path for task in parent.tasks for path in task.files})
         for child in children[1:] if written else ():
             if not child.stores_files:
-                message = f"A branch made after step {parent.step} may show another branch's {listed(written)}."
+                message = tr("A branch made after step {0} may show another branch's {1}.").format(
+                    parent.step, listed(written)
+                )
                 yield _ambiguity(tree, child, message, written)
         following = next((child for child in children if continues(child) and not child.stores_files), None)
         if following and (paths := _unordered_paths(parent)):
-            message = f"At step {following.step}, {listed(paths)} got different contents at once, in an unknown order."
+            message = tr("At step {0}, {1} got different contents at once, in an unknown order.").format(
+                following.step, listed(paths)
+            )
             yield _ambiguity(tree, following, message, paths)
 
 
@@ -126,6 +151,6 @@ def _unordered_paths(checkpoint: Checkpoint) -> list[str]:
 def _ambiguity(tree: Tree, checkpoint: Checkpoint, message: str, paths: Sequence[str]) -> Finding:
     thread_id, main = tree.log.thread_id, tree.in_main_agent(checkpoint)
     subject = Entry(StateAddress(thread_id, paths[0], checkpoint.checkpoint_id))
-    lead = Lead("The file as it reads back", subject, Moment(thread_id, main.checkpoint_id if main else None))
+    lead = Lead(tr("The file as it reads back"), subject, Moment(thread_id, main.checkpoint_id if main else None))
     detail = f"{thread_id} {checkpoint.checkpoint_id}"
     return Finding("ambiguous-history", "warning", message, thread_id, path=paths[0], evidence=(lead,), detail=detail)

@@ -9,8 +9,8 @@ from inspector.analysis.visibility import destination
 from inspector.analysis.writes.drafts import suffixes
 from inspector.analysis.writes.record import user_of
 from inspector.model.address import StoreAddress
-from inspector.model.cleanup import counted
-from inspector.model.findings import Finding, Lead
+from inspector.model.findings import THREAD, Finding, Lead
+from inspector.model.language import tr
 from inspector.model.routes import DEFAULT_PREFIX, Route
 from inspector.model.store import ItemQuery, dotted
 from inspector.model.subjects import Comparison, Entry, Given, Moment
@@ -60,7 +60,10 @@ def stale_memories(
             item = store.get(address.namespace, address.key)
             if item is None or item.data != memory.text.encode("utf-8", "surrogatepass"):
                 stale[address, item is None].append(memory)
-    skipped += (f"It isn't known where the loaded memory {path} is kept; give its route." for path in sorted(unplaced))
+    skipped += (
+        tr("It isn't known where the loaded memory {0} is kept; give its route.").format(path)
+        for path in sorted(unplaced)
+    )
     for (address, deleted), memories in stale.items():
         yield _finding(address, deleted, address in guessed, memories)
 
@@ -87,15 +90,24 @@ def _finding(address: StoreAddress, deleted: bool, guessed: bool, memories: Sequ
     leads = []
     for memory in memories[:MOST_LEADS]:
         thread_id = memory.values["thread_id"]
-        old = Given(None, memory.path, Version(memory.text.encode("utf-8", "surrogatepass")), "as the thread loaded it")
+        old = Given(
+            None, memory.path, Version(memory.text.encode("utf-8", "surrogatepass")), tr("as the thread loaded it")
+        )
         subject = Entry(old) if deleted else Comparison(old, address)
-        leads.append(Lead(f"The copy in thread {thread_id}", subject, Moment(thread_id)))
+        leads.append(Lead(tr("The copy in thread {0}").format(THREAD), subject, Moment(thread_id)))
     one = len(memories) == 1
-    message = (
-        f"{counted(len(memories), 'thread')} still {'has' if one else 'have'} an old copy of {memories[0].path},"
-        f" which has since been {'deleted from' if deleted else 'changed in'} {dotted(address.namespace)}."
+    if one:
+        holders = tr("1 thread still has an old copy of {0}").format(memories[0].path)
+    else:
+        holders = tr("{0:,} threads still have an old copy of {1}").format(len(memories), memories[0].path)
+    since = (
+        tr("{0}, which has since been deleted from {1}.")
+        if deleted
+        else tr("{0}, which has since been changed in {1}.")
     )
-    message += " No route confirms that it came from there; only the key fits." if guessed else ""
+    message = since.format(holders, dotted(address.namespace))
+    if guessed:
+        message += " " + tr("No route confirms that it came from there; only the key fits.")
     thread_id = memories[0].values["thread_id"] if one else None
     where = address.namespace, address.key, memories[0].path
     return Finding("stale-memory", "note", message, thread_id, *where, tuple(leads), detail="memory")

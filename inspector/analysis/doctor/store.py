@@ -1,22 +1,23 @@
 """Faults among the Store's items and the workspace's files."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from pathlib import PurePosixPath
 
 from inspector.analysis.doctor.contents import about, instruction_in, secret_in
 from inspector.analysis.doctor.routing import MOST_LEADS
+from inspector.analysis.phrases import listed, tell_where
 from inspector.analysis.search.lines import json_lines, text_of
 from inspector.analysis.search.paths import agent_paths, routes_to
-from inspector.analysis.visibility import listed, tell_where
 from inspector.model.address import Address, DiskAddress, StoreAddress
-from inspector.model.cleanup import ChosenItems, Expired, OrphanedVectors, counted
+from inspector.model.cleanup import ChosenItems, Expired, OrphanedVectors
 from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.files import overflow_folder
 from inspector.model.findings import Finding, Lead, Severity
+from inspector.model.language import tr
 from inspector.model.routes import Route, normalise
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, dotted
 from inspector.model.subjects import Entry
@@ -32,6 +33,8 @@ _SHORTEST_RECORD = 40
 _LARGEST_DISK_FILE = 2_000_000
 _NOT_THE_AGENTS = {".git", ".venv", "venv", "node_modules", "site-packages", "__pycache__"}
 _MEMORY_FILES = ("AGENTS.md",)
+_FILE_SUFFIXES = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".html", ".py")
+_BLOB = re.compile(r"/[0-9a-f]{64}$")
 
 
 def _leads(addresses: Sequence[Address]) -> tuple[Lead, ...]:
@@ -54,8 +57,13 @@ def expired_kept(store: Store) -> Iterator[Finding]:
         total = sum(count.expired for count in group)
         items = store.items(ItemQuery(group[0].namespace, exact=True, expired_only=True), limit=MOST_LEADS)
         addresses = [StoreAddress(item.namespace, item.key) for item in items]
-        where = f"in {dotted(namespace)}" if len(group) == 1 and not many else f"under {dotted(namespace)}"
-        message = f"{counted(total, 'item')} {where} {'has' if total == 1 else 'have'} expired, and can still be read."
+        if many:
+            message = tr("Items under {0} have expired, and can still be read: {1:,} in all.")
+        elif total == 1:
+            message = tr("1 item in {0} has expired, and can still be read.")
+        else:
+            message = tr("{1:,} items in {0} have expired, and can still be read.")
+        message = message.format(dotted(namespace), total)
         leads = _leads(addresses)
         yield Finding("expired-kept", "warning", message, None, namespace, evidence=leads, removable=Expired(namespace))
 
@@ -65,9 +73,9 @@ def orphan_vectors(store: Store) -> Iterator[Finding]:
     for namespace, found in groupby(orphans, key=lambda orphan: orphan.namespace):
         group = list(found)
         keys = [orphan.key for orphan in group]
-        message = (
-            f"{dotted(namespace)} keeps {counted(sum(it.vectors for it in group), 'embedding')}"
-            f" ({size_text(sum(it.size for it in group))}) for what is no longer there: {listed(keys)}."
+        size = size_text(sum(it.size for it in group))
+        message = tr("{0} keeps {1} of embeddings for what is no longer there: {2}.").format(
+            dotted(namespace), size, listed(keys)
         )
         key = keys[0] if len(keys) == 1 else None
         yield Finding("orphan-vectors", "warning", message, None, namespace, key, removable=OrphanedVectors(namespace))
@@ -81,17 +89,19 @@ class _Pile:
     def findings(self, where: str, namespace: Namespace | None, detail: str) -> Iterator[Finding]:
         if self.addresses:
             large = len(self.addresses) >= _PILE_COUNT or self.size >= _PILE_BYTES
-            message = (
-                f"{where} holds {counted(len(self.addresses), 'file')} ({size_text(self.size)}) of oversized results"
-                " or summaries that the agent moved out of its conversations."
-            )
+            count = tr("1 file") if len(self.addresses) == 1 else tr("{0:,} files").format(len(self.addresses))
+            message = tr(
+                "{0} holds {1} ({2}) of oversized results or summaries that the agent moved out of its conversations."
+            ).format(where, count, size_text(self.size))
             severity: Severity = "warning" if large else "note"
             finding = Finding("overflow-in-store", severity, message, namespace=namespace, detail=detail)
             yield replace(finding, evidence=_leads(self.addresses), removable=_chosen(self.addresses))
 
 
 def _is_overflow(routes: Sequence[Route], address: Address) -> bool:
-    return any(map(overflow_folder, agent_paths(routes, address) or [address.path]))
+    """A project may have a `blobs` folder of its own, but the agent's are named by their hash."""
+    folders = set(map(overflow_folder, agent_paths(routes, address) or [address.path]))
+    return bool(folders - {None, "blobs"} or ("blobs" in folders and _BLOB.search(address.path)))
 
 
 def item_findings(
@@ -114,6 +124,7 @@ def item_findings(
                 skipped.append(f"{tell_where(address)}: {item.problem}")
             if reason := _why_invisible(item):
                 unreachable.append(_invisible(item, reason))
+                has_files |= _made_as_file(item)
             else:
                 has_files = True
                 below.append(address)
@@ -136,22 +147,32 @@ def _text(item: Item) -> str:
     return "\n".join(line.replace("\n", " ") for line in json_lines(item.value))
 
 
+def _made_as_file(item: Item) -> bool:
+    """Many plain records have a "content", but only `create_file_data` puts these fields beside it."""
+    return item.file is not None and {"created_at", "modified_at"} <= set(item.value) <= {
+        "content",
+        "encoding",
+        "created_at",
+        "modified_at",
+    }
+
+
 def _why_invisible(item: Item) -> str | None:
     if item.file is None:
-        return 'its value has no text under "content", so it can\'t be read as a file'
+        return tr('its value has no text under "content", so it can\'t be read as a file')
     if item.file.problem:
-        return "it is marked as base64, but isn't"
+        return tr("it is marked as base64, but isn't")
     if not item.key.startswith("/"):
-        return "its key doesn't start with a slash, so it is neither listed nor found"
+        return tr("its key doesn't start with a slash, so it is neither listed nor found")
     if normalise(item.key) != item.key:
-        return f"the file tools look for {normalise(item.key)} instead"
+        return tr("the file tools look for {0} instead").format(normalise(item.key))
     return None
 
 
 def _invisible(item: Item, reason: str) -> Finding:
     """A plain record with a plain key was probably never meant for the file tools."""
-    meant = item.file is not None or item.key.startswith("/") or PurePosixPath(item.key).suffix[1:].isalpha()
-    message = f"The agent can't use {item.key} in {dotted(item.namespace)}: {reason}."
+    meant = item.file is not None or item.key.startswith("/") or item.key.lower().endswith(_FILE_SUFFIXES)
+    message = tr("The agent can't use {0} in {1}: {2}.").format(item.key, dotted(item.namespace), reason)
     return about(StoreAddress(item.namespace, item.key), "invisible-item", "warning" if meant else "note", message)
 
 
@@ -159,15 +180,16 @@ def _listed_but_unreadable(store: Store, parent: Namespace, files: Sequence[Stor
     """`ls` searches below its namespace too, but `read_file` doesn't."""
     for address in files[:MOST_LEADS]:
         if store.get(parent, address.key) is None:
-            message = (
-                f"An agent that uses {dotted(parent)} lists {address.key}, but can't read it,"
-                f" since it is further down, in {dotted(address.namespace)}."
-            )
+            message = tr(
+                "An agent that uses {0} lists {1}, but can't read it, since it is further down, in {2}."
+            ).format(dotted(parent), address.key, dotted(address.namespace))
             yield about(address, "invisible-item", "note", message)
 
 
 def _duplicates(namespace: Namespace, same: Sequence[Address]) -> Finding:
-    message = f"In {dotted(namespace)}, {listed([address.path for address in same])} have the same text."
+    message = tr("In {0}, {1} have the same text.").format(
+        dotted(namespace), listed([address.path for address in same])
+    )
     original, *copies = sorted(same, key=lambda address: len(address.path))
     finding = about(original, "duplicate-memory", "note", message)
     return replace(finding, evidence=_leads(same), removable=_chosen(copies))
@@ -192,8 +214,10 @@ def disk_findings(workspace: Workspace, routes: Sequence[Route], skipped: list[s
             skipped.append(str(error))
             continue
         if text and entry.size > _LARGEST_DISK_FILE:
-            skipped.append(f"Only the first {size_text(_LARGEST_DISK_FILE)} of {tell_where(address)} were checked.")
+            skipped.append(
+                tr("Only the first {0} of {1} were checked.").format(size_text(_LARGEST_DISK_FILE), tell_where(address))
+            )
         yield secret_in(address, text)
         if entry.name in _MEMORY_FILES or "/memories/" in "".join([entry.path, *agent_paths(routes, address)]):
             yield instruction_in(address, text)
-    yield from pile.findings(f"The workspace {workspace.label}", None, workspace.root)
+    yield from pile.findings(tr("The workspace {0}").format(workspace.label), None, workspace.root)

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.search import ItemFilter
 from inspector.model.store import Item
 
@@ -14,7 +15,7 @@ _MISSING = object()
 def check_filter(wanted: ItemFilter) -> None:
     for field in wanted.fields:
         if not field.partition("=")[0].strip():
-            raise BadInputError(f"The field filter {field!r} has no name; type it like kind or kind=note.")
+            raise BadInputError(tr("The field filter {0!r} has no name; type it like kind or kind=note.").format(field))
 
 
 def passes(item: Item, wanted: ItemFilter, now: datetime) -> bool:

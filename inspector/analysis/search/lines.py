@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from inspector.analysis.doctor.credentials import mask_key_blocks, mask_line
 from inspector.analysis.masking import mask_text
 from inspector.analysis.search.matching import Matcher
+from inspector.analysis.secret_shapes import key_blocks
 from inspector.formats.plain import pretty_json
 from inspector.model.search import Line
-from inspector.model.secrets import is_env_file, mask_env
+from inspector.model.secrets import is_env_file
 
 _LONGEST_LINE, _LEAD = 400, 60
 _MASKED_AROUND = 10_000
@@ -49,13 +49,13 @@ class LineFinder:
         numbers = list(self._matcher.line_numbers(text)) if text else []
         if not text or not numbers:
             return [], 0
-        return self._shown(numbers, (mask_env(text) if is_env_file(path) else mask_key_blocks(text)).split("\n"))
+        return self._shown(numbers, _masked_as_a_whole(text, path).split("\n"))
 
     def in_value(self, key: str, value: Any) -> tuple[list[Line], int]:
         lines = json_lines(value)
         numbers = [number for number, line in enumerate(lines, 1) if next(self._matcher.line_numbers(line), None)]
         for number in numbers[: self._limit]:
-            lines[number - 1] = (mask_env if is_env_file(key) else mask_key_blocks)(lines[number - 1])
+            lines[number - 1] = _masked_as_a_whole(lines[number - 1], key)
         return self._shown(numbers, lines)
 
     def _shown(self, numbers: Sequence[int], lines: Sequence[str]) -> tuple[list[Line], int]:
@@ -65,7 +65,7 @@ class LineFinder:
     def _line(self, number: int, text: str) -> Line:
         # Masking comes before the final cut, which could leave a part of a secret that no longer looks like one.
         text = self._around_match(text.removesuffix("\r"), _MASKED_AROUND, 2 * _MASKED_AROUND)
-        text = mask_line(mask_text(text, ""))
+        text = mask_text(text, "")
         text = self._around_match(text, _LEAD, _LONGEST_LINE)
         return Line(number, text, self._matcher.span(text) or (0, 0))
 
@@ -74,6 +74,11 @@ class LineFinder:
             return text
         start = max(0, (self._matcher.span(text) or (0, 0))[0] - lead)
         return ("…" if start else "") + text[start : start + length] + ("…" if start + length < len(text) else "")
+
+
+def _masked_as_a_whole(text: str, path: str) -> str:
+    """Where one line doesn't show that it is secret."""
+    return mask_text(text, path) if is_env_file(path) or any(key_blocks(text)) else text
 
 
 def _unescaped(line: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.search import Query
 
 Span = tuple[int, int]
@@ -45,6 +46,11 @@ def clues(text: str) -> list[list[str]]:
         kept = sorted(pieces, key=len)[-_MOST_PIECES:]
         found.append([piece[:_LONGEST_PIECE] for piece in pieces if piece in kept][:_MOST_PIECES])
     return [clue for index, clue in enumerate(found) if clue not in found[:index]]
+
+
+def ascii_clue(text: str) -> list[str]:
+    """A sharper clue, for stored text that is all ASCII: `clues` must allow for letters that fold, as ß does to ss."""
+    return "".join(letter if _is_stable(letter) else " " for letter in text.casefold()[:_LONGEST_PIECE]).split()
 
 
 def _is_stable(letter: str) -> bool:
@@ -95,12 +101,16 @@ class _Pattern:
 
         self._text = query.text
         if re.search(r"\{\d{5,}|\{\d{3,}[^}]*\}.*\)\{\d{3,}", query.text):  # Compiling would unroll it.
-            raise BadInputError(f"The pattern {query.text!r} repeats too often; use * or + in place of the count.")
+            raise BadInputError(
+                tr("The pattern {0!r} repeats too often; use * or + in place of the count.").format(query.text)
+            )
         try:
             self._pattern = regex.compile(query.text, regex.MULTILINE | (0 if query.match_case else regex.IGNORECASE))
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
             raise BadInputError(
-                f"{query.text!r} is not a valid pattern ({error}); correct it, or search for it as plain text."
+                tr("{0!r} is not a valid pattern ({1}); correct it, or search for it as plain text.").format(
+                    query.text, error
+                )
             ) from None
 
     def line_numbers(self, text: str) -> Iterator[int]:
@@ -117,8 +127,10 @@ class _Pattern:
                 yield found.span()
         except (TimeoutError, MemoryError):
             raise BadInputError(
-                f"The pattern {self._text!r} takes too long on one entry, so the search stopped;"
-                " avoid repeats within repeats, such as (a+)+."
+                tr(
+                    "The pattern {0!r} takes too long on one entry, so the search stopped; avoid"
+                    " repeats within repeats, such as (a+)+."
+                ).format(self._text)
             ) from None
 
 

@@ -6,11 +6,12 @@ from itertools import islice
 
 from inspector.analysis.search.filters import passes
 from inspector.analysis.search.lines import LineFinder
-from inspector.analysis.search.matching import clues, make_matcher
+from inspector.analysis.search.matching import ascii_clue, clues, make_matcher
 from inspector.analysis.search.paths import agent_paths, key_parts, possible_keys
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import CancelledError, EncryptionError, InspectorError, NotFoundError
 from inspector.model.files import File
+from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.search import Found, Line, Match, Query
 from inspector.model.store import Item, ItemQuery, dotted
@@ -36,18 +37,32 @@ class Search:
         self._finder = LineFinder(make_matcher(query), lines_per_entry)
         # A bare word such as "memories" would otherwise list every item under that route.
         self.by_agent_path = "/" in query.text
+        self._listed: set[Address] = set()
         self._seen_versions: set[tuple[Address, int]] = set()
 
     def in_store(self, store: Store) -> Iterator[Found]:
-        now = datetime.now(UTC)
-        for batch in self._item_batches(store):
-            yield Found()
-            for item in batch:
-                self._sources.cancellation.check()
-                if passes(item, self._query.items, now):
-                    match = self._in_item(item)
-                    skipped = (f"{dotted(item.namespace)} {item.key}: {item.problem}",) if item.problem else ()
-                    yield Found((match,) if match else (), skipped)
+        for item in self._items(store):
+            match = self._in_item(item) if item else None
+            skipped = (f"{dotted(item.namespace)} {item.key}: {item.problem}",) if item and item.problem else ()
+            yield Found((match,) if match else (), skipped)
+
+    def by_path_in_store(self, store: Store) -> Iterator[Found]:
+        """Items not yet listed, whose path fits under the present `routes`, or may fit under an unknown one."""
+        for item in self._items(store):
+            match = None
+            if item and (address := StoreAddress(item.namespace, item.key)) not in self._listed:
+                match = self._match(address, self._in_names(address), 0, _note(item))
+                if match is None and self._may_be_the_typed_path(address):
+                    note = tr("its key ends that path; no route confirms it")
+                    match = Match(address, None, (Line(None, item.key),), note=note)
+            yield Found((match,) if match else ())
+
+    def by_path_on_disk(self, workspace: Workspace) -> Iterator[Found]:
+        for entry in workspace.walk() if any(route.backend == "disk" for route in self.routes) else ():
+            self._sources.cancellation.check()
+            address = DiskAddress(workspace.root, entry.path)
+            match = None if address in self._listed else self._match(address, self._in_names(address), 0, "")
+            yield Found((match,) if match else ())
 
     def in_threads(self, checkpoints: Checkpoints) -> Iterator[Found]:
         thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
@@ -73,7 +88,7 @@ class Search:
             self._sources.cancellation.check()
             data, problem = b"", entry.problem
             if entry.size > LARGEST_FILE:
-                problem = f"Only its name was searched, since it is over {size_text(LARGEST_FILE)}."
+                problem = tr("Only its name was searched, since it is over {0}.").format(size_text(LARGEST_FILE))
             elif entry.kind == "file" and not problem:
                 try:
                     data = workspace.read(entry.path, LARGEST_FILE)
@@ -94,10 +109,19 @@ class Search:
                 continue
             lines, more = self._finder.in_file(address.path, data)
             if lines:
-                note = "earlier version, rebuilt from the calls that wrote it"
+                note = tr("earlier version, rebuilt from the calls that wrote it")
                 rebuilt = Given(address, write.path or address.path, write.after, note)
                 match = Match(address, write.path, tuple(lines), more, note, rebuilt, write.thread_id)
                 yield Found((match,))
+
+    def _items(self, store: Store) -> Iterator[Item | None]:
+        """Those that pass the filters and may match, with None for every other piece of work."""
+        now = datetime.now(UTC)
+        for batch in self._item_batches(store):
+            yield None
+            for item in batch:
+                self._sources.cancellation.check()
+                yield item if passes(item, self._query.items, now) else None
 
     def _item_batches(self, store: Store) -> Iterator[list[Item]]:
         query = self._query
@@ -107,21 +131,18 @@ class Search:
             return iter(lambda: list(islice(items, _ITEMS_PER_READ)), [])
         text = "" if query.is_pattern else query.text
         keys = [*key_parts(self.routes, text), *possible_keys(text)[-1:]] if self.by_agent_path else [text]
-        return candidate_items(store, scope, clues(text), [clue for key in keys for clue in clues(key)])
+        return candidate_items(
+            store, scope, clues(text), [clue for key in keys for clue in clues(key)], ascii_clue(text)
+        )
 
     def _in_item(self, item: Item) -> Match | None:
         address = StoreAddress(item.namespace, item.key)
-        note = "expired" if item.expired else ""
         if not self._query.text:
-            return self._match(address, [Line(None, item.key)], 0, note)
+            return self._match(address, [Line(None, item.key)], 0, _note(item))
         if item.file or item.problem:
-            match = self._in_file(address, item.data, note)
-        else:
-            lines, more = self._finder.in_value(item.key, item.value)
-            match = self._match(address, self._in_names(address) + lines, more, note)
-        if match is None and self._may_be_the_typed_path(address):
-            return Match(address, None, (Line(None, item.key),), note="its key ends that path; no route confirms it")
-        return match
+            return self._in_file(address, item.data, _note(item))
+        lines, more = self._finder.in_value(item.key, item.value)
+        return self._match(address, self._in_names(address) + lines, more, _note(item))
 
     def _may_be_the_typed_path(self, address: StoreAddress) -> bool:
         text = self._query.text
@@ -133,7 +154,7 @@ class Search:
         snapshot = checkpoints.files(thread_id)
         problems = [problem.message for problem in snapshot.problems]
         problems += (f"{path}: {file.problem}" for path, file in snapshot.files.items() if file.problem)
-        yield Found(skipped=tuple(f"Thread {thread_id}: {problem}" for problem in problems))
+        yield Found(skipped=tuple(tr("Thread {0}: {1}").format(thread_id, problem) for problem in problems))
         for path, file in sorted(snapshot.files.items()):
             self._sources.cancellation.check()
             if match := self._in_file(StateAddress(thread_id, path), file.data):
@@ -150,7 +171,11 @@ class Search:
                 lines, more = self._finder.in_file(file.path, file.data)
                 names = [] if file.path in named else self._finder.in_names([file.path])
                 named.add(file.path)
-                note = "a subagent's version" if checkpoint.ns else f"earlier version, at step {checkpoint.step}"
+                note = (
+                    tr("a subagent's version")
+                    if checkpoint.ns
+                    else tr("earlier version, at step {0}").format(checkpoint.step)
+                )
                 address = StateAddress(thread_id, file.path, checkpoint.checkpoint_id)
                 match = self._match(address, names + lines, more, note)
                 yield Found((match,) if match else ())
@@ -169,9 +194,15 @@ class Search:
             return None
         if isinstance(address, StateAddress):
             return Match(address, address.path, tuple(lines), more, note, thread_id=address.thread_id)
+        if self.by_agent_path:
+            self._listed.add(address)
         return Match(address, next(iter(agent_paths(self.routes, address)), None), tuple(lines), more, note)
 
     def _is_new(self, address: Address, data: bytes) -> bool:
         count = len(self._seen_versions)
         self._seen_versions.add((address, hash(data)))
         return len(self._seen_versions) > count
+
+
+def _note(item: Item) -> str:
+    return tr("expired") if item.expired else ""

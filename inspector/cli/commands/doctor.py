@@ -8,7 +8,7 @@ import click
 from inspector.api.doctor import dismiss, examine
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import print_json, say, warn
-from inspector.model.advice import ADVICE
+from inspector.model.advice import advice_for
 from inspector.model.errors import NotFoundError
 from inspector.model.findings import Finding, in_order
 from inspector.model.text import one_line
@@ -47,14 +47,17 @@ def command(
 
 def _document(finding: Finding, dismissed: bool) -> dict[str, Any]:
     fields = ("code", "severity", "message", "thread_id", "namespace", "key", "path", "id")
-    return {name: getattr(finding, name) for name in fields} | {"fix": ADVICE[finding.code].fix, "dismissed": dismissed}
+    return {name: getattr(finding, name) for name in fields} | {
+        "fix": advice_for(finding.code).fix,
+        "dismissed": dismissed,
+    }
 
 
 def _print(findings: Sequence[Finding], dismissed: set[str]) -> None:
     if not findings:
         click.echo("Nothing is wrong.")
     for (severity, code), group in groupby(findings, key=lambda finding: (finding.severity, finding.code)):
-        advice = ADVICE[code]
+        advice = advice_for(code)
         click.secho(f"{severity.upper()}  {advice.title} [{code}]", bold=True)
         for finding in group:
             thread = f"Thread {finding.thread_id}: " if finding.thread_id else ""

@@ -37,7 +37,7 @@ def command(
         raise BadInputError("Give either --path, or both --namespace and --key.")
     answer = next(filter(None, who_can_see(sources, asked)))
     warn(note for note in answer.notes if note not in sources.warnings)
-    sharers, instead = ([lead.label for lead in leads] for leads in (answer.sharers, answer.instead))
+    sharers, instead = ([lead.naming(lead.thread_id) for lead in leads] for leads in (answer.sharers, answer.instead))
     if as_json:
         item = answer.address if isinstance(answer.address, StoreAddress) else None
         print_json(

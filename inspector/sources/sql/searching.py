@@ -25,11 +25,11 @@ _ENCODED_CONTENT = (b"base64", b"uint8array")
 
 
 def candidate_items(
-    store: SqlStore, query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue]
+    store: SqlStore, query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
 ) -> Iterator[list[Item]]:
     """The items that may match, in key order, with one list for each short read."""
     within, scope = store.condition(query)
-    may_match, patterns = _item_test(store, value_clues, key_clues)
+    may_match, patterns = _item_test(store, value_clues, key_clues, ascii_clue)
     table, read = store.table.sql, store.database.query
     last: Row = ()
     size, seconds = _PACE[store.database.dialect]
@@ -56,26 +56,38 @@ def candidate_items(
             return
 
 
-def _item_test(store: SqlStore, value_clues: Sequence[Clue], key_clues: Sequence[Clue]) -> tuple[str, list[Any]]:
-    if not all(value_clues) or not all(key_clues):
+def _item_test(
+    store: SqlStore, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
+) -> tuple[str, list[Any]]:
+    if not ascii_clue and not all([*value_clues, *key_clues]):
         return "1 = 1", []
     keys, values = [_like(clue) for clue in key_clues], [_like(clue) for clue in value_clues]
+    sharper = [_like(ascii_clue)] if ascii_clue and values != [_like(ascii_clue)] else []
+
+    def holds(text: str, not_ascii: str) -> str:
+        exactly = f" AND ({_any_like(text, sharper)} OR {not_ascii})" if sharper else ""
+        return f"(({_any_like(text, values)}){exactly})"
+
     if store.database.dialect == "sqlite":
         # The text is as its writer spelled it, so any `\u` may hide a match. LIKE ignores the case of ASCII.
         text = "CAST(value AS TEXT)"
         hidden = f"{text} LIKE '%\\u%' OR {text} LIKE '%64\"%'"
-        return f"{_any_like('key', keys)} OR {_any_like(text, values)} OR {hidden}", [*keys, *values]
+        in_value = holds(text, f"length({text}) < length(CAST(value AS BLOB))")
+        return f"{_any_like('key', keys)} OR {in_value} OR {hidden}", [*keys, *values, *sharper]
     # `jsonb` has one spelling for each text. Under "C", `lower` changes only ASCII, in every locale.
-    key, content, text = (f'lower({it} COLLATE "C")' for it in ("key", "(value->>'content')", "value::jsonb::text"))
+    in_content, in_value = (
+        holds(f'lower({it} COLLATE "C")', f"length({it}) < octet_length({it})")
+        for it in ("(value->>'content')", "value::jsonb::text")
+    )
+    in_key = _any_like('lower(key COLLATE "C")', keys)
     # Lowering takes most of the time, so digits or CJK are looked for first.
     caseless = [max(re.split("[a-z]", "a".join(clue)), key=len) for clue in value_clues]
     caseless = caseless if all(caseless) else []
     gate = " OR ".join(["strpos(value->>'content', ?) > 0"] * len(caseless)) or "true"
     return (
-        "CASE WHEN jsonb_typeof(value::jsonb->'content') = 'string'"
-        f" THEN (({gate}) AND ({_any_like(content, values)})) OR value->>'encoding' = 'base64'"
-        f" ELSE {_any_like(text, values)} OR value->>'encoding' = 'base64' END OR {_any_like(key, keys)}",
-        [*caseless, *values, *values, *keys],
+        f"CASE WHEN jsonb_typeof(value::jsonb->'content') = 'string' THEN ({gate}) AND {in_content}"
+        f" ELSE {in_value} END OR value->>'encoding' = 'base64' OR {in_key}",
+        [*caseless, *values, *sharper, *values, *sharper, *keys],
     )
 
 

@@ -3,9 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
+from inspector.model.advice import advice_for
 from inspector.model.findings import Finding
 from inspector.ui.cleanup import preview_deletion
-from inspector.ui.doctor.findings import LOOKS, advice_for, severity_name
+from inspector.ui.doctor.findings import LOOKS, severity_name
 from inspector.ui.leads import Leads
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QCoreApplication, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
-from inspector.model.advice import ADVICE, Advice
-from inspector.model.findings import Code, Finding, Severity, in_order
+from inspector.model.advice import advice_for
+from inspector.model.findings import Finding, Severity, in_order
 from inspector.model.text import one_line
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import Tone, font, theme
@@ -28,10 +28,6 @@ class Row(NamedTuple):
 
     finding: Finding
     total: int = 0
-
-
-def advice_for(code: Code) -> Advice:
-    return Advice(*(QCoreApplication.translate("advice", text) for text in ADVICE[code]))
 
 
 def severity_name(severity: Severity) -> str:

@@ -14,7 +14,7 @@ from inspector.ui.doctor.findings import Findings, Row, rows_of
 from inspector.ui.long_panel import LongPanel
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import icon_button
-from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import column, row, splitter
 from inspector.ui.widgets.notices import Banner, Placeholder
 from inspector.ui.words import counted
@@ -62,7 +62,7 @@ class DoctorSidebar(LongPanel):
         self._show_all()
         said = self.tr("Not checked ({0}): {1}").format(len(skipped), skipped[0][:200]) if skipped else ""
         self._skipped.say(said, "warning")
-        self._skipped.message.setToolTip("\n".join(skipped[:20]))
+        self._skipped.message.setToolTip(tooltip("\n".join(skipped[:20])))
 
     def failed(self, error: InspectorError) -> None:
         self._summary.setText("")

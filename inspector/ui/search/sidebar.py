@@ -15,7 +15,7 @@ from inspector.ui.search.options import Options
 from inspector.ui.search.results import Result, Results, results_of
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
-from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import column, row
 from inspector.ui.widgets.notices import Banner, Placeholder
 from inspector.ui.words import counted
@@ -102,7 +102,7 @@ class SearchSidebar(LongPanel):
         if skipped:
             notes.append(self.tr("Not searched ({0}): {1}").format(len(skipped), skipped[0][:200]))
         self._skipped.say(" ".join(notes), "warning")
-        self._skipped.message.setToolTip("\n".join(skipped[:20]))
+        self._skipped.message.setToolTip(tooltip("\n".join(skipped[:20])))
         if not self._matches:
             hint = "" if query.earlier or query.items else self.tr("Tick “Earlier versions” to look in the past too.")
             self._holder.show_notice(self.tr("Nothing matches"), hint, "magnifying-glass")

@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from PySide6.QtCore import QCoreApplication, QPoint, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
 
@@ -118,9 +118,8 @@ class _Column(LongPanel):
 
     def _show(self, measured: Usage) -> None:
         self._total.setText(size_text(measured.total))
-        kinds = [Share(QCoreApplication.translate("storage", kind.label), kind.size) for kind in measured.kinds]
-        self._kinds.show_shares(kinds, measured.total)
-        self._kinds.setFixedHeight(BAR_HEIGHT * len(kinds))
+        self._kinds.show_shares(measured.kinds, measured.total)
+        self._kinds.setFixedHeight(BAR_HEIGHT * len(measured.kinds))
         self._parts.show_shares(measured.parts, measured.total)
         self._note.setText(measured.note)
         in_thread = self._place == "state" and bool(self._trail)

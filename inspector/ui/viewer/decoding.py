@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QImageReader
 from inspector.api.content import read_bytes
 from inspector.model.content import Picture
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.model.subjects import Side
 from inspector.model.text import size_text
 
@@ -26,7 +27,9 @@ def decode_picture(sources: "Sources", side: Side) -> Picture:
     """This isn't in `api` because it needs Qt."""
     data = read_bytes(sources, side, IMAGE_BYTES + 1)
     if len(data) > IMAGE_BYTES:
-        raise SourceError(f"Images of over {size_text(IMAGE_BYTES)} are not shown; save it to open it elsewhere.")
+        raise SourceError(
+            tr("Images of over {0} are not shown; save it to open it elsewhere.").format(size_text(IMAGE_BYTES))
+        )
     buffer = QBuffer()
     buffer.setData(QByteArray(data))
     reader = QImageReader(buffer)
@@ -36,12 +39,14 @@ def decode_picture(sources: "Sources", side: Side) -> Picture:
     size = reader.size() if known else QSize()
     if size.width() * size.height() > IMAGE_PIXELS:
         raise SourceError(
-            f"It is {size.width():,} × {size.height():,} pixels, and images of over {IMAGE_PIXELS // 10**6} megapixels"
-            " are not shown; save it to open it elsewhere."
+            tr(
+                "It is {0:,} × {1:,} pixels, and images of over {2} megapixels are not shown;"
+                " save it to open it elsewhere."
+            ).format(size.width(), size.height(), IMAGE_PIXELS // 10**6)
         )
     image = reader.read() if known else QImage()
     if image.isNull():
-        raise SourceError("It is damaged, or of a kind that can't be shown; Source has its bytes.")
+        raise SourceError(tr("It is damaged, or of a kind that can't be shown; Source has its bytes."))
     full = image.size()
     if full.boundedTo(_LARGEST) != full:
         image = image.scaled(fitted(full, _LARGEST), mode=Qt.TransformationMode.SmoothTransformation)

@@ -7,8 +7,6 @@
 A side is an address, or `Given(None, path, Version(data), note)`. Both views wrap lines, select, copy and find.
 """
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
@@ -16,12 +14,10 @@ from PySide6.QtWidgets import QWidget
 from inspector.model.content import About, Text
 from inspector.model.diff import Diff
 from inspector.model.text import printable
-from inspector.ui.viewer.text.canvas import CAPTION_HEIGHT, Canvas, Caption, LineNote
+from inspector.ui.viewer.text.canvas import CAPTION_HEIGHT, Canvas, Caption
 from inspector.ui.viewer.text.find import FindBar
 from inspector.ui.widgets.layout import column
 from inspector.ui.widgets.notices import Placeholder
-
-__all__ = ["CodeView", "DiffView", "LineNote", "TextView"]
 
 _NARROWEST_SPLIT = 480
 
@@ -69,11 +65,6 @@ class CodeView(TextView):
     def go_to_line(self, line: int) -> None:
         """Scroll to a line and mark it."""
         self.canvas.go_to_line(line)
-
-    def set_notes(self, notes: Callable[[int], LineNote | None] | None, width: int = 200) -> None:
-        """A margin beside the numbers. `notes` is asked about each line as it is painted."""
-        self.canvas.notes, self.canvas.note_width = notes, width if notes else 0
-        self.canvas.resized()
 
 
 class DiffView(TextView):

@@ -1,7 +1,6 @@
 """Painting of a sheet: gutters, tinted changes, hatched gaps, folds and captions."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt
@@ -34,14 +33,6 @@ class Caption(NamedTuple):
     message: str = ""
 
 
-class LineNote(NamedTuple):
-    """What the margin says beside a line. An empty `text` draws only the coloured bar."""
-
-    text: str
-    tone: Tone = "muted"
-    tip: str = ""
-
-
 class Match(NamedTuple):
     side: int
     start: int
@@ -54,18 +45,15 @@ class Canvas(SelectableSheet):
         self.setAccessibleName(name)
         self.setProperty("surface", "base")
         self.captions: tuple[Caption, Caption] | None = None
-        self.notes: Callable[[int], LineNote | None] | None = None
         self.pattern: re.Pattern[str] | None = None
         self.match: Match | None = None
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
             return super().viewportEvent(event)
-        tip, under = "", self.row_at(event.y())
+        tip = ""
         if self.captions and event.y() < CAPTION_HEIGHT:
             tip = "\n".join(f"{caption.title}: {caption.note}" for caption in self.captions)
-        elif under and event.x() < self.note_width and (note := self._note(self.rows[under[0]].pieces[NEW])):
-            tip = note.tip
         QToolTip.showText(event.globalPos(), tooltip(tip), self)
         return True
 
@@ -136,15 +124,11 @@ class Canvas(SelectableSheet):
             marked = QRect(area.x(), area.y(), self.gutter - 4, area.height()) if self.is_diff else area
             painter.fillRect(marked, theme.tint(tone if changed else "accent", 0.16))
         begins = self.texts[cell.side].begins_line(cell.piece)
-        if note := self._note(cell.piece):
-            painter.fillRect(self.note_width - 3, area.y(), 3, area.height(), theme.colour(note.tone))
-            margin = QRect(10, area.y(), self.note_width - 18, LINE_HEIGHT)
-            paint_text(painter, margin, note.text if begins else "", "muted", font(11))
         if not begins or not self.number_width:
             return
         painter.setFont(code_font())
         painter.setPen(theme.colour(tone))
-        place = QRect(area.x() + self.note_width, area.y(), self.number_width, LINE_HEIGHT)
+        place = QRect(area.x(), area.y(), self.number_width, LINE_HEIGHT)
         for side in (OLD, NEW) if self.is_diff and self.unified else (cell.side,):
             if (index := row.pieces[side]) is not None:
                 painter.drawText(place, _RIGHT, str(self.texts[side].lines[index]))
@@ -169,9 +153,6 @@ class Canvas(SelectableSheet):
                 end = last.position if number == last.row else len(piece.characters)
                 piece.shade(painter, origin, start, end, theme.tint("accent", 0.3), radius=0)
         piece.draw(painter, origin)
-
-    def _note(self, index: int | None) -> LineNote | None:
-        return self.notes(self.texts[NEW].lines[index]) if self.notes and index is not None else None
 
     def _hatch(self, painter: QPainter, area: QRect) -> None:
         painter.fillRect(area, QBrush(theme.colour("rule"), Qt.BrushStyle.BDiagPattern))

@@ -32,7 +32,7 @@ class Sheet(Scroller):
         self.is_diff = False
         self.unified = False
         self.folding = True
-        self.note_width = self.number_width = 0
+        self.number_width = 0
         self.current_row: int | None = None
         self._blocks: Sequence[Block] = ()
         self._unfolded: set[int] = set()
@@ -50,7 +50,7 @@ class Sheet(Scroller):
 
     @property
     def gutter(self) -> int:
-        return self.note_width + self.number_width * (2 if self.is_diff and self.unified else 1) + SIGN_WIDTH + 6
+        return self.number_width * (2 if self.is_diff and self.unified else 1) + SIGN_WIDTH + 6
 
     def set_texts(self, old: Text | None, new: Text, blocks: Sequence[Block] = (), *, keep_place: bool) -> bool:
         """False if only the colours are new, so that the selection and whatever was found still hold."""
