@@ -16,6 +16,7 @@ from inspector.ui.widgets.notices import Banner
 MenuName = Literal["file", "selection", "view", "go", "replay", "tools", "help"]
 
 THREADS = "threads"
+_ROOM_FOR_PANES_AND_TABS = 980
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
@@ -54,6 +55,7 @@ class MainWindow(QMainWindow):
         self._rail_group = QButtonGroup(self)
         self._sidebars = QStackedWidget()
         self._sidebar = THREADS
+        self._tabs_gave_way = False
         self._pages = QStackedWidget()
         self._screens = QStackedWidget()
         self._arrange()
@@ -161,3 +163,8 @@ class MainWindow(QMainWindow):
             self._sidebars.setCurrentWidget(self.panels[name])
             width = self.sidebar_widths[name]
             self._across.setSizes([width, rest + left - width])
+            # On a small screen a wide sidebar takes the place of the tabs, until it is left or a tab is asked for.
+            crowded = name != THREADS and 0 < rest + left - width < _ROOM_FOR_PANES_AND_TABS
+            if crowded != self._tabs_gave_way and (self._tabs_gave_way or not self.tabs.isHidden()):
+                self._tabs_gave_way = crowded
+                self.tabs.setVisible(not crowded)

@@ -62,6 +62,7 @@ class Pane(Panel):
         self.when = ElidedLabel(look="small", tone="muted")
         icon = IconLabel(PLACE_ICONS[self.place], self.place)
         self._title = Label(title, "title", self.place)
+        self._title.setMinimumHeight(20)  # as tall as the chip, which may be hidden
         name = row(icon, self._title, STRETCH, self._routes, spacing=7)
         self._lifetime = ElidedLabel(lifetime, "small", "muted")
         heading = _Heading(self.place, column(name, self._lifetime, margins=(12, 9, 10, 8), spacing=3))
