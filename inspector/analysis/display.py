@@ -3,6 +3,7 @@
 import json
 import re
 from array import array
+from itertools import accumulate
 from typing import Literal
 
 from inspector.analysis.highlight import JSON, MARKDOWN, highlight, language_of
@@ -98,9 +99,14 @@ def text_of(characters: str, language: str, *, thorough: bool = False) -> Text:
 
 
 def in_pieces(characters: str, inks: bytes, *, rough: bool = False, numbered: bool = True) -> Text:
+    lengths = list(map(len, characters.removesuffix("\n").split("\n"))) if characters else []
+    if max(lengths, default=0) <= PIECE:
+        starts = array("I", accumulate([length + 1 for length in lengths], initial=0))
+        starts[-1] = len(characters)
+        return Text(characters, inks, starts, array("I", range(1, len(lengths) + 1)), numbered, rough)
     starts, lines, at = array("I"), array("I"), 0
-    for number, line in enumerate(characters.removesuffix("\n").split("\n") if characters else (), 1):
-        end = at + len(line)
+    for number, length in enumerate(lengths, 1):
+        end = at + length
         while True:
             starts.append(at)
             lines.append(number)

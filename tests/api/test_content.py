@@ -155,9 +155,9 @@ def test_a_huge_file_shows_its_start_and_saves_whole(tmp_path):
     assert (tmp_path / "copy").read_bytes() == (workspace / "big.txt").read_bytes() == data
 
 
-@pytest.mark.parametrize("spelling", ["{0}", "sqlite:///{0}", "$DATABASE_FOLDER/store.sqlite"])
+@pytest.mark.parametrize("spelling", ["{0}", "sqlite:///{0}", "~/store.sqlite"])
 def test_saving_never_replaces_a_database_however_it_was_named(spelling, sqlite_storage, tmp_path, monkeypatch):
-    monkeypatch.setenv("DATABASE_FOLDER", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
     path = sqlite_storage.store_source
     with opened(spelling.format(path)) as sources:
         for destination in (path, f"{path}-wal", f"{path}-journal"):

@@ -17,7 +17,7 @@ from inspector.model.text import size_text
 MOST_CHANGES = 2_000
 
 _ALIGNED_CHANGES = 200
-_MARKED_LINES, _QUICKLY_MARKED_LINES = 5_000, 150
+_MARKED_LINES, _QUICKLY_MARKED_LINES = 5_000, 60
 _WITH_MARK = bytes(ink | Ink.CHANGED for ink in range(256))
 
 
@@ -56,7 +56,8 @@ def diff_view(before: Loaded, after: Loaded, *, reveal: bool = False, thorough: 
     old_text = _marked(old_text, [(pair[0], spans[0]) for pair, spans in zip(pairs, words, strict=True)])
     new_text = _marked(new_text, [(pair[1], spans[1]) for pair, spans in zip(pairs, words, strict=True)])
     new_text = replace(new_text, rough=new_text.rough or (len(pairs) == most and not thorough))
-    in_pieces = tuple(_in_pieces(block, old_text, new_text) for block in blocks)
+    cut = any(text.lines and len(text) > text.lines[-1] for text in (old_text, new_text))
+    in_pieces = tuple(_in_pieces(block, old_text, new_text) if cut else block for block in blocks)
     return Diff(before.about, after.about, old_text, new_text, in_pieces, counts, None, tuple(notices), has_secrets)
 
 

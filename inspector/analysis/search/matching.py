@@ -49,8 +49,9 @@ def clues(text: str) -> list[list[str]]:
 
 
 def ascii_clue(text: str) -> list[str]:
-    """A sharper clue, for stored text that is all ASCII: `clues` must allow for letters that fold, as ß does to ss."""
-    return "".join(letter if _is_stable(letter) else " " for letter in text.casefold()[:_LONGEST_PIECE]).split()
+    """A sharper clue, for stored text in plain ASCII: `clues` must allow for ß as ss, and for an escaped slash."""
+    letters = text.casefold()[:_LONGEST_PIECE]
+    return "".join(letter if _is_stable(letter) or letter == "/" else " " for letter in letters).split()
 
 
 def _is_stable(letter: str) -> bool:

@@ -48,7 +48,7 @@ class Search:
 
     def by_path_in_store(self, store: Store) -> Iterator[Found]:
         """Items not yet listed, whose path fits under the present `routes`, or may fit under an unknown one."""
-        for item in self._items(store):
+        for item in self._items(store, by_key_only=True):
             match = None
             if item and (address := StoreAddress(item.namespace, item.key)) not in self._listed:
                 match = self._match(address, self._in_names(address), 0, _note(item))
@@ -114,16 +114,16 @@ class Search:
                 match = Match(address, write.path, tuple(lines), more, note, rebuilt, write.thread_id)
                 yield Found((match,))
 
-    def _items(self, store: Store) -> Iterator[Item | None]:
+    def _items(self, store: Store, by_key_only: bool = False) -> Iterator[Item | None]:
         """Those that pass the filters and may match, with None for every other piece of work."""
         now = datetime.now(UTC)
-        for batch in self._item_batches(store):
+        for batch in self._item_batches(store, by_key_only):
             yield None
             for item in batch:
                 self._sources.cancellation.check()
                 yield item if passes(item, self._query.items, now) else None
 
-    def _item_batches(self, store: Store) -> Iterator[list[Item]]:
+    def _item_batches(self, store: Store, by_key_only: bool) -> Iterator[list[Item]]:
         query = self._query
         scope = ItemQuery(query.items.namespace, expired_only=query.items.expiry == "expired")
         if not isinstance(store, SqlStore):
@@ -131,9 +131,10 @@ class Search:
             return iter(lambda: list(islice(items, _ITEMS_PER_READ)), [])
         text = "" if query.is_pattern else query.text
         keys = [*key_parts(self.routes, text), *possible_keys(text)[-1:]] if self.by_agent_path else [text]
-        return candidate_items(
-            store, scope, clues(text), [clue for key in keys for clue in clues(key)], ascii_clue(text)
-        )
+        key_clues = [clue for key in keys for clue in clues(key)]
+        if by_key_only:
+            return candidate_items(store, scope, [], key_clues, [])
+        return candidate_items(store, scope, clues(text), key_clues, ascii_clue(text))
 
     def _in_item(self, item: Item) -> Match | None:
         address = StoreAddress(item.namespace, item.key)

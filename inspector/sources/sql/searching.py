@@ -1,7 +1,8 @@
 """Narrowing a search in the database. Each test here may pass too much, and never too little.
 
 A *clue* is a list of pieces that a match must hold in that order. Pieces have no capital ASCII letter, and no
-character that JSON may write with a backslash other than as `\\uXXXX`.
+character that JSON may write with a backslash other than as `\\uXXXX`. An `ascii_clue` may also hold slashes,
+and is true only of text that is all ASCII and escapes none.
 """
 
 import re
@@ -64,15 +65,15 @@ def _item_test(
     keys, values = [_like(clue) for clue in key_clues], [_like(clue) for clue in value_clues]
     sharper = [_like(ascii_clue)] if ascii_clue and values != [_like(ascii_clue)] else []
 
-    def holds(text: str, not_ascii: str) -> str:
-        exactly = f" AND ({_any_like(text, sharper)} OR {not_ascii})" if sharper else ""
+    def holds(text: str, not_plain: str) -> str:
+        exactly = f" AND ({_any_like(text, sharper)} OR {not_plain})" if sharper else ""
         return f"(({_any_like(text, values)}){exactly})"
 
     if store.database.dialect == "sqlite":
         # The text is as its writer spelled it, so any `\u` may hide a match. LIKE ignores the case of ASCII.
         text = "CAST(value AS TEXT)"
         hidden = f"{text} LIKE '%\\u%' OR {text} LIKE '%64\"%'"
-        in_value = holds(text, f"length({text}) < length(CAST(value AS BLOB))")
+        in_value = holds(text, f"length({text}) < length(CAST(value AS BLOB)) OR instr({text}, '\\/')")
         return f"{_any_like('key', keys)} OR {in_value} OR {hidden}", [*keys, *values, *sharper]
     # `jsonb` has one spelling for each text. Under "C", `lower` changes only ASCII, in every locale.
     in_content, in_value = (
@@ -92,7 +93,7 @@ def _item_test(
 
 
 def _any_like(expression: str, patterns: Sequence[str]) -> str:
-    return " OR ".join([f"{expression} LIKE ? ESCAPE '!'"] * len(patterns))
+    return " OR ".join([f"{expression} LIKE ? ESCAPE '!'"] * len(patterns)) or "1 = 0"
 
 
 def _like(clue: Clue) -> str:
