@@ -10,6 +10,7 @@ from pathlib import Path
 
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
+from inspector.model.language import tr
 from inspector.model.routes import parse_route
 from inspector.settings.folders import data_folder, resource
 from inspector.sources.cancellation import Cancellation
@@ -33,7 +34,9 @@ def demo_connection(sources: Sources, fresh: bool = False) -> Connection:
             _make(folder, sources.cancellation, replace=fresh)
         except OSError as error:
             raise InspectorError(
-                f"Can't write the demo to {folder}: {error.strerror}; free some space or fix its permissions."
+                tr("Can't write the demo to {0}: {1}; free some space or fix its permissions.").format(
+                    folder, error.strerror
+                )
             ) from error
     paths = tuple(str(folder / name) for name in _SOURCES)
     return Connection(paths, routes=tuple(map(parse_route, _ROUTES)), name="Demo")
@@ -73,4 +76,6 @@ def _run_agent(folder: Path, cancellation: Cancellation) -> None:
             agent.kill()
     if agent.returncode:
         reason = said.decode(errors="replace").strip().rpartition("\n")[2] or f"exit status {agent.returncode}"
-        raise InspectorError(f"The demo's agent failed ({reason}); reinstall Memory Inspector and try again.")
+        raise InspectorError(
+            tr("The demo's agent failed ({0}); reinstall Memory Inspector and try again.").format(reason)
+        )

@@ -8,7 +8,8 @@ from typing import Any
 from inspector.analysis.steps import agent_of, steps_of
 from inspector.formats.plain import pretty_json
 from inspector.model.browsing import Conversation, StatePath, StateRow, Step
-from inspector.model.errors import Problem
+from inspector.model.errors import NotFoundError, Problem
+from inspector.model.language import tr
 from inspector.model.messages import Message
 from inspector.model.page import PAGE_SIZE, Page
 from inspector.model.secrets import CLASS_KEY, MASK, is_env_file, mask_values
@@ -16,6 +17,7 @@ from inspector.model.subjects import Moment
 from inspector.model.text import one_line
 from inspector.model.threads import State
 from inspector.sources.opened import Sources
+from inspector.sources.sql.damaged import undecodable_bytes
 
 _SHOWN_CHARACTERS = 420
 
@@ -65,6 +67,13 @@ def state_json(sources: Sources, moment: Moment, path: StatePath, revealed: bool
     for part in path:
         value = dict(_parts(value)).get(part)
     return pretty_json(value).encode(errors="backslashreplace")
+
+
+def unreadable_bytes(sources: Sources, thread_id: str, checkpoint_id: str) -> bytes:
+    data = undecodable_bytes(sources.need_checkpoints(), thread_id, checkpoint_id)
+    if data is None:
+        raise NotFoundError(tr("It can be decoded, but has an unexpected shape; the State tab shows it."))
+    return data
 
 
 def _raw_state(sources: Sources, moment: Moment, revealed: bool) -> tuple[Mapping[str, Any], tuple[Problem, ...]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from inspector.model.errors import NotFoundError
+from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, dotted, is_within
 from inspector.sources.opened import Sources
 
@@ -27,8 +28,8 @@ def get_item(sources: Sources, namespace: Namespace, key: str) -> Item:
     here = [item for item in near if dotted(item.namespace) == dotted(namespace)]
     if len(same := [item for item in here if item.key == key]) == 1:
         return same[0]
-    hint = f"did you mean {here[0].key!r}?" if here and not same else "`items` lists those that exist."
-    raise NotFoundError(f"There is no key {key!r} in the namespace {dotted(namespace)!r}; {hint}")
+    hint = tr("did you mean {0!r}?").format(here[0].key) if here and not same else tr("`items` lists those that exist.")
+    raise NotFoundError(tr("There is no key {0!r} in the namespace {1!r}; {2}").format(key, dotted(namespace), hint))
 
 
 def _as_typed(namespace: Namespace) -> Namespace:

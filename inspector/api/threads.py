@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from inspector.model.errors import NotFoundError, Problem, SourceError
 from inspector.model.files import File, Snapshot
+from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.secrets import mask_values
 from inspector.model.threads import Checkpoint, Opening, State, Thread, ThreadOrder
@@ -28,14 +29,14 @@ def thread_history(sources: Sources, thread_id: str, *, files_only: bool = False
     read = checkpoints.file_log if files_only and isinstance(checkpoints, SqlCheckpoints) else checkpoints.log
     history = read(thread_id).of_agent()
     if all(_unreadable(checkpoint.problems) for checkpoint in history):
-        raise _nothing_read(f"the history of thread {thread_id!r}", history[0].problems)
+        raise _nothing_read(tr("the history of thread {0!r}").format(thread_id), history[0].problems)
     return history
 
 
 def thread_files(sources: Sources, thread_id: str, at: str | None = None) -> Snapshot:
     snapshot = sources.need_checkpoints().files(thread_id, at)
     if not snapshot.files and _unreadable(snapshot.problems):
-        raise _nothing_read(f"the files of thread {thread_id!r}", snapshot.problems)
+        raise _nothing_read(tr("the files of thread {0!r}").format(thread_id), snapshot.problems)
     return snapshot
 
 
@@ -43,7 +44,7 @@ def thread_state(sources: Sources, thread_id: str, at: str | None = None, *, rev
     """Unless `reveal`, secrets in `values` are masked."""
     state = sources.need_checkpoints().state(thread_id, at)
     if not state.values and _unreadable(state.problems):
-        raise _nothing_read(f"the state of thread {thread_id!r}", state.problems)
+        raise _nothing_read(tr("the state of thread {0!r}").format(thread_id), state.problems)
     return state if reveal else replace(state, values=mask_values(state.values))
 
 
@@ -54,11 +55,13 @@ def file_in(snapshot: Snapshot, path: str) -> File:
         raise SourceError(f"{path} is not among the files that could be rebuilt. {snapshot.problems[0].message}")
     if file is None:
         raise NotFoundError(
-            f"There is no {path} in this thread's state at checkpoint {snapshot.checkpoint_id};"
-            " `files` lists what is there, and `writes` shows what went to the Store or the disk."
+            tr(
+                "There is no {0} in this thread's state at checkpoint {1}; `files` lists what is"
+                " there, and `writes` shows what went to the Store or the disk."
+            ).format(path, snapshot.checkpoint_id)
         )
     if file.problem:
-        raise SourceError(f"{path} can't be read. {file.problem} `state` shows the stored value.")
+        raise SourceError(tr("{0} can't be read. {1} `state` shows the stored value.").format(path, file.problem))
     return file
 
 
@@ -69,5 +72,7 @@ def _unreadable(problems: Sequence[Problem]) -> list[Problem]:
 def _nothing_read(what: str, problems: Sequence[Problem]) -> SourceError:
     cause = _unreadable(problems)[0].message.removesuffix(".")
     return SourceError(
-        f"Nothing of {what} can be shown. {cause}; try another checkpoint or a backup, or the program that wrote it."
+        tr(
+            "Nothing of {0} can be shown. {1}; try another checkpoint or a backup, or the program that wrote it."
+        ).format(what, cause)
     )

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import ormsgpack
 
+from inspector.model.language import tr
 from inspector.model.secrets import CLASS_KEY
 
 # Shallow enough for whatever walks a value recursively afterwards: masking, printing, pickling.
@@ -52,8 +53,8 @@ def decode(kind: str | None, data: bytes | None, key: bytes | None = None, *, la
     if kind in ("bytes", "bytearray"):
         return data
     if kind == "pickle":
-        raise UnreadableError("it is pickled, and pickles are never loaded")
-    raise UnreadableError(f"its serializer {kind!r} is not known")
+        raise UnreadableError(tr("it is pickled, and pickles are never loaded"))
+    raise UnreadableError(tr("its serializer {0!r} is not known").format(kind))
 
 
 def load_json(data: bytes | str) -> Any:
@@ -61,7 +62,7 @@ def load_json(data: bytes | str) -> Any:
         text = data if isinstance(data, str) else data.decode("utf-8", "surrogatepass")
         value = json.loads(text)
     except ValueError as error:
-        raise UnreadableError("it is damaged JSON") from error
+        raise UnreadableError(tr("it is damaged JSON")) from error
     except RecursionError as error:
         raise _too_deep() from error
     return expand(value) if text.count("[") + text.count("{") > MAX_DEPTH else value
@@ -87,7 +88,7 @@ def unwrap_snapshot(value: Any) -> Any:
 
 
 def _too_deep() -> UnreadableError:
-    return UnreadableError(f"it is nested more than {MAX_DEPTH} levels deep")
+    return UnreadableError(tr("it is nested more than {0} levels deep").format(MAX_DEPTH))
 
 
 def _unpack_whole(data: bytes, depth: int = 0) -> Any:
@@ -105,7 +106,7 @@ def _unpack(data: bytes, hook: Any) -> Any:
     try:
         return ormsgpack.unpackb(data, ext_hook=hook, option=ormsgpack.OPT_NON_STR_KEYS)
     except (ValueError, TypeError) as error:
-        raise UnreadableError("it is damaged or too deeply nested msgpack") from error
+        raise UnreadableError(tr("it is damaged or too deeply nested msgpack")) from error
 
 
 def _record(code: int, payload: Any) -> Any:
@@ -124,11 +125,11 @@ def _record(code: int, payload: Any) -> Any:
 
 def _decrypt(data: bytes, key: bytes | None) -> bytes:
     if key is None or len(key) not in _AES_KEY_LENGTHS:
-        raise KeyMismatchError("it is encrypted")
+        raise KeyMismatchError(tr("it is encrypted"))
     from Crypto.Cipher import AES
 
     nonce, tag, ciphertext = data[:16], data[16:32], data[32:]
     try:
         return AES.new(key, AES.MODE_EAX, nonce=nonce).decrypt_and_verify(ciphertext, tag)
     except ValueError as error:
-        raise KeyMismatchError("it is damaged, or encrypted with another key") from error
+        raise KeyMismatchError(tr("it is damaged, or encrypted with another key")) from error

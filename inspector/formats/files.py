@@ -4,6 +4,7 @@ import base64
 from typing import Any
 
 from inspector.model.files import File
+from inspector.model.language import tr
 from inspector.model.secrets import CLASS_KEY
 
 _OVERWRITE = "__overwrite__"
@@ -15,7 +16,7 @@ def state_file(path: str, value: Any) -> File:
         return File(path, _encode(value))
     if isinstance(value, dict) and (raw := _raw_bytes(value.get("content"))) is not None:
         return File(path, raw)
-    return stored_file(path, value) or File(path, b"", "Its value has none of the shapes of a deepagents file.")
+    return stored_file(path, value) or File(path, b"", tr("Its value has none of the shapes of a deepagents file."))
 
 
 def stored_file(path: str, value: Any) -> File | None:
@@ -30,7 +31,7 @@ def stored_file(path: str, value: Any) -> File | None:
     try:
         return File(path, base64.standard_b64decode(content))
     except ValueError:
-        return File(path, b"", "It is marked as base64, but isn't.")
+        return File(path, b"", tr("It is marked as base64, but isn't."))
 
 
 def split_overwrite(value: Any) -> tuple[bool, Any]:

@@ -37,3 +37,5 @@ class Problem:
 
     kind: Literal["unreadable", "incomplete"]
     message: str
+    checkpoint_id: str | None = None
+    """Where the unreadable row is."""

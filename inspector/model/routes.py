@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from inspector.model.address import Place
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.store import Namespace, dotted, parse_namespace
 
 DEFAULT_PREFIX = "/"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_TARGETS = "state, disk, disk:PATH or store:NAMESPACE"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,9 @@ class Route:
     def warning(self) -> str | None:
         if self.prefix.startswith("/"):
             return None
-        return f"The route {self.prefix!r} has no leading slash, so it matches nothing; did you mean '/{self.prefix}'?"
+        return tr("The route {0!r} has no leading slash, so it matches nothing; did you mean '/{1}'?").format(
+            self.prefix, self.prefix
+        )
 
     def __str__(self) -> str:
         return f"{self.prefix}={self.target}"
@@ -59,22 +61,32 @@ def make_route(prefix: str, target: str) -> Route:
     prefix = prefix.strip()
     kind, _, detail = (part.strip() for part in target.partition(":"))
     if not prefix:
-        raise BadInputError(f"The route to {target!r} has no prefix; use / for the default route.")
+        raise BadInputError(tr("The route to {0!r} has no prefix; use / for the default route.").format(target))
     if "\0" in target:
-        raise BadInputError(f"The route {prefix!r} leads to {target!r}, which no name can be; remove the NUL from it.")
+        raise BadInputError(
+            tr("The route {0!r} leads to {1!r}, which no name can be; remove the NUL from it.").format(prefix, target)
+        )
     if kind == "state" and not detail:
         return Route(prefix, "state")
     if kind == "disk":
         return Route(prefix, "disk", root=detail or None)
     if kind == "store" and detail:
         return Route(prefix, "store", namespace=parse_namespace(detail))
-    raise BadInputError(f"The route {prefix!r} leads to {target!r}; it must lead to {_TARGETS}.")
+    raise BadInputError(
+        tr("The route {0!r} leads to {1!r}; it must lead to state, disk, disk:PATH or store:NAMESPACE.").format(
+            prefix, target
+        )
+    )
 
 
 def parse_route(text: str) -> Route:
     prefix, equals, target = text.partition("=")
     if not equals:
-        raise BadInputError(f"The route {text!r} must look like PREFIX=TARGET, where TARGET is {_TARGETS}.")
+        raise BadInputError(
+            tr(
+                "The route {0!r} must be PREFIX=TARGET, where TARGET is state, disk, disk:PATH or store:NAMESPACE."
+            ).format(text)
+        )
     return make_route(prefix, target)
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from inspector.model.errors import BadInputError
 from inspector.model.files import File
+from inspector.model.language import tr
 
 Namespace = tuple[str, ...]
 
@@ -36,8 +37,7 @@ class Item:
         return self.file.data if self.file and not self.file.problem else self.raw
 
 
-@dataclass(frozen=True, slots=True)
-class NamespaceCount:
+class NamespaceCount(NamedTuple):
     """Of `items`, `expired` are past their time and `no_ttl` have none. The rest are live, and will expire."""
 
     namespace: Namespace
@@ -59,7 +59,9 @@ class ItemQuery:
 def parse_namespace(text: str) -> Namespace:
     labels = tuple(text.split(".")) if text else ()
     if "" in labels:
-        raise BadInputError(f"The namespace {text!r} has an empty label; type it like users.alice.memories.")
+        raise BadInputError(
+            tr("The namespace {0!r} has an empty label; type it like users.alice.memories.").format(text)
+        )
     return labels
 
 

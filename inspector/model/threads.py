@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from inspector.model.errors import NotFoundError, Problem
 from inspector.model.files import File, FileChange
+from inspector.model.language import tr
 from inspector.model.messages import Message, ToolCall
 
 ROOT = ""  # the `checkpoint_ns` of the main agent
@@ -135,8 +136,10 @@ class State:
 
 
 def no_such_thread(thread_id: str) -> NotFoundError:
-    return NotFoundError(f"There is no thread {thread_id!r}; `threads` lists those that exist.")
+    return NotFoundError(tr("There is no thread {0!r}; `threads` lists those that exist.").format(thread_id))
 
 
 def no_such_checkpoint(thread_id: str, checkpoint_id: str) -> NotFoundError:
-    return NotFoundError(f"Thread {thread_id!r} has no checkpoint {checkpoint_id!r}; `history` lists those it has.")
+    return NotFoundError(
+        tr("Thread {0!r} has no checkpoint {1!r}; `history` lists those it has.").format(thread_id, checkpoint_id)
+    )

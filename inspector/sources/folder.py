@@ -8,6 +8,7 @@ from pathlib import Path
 
 from inspector.model.disk import DiskEntry
 from inspector.model.errors import NotFoundError, SourceError
+from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 
 
@@ -24,7 +25,7 @@ class FolderWorkspace:
             with os.scandir(self._inside(folder)) as found:
                 entries = [_describe(f"{folder.rstrip('/')}/{entry.name}", entry.path) for entry in found]
         except OSError as error:
-            raise SourceError(f"Can't list {folder} in {self.label}: {error.strerror}.") from error
+            raise SourceError(tr("Can't list {0} in {1}: {2}.").format(folder, self.label, error.strerror)) from error
         return sorted(entries, key=lambda entry: (entry.kind != "folder", entry.path.casefold(), entry.path))
 
     def walk(self) -> Iterator[DiskEntry]:
@@ -52,22 +53,22 @@ class FolderWorkspace:
             location = self._inside(path)
             # Opening a FIFO would wait for a writer.
             if not stat.S_ISREG(location.stat().st_mode):
-                raise SourceError(f"{path} is not a regular file, so it has no contents to show.")
+                raise SourceError(tr("{0} is not a regular file, so it has no contents to show.").format(path))
             with location.open("rb") as file:
                 return file.read(limit)
         except (FileNotFoundError, NotADirectoryError) as error:
-            raise NotFoundError(f"There is no {path} in {self.label}.") from error
+            raise NotFoundError(tr("There is no {0} in {1}.").format(path, self.label)) from error
         except OSError as error:
-            raise SourceError(f"Can't read {path} in {self.label}: {error.strerror}.") from error
+            raise SourceError(tr("Can't read {0} in {1}: {2}.").format(path, self.label, error.strerror)) from error
 
     def _inside(self, path: str) -> Path:
         try:
             # Without `strict`, a link that loops ends the resolving early, and later links go unchecked.
             location = Path(os.path.realpath(self._root / path.lstrip("/"), strict=True))
         except ValueError as error:
-            raise SourceError(f"{path!r} can't be the name of a file.") from error
+            raise SourceError(tr("{0!r} can't be the name of a file.").format(path)) from error
         if not location.is_relative_to(self._root):
-            raise SourceError(f"{path} leads outside the workspace, so it is not followed.")
+            raise SourceError(tr("{0} leads outside the workspace, so it is not followed.").format(path))
         return location
 
 
@@ -78,7 +79,7 @@ def _describe(path: str, location: str) -> DiskEntry:
         if stat.S_ISLNK(status.st_mode):
             return DiskEntry(path, "link", 0, modified_at, link_target=os.readlink(location))
     except (OSError, ValueError, OverflowError) as error:
-        return DiskEntry(path, "file", problem=f"It can't be read: {getattr(error, 'strerror', error)}.")
+        return DiskEntry(path, "file", problem=tr("It can't be read: {0}.").format(getattr(error, "strerror", error)))
     if stat.S_ISREG(status.st_mode):
         return DiskEntry(path, "file", status.st_size, modified_at)
     return DiskEntry(path, "folder" if stat.S_ISDIR(status.st_mode) else "special", 0, modified_at)

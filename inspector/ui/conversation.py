@@ -139,7 +139,7 @@ class ChatPanel(Panel):
         agent = self.tr("Main agent") if found.agent is None else self.tr("Subagent {0}").format(found.agent)
         count = counted(found.messages.total, self.tr("{0} message"), self.tr("{0} messages"))
         self._heading.setText(f"{agent} · {count}")
-        self._problems.show_problems(found.problems)
+        self._problems.show_problems(found.problems, self.offer_bytes(found.problems))
         if found.messages.total:
             self._holder.show_content()
         else:

@@ -87,7 +87,7 @@ class RawStatePanel(Panel):
             return
         rows, problems = await self.shell.clicks.call(state_rows, moment, self._opened, revealed)
         self._list.set_rows(rows)
-        self._problems.show_problems(problems)
+        self._problems.show_problems(problems, self.offer_bytes(problems))
         self._holder.show_content()
 
     def failed(self, error: InspectorError) -> None:

@@ -153,7 +153,7 @@ class StepsPanel(Panel):
         page, problems = await self.shell.clicks.call(step_page, moment, self._limit, self._everything.isChecked())
         self._list.set_rows(page.rows)
         self._holder.show_content()
-        self._problems.show_problems(problems)
+        self._problems.show_problems(problems, self.offer_bytes(problems))
         if not (problems or opened.keeps_history):
             self._problems.say(self.tr("This saver keeps only each thread's latest checkpoint."))
         self._more.setText(self.tr("Show more of the {0} steps").format(f"{page.total:,}"))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
+from inspector.model.language import tr
 from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame, serve_requests
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ class _Link:
             self.alive = False
             if self._writer:
                 self._writer.transport.abort()
-            error = InspectorError("The process that reads the data stopped; try again, and a new one will start.")
+            error = InspectorError(tr("The process that reads the data stopped; try again, and a new one will start."))
             for request_id, replies in self.waiting.items():
                 replies.put_nowait(Reply(request_id, "failed", error))
 

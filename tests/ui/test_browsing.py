@@ -151,6 +151,8 @@ def test_unreadable_is_never_shown_as_empty(window, sqlite_storage, corpus, monk
         database.execute("UPDATE writes SET type = 'pickle' WHERE channel = 'files'")
     window.open(sqlite_storage.checkpoints_source)
     assert "pickled" in window.text() and "No files" not in window.text()
+    window.click("Its bytes")
+    assert b"/a.md" in window.state.subject.value.side.version.data
 
     with pytest.raises(SourceError, match="no file or folder"):
         window.open(tmp_path / "mistyped.sqlite")

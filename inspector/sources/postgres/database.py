@@ -10,6 +10,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from inspector.model.errors import BadInputError, SourceError
+from inspector.model.language import tr
 from inspector.model.secrets import MASK, mask_address
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
@@ -42,8 +43,11 @@ class PostgresDatabase:
         except (psycopg.Error, ValueError):
             # libpq's own message repeats the address, password included.
             raise BadInputError(
-                f"{mask_address(address)} is not a valid PostgreSQL address;"
-                " write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded."
+                tr(
+                    "{0} is not a valid PostgreSQL address; write"
+                    " postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with special characters"
+                    " percent-encoded."
+                ).format(mask_address(address))
             ) from None
         self.address = address
         host = str(self._settings.get("host") or "localhost").rpartition("@")[2]
@@ -115,19 +119,27 @@ class PostgresDatabase:
             said = re.sub(rf"(?<!\w){re.escape(str(password))}(?=@)", MASK, said)
         where = f"PostgreSQL ({self.label})"
         if isinstance(error, StalledError):
-            return SourceError(f"{where} has stopped answering; check the server and the network, then try again.")
+            return SourceError(
+                tr("{0} has stopped answering; check the server and the network, then try again.").format(where)
+            )
         if "password authentication failed" in said or "SASL authentication failed" in said:
-            return SourceError(f"{where} refused the password; check the user name and the password.")
+            return SourceError(tr("{0} refused the password; check the user name and the password.").format(where))
         if "no password supplied" in said:
-            return SourceError(f"{where} wants a password; put it in the URL, in PGPASSWORD or in ~/.pgpass.")
+            return SourceError(
+                tr("{0} wants a password; put it in the URL, in PGPASSWORD or in ~/.pgpass.").format(where)
+            )
         if isinstance(error, psycopg.errors.InsufficientPrivilege):
-            return SourceError(f"{where} says {said}; grant this role USAGE on the schema and SELECT on its tables.")
+            return SourceError(
+                tr("{0} says {1}; grant this role USAGE on the schema and SELECT on its tables.").format(where, said)
+            )
         if "does not exist" in said or "pg_hba.conf" in said:
-            return SourceError(f"{where} says {said}; check the address.")
+            return SourceError(tr("{0} says {1}; check the address.").format(where, said))
         if isinstance(error, psycopg.OperationalError) and not isinstance(error, psycopg.errors.QueryCanceled):
             reason = said.rpartition("failed: ")[2].rstrip(".")
-            return SourceError(f"Can't reach {where}: {reason}; check that it is running, and its host and port.")
-        return SourceError(f"Can't read from {where}: {said}.")
+            return SourceError(
+                tr("Can't reach {0}: {1}; check that it is running, and its host and port.").format(where, reason)
+            )
+        return SourceError(tr("Can't read from {0}: {1}.").format(where, said))
 
     def _read(self, sql: str, parameters: Sequence[Any]) -> list[Row]:
         if self._connection is None:

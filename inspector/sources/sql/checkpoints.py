@@ -37,7 +37,7 @@ class SqlCheckpoints:
         self.label = layout.database.label
         self.keeps_history = not layout.shallow
         self._database = layout.database
-        self._decoder = Decoder(layout, aes_key)
+        self.decoder = Decoder(layout, aes_key)
         self._cancellation = cancellation
         self._logs = StampedCache(_LOGS_KEPT)
 
@@ -57,7 +57,7 @@ class SqlCheckpoints:
     def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
         openings: dict[str, Opening] = {}
         for start in range(0, len(thread_ids), _THREADS_PER_READ):
-            openings |= read_openings(self.layout, self._decoder, thread_ids[start : start + _THREADS_PER_READ])
+            openings |= read_openings(self.layout, self.decoder, thread_ids[start : start + _THREADS_PER_READ])
         return openings
 
     def log(self, thread_id: str) -> ThreadLog:
@@ -113,7 +113,7 @@ class SqlCheckpoints:
         # Sends repeat each call's arguments, and in older releases the whole state.
         channels = f"channel = '{FILES}'" if files_only else "channel <> '__pregel_tasks'"
         writes = select_writes(self.layout, f"{where} AND {channels}", [thread_id])
-        builder = LogBuilder(self._decoder, self._cancellation, with_messages=not files_only)
+        builder = LogBuilder(self.decoder, self._cancellation, with_messages=not files_only)
         return ThreadLog(thread_id, head, tuple(builder.build(rows, writes)))
 
     def _moment(self, thread_id: str, at: str | None, channels: Sequence[str] | None) -> Moment:
@@ -125,7 +125,7 @@ class SqlCheckpoints:
             rows = self.layout.select(in_root + with_id, [thread_id, at], channels)
             rows = rows or self.layout.select("thread_id = ?" + with_id, [thread_id, at], channels)
         if rows:
-            return Moment(self.layout, self._decoder, rows[0], with_pending=at is None)
+            return Moment(self.layout, self.decoder, rows[0], with_pending=at is None)
         if at is not None and self.layout.select(in_root, [thread_id], (), 1):
             raise no_such_checkpoint(thread_id, at)
         raise no_such_thread(thread_id)

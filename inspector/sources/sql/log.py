@@ -12,6 +12,7 @@ from inspector.formats.messages import as_list, read_call, read_message
 from inspector.formats.times import read_time, time_of_id
 from inspector.model.errors import Problem
 from inspector.model.files import File, FileChange, changes_between
+from inspector.model.language import tr
 from inspector.model.messages import Message
 from inspector.model.threads import Checkpoint, Task
 from inspector.sources.cancellation import Cancellation
@@ -73,7 +74,7 @@ class LogBuilder:
         try:
             body = self._decoder.body(row)
         except UnreadableError as error:
-            self._problems.append(unreadable("The row", row.id, error))
+            self._problems.append(unreadable(tr("The row"), row.id, error))
             body = Body(None, (FILES,), {})
         stored = self._stored_files(row, body)
         rebuilt = parent.carried if stored is None else stored
@@ -111,7 +112,7 @@ class LogBuilder:
                 files = file_writes(expand(value))[1]
                 self._last_stored = value, {path: file for path, file in files.items() if file}
         except UnreadableError as error:
-            self._problems.append(unreadable(f"The value of `{FILES}`", row.id, error))
+            self._problems.append(unreadable(tr("The value of `{0}`").format(FILES), row.id, error))
             return None
         return self._last_stored[1]
 
@@ -126,7 +127,7 @@ class LogBuilder:
                     self._seen_messages.add(identity)
                     messages.append(message or read_message(expand(value)))
         except UnreadableError as error:
-            self._problems.append(unreadable(f"The value of `{MESSAGES}`", row.id, error))
+            self._problems.append(unreadable(tr("The value of `{0}`").format(MESSAGES), row.id, error))
         return tuple(messages)
 
     def _task(self, row: CheckpointRow, writes: list[WriteRow]) -> Task:
@@ -151,7 +152,7 @@ class LogBuilder:
                 elif isinstance(value, dict):
                     edited += ({**call, "id": call_id} for call_id, call in value.items() if isinstance(call, dict))
             except UnreadableError as error:
-                self._problems.append(unreadable(f"A write to `{write.channel}`", row.id, error))
+                self._problems.append(unreadable(tr("A write to `{0}`").format(write.channel), row.id, error))
         unfinished = all(write.channel in _NOT_RESULTS for write in writes)
         return Task(
             id=writes[0].task_id,

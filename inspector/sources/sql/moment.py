@@ -8,6 +8,7 @@ from inspector.formats.files import split_overwrite, state_file
 from inspector.formats.messages import as_list, read_message, reduce_messages
 from inspector.model.errors import Problem
 from inspector.model.files import File, Snapshot, changes_between
+from inspector.model.language import tr
 from inspector.model.threads import State
 from inspector.sources.sql.replay import (
     FILES,
@@ -75,7 +76,7 @@ class Moment:
             try:
                 value = expand(self._decoder.stored(body, channel))
             except UnreadableError as error:
-                self._problems.append(unreadable(f"The value of `{channel}`", self._row.id, error))
+                self._problems.append(unreadable(tr("The value of `{0}`").format(channel), self._row.id, error))
                 value = {"unreadable": str(error)}
             # Before 0.3, LangGraph noted which node had just run in a channel named after the node.
             if value != channel or channel not in nodes:
@@ -88,7 +89,10 @@ class Moment:
         if channel == FILES:
             return self._reduce_files([start, *writes])
         self._problems.append(
-            Problem("incomplete", f"Only your graph can combine the writes to `{channel}`, so they are shown in order.")
+            Problem(
+                "incomplete",
+                tr("Only your graph can combine the writes to `{0}`, so they are shown in order.").format(channel),
+            )
         )
         return {"snapshot": start, "writes": writes}
 
@@ -99,7 +103,9 @@ class Moment:
             if written is None or isinstance(written, dict):
                 apply_files(files, replaces, written or {})
             else:
-                self._problems.append(unreadable("The `files` channel", self._row.id, "it doesn't map paths to files"))
+                self._problems.append(
+                    unreadable(tr("The `files` channel"), self._row.id, tr("it doesn't map paths to files"))
+                )
         return files
 
     def _recipes(self, channels: Sequence[str]) -> dict[str, _Recipe]:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.messages import title_of
 from inspector.model.errors import EncryptionError
+from inspector.model.language import tr
 from inspector.model.threads import Opening
 from inspector.sources.database import Table
 from inspector.sources.sql.replay import MESSAGES
@@ -65,5 +66,7 @@ def _opening(decoder: Decoder, row: CheckpointRow) -> Opening:
 
 
 def _failed(row: CheckpointRow, error: Exception) -> Opening:
-    problem = str(error) if isinstance(error, EncryptionError) else f"Its first message can't be read: {error}."
+    problem = (
+        str(error) if isinstance(error, EncryptionError) else tr("Its first message can't be read: {0}.").format(error)
+    )
     return Opening(None, row.metadata, problem)

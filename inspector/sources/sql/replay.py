@@ -8,6 +8,7 @@ from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.files import split_overwrite, state_file
 from inspector.model.errors import Problem
 from inspector.model.files import File
+from inspector.model.language import tr
 from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, WriteRow
 
 FILES = "files"
@@ -17,19 +18,25 @@ NULL_TASK = "00000000-0000-0000-0000-000000000000"
 
 
 def unreadable(what: str, checkpoint_id: str, reason: object) -> Problem:
-    return Problem("unreadable", f"{what} at checkpoint {checkpoint_id} can't be read: {reason}.")
+    message = tr("{0} at checkpoint {1} can't be read: {2}.").format(what, checkpoint_id, reason)
+    return Problem("unreadable", message, checkpoint_id)
 
 
 def missing_ancestor(row: CheckpointRow, *, loop: bool = False) -> Problem:
-    fault = "is its own ancestor" if loop else f"names a parent, {row.parent_id}, that has no row"
-    return Problem("incomplete", f"The history is incomplete: checkpoint {row.id} {fault}, so files may be missing.")
+    fault = tr("is its own ancestor") if loop else tr("names a parent, {0}, that has no row").format(row.parent_id)
+    return Problem(
+        "incomplete",
+        tr("The history is incomplete: checkpoint {0} {1}, so files may be missing.").format(row.id, fault),
+    )
 
 
 def discarded(channel: str) -> Problem:
     return Problem(
         "incomplete",
-        f"The history is incomplete: the writes that `{channel}` is rebuilt from are gone,"
-        " as happens with a shallow saver.",
+        tr(
+            "The history is incomplete: the writes that `{0}` is rebuilt from are gone, as"
+            " happens with a shallow saver."
+        ).format(channel),
     )
 
 
@@ -37,7 +44,7 @@ def file_writes(value: Any) -> tuple[bool, dict[str, File | None]]:
     """One decoded write to `files`: whether it replaces everything, and each path's new version or deletion."""
     replaces, files = split_overwrite(value)
     if files is not None and not isinstance(files, dict):
-        raise UnreadableError("it doesn't map paths to files")
+        raise UnreadableError(tr("it doesn't map paths to files"))
     return replaces, {
         str(path): None if entry is None else state_file(str(path), entry) for path, entry in (files or {}).items()
     }
@@ -73,7 +80,7 @@ class Trail:
         try:
             self.start = expand(decoder.stored(body, self.channel))
         except UnreadableError as error:
-            self.problems.append(unreadable(f"The value of `{self.channel}`", row.id, error))
+            self.problems.append(unreadable(tr("The value of `{0}`").format(self.channel), row.id, error))
         self.found = self.start is not None
 
     def decoded(self, decoder: Decoder, rows: Iterable[WriteRow]) -> list[Any]:
@@ -83,7 +90,9 @@ class Trail:
                 try:
                     values.append(decoder.value(row))
                 except UnreadableError as error:
-                    self.problems.append(unreadable(f"A write to `{self.channel}`", row.checkpoint_id, error))
+                    self.problems.append(
+                        unreadable(tr("A write to `{0}`").format(self.channel), row.checkpoint_id, error)
+                    )
         return values
 
 
@@ -98,7 +107,7 @@ def follow_trails(decoder: Decoder, lineage: Iterable[CheckpointRow], channels: 
         except UnreadableError as error:
             body = Body(None, channels, {})
             for trail in open_trails:
-                trail.problems.append(unreadable("The row", row.id, error))
+                trail.problems.append(unreadable(tr("The row"), row.id, error))
         for trail in open_trails:
             trail.visit(decoder, row, body, is_target=not seen)
         seen.add(row.id)

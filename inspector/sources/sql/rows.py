@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from inspector.formats.blobs import KeyMismatchError, UnreadableError, decode, load_json
 from inspector.model.errors import EncryptionError
+from inspector.model.language import tr
 from inspector.sources.database import Database, Table
 
 
@@ -50,7 +51,7 @@ class CheckpointRow:
         try:
             metadata = load_json(self.raw_metadata or b"{}")
         except UnreadableError as error:
-            return {"unreadable": f"The metadata can't be read: {error}."}
+            return {"unreadable": tr("The metadata can't be read: {0}.").format(error)}
         return metadata if isinstance(metadata, dict) else {}
 
     @property
@@ -114,10 +115,10 @@ class Decoder:
             return row.content
         content = self.value(row.content, lazy=True)
         if not isinstance(content, dict):
-            raise UnreadableError("it is not a checkpoint")
+            raise UnreadableError(tr("it is not a checkpoint"))
         channels, values = content.get("channel_versions") or {}, content.get("channel_values") or {}
         if not isinstance(channels, dict) or not isinstance(values, dict):
-            raise UnreadableError("it is not a checkpoint")
+            raise UnreadableError(tr("it is not a checkpoint"))
         return Body(content.get("ts"), channels, values, content.get("versions_seen"))
 
     def stored(self, body: Body, channel: str) -> Any:
@@ -145,7 +146,11 @@ class Decoder:
     def _key_error(self) -> EncryptionError:
         label = self._layout.database.label
         if self._key is None:
-            return EncryptionError(f"The checkpoints in {label} are encrypted; set LANGGRAPH_AES_KEY to their key.")
+            return EncryptionError(
+                tr("The checkpoints in {0} are encrypted; set LANGGRAPH_AES_KEY to their key.").format(label)
+            )
         return EncryptionError(
-            f"The AES key doesn't open the checkpoints in {label}; set LANGGRAPH_AES_KEY to the key that wrote them."
+            tr(
+                "The AES key doesn't open the checkpoints in {0}; set LANGGRAPH_AES_KEY to the key that wrote them."
+            ).format(label)
         )

@@ -4,12 +4,12 @@ import sys
 import time
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, islice, pairwise
-from operator import attrgetter
 from typing import Any
 
 from inspector.formats.blobs import UnreadableError, load_json
 from inspector.formats.files import stored_file
 from inspector.formats.times import read_time
+from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
@@ -20,7 +20,7 @@ _ITEMS_PER_READ = 2_000
 _ROWS_SIFTED_PER_READ = 20_000
 _NAMESPACES_PER_READ = 2_000
 # PostgreSQL blocks nobody, and may sort all that remains for each batch.
-_MATCHES_PER_SERVER_READ = 10_000
+_MATCHES_PER_SERVER_READ = 50_000
 # Items expire with no write to the database, so counts go stale by themselves.
 _COUNTS_KEPT_SECONDS = 10
 _UP_TO = "(prefix, key) <= (?, ?) AND "
@@ -163,7 +163,7 @@ class SqlStore:
         try:
             value, problem = load_json(raw or b""), None
         except UnreadableError as error:
-            value, problem = None, f"Its value can't be read: {error}."
+            value, problem = None, tr("Its value can't be read: {0}.").format(error)
         key = _text(key)
         file = stored_file(key, value)
         return Item(
@@ -183,10 +183,7 @@ class SqlStore:
     def _count(self) -> list[NamespaceCount]:
         # Sorting by the stored text is quick, and leaves little for the sort by labels to do.
         rows = sorted(self._count_rows(), key=lambda row: _text(row[0]))
-        counts = [
-            NamespaceCount(self.namespace(prefix), items, expired, no_ttl) for prefix, items, expired, no_ttl in rows
-        ]
-        return sorted(counts, key=attrgetter("namespace"))
+        return sorted([NamespaceCount(self.namespace(row[0]), row[1], row[2], row[3]) for row in rows])
 
     def _count_rows(self) -> Iterator[Row]:
         no_ttl = "count(*) - count(expires_at)" if self.has_ttl else "count(*)"

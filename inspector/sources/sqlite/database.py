@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
 
@@ -93,7 +94,9 @@ class SqliteDatabase:
         try:
             status = self._path.stat()
         except OSError as error:
-            raise SourceError(f"Can't read {self._path}: {error.strerror}; put it back, or open another.") from error
+            raise SourceError(
+                tr("Can't read {0}: {1}; put it back, or open another.").format(self._path, error.strerror)
+            ) from error
         log_written = None
         if self._frozen:
             with suppress(OSError):
@@ -126,7 +129,9 @@ class SqliteDatabase:
                 shutil.copyfile(file, Path(self._copy.name, file.name))
         except OSError as error:
             raise SourceError(
-                f"{self._path} has an unfinished log and must be read from a copy, which failed: {error.strerror}."
+                tr("{0} has an unfinished log and must be read from a copy, which failed: {1}.").format(
+                    self._path, error.strerror
+                )
             ) from error
         return _open(Path(self._copy.name, self._path.name), "mode=rw")
 
@@ -136,16 +141,26 @@ class SqliteDatabase:
     def _explain(self, error: sqlite3.Error) -> SourceError:
         code = getattr(error, "sqlite_errorname", "")
         if code == "SQLITE_NOTADB":
-            return SourceError(f"{self._path} is not a SQLite database; give the file that your saver or Store uses.")
+            return SourceError(
+                tr("{0} is not a SQLite database; give the file that your saver or Store uses.").format(self._path)
+            )
         if _is_busy(error):
-            return SourceError(f"{self._path} is locked by another program; try again when it has finished writing.")
+            return SourceError(
+                tr("{0} is locked by another program; try again when it has finished writing.").format(self._path)
+            )
         if code.startswith("SQLITE_CORRUPT") or code == "SQLITE_IOERR_SHORT_READ":
-            return SourceError(f"{self._path} is damaged or cut short; open a backup, or try sqlite3's .recover.")
+            return SourceError(
+                tr("{0} is damaged or cut short; open a backup, or try sqlite3's .recover.").format(self._path)
+            )
         if str(error).startswith(("no such table", "no such column")):
-            return SourceError(f"{self._path} was emptied or replaced ({error}); put it back, or open it again.")
+            return SourceError(
+                tr("{0} was emptied or replaced ({1}); put it back, or open it again.").format(self._path, error)
+            )
         if code.startswith("SQLITE_CANTOPEN"):
-            return SourceError(f"Can't open {self._path}; check that you may read it.")
-        return SourceError(f"Can't read {self._path}: {error}; check that it is a LangGraph database, and reopen it.")
+            return SourceError(tr("Can't open {0}; check that you may read it.").format(self._path))
+        return SourceError(
+            tr("Can't read {0}: {1}; check that it is a LangGraph database, and reopen it.").format(self._path, error)
+        )
 
 
 def _fetch(connection: sqlite3.Connection, sql: str, parameters: Sequence[Any]) -> list[Row]:

@@ -138,11 +138,12 @@ class Pane(Panel):
         self._summary.setText(self.summarise(listing.totals))
         self.show_when(listing.totals)
         problems = listing.totals.problems
-        self._problems.show_problems(problems if listing.nodes else ())
+        offer = self.offer_bytes(problems)
+        self._problems.show_problems(problems if listing.nodes else (), offer)
         if listing.nodes:
             self.holder.show_content()
         elif problems:
-            self.holder.show_notice(self.tr("Can't be read"), problems[0].message, "warning", tone="warning")
+            self.holder.show_notice(self.tr("Can't be read"), problems[0].message, "warning", offer, "warning")
             self._summary.setText("")
         else:
             self.explain_emptiness()

@@ -116,8 +116,8 @@ class Banner(QFrame):
         restyle(self, tint=tone)
         self.setVisible(bool(text))
 
-    def show_problems(self, problems: Iterable[Problem]) -> None:
+    def show_problems(self, problems: Iterable[Problem], offer: Offer | None = None) -> None:
         messages = list(dict.fromkeys(problem.message for problem in problems))
         more = self.tr(" (and {0} more)").format(len(messages) - 1) if len(messages) > 1 else ""
-        self.say(messages[0] + more if messages else "", "warning")
+        self.say(messages[0] + more if messages else "", "warning", offer)
         self.message.setToolTip("\n".join(messages[:10]))
