@@ -6,7 +6,7 @@ from functools import partial
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recording import Recording
 from inspector.cleanup.undo_file import Batch
-from inspector.model.cleanup import Progress, Skipped, Ticks, in_words
+from inspector.model.cleanup import Progress, Skipped, SkipReason, Ticks, in_words
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.language import tr
 from inspector.sources.opened import Sources
@@ -46,7 +46,7 @@ def _delete_unchanged(recording: Recording, plan: Plan, batch: Sequence[Found], 
     marks = plan.marks(writer.query, [found.key for found in batch])
     keys = [found.key for found in batch if marks.get(found.key) == found.mark]
     skipped[:] = (
-        plan.target.skipped(found.key, "changed" if found.key in marks else "gone")
+        plan.target.skipped(found.key, "changed" if found.key in marks else _why_missing(found))
         for found in batch
         if marks.get(found.key) != found.mark
     )
@@ -57,6 +57,11 @@ def _delete_unchanged(recording: Recording, plan: Plan, batch: Sequence[Found], 
         if held:
             writer.delete(rows, keys, len(held))
     return Batch(keys, before, [()] * len(before))
+
+
+def _why_missing(found: Found) -> SkipReason:
+    """The reader replaces bytes that aren't text, and no row has the name that results."""
+    return "misnamed" if any("\ufffd" in str(part) for part in found.key) else "gone"
 
 
 def _batches(chosen: Sequence[Found], most: int) -> Iterator[Sequence[Found]]:

@@ -45,6 +45,8 @@ class _Entry(NamedTuple):
 
 def export(sources: Sources, what: Namespace | Moment, to: Path, *, as_lines: bool) -> Iterator[Exported]:
     """Never overwrites: the file must be new, and the folder new or empty."""
+    if "\0" in str(to):
+        raise BadInputError(tr("The destination holds a NUL character; type it again."))
     problems: list[str] = []
     entries = _files(sources, what, problems) if isinstance(what, Moment) else _items(sources, what, problems)
     renamed: list[tuple[str, str]] = []

@@ -183,11 +183,20 @@ class UndoFile:
                     raise self._damaged()
                 break
             if end > size or (end == size and self._intact(frame) is None):
+                if frame.start + _FRAME.size < size and self._ends_with_a_commit(size):
+                    raise self._damaged()
                 break
             self.frames.append(frame)
             self._end = end
         if not self.frames or self.frames[0].kind != HEADER:
             raise self._damaged()
+
+    def _ends_with_a_commit(self, size: int) -> bool:
+        """Then no crash cut it short, and a frame that seems so has a spoiled length, with more rows behind it."""
+        commit = _framed(COMMITTED, 0, None)
+        self._file.seek(size - len(commit))
+        tail = self._file.readall()
+        return tail[:1] == COMMITTED and tail[5:] == commit[5:]
 
     def _intact(self, frame: Frame) -> bytes | None:
         with _explained(self._path):

@@ -12,11 +12,12 @@ from inspector.model.store import Namespace, dotted
 
 Noun = Literal["item", "thread", "orphaned embedding"]
 Action = Literal["delete", "erase", "add", "edit", "ttl"]
-SkipReason = Literal["changed", "gone", "newer", "in place"]
+SkipReason = Literal["changed", "gone", "misnamed", "newer", "in place"]
 
 SKIP_REASONS: dict[SkipReason, str] = {
     "changed": "renewed or rewritten since the preview",
     "gone": "already deleted by something else",
+    "misnamed": "its stored name is not UTF-8 text, so it can't be picked out",
     "newer": "written or deleted since the change, and left that way",
     "in place": "already as it was before the change",
 }

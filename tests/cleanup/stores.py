@@ -9,9 +9,7 @@ from typing import Any
 
 from inspector.api import cleanup
 from inspector.model.cleanup import Ticks
-from inspector.model.connection import Connection
-from inspector.sources.opening import open_sources
-from tests.support import postgres
+from tests.support.reading import execute
 
 INDEX = {
     "dims": 3,
@@ -31,7 +29,7 @@ class Bench:
         return "langgraph_store" if self.kind == "postgres-kv" else "store"
 
     def sql(self, statement, *parameters):
-        return run_sql(self.source, statement, *parameters)
+        return execute(self.source, statement, parameters)
 
     def put(self, namespace, key, content="text", *, expires_in=None, updated_ago=None):
         """`expires_in` is in minutes, and may be negative. `updated_ago` is in days."""
@@ -57,18 +55,11 @@ class Bench:
         return dump(self.source)
 
 
-def run_sql(source, statement, *parameters):
-    if "://" in source:
-        return postgres.execute(source, statement.replace("?", "%s"), parameters or None)
-    with closing(sqlite3.connect(source)) as connection, connection:
-        return connection.execute(statement, parameters).fetchall()
-
-
 def dump(source):
     """Every row of every table, with its storage types."""
     if "://" in source:
-        tables = run_sql(source, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
-        return {name: sorted(run_sql(source, f"SELECT t::text FROM {name} t")) for (name,) in tables}
+        tables = execute(source, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        return {name: sorted(execute(source, f"SELECT t::text FROM {name} t")) for (name,) in tables}
     with closing(sqlite3.connect(source)) as connection:
         connection.text_factory = lambda data: ("text", data)
         tables = [
@@ -106,10 +97,6 @@ def open_bench(kind, folder, url=None, index=None):
             yield Bench(kind, url, PostgresStore(engine=engine, index=index))
         finally:
             engine.dispose()
-
-
-def opened(*sources, **settings):
-    return open_sources(Connection(tuple(map(str, sources)), **settings))
 
 
 def last(values):

@@ -7,7 +7,7 @@ from inspector.api.cleanup_edit import apply_edit, open_draft, preview_edit
 from inspector.cleanup import editing
 from inspector.model.address import StoreAddress
 from inspector.model.editing import Edit, Raced
-from tests.cleanup.stores import opened
+from tests.support.reading import opened
 
 ADDRESS = StoreAddress(("n",), "/m.md")
 

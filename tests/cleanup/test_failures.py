@@ -16,8 +16,9 @@ from inspector.api import cleanup
 from inspector.cleanup.undo_file import BATCH, UndoFile
 from inspector.model.cleanup import Expired, Ticks
 from inspector.model.errors import SourceError
-from tests.cleanup.stores import last, opened, run_sql
+from tests.cleanup.stores import last
 from tests.support.agents import Agent, write
+from tests.support.reading import execute, opened
 
 ROOT = Path(__file__).parents[2]
 
@@ -163,6 +164,6 @@ def test_a_file_that_has_gone_is_not_created(sqlite_bench):
 def test_a_folder_of_thread_databases_says_what_to_open(sqlite_storage, cli, tmp_path):
     Agent(sqlite_storage).run(write("/a.md", "a"))
     (tmp_path / "threads").mkdir()
-    run_sql(sqlite_storage.checkpoints_source, "VACUUM INTO ?", str(tmp_path / "threads/t.db"))
+    execute(sqlite_storage.checkpoints_source, "VACUUM INTO ?", [str(tmp_path / "threads/t.db")])
     refused = cli("delete-threads", f"threads:{tmp_path / 'threads'}", "--thread", "t", "--yes")
     assert (refused.exit_code, "open the one file that holds it" in refused.stderr) == (2, True)

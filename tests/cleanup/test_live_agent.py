@@ -7,8 +7,8 @@ from itertools import count
 
 import pytest
 
-from tests.cleanup.stores import run_sql
 from tests.support.agents import Agent, Call, read, write
+from tests.support.reading import execute
 
 EXPIRED = 1_500
 # Many small transactions give the agent many chances to run into one.
@@ -22,7 +22,7 @@ def test_an_agent_writes_and_renews_through_a_purge(storage, caplog):
     if storage.kind == "sqlite":
         # A busy machine's pause between reading and renewing: when another writer does most harm.
         store.conn.set_trace_callback(lambda statement: time.sleep(0.004 * ("UPDATE store" in statement)))
-    run_sql(
+    execute(
         source,
         f"WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < {EXPIRED - 1})"
         " INSERT INTO store (prefix, key, value, expires_at, ttl_minutes)"
@@ -62,7 +62,7 @@ def test_an_agent_writes_and_renews_through_a_purge(storage, caplog):
     assert caplog.messages == []  # The SQLite Store only logs a renewal that failed.
     assert written
     assert renewed
-    assert written | renewed <= set(run_sql(source, "SELECT prefix, key FROM store"))
+    assert written | renewed <= set(execute(source, "SELECT prefix, key FROM store"))
     assert result["deleted"] > EXPIRED / 4
     assert result["deleted"] + result["skipped"] == result["matched"]
     assert store.sweep_ttl() == 0

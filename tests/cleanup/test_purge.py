@@ -10,8 +10,9 @@ from inspector.cli import changing
 from inspector.model.cleanup import Expired, OrphanedVectors, Ticks, WholeNamespace
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.errors import BadInputError, SourceError
-from tests.cleanup.stores import delete, last, opened
+from tests.cleanup.stores import delete, last
 from tests.support.corpus import fingerprint
+from tests.support.reading import opened
 
 
 def test_purge_takes_what_sweep_ttl_takes_and_undo_restores_the_tables(ttl_bench, cli):

@@ -10,8 +10,9 @@ import pytest
 from inspector.api.cleanup_history import list_changes, preview_undo, undo
 from inspector.model.cleanup import ChosenThreads, WholeNamespace
 from inspector.sources.sql.landmarks import file_id
-from tests.cleanup.stores import delete, dump, last, open_bench, opened, run_sql
+from tests.cleanup.stores import delete, dump, last, open_bench
 from tests.support.agents import Agent, write
+from tests.support.reading import execute, opened
 
 
 def make_store(folder, namespaces, count=4, **put):
@@ -97,7 +98,7 @@ def test_ordinary_life_raises_no_doubt(tmp_path, seed, monkeypatch):
                     for number in range(5):
                         bench.put(namespace, f"k{number}", "rewritten")
                 case "vacuum":
-                    run_sql(path, "VACUUM")
+                    execute(path, "VACUUM")
             assert not any(preview_undo(sources, change).doubtful for change in changes)
         assert all(change.here for change in list_changes(sources).changes)
 
@@ -106,12 +107,12 @@ def test_threads_are_not_put_back_into_another_checkpointer(sqlite_storage, cli,
     agent, path = Agent(sqlite_storage), str(tmp_path / "ours.db")
     for thread in ("a", "b"):
         agent.run(write("/a.md", "a"), thread=thread)
-    run_sql(sqlite_storage.checkpoints_source, "VACUUM INTO ?", path)
+    execute(sqlite_storage.checkpoints_source, "VACUUM INTO ?", [path])
     with opened(path) as sources:
         change = delete(sources, ChosenThreads(("a",))).undo_id
     os.rename(path, tmp_path / "moved.db")
-    run_sql(sqlite_storage.checkpoints_source, "DELETE FROM checkpoints")
+    execute(sqlite_storage.checkpoints_source, "DELETE FROM checkpoints")
     agent.run(thread="b")
-    run_sql(sqlite_storage.checkpoints_source, "VACUUM INTO ?", path)
+    execute(sqlite_storage.checkpoints_source, "VACUUM INTO ?", [path])
     assert "different database" in cli("undo", path, "--id", change).stderr
     assert cli("undo", tmp_path / "moved.db", "--id", change, "--json").json == {"restored": 1, "skipped": 0}

@@ -2,8 +2,9 @@ import pytest
 
 from inspector.api import cleanup
 from inspector.model.cleanup import ChosenThreads, Ticks
-from tests.cleanup.stores import dump, last, opened
+from tests.cleanup.stores import dump, last
 from tests.support.agents import Agent, task, write
+from tests.support.reading import opened
 
 pytestmark = pytest.mark.parametrize("storage", ["sqlite", "postgres"], indirect=True)
 

@@ -4,7 +4,7 @@ import stat
 import time
 from pathlib import Path
 
-from inspector.cleanup.undo_file import undo_path
+from inspector.cleanup.undo_file import UndoFile, undo_path
 from tests.cleanup.stores import dump
 from tests.support.agents import Agent, write
 
@@ -145,3 +145,24 @@ def test_a_shared_memory_survives_in_every_users_threads(sqlite_storage, cli):
     agent.run(thread="loaded")
     said = cli("purge", *sqlite_storage.sources, "--namespace", "teams", "--all", "--yes").stderr
     assert "teams.red /rules.md survives in thread loaded" in said
+
+
+def test_a_spoiled_length_is_not_taken_for_a_crash(sqlite_bench, cli, monkeypatch):
+    monkeypatch.setattr("inspector.cleanup.deleting.ITEMS_PER_BATCH", 1)
+    for key in "abc":
+        sqlite_bench.put("n", key)
+    change = purge(cli, sqlite_bench)
+    with UndoFile.open(change) as undo:
+        lengths = [frame.start - 8 for frame in undo.frames[:-1]]
+    whole = undo_path(change).read_bytes()
+    for at in lengths:
+        spoiled = whole[:at] + b"\1" + whole[at + 1 :]
+        undo_path(change).write_bytes(spoiled)
+        assert "damaged" in cli("undo", sqlite_bench.source, "--id", change).stderr
+        assert undo_path(change).read_bytes() == spoiled
+
+
+def test_a_row_whose_key_is_not_text_is_not_called_deleted(sqlite_bench, cli):
+    sqlite_bench.sql("INSERT INTO store (prefix, key, value) VALUES ('n', CAST(x'ff' AS TEXT), '{}')")
+    result = cli("purge", sqlite_bench.source, "--namespace", "n", "--all", "--yes", "--json")
+    assert (result.json["skipped"], "not UTF-8" in result.stderr) == (1, True)

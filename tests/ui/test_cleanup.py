@@ -9,8 +9,9 @@ from inspector.model.cleanup import ChosenItems, Expired, WholeNamespace
 from inspector.model.subjects import Entry, Moment
 from inspector.ui.cleanup import open_cleanup, preview_deletion, put_back
 from inspector.ui.state import Selection
-from tests.cleanup.stores import INDEX, delete, dump, open_bench, opened
+from tests.cleanup.stores import INDEX, delete, dump, open_bench
 from tests.support.agents import Agent, edit, write
+from tests.support.reading import opened
 
 NOTE = StoreAddress(("users", "a"), "/note.md")
 

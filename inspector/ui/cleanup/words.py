@@ -27,6 +27,7 @@ def skip_reason(reason: SkipReason) -> str:
     return {
         "changed": QCoreApplication.translate("cleanup", "Skipped: renewed or rewritten since the preview"),
         "gone": QCoreApplication.translate("cleanup", "Skipped: already deleted by something else"),
+        "misnamed": QCoreApplication.translate("cleanup", "Skipped: its stored name is not UTF-8 text"),
         "newer": QCoreApplication.translate("cleanup", "Skipped: written or deleted since the change"),
         "in place": QCoreApplication.translate("cleanup", "Skipped: already as it was before the change"),
     }[reason]
