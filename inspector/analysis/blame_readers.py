@@ -4,23 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from inspector.analysis.writes.entries import Elsewhere
-from inspector.analysis.writes.matching import belongs_to_another
 from inspector.analysis.writes.placing import Placer
 from inspector.analysis.writes.record import Act, Record
+from inspector.analysis.writes.users import belongs_to_another
 from inspector.model.address import StoreAddress
 from inspector.model.blame import Reader, Revision
 from inspector.model.routes import normalise
-from inspector.model.threads import State
 from inspector.model.writes import Write
 
-MEMORY_CHANNEL = "memory_contents"
 _LINES_COMPARED = 20
 _VERSIONS_COMPARED = 50
 
 
-def memory_loads(record: Record, state: State) -> Iterator[Act]:
+def memory_loads(record: Record, loaded: object) -> Iterator[Act]:
     """The files that the thread loaded as its memory, as reads that no call made."""
-    loaded = state.values.get(MEMORY_CHANNEL)
     for path, text in loaded.items() if isinstance(loaded, dict) else ():
         if isinstance(path, str) and isinstance(text, str):
             read = Write(record.thread_id, None, "read_file", path, "ok", None, "unknown", origin="other", result=text)
@@ -52,6 +49,6 @@ def readers_of(address: Elsewhere, reads: Iterable[Act], placer: Placer, revisio
 def _may_have_read(act: Act, read: Write, address: Elsewhere, placer: Placer, samples: Sequence[Sequence[str]]) -> bool:
     if read.backend not in (None, address.place) or read.key not in (None, address.path):
         return False
-    if isinstance(address, StoreAddress) and belongs_to_another(address, act.user, placer.users):
+    if isinstance(address, StoreAddress) and belongs_to_another(address.namespace, act.user, placer.users):
         return False
     return any(all(line in (read.result or "") for line in lines) for lines in samples)

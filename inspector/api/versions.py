@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from inspector.analysis.blame import changes, revisions_of, thread_file_revisions, with_blame
-from inspector.analysis.blame_readers import MEMORY_CHANNEL, memory_loads, readers_of
+from inspector.analysis.blame_readers import memory_loads, readers_of
 from inspector.analysis.writes.entries import Elsewhere, Entries
 from inspector.analysis.writes.library import Library
 from inspector.analysis.writes.pacing import paced
@@ -13,12 +13,14 @@ from inspector.analysis.writes.record import Act, Record
 from inspector.api.writes import in_order, placer_for, thread_writes
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.blame import History, Revision
+from inspector.model.threads import Thread
 from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
 from inspector.sources.opened import Sources
 
 _FIRST_ANSWER_SECONDS = 0.15
 _MOST_BYTES = 10_000_000
 _MOST_ROWS = 1_000
+_MOST_BESIDE = 50
 
 _Steps = Generator[None, None, History]
 
@@ -31,53 +33,81 @@ def entry_history(sources: Sources, address: Address) -> History:
 def trace_entry(sources: Sources, address: Address) -> Iterator[History | None]:
     """Ever fuller answers, of which the last is `finished`. None only gives other requests their turn."""
     if isinstance(address, StateAddress):
-        yield (yield from _thread_file(sources, address))
+        yield from _thread_file(sources, address)
         return
-    yield (yield from _answer(sources, address, [], [], None if sources.checkpoints else 0))
+    yield (yield from _answer(sources, address, _Found(), None if sources.checkpoints else 0))
     if sources.checkpoints is None:
         return
-    library, entry = sources.keep(Library), Entries(sources).at(address)
+    library, entry, found = sources.keep(Library), Entries(sources).at(address), _Found()
+    # An entry's own times lead to the threads that made it and last changed it, long before a search would.
+    times = dict.fromkeys(filter(None, (entry.modified_at, entry.created_at) if entry else ()))
+    yield from paced(found.add(record, address, library) for record in library.active_at(times))
+    if found.records:
+        yield (yield from _answer(sources, address, found, None))
+    threads: list[Thread] = []
+    for part in library.scan(address.path.lstrip("/")):
+        threads += (thread for thread in part if thread.thread_id not in found.records)
+        yield None
     labels = address.namespace if isinstance(address, StoreAddress) else ()
-    threads = library.likeliest_first(
-        library.mentioning(address.path.lstrip("/")), entry.modified_at if entry else None, labels
-    )
-    records: list[Record] = []
-    reads: list[Act] = []
+    threads = library.likeliest_first(threads, entry.modified_at if entry else None, labels)
+    total = len(found.records) + len(threads)
     pause = _FIRST_ANSWER_SECONDS
     due = time.monotonic() + pause
-    for _ in paced(_collect(sources, record, address, records, reads) for record in library.records(threads)):
-        if time.monotonic() > due and len(records) < len(threads):
-            yield (yield from _answer(sources, address, records, reads, len(threads)))
+    for _ in paced(found.add(record, address, library) for record in library.records(threads)):
+        if time.monotonic() > due and len(found.records) < total:
+            yield (yield from _answer(sources, address, found, total))
             pause *= 2
             due = time.monotonic() + pause
         yield None
-    yield (yield from _answer(sources, address, records, reads, len(records)))
+    yield (yield from _answer(sources, address, found, len(found.records)))
 
 
-def _thread_file(sources: Sources, address: StateAddress) -> _Steps:
+def _thread_file(sources: Sources, address: StateAddress) -> Iterator[History | None]:
     found = thread_writes(sources, address.thread_id, quick=True)
     log = sources.need_checkpoints().log(address.thread_id)
     at = address.checkpoint_id or log.head
     branch = next((it for it in found.branches if any(c.checkpoint_id == at for c in log.ancestry(it.tip))), None)
-    writes = [it for it in found.writes if changes(it, address) and (branch is None or it.id in branch.write_ids)]
-    return (yield from _finish(sources, History(address, ()), thread_file_revisions(writes)))
+    writes = [it for it in found.writes if changes(it, address)]
+    others = tuple(it for it in writes if branch and it.id not in branch.write_ids)[-_MOST_BESIDE:]
+    revisions = thread_file_revisions(it for it in writes if branch is None or it.id in branch.write_ids)
+    history = yield from _finish(sources, History(address, (), other_branches=others, finished=False), revisions)
+    yield history
+    namesakes: list[Write] = []
+    for write in _namesakes(sources.keep(Library), address):
+        namesakes += filter(None, [write])
+        if len(namesakes) == _MOST_BESIDE:
+            break
+        yield None
+    yield _titled(sources, replace(history, namesakes=tuple(namesakes), finished=True))
 
 
-def _collect(sources: Sources, record: Record, address: Elsewhere, records: list[Record], reads: list[Act]) -> bool:
-    """Keep what bears on the entry. One write to each folder of the thread's own files is enough to show routes."""
-    name = "/" + address.path.lstrip("/")
-    loads: Sequence[Act] = ()
-    if sources.keep(Library).may_mention(record.thread_id, MEMORY_CHANNEL):
-        loads = list(memory_loads(record, sources.need_checkpoints().state(record.thread_id)))
-    reads += (act for act in (*loads, *record.reads) if act.path.endswith(name))
-    witnesses = {act.path.rpartition("/")[0]: act for act in record.acts if act.write.route}
-    records.append(replace(record, acts=(*witnesses.values(), *record.unplaced), reads=(), branches=()))
-    return True
+def _namesakes(library: Library, address: StateAddress) -> Iterator[Write | None]:
+    for part in library.scan(address.path.lstrip("/")):
+        yield None
+        for record in library.records(it for it in part if it.thread_id != address.thread_id):
+            theirs = StateAddress(record.thread_id, address.path)
+            yield next((act.write for act in reversed(record.acts) if changes(act.write, theirs)), None)
 
 
-def _answer(
-    sources: Sources, address: Elsewhere, records: Sequence[Record], reads: Sequence[Act], total: int | None
-) -> _Steps:
+@dataclass
+class _Found:
+    """What the threads read so far have that bears on an entry."""
+
+    records: dict[str, Record] = field(default_factory=dict)
+    reads: list[Act] = field(default_factory=list)
+
+    def add(self, record: Record, address: Elsewhere, library: Library) -> Record:
+        """One write to each folder of the thread's own files is enough to show routes."""
+        name = "/" + address.path.lstrip("/")
+        reads = *memory_loads(record, library.memory(record)), *record.reads
+        self.reads += (act for act in reads if act.path.endswith(name))
+        witnesses = {act.path.rpartition("/")[0]: act for act in record.acts if act.write.route}
+        kept = replace(record, acts=(*witnesses.values(), *record.unplaced), reads=(), branches=())
+        return self.records.setdefault(record.thread_id, kept)
+
+
+def _answer(sources: Sources, address: Elsewhere, found: _Found, total: int | None) -> _Steps:
+    records = list(found.records.values())
     finished = total == len(records)
     placer = placer_for(sources, records, thorough=finished)
     yield from paced(placer.work())
@@ -92,8 +122,8 @@ def _answer(
     history = History(
         address,
         (),
-        readers=tuple(readers_of(address, reads, placer, revisions)[:_MOST_ROWS]),
-        possible=tuple(write for write in writes if _may_have_changed(write, address))[-_MOST_ROWS // 10 :],
+        readers=tuple(readers_of(address, found.reads, placer, revisions)[:_MOST_ROWS]),
+        possible=tuple(write for write in writes if _may_have_changed(write, address))[-_MOST_BESIDE:],
         threads_read=len(records),
         threads_total=total or 0,
         finished=finished,
@@ -114,9 +144,12 @@ def _finish(sources: Sources, history: History, revisions: Sequence[Revision]) -
     while kept < min(len(blamed), _MOST_ROWS) and size < _MOST_BYTES:
         kept += 1
         size += len(blamed[-kept].version.data or b"")
-    blamed = blamed[len(blamed) - kept :]
-    writes = [*(it.write for it in blamed if it.write), *history.possible]
+    return _titled(sources, replace(history, revisions=tuple(blamed[len(blamed) - kept :]), earlier=len(blamed) - kept))
+
+
+def _titled(sources: Sources, history: History) -> History:
+    writes = [*(it.write for it in history.revisions if it.write), *history.possible, *history.namesakes]
     names = list({*(it.thread_id for it in writes if it.thread_id), *(it.thread_id for it in history.readers)})
     openings = sources.checkpoints.openings(names) if sources.checkpoints else {}
     titles = tuple(sorted((name, opening.title) for name, opening in openings.items() if opening.title))
-    return replace(history, revisions=tuple(blamed), titles=titles, earlier=len(revisions) - kept)
+    return replace(history, titles=titles)

@@ -54,7 +54,7 @@ def refine(sources: Sources, thread_id: str, quick: bool = False) -> Iterator[Th
     needs_others = any(write.backend != "state" for write in found.writes)
     if needs_others and not quick:
         records = [record]
-        threads, thorough = library.related(record)
+        threads, thorough = yield from library.related(record)
         yield from paced(map(records.append, library.records(threads)))
         placer = placer_for(sources, records, thorough)
         yield from paced(placer.work())

@@ -9,6 +9,7 @@ from inspector.analysis.writes.record import Record
 from inspector.api.writes import placer_for, refine, thread_writes
 from inspector.model.diff import LineCounts
 from inspector.model.errors import NotFoundError
+from inspector.model.language import tr
 from inspector.model.replay import LaneCounts, ThreadWrites, WritesPage, count_lanes
 from inspector.model.writes import UNKNOWN, Write
 from inspector.sources.opened import Sources
@@ -29,7 +30,7 @@ def whole_write(sources: Sources, thread_id: str, write_id: str) -> Write:
     for write in thread_writes(sources, thread_id, quick=True).writes:
         if write.id == write_id:
             return write
-    raise NotFoundError(f"Thread {thread_id!r} no longer has that write; refresh to see what it has.")
+    raise NotFoundError(tr("Thread {0!r} no longer has that write; refresh to see what it has.").format(thread_id))
 
 
 def changed_lines(sources: Sources, pairs: Sequence[tuple[bytes | None, bytes | None]]) -> list[LineCounts]:

@@ -49,6 +49,10 @@ class History:
     readers: tuple[Reader, ...] = ()
     possible: tuple[Write, ...] = ()
     """Writes that may have landed here, but can't be placed."""
+    other_branches: tuple[Write, ...] = ()
+    """For a thread file, its writes on the thread's other branches."""
+    namesakes: tuple[Write, ...] = ()
+    """For a thread file, the last write to the same path in the newest other threads. Each is a file of its own."""
     titles: tuple[tuple[str, str], ...] = ()
     earlier: int = 0
     """How many older revisions are left out, to keep the answer small."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.language import tr
 from inspector.model.routes import Route, make_route
 from inspector.model.secrets import mask_address
 from inspector.settings.folders import config_folder
@@ -21,13 +22,15 @@ def load_routes(connection: Connection) -> tuple[Route, ...]:
     try:
         document = json.loads(path.read_bytes())
         if document["version"] > VERSION:
-            raise InspectorError(f"The routes in {path} were kept by a newer Memory Inspector; upgrade to use them.")
+            raise InspectorError(
+                tr("The routes in {0} were kept by a newer Memory Inspector; upgrade to use them.").format(path)
+            )
         return tuple(make_route(prefix, target) for prefix, target in document["routes"].items())
     except (FileNotFoundError, NotADirectoryError):
         return ()
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, BadInputError) as error:
         raise InspectorError(
-            f"The routes kept in {path} can't be read; keep them again, or delete the file."
+            tr("The routes kept in {0} can't be read; keep them again, or delete the file.").format(path)
         ) from error
 
 

@@ -1,3 +1,6 @@
+from itertools import islice
+
+from inspector.analysis.writes import library
 from inspector.api.versions import entry_history, trace_entry
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.blame import NOBODY
@@ -54,6 +57,33 @@ def test_the_first_answer_comes_before_any_thread_is_read(sqlite_storage):
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
         first = next(filter(None, trace_entry(sources, PREFS)))
     assert (first.finished, first.threads_read, first.revisions[0].version.data) == (False, 0, b"tea\n")
+
+
+def test_the_last_writer_is_named_before_any_search(storage, monkeypatch):
+    agent = Agent(storage)
+    agent.run(write("/memories/prefs.md", "tea\n"), thread="writer")
+    for number in range(3):
+        agent.run(write("/a.md", "a"), thread=f"other {number}")
+    agent.run(thread="writer")
+    monkeypatch.delattr(library.Library, "scan")
+    with open_sources(Connection(tuple(storage.sources))) as sources:
+        _, second = islice(filter(None, trace_entry(sources, PREFS)), 2)
+    assert (second.finished, makers(second)) == (False, ["writer"])
+
+
+def test_a_thread_file_lists_its_other_branches_and_its_namesakes(sqlite_storage, monkeypatch):
+    agent = Agent(sqlite_storage)
+    fork = agent.run(write("/a.md", "one\n"))
+    agent.run(write("/a.md", "left\n"))
+    agent.run(write("/a.md", "right\n"), at=fork)
+    agent.run(write("/a.md", "old\n"), edit("/a.md", "old", "theirs"), thread="u", prompt="Their turn")
+    agent.run(write("/memories/a.md", "not a thread file\n"), write("/sub/a.md", "deeper\n"), thread="v")
+    monkeypatch.setattr(library, "MOST_RELATED", 10)  # so that the database is searched
+    history = history_of(sqlite_storage, StateAddress("t", "/a.md"))
+    assert [it.version.data for it in history.revisions] == [b"one\n", b"right\n"]
+    assert [it.after.data for it in history.other_branches] == [b"left\n"]
+    assert [(it.thread_id, it.after.data) for it in history.namesakes] == [("u", b"theirs\n")]
+    assert (history.finished, dict(history.titles)["u"]) == (True, "Their turn")
 
 
 def test_readers(sqlite_storage):

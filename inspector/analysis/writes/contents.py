@@ -9,9 +9,8 @@ from inspector.analysis.writes.entries import Entries, Entry
 from inspector.analysis.writes.matching import during, time_of
 from inspector.analysis.writes.record import Act
 from inspector.model.address import StateAddress
+from inspector.model.language import tr
 from inspector.model.writes import ABSENT, UNKNOWN, Reason, Version, Write
-
-_PLACE_NAMES = {"store": "The Store", "disk": "The disk"}
 
 
 def with_contents(placed: Mapping[Act, Write], entries: Entries) -> Iterator[tuple[Act, Write]]:
@@ -70,10 +69,11 @@ def _rebuild_backwards(acts: Sequence[Act], pairs: list[tuple[Version, Version]]
 
 
 def _notes(write: Write, before: Version, after: Version) -> Iterator[Reason]:
-    title = f"{_PLACE_NAMES.get(write.backend or '', 'Its place')} keeps no history"
+    titles = {"store": tr("The Store keeps no history"), "disk": tr("The disk keeps no history")}
+    title = titles.get(write.backend or "") or tr("Its place keeps no history")
     if after == UNKNOWN:
-        yield Reason("note", title, "The text before and after can't be known")
+        yield Reason("note", title, tr("The text before and after can't be known"))
     elif before == UNKNOWN:
-        yield Reason("note", title, "What was there before can't be known")
+        yield Reason("note", title, tr("What was there before can't be known"))
     elif before.data is not None:
-        yield Reason("note", title, "“Before” is rebuilt from the calls")
+        yield Reason("note", title, tr("“Before” is rebuilt from the calls"))

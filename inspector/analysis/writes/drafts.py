@@ -13,7 +13,7 @@ from inspector.model.writes import ABSENT, UNKNOWN, Evidence, Loss, Origin, Vers
 
 @dataclass(eq=False, slots=True)
 class Draft:
-    """`key` is the thread file that it changed, if it changed one."""
+    """`key` is the thread file that it changed, if it changed one. If `unsure`, something else may have done that."""
 
     id: str
     checkpoint: Checkpoint
@@ -29,6 +29,7 @@ class Draft:
     removed: tuple[str, ...] = ()
     lost: Loss | None = None
     subagent: str | None = None
+    unsure: bool = False
 
 
 def version_of(file: File | None) -> Version:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
+from inspector.analysis.writes.users import names_in
 from inspector.formats.times import read_time
 from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.errors import NotFoundError, SourceError
-from inspector.model.store import Item, ItemQuery
+from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.sources.opened import Sources
 
 Elsewhere = StoreAddress | DiskAddress
@@ -42,7 +43,7 @@ class SameKey:
         for entry in entries:
             assert isinstance(entry.address, StoreAddress)
             self.with_data[entry.data].append(entry)
-            for label in entry.address.namespace:
+            for label in names_in(entry.address.namespace):
                 self.with_label[label].append(entry)
         times = ((time, it) for it in entries for time in (it.created_at, it.modified_at) if it.dated and time)
         self._times = sorted(times, key=_time)
@@ -59,6 +60,7 @@ class Entries:
         self._sources = sources
         self._keys: dict[str, SameKey] = {}
         self._entries: dict[Elsewhere, Entry | None] = {}
+        self._in_use: dict[Namespace, bool] = {}
 
     def load(self, keys: Iterable[str]) -> None:
         """Read many keys in one pass over the Store, which has no index on them."""
@@ -86,6 +88,15 @@ class Entries:
         if address not in self._entries:
             self._entries[address] = self._get(address) if self.can_see(address) else None
         return self._entries[address]
+
+    def has_counterpart(self, namespace: Namespace, user: str) -> bool:
+        """Whether the Store has this namespace with the user's id in place of one label."""
+        others = [(*namespace[:at], user, *namespace[at + 1 :]) for at in range(len(namespace))]
+        for other in others:
+            if other not in self._in_use:
+                items = self._sources.need_store().items(ItemQuery(other, exact=True), limit=1)
+                self._in_use[other] = _storable(user) and any(True for _ in items)
+        return any(self._in_use[other] for other in others)
 
     def _read(self, keys: tuple[str, ...]) -> dict[str, SameKey]:
         found: dict[str, list[Entry]] = {key: [] for key in keys}

@@ -5,17 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from inspector.analysis.writes.calls import Run
-from inspector.analysis.writes.drafts import Draft, applied, is_below, suffixes, version_of
+from inspector.analysis.writes.drafts import Draft, is_below, suffixes, version_of
+from inspector.analysis.writes.rowless import match_rowless
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import Tree, continues, is_input, piled_step
 from inspector.model.files import File, overflow_folder
+from inspector.model.language import tr
 from inspector.model.threads import ROOT, Checkpoint, Task
 from inspector.model.writes import ABSENT, Loss, Origin
 
 _NULL_TASK = "00000000-0000-0000-0000-000000000000"
-_ABANDONED = Loss("abandoned", "Its step never finished, and the thread went on without it.")
-_NOT_RETURNED = Loss("not_returned", "A subagent's delete doesn't reach its parent, which still has the file.")
 
 
 @dataclass(slots=True)
@@ -82,11 +81,12 @@ class Ledger:
                 _put(files.written, path, files.shown.get(path))
                 for draft in drafts:
                     if not self._tree.after(draft.checkpoint, draft.task):
-                        draft.lost = draft.lost or _ABANDONED
+                        message = tr("Its step never finished, and the thread went on without it.")
+                        draft.lost = draft.lost or Loss("abandoned", message)
         files.fresh = {}
         rowless = self._of_task.get((checkpoint.checkpoint_id, None), [])
         changed = {it.path: it.file for it in checkpoint.changes if files.written.get(it.path) != it.file}
-        explained = self._match_rowless(rowless, changed, files.written)
+        explained = match_rowless(rowless, changed, files.written, self._subagents.ran_unseen(checkpoint))
         for path, file in changed.items():
             if not rowless and last_written.get((path, file), "") >= checkpoint.checkpoint_id:
                 continue
@@ -95,36 +95,6 @@ class Ledger:
                 origin: Origin = "update_state" if checkpoint.source == "update" else _origin_of(path)
                 self._add(checkpoint, None, path, origin, files.written.get(path), file)
             _put(files.written, path, file)
-
-    def _match_rowless(
-        self, drafts: Sequence[Draft], changed: Mapping[str, File | None], before: Mapping[str, File]
-    ) -> set[str]:
-        """Place calls whose write rows are gone, where replaying them gives the change that the checkpoint shows."""
-        chains: dict[str, list[Draft]] = defaultdict(list)
-        for draft in drafts:
-            chains[suffixes(draft.path or "")[0]].append(draft)
-        fitting: dict[str, list[list[Draft]]] = defaultdict(list)
-        explained: set[str] = set()
-        for path, chain in chains.items():
-            runs = [draft.run for draft in chain if draft.run]
-            for key in suffixes(path):
-                gone = [it for it in changed if changed[it] is None and is_below(it, key)] if key == path else []
-                if (key in changed and _replay_fits(runs, before.get(key), changed[key])) or (
-                    gone and runs[-1].ran.name == "delete"
-                ):
-                    fitting[key].append(chain)
-                    explained.update([key, *gone])
-                    chain[-1].removed = tuple(gone)
-                    break
-        for key, (chain, *rivals) in fitting.items():
-            version = version_of(before.get(key))
-            for draft in chain if not rivals else ():
-                assert draft.run
-                draft.key, draft.evidence, draft.before = key, "matched", version
-                version = draft.after = applied(draft.run.ran.name, draft.run.ran.args, version)
-                if draft is chain[-1]:
-                    draft.after = version_of(changed.get(key))
-        return explained
 
     def _step(self, checkpoint: Checkpoint, tasks: Sequence[Task], files: _Files) -> None:
         """The tasks of one step all see the same files, and the last to be applied wins."""
@@ -141,10 +111,11 @@ class Ledger:
                 stale.before = losers[-1].after
                 stale.subagent = self._subagents.name_of_task(checkpoint, winner.task)
                 stale.origin = "subagent" if stale.subagent else "other"
-                loss = Loss("stale_copy", f"A task of the same step handed back its older copy of {path}.", stale.id)
+                message = tr("A task of the same step handed back its older copy of {0}.").format(path)
+                loss = Loss("stale_copy", message, stale.id)
                 winner.drafts.append(stale)
             elif losers:
-                loss = Loss("race", f"Another write to {path} in the same step won.", winner.drafts[-1].id)
+                loss = Loss("race", tr("Another write to {0} in the same step won.").format(path), winner.drafts[-1].id)
             for draft in losers:
                 draft.lost = loss
             if winner.drafts:
@@ -170,7 +141,8 @@ class Ledger:
                 if path in claims:
                     claims[path].drafts += drafts
                 elif path in seen and task.messages and drafts[-1].after == ABSENT:
-                    drafts[-1].lost = _NOT_RETURNED
+                    message = tr("A subagent's delete doesn't reach its parent, which still has the file.")
+                    drafts[-1].lost = Loss("not_returned", message)
         is_seed = checkpoint.ns != ROOT and is_input(checkpoint, task)
         for path, claim in claims.items():
             if not claim.drafts and not is_seed and claim.file != seen.get(path):
@@ -207,16 +179,6 @@ def _record(draft: Draft, written: Mapping[str, File | None], seen: Mapping[str,
             draft.before, draft.after = version_of(seen.get(key)), version_of(written.get(key))
             return paths
     return ()
-
-
-def _replay_fits(runs: Sequence[Run], before: File | None, after: File | None) -> bool:
-    version = version_of(before)
-    for run in runs:
-        version = applied(run.ran.name, run.ran.args, version)
-    if after is None or version.data is not None:
-        return version.data == (after and after.data) and version.certainty != "unknown"
-    new = runs[-1].ran.args.get("new_string")
-    return isinstance(new, str) and bool(new) and new.encode("utf-8", "surrogatepass") in after.data
 
 
 def _origin_of(path: str) -> Origin:

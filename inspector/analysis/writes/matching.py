@@ -8,10 +8,12 @@ from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
-from inspector.analysis.writes.drafts import applied, argument, suffixes
+from inspector.analysis.writes.drafts import applied, argument, is_below, suffixes
 from inspector.analysis.writes.entries import Elsewhere, Entries, Entry
 from inspector.analysis.writes.record import Act
+from inspector.analysis.writes.users import belongs_to_another, looks_personal, names_in
 from inspector.model.address import StoreAddress
+from inspector.model.language import tr
 from inspector.model.writes import UNKNOWN, Reason
 
 # JavaScript rounds to milliseconds, file systems round to as much as two seconds, and a database has its own clock.
@@ -35,7 +37,7 @@ class _Edit(NamedTuple):
 
 @dataclass(eq=False)
 class Chain:
-    """The successful calls of one thread and user on one path, since it was last deleted."""
+    """The successful calls of one run on one path, since it was last deleted."""
 
     acts: list[Act]
     fits: list["Fit"] = field(default_factory=list)
@@ -62,18 +64,26 @@ class Fit:
     own: bool
 
     @property
+    def sure(self) -> bool:
+        """The agent's own clock dates the entry within the call, and the text agrees."""
+        return self.timely and self.entry.dated and self.holds_text
+
+    @property
     def reasons(self) -> Iterator[Reason]:
-        what = "Store item" if isinstance(self.entry.address, StoreAddress) else "workspace file"
+        in_store = isinstance(self.entry.address, StoreAddress)
         if self.same_text:
-            yield Reason("supports", f"The {what} has the same text", "Replaying the calls gives its contents now")
+            title = tr("The Store item has the same text") if in_store else tr("The workspace file has the same text")
+            yield Reason("supports", title, tr("Replaying the calls gives its contents now"))
         elif self.holds_text:
-            yield Reason("supports", f"The {what} holds the new text", "Allowing for the edits made since")
+            title = tr("The Store item holds the new text") if in_store else tr("The workspace file holds the new text")
+            yield Reason("supports", title, tr("Allowing for the edits made since"))
         else:
-            yield Reason("note", f"The {what} has changed since", "It no longer holds this text")
+            title = tr("The Store item has changed since") if in_store else tr("The workspace file has changed since")
+            yield Reason("note", title, tr("It no longer holds this text"))
         if self.timely:
-            yield Reason("supports", "Timestamps agree", "It was written during a call on this path")
+            yield Reason("supports", tr("Timestamps agree"), tr("It was written during a call on this path"))
         if self.own:
-            yield Reason("supports", "The namespace has the user's id", "As in the thread's metadata")
+            yield Reason("supports", tr("The namespace has the user's id"), tr("As in the thread's metadata"))
 
 
 def time_of(act: Act) -> datetime:
@@ -101,24 +111,26 @@ class Matcher:
         self._users = set(users)
         self._thorough = thorough
         self._edits: dict[object, list[_Edit]] = defaultdict(list)  # by path, and by path and user
-        self._authors: dict[tuple[str, bytes | None], set[str | None]] = defaultdict(set)
+        self._authors: dict[tuple[str, bytes | None], set[object]] = defaultdict(set)
         self.chains: list[Chain] = []
-        growing: dict[object, Chain] = {}
+        standing: dict[object, dict[str, dict[str, Chain]]] = defaultdict(dict)  # by thread and user, path and turn
         for act in acts:
-            owner = act.write.thread_id, act.user, act.path
+            paths = standing[act.write.thread_id, act.user]
             if act.write.tool == "delete":
-                growing.pop(owner, None)
+                for path in [path for path in paths if is_below(path, act.path)]:
+                    del paths[path]
                 continue
-            if owner not in growing:
-                growing[owner] = Chain([])
-                self.chains.append(growing[owner])
-            growing[owner].acts.append(act)
-            self._authors[act.path, _new_text(act)].add(act.write.thread_id)
+            turns = paths.setdefault(act.path, {})
+            if act.turn not in turns:
+                turns[act.turn] = Chain([])
+                self.chains.append(turns[act.turn])
+            turns[act.turn].acts.append(act)
+            self._authors[act.path, _new_text(act)].add(act.run)
             old, new = argument(act.write.arguments, "old_string"), _new_text(act)
             if act.write.tool == "edit_file" and old and new is not None:
                 for scope in (act.path, (act.path, act.user)):
                     self._edits[scope].append(_Edit(time_of(act), old, new))
-        self._alive = set(growing.values())
+        self._alive = {chain for paths in standing.values() for turns in paths.values() for chain in turns.values()}
 
     def match(self, chain: Chain, among: Sequence[Entry] | None, allowed: Callable[[Elsewhere], bool]) -> None:
         """Fill in the chain's fits. `among` are the only entries to try, where a given route leaves no choice."""
@@ -134,7 +146,8 @@ class Matcher:
                 elif fit.holds_text and not self._foreign(chain, entry):
                     weak.append(entry)
         fits = [fit for fit in fits if fit.holds_text] or fits
-        own = [fit for fit in fits if fit.own]
+        # Metadata can name the wrong user, so it gives way to a sure time.
+        own = [fit for fit in fits if fit.own and (fit.timely or not any(it.sure for it in fits))]
         fits = [fit for fit in fits if fit.own or not any(_siblings(fit.entry, it.entry) for it in own)]
         weak = [entry for entry in weak if not any(_siblings(entry, it.entry) for it in own)]
         # An entry that can't be claimed can't be ruled out either, so only time can prefer another to it.
@@ -143,6 +156,15 @@ class Matcher:
         chain.fits = [fit for fit in timely if fit.entry.dated] or timely or ([] if weak else fits)
         chain.doubtful = [*(fit.entry.address for fit in fits if fit not in chain.fits), *(it.address for it in weak)]
         chain.is_routed = among is not None
+
+    def overrule(self, chain: Chain, allowed: Callable[[Elsewhere], bool]) -> None:
+        """Leave the place that a route and the metadata name, if the calls surely made an item elsewhere."""
+        if self._thorough and chain in self._alive and any(act.prompt for act in chain.acts):
+            routed = chain.fits, chain.doubtful
+            self.match(chain, None, allowed)
+            if not (chain.match and chain.match.sure):
+                chain.fits, chain.doubtful = routed
+            chain.is_routed = True
 
     def settle_rivals(self) -> None:
         """Two paths don't lead to one entry. Of those that claim it, only a clearly better one keeps it."""
@@ -159,13 +181,16 @@ class Matcher:
                     chain.doubtful += [address] if ranks[chain] == best else []
                     chain.fits = []
         self._drop_coincidences()
+        for chain in self.chains:
+            if chain.match and not chain.is_routed and chain.acts[-1].if_in_state:
+                chain.fits, chain.doubtful = [], [chain.match.entry.address, *chain.doubtful]
 
     def _drop_coincidences(self) -> None:
         """Unless its own time settles it, an entry may be the work of unmatched calls on another path."""
         leads_to: dict[str, set[str]] = defaultdict(set)
         by_key: dict[str, dict[str, list[Act]]] = defaultdict(lambda: defaultdict(list))
         for chain in self.chains:
-            if chain.match:
+            if chain.match and (chain.is_routed or chain.match.timely):
                 leads_to[chain.path].add(chain.match.entry.address.place)
             for key in suffixes(chain.path):
                 by_key[key][chain.path] += chain.acts
@@ -180,8 +205,10 @@ class Matcher:
                 if path != chain.path and leads_to[path] <= {entry.address.place}
                 for act in acts
             )
+            texts = set(map(_new_text, chain.acts))
             for act in rivals:
-                wrote_it = bool(entry.data and (text := _new_text(act)) and text in entry.data)
+                text = _new_text(act)
+                wrote_it = bool(text and (text in texts or text in (entry.data or b"")))
                 timely = act.prompt and during(act, entry.modified_at, entry)
                 if (wrote_it and timely) or (not fit.timely and (wrote_it or timely)):
                     chain.fits, chain.doubtful = [], [entry.address, *chain.doubtful]
@@ -226,7 +253,7 @@ class Matcher:
         holds = same or last.write.tool is None or (data is not None and any(part in data for part in parts))
         made = any(act.prompt and during(act, entry.created_at, entry) for act in chain.acts)
         timely = made or (last.prompt and during(last, entry.modified_at, entry))
-        own = isinstance(entry.address, StoreAddress) and last.user in entry.address.namespace
+        own = isinstance(entry.address, StoreAddress) and last.user in names_in(entry.address.namespace)
         # An item made during the call, and last changed then too, should hold its text, unless it was tampered with.
         changed_later = made and (own or not during(last, entry.modified_at, entry))
         return Fit(entry, same, holds, timely, own) if holds or changed_later else None
@@ -246,19 +273,27 @@ class Matcher:
         if not telling or fit.own or entry.address.place == "disk":
             return telling
         # Somebody else may have put the same text there, in a namespace of their own.
+        if self._may_be_anothers(chain, entry):
+            return False
         alone = self._thorough and len(self._authors[chain.path, text]) == 1
-        return alone or (entry.dated and last.earliest is not None and during(last, entry.modified_at, entry))
+        # `StoreBackend` dates what it puts, so an item without dates was put by other code, perhaps as a template.
+        return (alone and entry.dated) or (
+            entry.dated and last.earliest is not None and during(last, entry.modified_at, entry)
+        )
 
     def _foreign(self, chain: Chain, entry: Entry) -> bool:
         user = chain.acts[0].user
-        return isinstance(entry.address, StoreAddress) and belongs_to_another(entry.address, user, self._users)
+        return isinstance(entry.address, StoreAddress) and belongs_to_another(
+            entry.address.namespace, user, self._users
+        )
 
-
-def belongs_to_another(address: StoreAddress, user: str | None, users: set[str]) -> bool:
-    labels = address.namespace
-    if user is None or user in labels:
-        return False
-    return not users.isdisjoint(labels)
+    def _may_be_anothers(self, chain: Chain, entry: Entry) -> bool:
+        """For a namespace without the thread's user in it. Its owner may have no thread to be known by."""
+        user, address = chain.acts[0].user, entry.address
+        if user is None or not isinstance(address, StoreAddress):
+            return False
+        personal = len(address.namespace) > 1 and self._entries.has_counterpart(address.namespace, user)
+        return personal or looks_personal(address.namespace)
 
 
 def _new_text(act: Act) -> bytes | None:

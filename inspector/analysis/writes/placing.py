@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from inspector.analysis.writes.contents import with_contents
@@ -13,15 +14,13 @@ from inspector.analysis.writes.matching import Chain, Matcher, time_of
 from inspector.analysis.writes.record import Act, Record, user_of
 from inspector.analysis.writes.routing import Learned, labels_for, route_between
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
+from inspector.model.language import tr
 from inspector.model.replay import ThreadWrites
-from inspector.model.routes import Route, resolve
+from inspector.model.routes import PLACEHOLDER, Route, resolve
 from inspector.model.writes import Evidence, Reason, Write
 from inspector.sources.opened import Sources
 
 _MOST_CANDIDATES = 20
-_NOT_IN_STATE = Reason("supports", "Not in the thread's files", "Its task wrote no file there")
-_NO_NAMESPACE = Reason("doubt", "The namespace is unknown", "No write of this thread or user shows it")
-_ROUTE_CONTRADICTED = Reason("doubt", "The given route is wrong here", "It leads to state, which has no such write")
 
 
 class Placer:
@@ -39,7 +38,8 @@ class Placer:
         done = [act for act in self._acts if act.write.outcome == "ok"]
         self._matcher = Matcher(self.entries, done, self.users, thorough)
         self._deleted = {act.path: time_of(act) for act in done if act.write.tool == "delete"}
-        self._labels: dict[str | None, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._labels: dict[object, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))  # by run and by thread
+        self._belied: set[tuple[str, str]] = set()  # metadata that a match has shown to be wrong
         self._placed: dict[Act, Write] = {}
 
     def work(self) -> Iterator[None]:
@@ -50,15 +50,24 @@ class Placer:
         for chain in chains:
             self._match(chain)
             yield
+        doubted = [chain for chain in chains if chain.is_routed and self._may_belie_metadata(chain)]
+        self.entries.load(key for chain in doubted for key in suffixes(chain.path))
+        for chain in doubted:
+            self._matcher.overrule(chain, partial(self._allowed, chain.acts[0]))
+            yield
         self._matcher.settle_rivals()
         for chain in chains:
             self._accept(chain)
+        self._accept_thread_files(chains)
         unmatched = {act: chain for chain in chains if not chain.match for act in chain.acts}
         for act in self._acts:
             if act not in self._placed:
-                self._placed[act] = self._with_doubts(self.route(act), act, unmatched.get(act))
+                write = self._with_doubts(self.route(act), act, unmatched.get(act))
+                confirmed = act.if_in_state if act.if_in_state and act.if_in_state.address == write.address else None
+                self._placed[act] = confirmed or write
                 yield
-        for act, write in with_contents(self._placed, self.entries):
+        elsewhere = {act: write for act, write in self._placed.items() if write is not act.if_in_state}
+        for act, write in with_contents(elsewhere, self.entries):
             self._placed[act] = write
             yield
 
@@ -69,21 +78,25 @@ class Placer:
     def route(self, act: Act) -> Write:
         """The act as the given routes place it, or else the learned ones."""
         if given := self._given(act):
-            reason = Reason("supports", "A given route leads there", str(given))
+            reason = Reason("supports", tr("A given route leads there"), str(given))
             return self._along(act, given, "routed", [reason])
         lead = self.learned.lead(act)
         if lead is None or (act.outside_state and lead.route.backend == "state"):
             return act.write
         route = lead.route
         address = self._address(act, route)
-        there = address is not None and not isinstance(address, StateAddress) and self.entries.at(address) is not None
+        if isinstance(address, StateAddress):
+            there = act.if_in_state is not None and act.if_in_state.address == address
+        else:
+            there = address is not None and self.entries.at(address) is not None
         # Without an entry to show for it, a write may as well have taken a longer route that nothing reveals.
         accounted_for = act.write.outcome != "ok" or act.write.tool == "read_file" or self._deleted_since(act)
         if not (there or lead.folder_seen or (accounted_for and (route.prefix != "/" or lead.top_seen))):
             return act.write
         if lead.from_other_thread and not (there or accounted_for):
             route = replace(route, namespace=None)
-        return self._along(act, route, "routed", [Reason("supports", "Other writes take this route", _describe(route))])
+        detail = tr("Learned: {0} leads to {1}").format(route.prefix, route.backend)
+        return self._along(act, route, "routed", [Reason("supports", tr("Other writes take this route"), detail)])
 
     def _given(self, act: Act) -> Route | None:
         found = resolve(self._routes, act.path)
@@ -94,9 +107,10 @@ class Placer:
         return self._address(act, route) if route else None
 
     def _values(self, act: Act) -> Mapping[str, Any]:
-        """What fills a route's placeholders: the metadata, or else the one label that the thread's matches show."""
-        labels = self._labels.get(act.write.thread_id, {})
-        return {name: next(iter(seen)) for name, seen in labels.items() if len(seen) == 1} | dict(act.values)
+        """What fills a route's placeholders: the metadata, or else the one label of the run's or thread's matches."""
+        labels = self._labels.get(act.write.thread_id, {}) | self._labels.get(act.run, {})
+        shown = {name: next(iter(seen)) for name, seen in labels.items() if len(seen) == 1}
+        return shown | {name: value for name, value in act.values.items() if (name, str(value)) not in self._belied}
 
     def _address(self, act: Act, route: Route) -> Address | None:
         path = route.strip(act.path) or act.path
@@ -110,19 +124,26 @@ class Placer:
 
     def _match(self, chain: Chain) -> None:
         first = chain.acts[0]
-        route, address = self._given(first), self._given_address(first)
+        address = self._given_address(first)
         if isinstance(address, StateAddress):
             return
         among = None if address is None else list(filter(None, [self.entries.at(address)]))
+        self._matcher.match(chain, among, partial(self._allowed, first))
 
-        def allowed(found: Elsewhere) -> bool:
-            if route is None or address is not None:
-                return True
-            if found.place != route.backend or found.path != route.strip(first.path):
-                return False
-            return isinstance(found, DiskAddress) or labels_for(route.namespace or (), found.namespace) is not None
+    def _allowed(self, act: Act, found: Elsewhere) -> bool:
+        """Whether the given routes, with any labels for their placeholders, can lead there."""
+        route = self._given(act)
+        if route is None:
+            return True
+        if found.place != route.backend or found.path != route.strip(act.path):
+            return False
+        return isinstance(found, DiskAddress) or labels_for(route.namespace or (), found.namespace) is not None
 
-        self._matcher.match(chain, among, allowed)
+    def _may_belie_metadata(self, chain: Chain) -> bool:
+        """With deepagents 0.4 and 0.5, the metadata of every run of a process can name the user of its first run."""
+        route = self._given(chain.acts[0])
+        follows_metadata = route is not None and PLACEHOLDER.search(route.target) is not None
+        return follows_metadata and not (chain.match and chain.match.timely)
 
     def _accept(self, chain: Chain) -> None:
         if not (fit := chain.match):
@@ -132,17 +153,40 @@ class Placer:
         if given and given.namespace and isinstance(address, StoreAddress):
             for name, label in (labels_for(given.namespace, address.namespace) or {}).items():
                 self._labels[first.write.thread_id][name].add(label)
+                self._labels[first.run][name].add(label)
+                if str(first.values.get(name, label)) != label:
+                    self._belied.add((name, str(first.values[name])))
         for act in chain.acts:
             self.learned.add(act, route)
             self._placed[act] = replace(self._along(act, route, "matched", [*fit.reasons]), route=given or route)
+
+    def _accept_thread_files(self, chains: Sequence[Chain]) -> None:
+        """If nothing else fits, a thread file goes to the calls on its very path, or to the only ones that fit it."""
+        rivals: dict[object, list[tuple[Chain, Write]]] = defaultdict(list)
+        for chain in chains:
+            last = chain.acts[-1]
+            write, lead = last.if_in_state, self.learned.lead(last)
+            if write and not self._given(last) and not (lead and lead.folder_seen and lead.route != write.route):
+                rivals[last.turn, write.address].append((chain, write))
+        for fitting in rivals.values():
+            for chain, write in fitting:
+                last, key = chain.acts[-1], write.address.path if write.address else chain.path
+                # A subagent's unsaved call may have named the file itself.
+                direct = self.learned.lead(replace(last, path=key))
+                only = len(fitting) == 1 and not (direct and direct.route == Route("/", "state"))
+                if (key == chain.path or only) and write.route and not (chain.fits or chain.doubtful):
+                    self.learned.add(last, write.route)
+                    self._placed |= {act: act.if_in_state for act in chain.acts if act.if_in_state}
 
     def _along(self, act: Act, route: Route, evidence: Evidence, reasons: list[Reason]) -> Write:
         address = self._address(act, route)
         in_store = route.backend == "store"
         if act.outside_state and evidence != "matched":
-            reasons.insert(0, _NOT_IN_STATE)
+            reasons.insert(0, _not_in_state())
         if in_store and address is None:
-            reasons.append(_NO_NAMESPACE)
+            reasons.append(
+                Reason("doubt", tr("The namespace is unknown"), tr("No write of this thread or user shows it"))
+            )
         return replace(
             act.write,
             backend=route.backend,
@@ -161,22 +205,32 @@ class Placer:
     def _with_doubts(self, write: Write, act: Act, chain: Chain | None) -> Write:
         reasons = list(write.reasons)
         if resolve(self._routes, act.path) and not self._given(act):
-            reasons.append(_ROUTE_CONTRADICTED)
+            detail = tr("It leads to state, which has no such write")
+            reasons.append(Reason("doubt", tr("The given route is wrong here"), detail))
         if write.address or write.outcome != "ok":
             return replace(write, reasons=tuple(reasons))
         found = [*(fit.entry.address for fit in chain.fits), *chain.doubtful] if chain else []
         if write.backend is None and act.outside_state:
-            reasons.insert(0, _NOT_IN_STATE)
+            reasons.insert(0, _not_in_state())
         if found:
-            title = "One place fits, but not beyond doubt" if len(found) == 1 else f"{len(found)} places fit"
-            reasons.append(Reason("doubt", title, "None is claimed; a route would decide"))
+            title = (
+                tr("One place fits, but not beyond doubt")
+                if len(found) == 1
+                else tr("{0} places fit").format(len(found))
+            )
+            reasons.append(Reason("doubt", title, tr("None is claimed; a route would decide")))
         elif write.backend is None:
-            reasons.append(Reason("doubt", "Nothing that is open fits", self._advice()))
+            reasons.append(Reason("doubt", tr("Nothing that is open fits"), self._advice()))
         return replace(write, reasons=tuple(reasons), candidates=tuple(found[:_MOST_CANDIDATES]))
 
     def _advice(self) -> str:
-        closed = ["Store"] * (self._sources.store is None) + ["workspace"] * (not self._sources.workspaces)
-        return f"Open the {' or '.join(closed)}, or give a route" if closed else "It may be gone; a route would decide"
+        if self._sources.store is None and not self._sources.workspaces:
+            return tr("Open the Store or workspace, or give a route")
+        if self._sources.store is None:
+            return tr("Open the Store, or give a route")
+        if not self._sources.workspaces:
+            return tr("Open the workspace, or give a route")
+        return tr("It may be gone; a route would decide")
 
 
 def learn_from(learned: Learned, record: Record) -> None:
@@ -186,5 +240,5 @@ def learn_from(learned: Learned, record: Record) -> None:
             learned.add(act, act.write.route)
 
 
-def _describe(route: Route) -> str:
-    return f"Learned: {route.prefix} leads to {route.backend}"
+def _not_in_state() -> Reason:
+    return Reason("supports", tr("Not in the thread's files"), tr("Its task wrote no file there"))

@@ -1,19 +1,20 @@
 """All that one thread's own record tells about its writes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from inspector.analysis.writes.calls import Call, Run, read_calls
-from inspector.analysis.writes.drafts import Draft
+from inspector.analysis.writes.drafts import Draft, suffixes
 from inspector.analysis.writes.ledger import Ledger
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import Tree, continues, piled_step
 from inspector.model.address import StateAddress
 from inspector.model.errors import Problem
+from inspector.model.language import tr
 from inspector.model.replay import Branch
 from inspector.model.routes import Route, normalise
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
@@ -21,7 +22,14 @@ from inspector.model.writes import FILE_TOOLS, Reason, Write
 
 _USER_KEYS = ("user_id", "userId", "langgraph_auth_user_id", "user")
 _EVICTED_TO = re.compile(r"Tool result too large.{0,200}?at this path: (/\S+)", re.DOTALL)
-_ROWS_GONE = Reason("supports", "A thread file has the same text", "The write rows are gone, so the call was replayed")
+
+
+class Summary(NamedTuple):
+    """The summariser saved messages to a path. Without a task, the checkpoint only shows that it has done so."""
+
+    checkpoint_id: str
+    task_id: str | None
+    path: str
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,7 +37,8 @@ class Act:
     """A write or read, with what placing it needs. It ran after `earliest`, and had ended by `write.at`.
 
     `prompt` says that the two times enclose a single step. `outside_state` says that the task's write rows are there,
-    and hold no file.
+    and hold no file. `turn` names the run within the thread: each run has a context, and so a user, of its own.
+    `if_in_state` is the write as a thread file would explain it, where that file may as well be another's work.
     """
 
     write: Write
@@ -38,6 +47,12 @@ class Act:
     earliest: datetime | None
     prompt: bool
     outside_state: bool
+    turn: str = ""
+    if_in_state: Write | None = None
+
+    @property
+    def run(self) -> tuple[str | None, str]:
+        return self.write.thread_id, self.turn
 
     @property
     def user(self) -> str | None:
@@ -47,6 +62,7 @@ class Act:
 @dataclass(frozen=True, slots=True)
 class Record:
     thread_id: str
+    head: str
     acts: tuple[Act, ...]
     reads: tuple[Act, ...]
     branches: tuple[Branch, ...]
@@ -62,18 +78,21 @@ def user_of(metadata: Mapping[str, Any]) -> str | None:
     return next((str(metadata[key]) for key in _USER_KEYS if isinstance(metadata.get(key), str | int)), None)
 
 
-def read_record(log: ThreadLog) -> Record:
+def read_record(log: ThreadLog, summaries: Iterable[Summary] = ()) -> Record:
     tree = Tree(log)
     calls = read_calls(tree)
     subagents = Subagents(tree, calls)
     drafts = Ledger(tree, subagents, (draft for call in calls for draft in _drafts(call, FILE_TOOLS))).drafts
-    drafts += _evictions(calls, {draft.key for draft in drafts})
+    in_state = {draft.key for draft in drafts}
+    overflow = *_evictions(calls), *_summaries(log, summaries)
+    drafts += (draft for draft in overflow if in_state.isdisjoint(suffixes(draft.path or "")))
     drafts.sort(key=_Order(log))
     finish = _Finisher(tree, subagents)
     acts = tuple(map(finish.act, drafts))
     reads = (draft for call in calls for draft in _drafts(call, ("read_file",)) if draft.run)
     return Record(
         log.thread_id,
+        log.head,
         acts,
         tuple(act for act in map(finish.act, reads) if act.write.outcome == "ok"),
         tuple(_branches(tree, drafts, acts)),
@@ -95,11 +114,18 @@ def _drafts(call: Call, tools: Sequence[str]) -> Iterator[Draft]:
             )
 
 
-def _evictions(calls: Sequence[Call], in_state: set[str | None]) -> Iterator[Draft]:
+def _evictions(calls: Sequence[Call]) -> Iterator[Draft]:
     """Oversized results that were saved outside the thread leave only their notice in it."""
     for run in (run for call in calls for run in call.runs):
-        if (found := _EVICTED_TO.match(run.text)) and not any(found[1].endswith(it) for it in in_state if it):
+        if found := _EVICTED_TO.match(run.text):
             yield Draft(f"{run.call.id}/evicted", run.checkpoint, run.task, found[1], "eviction")
+
+
+def _summaries(log: ThreadLog, summaries: Iterable[Summary]) -> Iterator[Draft]:
+    for checkpoint_id, task_id, path in summaries:
+        if checkpoint := log.by_id.get(checkpoint_id):
+            task = next((task for task in checkpoint.tasks if task.id == task_id), None)
+            yield Draft(f"{checkpoint_id}/{task_id or ''}/summary", checkpoint, task, path, "summary")
 
 
 class _Order:
@@ -123,6 +149,12 @@ class _Finisher:
         return ({"user_id": user} if user else {}) | values | {"thread_id": self._thread_id}
 
     def act(self, draft: Draft) -> Act:
+        if not draft.unsure:
+            return self._act(draft)
+        unplaced = Draft(draft.id, draft.checkpoint, draft.task, draft.path, draft.origin, draft.call, draft.run)
+        return replace(self._act(unplaced), if_in_state=self._act(draft).write)
+
+    def _act(self, draft: Draft) -> Act:
         tree, checkpoint, task, run, call = self._tree, draft.checkpoint, draft.task, draft.run, draft.call
         after = tree.after(checkpoint, task) if task else checkpoint
         main = tree.in_main_agent(checkpoint)
@@ -174,6 +206,9 @@ class _Finisher:
             earliest,
             prompt=task is not None and after is not None and not piled,
             outside_state=task is not None and write.outcome == "ok" and not in_state and not unreadable,
+            turn=after.checkpoint_id
+            if after and (piled or not task)
+            else tree.turns[(main or checkpoint).checkpoint_id],
         )
 
 
@@ -186,8 +221,10 @@ def _route_to_state(draft: Draft) -> Route | None:
 
 def _state_reason(draft: Draft) -> Reason:
     if draft.evidence == "matched":
-        return _ROWS_GONE
-    return Reason("supports", "The checkpoint holds the write", f"Saved with {draft.checkpoint.checkpoint_id}")
+        detail = tr("The write rows are gone, so the call was replayed")
+        return Reason("supports", tr("A thread file fits the call"), detail)
+    detail = tr("Saved with {0}").format(draft.checkpoint.checkpoint_id)
+    return Reason("supports", tr("The checkpoint holds the write"), detail)
 
 
 def _branches(tree: Tree, drafts: Sequence[Draft], acts: Sequence[Act]) -> Iterator[Branch]:

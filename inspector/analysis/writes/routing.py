@@ -1,5 +1,6 @@
 """Routes learned from the writes whose landing is known, and what follows from them for the others."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from inspector.model.routes import PLACEHOLDER, Route
 from inspector.model.store import Namespace
 
 _NAMED_VALUES = ("user_id", "thread_id", "assistant_id")
+_BOOKKEEPING = ("step", "source", "user_id")  # The user is the same wherever labels are compared.
 _EXAMPLES = 5
 
 
@@ -54,7 +56,7 @@ class Learned:
         self._places: dict[tuple[str | None, str], set[Route]] = defaultdict(set)
         self._folders: dict[tuple[str | None, str], set[str]] = defaultdict(set)
         self._tops: set[tuple[str, str]] = set()
-        self._namespaces: dict[tuple[str | None, str | None, str], dict[Namespace, Act]] = defaultdict(dict)
+        self._namespaces: dict[tuple[object, str | None, str], dict[Namespace, Act]] = defaultdict(dict)  # by run too
 
     def add(self, act: Act, route: Route) -> None:
         thread_id, prefix = act.write.thread_id, route.prefix
@@ -63,8 +65,8 @@ class Learned:
         for scope in (thread_id, None):
             self._places[scope, prefix].add(replace(route, namespace=None) if route.namespace else route)
             self._folders[scope, _folder(act.path)].add(prefix)
-            if route.namespace and (scope or act.user):
-                self._namespaces[scope, act.user, prefix].setdefault(route.namespace, act)
+        for home in _homes(act) if route.namespace else ():
+            self._namespaces[home, act.user, prefix].setdefault(route.namespace or (), act)
 
     def lead(self, act: Act) -> Lead | None:
         """The thread's own writes in the same folder come first, since one database may serve several agents."""
@@ -79,16 +81,13 @@ class Learned:
         if len(places) > 1 or (not own and len(seen) > 1):
             return None
         (route,) = places
-        namespaces = self._namespaces.get((thread_id, act.user, prefix))
-        carried = namespaces is None
-        if carried and act.user:
-            namespaces = self._namespaces.get((None, act.user, prefix))
+        home = next((it for it in _homes(act) if (it, act.user, prefix) in self._namespaces), None)
+        namespaces = self._namespaces.get((home, act.user, prefix))
         if route.backend == "store" and namespaces and len(namespaces) == 1:
             ((namespace, witness),) = namespaces.items()
-            # A label that came from the other thread's metadata, such as its own id, doesn't carry over.
-            if all(act.values.get(key) == value for key, value in witness.values.items() if value in namespace):
+            if _carries_over(namespace, witness, act):
                 route = replace(route, namespace=namespace)
-        return Lead(route, prefix in seen, (_top(act.path), prefix) in self._tops, carried)
+        return Lead(route, prefix in seen, (_top(act.path), prefix) in self._tops, from_other_thread=home is None)
 
     def table(self, given: Sequence[Route]) -> Iterator[LearnedRoute]:
         given_by_folder = {route.prefix.rstrip("/"): route for route in given}
@@ -110,6 +109,18 @@ class Learned:
                     contested=len(places) > 1 or (chosen is not None and not is_given),
                 )
         yield from (LearnedRoute(route, given=True) for route in given_by_folder.values())
+
+
+def _homes(act: Act) -> list[object]:
+    """Where a namespace carries over, nearest first: the run, the thread, and (as None) all threads of its user."""
+    return [act.run, act.write.thread_id, *([None] if act.user else [])]
+
+
+def _carries_over(namespace: Namespace, witness: Act, act: Act) -> bool:
+    """Not if a label was made from a value that differs between the two, such as the thread's id."""
+    differing = (str(it) for key, it in witness.values.items() if key not in _BOOKKEEPING and act.values.get(key) != it)
+    patterns = [rf"(?<![^\W_]){re.escape(value)}(?![^\W_])" for value in differing if value]
+    return not any(re.search(pattern, label) for pattern in patterns for label in namespace)
 
 
 def _pattern(seen: Iterable[tuple[Route, Act]]) -> Namespace | None:

@@ -13,16 +13,20 @@ class Subagents:
     def __init__(self, tree: Tree, calls: Iterable[Call]) -> None:
         self._tree = tree
         self._calls = {
-            (run.checkpoint.checkpoint_id, run.task.id): run.ran
+            (run.checkpoint.checkpoint_id, run.task.id if run.task else None): run.ran
             for call in calls
             for run in call.runs
-            if run.task and run.ran.name == "task"
+            if run.ran.name == "task"
         }
         self._of_task = {_segment(ns)[1]: ns for ns in tree.agents if ns != ROOT}
 
     def run_by(self, checkpoint: Checkpoint, task: Task) -> str | None:
         """The `checkpoint_ns` of the subagent that a task ran, if it kept checkpoints."""
         return self._of_task.get(task.id)
+
+    def ran_unseen(self, checkpoint: Checkpoint) -> bool:
+        """Whether a subagent that left no write rows may have made some of the checkpoint's changes."""
+        return (checkpoint.checkpoint_id, None) in self._calls
 
     def name_of_task(self, checkpoint: Checkpoint, task: Task) -> str | None:
         if call := self._calls.get((checkpoint.checkpoint_id, task.id)):

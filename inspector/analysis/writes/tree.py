@@ -10,11 +10,13 @@ class Tree:
         self.log = log
         self.children: dict[str | None, list[Checkpoint]] = defaultdict(list)
         self.agents: dict[str, list[Checkpoint]] = defaultdict(list)
-        seen: set[str] = set()
+        self.turns: dict[str, str] = {}  # by checkpoint, the one with the input that its run began with
         for checkpoint in log.checkpoints:
-            self.children[checkpoint.parent_id if checkpoint.parent_id in seen else None].append(checkpoint)
+            parent_id = checkpoint.parent_id if checkpoint.parent_id in self.turns else None
+            self.children[parent_id].append(checkpoint)
             self.agents[checkpoint.ns].append(checkpoint)
-            seen.add(checkpoint.checkpoint_id)
+            own = checkpoint.checkpoint_id
+            self.turns[own] = self.turns[parent_id] if parent_id and continues(checkpoint) else own
         self._spans = self._number()
 
     def is_ancestor(self, ancestor: Checkpoint, checkpoint: Checkpoint) -> bool:

@@ -1,6 +1,6 @@
 """The History tab: an entry's versions, newest first, and the threads that read it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from PySide6.QtCore import QPointF, QRect
 from PySide6.QtGui import QPainter
@@ -36,7 +36,15 @@ class Versions(HistoryView):
         self._versions = _Rows(self.tr("Versions"), feed)
         self._possible = _Rows(self.tr("May have written it"), feed)
         self._readers = _Rows(self.tr("Readers"), feed)
-        self._headings = {rows: Label(look="section") for rows in (self._possible, self._readers)}
+        self._branches = _Rows(self.tr("On other branches"), feed)
+        self._namesakes = _Rows(self.tr("Separate files at this path in other threads"), feed)
+        headings = {
+            self._possible: self.tr("MAY HAVE WRITTEN IT"),
+            self._branches: self.tr("ON OTHER BRANCHES"),
+            self._namesakes: self.tr("SAME PATH, SEPARATE FILE, IN"),
+            self._readers: "",
+        }
+        self._headings = {rows: Label(text, look="section") for rows, text in headings.items()}
         body.addLayout(column(self._name, self._summary, margins=(14, 0), spacing=2))
         body.addWidget(self._versions, 1)
         for rows, heading in self._headings.items():
@@ -44,9 +52,10 @@ class Versions(HistoryView):
             body.addWidget(heading)
             body.addWidget(rows)
         self._versions.picked.connect(feed.open)
-        self._possible.picked.connect(lambda write: show_write(shell, write))
+        for rows in (self._possible, self._branches, self._namesakes):
+            rows.picked.connect(lambda write: show_write(shell, write))
         self._readers.picked.connect(self._open_reader)
-        for rows in (self._versions, self._possible, self._readers):
+        for rows in (self._versions, *self._headings):
             rows.opened.connect(self._show_conversation)
         self.setFocusProxy(self._versions)
 
@@ -60,26 +69,34 @@ class Versions(HistoryView):
         threads = len({reader.thread_id for reader in history.readers})
         read_by = counted(threads, self.tr("READ BY {0} THREAD"), self.tr("READ BY {0} THREADS"))
         self._headings[self._readers].setText(read_by if threads else self.tr("NO THREAD IS KNOWN TO HAVE READ IT"))
-        self._headings[self._readers].setVisible(
-            bool(threads) or (history.finished and history.address.place != "state")
-        )
-        self._headings[self._possible].setText(self.tr("MAY HAVE WRITTEN IT"))
-        self._headings[self._possible].setVisible(bool(history.possible))
-        for rows, values in ((self._possible, history.possible), (self._readers, history.readers)):
+        beside: dict[_Rows, Sequence[Row]] = {
+            self._possible: history.possible,
+            self._branches: history.other_branches[::-1],
+            self._namesakes: history.namesakes,
+            self._readers: history.readers,
+        }
+        room = _ROWS_BESIDE // max(sum(map(bool, beside.values())), 1)
+        for rows, values in beside.items():
             rows.set_rows(values)
-            rows.setFixedHeight(min(len(values), _ROWS_BESIDE) * _ROW + 2)
+            rows.setFixedHeight(min(len(values), room) * _ROW + 2)
             rows.setVisible(bool(values))
+            self._headings[rows].setVisible(bool(values))
+        if history.finished and history.address.place != "state":
+            self._headings[self._readers].show()
 
     def _summary_of(self, history: History) -> str:
         text = counted(len(history.revisions) + history.earlier, self.tr("{0} version"), self.tr("{0} versions"))
         if history.earlier:
             text += " · " + self.tr("the newest {0} are listed").format(f"{len(history.revisions):,}")
-        if not history.finished:
-            progress = self.tr("searching {0} of {1} threads…").format(history.threads_read, history.threads_total)
-            return f"{text} · {progress if history.threads_total else self.tr('searching the threads…')}"
         if history.address.place == "state":
-            return f"{text} · {self.tr('recorded on this branch of the thread')}"
-        return f"{text} · {self.tr('rebuilt from the calls of all threads')}"
+            source = self.tr("recorded on this branch of the thread")
+        elif history.finished:
+            source = self.tr("rebuilt from the calls of all threads")
+        elif history.threads_total:
+            source = self.tr("searching {0} of {1} threads…").format(history.threads_read, history.threads_total)
+        else:
+            source = self.tr("searching the threads…")
+        return f"{text} · {source}"
 
     def _open_reader(self, reader: Reader) -> None:
         address = self.feed.address

@@ -1,0 +1,108 @@
+"""Records that mislead: each tempts a wrong claim, or hides a right one."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from deepagents.backends.utils import create_file_data
+from deepagents.middleware.summarization import SummarizationMiddleware
+from langchain_core.language_models import FakeListChatModel
+
+from tests.analysis.writes.test_placing import ALICE, BOB, GIVEN, TEXT, anonymously, landings, strip_times
+from tests.support.agents import Agent, Context, _backend, delete, edit, task, write
+
+
+def run_without_rows(storage, *steps):
+    """An exit run that ends in a snapshot keeps no write rows for its files."""
+    filler = [write("/filler/count.md", str(number)) for number in range(50)]
+    Agent(storage).run(*filler, *steps, durability="exit")
+    with closing(sqlite3.connect(storage.checkpoints_source)) as database:
+        assert not database.execute("SELECT count(*) FROM writes WHERE channel = 'files'").fetchone()[0]
+
+
+def test_one_thread_that_two_users_took_turns_in(sqlite_storage, writes_of):
+    agent = Agent(sqlite_storage)
+    for user in ("alice", "bob"):
+        gone = write(f"/memories/{user}.md", "x"), delete(f"/memories/{user}.md")
+        anonymously(agent, write("/memories/prefs.md", f"For {user}.\n"), *gone, thread="t", user=user)
+    for routes in ((), GIVEN):
+        assert [it.namespace for it in writes_of(sqlite_storage.sources, *routes)] == [ALICE] * 3 + [BOB] * 3
+
+
+@pytest.mark.parametrize("label", ["{thread_id}", "t-{thread_id}"])
+def test_a_namespace_made_from_a_threads_id_stays_in_that_thread(sqlite_storage, writes_of, label):
+    agent = Agent(sqlite_storage, {"/": "state", "/tmp/": "store:threads." + label.format(thread_id="one")})
+    agent.run(write("/tmp/a.md", TEXT), thread="one")
+    agent = Agent(sqlite_storage, {"/": "state", "/tmp/": "store:threads." + label.format(thread_id="two")})
+    agent.run(write("/tmp/a.md", "Gone soon.\n"), delete("/tmp/a.md"), thread="two")
+    assert landings(writes_of(sqlite_storage.sources, thread_id="two")) == [("store", None)] * 2
+
+
+@pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.parametrize("pattern", ["users.{user_id}.memories", "mem.user-{user_id}", "{user_id}.files"])
+def test_a_template_in_the_namespace_of_a_user_with_no_thread(sqlite_storage, writes_of, pattern, dated):
+    alice, bob = (tuple(pattern.format(user_id=user).split(".")) for user in ("alice", "bob"))
+    sqlite_storage.store.put(bob, "/prefs.md", dict(create_file_data(TEXT)) if dated else {"content": TEXT})
+    sqlite_storage.store.put(alice, "/other.md", {"content": "Other.\n"})
+    routes = {"/": "state", "/memories/": f"store:{pattern}"}
+    Agent(sqlite_storage, routes).run(write("/memories/prefs.md", TEXT), durability="exit")
+    assert landings(writes_of(sqlite_storage.sources)) == [("store", alice)]
+    sqlite_storage.store.delete(alice, "/prefs.md")
+    assert landings(writes_of(sqlite_storage.sources)) == [(None, None)]
+    assert landings(writes_of(sqlite_storage.sources, f"/memories/=store:{pattern}")) == [("store", alice)]
+
+
+def test_metadata_that_names_the_first_user_of_the_process(sqlite_storage, writes_of):
+    agent = Agent(sqlite_storage)
+    for user in ("alice", "bob"):
+        gone = write("/memories/b.md", "b"), delete("/memories/b.md")
+        agent.model.teach(user, [write("/memories/prefs.md", TEXT), *gone])
+        config = {"configurable": {"thread_id": user}, "metadata": {"user_id": "alice"}}
+        agent.graph.invoke({"messages": [("user", user)]}, config, context=Context(user))
+    for routes in ((), GIVEN):
+        assert [it.namespace for it in writes_of(sqlite_storage.sources, *routes)] == [ALICE] * 3 + [BOB] * 3
+
+
+def test_a_short_edit_by_an_unknown_user_is_placed_by_its_time_alone(sqlite_storage, writes_of):
+    agent = Agent(sqlite_storage)
+    for user in ("alice", "bob"):
+        anonymously(agent, write("/memories/a.md", "first\n"), thread=user, user=user)
+        anonymously(agent, edit("/memories/a.md", "first", "new"), thread=f"{user} again", user=user)
+    assert [it.namespace for it in writes_of(sqlite_storage.sources)] == [ALICE, ALICE, BOB, BOB]
+    strip_times(sqlite_storage)
+    assert [it.namespace for it in writes_of(sqlite_storage.sources)] == [None] * 4
+
+
+def test_calls_without_write_rows(sqlite_storage, writes_of):
+    run_without_rows(
+        sqlite_storage,
+        write("/twin.md", TEXT),
+        write("/memories/twin.md", TEXT),
+        write("/drafts/plan.md", "Plan.\n"),
+        task(write("/drafts/plan.md", "Better plan.\n"), write("/lone.md", "The subagent's.\n")),
+        write("/memories/lone.md", "The subagent's.\n"),
+    )
+    sqlite_storage.store.delete(ALICE, "/lone.md")
+
+    def places(*routes):
+        return {it.path: it.backend for it in writes_of(sqlite_storage.sources, *routes) if it.tool}
+
+    in_state = dict.fromkeys(["/filler/count.md", "/twin.md", "/drafts/plan.md"], "state")
+    assert places(*GIVEN) == in_state | {"/memories/twin.md": "store", "/memories/lone.md": "store"}
+    assert places() == in_state | {"/memories/twin.md": None, "/memories/lone.md": None}
+
+
+@pytest.mark.parametrize("durability", ["sync", "exit"])
+@pytest.mark.parametrize("target", ["state", "store:history", "disk"])
+def test_summaries_are_listed_wherever_they_went(sqlite_storage, writes_of, target, durability):
+    backend = _backend(target, sqlite_storage.workspace)
+    model = FakeListChatModel(responses=["So far."])
+    summariser = SummarizationMiddleware(model, backend=backend, trigger=("messages", 4), keep=("messages", 2))
+    agent = Agent(sqlite_storage, middleware=[summariser])
+    agent.model.teach("Go", [])
+    agent.invoke(
+        {"messages": [("user", "a"), ("ai", "b"), ("user", "c"), ("ai", "d"), ("user", "Go")]}, durability=durability
+    )
+    (found,) = writes_of(sqlite_storage.sources)
+    assert (found.origin, found.tool_call_id, found.backend) == ("summary", None, target.partition(":")[0])
+    assert found.address.path.startswith("/conversation_history/")
