@@ -1,6 +1,5 @@
 """Where deleted memories live on: in threads that loaded them, and in earlier undo files."""
 
-import os
 from collections.abc import Iterator, Mapping
 
 from inspector.cleanup.plan import Plan
@@ -12,7 +11,6 @@ from inspector.model.store import Namespace
 from inspector.sources.opened import Sources
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.loaded_memory import loaded_memory
-from inspector.sources.sql.rows import Decoder
 
 _THREADS_PER_READ = 200
 _NAMESPACES_TRIED = 200
@@ -30,12 +28,13 @@ def copies_in_threads(sources: Sources, plan: Plan) -> Iterator[list[Copy]]:
     for found in plan.deleted:
         by_key.setdefault(found.key[1], []).append(plan.target.namespace(found.key) or ())
     owners = _Owners(by_key, [count.namespace for count in sources.need_store().namespaces()])
-    decoder = Decoder(checkpoints.layout, sources.connection.aes_key or os.environ.get("LANGGRAPH_AES_KEY"))
     threads = checkpoints.threads().rows
     for start in range(0, len(threads), _THREADS_PER_READ):
         yield [
             Copy(address.label, tr("loaded {0} ({1})").format(path, basis), thread_id=row.thread_id)
-            for row, loaded in loaded_memory(checkpoints.layout, decoder, threads[start : start + _THREADS_PER_READ])
+            for row, loaded in loaded_memory(
+                checkpoints.layout, checkpoints.decoder, threads[start : start + _THREADS_PER_READ]
+            )
             for path in loaded
             for address, basis in owners.of(path, row.metadata)
         ]

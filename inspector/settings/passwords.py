@@ -1,6 +1,7 @@
 """Secrets that the user asked to keep, in the system keyring. Each is tied to one address."""
 
 import hashlib
+import os
 from pathlib import Path
 
 from inspector.model.credentials import SecretKind
@@ -35,7 +36,7 @@ def remember(kind: SecretKind, location: Location, secret: str) -> None:
 
 def recall(kind: SecretKind, location: Location) -> str | None:
     account = _account(kind, location)
-    if not _marker(account).exists():
+    if not os.path.exists(_marker(account)):
         return None
     import keyring
 
@@ -47,7 +48,7 @@ def recall(kind: SecretKind, location: Location) -> str | None:
 
 def forget(kind: SecretKind, location: Location) -> None:
     account = _account(kind, location)
-    if not _marker(account).exists():
+    if not os.path.exists(_marker(account)):
         return
     import keyring
 

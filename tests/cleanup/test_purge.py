@@ -195,3 +195,14 @@ def test_rules_read_back_as_written():
         assert parse_rule(str(rule)) == rule
     with pytest.raises(BadInputError):
         parse_rule("=7d")
+
+
+def test_a_value_that_was_changed_behind_the_stores_back_is_skipped(bench):
+    for key in "ab":
+        bench.put("n", key, "text")
+    with opened(bench.source) as sources:
+        preview = last(cleanup.preview(sources, WholeNamespace(("n",))))
+        same_size = '{"content":"txet","encoding":"utf-8","title":"a"}'
+        bench.sql(f"UPDATE {bench.table} SET value = ? WHERE key = 'a'", same_size)
+        assert last(cleanup.apply(sources, preview.id, Ticks())).skipped == 1
+    assert bench.names() == {("n", "a")}

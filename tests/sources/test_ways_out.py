@@ -8,7 +8,8 @@ from langgraph.store.postgres import PostgresStore
 from inspector.api.connections import try_connection
 from inspector.model.connection import Connection
 from inspector.settings.addresses import locate
-from tests.support.reading import execute, opened
+from inspector.settings.passwords import recall
+from tests.support.reading import execute, opened, public_folder, without_root
 
 
 @pytest.fixture(autouse=True)
@@ -33,3 +34,13 @@ def test_a_schema_is_asked_for(postgres_url):
     execute(postgres_url, "CREATE SCHEMA other; CREATE TABLE other.store (LIKE store)")
     found = trial(postgres_url)
     assert (found.error, found.choice, sorted(found.schemas)) == ("译", "schema", ["other", "public"])
+
+
+def test_a_configuration_folder_that_is_closed_to_us_holds_no_secret(monkeypatch):
+    with public_folder() as folder:
+        monkeypatch.setattr("inspector.settings.passwords.config_folder", lambda: folder)
+        folder.chmod(0)
+        with without_root():
+            found = recall("password", locate("postgresql://me@127.0.0.1/db"))
+        folder.chmod(0o755)
+    assert found is None

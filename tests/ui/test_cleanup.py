@@ -228,10 +228,14 @@ def test_put_back_a_version_from_the_history(window, sqlite_storage):
     window.shell.go(subject=Entry(address))
     window.main.show_panel("history")
     says(window, "2 versions")
+    window.pick("Versions", window.rows("Versions")[0])
+    assert "differs from what the Store holds" not in window.text()
     window.pick("Versions", window.rows("Versions")[-1])
-    for step in ("Put back this version…", "Save"):
+    says(window, "differs from what the Store holds")
+    for step in ("Put back…", "Save"):
         press(window, step)
     says(window, "Saved")
+    window.until(lambda: "differs from what the Store holds" not in window.text())
     assert sqlite_storage.store.get(address.namespace, address.key).value["content"] == "first\n"
 
 

@@ -44,12 +44,9 @@ def find_items(store: SqlStore, query: ItemQuery, age: timedelta | None = None) 
     condition, parameters = store.condition(query)
     if age is not None:
         condition += f" AND {_older_sql(store, int(age.total_seconds()))}"
-    if store.database.dialect == "sqlite":
-        # Or SQLite sorts all expired rows afresh for each batch. The plus keeps it on the primary key.
-        condition = condition.replace(store.expired_sql, store.expired_sql.replace("expires_at", "+expires_at"))
-    columns = f"{_mark_sql(store)}, {bytes_sql(store.database, store.table, 'value')}"
-    for row in store.scan(columns, condition, parameters):
-        yield Found(row[:2], hash(row[:5]), row[5], row[2], row[3])
+    scope = ItemQuery(query.namespace, query.exact)
+    for row in store.scan(_mark_sql(store), condition, parameters, scope=scope):
+        yield Found(row[:2], hash(row), row[5], row[2], row[3])
 
 
 def item_marks(store: SqlStore, query: Query, keys: Sequence[Key]) -> dict[Key, int]:
@@ -86,9 +83,10 @@ def find_threads(layout: Layout, query: Query, keys: Sequence[Key]) -> list[Foun
 
 
 def _mark_sql(store: SqlStore) -> str:
-    sqlite = store.database.dialect == "sqlite"
-    value = "CAST(value AS BLOB)" if sqlite else "sha256(convert_to(value::text, 'UTF8'))"
-    return f"prefix, key, updated_at, {'expires_at' if store.has_ttl else 'NULL'}, {value}"
+    """The key, the two times, the value or its hash, and its size."""
+    value = "CAST(value AS BLOB)" if store.database.dialect == "sqlite" else "jsonb_hash_extended(value::jsonb, 0)"
+    size = bytes_sql(store.database, store.table, "value")
+    return f"prefix, key, updated_at, {'expires_at' if store.has_ttl else 'NULL'}, {value}, {size}"
 
 
 def _older_sql(store: SqlStore, seconds: int) -> str:

@@ -1,22 +1,13 @@
 """How many bytes namespaces and threads hold: their values, without indexes or free pages."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from inspector.model.store import Namespace
 from inspector.sources.database import Database, Row, Table
 from inspector.sources.sql.rows import Layout
 from inspector.sources.sql.store import SqlStore
 
 _NAMESPACES_PER_READ = 2_000
-_THREADS_PER_READ = 200
 _PAYLOAD_COLUMNS = ("checkpoint", "metadata", "value", "blob")
-
-
-class NamespaceSize(NamedTuple):
-    namespace: Namespace
-    items: int
-    size: int
 
 
 def bytes_sql(database: Database, table: Table, column: str) -> str:
@@ -52,27 +43,7 @@ def by_namespace(store: SqlStore, aggregates: str) -> Iterator[Row]:
         last = rows[-1][:1]
 
 
-def namespace_sizes(store: SqlStore) -> Iterator[NamespaceSize]:
-    """Each namespace that holds items itself, in no promised order."""
-    for prefix, items, size in by_namespace(store, f"count(*), sum({bytes_sql(store.database, store.table, 'value')})"):
-        yield NamespaceSize(store.namespace(prefix), items, int(size))
-
-
 def thread_tables(layout: Layout) -> list[Table]:
     """Every table that holds a thread's rows, `checkpoints` first."""
     tables = [layout.checkpoints, *(table for table, _ in layout.blob_columns)]
     return list({table.name: table for table in tables}.values())
-
-
-def thread_sizes(layout: Layout, thread_ids: Sequence[str]) -> Iterator[dict[str, int]]:
-    """The bytes of each thread, subagents included, a few hundred threads at a time."""
-    database = layout.database
-    for start in range(0, len(thread_ids), _THREADS_PER_READ):
-        sizes = dict.fromkeys(thread_ids[start : start + _THREADS_PER_READ], 0)
-        among, parameters = database.one_of("thread_id", list(sizes))
-        for table in thread_tables(layout):
-            payload = payload_sql(database, table)
-            sql = f"SELECT thread_id, sum({payload}) FROM {table.sql} WHERE {among} GROUP BY thread_id"
-            for thread_id, size in database.query(sql, parameters):
-                sizes[thread_id] += int(size)
-        yield sizes

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
+from inspector.api.cleanup_versions import can_put_back
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import ChosenItems, ChosenThreads, Expired, WholeNamespace
 from inspector.model.secrets import MASK
@@ -16,7 +17,7 @@ from inspector.ui.cleanup import PAGE, open_cleanup, preview_deletion, put_back
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
-from inspector.ui.widgets.controls import button
+from inspector.ui.widgets.notices import Banner
 from inspector.ui.words import counted
 
 if TYPE_CHECKING:
@@ -30,10 +31,9 @@ class CleanupFeature(QObject):
         window = shell.window
         window.add_page(PAGE, self.tr("Clean up"), "trash", self._make_page, "Ctrl+5")
         self._edit_shown = window.add_action("tools", self.tr("Edit this memory…"), self._edit_subject, "Ctrl+E")
-        put_back_text = self.tr("Put back this version…")
-        self._put_back = window.add_action("tools", put_back_text, self._put_back_subject)
-        self._put_back_button = button(put_back_text, self._put_back_subject, "flat", "arrow-counter-clockwise")
-        window.top_right.insertWidget(0, self._put_back_button)
+        self._put_back = window.add_action("tools", self.tr("Put back this version…"), self._put_back_subject)
+        self._offer = Banner()
+        window.viewer_slot.addWidget(self._offer)
         self._store_actions = (
             window.add_action("tools", self.tr("Add a memory…"), lambda: self._edit("add", StoreAddress((), ""))),
             window.add_action(
@@ -44,6 +44,7 @@ class CleanupFeature(QObject):
         shell.add_menu_filler(self._fill)
         for value in (shell.state.subject, shell.state.opened):
             value.changed.connect(self._enable)
+        shell.state.refreshed.connect(self._enable)
         self._enable()
 
     def _make_page(self) -> QWidget:
@@ -54,11 +55,26 @@ class CleanupFeature(QObject):
     def _enable(self) -> None:
         state = self._shell.state
         self._edit_shown.setEnabled(isinstance(address_of(state.subject.value), StoreAddress))
-        has_version = _store_version(state.subject.value) is not None
-        self._put_back.setEnabled(has_version)
-        self._put_back_button.setVisible(has_version)
+        if shown := _store_version(state.subject.value):
+            self._shell.start(self._check_version(*shown), self, lambda _: self._offer_put_back(False))
+        else:
+            self._shell.tasks.cancel(self)
+            self._offer_put_back(False)
         for action in self._store_actions:
             action.setEnabled(bool(state.opened.value and state.opened.value.store))
+
+    async def _check_version(self, address: StoreAddress, data: bytes) -> None:
+        self._offer_put_back(await self._shell.clicks.call(can_put_back, address, data))
+
+    def _offer_put_back(self, offered: bool) -> None:
+        self._put_back.setEnabled(offered)
+        slot = self._shell.window.viewer_slot
+        if offered and slot.indexOf(self._offer) < slot.count() - 1:  # The viewer is added when it is first needed.
+            slot.removeWidget(self._offer)
+            slot.addWidget(self._offer)
+        if offered == self._offer.isHidden():
+            said = self.tr("This version differs from what the Store holds now.") if offered else ""
+            self._offer.say(said, offer=(self.tr("Put back…"), self._put_back_subject))
 
     def _fill(self, menu: QMenu, selection: Selection) -> None:
         shell, opened = self._shell, self._shell.state.opened.value
