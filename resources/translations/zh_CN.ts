@@ -1,4 +1,7528 @@
 <?xml version="1.0" encoding="utf-8"?>
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
+<context>
+    <name></name>
+    <message>
+        <source>Bytes that aren&apos;t UTF-8 are spelled out.</source>
+        <translation>非 UTF-8 字节以转义形式显示。</translation>
+    </message>
+    <message>
+        <source>There are over {0:,} separate changes; save both versions to compare them elsewhere.</source>
+        <translation>改动超过 {0:,} 处；请保存两个版本，用其他工具比较。</translation>
+    </message>
+    <message>
+        <source>Versions of over {0} or {1:,} lines are not compared here; save them to compare them elsewhere.</source>
+        <translation>超过 {0} 或 {1:,} 行的版本不在此比较；请保存后用其他工具比较。</translation>
+    </message>
+    <message>
+        <source>These binary versions are identical.</source>
+        <translation>这两个二进制版本完全相同。</translation>
+    </message>
+    <message>
+        <source>absent</source>
+        <translation>不存在</translation>
+    </message>
+    <message>
+        <source>unreadable</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>Binary contents have no lines to compare. Before: {0}. After: {1}.</source>
+        <translation>二进制内容无法逐行比较。之前：{0}。之后：{1}。</translation>
+    </message>
+    <message>
+        <source>The two versions are identical.</source>
+        <translation>两个版本完全相同。</translation>
+    </message>
+    <message>
+        <source>The newline at the end was added.</source>
+        <translation>末尾添加了换行符。</translation>
+    </message>
+    <message>
+        <source>The newline at the end was removed.</source>
+        <translation>末尾的换行符已移除。</translation>
+    </message>
+    <message>
+        <source>{0}, line {1}</source>
+        <translation>{0}，第 {1} 行</translation>
+    </message>
+    <message>
+        <source>{0} in {1}</source>
+        <translation>{1} 中的 {0}</translation>
+    </message>
+    <message>
+        <source>An earlier version of {0}</source>
+        <translation>{0} 的早期版本</translation>
+    </message>
+    <message>
+        <source>{0} in the workspace</source>
+        <translation>工作区中的 {0}</translation>
+    </message>
+    <message>
+        <source>{0} holds what looks like a credential ({1}): {2} on line {3}.</source>
+        <translation>{0} 含有疑似凭据（{1}）：第 {3} 行的 {2}。</translation>
+    </message>
+    <message>
+        <source>{0} holds what looks like {4:,} credentials ({1}): {2} on line {3}.</source>
+        <translation>{0} 含有 {4:,} 处疑似凭据（{1}）：第 {3} 行的 {2}。</translation>
+    </message>
+    <message>
+        <source>{0} says “{1}” (a heuristic).</source>
+        <translation>{0} 中写着“{1}”（启发式判断）。</translation>
+    </message>
+    <message>
+        <source>private key</source>
+        <translation>私钥</translation>
+    </message>
+    <message>
+        <source>password or key</source>
+        <translation>密码或密钥</translation>
+    </message>
+    <message>
+        <source>Thread {0}: {1}</source>
+        <translation>线程 {0}：{1}</translation>
+    </message>
+    <message>
+        <source>The metadata of 1 thread holds a credential: {0} = {1}.</source>
+        <translation>1 个线程的元数据含有凭据：{0} = {1}。</translation>
+    </message>
+    <message>
+        <source>The metadata of {2:,} threads holds a credential: {0} = {1}.</source>
+        <translation>{2:,} 个线程的元数据含有凭据：{0} = {1}。</translation>
+    </message>
+    <message>
+        <source>Thread {0}</source>
+        <translation>线程 {0}</translation>
+    </message>
+    <message>
+        <source>At step {0}, calls changed {1} at the same time, and only one change was kept.</source>
+        <translation>在第 {0} 步，多个调用同时修改了 {1}，只有一处更改被保留。</translation>
+    </message>
+    <message>
+        <source>At step {0}, {1} deleted {2}</source>
+        <translation>在第 {0} 步，{1} 删除了 {2}</translation>
+    </message>
+    <message>
+        <source>At step {0}, {1} edited {2}</source>
+        <translation>在第 {0} 步，{1} 编辑了 {2}</translation>
+    </message>
+    <message>
+        <source>At step {0}, {1} wrote {2}</source>
+        <translation>在第 {0} 步，{1} 写入了 {2}</translation>
+    </message>
+    <message>
+        <source>{0}, but the deletion never reached the agent that called it.</source>
+        <translation>{0}，但这次删除没有传回调用它的智能体。</translation>
+    </message>
+    <message>
+        <source>another subagent</source>
+        <translation>另一个子智能体</translation>
+    </message>
+    <message>
+        <source>another call</source>
+        <translation>另一个调用</translation>
+    </message>
+    <message>
+        <source>{0}, but {1}, running at the same time, put back its old copy.</source>
+        <translation>{0}，但同时运行的 {1} 又放回了旧副本。</translation>
+    </message>
+    <message>
+        <source>{0}, but {1}, running at the same time, deleted it.</source>
+        <translation>{0}，但同时运行的 {1} 删除了它。</translation>
+    </message>
+    <message>
+        <source>{0}, but {1}, running at the same time, wrote {2}.</source>
+        <translation>{0}，但同时运行的 {1} 写入了 {2}。</translation>
+    </message>
+    <message>
+        <source>{0}, but {1}, running at the same time, replaced it.</source>
+        <translation>{0}，但同时运行的 {1} 替换了它。</translation>
+    </message>
+    <message>
+        <source>What is still there</source>
+        <translation>仍然存在的内容</translation>
+    </message>
+    <message>
+        <source>the version that was lost</source>
+        <translation>丢失的版本</translation>
+    </message>
+    <message>
+        <source>The lost version, beside what was kept</source>
+        <translation>丢失的版本与保留版本的对比</translation>
+    </message>
+    <message>
+        <source>Steps in its history are missing</source>
+        <translation>历史中缺少部分步骤</translation>
+    </message>
+    <message>
+        <source>Steps before step {0} are missing</source>
+        <translation>第 {0} 步之前的步骤缺失</translation>
+    </message>
+    <message>
+        <source>The saver keeps only the latest step, so the changes that this thread&apos;s files are made of are gone.</source>
+        <translation>保存器只保留最新一步，因此构成此线程文件的更改已丢失。</translation>
+    </message>
+    <message>
+        <source>{0}, so files written then are gone from this thread.</source>
+        <translation>{0}，因此当时写入的文件已从此线程中消失。</translation>
+    </message>
+    <message>
+        <source>{0}. The thread&apos;s present files don&apos;t depend on them.</source>
+        <translation>{0}。线程现有的文件不依赖这些步骤。</translation>
+    </message>
+    <message>
+        <source>The first step after the gap</source>
+        <translation>缺口之后的第一步</translation>
+    </message>
+    <message>
+        <source>The thread</source>
+        <translation>该线程</translation>
+    </message>
+    <message>
+        <source>A branch made after step {0} may show another branch&apos;s {1}.</source>
+        <translation>第 {0} 步之后创建的分支可能显示另一分支的 {1}。</translation>
+    </message>
+    <message>
+        <source>At step {0}, {1} got different contents at once, in an unknown order.</source>
+        <translation>在第 {0} 步，{1} 同时被写入不同内容，先后顺序未知。</translation>
+    </message>
+    <message>
+        <source>The file as it reads back</source>
+        <translation>读回的文件</translation>
+    </message>
+    <message>
+        <source>It isn&apos;t known where the loaded memory {0} is kept; give its route.</source>
+        <translation>无法得知已加载的记忆 {0} 存放在何处；请指定它的路由。</translation>
+    </message>
+    <message>
+        <source>as the thread loaded it</source>
+        <translation>线程加载时的内容</translation>
+    </message>
+    <message>
+        <source>The copy in thread {0}</source>
+        <translation>线程 {0} 中的副本</translation>
+    </message>
+    <message>
+        <source>1 thread still has an old copy of {0}</source>
+        <translation>1 个线程仍持有 {0} 的旧副本</translation>
+    </message>
+    <message>
+        <source>{0:,} threads still have an old copy of {1}</source>
+        <translation>{0:,} 个线程仍持有 {1} 的旧副本</translation>
+    </message>
+    <message>
+        <source>{0}, which has since been deleted from {1}.</source>
+        <translation>{0}，而原件已从 {1} 中删除。</translation>
+    </message>
+    <message>
+        <source>{0}, which has since been changed in {1}.</source>
+        <translation>{0}，而 {1} 中的原件已被修改。</translation>
+    </message>
+    <message>
+        <source>No route confirms that it came from there; only the key fits.</source>
+        <translation>没有路由能证实它来自那里，只是键相符。</translation>
+    </message>
+    <message>
+        <source>The route {0} never matches: {1}.</source>
+        <translation>路由 {0} 永远不会匹配：{1}。</translation>
+    </message>
+    <message>
+        <source>it has no leading slash</source>
+        <translation>它缺少开头的斜杠</translation>
+    </message>
+    <message>
+        <source>paths are tidied first, so none starts that way; {0}/ would match</source>
+        <translation>路径会先被规范化，不会以这种形式开头；{0}/ 才能匹配</translation>
+    </message>
+    <message>
+        <source>a route is a plain prefix, with no wildcards or placeholders</source>
+        <translation>路由只是普通前缀，不支持通配符或占位符</translation>
+    </message>
+    <message>
+        <source>{0} is tried first, and takes the same paths</source>
+        <translation>{0} 会先被尝试，并匹配相同的路径</translation>
+    </message>
+    <message>
+        <source>Files under {0}, such as {1}, stayed in their threads, and no write is known to have reached {2} that way. The agent may not have this route, or have it without its leading slash.</source>
+        <translation>{0} 下的文件（如 {1}）都留在了各自的线程中，未发现有写入经此到达 {2}。智能体可能没有这条路由，或者路由缺少开头的斜杠。</translation>
+    </message>
+    <message>
+        <source>{0} in thread {1}</source>
+        <translation>线程 {1} 中的 {0}</translation>
+    </message>
+    <message>
+        <source>{0} stayed in this thread, though other writes under {1} went to {2}.</source>
+        <translation>{0} 留在了此线程中，而 {1} 下的其他写入都去了 {2}。</translation>
+    </message>
+    <message>
+        <source>{0} stayed in this thread; only paths under {1} go to {2}.</source>
+        <translation>{0} 留在了此线程中；只有 {1} 下的路径才会写入 {2}。</translation>
+    </message>
+    <message>
+        <source>The file</source>
+        <translation>该文件</translation>
+    </message>
+    <message>
+        <source>{0}, written for {1}</source>
+        <translation>{0}，为 {1} 写入</translation>
+    </message>
+    <message>
+        <source>Threads of {0} write to {1}, and see each other&apos;s files.</source>
+        <translation>{0} 的线程都写入 {1}，并能看到彼此的文件。</translation>
+    </message>
+    <message>
+        <source>The users are inferred from the other namespaces that those threads wrote to.</source>
+        <translation>用户是根据这些线程写入过的其他命名空间推断的。</translation>
+    </message>
+    <message>
+        <source>Items under {0} have expired, and can still be read: {1:,} in all.</source>
+        <translation>{0} 下有条目已过期但仍可读取，共 {1:,} 个。</translation>
+    </message>
+    <message>
+        <source>1 item in {0} has expired, and can still be read.</source>
+        <translation>{0} 中有 1 个条目已过期，但仍可读取。</translation>
+    </message>
+    <message>
+        <source>{1:,} items in {0} have expired, and can still be read.</source>
+        <translation>{0} 中有 {1:,} 个条目已过期，但仍可读取。</translation>
+    </message>
+    <message>
+        <source>{0} keeps {1} of embeddings for what is no longer there: {2}.</source>
+        <translation>{0} 仍为已不存在的条目保留着 {1} 的嵌入向量：{2}。</translation>
+    </message>
+    <message>
+        <source>1 file</source>
+        <translation>1 个文件</translation>
+    </message>
+    <message>
+        <source>{0:,} files</source>
+        <translation>{0:,} 个文件</translation>
+    </message>
+    <message>
+        <source>{0} holds {1} ({2}) of oversized results or summaries that the agent moved out of its conversations.</source>
+        <translation>{0} 存有 {1}（{2}），是智能体从对话中转存的过大结果或摘要。</translation>
+    </message>
+    <message>
+        <source>its value has no text under &quot;content&quot;, so it can&apos;t be read as a file</source>
+        <translation>它的值在 &quot;content&quot; 下没有文本，无法作为文件读取</translation>
+    </message>
+    <message>
+        <source>it is marked as base64, but isn&apos;t</source>
+        <translation>它被标记为 base64，但实际不是</translation>
+    </message>
+    <message>
+        <source>its key doesn&apos;t start with a slash, so it is neither listed nor found</source>
+        <translation>它的键不以斜杠开头，因此既列不出也找不到</translation>
+    </message>
+    <message>
+        <source>the file tools look for {0} instead</source>
+        <translation>文件工具查找的是 {0}</translation>
+    </message>
+    <message>
+        <source>The agent can&apos;t use {0} in {1}: {2}.</source>
+        <translation>智能体无法使用 {1} 中的 {0}：{2}。</translation>
+    </message>
+    <message>
+        <source>An agent that uses {0} lists {1}, but can&apos;t read it, since it is further down, in {2}.</source>
+        <translation>使用 {0} 的智能体能列出 {1}，却无法读取，因为它位于更下层的 {2} 中。</translation>
+    </message>
+    <message>
+        <source>In {0}, {1} have the same text.</source>
+        <translation>在 {0} 中，{1} 的文本相同。</translation>
+    </message>
+    <message>
+        <source>Only the first {0} of {1} were checked.</source>
+        <translation>只检查了 {1} 的前 {0}。</translation>
+    </message>
+    <message>
+        <source>The workspace {0}</source>
+        <translation>工作区 {0}</translation>
+    </message>
+    <message>
+        <source>image not loaded: {0}</source>
+        <translation>图片未加载：{0}</translation>
+    </message>
+    <message>
+        <source>the thread&apos;s own files</source>
+        <translation>线程自己的文件</translation>
+    </message>
+    <message>
+        <source>the Store</source>
+        <translation>Store</translation>
+    </message>
+    <message>
+        <source>the disk</source>
+        <translation>磁盘</translation>
+    </message>
+    <message>
+        <source>Key {0} in namespace {1}</source>
+        <translation>命名空间 {1} 中的键 {0}</translation>
+    </message>
+    <message>
+        <source>subagent {0}</source>
+        <translation>子智能体 {0}</translation>
+    </message>
+    <message>
+        <source>the main agent</source>
+        <translation>主智能体</translation>
+    </message>
+    <message>
+        <source>an unknown date</source>
+        <translation>未知日期</translation>
+    </message>
+    <message>
+        <source>{0} and {1:,} more</source>
+        <translation>{0} 及另外 {1:,} 个</translation>
+    </message>
+    <message>
+        <source>{0} and {1}</source>
+        <translation>{0} 和 {1}</translation>
+    </message>
+    <message>
+        <source>The field filter {0!r} has no name; type it like kind or kind=note.</source>
+        <translation>字段筛选条件 {0!r} 缺少名称；请按 kind 或 kind=note 的形式输入。</translation>
+    </message>
+    <message>
+        <source>The pattern {0!r} repeats too often; use * or + in place of the count.</source>
+        <translation>正则表达式 {0!r} 的重复次数过多；请用 * 或 + 代替次数。</translation>
+    </message>
+    <message>
+        <source>{0!r} is not a valid pattern ({1}); correct it, or search for it as plain text.</source>
+        <translation>{0!r} 不是有效的正则表达式（{1}）；请更正，或按纯文本搜索。</translation>
+    </message>
+    <message>
+        <source>The pattern {0!r} takes too long on one entry, so the search stopped; avoid repeats within repeats, such as (a+)+.</source>
+        <translation>正则表达式 {0!r} 在某一项上耗时过长，搜索已停止；请避免 (a+)+ 这样的嵌套重复。</translation>
+    </message>
+    <message>
+        <source>its key ends that path; no route confirms it</source>
+        <translation>它的键与该路径的结尾一致，但没有路由能证实</translation>
+    </message>
+    <message>
+        <source>Only its name was searched, since it is over {0}.</source>
+        <translation>它超过 {0}，因此只搜索了名称。</translation>
+    </message>
+    <message>
+        <source>earlier version, rebuilt from the calls that wrote it</source>
+        <translation>早期版本，由写入它的调用重建</translation>
+    </message>
+    <message>
+        <source>a subagent&apos;s version</source>
+        <translation>子智能体的版本</translation>
+    </message>
+    <message>
+        <source>earlier version, at step {0}</source>
+        <translation>早期版本，第 {0} 步</translation>
+    </message>
+    <message>
+        <source>expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>Expired items</source>
+        <translation>过期条目</translation>
+    </message>
+    <message>
+        <source>Evicted results and summaries</source>
+        <translation>转存的结果和摘要</translation>
+    </message>
+    <message>
+        <source>Files</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Other records</source>
+        <translation>其他记录</translation>
+    </message>
+    <message>
+        <source>Saved steps</source>
+        <translation>已保存的步骤</translation>
+    </message>
+    <message>
+        <source>Conversation</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>Files, all versions</source>
+        <translation>文件（所有版本）</translation>
+    </message>
+    <message>
+        <source>Tool calls</source>
+        <translation>工具调用</translation>
+    </message>
+    <message>
+        <source>Other state</source>
+        <translation>其他状态</translation>
+    </message>
+    <message>
+        <source>Embeddings</source>
+        <translation>嵌入向量</translation>
+    </message>
+    <message>
+        <source>History and conversation</source>
+        <translation>历史和对话</translation>
+    </message>
+    <message>
+        <source>Everything else</source>
+        <translation>其余内容</translation>
+    </message>
+    <message>
+        <source>This source tells only the size of present files.</source>
+        <translation>此数据源只提供现有文件的大小。</translation>
+    </message>
+    <message>
+        <source>rebuilt from earlier writes</source>
+        <translation>由之前的写入重建</translation>
+    </message>
+    <message>
+        <source>Nothing records what this version held.</source>
+        <translation>此版本的内容没有任何记录。</translation>
+    </message>
+    <message>
+        <source>It doesn&apos;t exist at this point.</source>
+        <translation>此时它不存在。</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>checkpoint {0}</source>
+        <translation>检查点 {0}</translation>
+    </message>
+    <message>
+        <source>step {0}</source>
+        <translation>第 {0} 步</translation>
+    </message>
+    <message>
+        <source>Thread</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>Checkpoint</source>
+        <translation>检查点</translation>
+    </message>
+    <message>
+        <source>It isn&apos;t in the part of the thread that can be read. {0}</source>
+        <translation>它不在线程可读取的部分中。{0}</translation>
+    </message>
+    <message>
+        <source>The thread has no such file at this point.</source>
+        <translation>此时线程中没有这个文件。</translation>
+    </message>
+    <message>
+        <source>{0} · now</source>
+        <translation>{0} · 当前</translation>
+    </message>
+    <message>
+        <source>The Store has no such item now.</source>
+        <translation>Store 中目前没有这个条目。</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Created</source>
+        <translation>创建时间</translation>
+    </message>
+    <message>
+        <source>Updated</source>
+        <translation>更新时间</translation>
+    </message>
+    <message>
+        <source>Expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>Expires</source>
+        <translation>过期时间</translation>
+    </message>
+    <message>
+        <source>none: it never expires</source>
+        <translation>无：永不过期</translation>
+    </message>
+    <message>
+        <source>not told by this Store</source>
+        <translation>此 Store 未提供</translation>
+    </message>
+    <message>
+        <source>Workspace</source>
+        <translation>工作区</translation>
+    </message>
+    <message>
+        <source>Modified</source>
+        <translation>修改时间</translation>
+    </message>
+    <message>
+        <source>Links to</source>
+        <translation>链接到</translation>
+    </message>
+    <message>
+        <source>It links to {0}, which doesn&apos;t exist.</source>
+        <translation>它链接到 {0}，但目标不存在。</translation>
+    </message>
+    <message>
+        <source>The workspace has no such file now.</source>
+        <translation>工作区中目前没有这个文件。</translation>
+    </message>
+    <message>
+        <source>1 minute</source>
+        <translation>1 分钟</translation>
+    </message>
+    <message>
+        <source>{0:g} minutes</source>
+        <translation>{0:g} 分钟</translation>
+    </message>
+    <message>
+        <source>1 hour</source>
+        <translation>1 小时</translation>
+    </message>
+    <message>
+        <source>{0:g} hours</source>
+        <translation>{0:g} 小时</translation>
+    </message>
+    <message>
+        <source>1 day</source>
+        <translation>1 天</translation>
+    </message>
+    <message>
+        <source>{0:g} days</source>
+        <translation>{0:g} 天</translation>
+    </message>
+    <message>
+        <source>Each thread has its own; choose a thread.</source>
+        <translation>每个线程各有一份；请选择线程。</translation>
+    </message>
+    <message>
+        <source>Open the one workspace folder that this route leads to.</source>
+        <translation>请只打开此路由指向的那个工作区文件夹。</translation>
+    </message>
+    <message>
+        <source>The writes don&apos;t show how its namespace is chosen; give the route.</source>
+        <translation>从写入中看不出命名空间是如何选定的；请指定路由。</translation>
+    </message>
+    <message>
+        <source>name a user</source>
+        <translation>请指定用户</translation>
+    </message>
+    <message>
+        <source>choose a thread</source>
+        <translation>请选择线程</translation>
+    </message>
+    <message>
+        <source>put its value in the route</source>
+        <translation>请在路由中填入它的值</translation>
+    </message>
+    <message>
+        <source>The namespace depends on {0}, which isn&apos;t known here; {1}.</source>
+        <translation>命名空间取决于 {0}，而这里无法得知；{1}。</translation>
+    </message>
+    <message>
+        <source>No known route leads here, so the agent&apos;s file tools may not reach it.</source>
+        <translation>没有已知路由指向这里，智能体的文件工具可能访问不到它。</translation>
+    </message>
+    <message>
+        <source>No known route matches, so it is taken to stay in the thread, as it does by default.</source>
+        <translation>没有匹配的已知路由，因此按默认行为视为留在线程中。</translation>
+    </message>
+    <message>
+        <source>given</source>
+        <translation>已指定</translation>
+    </message>
+    <message>
+        <source>inferred from earlier writes</source>
+        <translation>根据之前的写入推断</translation>
+    </message>
+    <message>
+        <source>{0}, namespace {1}</source>
+        <translation>{0}，命名空间 {1}</translation>
+    </message>
+    <message>
+        <source>The default route leads to {0} ({1}).</source>
+        <translation>默认路由指向 {0}（{1}）。</translation>
+    </message>
+    <message>
+        <source>The route {0} leads to {1} ({2}).</source>
+        <translation>路由 {0} 指向 {1}（{2}）。</translation>
+    </message>
+    <message>
+        <source>Only this thread and its subagents. A new thread starts without it.</source>
+        <translation>仅此线程及其子智能体。新线程中不会有它。</translation>
+    </message>
+    <message>
+        <source>Every thread of every user with this route, and any program that can read the folder.</source>
+        <translation>使用此路由的所有用户的所有线程，以及能读取该文件夹的任何程序。</translation>
+    </message>
+    <message>
+        <source>the same</source>
+        <translation>相同</translation>
+    </message>
+    <message>
+        <source>Different users have written here: {0}.</source>
+        <translation>有不同用户在此写入过：{0}。</translation>
+    </message>
+    <message>
+        <source>Only one thread, since the namespace holds the thread&apos;s id.</source>
+        <translation>仅一个线程，因为命名空间包含线程 ID。</translation>
+    </message>
+    <message>
+        <source>user {0}</source>
+        <translation>用户 {0}</translation>
+    </message>
+    <message>
+        <source>the same user</source>
+        <translation>同一用户</translation>
+    </message>
+    <message>
+        <source>Every thread of {0}.</source>
+        <translation>{0} 的所有线程。</translation>
+    </message>
+    <message>
+        <source>Every thread of {0}, and no other user&apos;s.</source>
+        <translation>{0} 的所有线程，其他用户不可见。</translation>
+    </message>
+    <message>
+        <source>Every thread with {0}.</source>
+        <translation>具有 {0} 的所有线程。</translation>
+    </message>
+    <message>
+        <source>Every thread of every user, since the namespace holds no user id.</source>
+        <translation>所有用户的所有线程，因为命名空间不含用户 ID。</translation>
+    </message>
+    <message>
+        <source>Every thread that uses this namespace, whoever its user is.</source>
+        <translation>使用此命名空间的所有线程，无论属于哪个用户。</translation>
+    </message>
+    <message>
+        <source>Threads whose route {0} leads to {1} can also list it and search its text.</source>
+        <translation>路由 {0} 指向 {1} 的线程也能列出它并搜索其文本。</translation>
+    </message>
+    <message>
+        <source>As long as the thread. Earlier versions stay in its history.</source>
+        <translation>与线程同存。早期版本保留在线程历史中。</translation>
+    </message>
+    <message>
+        <source>Until it is deleted.</source>
+        <translation>直到被删除。</translation>
+    </message>
+    <message>
+        <source>Until it is deleted or, if the Store has a time limit, expires.</source>
+        <translation>直到被删除；若 Store 设有时限，则到过期为止。</translation>
+    </message>
+    <message>
+        <source>It expired on {0}, but agents can read it until it is swept away.</source>
+        <translation>已于 {0} 过期，但在被清扫之前智能体仍可读取。</translation>
+    </message>
+    <message>
+        <source>Until {0}, unless reading or writing it renews its time.</source>
+        <translation>到 {0} 为止，除非读写使其续期。</translation>
+    </message>
+    <message>
+        <source>{0} in thread {1}, at step {2}</source>
+        <translation>线程 {1} 第 {2} 步的 {0}</translation>
+    </message>
+    <message>
+        <source>A {0} call by {1} failed</source>
+        <translation>{1} 的 {0} 调用失败</translation>
+    </message>
+    <message>
+        <source>A {0} call by {1} was refused</source>
+        <translation>{1} 的 {0} 调用被拒绝</translation>
+    </message>
+    <message>
+        <source>A {0} call by {1} never ran</source>
+        <translation>{1} 的 {0} 调用从未执行</translation>
+    </message>
+    <message>
+        <source>its last known text</source>
+        <translation>最后已知的文本</translation>
+    </message>
+    <message>
+        <source>Deleted on {0} by {1} (call {2})</source>
+        <translation>于 {0} 被 {1} 删除（调用 {2}）</translation>
+    </message>
+    <message>
+        <source>Deleted on {0} by {1}</source>
+        <translation>于 {0} 被 {1} 删除</translation>
+    </message>
+    <message>
+        <source>Written by {0}; it is not in the thread now</source>
+        <translation>由 {0} 写入；目前已不在线程中</translation>
+    </message>
+    <message>
+        <source>Written by {0}; it has since expired or been removed</source>
+        <translation>由 {0} 写入；之后已过期或被移除</translation>
+    </message>
+    <message>
+        <source>In this namespace, as {0}</source>
+        <translation>在此命名空间中，名为 {0}</translation>
+    </message>
+    <message>
+        <source>In namespace {1}, as {0}</source>
+        <translation>在命名空间 {1} 中，名为 {0}</translation>
+    </message>
+    <message>
+        <source>{0} (expired)</source>
+        <translation>{0}（已过期）</translation>
+    </message>
+    <message>
+        <source>On disk, as {0}{1}</source>
+        <translation>在磁盘上，位于 {0}{1}</translation>
+    </message>
+    <message>
+        <source>In thread {0} only, as {1}</source>
+        <translation>仅在线程 {0} 中，名为 {1}</translation>
+    </message>
+    <message>
+        <source>The Store keeps no history</source>
+        <translation>Store 不保留历史</translation>
+    </message>
+    <message>
+        <source>The disk keeps no history</source>
+        <translation>磁盘不保留历史</translation>
+    </message>
+    <message>
+        <source>Its place keeps no history</source>
+        <translation>它所在的位置不保留历史</translation>
+    </message>
+    <message>
+        <source>The text before and after can&apos;t be known</source>
+        <translation>无法得知写入前后的文本</translation>
+    </message>
+    <message>
+        <source>What was there before can&apos;t be known</source>
+        <translation>无法得知之前的内容</translation>
+    </message>
+    <message>
+        <source>“Before” is rebuilt from the calls</source>
+        <translation>“之前”由调用重建</translation>
+    </message>
+    <message>
+        <source>Its step never finished, and the thread went on without it.</source>
+        <translation>它所在的步骤未完成，线程在没有它的情况下继续运行。</translation>
+    </message>
+    <message>
+        <source>A task of the same step handed back its older copy of {0}.</source>
+        <translation>同一步的某个任务交回了 {0} 的旧副本。</translation>
+    </message>
+    <message>
+        <source>Another write to {0} in the same step won.</source>
+        <translation>同一步中对 {0} 的另一次写入生效了。</translation>
+    </message>
+    <message>
+        <source>A subagent&apos;s delete doesn&apos;t reach its parent, which still has the file.</source>
+        <translation>子智能体的删除不会传给父级，父级仍有该文件。</translation>
+    </message>
+    <message>
+        <source>The Store item has the same text</source>
+        <translation>Store 条目的文本相同</translation>
+    </message>
+    <message>
+        <source>The workspace file has the same text</source>
+        <translation>工作区文件的文本相同</translation>
+    </message>
+    <message>
+        <source>Replaying the calls gives its contents now</source>
+        <translation>回放调用的结果与当前内容一致</translation>
+    </message>
+    <message>
+        <source>The Store item holds the new text</source>
+        <translation>Store 条目包含新文本</translation>
+    </message>
+    <message>
+        <source>The workspace file holds the new text</source>
+        <translation>工作区文件包含新文本</translation>
+    </message>
+    <message>
+        <source>Allowing for the edits made since</source>
+        <translation>已计入此后的编辑</translation>
+    </message>
+    <message>
+        <source>The Store item has changed since</source>
+        <translation>Store 条目此后已更改</translation>
+    </message>
+    <message>
+        <source>The workspace file has changed since</source>
+        <translation>工作区文件此后已更改</translation>
+    </message>
+    <message>
+        <source>It no longer holds this text</source>
+        <translation>它已不含这段文本</translation>
+    </message>
+    <message>
+        <source>Timestamps agree</source>
+        <translation>时间戳吻合</translation>
+    </message>
+    <message>
+        <source>It was written during a call on this path</source>
+        <translation>它是在对此路径的调用期间写入的</translation>
+    </message>
+    <message>
+        <source>The namespace has the user&apos;s id</source>
+        <translation>命名空间包含该用户的 ID</translation>
+    </message>
+    <message>
+        <source>As in the thread&apos;s metadata</source>
+        <translation>与线程元数据一致</translation>
+    </message>
+    <message>
+        <source>A given route leads there</source>
+        <translation>指定的路由指向那里</translation>
+    </message>
+    <message>
+        <source>Learned: {0} leads to {1}</source>
+        <translation>学习所得：{0} 指向 {1}</translation>
+    </message>
+    <message>
+        <source>Other writes take this route</source>
+        <translation>其他写入也经过此路由</translation>
+    </message>
+    <message>
+        <source>The namespace is unknown</source>
+        <translation>命名空间未知</translation>
+    </message>
+    <message>
+        <source>No write of this thread or user shows it</source>
+        <translation>此线程或用户的写入都未能表明</translation>
+    </message>
+    <message>
+        <source>It leads to state, which has no such write</source>
+        <translation>它指向状态，但状态中没有这次写入</translation>
+    </message>
+    <message>
+        <source>The given route is wrong here</source>
+        <translation>指定的路由在此不符</translation>
+    </message>
+    <message>
+        <source>One place fits, but not beyond doubt</source>
+        <translation>有一个位置相符，但不能确定</translation>
+    </message>
+    <message>
+        <source>{0} places fit</source>
+        <translation>有 {0} 个位置相符</translation>
+    </message>
+    <message>
+        <source>None is claimed; a route would decide</source>
+        <translation>暂不认定；指定路由即可确定</translation>
+    </message>
+    <message>
+        <source>Nothing that is open fits</source>
+        <translation>已打开的数据源均不相符</translation>
+    </message>
+    <message>
+        <source>Open the Store or workspace, or give a route</source>
+        <translation>请打开 Store 或工作区，或指定路由</translation>
+    </message>
+    <message>
+        <source>Open the Store, or give a route</source>
+        <translation>请打开 Store，或指定路由</translation>
+    </message>
+    <message>
+        <source>Open the workspace, or give a route</source>
+        <translation>请打开工作区，或指定路由</translation>
+    </message>
+    <message>
+        <source>It may be gone; a route would decide</source>
+        <translation>它可能已不存在；指定路由即可确定</translation>
+    </message>
+    <message>
+        <source>Not in the thread&apos;s files</source>
+        <translation>不在线程文件中</translation>
+    </message>
+    <message>
+        <source>Its task wrote no file there</source>
+        <translation>它的任务没有在那里写入文件</translation>
+    </message>
+    <message>
+        <source>The write rows are gone, so the call was replayed</source>
+        <translation>写入记录已丢失，因此回放了该调用</translation>
+    </message>
+    <message>
+        <source>A thread file fits the call</source>
+        <translation>有线程文件与调用相符</translation>
+    </message>
+    <message>
+        <source>Saved with {0}</source>
+        <translation>随 {0} 保存</translation>
+    </message>
+    <message>
+        <source>The checkpoint holds the write</source>
+        <translation>检查点包含这次写入</translation>
+    </message>
+    <message>
+        <source>That preview is out of date, since the sources were reopened; preview again.</source>
+        <translation>数据源已重新打开，该预览已失效；请重新预览。</translation>
+    </message>
+    <message>
+        <source>{0} thread</source>
+        <translation>{0} 个线程</translation>
+    </message>
+    <message>
+        <source>{0} threads</source>
+        <translation>{0} 个线程</translation>
+    </message>
+    <message>
+        <source>without history</source>
+        <translation>不含历史</translation>
+    </message>
+    <message>
+        <source>{0} item</source>
+        <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{0} items</source>
+        <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{1} in {0} namespace</source>
+        <translation>{0} 个命名空间中的 {1}</translation>
+    </message>
+    <message>
+        <source>{1} in {0} namespaces</source>
+        <translation>{0} 个命名空间中的 {1}</translation>
+    </message>
+    <message>
+        <source>{0} has no bytes to give. {1}</source>
+        <translation>{0} 没有可提供的字节。{1}</translation>
+    </message>
+    <message>
+        <source>Only text of up to {0} can be copied; save it instead.</source>
+        <translation>只能复制不超过 {0} 的文本；请改为保存。</translation>
+    </message>
+    <message>
+        <source>{0} is part of an open source, which is never changed; pick another name.</source>
+        <translation>{0} 属于已打开的数据源，不会被修改；请换一个名称。</translation>
+    </message>
+    <message>
+        <source>This file is empty.</source>
+        <translation>此文件为空。</translation>
+    </message>
+    <message>
+        <source>Its first paragraph is too long to preview; Source shows it.</source>
+        <translation>第一段过长，无法预览；请在“源码”中查看。</translation>
+    </message>
+    <message>
+        <source>The rest is too long to preview; Source shows more.</source>
+        <translation>其余部分过长，无法预览；“源码”可显示更多。</translation>
+    </message>
+    <message>
+        <source>Its bytes hold secrets; reveal them to see this.</source>
+        <translation>其字节含有敏感信息；显示敏感信息后才能查看。</translation>
+    </message>
+    <message>
+        <source>Showing the first {0} of {1}. Save it to get every byte.</source>
+        <translation>共 {1}，仅显示前 {0}。保存即可获得全部字节。</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>{0:,} bytes</source>
+        <translation>{0:,} 字节</translation>
+    </message>
+    <message>
+        <source>Can&apos;t write the demo to {0}: {1}; free some space or fix its permissions.</source>
+        <translation>无法将演示写入 {0}：{1}；请释放空间或修正权限。</translation>
+    </message>
+    <message>
+        <source>The demo&apos;s agent failed ({0}); reinstall Memory Inspector and try again.</source>
+        <translation>演示智能体运行失败（{0}）；请重新安装 Memory Inspector 后再试。</translation>
+    </message>
+    <message>
+        <source>before the thread began</source>
+        <translation>线程开始之前</translation>
+    </message>
+    <message>
+        <source>earlier checkpoints are not kept</source>
+        <translation>更早的检查点未保留</translation>
+    </message>
+    <message>
+        <source>Neither side has a file at {0!r}; `files` lists those that exist.</source>
+        <translation>两侧都没有 {0!r} 这个文件；`files` 可列出现有文件。</translation>
+    </message>
+    <message>
+        <source>git refuses its path, so it is left out; `cat` prints each version.</source>
+        <translation>git 不接受其路径，已略过；`cat` 可输出各个版本。</translation>
+    </message>
+    <message>
+        <source>A file has the name of its folder, so it is left out; ask for it alone with --path.</source>
+        <translation>有文件与其所在文件夹同名，已略过；请用 --path 单独获取。</translation>
+    </message>
+    <message>
+        <source>thread {0} · {1}</source>
+        <translation>线程 {0} · {1}</translation>
+    </message>
+    <message>
+        <source>It can be decoded, but has an unexpected shape; the State tab shows it.</source>
+        <translation>可以解码，但结构不符合预期；请在“状态”标签页中查看。</translation>
+    </message>
+    <message>
+        <source>The prompt is empty; type what the agent should do.</source>
+        <translation>提示词为空；请输入要智能体做的事。</translation>
+    </message>
+    <message>
+        <source>That run has ended; start a new one.</source>
+        <translation>该运行已结束；请开始新的运行。</translation>
+    </message>
+    <message>
+        <source>There is nothing to search for; give some text, or a filter for the Store&apos;s items.</source>
+        <translation>没有可搜索的内容；请输入文本，或设置 Store 条目的筛选条件。</translation>
+    </message>
+    <message>
+        <source>Filters apply to the Store&apos;s items only; search the Store, or drop the filters.</source>
+        <translation>筛选条件仅适用于 Store 条目；请搜索 Store，或去掉筛选条件。</translation>
+    </message>
+    <message>
+        <source>{0} doesn&apos;t tell when its items expire; drop the expiry filter.</source>
+        <translation>{0} 不提供条目的过期时间；请去掉过期筛选条件。</translation>
+    </message>
+    <message>
+        <source>No workspace is open; add the folder that your agent writes to.</source>
+        <translation>未打开工作区；请添加智能体写入的文件夹。</translation>
+    </message>
+    <message>
+        <source>Earlier versions are rebuilt from threads. {0}</source>
+        <translation>早期版本需由线程重建。{0}</translation>
+    </message>
+    <message>
+        <source>did you mean {0!r}?</source>
+        <translation>是否想输入 {0!r}？</translation>
+    </message>
+    <message>
+        <source>`items` lists those that exist.</source>
+        <translation>`items` 可列出现有条目。</translation>
+    </message>
+    <message>
+        <source>There is no key {0!r} in the namespace {1!r}; {2}</source>
+        <translation>命名空间 {1!r} 中没有键 {0!r}；{2}</translation>
+    </message>
+    <message>
+        <source>the history of thread {0!r}</source>
+        <translation>线程 {0!r} 的历史</translation>
+    </message>
+    <message>
+        <source>the files of thread {0!r}</source>
+        <translation>线程 {0!r} 的文件</translation>
+    </message>
+    <message>
+        <source>the state of thread {0!r}</source>
+        <translation>线程 {0!r} 的状态</translation>
+    </message>
+    <message>
+        <source>There is no {0} in this thread&apos;s state at checkpoint {1}; `files` lists what is there, and `writes` shows what went to the Store or the disk.</source>
+        <translation>此线程在检查点 {1} 的状态中没有 {0}；`files` 可列出现有文件，`writes` 可显示写入 Store 或磁盘的内容。</translation>
+    </message>
+    <message>
+        <source>{0} can&apos;t be read. {1} `state` shows the stored value.</source>
+        <translation>无法读取 {0}。{1} `state` 可显示存储的值。</translation>
+    </message>
+    <message>
+        <source>Nothing of {0} can be shown. {1}; try another checkpoint or a backup, or the program that wrote it.</source>
+        <translation>{0}完全无法显示。{1}；请尝试其他检查点、备份，或写入它的程序。</translation>
+    </message>
+    <message>
+        <source>Not known.</source>
+        <translation>未知。</translation>
+    </message>
+    <message>
+        <source>There is no path to follow; type one as the agent would, such as /memories/notes.md.</source>
+        <translation>没有可追踪的路径；请像智能体那样输入路径，如 /memories/notes.md。</translation>
+    </message>
+    <message>
+        <source>The file tools refuse {0!r}, since it has .. or ~; type the path from the root.</source>
+        <translation>{0!r} 含有 .. 或 ~，文件工具不接受；请从根目录开始输入路径。</translation>
+    </message>
+    <message>
+        <source>No checkpointer is open, so it isn&apos;t known which threads wrote here.</source>
+        <translation>未打开检查点保存器，无法得知哪些线程在此写入过。</translation>
+    </message>
+    <message>
+        <source>Only the newest {0} of {1:,} related threads were read.</source>
+        <translation>{1:,} 个相关线程中只读取了最新的 {0} 个。</translation>
+    </message>
+    <message>
+        <source>Not known; open {0} as a source.</source>
+        <translation>未知；请将 {0} 作为数据源打开。</translation>
+    </message>
+    <message>
+        <source>Not known; open the Store.</source>
+        <translation>未知；请打开 Store。</translation>
+    </message>
+    <message>
+        <source>Yes, but it is not a file, so the agent&apos;s file tools can&apos;t read it.</source>
+        <translation>存在，但它不是文件，智能体的文件工具无法读取。</translation>
+    </message>
+    <message>
+        <source>Yes, though it has expired.</source>
+        <translation>存在，但已过期。</translation>
+    </message>
+    <message>
+        <source>Yes.</source>
+        <translation>存在。</translation>
+    </message>
+    <message>
+        <source>No.</source>
+        <translation>不存在。</translation>
+    </message>
+    <message>
+        <source>Thread {0}, user {1}</source>
+        <translation>线程 {0}，用户 {1}</translation>
+    </message>
+    <message>
+        <source>Thread {0!r} no longer has that write; refresh to see what it has.</source>
+        <translation>线程 {0!r} 已没有那次写入；请刷新查看。</translation>
+    </message>
+    <message>
+        <source>loaded {0} ({1})</source>
+        <translation>加载过 {0}（{1}）</translation>
+    </message>
+    <message>
+        <source>inferred from its path and the thread&apos;s metadata</source>
+        <translation>根据路径和线程元数据推断</translation>
+    </message>
+    <message>
+        <source>inferred from its path alone</source>
+        <translation>仅根据路径推断</translation>
+    </message>
+    <message>
+        <source>{0}; other deleted items fit too</source>
+        <translation>{0}；其他已删除的条目也相符</translation>
+    </message>
+    <message>
+        <source>kept in its undo file</source>
+        <translation>保存在其撤销文件中</translation>
+    </message>
+    <message>
+        <source>Deleted before that: {0:,} of {1:,}.</source>
+        <translation>此前已删除：{0:,} / {1:,}。</translation>
+    </message>
+    <message>
+        <source>Change {0} undoes whatever went.</source>
+        <translation>撤销更改 {0} 即可恢复已删除的部分。</translation>
+    </message>
+    <message>
+        <source>Its embedding would be out of date, so it is dropped. Search by meaning won&apos;t find this item until the agent writes it again.</source>
+        <translation>它的嵌入向量将会过时，因此会被丢弃。在智能体再次写入之前，语义搜索找不到此条目。</translation>
+    </message>
+    <message>
+        <source>It gets no embedding, so search by meaning won&apos;t find it until the agent writes it again.</source>
+        <translation>它不会有嵌入向量，因此在智能体再次写入之前，语义搜索找不到它。</translation>
+    </message>
+    <message>
+        <source>It has expired, so the next sweep deletes it unless you also set or clear its TTL.</source>
+        <translation>它已过期；除非同时设置或清除其 TTL，否则下次清扫会将其删除。</translation>
+    </message>
+    <message>
+        <source>Threads that have already loaded it as memory keep the old text in their prompt.</source>
+        <translation>已将它加载为记忆的线程，提示词中仍是旧文本。</translation>
+    </message>
+    <message>
+        <source>Its key has no leading slash, so the agent&apos;s file tools won&apos;t find it.</source>
+        <translation>它的键缺少开头的斜杠，智能体的文件工具找不到它。</translation>
+    </message>
+    <message>
+        <source>There is no item {0}; `items` lists those that exist.</source>
+        <translation>没有条目 {0}；`items` 可列出现有条目。</translation>
+    </message>
+    <message>
+        <source>The item already has these contents, so nothing would change; edit them, or its TTL.</source>
+        <translation>条目内容与此相同，不会有任何变化；请修改内容或 TTL。</translation>
+    </message>
+    <message>
+        <source>PostgreSQL can&apos;t store a NUL character in JSON; remove it and try again.</source>
+        <translation>PostgreSQL 无法在 JSON 中存储 NUL 字符；请删除后再试。</translation>
+    </message>
+    <message>
+        <source>The Store in {0} has no TTL; clean it up by age instead.</source>
+        <translation>{0} 中的 Store 没有 TTL；请改为按时长清理。</translation>
+    </message>
+    <message>
+        <source>PostgreSQL keeps a TTL in whole minutes; give one like 90m or 7d.</source>
+        <translation>PostgreSQL 以整分钟保存 TTL；请输入 90m 或 7d 这样的值。</translation>
+    </message>
+    <message>
+        <source>A TTL of zero would expire the item at once; give a longer one, or delete the item.</source>
+        <translation>TTL 为零会使条目立即过期；请设置更长的时间，或删除该条目。</translation>
+    </message>
+    <message>
+        <source>An item needs a namespace and a key, like users.alice.memories and /notes.md.</source>
+        <translation>条目需要命名空间和键，如 users.alice.memories 和 /notes.md。</translation>
+    </message>
+    <message>
+        <source>The Store refuses a label with a dot in it, and langgraph as the first; choose another.</source>
+        <translation>Store 不接受含点号的标签，也不接受以 langgraph 作为首个标签；请换一个。</translation>
+    </message>
+    <message>
+        <source>A namespace or key can&apos;t hold a NUL or bytes that aren&apos;t text; choose another.</source>
+        <translation>命名空间或键不能含有 NUL 或非文本字节；请换一个。</translation>
+    </message>
+    <message>
+        <source>The destination holds a NUL character; type it again.</source>
+        <translation>目标位置含有 NUL 字符；请重新输入。</translation>
+    </message>
+    <message>
+        <source>{0}: {1} Its stored bytes were exported.</source>
+        <translation>{0}：{1} 已导出其存储的字节。</translation>
+    </message>
+    <message>
+        <source>{0}: {1} It was left out.</source>
+        <translation>{0}：{1} 已略过。</translation>
+    </message>
+    <message>
+        <source>{0} is not empty; export to a new or empty folder, so that nothing is overwritten.</source>
+        <translation>{0} 不为空；请导出到新的或空的文件夹，以免覆盖任何内容。</translation>
+    </message>
+    <message>
+        <source>{0} already exists; export to a new name.</source>
+        <translation>{0} 已存在；请用新名称导出。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t export to {0}: {1}; choose another place.</source>
+        <translation>无法导出到 {0}：{1}；请选择其他位置。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t delete {0}: {1}; fix its folder&apos;s permissions.</source>
+        <translation>无法删除 {0}：{1}；请修正其文件夹的权限。</translation>
+    </message>
+    <message>
+        <source>This Store has no TTL, so nothing in it expires; choose items by age instead.</source>
+        <translation>此 Store 没有 TTL，其中的条目不会过期；请改为按时长选择。</translation>
+    </message>
+    <message>
+        <source>This SQLite Store is in WAL mode, so a search by the agent during the deletion may fail to renew what it finds. If it uses refresh_on_read, choose a quiet moment.</source>
+        <translation>此 SQLite Store 处于 WAL 模式，删除期间智能体的搜索可能无法为结果续期。如果它使用 refresh_on_read，请在空闲时操作。</translation>
+    </message>
+    <message>
+        <source>No namespace was given; name the one to delete, with all that is below it.</source>
+        <translation>未指定命名空间；请指定要删除的命名空间，其下所有内容将一并删除。</translation>
+    </message>
+    <message>
+        <source>{0:,} of the chosen items could not be found.</source>
+        <translation>所选条目中有 {0:,} 个未找到。</translation>
+    </message>
+    <message>
+        <source>{0:,} of the chosen threads could not be found.</source>
+        <translation>所选线程中有 {0:,} 个未找到。</translation>
+    </message>
+    <message>
+        <source>{0:,} of these threads had activity in the last 15 minutes. A run that is still going would carry on, and leave a thread without its earlier history.</source>
+        <translation>其中 {0:,} 个线程在最近 15 分钟内有活动。尚未结束的运行会继续进行，并留下缺少早期历史的线程。</translation>
+    </message>
+    <message>
+        <source>{0} is not a JSON value</source>
+        <translation>{0} 不是 JSON 值</translation>
+    </message>
+    <message>
+        <source>That is not valid JSON ({0}); correct it and try again.</source>
+        <translation>这不是有效的 JSON（{0}）；请更正后再试。</translation>
+    </message>
+    <message>
+        <source>A Store value must be a JSON object; wrap it like {&quot;value&quot;: ...}.</source>
+        <translation>Store 的值必须是 JSON 对象；请包装成 {&quot;value&quot;: ...} 的形式。</translation>
+    </message>
+    <message>
+        <source>{0} can&apos;t be changed safely: its API tells no expiry, deletes without a check, and can&apos;t put an item back as it was; open the database behind it instead.</source>
+        <translation>无法安全地修改 {0}：其 API 不提供过期时间，删除时不做校验，也无法原样恢复条目；请改为打开它背后的数据库。</translation>
+    </message>
+    <message>
+        <source>{0} is a folder of databases; to delete a thread, open the one file that holds it.</source>
+        <translation>{0} 是包含多个数据库的文件夹；要删除线程，请打开该线程所在的文件。</translation>
+    </message>
+    <message>
+        <source>Threads on {0} can&apos;t be deleted safely: its API can&apos;t put one back; open the database behind it instead.</source>
+        <translation>无法安全地删除 {0} 上的线程：其 API 无法恢复线程；请改为打开它背后的数据库。</translation>
+    </message>
+    <message>
+        <source>There is no change {0!r}; `changes` lists those whose undo files are kept.</source>
+        <translation>没有更改 {0!r}；`changes` 可列出仍保留撤销文件的更改。</translation>
+    </message>
+    <message>
+        <source>{0} was written by a newer Memory Inspector; upgrade to use it.</source>
+        <translation>{0} 由更新版本的 Memory Inspector 写入；请升级后使用。</translation>
+    </message>
+    <message>
+        <source>Change {0} is being made or undone now; wait until that ends.</source>
+        <translation>更改 {0} 正在执行或撤销；请等待其结束。</translation>
+    </message>
+    <message>
+        <source>The undo file {0} is damaged; restore it from a backup, or delete it.</source>
+        <translation>撤销文件 {0} 已损坏；请从备份恢复，或将其删除。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t use the undo file {0}: {1}; free some space there or fix its permissions.</source>
+        <translation>无法使用撤销文件 {0}：{1}；请释放空间或修正权限。</translation>
+    </message>
+    <message>
+        <source>Change {0} was made in a different database than the one now in {1}, to judge by its rows; open that one, or add --same-database if you are sure.</source>
+        <translation>从数据行判断，更改 {0} 所在的数据库与 {1} 中现在的不是同一个；请打开原数据库，如果确定无误，可加上 --same-database。</translation>
+    </message>
+    <message>
+        <source>Change {0} was an erasure, which keeps nothing; only a backup has those rows.</source>
+        <translation>更改 {0} 是永久抹除，未保留任何内容；这些行只存在于备份中。</translation>
+    </message>
+    <message>
+        <source>Change {0} was made in a different database; open {1} to undo it.</source>
+        <translation>更改 {0} 发生在另一个数据库中；请打开 {1} 再撤销。</translation>
+    </message>
+    <message>
+        <source>The table {0} in {1} has gone or lost a column since the change; let your Store or saver set it up again, and then undo.</source>
+        <translation>更改之后，{1} 中的表 {0} 已消失或缺少某列；请先让 Store 或保存器重新建表，再撤销。</translation>
+    </message>
+    <message>
+        <source>it is pickled, and pickles are never loaded</source>
+        <translation>它是 pickle 数据，而 pickle 一律不加载</translation>
+    </message>
+    <message>
+        <source>its serializer {0!r} is not known</source>
+        <translation>无法识别其序列化器 {0!r}</translation>
+    </message>
+    <message>
+        <source>it is damaged JSON</source>
+        <translation>它是已损坏的 JSON</translation>
+    </message>
+    <message>
+        <source>it is nested more than {0} levels deep</source>
+        <translation>它的嵌套超过 {0} 层</translation>
+    </message>
+    <message>
+        <source>it is damaged or too deeply nested msgpack</source>
+        <translation>它是已损坏或嵌套过深的 msgpack</translation>
+    </message>
+    <message>
+        <source>it is encrypted</source>
+        <translation>它已加密</translation>
+    </message>
+    <message>
+        <source>it is damaged, or encrypted with another key</source>
+        <translation>它已损坏，或使用其他密钥加密</translation>
+    </message>
+    <message>
+        <source>Its value has none of the shapes of a deepagents file.</source>
+        <translation>它的值不符合任何一种 deepagents 文件结构。</translation>
+    </message>
+    <message>
+        <source>It is marked as base64, but isn&apos;t.</source>
+        <translation>它被标记为 base64，但实际不是。</translation>
+    </message>
+    <message>
+        <source>A change was lost</source>
+        <translation>有更改丢失</translation>
+    </message>
+    <message>
+        <source>Calls that run side by side each start from the same files, and the last to be merged wins. A subagent hands back its whole copy of the files, old ones included, and can&apos;t hand back a deletion. Every call reports success, so the agent never notices.</source>
+        <translation>并行的调用都从同一份文件开始，最后合并的生效。子智能体会交回整份文件副本（包括旧文件），但无法交回删除操作。每个调用都报告成功，所以智能体不会察觉。</translation>
+    </message>
+    <message>
+        <source>Have such calls run one after the other, keep shared files in the Store or on disk, and let the main agent do the deleting. The evidence holds the lost text.</source>
+        <translation>让这类调用依次运行，把共享文件放在 Store 或磁盘上，并由主智能体执行删除。丢失的文本见证据。</translation>
+    </message>
+    <message>
+        <source>Part of a thread&apos;s history is gone</source>
+        <translation>线程的部分历史已丢失</translation>
+    </message>
+    <message>
+        <source>A thread&apos;s files are rebuilt from the changes saved at each earlier step. When those steps are deleted, or the saver keeps only the latest, the files vanish with no error.</source>
+        <translation>线程的文件由之前各步保存的更改重建。如果这些步骤被删除，或保存器只保留最新一步，文件就会消失，且不报错。</translation>
+    </message>
+    <message>
+        <source>Restore the missing steps from a backup. Delete whole threads, never their older steps, and don&apos;t use a shallow saver with deepagents 0.6 or later.</source>
+        <translation>从备份恢复缺失的步骤。删除时应删除整个线程，不要只删较早的步骤；deepagents 0.6 及以上版本不要使用浅层（shallow）保存器。</translation>
+    </message>
+    <message>
+        <source>History may differ from the run</source>
+        <translation>历史可能与实际运行不符</translation>
+    </message>
+    <message>
+        <source>Older releases of LangGraph didn&apos;t save which branch a change belongs to, or in which order simultaneous changes applied. The files that are read back, here and by your agent, may not be those that it had.</source>
+        <translation>旧版 LangGraph 不保存更改所属的分支，也不保存同时发生的更改的生效顺序。在这里和由智能体读回的文件，可能与当时的不同。</translation>
+    </message>
+    <message>
+        <source>Check the files by eye, and upgrade langgraph and your checkpoint saver so that new steps are saved in full.</source>
+        <translation>请人工核对文件，并升级 langgraph 和检查点保存器，使新的步骤得以完整保存。</translation>
+    </message>
+    <message>
+        <source>A route does nothing</source>
+        <translation>有路由不起作用</translation>
+    </message>
+    <message>
+        <source>The file tools tidy every path and start it with a slash before looking for a route. Files meant for a route that can&apos;t match go to the default place, which usually ends with the thread.</source>
+        <translation>文件工具在查找路由前，会规范化每个路径并使其以斜杠开头。路由无法匹配时，文件会写入默认位置，通常随线程一起消失。</translation>
+    </message>
+    <message>
+        <source>Correct the route in your CompositeBackend, such as &quot;/memories/&quot;, and then in this connection.</source>
+        <translation>先更正 CompositeBackend 中的路由（如 &quot;/memories/&quot;），再更正此连接中的路由。</translation>
+    </message>
+    <message>
+        <source>A file missed its route</source>
+        <translation>有文件未命中路由</translation>
+    </message>
+    <message>
+        <source>Only paths that start with a route&apos;s exact prefix take that route. The write succeeded, but no other thread can see the file, so the agent seems to forget it.</source>
+        <translation>只有以路由前缀精确开头的路径才会走该路由。写入虽然成功，但其他线程看不到该文件，智能体就像是忘了它。</translation>
+    </message>
+    <message>
+        <source>Name the exact folder in the system prompt, or add a route for the other spelling. Then have the agent save the file again.</source>
+        <translation>在系统提示词中写明确切的文件夹，或为另一种写法添加路由，然后让智能体重新保存该文件。</translation>
+    </message>
+    <message>
+        <source>Different users share one namespace</source>
+        <translation>不同用户共用一个命名空间</translation>
+    </message>
+    <message>
+        <source>Every thread that uses a namespace can list, read and overwrite all its files, so what one user tells the agent can reach another.</source>
+        <translation>使用同一命名空间的线程都能列出、读取和覆盖其中的所有文件，因此一个用户告诉智能体的内容可能泄露给另一个用户。</translation>
+    </message>
+    <message>
+        <source>Put the user&apos;s id in the namespace, such as (&quot;users&quot;, user_id, &quot;memories&quot;). If sharing is what you want, dismiss this.</source>
+        <translation>把用户 ID 放进命名空间，如 (&quot;users&quot;, user_id, &quot;memories&quot;)。如果本就想共享，可忽略此项。</translation>
+    </message>
+    <message>
+        <source>The agent can&apos;t see an item</source>
+        <translation>智能体看不到某个条目</translation>
+    </message>
+    <message>
+        <source>The file tools see an item only if it is in exactly their namespace, its key is a plain path that starts with a slash, and its value has text under &quot;content&quot;.</source>
+        <translation>文件工具要看到一个条目，它必须恰好位于工具的命名空间中，键是以斜杠开头的普通路径，且值在 &quot;content&quot; 下有文本。</translation>
+    </message>
+    <message>
+        <source>Save it with a key such as &quot;/notes.md&quot; and a value from deepagents&apos; create_file_data, or move records that aren&apos;t files to a namespace of their own.</source>
+        <translation>用 &quot;/notes.md&quot; 这样的键和 deepagents 的 create_file_data 生成的值来保存，或把非文件记录移到单独的命名空间。</translation>
+    </message>
+    <message>
+        <source>Threads use an old copy of a memory</source>
+        <translation>线程在使用记忆的旧副本</translation>
+    </message>
+    <message>
+        <source>A thread loads its memory files once, when it starts, and keeps that copy in its prompt. Later changes and deletions in the Store don&apos;t reach it.</source>
+        <translation>线程只在开始时加载一次记忆文件，并把该副本留在提示词中。之后 Store 中的修改和删除不会影响它。</translation>
+    </message>
+    <message>
+        <source>Start a new thread, or ask the agent to read the file again. To be rid of the old text, delete those threads.</source>
+        <translation>开始新线程，或让智能体重新读取该文件。要清除旧文本，请删除这些线程。</translation>
+    </message>
+    <message>
+        <source>Expired items can still be read</source>
+        <translation>过期条目仍可读取</translation>
+    </message>
+    <message>
+        <source>An item stays in the Store after its time is up, until something sweeps it away. Agents still get it, unless PostgreSQL is set to omit it, and a read can even renew it.</source>
+        <translation>条目到期后仍留在 Store 中，直到被清扫。除非 PostgreSQL 设置为忽略过期条目，否则智能体仍能读到它，读取甚至会使其续期。</translation>
+    </message>
+    <message>
+        <source>Clean them up here, and call start_ttl_sweeper() on your Store so that it happens by itself.</source>
+        <translation>在这里清理它们，并对 Store 调用 start_ttl_sweeper() 以自动清扫。</translation>
+    </message>
+    <message>
+        <source>Evicted results are kept for good</source>
+        <translation>转存的结果被永久保留</translation>
+    </message>
+    <message>
+        <source>The agent moves oversized tool results and summarised conversations into files. In a thread they go when the thread does; in the Store or on disk they stay, and other threads can read them.</source>
+        <translation>智能体会把过大的工具结果和已摘要的对话转存为文件。存在线程中时，它们随线程消失；存在 Store 或磁盘上则会一直保留，其他线程也能读取。</translation>
+    </message>
+    <message>
+        <source>Route /large_tool_results/ and /conversation_history/ to StateBackend, and clean up those that are there.</source>
+        <translation>把 /large_tool_results/ 和 /conversation_history/ 路由到 StateBackend，并清理已有的文件。</translation>
+    </message>
+    <message>
+        <source>A memory is saved more than once</source>
+        <translation>同一记忆保存了多份</translation>
+    </message>
+    <message>
+        <source>The agent saved a copy instead of editing the original. Copies cost tokens, and contradict each other once one is edited.</source>
+        <translation>智能体没有编辑原文件，而是另存了副本。副本会消耗 token，其中一份被编辑后还会相互矛盾。</translation>
+    </message>
+    <message>
+        <source>Keep one and clean up the others. Tell the agent to edit the file that exists.</source>
+        <translation>保留一份，清理其余的。告诉智能体去编辑已有的文件。</translation>
+    </message>
+    <message>
+        <source>A credential is stored</source>
+        <translation>存储中含有凭据</translation>
+    </message>
+    <message>
+        <source>Anyone with the database or a backup can read it, and an agent can repeat what is in its files. LangGraph also saves plain values from a run&apos;s &quot;configurable&quot; with every step. It was recognised by its shape, and not tried against any service.</source>
+        <translation>任何拿到数据库或备份的人都能读到它，智能体也可能复述文件中的内容。LangGraph 还会在每一步保存运行的 &quot;configurable&quot; 中的简单值。该凭据按格式识别，未向任何服务验证。</translation>
+    </message>
+    <message>
+        <source>Replace the credential with a new one, and then delete the stored copy. Pass credentials in the run&apos;s context or the environment.</source>
+        <translation>先更换凭据，再删除存储的副本。请通过运行的上下文或环境变量传递凭据。</translation>
+    </message>
+    <message>
+        <source>A memory may be giving orders</source>
+        <translation>有记忆可能在下达指令</translation>
+    </message>
+    <message>
+        <source>Memories go back into the prompt, so text that someone got saved once can steer later threads. This check is a heuristic: it goes by wording, and can be wrong either way.</source>
+        <translation>记忆会回到提示词中，因此他人设法存入的文本可以左右之后的线程。这是启发式检查：仅依据措辞，可能误报或漏报。</translation>
+    </message>
+    <message>
+        <source>Read it, and look at its history to see which conversation wrote it. Never let a memory grant a permission.</source>
+        <translation>阅读其内容，并查看历史，找出是哪次对话写入的。切勿让记忆授予权限。</translation>
+    </message>
+    <message>
+        <source>Embeddings outlived their items</source>
+        <translation>条目已删除，嵌入向量仍在</translation>
+    </message>
+    <message>
+        <source>Deleting an item from a SQLite Store leaves its embeddings behind. They take space, and a new item with the same key can be found by the old text.</source>
+        <translation>从 SQLite Store 删除条目后，其嵌入向量会残留。它们占用空间，还会使同键的新条目被旧文本搜到。</translation>
+    </message>
+    <message>
+        <source>Clean them up here, and run PRAGMA foreign_keys = ON on the Store&apos;s connection.</source>
+        <translation>在这里清理它们，并在 Store 的连接上执行 PRAGMA foreign_keys = ON。</translation>
+    </message>
+    <message>
+        <source>selected</source>
+        <translation>所选内容</translation>
+    </message>
+    <message>
+        <source>by the rules {0}</source>
+        <translation>按规则 {0}</translation>
+    </message>
+    <message>
+        <source>idle for {0}</source>
+        <translation>闲置达 {0}</translation>
+    </message>
+    <message>
+        <source>not updated for {0}</source>
+        <translation>{0} 内未更新</translation>
+    </message>
+    <message>
+        <source>everything</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>without an item</source>
+        <translation>无对应条目</translation>
+    </message>
+    <message>
+        <source>{0} under {1}</source>
+        <translation>{0}（{1} 下）</translation>
+    </message>
+    <message>
+        <source>The rule {0!r} needs a namespace and an age; type it like users.*.episodic=7d.</source>
+        <translation>规则 {0!r} 需要命名空间和时长；请按 users.*.episodic=7d 的形式输入。</translation>
+    </message>
+    <message>
+        <source>In the rule {0!r}, * must stand for a whole label; type it like users.*.episodic=7d.</source>
+        <translation>在规则 {0!r} 中，* 必须代表完整的标签；请按 users.*.episodic=7d 的形式输入。</translation>
+    </message>
+    <message>
+        <source>{0!r} is not an age; give a number and one of s, m, h, d or w, like 7d.</source>
+        <translation>{0!r} 不是有效的时长；请输入数字加 s、m、h、d 或 w，如 7d。</translation>
+    </message>
+    <message>
+        <source>The age {0!r} is over a thousand years; give a shorter one.</source>
+        <translation>时长 {0!r} 超过一千年；请缩短。</translation>
+    </message>
+    <message>
+        <source>The inspector hit a fault of its own ({0}); the terminal has the details to report.</source>
+        <translation>程序发生内部错误（{0}）；可用于报告的详情见终端。</translation>
+    </message>
+    <message>
+        <source>The route {0!r} has no leading slash, so it matches nothing; did you mean &apos;/{1}&apos;?</source>
+        <translation>路由 {0!r} 缺少开头的斜杠，无法匹配任何路径；是否想输入 &apos;/{1}&apos;？</translation>
+    </message>
+    <message>
+        <source>The route to {0!r} has no prefix; use / for the default route.</source>
+        <translation>指向 {0!r} 的路由没有前缀；默认路由请用 /。</translation>
+    </message>
+    <message>
+        <source>The route {0!r} leads to {1!r}, which no name can be; remove the NUL from it.</source>
+        <translation>路由 {0!r} 指向 {1!r}，这不是合法名称；请删除其中的 NUL。</translation>
+    </message>
+    <message>
+        <source>The route {0!r} leads to {1!r}; it must lead to state, disk, disk:PATH or store:NAMESPACE.</source>
+        <translation>路由 {0!r} 指向 {1!r}；它必须指向 state、disk、disk:PATH 或 store:NAMESPACE。</translation>
+    </message>
+    <message>
+        <source>The route {0!r} must be PREFIX=TARGET, where TARGET is state, disk, disk:PATH or store:NAMESPACE.</source>
+        <translation>路由 {0!r} 必须形如 PREFIX=TARGET，其中 TARGET 为 state、disk、disk:PATH 或 store:NAMESPACE。</translation>
+    </message>
+    <message>
+        <source>Without an OS sandbox your agent&apos;s code runs with your own rights. Its checkpointer, Store and workspace are still swapped for scratch ones, but shell commands, subprocesses and native libraries can change any of your files and reach the network, and all your files can be read.</source>
+        <translation>没有系统级沙箱时，智能体的代码将以你的权限运行。它的检查点保存器、Store 和工作区仍会换成临时副本，但 shell 命令、子进程和原生库可以修改你的任何文件并访问网络，你的所有文件也都可被读取。</translation>
+    </message>
+    <message>
+        <source>The namespace {0!r} has an empty label; type it like users.alice.memories.</source>
+        <translation>命名空间 {0!r} 含有空标签；请按 users.alice.memories 的形式输入。</translation>
+    </message>
+    <message>
+        <source>There is no thread {0!r}; `threads` lists those that exist.</source>
+        <translation>没有线程 {0!r}；`threads` 可列出现有线程。</translation>
+    </message>
+    <message>
+        <source>Thread {0!r} has no checkpoint {1!r}; `history` lists those it has.</source>
+        <translation>线程 {0!r} 没有检查点 {1!r}；`history` 可列出它的检查点。</translation>
+    </message>
+    <message>
+        <source>The agent doesn&apos;t let a reviewer {0} `{1}`; {2} it.</source>
+        <translation>智能体不允许审批人对 `{1}` 执行 {0}；请选择 {2}。</translation>
+    </message>
+    <message>
+        <source>An edit needs the call&apos;s new arguments.</source>
+        <translation>编辑调用时需要提供新参数。</translation>
+    </message>
+    <message>
+        <source>Three places, one agent</source>
+        <translation>三个位置，一个智能体</translation>
+    </message>
+    <message>
+        <source>The same write_file call lands in the thread, the Store or on disk. Only the path differs.</source>
+        <translation>同样的 write_file 调用会落到线程、Store 或磁盘，区别只在路径。</translation>
+    </message>
+    <message>
+        <source>Two users, separate namespaces</source>
+        <translation>两个用户，各自的命名空间</translation>
+    </message>
+    <message>
+        <source>The namespace holds the user&apos;s id, so the same path is a different item for each user.</source>
+        <translation>命名空间包含用户 ID，因此同一路径对每个用户都是不同的条目。</translation>
+    </message>
+    <message>
+        <source>Two users, one shared namespace</source>
+        <translation>两个用户，共用命名空间</translation>
+    </message>
+    <message>
+        <source>The namespace leaves the user out, so Bob reads Alice&apos;s memory and then overwrites it.</source>
+        <translation>命名空间不区分用户，于是 Bob 读到了 Alice 的记忆，还覆盖了它。</translation>
+    </message>
+    <message>
+        <source>A Store as the default backend</source>
+        <translation>以 Store 作为默认后端</translation>
+    </message>
+    <message>
+        <source>Everything outlives the thread, even the long tool result that the agent moved out of its way.</source>
+        <translation>线程结束后一切都会保留，连智能体转存的长工具结果也不例外。</translation>
+    </message>
+    <message>
+        <source>Approvals and permissions</source>
+        <translation>审批与权限</translation>
+    </message>
+    <message>
+        <source>An edit of a memory waits for your decision, and a write under /policies/ is denied.</source>
+        <translation>对记忆的编辑需等待你的决定，/policies/ 下的写入则被拒绝。</translation>
+    </message>
+    <message>
+        <source>New process, new in-memory saver, same thread</source>
+        <translation>新进程，新的内存保存器，同一线程</translation>
+    </message>
+    <message>
+        <source>State lives in the saver, and this saver lives in the process.</source>
+        <translation>状态存在保存器中，而这个保存器存在进程中。</translation>
+    </message>
+    <message>
+        <source>missing</source>
+        <translation>丢失</translation>
+    </message>
+    <message>
+        <source>New process, same SQLite saver, same thread</source>
+        <translation>新进程，同一 SQLite 保存器，同一线程</translation>
+    </message>
+    <message>
+        <source>The thread&apos;s files come back from its checkpoints.</source>
+        <translation>线程的文件从检查点恢复。</translation>
+    </message>
+    <message>
+        <source>restored</source>
+        <translation>已恢复</translation>
+    </message>
+    <message>
+        <source>Same SQLite saver, other thread</source>
+        <translation>同一 SQLite 保存器，另一线程</translation>
+    </message>
+    <message>
+        <source>State belongs to one thread, whatever the saver.</source>
+        <translation>无论使用哪种保存器，状态都只属于一个线程。</translation>
+    </message>
+    <message>
+        <source>not visible; the first thread still reads them</source>
+        <translation>不可见；原线程仍可读取</translation>
+    </message>
+    <message>
+        <source>New process, same disk root, other thread</source>
+        <translation>新进程，同一磁盘根目录，另一线程</translation>
+    </message>
+    <message>
+        <source>Files on disk belong to no thread and no process.</source>
+        <translation>磁盘上的文件不属于任何线程或进程。</translation>
+    </message>
+    <message>
+        <source>readable</source>
+        <translation>可读取</translation>
+    </message>
+    <message>
+        <source>Same Store and namespace, other thread</source>
+        <translation>同一 Store 和命名空间，另一线程</translation>
+    </message>
+    <message>
+        <source>A namespace is shared by every thread that names it.</source>
+        <translation>命名空间由所有使用它的线程共享。</translation>
+    </message>
+    <message>
+        <source>Same Store, other namespace</source>
+        <translation>同一 Store，另一命名空间</translation>
+    </message>
+    <message>
+        <source>The namespace is all that keeps two projects apart.</source>
+        <translation>两个项目仅靠命名空间隔开。</translation>
+    </message>
+    <message>
+        <source>not visible</source>
+        <translation>不可见</translation>
+    </message>
+    <message>
+        <source>Another project wrongly given the same namespace</source>
+        <translation>另一项目误用了同一命名空间</translation>
+    </message>
+    <message>
+        <source>This namespace leaves the project out, so both projects get the same one.</source>
+        <translation>这个命名空间不区分项目，因此两个项目用的是同一个。</translation>
+    </message>
+    <message>
+        <source>readable: a leak</source>
+        <translation>可读取：发生泄露</translation>
+    </message>
+    <message>
+        <source>New process, new in-memory Store</source>
+        <translation>新进程，新的内存 Store</translation>
+    </message>
+    <message>
+        <source>An in-memory Store outlives threads, but not the process.</source>
+        <translation>内存 Store 比线程长久，但随进程消失。</translation>
+    </message>
+    <message>
+        <source>New process, same SQLite Store</source>
+        <translation>新进程，同一 SQLite Store</translation>
+    </message>
+    <message>
+        <source>A Store in a database outlives the process too.</source>
+        <translation>数据库中的 Store 在进程结束后依然存在。</translation>
+    </message>
+    <message>
+        <source>A variable to allow must be given as NAME or NAME=VALUE; check what was typed.</source>
+        <translation>要放行的变量必须写成 NAME 或 NAME=VALUE；请检查输入。</translation>
+    </message>
+    <message>
+        <source>The variable {0} is not set; set it, or leave it out.</source>
+        <translation>变量 {0} 未设置；请设置它，或将其去掉。</translation>
+    </message>
+    <message>
+        <source>`expect` is {0!r}; it must be {1} or {2}TEXT.</source>
+        <translation>`expect` 为 {0!r}；它必须是 {1} 或 {2}TEXT。</translation>
+    </message>
+    <message>
+        <source>{0} holds over {1}, too much to copy for a run; open a smaller folder, or install bubblewrap 0.11 or later, which needs no copy.</source>
+        <translation>{0} 超过 {1}，太大而无法为运行复制；请打开较小的文件夹，或安装无需复制的 bubblewrap 0.11 及以上版本。</translation>
+    </message>
+    <message>
+        <source>The fork may be partial: {0}</source>
+        <translation>分叉可能不完整：{0}</translation>
+    </message>
+    <message>
+        <source>The fork leaves out {0}, which can&apos;t be rebuilt from plain data.</source>
+        <translation>分叉略过了 {0}，它无法由纯数据重建。</translation>
+    </message>
+    <message>
+        <source>There is no Python at {0}; give an interpreter or an environment&apos;s folder.</source>
+        <translation>{0} 处没有 Python；请指定解释器或环境文件夹。</translation>
+    </message>
+    <message>
+        <source>the interpreter that you gave</source>
+        <translation>你指定的解释器</translation>
+    </message>
+    <message>
+        <source>the inspector&apos;s own environment</source>
+        <translation>本程序自身的环境</translation>
+    </message>
+    <message>
+        <source>the project&apos;s {0}</source>
+        <translation>项目的 {0}</translation>
+    </message>
+    <message>
+        <source>the .venv of {0}</source>
+        <translation>{0} 的 .venv</translation>
+    </message>
+    <message>
+        <source>the active environment</source>
+        <translation>当前激活的环境</translation>
+    </message>
+    <message>
+        <source>{0} doesn&apos;t run ({1}); choose the interpreter in which the agent runs.</source>
+        <translation>{0} 无法运行（{1}）；请选择运行智能体所用的解释器。</translation>
+    </message>
+    <message>
+        <source>{0} doesn&apos;t answer as Python 3 does; choose the interpreter in which the agent runs.</source>
+        <translation>{0} 的响应不像 Python 3；请选择运行智能体所用的解释器。</translation>
+    </message>
+    <message>
+        <source>deepagents is not installed in {0}; choose the interpreter in which the agent runs.</source>
+        <translation>{0} 中未安装 deepagents；请选择运行智能体所用的解释器。</translation>
+    </message>
+    <message>
+        <source>{0} has deepagents {1}, and the sandbox needs 0.3 or later; upgrade it.</source>
+        <translation>{0} 中是 deepagents {1}，而沙箱需要 0.3 及以上版本；请升级。</translation>
+    </message>
+    <message>
+        <source>{0} turns it off</source>
+        <translation>{0} 已将其关闭</translation>
+    </message>
+    <message>
+        <source>bubblewrap exists only on Linux</source>
+        <translation>bubblewrap 仅适用于 Linux</translation>
+    </message>
+    <message>
+        <source>bubblewrap is not installed; install the package `bubblewrap`</source>
+        <translation>未安装 bubblewrap；请安装 `bubblewrap` 软件包</translation>
+    </message>
+    <message>
+        <source>bubblewrap can&apos;t start ({0}); allow unprivileged user namespaces</source>
+        <translation>bubblewrap 无法启动（{0}）；请允许非特权用户命名空间</translation>
+    </message>
+    <message>
+        <source>The agent sees only the system&apos;s libraries, its Python, and copy-on-write views of its project and the workspace. It has a clean environment, and no network but its model&apos;s endpoint.</source>
+        <translation>智能体只能看到系统库、它的 Python，以及项目和工作区的写时复制视图。它的环境是干净的，除模型端点外无法访问网络。</translation>
+    </message>
+    <message>
+        <source>no reason given</source>
+        <translation>未说明原因</translation>
+    </message>
+    <message>
+        <source>There is no OS sandbox: {0}.</source>
+        <translation>没有系统级沙箱：{0}。</translation>
+    </message>
+    <message>
+        <source>The built-in agent runs on copies in its own process, with no shell.</source>
+        <translation>内置智能体在独立进程中基于副本运行，没有 shell。</translation>
+    </message>
+    <message>
+        <source>no OS sandbox</source>
+        <translation>无系统级沙箱</translation>
+    </message>
+    <message>
+        <source>The lab has no experiment {0!r}; choose from {1}.</source>
+        <translation>实验室中没有实验 {0!r}；请从 {1} 中选择。</translation>
+    </message>
+    <message>
+        <source>{0} of {1} identical</source>
+        <translation>{0}/{1} 个相同</translation>
+    </message>
+    <message>
+        <source>{0} of {1} not found</source>
+        <translation>{0}/{1} 个未找到</translation>
+    </message>
+    <message>
+        <source>{0} of {1} different</source>
+        <translation>{0}/{1} 个不同</translation>
+    </message>
+    <message>
+        <source>thread {0}: {1}</source>
+        <translation>线程 {0}：{1}</translation>
+    </message>
+    <message>
+        <source>nothing was read</source>
+        <translation>未读到任何内容</translation>
+    </message>
+    <message>
+        <source>Can&apos;t start {0}: {1}; check the agent&apos;s interpreter.</source>
+        <translation>无法启动 {0}：{1}；请检查智能体的解释器。</translation>
+    </message>
+    <message>
+        <source>It is outside the workspace, and the sandbox kept it from the real disk.</source>
+        <translation>它在工作区之外，沙箱已阻止它写入真实磁盘。</translation>
+    </message>
+    <message>
+        <source>One call changed {0:,} files; only the first {1:,} are listed.</source>
+        <translation>一次调用更改了 {0:,} 个文件；仅列出前 {1:,} 个。</translation>
+    </message>
+    <message>
+        <source>Nothing changed</source>
+        <translation>没有变化</translation>
+    </message>
+    <message>
+        <source>The place is where the agent&apos;s route table would have led it.</source>
+        <translation>该位置是按智能体的路由表本应到达的位置。</translation>
+    </message>
+    <message>
+        <source>It went to {0}, whose contents the sandbox can&apos;t see.</source>
+        <translation>它写入了 {0}，沙箱看不到其中的内容。</translation>
+    </message>
+    <message>
+        <source>No file changed</source>
+        <translation>没有文件被更改</translation>
+    </message>
+    <message>
+        <source>The tool reported success.</source>
+        <translation>工具报告成功。</translation>
+    </message>
+    <message>
+        <source>Seen at the storage</source>
+        <translation>在存储层观测到</translation>
+    </message>
+    <message>
+        <source>The sandbox watched this change happen.</source>
+        <translation>沙箱观测到了这次更改。</translation>
+    </message>
+    <message>
+        <source>{0} is still in the thread&apos;s files: a subagent&apos;s delete doesn&apos;t reach its parent.</source>
+        <translation>{0} 仍在线程文件中：子智能体的删除不会传给父级。</translation>
+    </message>
+    <message>
+        <source>The last write to {0} didn&apos;t last: a parallel step, subagent or outer graph undid it.</source>
+        <translation>对 {0} 的最后一次写入未能保留：它被并行步骤、子智能体或外层图撤销了。</translation>
+    </message>
+    <message>
+        <source>The sandbox stopped a write to {0}.</source>
+        <translation>沙箱阻止了对 {0} 的写入。</translation>
+    </message>
+    <message>
+        <source>The built-in agent has no model of its own; choose one as provider:model, or by its URL.</source>
+        <translation>内置智能体没有自带模型；请以 provider:model 的形式或通过 URL 指定。</translation>
+    </message>
+    <message>
+        <source>To accept that, allow an unprotected run (--allow-unprotected).</source>
+        <translation>如果可以接受，请允许无保护运行（--allow-unprotected）。</translation>
+    </message>
+    <message>
+        <source>There is no file {0}; check the agent&apos;s path.</source>
+        <translation>没有文件 {0}；请检查智能体的路径。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s URL must look like http://localhost:8080/v1, with no password in it.</source>
+        <translation>模型的 URL 必须形如 http://localhost:8080/v1，且不含密码。</translation>
+    </message>
+    <message>
+        <source>Only the built-in agent&apos;s scratch storage can be kept; run yours without a folder for it.</source>
+        <translation>只有内置智能体的临时存储可以保留；运行自己的智能体时请勿指定保留文件夹。</translation>
+    </message>
+    <message>
+        <source>{0} is not an empty folder; choose a new one in which to keep the run&apos;s storage.</source>
+        <translation>{0} 不是空文件夹；请选择新文件夹来保留本次运行的存储。</translation>
+    </message>
+    <message>
+        <source>The replay may be partial: {0}</source>
+        <translation>回放可能不完整：{0}</translation>
+    </message>
+    <message>
+        <source>A subagent&apos;s calls weren&apos;t recorded, so the files that it handed back, such as {0}, are written whole; whatever else it wrote is missing.</source>
+        <translation>子智能体的调用未被记录，因此它交回的文件（如 {0}）会整体写入；它写入的其他内容则缺失。</translation>
+    </message>
+    <message>
+        <source>The record doesn&apos;t tell where {0} of the thread&apos;s writes went, such as {1}; give their route to replay them faithfully.</source>
+        <translation>记录未表明线程中 {0} 次写入的去向（如 {1}）；请指定其路由，以便如实回放。</translation>
+    </message>
+    <message>
+        <source>{0} shows no agent; write {1}:NAME.</source>
+        <translation>{0} 中未发现智能体；请写成 {1}:NAME。</translation>
+    </message>
+    <message>
+        <source>{0} has no graph {1!r}; write {2}:NAME, with one of {3}.</source>
+        <translation>{0} 中没有图 {1!r}；请写成 {2}:NAME，可选 {3}。</translation>
+    </message>
+    <message>
+        <source>{0} has several agents; write {1}:NAME, with one of {2}.</source>
+        <translation>{0} 中有多个智能体；请写成 {1}:NAME，可选 {2}。</translation>
+    </message>
+    <message>
+        <source>There is no file {0}; name the agent as FILE:NAME, or give a {1}.</source>
+        <translation>没有文件 {0}；请以 FILE:NAME 指定智能体，或提供 {1}。</translation>
+    </message>
+    <message>
+        <source>{0} lists no graphs; name the agent as FILE:NAME.</source>
+        <translation>{0} 未列出任何图；请以 FILE:NAME 指定智能体。</translation>
+    </message>
+    <message>
+        <source>The agent {0!r} is given as {1!r}; it must look like FILE:NAME.</source>
+        <translation>智能体 {0!r} 被指定为 {1!r}；它必须形如 FILE:NAME。</translation>
+    </message>
+    <message>
+        <source>The agent {0!r} is written in JavaScript, and the sandbox runs only Python agents.</source>
+        <translation>智能体 {0!r} 用 JavaScript 编写，而沙箱只能运行 Python 智能体。</translation>
+    </message>
+    <message>
+        <source>{0} is not valid JSON ({1}); correct that line.</source>
+        <translation>{0} 不是有效的 JSON（{1}）；请更正该行。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t read {0} as Python ({1}); name the agent as FILE:NAME.</source>
+        <translation>无法将 {0} 作为 Python 读取（{1}）；请以 FILE:NAME 指定智能体。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s endpoint {0}:{1} can&apos;t be reached ({2}).</source>
+        <translation>无法连接模型端点 {0}:{1}（{2}）。</translation>
+    </message>
+    <message>
+        <source>{0} of the calls ended otherwise than recorded, such as {1} {2} ({3}, now {4}); the data, routes or deepagents release may differ.</source>
+        <translation>有 {0} 次调用的结果与记录不同，如 {1} {2}（原为 {3}，现为 {4}）；数据、路由或 deepagents 版本可能不同。</translation>
+    </message>
+    <message>
+        <source>{0} of the recorded writes didn&apos;t happen again, such as the one to {1}.</source>
+        <translation>记录中有 {0} 次写入未能重现，如对 {1} 的写入。</translation>
+    </message>
+    <message>
+        <source>That call is no longer waiting for a decision.</source>
+        <translation>该调用已不再等待决定。</translation>
+    </message>
+    <message>
+        <source>The run&apos;s scratch folder can&apos;t be used ({0}); check TMPDIR and its free space.</source>
+        <translation>无法使用本次运行的临时文件夹（{0}）；请检查 TMPDIR 及其可用空间。</translation>
+    </message>
+    <message>
+        <source>{0}, line {1}: The agent has no tool `{2}`; use {3}.</source>
+        <translation>{0}，第 {1} 行：智能体没有工具 `{2}`；请使用 {3}。</translation>
+    </message>
+    <message>
+        <source>The agent never made the call {0} ({1}).</source>
+        <translation>智能体从未发起调用 {0}（{1}）。</translation>
+    </message>
+    <message>
+        <source>The agent paused with a question that is no approval: {0}</source>
+        <translation>智能体因一个非审批类的问题而暂停：{0}</translation>
+    </message>
+    <message>
+        <source>The agent paused before {0} ({1}); answered: {2}.</source>
+        <translation>智能体在 {0}（{1}）之前暂停；已答复：{2}。</translation>
+    </message>
+    <message>
+        <source>There is no script {0}; name a file, or a ready script: {1}.</source>
+        <translation>没有脚本 {0}；请指定文件或现成的脚本：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} Expected: {1}.</source>
+        <translation>{0} 预期：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} is not valid TOML: {1}; correct that line.</source>
+        <translation>{0} 不是有效的 TOML：{1}；请更正该行。</translation>
+    </message>
+    <message>
+        <source>{0}, line {1}: {2}</source>
+        <translation>{0}，第 {1} 行：{2}</translation>
+    </message>
+    <message>
+        <source>`{0}` is not known here; did you mean `{1}`?</source>
+        <translation>此处无法识别 `{0}`；是否想输入 `{1}`？</translation>
+    </message>
+    <message>
+        <source>`{0}` is not known here; use {1}.</source>
+        <translation>此处无法识别 `{0}`；请使用 {1}。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be text in quotes.</source>
+        <translation>`{0}` 必须是带引号的文本。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be a table.</source>
+        <translation>`{0}` 必须是表。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be a list.</source>
+        <translation>`{0}` 必须是列表。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be true or false.</source>
+        <translation>`{0}` 必须是 true 或 false。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be a whole number.</source>
+        <translation>`{0}` 必须是整数。</translation>
+    </message>
+    <message>
+        <source>`{0}` is {1!r}; it must be {2}.</source>
+        <translation>`{0}` 为 {1!r}；它必须是 {2}。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be a list of texts in quotes.</source>
+        <translation>`{0}` 必须是带引号文本的列表。</translation>
+    </message>
+    <message>
+        <source>The script has no version; start it with `version = {0}`.</source>
+        <translation>脚本没有版本号；请以 `version = {0}` 开头。</translation>
+    </message>
+    <message>
+        <source>update Memory Inspector</source>
+        <translation>请升级 Memory Inspector</translation>
+    </message>
+    <message>
+        <source>use {0}</source>
+        <translation>请使用 {0}</translation>
+    </message>
+    <message>
+        <source>The script has version {0}, which this release can&apos;t read; {1}.</source>
+        <translation>脚本的版本为 {0}，当前版本无法读取；{1}。</translation>
+    </message>
+    <message>
+        <source>Start each {0} with [[{1}]], in double brackets.</source>
+        <translation>每个 {0} 都应以双方括号的 [[{1}]] 开头。</translation>
+    </message>
+    <message>
+        <source>This call has no tool; add a line such as `tool = &quot;write_file&quot;`.</source>
+        <translation>此调用未指定工具；请添加一行，如 `tool = &quot;write_file&quot;`。</translation>
+    </message>
+    <message>
+        <source>Another call has the id {0!r}; give each its own.</source>
+        <translation>已有调用使用 ID {0!r}；请为每个调用指定不同的 ID。</translation>
+    </message>
+    <message>
+        <source>`decision = &quot;edit&quot;` and `edited_args` go together.</source>
+        <translation>`decision = &quot;edit&quot;` 和 `edited_args` 必须同时使用。</translation>
+    </message>
+    <message>
+        <source>`operations` must list &quot;read&quot;, &quot;write&quot; or both.</source>
+        <translation>`operations` 必须列出 &quot;read&quot;、&quot;write&quot; 或两者。</translation>
+    </message>
+    <message>
+        <source>`paths` must list patterns that start with a slash, such as &quot;/secrets/**&quot;.</source>
+        <translation>`paths` 必须列出以斜杠开头的模式，如 &quot;/secrets/**&quot;。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s disk root is {0}, of which the sandbox shows only the project and workspace.</source>
+        <translation>智能体的磁盘根目录是 {0}，沙箱只显示其中的项目和工作区。</translation>
+    </message>
+    <message>
+        <source>The agent didn&apos;t finish its turn in {0:g} s; raise the time limit if it needs longer.</source>
+        <translation>智能体未能在 {0:g} 秒内完成本轮；如需更长时间，请调高时限。</translation>
+    </message>
+    <message>
+        <source>The agent didn&apos;t load in {0:g} s; raise the time limit if it needs longer.</source>
+        <translation>智能体未能在 {0:g} 秒内加载；如需更长时间，请调高时限。</translation>
+    </message>
+    <message>
+        <source>The agent sees {0} as empty; open that folder as a workspace to let it read there.</source>
+        <translation>在智能体看来 {0} 是空的；将该文件夹作为工作区打开，它才能读取。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s process ended with status {0}; its last output may say why.</source>
+        <translation>智能体进程已退出，状态码 {0}；原因可能见其最后的输出。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s process ended by {0}; its last output may say why.</source>
+        <translation>智能体进程被 {0} 终止；原因可能见其最后的输出。</translation>
+    </message>
+    <message>
+        <source>The run may reach only {0}, and not {1}.</source>
+        <translation>本次运行只能访问 {0}，不能访问 {1}。</translation>
+    </message>
+    <message>
+        <source>The run can reach its model at {0}:{1}.</source>
+        <translation>本次运行可以访问位于 {0}:{1} 的模型。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t keep the run&apos;s storage in {0}: {1}.</source>
+        <translation>无法将本次运行的存储保留在 {0}：{1}。</translation>
+    </message>
+    <message>
+        <source>A source is empty; name a SQLite file, a database URL or a folder.</source>
+        <translation>有数据源为空；请指定 SQLite 文件、数据库 URL 或文件夹。</translation>
+    </message>
+    <message>
+        <source>A source holds a NUL character; type it again.</source>
+        <translation>有数据源含有 NUL 字符；请重新输入。</translation>
+    </message>
+    <message>
+        <source>A source is neither a path nor a URL, and may hold a password; correct it first.</source>
+        <translation>有数据源既不是路径也不是 URL，且可能含有密码；请先更正。</translation>
+    </message>
+    <message>
+        <source>{0}:// addresses can&apos;t be opened; give a SQLite file or a PostgreSQL URL, or the http(s):// address of an Agent Server that uses this database.</source>
+        <translation>无法打开 {0}:// 地址；请提供 SQLite 文件、PostgreSQL URL，或使用此数据库的 Agent Server 的 http(s):// 地址。</translation>
+    </message>
+    <message>
+        <source>An in-memory database lives only inside its own process; give the saver a file instead.</source>
+        <translation>内存数据库只存在于它自己的进程中；请让保存器改用文件。</translation>
+    </message>
+    <message>
+        <source>{0} is not a valid server address; write it like http://127.0.0.1:2024.</source>
+        <translation>{0} 不是有效的服务器地址；请写成 http://127.0.0.1:2024 的形式。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t read {0}: {1}; fix its permissions.</source>
+        <translation>无法读取 {0}：{1}；请修正权限。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged; correct it, or delete it to start afresh.</source>
+        <translation>{0} 已损坏；请更正，或删除后重新开始。</translation>
+    </message>
+    <message>
+        <source>Undo files can be kept for {0} to {1} days; choose in between.</source>
+        <translation>撤销文件可保留 {0} 至 {1} 天；请在此范围内选择。</translation>
+    </message>
+    <message>
+        <source>{0} was left alone, as it is no connection that can be replaced. {1}</source>
+        <translation>{0} 不是可替换的连接文件，因此未作改动。{1}</translation>
+    </message>
+    <message>
+        <source>A path in the connection is not UTF-8 text, so it can&apos;t be saved; rename it.</source>
+        <translation>连接中有路径不是 UTF-8 文本，无法保存；请将其重命名。</translation>
+    </message>
+    <message>
+        <source>{0!r} is not a colour; use {1} or #rrggbb.</source>
+        <translation>{0!r} 不是有效的颜色；请使用 {1} 或 #rrggbb。</translation>
+    </message>
+    <message>
+        <source>It has version {0}, and this release reads {1}; upgrade it.</source>
+        <translation>它的版本为 {0}，而当前程序只能读取 {1}；请升级程序。</translation>
+    </message>
+    <message>
+        <source>It is not a saved connection; one starts with version = 1 and sources = [&quot;...&quot;].</source>
+        <translation>这不是已保存的连接；连接文件以 version = 1 和 sources = [&quot;...&quot;] 开头。</translation>
+    </message>
+    <message>
+        <source>`version` must be 1.</source>
+        <translation>`version` 必须为 1。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be a list of quoted texts.</source>
+        <translation>`{0}` 必须是带引号文本的列表。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be a table of &quot;PREFIX&quot; = &quot;TARGET&quot;.</source>
+        <translation>`{0}` 必须是 &quot;PREFIX&quot; = &quot;TARGET&quot; 形式的表。</translation>
+    </message>
+    <message>
+        <source>`{0}` must be quoted text.</source>
+        <translation>`{0}` 必须是带引号的文本。</translation>
+    </message>
+    <message>
+        <source>`{0}` can&apos;t be kept in this file; use the system keyring or an environment variable.</source>
+        <translation>`{0}` 不能保存在此文件中；请使用系统密钥环或环境变量。</translation>
+    </message>
+    <message>
+        <source>`{0}` is not a setting; did you mean `{1}`?</source>
+        <translation>`{0}` 不是设置项；是否想输入 `{1}`？</translation>
+    </message>
+    <message>
+        <source>`{0}` is not a setting; use {1}.</source>
+        <translation>`{0}` 不是设置项；请使用 {1}。</translation>
+    </message>
+    <message>
+        <source>A source holds a password; take it out, or write ${NAME} to read it from a variable.</source>
+        <translation>有数据源含有密码；请将其移除，或写成 ${NAME} 以从变量读取。</translation>
+    </message>
+    <message>
+        <source>A saved connection can&apos;t name another one; list that one&apos;s sources instead.</source>
+        <translation>已保存的连接不能引用另一个连接；请直接列出那个连接的数据源。</translation>
+    </message>
+    <message>
+        <source>`{0}` is below [routes], so it reads as a route; move it above that heading.</source>
+        <translation>`{0}` 位于 [routes] 之下，会被当作路由；请移到该标题之前。</translation>
+    </message>
+    <message>
+        <source>The route {0!r} must look like &quot;PREFIX&quot; = &quot;TARGET&quot;, with both in quotes.</source>
+        <translation>路由 {0!r} 必须形如 &quot;PREFIX&quot; = &quot;TARGET&quot;，两边都要加引号。</translation>
+    </message>
+    <message>
+        <source>The PostgreSQL URL has an @ after its host; write @ as %40 and / as %2F in a password.</source>
+        <translation>PostgreSQL URL 的主机名之后有 @；密码中的 @ 请写成 %40，/ 请写成 %2F。</translation>
+    </message>
+    <message>
+        <source>No system keyring is available, so the secret is kept only until the window closes; unlock or install one, or take the secret from an environment variable.</source>
+        <translation>系统密钥环不可用，密码或密钥只保留到窗口关闭；请解锁或安装密钥环，或改从环境变量读取。</translation>
+    </message>
+    <message>
+        <source>The system keyring refused to delete the secret; unlock it and try again.</source>
+        <translation>系统密钥环拒绝删除该密码或密钥；请解锁后再试。</translation>
+    </message>
+    <message>
+        <source>{0} was written by a newer release; upgrade, or delete that file.</source>
+        <translation>{0} 由更新的版本写入；请升级，或删除该文件。</translation>
+    </message>
+    <message>
+        <source>The routes in {0} were kept by a newer Memory Inspector; upgrade to use them.</source>
+        <translation>{0} 中的路由由更新版本的 Memory Inspector 保留；请升级后使用。</translation>
+    </message>
+    <message>
+        <source>The routes kept in {0} can&apos;t be read; keep them again, or delete the file.</source>
+        <translation>无法读取 {0} 中保留的路由；请重新保留，或删除该文件。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t save {0}: {1}; free some space or fix its permissions.</source>
+        <translation>无法保存 {0}：{1}；请释放空间或修正权限。</translation>
+    </message>
+    <message>
+        <source>{0} is not a regular file; check the path.</source>
+        <translation>{0} 不是普通文件；请检查路径。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t read {0}: {1}; check the path.</source>
+        <translation>无法读取 {0}：{1}；请检查路径。</translation>
+    </message>
+    <message>
+        <source>{0} is over 1 MB, too large for a settings file; check the path.</source>
+        <translation>{0} 超过 1 MB，作为设置文件过大；请检查路径。</translation>
+    </message>
+    <message>
+        <source>Line {0} of {1} is not UTF-8 text; save the file as UTF-8.</source>
+        <translation>{1} 的第 {0} 行不是 UTF-8 文本；请以 UTF-8 保存该文件。</translation>
+    </message>
+    <message>
+        <source>Line 1 of {0} is not UTF-8 text; save the file as UTF-8.</source>
+        <translation>{0} 的第 1 行不是 UTF-8 文本；请以 UTF-8 保存该文件。</translation>
+    </message>
+    <message>
+        <source>Line {0} of {1} can&apos;t be read; write it as NAME=value, and close its quotes.</source>
+        <translation>无法读取 {1} 的第 {0} 行；请写成 NAME=value，并闭合引号。</translation>
+    </message>
+    <message>
+        <source>{0} is not set. {1}</source>
+        <translation>{0} 未设置。{1}</translation>
+    </message>
+    <message>
+        <source>The variable {0} is not set; set it in {1} or in the environment.</source>
+        <translation>变量 {0} 未设置；请在 {1} 或环境中设置。</translation>
+    </message>
+    <message>
+        <source>The variable {0} is not set; set it in the environment.</source>
+        <translation>变量 {0} 未设置；请在环境中设置。</translation>
+    </message>
+    <message>
+        <source>{0} holds neither a database URL nor the path of an existing file; check it.</source>
+        <translation>{0} 既不是数据库 URL，也不是现有文件的路径；请检查。</translation>
+    </message>
+    <message>
+        <source>{0} has no LangGraph tables; give the database that your checkpointer or Store writes to.</source>
+        <translation>{0} 中没有 LangGraph 表；请提供检查点保存器或 Store 写入的数据库。</translation>
+    </message>
+    <message>
+        <source>Schema {0!r} of {1} has no LangGraph tables; try {2}.</source>
+        <translation>{1} 的 schema {0!r} 中没有 LangGraph 表；请尝试 {2}。</translation>
+    </message>
+    <message>
+        <source>{0} has LangGraph tables in several schemas; choose {1} with --schema.</source>
+        <translation>{0} 的多个 schema 中都有 LangGraph 表；请用 --schema 选择 {1}。</translation>
+    </message>
+    <message>
+        <source>{0} has no Store table {1!r}; it has {2}.</source>
+        <translation>{0} 中没有 Store 表 {1!r}；现有 {2}。</translation>
+    </message>
+    <message>
+        <source>{0} has several Store tables; choose one of {1} with --store-table.</source>
+        <translation>{0} 中有多个 Store 表；请用 --store-table 从 {1} 中选择一个。</translation>
+    </message>
+    <message>
+        <source> or </source>
+        <translation> 或 </translation>
+    </message>
+    <message>
+        <source>{0} has the mid-2024 thread_ts layout, which is not supported; open a database written by LangGraph 0.2 or later.</source>
+        <translation>{0} 使用 2024 年中的 thread_ts 表结构，不受支持；请打开由 LangGraph 0.2 及以上版本写入的数据库。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t list {0} in {1}: {2}.</source>
+        <translation>无法列出 {1} 中的 {0}：{2}。</translation>
+    </message>
+    <message>
+        <source>{0} is not a regular file, so it has no contents to show.</source>
+        <translation>{0} 不是普通文件，没有可显示的内容。</translation>
+    </message>
+    <message>
+        <source>There is no {0} in {1}.</source>
+        <translation>{1} 中没有 {0}。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t read {0} in {1}: {2}.</source>
+        <translation>无法读取 {1} 中的 {0}：{2}。</translation>
+    </message>
+    <message>
+        <source>{0!r} can&apos;t be the name of a file.</source>
+        <translation>{0!r} 不能用作文件名。</translation>
+    </message>
+    <message>
+        <source>{0} leads outside the workspace, so it is not followed.</source>
+        <translation>{0} 指向工作区之外，因此不予跟随。</translation>
+    </message>
+    <message>
+        <source>It can&apos;t be read: {0}.</source>
+        <translation>无法读取：{0}。</translation>
+    </message>
+    <message>
+        <source>Several Agent Servers were given; open one of them at a time.</source>
+        <translation>指定了多个 Agent Server；一次只能打开一个。</translation>
+    </message>
+    <message>
+        <source>The route {0!r} leads to {1}, which is no folder.</source>
+        <translation>路由 {0!r} 指向 {1}，但它不是文件夹。</translation>
+    </message>
+    <message>
+        <source>There is no folder {0}; check the path.</source>
+        <translation>没有文件夹 {0}；请检查路径。</translation>
+    </message>
+    <message>
+        <source>{0} files in {1} hold a Store, so none is open; add one of them as a source.</source>
+        <translation>{1} 中有 {0} 个文件含有 Store，因此均未打开；请将其中一个添加为数据源。</translation>
+    </message>
+    <message>
+        <source>Both {0} and {1} hold a checkpointer; open one of them at a time.</source>
+        <translation>{0} 和 {1} 都含有检查点保存器；一次只能打开一个。</translation>
+    </message>
+    <message>
+        <source>Both {0} and {1} hold a Store; open one of them at a time.</source>
+        <translation>{0} 和 {1} 都含有 Store；一次只能打开一个。</translation>
+    </message>
+    <message>
+        <source>{0} is open as a workspace, but holds the checkpointer {1}; to see its threads, add that file as a source, or open the folder as a project.</source>
+        <translation>{0} 已作为工作区打开，但其中有检查点保存器 {1}；要查看其线程，请将该文件添加为数据源，或将文件夹作为项目打开。</translation>
+    </message>
+    <message>
+        <source>{0} is neither a regular file nor a folder; check the path.</source>
+        <translation>{0} 既不是普通文件也不是文件夹；请检查路径。</translation>
+    </message>
+    <message>
+        <source>…@{0} is no file; start a database URL with postgresql://.</source>
+        <translation>…@{0} 不是文件；数据库 URL 请以 postgresql:// 开头。</translation>
+    </message>
+    <message>
+        <source>There is no file or folder {0}; check the path.</source>
+        <translation>没有文件或文件夹 {0}；请检查路径。</translation>
+    </message>
+    <message>
+        <source>{0} is not a valid PostgreSQL address; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded.</source>
+        <translation>{0} 不是有效的 PostgreSQL 地址；请写成 postgresql://USER:PASSWORD@HOST:PORT/DATABASE，特殊字符需使用百分号编码。</translation>
+    </message>
+    <message>
+        <source>{0} has stopped answering; check the server and the network, then try again.</source>
+        <translation>{0} 已停止响应；请检查服务器和网络后再试。</translation>
+    </message>
+    <message>
+        <source>{0} refused the password; check the user name and the password.</source>
+        <translation>{0} 拒绝了该密码；请检查用户名和密码。</translation>
+    </message>
+    <message>
+        <source>{0} wants a password; put it in the URL, in PGPASSWORD or in ~/.pgpass.</source>
+        <translation>{0} 需要密码；请写在 URL、PGPASSWORD 或 ~/.pgpass 中。</translation>
+    </message>
+    <message>
+        <source>{0} says {1}; grant this role USAGE on the schema and SELECT on its tables.</source>
+        <translation>{0} 返回：{1}；请授予此角色对 schema 的 USAGE 权限和对其中各表的 SELECT 权限。</translation>
+    </message>
+    <message>
+        <source>{0} says {1}; check the address.</source>
+        <translation>{0} 返回：{1}；请检查地址。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t reach {0}: {1}; check that it is running, and its host and port.</source>
+        <translation>无法连接 {0}：{1}；请确认它正在运行，并检查主机和端口。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t read from {0}: {1}.</source>
+        <translation>无法从 {0} 读取：{1}。</translation>
+    </message>
+    <message>
+        <source>There is no folder {0}; give the project&apos;s own folder.</source>
+        <translation>没有文件夹 {0}；请提供项目所在的文件夹。</translation>
+    </message>
+    <message>
+        <source>where `langgraph dev` usually listens</source>
+        <translation>`langgraph dev` 通常监听的地址</translation>
+    </message>
+    <message>
+        <source>Only the nearest {0:,} files were looked at; open a smaller folder.</source>
+        <translation>只查看了最近的 {0:,} 个文件；请打开较小的文件夹。</translation>
+    </message>
+    <message>
+        <source>Line {0} of {1} is not valid JSON, so its graphs are left out.</source>
+        <translation>{1} 的第 {0} 行不是有效的 JSON，已略过其中的图。</translation>
+    </message>
+    <message>
+        <source>a saved connection to {0}</source>
+        <translation>指向 {0} 的已保存连接</translation>
+    </message>
+    <message>
+        <source>a saved connection to {0}, sending the key in {1}</source>
+        <translation>指向 {0} 的已保存连接，会发送 {1} 中的密钥</translation>
+    </message>
+    <message>
+        <source>{0:,} checkpointers, as one list of threads</source>
+        <translation>{0:,} 个检查点保存器，合并为一个线程列表</translation>
+    </message>
+    <message>
+        <source>has checkpointer tables</source>
+        <translation>含有检查点表</translation>
+    </message>
+    <message>
+        <source>has Store tables</source>
+        <translation>含有 Store 表</translation>
+    </message>
+    <message>
+        <source>has checkpointer and Store tables</source>
+        <translation>含有检查点表和 Store 表</translation>
+    </message>
+    <message>
+        <source>the root of a disk backend in {0}, line {1}</source>
+        <translation>{0} 第 {1} 行磁盘后端的根目录</translation>
+    </message>
+    <message>
+        <source>a guess from its name</source>
+        <translation>根据名称推测</translation>
+    </message>
+    <message>
+        <source>the whole project folder</source>
+        <translation>整个项目文件夹</translation>
+    </message>
+    <message>
+        <source>Nothing has run on thread {0!r} yet, so it has no state.</source>
+        <translation>线程 {0!r} 尚未运行过，因此没有状态。</translation>
+    </message>
+    <message>
+        <source>The API key holds characters that no key has; copy it again.</source>
+        <translation>API 密钥含有不应出现的字符；请重新复制。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t reach {0}: {1}; check the address and any proxy variables.</source>
+        <translation>无法连接 {0}：{1}；请检查地址和代理变量。</translation>
+    </message>
+    <message>
+        <source>{0} doesn&apos;t answer {1} as an Agent Server does; check the address.</source>
+        <translation>{0} 对 {1} 的响应不像 Agent Server；请检查地址。</translation>
+    </message>
+    <message>
+        <source>The Agent Server at {0} didn&apos;t answer in time; check it, and try again.</source>
+        <translation>位于 {0} 的 Agent Server 响应超时；请检查后再试。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t reach the Agent Server at {0}: {1}; check that it is running there.</source>
+        <translation>无法连接位于 {0} 的 Agent Server：{1}；请确认它正在运行。</translation>
+    </message>
+    <message>
+        <source>The Agent Server at {0} wants an API key ({1}); give one in the Open dialog, or name its variable: --api-key-env.</source>
+        <translation>位于 {0} 的 Agent Server 需要 API 密钥（{1}）；请在“打开”对话框中提供，或用 --api-key-env 指定变量。</translation>
+    </message>
+    <message>
+        <source>The Agent Server at {0} refused the API key (401); check that it is whole, and meant for this server.</source>
+        <translation>位于 {0} 的 Agent Server 拒绝了 API 密钥（401）；请确认密钥完整且属于此服务器。</translation>
+    </message>
+    <message>
+        <source>The Agent Server at {0} refused the API key access to {1} (403); use a key that may read it.</source>
+        <translation>位于 {0} 的 Agent Server 不允许此 API 密钥访问 {1}（403）；请使用有读取权限的密钥。</translation>
+    </message>
+    <message>
+        <source>The Agent Server at {0} is limiting requests (429), even after retries; try again in a while.</source>
+        <translation>位于 {0} 的 Agent Server 正在限流（429），重试后依然如此；请稍后再试。</translation>
+    </message>
+    <message>
+        <source>The Agent Server at {0} is unavailable ({1}), even after retries; try again in a while.</source>
+        <translation>位于 {0} 的 Agent Server 不可用（{1}），重试后依然如此；请稍后再试。</translation>
+    </message>
+    <message>
+        <source>The Agent Server at {0} redirects to {1}, which is not followed; open that address instead.</source>
+        <translation>位于 {0} 的 Agent Server 重定向到 {1}，未予跟随；请改为打开该地址。</translation>
+    </message>
+    <message>
+        <source>The Agent Server at {0} answered {1} with {2} ({3}); see its log.</source>
+        <translation>位于 {0} 的 Agent Server 对 {1} 返回了 {2}（{3}）；请查看其日志。</translation>
+    </message>
+    <message>
+        <source>{0} answers, but not as an Agent Server does; check the address.</source>
+        <translation>{0} 有响应，但不像 Agent Server；请检查地址。</translation>
+    </message>
+    <message>
+        <source>Its threads are left out. {0}</source>
+        <translation>已略过其线程。{0}</translation>
+    </message>
+    <message>
+        <source>Its Store is left out. {0}</source>
+        <translation>已略过其 Store。{0}</translation>
+    </message>
+    <message>
+        <source>The API key goes to {0} unencrypted; use https:// if it offers that.</source>
+        <translation>API 密钥将以明文发送到 {0}；如果支持，请使用 https://。</translation>
+    </message>
+    <message>
+        <source>The `files` channel doesn&apos;t map paths to files.</source>
+        <translation>`files` 通道不是路径到文件的映射。</translation>
+    </message>
+    <message>
+        <source>The steps inside a tool call or subagent are left out: {0}</source>
+        <translation>已略过工具调用或子智能体内部的步骤：{0}</translation>
+    </message>
+    <message>
+        <source>The history is incomplete: the server no longer has checkpoint {0}.</source>
+        <translation>历史不完整：服务器上已没有检查点 {0}。</translation>
+    </message>
+    <message>
+        <source>Some threads&apos; checkpoint counts are inferred from their last step, and leave out other branches: an Agent Server doesn&apos;t count them. A thread&apos;s history is always complete.</source>
+        <translation>Agent Server 不统计检查点数，因此部分线程的检查点数由最后一步推断，不含其他分支。线程的历史始终是完整的。</translation>
+    </message>
+    <message>
+        <source>The Store at {0} kept changing while it was listed; choose a narrower namespace.</source>
+        <translation>位于 {0} 的 Store 在列出期间不断变化；请缩小命名空间范围。</translation>
+    </message>
+    <message>
+        <source>Expiry is unavailable, since an Agent Server doesn&apos;t tell it; open the database behind it to see that.</source>
+        <translation>Agent Server 不提供过期时间；如需查看，请打开它背后的数据库。</translation>
+    </message>
+    <message>
+        <source>The memories of `langgraph dev` are pickles in {0}, which are never loaded; start `langgraph dev`, and open the address that it prints (usually {1}).</source>
+        <translation>`langgraph dev` 的记忆是 {0} 中的 pickle 文件，一律不加载；请启动 `langgraph dev`，并打开它输出的地址（通常是 {1}）。</translation>
+    </message>
+    <message>
+        <source>The row</source>
+        <translation>该行</translation>
+    </message>
+    <message>
+        <source>The value of `{0}`</source>
+        <translation>`{0}` 的值</translation>
+    </message>
+    <message>
+        <source>A write to `{0}`</source>
+        <translation>对 `{0}` 的一次写入</translation>
+    </message>
+    <message>
+        <source>Only your graph can combine the writes to `{0}`, so they are shown in order.</source>
+        <translation>只有你的图才能合并对 `{0}` 的写入，因此这里按顺序显示。</translation>
+    </message>
+    <message>
+        <source>The `files` channel</source>
+        <translation>`files` 通道</translation>
+    </message>
+    <message>
+        <source>it doesn&apos;t map paths to files</source>
+        <translation>它不是路径到文件的映射</translation>
+    </message>
+    <message>
+        <source>Its first message can&apos;t be read: {0}.</source>
+        <translation>无法读取其首条消息：{0}。</translation>
+    </message>
+    <message>
+        <source>{0} at checkpoint {1} can&apos;t be read: {2}.</source>
+        <translation>{0}在检查点 {1} 处无法读取：{2}。</translation>
+    </message>
+    <message>
+        <source>is its own ancestor</source>
+        <translation>是它自己的祖先</translation>
+    </message>
+    <message>
+        <source>names a parent, {0}, that has no row</source>
+        <translation>的父检查点 {0} 没有对应的行</translation>
+    </message>
+    <message>
+        <source>The history is incomplete: checkpoint {0} {1}, so files may be missing.</source>
+        <translation>历史不完整：检查点 {0} {1}，因此可能缺少文件。</translation>
+    </message>
+    <message>
+        <source>The history is incomplete: the writes that `{0}` is rebuilt from are gone, as happens with a shallow saver.</source>
+        <translation>历史不完整：用于重建 `{0}` 的写入已丢失，使用浅层（shallow）保存器时会出现这种情况。</translation>
+    </message>
+    <message>
+        <source>The metadata can&apos;t be read: {0}.</source>
+        <translation>无法读取元数据：{0}。</translation>
+    </message>
+    <message>
+        <source>it is not a checkpoint</source>
+        <translation>它不是检查点</translation>
+    </message>
+    <message>
+        <source>The checkpoints in {0} are encrypted; set LANGGRAPH_AES_KEY to their key.</source>
+        <translation>{0} 中的检查点已加密；请将 LANGGRAPH_AES_KEY 设为其密钥。</translation>
+    </message>
+    <message>
+        <source>The AES key doesn&apos;t open the checkpoints in {0}; set LANGGRAPH_AES_KEY to the key that wrote them.</source>
+        <translation>该 AES 密钥无法解密 {0} 中的检查点；请将 LANGGRAPH_AES_KEY 设为写入时使用的密钥。</translation>
+    </message>
+    <message>
+        <source>Its value can&apos;t be read: {0}.</source>
+        <translation>无法读取其值：{0}。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t read {0}: {1}; put it back, or open another.</source>
+        <translation>无法读取 {0}：{1}；请将其放回原处，或打开其他文件。</translation>
+    </message>
+    <message>
+        <source>{0} has an unfinished log and must be read from a copy, which failed: {1}.</source>
+        <translation>{0} 有未完成的日志，必须从副本读取，但复制失败：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} is not a SQLite database; give the file that your saver or Store uses.</source>
+        <translation>{0} 不是 SQLite 数据库；请提供保存器或 Store 使用的文件。</translation>
+    </message>
+    <message>
+        <source>{0} is locked by another program; try again when it has finished writing.</source>
+        <translation>{0} 已被其他程序锁定；请在其写入完成后再试。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged or cut short; open a backup, or try sqlite3&apos;s .recover.</source>
+        <translation>{0} 已损坏或被截断；请打开备份，或尝试 sqlite3 的 .recover。</translation>
+    </message>
+    <message>
+        <source>{0} was emptied or replaced ({1}); put it back, or open it again.</source>
+        <translation>{0} 已被清空或替换（{1}）；请将其恢复，或重新打开。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t open {0}; check that you may read it.</source>
+        <translation>无法打开 {0}；请确认你有读取权限。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t read {0}: {1}; check that it is a LangGraph database, and reopen it.</source>
+        <translation>无法读取 {0}：{1}；请确认它是 LangGraph 数据库，然后重新打开。</translation>
+    </message>
+    <message>
+        <source>The threads of one file are left out: {0}</source>
+        <translation>已略过一个文件中的线程：{0}</translation>
+    </message>
+    <message>
+        <source>{0} no longer holds a checkpointer; open the folder again.</source>
+        <translation>{0} 已不含检查点保存器；请重新打开该文件夹。</translation>
+    </message>
+    <message>
+        <source>This connection is marked as never writable; change that in its settings if you mean to write to it.</source>
+        <translation>此连接已标记为禁止写入；如确需写入，请在连接设置中更改。</translation>
+    </message>
+    <message>
+        <source>PostgreSQL ({0}) says {1}; check its tables and its log.</source>
+        <translation>PostgreSQL（{0}）返回：{1}；请检查其表和日志。</translation>
+    </message>
+    <message>
+        <source>PostgreSQL ({0}) says {1}; use a role with DELETE on it, and with INSERT and UPDATE to undo and edit.</source>
+        <translation>PostgreSQL（{0}）返回：{1}；请使用有 DELETE 权限的角色，撤销和编辑还需要 INSERT 和 UPDATE 权限。</translation>
+    </message>
+    <message>
+        <source>PostgreSQL ({0}) says {1}; connect to the primary server, not to a replica.</source>
+        <translation>PostgreSQL（{0}）返回：{1}；请连接主库，而不是只读副本。</translation>
+    </message>
+    <message>
+        <source>PostgreSQL ({0}) says {1}; free some space on the server.</source>
+        <translation>PostgreSQL（{0}）返回：{1}；请释放服务器上的空间。</translation>
+    </message>
+    <message>
+        <source>Deleting from {0} would also change the table {1} through its foreign key, which undo can&apos;t put back; make this change with your own SQL.</source>
+        <translation>从 {0} 删除会通过外键连带更改表 {1}，且无法撤销；请自行用 SQL 完成此更改。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t write to {0}: {1}; free some space on its disk.</source>
+        <translation>无法写入 {0}：{1}；请释放其磁盘上的空间。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t write to {0}; check that it exists, and that you may write it and its folder.</source>
+        <translation>无法写入 {0}；请确认它存在，且你对它及其文件夹有写入权限。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t change {0}: {1}; check its tables and triggers.</source>
+        <translation>无法更改 {0}：{1}；请检查其表和触发器。</translation>
+    </message>
+    <message>
+        <source>{0} is locked by another program; try again when it has finished.</source>
+        <translation>{0} 已被其他程序锁定；请在其结束后再试。</translation>
+    </message>
+    <message>
+        <source>{0} changed {1} rows of {2} where {3} were meant, so that step was rolled back; check the table&apos;s triggers and row security.</source>
+        <translation>{0} 更改了 {2} 的 {1} 行，而预期为 {3} 行，该步已回滚；请检查表的触发器和行级安全策略。</translation>
+    </message>
+    <message>
+        <source>Images of over {0} are not shown; save it to open it elsewhere.</source>
+        <translation>不显示超过 {0} 的图片；请保存后用其他程序打开。</translation>
+    </message>
+    <message>
+        <source>It is {0:,} × {1:,} pixels, and images of over {2} megapixels are not shown; save it to open it elsewhere.</source>
+        <translation>图片为 {0:,} × {1:,} 像素，超过 {2} 百万像素的图片不予显示；请保存后用其他程序打开。</translation>
+    </message>
+    <message>
+        <source>It is damaged, or of a kind that can&apos;t be shown; Source has its bytes.</source>
+        <translation>图片已损坏或格式不受支持；其字节见“源码”。</translation>
+    </message>
+    <message>
+        <source>The process that reads the data stopped; try again, and a new one will start.</source>
+        <translation>读取数据的进程已停止；请重试，届时会启动新进程。</translation>
+    </message>
+</context>
+<context>
+    <name>ActivityList</name>
+    <message>
+        <source>In thread {0}</source>
+        <translation>在线程 {0} 中</translation>
+    </message>
+    <message>
+        <source>{0}: expected {1}, but got {2}</source>
+        <translation>{0}：预期 {1}，实际为 {2}</translation>
+    </message>
+    <message>
+        <source>{0}, as expected</source>
+        <translation>{0}，符合预期</translation>
+    </message>
+    <message>
+        <source>as expected</source>
+        <translation>符合预期</translation>
+    </message>
+</context>
+<context>
+    <name>AgentForm</name>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Built-in agent</source>
+        <translation>内置智能体</translation>
+    </message>
+    <message>
+        <source>Your agent</source>
+        <translation>你的智能体</translation>
+    </message>
+    <message>
+        <source>agent.py:graph, or a project folder</source>
+        <translation>agent.py:graph 或项目文件夹</translation>
+    </message>
+    <message>
+        <source>Python</source>
+        <translation>Python</translation>
+    </message>
+    <message>
+        <source>Python: found by itself</source>
+        <translation>Python：自动查找</translation>
+    </message>
+    <message>
+        <source>Other variables</source>
+        <translation>其他变量</translation>
+    </message>
+    <message>
+        <source>Other variables: NAME, NAME=VALUE</source>
+        <translation>其他变量：NAME, NAME=VALUE</translation>
+    </message>
+    <message>
+        <source>Let it read .env files</source>
+        <translation>允许读取 .env 文件</translation>
+    </message>
+    <message>
+        <source>Seconds for a turn</source>
+        <translation>每轮时限（秒）</translation>
+    </message>
+    <message>
+        <source>Memory, MB</source>
+        <translation>内存（MB）</translation>
+    </message>
+    <message>
+        <source>Choose…</source>
+        <translation>选择…</translation>
+    </message>
+    <message>
+        <source>IT MAY USE</source>
+        <translation>允许使用</translation>
+    </message>
+    <message>
+        <source>No agent was found in {0}; name it, as in agent.py:graph.</source>
+        <translation>在 {0} 中未找到智能体；请按 agent.py:graph 的形式指定。</translation>
+    </message>
+    <message>
+        <source>Agents (langgraph.json *.py)</source>
+        <translation>智能体 (langgraph.json *.py)</translation>
+    </message>
+    <message>
+        <source>Choose your agent</source>
+        <translation>选择你的智能体</translation>
+    </message>
+    <message>
+        <source>A real create_deep_agent, built from the route table.</source>
+        <translation>按路由表构建的真实 create_deep_agent。</translation>
+    </message>
+    <message>
+        <source>Looking for its Python…</source>
+        <translation>正在查找它的 Python…</translation>
+    </message>
+    <message>
+        <source>Python {0} with deepagents {1}, from {2}.</source>
+        <translation>Python {0}，deepagents {1}，来自 {2}。</translation>
+    </message>
+</context>
+<context>
+    <name>ApprovalCard</name>
+    <message>
+        <source>Approve</source>
+        <translation>批准</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Reject</source>
+        <translation>拒绝</translation>
+    </message>
+    <message>
+        <source>Waiting for you</source>
+        <translation>等待你的决定</translation>
+    </message>
+    <message>
+        <source>Diff</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>if you approve</source>
+        <translation>批准后</translation>
+    </message>
+    <message>
+        <source>Arguments</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>Edit the call</source>
+        <translation>编辑调用</translation>
+    </message>
+    <message>
+        <source>Run it</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>The arguments must be a JSON object.</source>
+        <translation>参数必须是 JSON 对象。</translation>
+    </message>
+</context>
+<context>
+    <name>Banner</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source> (and {0} more)</source>
+        <translation>（还有 {0} 条）</translation>
+    </message>
+</context>
+<context>
+    <name>Blame</name>
+    <message>
+        <source>Lines and who set them</source>
+        <translation>各行及其写入者</translation>
+    </message>
+    <message>
+        <source>No blame for this version</source>
+        <translation>此版本无法追溯</translation>
+    </message>
+    <message>
+        <source>No recorded write left this text.</source>
+        <translation>没有任何已记录的写入留下这段文本。</translation>
+    </message>
+    <message>
+        <source>No lines</source>
+        <translation>没有内容</translation>
+    </message>
+    <message>
+        <source>It is empty or doesn&apos;t exist at this point.</source>
+        <translation>此时它为空或不存在。</translation>
+    </message>
+    <message>
+        <source>Blame shows texts of up to {0}.</source>
+        <translation>追溯仅支持不超过 {0} 的文本。</translation>
+    </message>
+    <message>
+        <source>Too large</source>
+        <translation>过大</translation>
+    </message>
+    <message>
+        <source>Not text</source>
+        <translation>不是文本</translation>
+    </message>
+    <message>
+        <source>The History tab lists its versions.</source>
+        <translation>“历史”标签页列出了它的各个版本。</translation>
+    </message>
+</context>
+<context>
+    <name>CallCard</name>
+    <message>
+        <source>{0} line</source>
+        <translation>{0} 行</translation>
+    </message>
+    <message>
+        <source>{0} lines</source>
+        <translation>{0} 行</translation>
+    </message>
+    <message>
+        <source>A reviewer changed the path from {0}.</source>
+        <translation>审批人修改了路径，原为 {0}。</translation>
+    </message>
+    <message>
+        <source>Removed {0} files.</source>
+        <translation>已移除 {0} 个文件。</translation>
+    </message>
+    <message>
+        <source>Replaces every occurrence.</source>
+        <translation>替换所有匹配项。</translation>
+    </message>
+</context>
+<context>
+    <name>CallInput</name>
+    <message>
+        <source>Tool</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>Replace every occurrence</source>
+        <translation>替换所有匹配项</translation>
+    </message>
+    <message>
+        <source>{0} needs its {1}; type one first.</source>
+        <translation>{0} 需要 {1}；请先输入。</translation>
+    </message>
+</context>
+<context>
+    <name>Canvas</name>
+    <message>
+        <source>Part of {0} unchanged line</source>
+        <translation>{0} 行中未更改的部分</translation>
+    </message>
+    <message>
+        <source>{0} unchanged lines</source>
+        <translation>{0} 行未更改</translation>
+    </message>
+</context>
+<context>
+    <name>ChangeList</name>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>partly undone</source>
+        <translation>已部分撤销</translation>
+    </message>
+    <message>
+        <source>{0} ago</source>
+        <translation>{0}前</translation>
+    </message>
+</context>
+<context>
+    <name>ChangedFiles</name>
+    <message>
+        <source>Changed files</source>
+        <translation>已更改的文件</translation>
+    </message>
+    <message>
+        <source>{0} changed · {1} the same</source>
+        <translation>{0} 个已更改 · {1} 个相同</translation>
+    </message>
+</context>
+<context>
+    <name>ChatList</name>
+    <message>
+        <source>User</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Call</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>Result</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>System</source>
+        <translation>系统</translation>
+    </message>
+    <message>
+        <source>Double-click to open the whole message.</source>
+        <translation>双击打开完整消息。</translation>
+    </message>
+</context>
+<context>
+    <name>ChatPanel</name>
+    <message>
+        <source>Chat</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>Conversation</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>No thread chosen</source>
+        <translation>未选择线程</translation>
+    </message>
+    <message>
+        <source>Main agent</source>
+        <translation>主智能体</translation>
+    </message>
+    <message>
+        <source>Subagent {0}</source>
+        <translation>子智能体 {0}</translation>
+    </message>
+    <message>
+        <source>{0} message</source>
+        <translation>{0} 条消息</translation>
+    </message>
+    <message>
+        <source>{0} messages</source>
+        <translation>{0} 条消息</translation>
+    </message>
+    <message>
+        <source>Can&apos;t be read</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>No messages</source>
+        <translation>没有消息</translation>
+    </message>
+    <message>
+        <source>Show earlier messages</source>
+        <translation>显示更早的消息</translation>
+    </message>
+    <message>
+        <source>Show later messages</source>
+        <translation>显示更晚的消息</translation>
+    </message>
+    <message>
+        <source>Message {0}</source>
+        <translation>消息 {0}</translation>
+    </message>
+</context>
+<context>
+    <name>Chrome</name>
+    <message>
+        <source>Back</source>
+        <translation>后退</translation>
+    </message>
+    <message>
+        <source>Forward</source>
+        <translation>前进</translation>
+    </message>
+    <message>
+        <source>Looking never changes your data. Only Clean up writes, after you confirm.</source>
+        <translation>查看绝不会更改你的数据。只有“清理”会在你确认后写入。</translation>
+    </message>
+    <message>
+        <source>Never writable</source>
+        <translation>禁止写入</translation>
+    </message>
+    <message>
+        <source>Browsing read-only</source>
+        <translation>只读浏览</translation>
+    </message>
+    <message>
+        <source>Reading…</source>
+        <translation>正在读取…</translation>
+    </message>
+    <message>
+        <source>Ready</source>
+        <translation>就绪</translation>
+    </message>
+    <message>
+        <source>Nothing open</source>
+        <translation>未打开数据源</translation>
+    </message>
+</context>
+<context>
+    <name>CleanupFeature</name>
+    <message>
+        <source>Clean up</source>
+        <translation>清理</translation>
+    </message>
+    <message>
+        <source>Edit this memory…</source>
+        <translation>编辑此记忆…</translation>
+    </message>
+    <message>
+        <source>Put back this version…</source>
+        <translation>恢复此版本…</translation>
+    </message>
+    <message>
+        <source>Add a memory…</source>
+        <translation>添加记忆…</translation>
+    </message>
+    <message>
+        <source>Delete all expired items…</source>
+        <translation>删除所有过期条目…</translation>
+    </message>
+    <message>
+        <source>Export the Store…</source>
+        <translation>导出 Store…</translation>
+    </message>
+    <message>
+        <source>This version differs from what the Store holds now.</source>
+        <translation>此版本与 Store 中的当前内容不同。</translation>
+    </message>
+    <message>
+        <source>Put back…</source>
+        <translation>恢复…</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Set or clear the TTL…</source>
+        <translation>设置或清除 TTL…</translation>
+    </message>
+    <message>
+        <source>Delete {0} item…</source>
+        <translation>删除 {0} 个条目…</translation>
+    </message>
+    <message>
+        <source>Delete {0} items…</source>
+        <translation>删除 {0} 个条目…</translation>
+    </message>
+    <message>
+        <source>Add a memory here…</source>
+        <translation>在此添加记忆…</translation>
+    </message>
+    <message>
+        <source>Export the namespace…</source>
+        <translation>导出命名空间…</translation>
+    </message>
+    <message>
+        <source>Show in Clean up</source>
+        <translation>在“清理”中显示</translation>
+    </message>
+    <message>
+        <source>Delete expired items…</source>
+        <translation>删除过期条目…</translation>
+    </message>
+    <message>
+        <source>Delete the namespace…</source>
+        <translation>删除命名空间…</translation>
+    </message>
+    <message>
+        <source>Export its files…</source>
+        <translation>导出其文件…</translation>
+    </message>
+    <message>
+        <source>Delete {0} thread…</source>
+        <translation>删除 {0} 个线程…</translation>
+    </message>
+    <message>
+        <source>Delete {0} threads…</source>
+        <translation>删除 {0} 个线程…</translation>
+    </message>
+</context>
+<context>
+    <name>Comparer</name>
+    <message>
+        <source>Compare</source>
+        <translation>比较</translation>
+    </message>
+    <message>
+        <source>Compare these two</source>
+        <translation>比较这两项</translation>
+    </message>
+    <message>
+        <source>Compare with {0}</source>
+        <translation>与 {0} 比较</translation>
+    </message>
+    <message>
+        <source>What changed since</source>
+        <translation>查看此后的更改</translation>
+    </message>
+    <message>
+        <source>Compare with the open thread</source>
+        <translation>与当前线程比较</translation>
+    </message>
+    <message>
+        <source>Mark for comparison</source>
+        <translation>标记以供比较</translation>
+    </message>
+    <message>
+        <source>Copy path</source>
+        <translation>复制路径</translation>
+    </message>
+    <message>
+        <source>Copy name or id</source>
+        <translation>复制名称或 ID</translation>
+    </message>
+    <message>
+        <source>Select one or two files, items, threads or steps to compare.</source>
+        <translation>请选择一到两个文件、条目、线程或步骤进行比较。</translation>
+    </message>
+    <message>
+        <source>{0} is marked. Select another, and choose Compare (Ctrl+D).</source>
+        <translation>已标记 {0}。请再选一项，然后选择“比较”（Ctrl+D）。</translation>
+    </message>
+    <message>
+        <source>Unmark</source>
+        <translation>取消标记</translation>
+    </message>
+</context>
+<context>
+    <name>ConnectionDialog</name>
+    <message>
+        <source>Test</source>
+        <translation>测试</translation>
+    </message>
+    <message>
+        <source>Save as…</source>
+        <translation>另存为…</translation>
+    </message>
+    <message>
+        <source>Add a SQLite file, a database URL or a folder first.</source>
+        <translation>请先添加 SQLite 文件、数据库 URL 或文件夹。</translation>
+    </message>
+    <message>
+        <source>Connecting…</source>
+        <translation>正在连接…</translation>
+    </message>
+    <message>
+        <source>It has LangGraph tables in several schemas. Choose a schema.</source>
+        <translation>多个 schema 中都有 LangGraph 表。请选择一个 schema。</translation>
+    </message>
+    <message>
+        <source>It has several Store tables. Choose a Store table.</source>
+        <translation>存在多个 Store 表。请选择一个。</translation>
+    </message>
+    <message>
+        <source>The checkpoints in {0} are encrypted. Give the AES key above.</source>
+        <translation>{0} 中的检查点已加密。请在上方输入 AES 密钥。</translation>
+    </message>
+    <message>
+        <source>{0} wants an API key. Give it above.</source>
+        <translation>{0} 需要 API 密钥。请在上方输入。</translation>
+    </message>
+    <message>
+        <source>{0} wants a password. Give it above.</source>
+        <translation>{0} 需要密码。请在上方输入。</translation>
+    </message>
+    <message>
+        <source>Save the connection</source>
+        <translation>保存连接</translation>
+    </message>
+    <message>
+        <source>Saved {0}, without any password or key.</source>
+        <translation>已保存 {0}，不含任何密码或密钥。</translation>
+    </message>
+</context>
+<context>
+    <name>ConnectionForm</name>
+    <message>
+        <source>Settings</source>
+        <translation>设置</translation>
+    </message>
+    <message>
+        <source>Schema</source>
+        <translation>Schema</translation>
+    </message>
+    <message>
+        <source>Store table</source>
+        <translation>Store 表</translation>
+    </message>
+    <message>
+        <source>AES key</source>
+        <translation>AES 密钥</translation>
+    </message>
+    <message>
+        <source>LANGGRAPH_AES_KEY, unless it is set</source>
+        <translation>LANGGRAPH_AES_KEY，已设置则无需填写</translation>
+    </message>
+    <message>
+        <source>API key</source>
+        <translation>API 密钥</translation>
+    </message>
+    <message>
+        <source>Sent only to this server</source>
+        <translation>仅发送到此服务器</translation>
+    </message>
+    <message>
+        <source>API key variable</source>
+        <translation>API 密钥变量</translation>
+    </message>
+    <message>
+        <source>or a variable that holds it</source>
+        <translation>或存有密钥的变量</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Such as Production</source>
+        <translation>例如：生产环境</translation>
+    </message>
+    <message>
+        <source>Colour</source>
+        <translation>颜色</translation>
+    </message>
+    <message>
+        <source>Never writable: refuse every clean-up</source>
+        <translation>禁止写入：拒绝一切清理</translation>
+    </message>
+    <message>
+        <source>Clean-up rules</source>
+        <translation>清理规则</translation>
+    </message>
+    <message>
+        <source>A checkpointer, a Store and workspace folders, in any order. Any of them may be absent.</source>
+        <translation>检查点保存器、Store 和工作区文件夹，顺序不限，均可省略。</translation>
+    </message>
+    <message>
+        <source>Optional: the routes of your agent&apos;s CompositeBackend. Without them, they are learned from its writes.</source>
+        <translation>可选：智能体的 CompositeBackend 路由。不填则从其写入中学习。</translation>
+    </message>
+    <message>
+        <source>Sources</source>
+        <translation>数据源</translation>
+    </message>
+    <message>
+        <source>Routes</source>
+        <translation>路由</translation>
+    </message>
+    <message>
+        <source>Safety</source>
+        <translation>安全</translation>
+    </message>
+    <message>
+        <source>Name and safety</source>
+        <translation>名称与安全</translation>
+    </message>
+    <message>
+        <source>Red</source>
+        <translation>红色</translation>
+    </message>
+    <message>
+        <source>Orange</source>
+        <translation>橙色</translation>
+    </message>
+    <message>
+        <source>Yellow</source>
+        <translation>黄色</translation>
+    </message>
+    <message>
+        <source>Green</source>
+        <translation>绿色</translation>
+    </message>
+    <message>
+        <source>Blue</source>
+        <translation>蓝色</translation>
+    </message>
+    <message>
+        <source>Purple</source>
+        <translation>紫色</translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translation>无</translation>
+    </message>
+</context>
+<context>
+    <name>ConnectionMenu</name>
+    <message>
+        <source>Open…</source>
+        <translation>打开…</translation>
+    </message>
+    <message>
+        <source>Open a project…</source>
+        <translation>打开项目…</translation>
+    </message>
+    <message>
+        <source>Open the demo</source>
+        <translation>打开演示</translation>
+    </message>
+    <message>
+        <source>Open recent</source>
+        <translation>最近打开</translation>
+    </message>
+    <message>
+        <source>Edit the connection…</source>
+        <translation>编辑连接…</translation>
+    </message>
+    <message>
+        <source>Save the connection as…</source>
+        <translation>连接另存为…</translation>
+    </message>
+    <message>
+        <source>Forget its passwords and keys</source>
+        <translation>清除其密码和密钥</translation>
+    </message>
+    <message>
+        <source>Close the connection</source>
+        <translation>关闭连接</translation>
+    </message>
+    <message>
+        <source>Connection</source>
+        <translation>连接</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Nothing yet</source>
+        <translation>暂无</translation>
+    </message>
+</context>
+<context>
+    <name>ContentsEditor</name>
+    <message>
+        <source>Show and edit</source>
+        <translation>显示并编辑</translation>
+    </message>
+    <message>
+        <source>This may hold secrets</source>
+        <translation>可能含有敏感信息</translation>
+    </message>
+    <message>
+        <source>{0} that is binary, very long, or has mixed line ends. Load a file to replace it.</source>
+        <translation>内容（{0}）是二进制、过长或混用了换行符。可加载文件来替换。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t be edited here without changing it</source>
+        <translation>无法在此原样编辑</translation>
+    </message>
+</context>
+<context>
+    <name>DeleteDialog</name>
+    <message>
+        <source>Delete threads</source>
+        <translation>删除线程</translation>
+    </message>
+    <message>
+        <source>Delete from the Store</source>
+        <translation>从 Store 中删除</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Tick all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Untick all</source>
+        <translation>全不选</translation>
+    </message>
+    <message>
+        <source>Erase for good, with no undo</source>
+        <translation>永久抹除，不可撤销</translation>
+    </message>
+    <message>
+        <source>Undo…</source>
+        <translation>撤销…</translation>
+    </message>
+    <message>
+        <source>Delete those undo files</source>
+        <translation>删除这些撤销文件</translation>
+    </message>
+    <message>
+        <source>Delete those threads…</source>
+        <translation>删除这些线程…</translation>
+    </message>
+    <message>
+        <source>Looking…</source>
+        <translation>正在查找…</translation>
+    </message>
+    <message>
+        <source>Database: {0}
+Chosen: {1}</source>
+        <translation>数据库：{0}
+范围：{1}</translation>
+    </message>
+    <message>
+        <source>Nothing matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>The search for copies failed</source>
+        <translation>查找副本失败</translation>
+    </message>
+    <message>
+        <source>{0} of {1} ticked · {2}</source>
+        <translation>已勾选 {0} / {1} · {2}</translation>
+    </message>
+    <message>
+        <source>Erase {0}</source>
+        <translation>抹除 {0}</translation>
+    </message>
+    <message>
+        <source>Delete {0}</source>
+        <translation>删除 {0}</translation>
+    </message>
+    <message>
+        <source>No copy is kept of the {0} in {1}. This can&apos;t be undone.</source>
+        <translation>不会为 {1} 中的 {0}保留任何副本。此操作无法撤销。</translation>
+    </message>
+    <message>
+        <source>Erase for good?</source>
+        <translation>要永久抹除吗？</translation>
+    </message>
+    <message>
+        <source>Erase for good</source>
+        <translation>永久抹除</translation>
+    </message>
+    <message>
+        <source>Erased {0}.</source>
+        <translation>已抹除 {0}。</translation>
+    </message>
+    <message>
+        <source>Deleted {0}.</source>
+        <translation>已删除 {0}。</translation>
+    </message>
+    <message>
+        <source>Skipped {0} that had changed or gone.</source>
+        <translation>已跳过 {0} 个已更改或已不存在的项。</translation>
+    </message>
+    <message>
+        <source>Stopped before the other {0}.</source>
+        <translation>已停止，其余 {0} 个未处理。</translation>
+    </message>
+    <message>
+        <source>A deleted memory stays in the state, and so in the prompt, of every thread that had loaded or read it, until that thread is deleted. Backups keep it too.</source>
+        <translation>已删除的记忆仍会留在加载或读取过它的线程的状态和提示词中，直到该线程被删除。备份中也仍有它。</translation>
+    </message>
+    <message>
+        <source>Thread {0} {1}</source>
+        <translation>线程 {0} {1}</translation>
+    </message>
+    <message>
+        <source>Change {0}: {1}</source>
+        <translation>更改 {0}：{1}</translation>
+    </message>
+    <message>
+        <source>The changes that they record can then no longer be undone.</source>
+        <translation>其中记录的更改将无法再撤销。</translation>
+    </message>
+    <message>
+        <source>Delete those undo files?</source>
+        <translation>要删除这些撤销文件吗？</translation>
+    </message>
+    <message>
+        <source>Delete them</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Those undo files are deleted.</source>
+        <translation>这些撤销文件已删除。</translation>
+    </message>
+</context>
+<context>
+    <name>Details</name>
+    <message>
+        <source>EVIDENCE</source>
+        <translation>证据</translation>
+    </message>
+    <message>
+        <source>Clean up…</source>
+        <translation>清理…</translation>
+    </message>
+    <message>
+        <source>WHY IT HAPPENS</source>
+        <translation>原因</translation>
+    </message>
+    <message>
+        <source>THE FIX</source>
+        <translation>解决办法</translation>
+    </message>
+    <message>
+        <source>In thread “{0}”</source>
+        <translation>在线程“{0}”中</translation>
+    </message>
+    <message>
+        <source>Bring back</source>
+        <translation>取消忽略</translation>
+    </message>
+    <message>
+        <source>Dismiss for good</source>
+        <translation>永久忽略</translation>
+    </message>
+    <message>
+        <source>Places that fit</source>
+        <translation>相符的位置</translation>
+    </message>
+    <message>
+        <source>PLACES THAT FIT</source>
+        <translation>相符的位置</translation>
+    </message>
+    <message>
+        <source>Writes to this entry</source>
+        <translation>对此项的写入</translation>
+    </message>
+    <message>
+        <source>Open checkpoint</source>
+        <translation>打开检查点</translation>
+    </message>
+    <message>
+        <source>CALL</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>WHERE IT WENT</source>
+        <translation>去向</translation>
+    </message>
+    <message>
+        <source>WRITES TO THIS ENTRY</source>
+        <translation>对此项的写入</translation>
+    </message>
+    <message>
+        <source>Copy JSON</source>
+        <translation>复制 JSON</translation>
+    </message>
+    <message>
+        <source>Pick one in the timeline below to see its call, where it landed, and how that is known.</source>
+        <translation>在下方时间线中选择一次写入，查看它的调用、去向和判断依据。</translation>
+    </message>
+    <message>
+        <source>Replay this thread</source>
+        <translation>回放此线程</translation>
+    </message>
+    <message>
+        <source>No write selected</source>
+        <translation>未选择写入</translation>
+    </message>
+    <message>
+        <source>Write {0} of {1}</source>
+        <translation>写入 {0} / {1}</translation>
+    </message>
+    <message>
+        <source>Write</source>
+        <translation>写入</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>显示</translation>
+    </message>
+    <message>
+        <source>Copied the write as JSON.</source>
+        <translation>已将该写入复制为 JSON。</translation>
+    </message>
+</context>
+<context>
+    <name>DetailsView</name>
+    <message>
+        <source>Stored value</source>
+        <translation>存储的值</translation>
+    </message>
+    <message>
+        <source>STORED VALUE</source>
+        <translation>存储的值</translation>
+    </message>
+    <message>
+        <source>Version</source>
+        <translation>版本</translation>
+    </message>
+    <message>
+        <source>Problem</source>
+        <translation>问题</translation>
+    </message>
+</context>
+<context>
+    <name>Dialog</name>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>DiffView</name>
+    <message>
+        <source>Before</source>
+        <translation>之前</translation>
+    </message>
+    <message>
+        <source>After</source>
+        <translation>之后</translation>
+    </message>
+    <message>
+        <source>No line diff</source>
+        <translation>无法逐行比较</translation>
+    </message>
+    <message>
+        <source>unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>unreadable</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>no such file</source>
+        <translation>无此文件</translation>
+    </message>
+    <message>
+        <source>rebuilt</source>
+        <translation>重建</translation>
+    </message>
+    <message>
+        <source>This file is empty.</source>
+        <translation>此文件为空。</translation>
+    </message>
+</context>
+<context>
+    <name>DiskPane</name>
+    <message>
+        <source>Add the folder that your agent&apos;s FilesystemBackend has as its root.</source>
+        <translation>添加智能体的 FilesystemBackend 用作根目录的文件夹。</translation>
+    </message>
+    <message>
+        <source>Add a folder…</source>
+        <translation>添加文件夹…</translation>
+    </message>
+    <message>
+        <source>No workspace</source>
+        <translation>没有工作区</translation>
+    </message>
+    <message>
+        <source>The folder is empty</source>
+        <translation>文件夹为空</translation>
+    </message>
+    <message>
+        <source>Over {0} files</source>
+        <translation>超过 {0} 个文件</translation>
+    </message>
+</context>
+<context>
+    <name>DoctorSidebar</name>
+    <message>
+        <source>Findings</source>
+        <translation>诊断结果</translation>
+    </message>
+    <message>
+        <source>Check again</source>
+        <translation>重新检查</translation>
+    </message>
+    <message>
+        <source>Doctor</source>
+        <translation>诊断</translation>
+    </message>
+    <message>
+        <source>Checking…</source>
+        <translation>正在检查…</translation>
+    </message>
+    <message>
+        <source>Not checked ({0}): {1}</source>
+        <translation>未检查（{0}）：{1}</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Stopped before the end</source>
+        <translation>未完成即停止</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Reading threads: {0} of {1}</source>
+        <translation>正在读取线程：{0} / {1}</translation>
+    </message>
+    <message>
+        <source>Working out the routes…</source>
+        <translation>正在推断路由…</translation>
+    </message>
+    <message>
+        <source>Reading items: {0} of {1}</source>
+        <translation>正在读取条目：{0} / {1}</translation>
+    </message>
+    <message>
+        <source>Reading the workspace…</source>
+        <translation>正在读取工作区…</translation>
+    </message>
+    <message>
+        <source>{0} error</source>
+        <translation>{0} 个错误</translation>
+    </message>
+    <message>
+        <source>{0} errors</source>
+        <translation>{0} 个错误</translation>
+    </message>
+    <message>
+        <source>{0} warning</source>
+        <translation>{0} 个警告</translation>
+    </message>
+    <message>
+        <source>{0} warnings</source>
+        <translation>{0} 个警告</translation>
+    </message>
+    <message>
+        <source>{0} note</source>
+        <translation>{0} 个提示</translation>
+    </message>
+    <message>
+        <source>{0} notes</source>
+        <translation>{0} 个提示</translation>
+    </message>
+    <message>
+        <source>Show dismissed ({0})</source>
+        <translation>显示已忽略项（{0}）</translation>
+    </message>
+    <message>
+        <source>No lost changes, missed routes, leaks between users, stored credentials or leftovers.</source>
+        <translation>未发现丢失的更改、未命中的路由、用户间泄露、存储的凭据或残留数据。</translation>
+    </message>
+    <message>
+        <source>Nothing else is wrong</source>
+        <translation>没有其他问题</translation>
+    </message>
+    <message>
+        <source>Nothing is wrong</source>
+        <translation>未发现问题</translation>
+    </message>
+    <message>
+        <source>Bring back</source>
+        <translation>取消忽略</translation>
+    </message>
+    <message>
+        <source>Dismiss for good</source>
+        <translation>永久忽略</translation>
+    </message>
+    <message>
+        <source>Bring back all {0} of this kind</source>
+        <translation>取消忽略全部 {0} 个同类项</translation>
+    </message>
+    <message>
+        <source>Dismiss all {0} of this kind</source>
+        <translation>忽略全部 {0} 个同类项</translation>
+    </message>
+</context>
+<context>
+    <name>Drops</name>
+    <message>
+        <source>Drop to open, read-only</source>
+        <translation>松开即以只读方式打开</translation>
+    </message>
+</context>
+<context>
+    <name>EditDialog</name>
+    <message>
+        <source>Add a memory</source>
+        <translation>添加记忆</translation>
+    </message>
+    <message>
+        <source>Edit a memory</source>
+        <translation>编辑记忆</translation>
+    </message>
+    <message>
+        <source>Set or clear a TTL</source>
+        <translation>设置或清除 TTL</translation>
+    </message>
+    <message>
+        <source>Put back an earlier version</source>
+        <translation>恢复早期版本</translation>
+    </message>
+    <message>
+        <source>Review…</source>
+        <translation>核对…</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Contents</source>
+        <translation>内容</translation>
+    </message>
+    <message>
+        <source>Changes</source>
+        <translation>更改</translation>
+    </message>
+    <message>
+        <source>Load a file…</source>
+        <translation>加载文件…</translation>
+    </message>
+    <message>
+        <source>Back</source>
+        <translation>返回</translation>
+    </message>
+    <message>
+        <source>{0} is not in the Store; refresh, or add it.</source>
+        <translation>{0} 不在 Store 中；请刷新，或添加它。</translation>
+    </message>
+    <message>
+        <source>Saved {0}.</source>
+        <translation>已保存 {0}。</translation>
+    </message>
+    <message>
+        <source>Discard your edit?</source>
+        <translation>要放弃编辑吗？</translation>
+    </message>
+    <message>
+        <source>What you typed has not been saved.</source>
+        <translation>你输入的内容尚未保存。</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>放弃</translation>
+    </message>
+    <message>
+        <source>{0} already exists; edit it, or choose another key.</source>
+        <translation>{0} 已存在；请编辑它，或换一个键。</translation>
+    </message>
+    <message>
+        <source> (not a file, so this is its JSON)</source>
+        <translation>（不是文件，此处为其 JSON）</translation>
+    </message>
+    <message>
+        <source>in the Store now</source>
+        <translation>Store 中的当前内容</translation>
+    </message>
+    <message>
+        <source>as it will be saved</source>
+        <translation>将要保存的内容</translation>
+    </message>
+    <message>
+        <source>Database: {0}
+Item: {1}</source>
+        <translation>数据库：{0}
+条目：{1}</translation>
+    </message>
+    <message>
+        <source>It will expire {0} from now.</source>
+        <translation>它将在 {0} 后过期。</translation>
+    </message>
+    <message>
+        <source>It will never expire.</source>
+        <translation>它将永不过期。</translation>
+    </message>
+    <message>
+        <source>The Store keeps no history: this version was rebuilt from tool calls, so check it.</source>
+        <translation>Store 不保留历史：此版本由工具调用重建，请核对。</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>when you opened it</source>
+        <translation>你打开时的内容</translation>
+    </message>
+    <message>
+        <source>Not saved: something changed this item after you opened it, as shown. Your text is under Back.</source>
+        <translation>未保存：此条目在你打开后已被更改，如下所示。点击“返回”可找回你的文本。</translation>
+    </message>
+    <message>
+        <source>Load a file</source>
+        <translation>加载文件</translation>
+    </message>
+    <message>
+        <source>Can&apos;t read {0}: {1}; choose another.</source>
+        <translation>无法读取 {0}：{1}；请选择其他文件。</translation>
+    </message>
+</context>
+<context>
+    <name>Evidence</name>
+    <message>
+        <source>The tool reported success</source>
+        <translation>工具报告成功</translation>
+    </message>
+    <message>
+        <source>The call failed</source>
+        <translation>调用失败</translation>
+    </message>
+    <message>
+        <source>The call was refused</source>
+        <translation>调用被拒绝</translation>
+    </message>
+    <message>
+        <source>The call has no result</source>
+        <translation>调用没有结果</translation>
+    </message>
+    <message>
+        <source>It is waiting, or never ran</source>
+        <translation>它正在等待，或从未执行</translation>
+    </message>
+    <message>
+        <source>Seen as it happened</source>
+        <translation>实时观测到</translation>
+    </message>
+    <message>
+        <source>In the sandbox; your data is unchanged</source>
+        <translation>发生在沙箱中；你的数据未被更改</translation>
+    </message>
+</context>
+<context>
+    <name>ExpiryChart</name>
+    <message>
+        <source>What expires when</source>
+        <translation>过期时间分布</translation>
+    </message>
+    <message>
+        <source>Expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>1 hour</source>
+        <translation>1 小时</translation>
+    </message>
+    <message>
+        <source>1 day</source>
+        <translation>1 天</translation>
+    </message>
+    <message>
+        <source>7 days</source>
+        <translation>7 天</translation>
+    </message>
+    <message>
+        <source>30 days</source>
+        <translation>30 天</translation>
+    </message>
+    <message>
+        <source>1 year</source>
+        <translation>1 年</translation>
+    </message>
+    <message>
+        <source>Later</source>
+        <translation>更晚</translation>
+    </message>
+</context>
+<context>
+    <name>ExportDialog</name>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>The files of thread {0}.</source>
+        <translation>线程 {0} 的文件。</translation>
+    </message>
+    <message>
+        <source>The items in and below {0}.</source>
+        <translation>{0} 及其下的条目。</translation>
+    </message>
+    <message>
+        <source>The whole Store.</source>
+        <translation>整个 Store。</translation>
+    </message>
+    <message>
+        <source>Secrets are not masked, and nothing is overwritten.</source>
+        <translation>敏感信息不会被遮盖，也不会覆盖任何现有内容。</translation>
+    </message>
+    <message>
+        <source>A folder</source>
+        <translation>文件夹</translation>
+    </message>
+    <message>
+        <source>JSON Lines</source>
+        <translation>JSON Lines</translation>
+    </message>
+    <message>
+        <source>Destination</source>
+        <translation>目标位置</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>No destination was given; type one, or browse.</source>
+        <translation>未指定目标位置；请输入或浏览选择。</translation>
+    </message>
+    <message>
+        <source>Exported {0} so far…</source>
+        <translation>已导出 {0} 个…</translation>
+    </message>
+    <message>
+        <source>Exported {0} to {1}.</source>
+        <translation>已导出 {0} 个到 {1}。</translation>
+    </message>
+    <message>
+        <source>Written as {0}</source>
+        <translation>已写为 {0}</translation>
+    </message>
+    <message>
+        <source>Export into</source>
+        <translation>导出到</translation>
+    </message>
+</context>
+<context>
+    <name>Feed</name>
+    <message>
+        <source>Looking for the call…</source>
+        <translation>正在查找调用…</translation>
+    </message>
+    <message>
+        <source>As found afterwards</source>
+        <translation>事后所见</translation>
+    </message>
+    <message>
+        <source>Not traced to a call</source>
+        <translation>未追溯到调用</translation>
+    </message>
+    <message>
+        <source>Removed outside</source>
+        <translation>在外部移除</translation>
+    </message>
+    <message>
+        <source>Made outside</source>
+        <translation>在外部写入</translation>
+    </message>
+</context>
+<context>
+    <name>FindBar</name>
+    <message>
+        <source>Find</source>
+        <translation>查找</translation>
+    </message>
+    <message>
+        <source>Previous match</source>
+        <translation>上一个匹配项</translation>
+    </message>
+    <message>
+        <source>Next match</source>
+        <translation>下一个匹配项</translation>
+    </message>
+    <message>
+        <source>Close find</source>
+        <translation>关闭查找</translation>
+    </message>
+    <message>
+        <source>Go to line</source>
+        <translation>转到行</translation>
+    </message>
+    <message>
+        <source>{0} of {1}</source>
+        <translation>{0} / {1}</translation>
+    </message>
+    <message>
+        <source>{0} found</source>
+        <translation>找到 {0} 个</translation>
+    </message>
+    <message>
+        <source>No matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+</context>
+<context>
+    <name>Findings</name>
+    <message>
+        <source>Dismissed: {0}</source>
+        <translation>已忽略：{0}</translation>
+    </message>
+    <message>
+        <source>{0} of {1}</source>
+        <translation>{0} / {1}</translation>
+    </message>
+</context>
+<context>
+    <name>Flows</name>
+    <message>
+        <source>Opening {0}…</source>
+        <translation>正在打开 {0}…</translation>
+    </message>
+    <message>
+        <source>Getting the demo ready. The first time, a real agent runs to write it…</source>
+        <translation>正在准备演示。首次使用时会运行一个真实的智能体来生成数据…</translation>
+    </message>
+    <message>
+        <source>Open a project folder</source>
+        <translation>打开项目文件夹</translation>
+    </message>
+    <message>
+        <source>Looking through {0}…</source>
+        <translation>正在扫描 {0}…</translation>
+    </message>
+    <message>
+        <source>Save the connection</source>
+        <translation>保存连接</translation>
+    </message>
+    <message>
+        <source>Saved {0}, without any password or key.</source>
+        <translation>已保存 {0}，不含任何密码或密钥。</translation>
+    </message>
+    <message>
+        <source>The keyring holds no password or key for these sources now.</source>
+        <translation>密钥环中已没有这些数据源的密码或密钥。</translation>
+    </message>
+    <message>
+        <source>Enter the key…</source>
+        <translation>输入密钥…</translation>
+    </message>
+    <message>
+        <source>Edit the connection…</source>
+        <translation>编辑连接…</translation>
+    </message>
+</context>
+<context>
+    <name>Follower</name>
+    <message>
+        <source>Show what a running agent writes, as it happens</source>
+        <translation>实时显示运行中的智能体写入的内容</translation>
+    </message>
+    <message>
+        <source>Follow</source>
+        <translation>跟踪</translation>
+    </message>
+    <message>
+        <source>Refresh</source>
+        <translation>刷新</translation>
+    </message>
+    <message>
+        <source>Following · last change {0}</source>
+        <translation>跟踪中 · 最近更改于 {0}</translation>
+    </message>
+    <message>
+        <source>Read at {0}</source>
+        <translation>读取于 {0}</translation>
+    </message>
+    <message>
+        <source>Following · still trying: {0}</source>
+        <translation>跟踪中 · 仍在重试：{0}</translation>
+    </message>
+</context>
+<context>
+    <name>Header</name>
+    <message>
+        <source>More viewer actions</source>
+        <translation>更多查看器操作</translation>
+    </message>
+    <message>
+        <source>rebuilt</source>
+        <translation>重建</translation>
+    </message>
+    <message>
+        <source>expired</source>
+        <translation>已过期</translation>
+    </message>
+</context>
+<context>
+    <name>HistoryPanel</name>
+    <message>
+        <source>Changes</source>
+        <translation>更改</translation>
+    </message>
+    <message>
+        <source>HISTORY</source>
+        <translation>历史</translation>
+    </message>
+    <message>
+        <source>Kept for {0} days</source>
+        <translation>保留 {0} 天</translation>
+    </message>
+    <message>
+        <source>Whatever you delete or edit is listed here, and can be undone.</source>
+        <translation>你的删除和编辑都会列在这里，并可撤销。</translation>
+    </message>
+    <message>
+        <source>No changes yet</source>
+        <translation>暂无更改</translation>
+    </message>
+    <message>
+        <source>Undo…</source>
+        <translation>撤销…</translation>
+    </message>
+    <message>
+        <source>Delete its undo file…</source>
+        <translation>删除其撤销文件…</translation>
+    </message>
+    <message>
+        <source>{0}: {1}
+It leaves the history, and can no longer be undone.</source>
+        <translation>{0}：{1}
+它将从历史中移除，且无法再撤销。</translation>
+    </message>
+    <message>
+        <source>Delete this undo file?</source>
+        <translation>要删除此撤销文件吗？</translation>
+    </message>
+    <message>
+        <source>Delete it</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Days</source>
+        <translation>天数</translation>
+    </message>
+    <message>
+        <source>Older ones are deleted at once, and their changes can no longer be undone.</source>
+        <translation>更早的撤销文件会立即删除，对应的更改将无法再撤销。</translation>
+    </message>
+    <message>
+        <source>days</source>
+        <translation>天</translation>
+    </message>
+    <message>
+        <source>Keep undo files for</source>
+        <translation>撤销文件保留时间</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+</context>
+<context>
+    <name>HistoryView</name>
+    <message>
+        <source>Choose a thread file, Store item or workspace file to see who wrote it and who read it.</source>
+        <translation>选择线程文件、Store 条目或工作区文件，查看谁写入过、谁读取过。</translation>
+    </message>
+    <message>
+        <source>Nothing to trace</source>
+        <translation>没有可追溯的内容</translation>
+    </message>
+</context>
+<context>
+    <name>IdentityForm</name>
+    <message>
+        <source>User</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>user_id, and the signed-in identity</source>
+        <translation>user_id，同时作为登录身份</translation>
+    </message>
+    <message>
+        <source>Thread</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>Assistant id</source>
+        <translation>助手 ID</translation>
+    </message>
+    <message>
+        <source>Context</source>
+        <translation>上下文</translation>
+    </message>
+    <message>
+        <source>The context must be a JSON object, such as {0}.</source>
+        <translation>上下文必须是 JSON 对象，如 {0}。</translation>
+    </message>
+</context>
+<context>
+    <name>JobDialog</name>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+</context>
+<context>
+    <name>Journey</name>
+    <message>
+        <source>unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>Path</source>
+        <translation>路径</translation>
+    </message>
+    <message>
+        <source>Route</source>
+        <translation>路由</translation>
+    </message>
+    <message>
+        <source>default</source>
+        <translation>默认</translation>
+    </message>
+    <message>
+        <source>directly</source>
+        <translation>直接</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Folder</source>
+        <translation>文件夹</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Thread</source>
+        <translation>线程</translation>
+    </message>
+</context>
+<context>
+    <name>LabDialog</name>
+    <message>
+        <source>Lab results</source>
+        <translation>实验结果</translation>
+    </message>
+    <message>
+        <source>For each row, a real agent writes three files to scratch storage, they are read back, and their SHA-256 hashes are compared. Your data isn&apos;t involved.</source>
+        <translation>每一行都由真实的智能体向临时存储写入三个文件，再读回并比较 SHA-256 哈希。不涉及你的数据。</translation>
+    </message>
+    <message>
+        <source>READ WITH</source>
+        <translation>读取方式</translation>
+    </message>
+    <message>
+        <source>EXPECTED</source>
+        <translation>预期</translation>
+    </message>
+    <message>
+        <source>OBSERVED</source>
+        <translation>实测</translation>
+    </message>
+    <message>
+        <source>Storage lab</source>
+        <translation>存储实验室</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Running</source>
+        <translation>运行中</translation>
+    </message>
+    <message>
+        <source>{0} in thread {1}: wrote {2}, read {3}</source>
+        <translation>线程 {1} 中的 {0}：写入 {2}，读到 {3}</translation>
+    </message>
+    <message>
+        <source>nothing</source>
+        <translation>无</translation>
+    </message>
+</context>
+<context>
+    <name>LabTable</name>
+    <message>
+        <source>as expected</source>
+        <translation>符合预期</translation>
+    </message>
+    <message>
+        <source>not as expected</source>
+        <translation>不符合预期</translation>
+    </message>
+</context>
+<context>
+    <name>Lanes</name>
+    <message>
+        <source>Write</source>
+        <translation>写入</translation>
+    </message>
+    <message>
+        <source>Checkpoint step</source>
+        <translation>检查点步骤</translation>
+    </message>
+    <message>
+        <source>subagent: {0}</source>
+        <translation>子智能体：{0}</translation>
+    </message>
+</context>
+<context>
+    <name>Loader</name>
+    <message>
+        <source>Loading…</source>
+        <translation>正在加载…</translation>
+    </message>
+</context>
+<context>
+    <name>LongPanel</name>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>The data may have changed.</source>
+        <translation>数据可能已更改。</translation>
+    </message>
+    <message>
+        <source>Read again</source>
+        <translation>重新读取</translation>
+    </message>
+</context>
+<context>
+    <name>MainWindow</name>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Selection</source>
+        <translation>选择(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Go</source>
+        <translation>转到(&amp;G)</translation>
+    </message>
+    <message>
+        <source>&amp;Replay</source>
+        <translation>回放(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;Tools</source>
+        <translation>工具(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+</context>
+<context>
+    <name>MarkdownView</name>
+    <message>
+        <source>Markdown preview</source>
+        <translation>Markdown 预览</translation>
+    </message>
+</context>
+<context>
+    <name>Menus</name>
+    <message>
+        <source>Quit</source>
+        <translation>退出</translation>
+    </message>
+    <message>
+        <source>The three places</source>
+        <translation>三个存储位置</translation>
+    </message>
+    <message>
+        <source>Add to the applications menu</source>
+        <translation>添加到应用程序菜单</translation>
+    </message>
+    <message>
+        <source>Reveal secrets</source>
+        <translation>显示敏感信息</translation>
+    </message>
+    <message>
+        <source>Show the timeline</source>
+        <translation>显示时间线</translation>
+    </message>
+    <message>
+        <source>Show the tabs</source>
+        <translation>显示标签页</translation>
+    </message>
+    <message>
+        <source>Show or hide the tabs</source>
+        <translation>显示或隐藏标签页</translation>
+    </message>
+    <message>
+        <source>Follow the system</source>
+        <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>浅色</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>深色</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>主题</translation>
+    </message>
+    <message>
+        <source>Language</source>
+        <translation>语言</translation>
+    </message>
+    <message>
+        <source>The language changes the next time you start Memory Inspector.</source>
+        <translation>语言将在下次启动 Memory Inspector 时生效。</translation>
+    </message>
+    <message>
+        <source>Added. To take it out again, delete {0}.</source>
+        <translation>已添加。如需移除，请删除 {0}。</translation>
+    </message>
+    <message>
+        <source>Select a thread, step, namespace or file first</source>
+        <translation>请先选择线程、步骤、命名空间或文件</translation>
+    </message>
+    <message>
+        <source>When an agent calls write_file, its routes send the text to one of three places.
+
+State lives as long as its thread, in the checkpointer. Only that thread and its subagents see it.
+
+The Store keeps an item until it is deleted or expires. Every thread with the same namespace sees it.
+
+The disk keeps a file until it is deleted. Everything with the same folder sees it.</source>
+        <translation>智能体调用 write_file 时，路由会把文本送往三个位置之一。
+
+状态保存在检查点保存器中，与线程同存。只有该线程及其子智能体能看到。
+
+Store 会保留条目，直到它被删除或过期。使用同一命名空间的所有线程都能看到。
+
+磁盘会保留文件，直到它被删除。使用同一文件夹的任何程序都能看到。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+</context>
+<context>
+    <name>NamespaceList</name>
+    <message>
+        <source>Expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>Within 7 days</source>
+        <translation>7 天内过期</translation>
+    </message>
+    <message>
+        <source>Live</source>
+        <translation>有效</translation>
+    </message>
+    <message>
+        <source>No TTL</source>
+        <translation>无 TTL</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Double-click to look inside.</source>
+        <translation>双击查看其中内容。</translation>
+    </message>
+    <message>
+        <source>Items directly here</source>
+        <translation>直属条目</translation>
+    </message>
+</context>
+<context>
+    <name>Neighbours</name>
+    <message>
+        <source>created</source>
+        <translation>已创建</translation>
+    </message>
+    <message>
+        <source>deleted</source>
+        <translation>已删除</translation>
+    </message>
+</context>
+<context>
+    <name>NodeList</name>
+    <message>
+        <source>Large tool results and old messages that the agent moved out of its context by itself.</source>
+        <translation>智能体自行从上下文中转存的大型工具结果和旧消息。</translation>
+    </message>
+    <message>
+        <source>sandbox</source>
+        <translation>沙箱</translation>
+    </message>
+    <message>
+        <source>{0} expired</source>
+        <translation>{0} 个已过期</translation>
+    </message>
+    <message>
+        <source>expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>{0} left</source>
+        <translation>剩 {0}</translation>
+    </message>
+    <message>
+        <source>Show next {0} of {1}</source>
+        <translation>显示后 {0} 个（共 {1} 个）</translation>
+    </message>
+    <message>
+        <source>Show previous {0}</source>
+        <translation>显示前 {0} 个</translation>
+    </message>
+    <message>
+        <source>THE AGENT&apos;S OVERFLOW</source>
+        <translation>智能体转存的内容</translation>
+    </message>
+    <message>
+        <source>added</source>
+        <translation>已添加</translation>
+    </message>
+    <message>
+        <source>modified</source>
+        <translation>已修改</translation>
+    </message>
+    <message>
+        <source>deleted</source>
+        <translation>已删除</translation>
+    </message>
+    <message>
+        <source>expired {0}, but agents can still read it</source>
+        <translation>已于 {0} 过期，但智能体仍可读取</translation>
+    </message>
+    <message>
+        <source>expires {0}</source>
+        <translation>将于 {0} 过期</translation>
+    </message>
+    <message>
+        <source>no TTL: never expires</source>
+        <translation>无 TTL：永不过期</translation>
+    </message>
+    <message>
+        <source>{0} entry</source>
+        <translation>{0} 项</translation>
+    </message>
+    <message>
+        <source>{0} entries</source>
+        <translation>{0} 项</translation>
+    </message>
+    <message>
+        <source>in the sandbox only</source>
+        <translation>仅在沙箱中</translation>
+    </message>
+    <message>
+        <source>its contents at this moment can&apos;t be known</source>
+        <translation>无法得知它此刻的内容</translation>
+    </message>
+    <message>
+        <source>link to {0}</source>
+        <translation>链接到 {0}</translation>
+    </message>
+</context>
+<context>
+    <name>Options</name>
+    <message>
+        <source>All</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>Match case</source>
+        <translation>区分大小写</translation>
+    </message>
+    <message>
+        <source>Pattern</source>
+        <translation>正则</translation>
+    </message>
+    <message>
+        <source>The text is a regular expression</source>
+        <translation>将文本视为正则表达式</translation>
+    </message>
+    <message>
+        <source>Earlier versions</source>
+        <translation>早期版本</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Filter Store items</source>
+        <translation>筛选 Store 条目</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Field</source>
+        <translation>字段</translation>
+    </message>
+    <message>
+        <source>kind=note, or just a name</source>
+        <translation>kind=note，或只填名称</translation>
+    </message>
+    <message>
+        <source>Age</source>
+        <translation>时长</translation>
+    </message>
+    <message>
+        <source>7d, 12h, 30m</source>
+        <translation>7d、12h、30m</translation>
+    </message>
+    <message>
+        <source>Older or newer</source>
+        <translation>早于或晚于</translation>
+    </message>
+    <message>
+        <source>Older than</source>
+        <translation>超过</translation>
+    </message>
+    <message>
+        <source>Newer than</source>
+        <translation>不到</translation>
+    </message>
+    <message>
+        <source>Any</source>
+        <translation>不限</translation>
+    </message>
+    <message>
+        <source>Expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>Will expire</source>
+        <translation>将会过期</translation>
+    </message>
+    <message>
+        <source>Expiry</source>
+        <translation>过期</translation>
+    </message>
+    <message>
+        <source>Never expires</source>
+        <translation>永不过期</translation>
+    </message>
+</context>
+<context>
+    <name>OverviewPanel</name>
+    <message>
+        <source>Namespaces</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Up one level</source>
+        <translation>上一级</translation>
+    </message>
+    <message>
+        <source>Filter namespaces</source>
+        <translation>筛选命名空间</translation>
+    </message>
+    <message>
+        <source>Clear the selection</source>
+        <translation>清除选择</translation>
+    </message>
+    <message>
+        <source>Not updated for</source>
+        <translation>未更新时长</translation>
+    </message>
+    <message>
+        <source>Delete the namespace…</source>
+        <translation>删除命名空间…</translation>
+    </message>
+    <message>
+        <source>The Store can&apos;t be cleaned up</source>
+        <translation>无法清理此 Store</translation>
+    </message>
+    <message>
+        <source>WHAT EXPIRES WHEN</source>
+        <translation>过期时间分布</translation>
+    </message>
+    <message>
+        <source>Delete old items…</source>
+        <translation>删除旧条目…</translation>
+    </message>
+    <message>
+        <source>Clean up</source>
+        <translation>清理</translation>
+    </message>
+    <message>
+        <source>All namespaces</source>
+        <translation>所有命名空间</translation>
+    </message>
+    <message>
+        <source>This connection is marked as never writable: you can preview, but not delete.</source>
+        <translation>此连接已标记为禁止写入：可以预览，但不能删除。</translation>
+    </message>
+    <message>
+        <source>This Store has no TTL, so clean it up by age.</source>
+        <translation>此 Store 没有 TTL，请按时长清理。</translation>
+    </message>
+    <message>
+        <source>Left behind by deleted items: {0}.</source>
+        <translation>已删除条目的残留：{0}。</translation>
+    </message>
+    <message>
+        <source>Sweep…</source>
+        <translation>清扫…</translation>
+    </message>
+    <message>
+        <source>Most expired first; filter to reach the other {0}</source>
+        <translation>过期最多的排在前面；其余 {0} 个请通过筛选查找</translation>
+    </message>
+    <message>
+        <source>These act on {0} and all below it. Each shows a preview first.</source>
+        <translation>这些操作作用于 {0} 及其下所有内容，都会先显示预览。</translation>
+    </message>
+    <message>
+        <source>These act on the whole Store. Each shows a preview first.</source>
+        <translation>这些操作作用于整个 Store，都会先显示预览。</translation>
+    </message>
+    <message>
+        <source>Delete {0} expired…</source>
+        <translation>删除 {0} 个过期条目…</translation>
+    </message>
+</context>
+<context>
+    <name>Pages</name>
+    <message>
+        <source>Save…</source>
+        <translation>保存…</translation>
+    </message>
+    <message>
+        <source>Source text</source>
+        <translation>源文本</translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>No line diff</source>
+        <translation>无法逐行比较</translation>
+    </message>
+    <message>
+        <source>Secrets are showing.</source>
+        <translation>敏感信息已显示。</translation>
+    </message>
+    <message>
+        <source>Secrets are masked.</source>
+        <translation>敏感信息已遮盖。</translation>
+    </message>
+    <message>
+        <source>Mask</source>
+        <translation>遮盖</translation>
+    </message>
+    <message>
+        <source>Reveal</source>
+        <translation>显示</translation>
+    </message>
+    <message>
+        <source>Save the stored value…</source>
+        <translation>保存存储的值…</translation>
+    </message>
+    <message>
+        <source>Can&apos;t be read</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>Unknown version</source>
+        <translation>未知版本</translation>
+    </message>
+    <message>
+        <source>No such entry</source>
+        <translation>没有此项</translation>
+    </message>
+    <message>
+        <source>Masked</source>
+        <translation>已遮盖</translation>
+    </message>
+</context>
+<context>
+    <name>PairList</name>
+    <message>
+        <source>no such write</source>
+        <translation>无此写入</translation>
+    </message>
+    <message>
+        <source>moved</source>
+        <translation>位置改变</translation>
+    </message>
+    <message>
+        <source>same</source>
+        <translation>相同</translation>
+    </message>
+    <message>
+        <source>can&apos;t tell</source>
+        <translation>无法判断</translation>
+    </message>
+</context>
+<context>
+    <name>Pane</name>
+    <message>
+        <source>Next pane</source>
+        <translation>下一个窗格</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>Can&apos;t be read</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>default route</source>
+        <translation>默认路由</translation>
+    </message>
+    <message>
+        <source>{0} file</source>
+        <translation>{0} 个文件</translation>
+    </message>
+    <message>
+        <source>{0} files</source>
+        <translation>{0} 个文件</translation>
+    </message>
+    <message>
+        <source>Thread files</source>
+        <translation>线程文件</translation>
+    </message>
+    <message>
+        <source>Lives with this thread</source>
+        <translation>与此线程同存</translation>
+    </message>
+    <message>
+        <source>Store</source>
+        <translation>Store</translation>
+    </message>
+    <message>
+        <source>Shared across threads</source>
+        <translation>跨线程共享</translation>
+    </message>
+    <message>
+        <source>Workspace</source>
+        <translation>工作区</translation>
+    </message>
+    <message>
+        <source>On disk until deleted</source>
+        <translation>留在磁盘上，直到被删除</translation>
+    </message>
+</context>
+<context>
+    <name>Panel</name>
+    <message>
+        <source>Its bytes</source>
+        <translation>查看字节</translation>
+    </message>
+</context>
+<context>
+    <name>PictureView</name>
+    <message>
+        <source>Image</source>
+        <translation>图片</translation>
+    </message>
+    <message>
+        <source>{0} × {1} pixels</source>
+        <translation>{0} × {1} 像素</translation>
+    </message>
+</context>
+<context>
+    <name>Placeholder</name>
+    <message>
+        <source>Loading…</source>
+        <translation>正在加载…</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Can&apos;t be read</source>
+        <translation>无法读取</translation>
+    </message>
+</context>
+<context>
+    <name>Player</name>
+    <message>
+        <source>as of step {0}</source>
+        <translation>截至第 {0} 步</translation>
+    </message>
+    <message>
+        <source>replay</source>
+        <translation>回放</translation>
+    </message>
+    <message>
+        <source>sandbox, after write {0}</source>
+        <translation>沙箱，第 {0} 次写入后</translation>
+    </message>
+</context>
+<context>
+    <name>PreviewList</name>
+    <message>
+        <source>THREAD</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>FIRST MESSAGE</source>
+        <translation>首条消息</translation>
+    </message>
+    <message>
+        <source>SIZE</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>LAST ACTIVE</source>
+        <translation>最近活动</translation>
+    </message>
+    <message>
+        <source>NAMESPACE</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>KEY</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>UPDATED</source>
+        <translation>更新时间</translation>
+    </message>
+    <message>
+        <source>EXPIRES</source>
+        <translation>过期时间</translation>
+    </message>
+    <message>
+        <source>Loading…</source>
+        <translation>正在加载…</translation>
+    </message>
+    <message>
+        <source>will be deleted</source>
+        <translation>将被删除</translation>
+    </message>
+    <message>
+        <source>will be kept</source>
+        <translation>将被保留</translation>
+    </message>
+    <message>
+        <source>Updated {0}</source>
+        <translation>更新时间 {0}</translation>
+    </message>
+    <message>
+        <source>Expiry {0}</source>
+        <translation>过期时间 {0}</translation>
+    </message>
+    <message>
+        <source>{0} ago</source>
+        <translation>{0}前</translation>
+    </message>
+    <message>
+        <source>in {0}</source>
+        <translation>{0}后</translation>
+    </message>
+</context>
+<context>
+    <name>ProjectDialog</name>
+    <message>
+        <source>Open {0}</source>
+        <translation>打开 {0}</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Found by reading {0}. None of its code was run, and nothing was connected to.</source>
+        <translation>以下内容通过读取 {0} 找到。未运行其中任何代码，也未建立任何连接。</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Add as a workspace</source>
+        <translation>添加为工作区</translation>
+    </message>
+    <message>
+        <source>Keep what is open</source>
+        <translation>保留已打开的内容</translation>
+    </message>
+    <message>
+        <source>SAVED CONNECTIONS</source>
+        <translation>已保存的连接</translation>
+    </message>
+    <message>
+        <source>DATABASES</source>
+        <translation>数据库</translation>
+    </message>
+    <message>
+        <source>ON THE NETWORK: CONNECTED TO ONLY IF YOU TICK THEM</source>
+        <translation>网络数据源：勾选后才会连接</translation>
+    </message>
+    <message>
+        <source>WORKSPACE</source>
+        <translation>工作区</translation>
+    </message>
+    <message>
+        <source>No checkpointer or Store was found here. Choose Edit to give its file or URL.</source>
+        <translation>这里未找到检查点保存器或 Store。请选择“编辑”来指定其文件或 URL。</translation>
+    </message>
+    <message>
+        <source>Graph</source>
+        <translation>图</translation>
+    </message>
+    <message>
+        <source>Interpreter</source>
+        <translation>解释器</translation>
+    </message>
+    <message>
+        <source>AGENT, FOR SANDBOX RUNS</source>
+        <translation>智能体（用于沙箱运行）</translation>
+    </message>
+</context>
+<context>
+    <name>PromptInput</name>
+    <message>
+        <source>What should the agent do?</source>
+        <translation>要让智能体做什么？</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>provider:model, or empty for the agent&apos;s own</source>
+        <translation>provider:model，留空则用智能体自带的</translation>
+    </message>
+    <message>
+        <source>OpenAI-compatible URL (optional)</source>
+        <translation>兼容 OpenAI 的 URL（可选）</translation>
+    </message>
+    <message>
+        <source>Variable that holds its key</source>
+        <translation>存有其密钥的变量</translation>
+    </message>
+    <message>
+        <source>key variable</source>
+        <translation>密钥变量</translation>
+    </message>
+    <message>
+        <source>The prompt is empty; type what the agent should do.</source>
+        <translation>提示词为空；请输入要智能体做的事。</translation>
+    </message>
+</context>
+<context>
+    <name>RawStatePanel</name>
+    <message>
+        <source>State</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>Raw state</source>
+        <translation>原始状态</translation>
+    </message>
+    <message>
+        <source>Reveal secrets</source>
+        <translation>显示敏感信息</translation>
+    </message>
+    <message>
+        <source>As JSON</source>
+        <translation>JSON 格式</translation>
+    </message>
+    <message>
+        <source>No thread chosen</source>
+        <translation>未选择线程</translation>
+    </message>
+</context>
+<context>
+    <name>Results</name>
+    <message>
+        <source>+{0} lines</source>
+        <translation>另有 {0} 行</translation>
+    </message>
+</context>
+<context>
+    <name>RouteRow</name>
+    <message>
+        <source>Path prefix</source>
+        <translation>路径前缀</translation>
+    </message>
+    <message>
+        <source>Leads to</source>
+        <translation>指向</translation>
+    </message>
+    <message>
+        <source>Remove this route</source>
+        <translation>移除此路由</translation>
+    </message>
+    <message>
+        <source>The route {0} needs a namespace, such as {1}.</source>
+        <translation>路由 {0} 需要命名空间，如 {1}。</translation>
+    </message>
+    <message>
+        <source>Detail</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>the thread&apos;s own files</source>
+        <translation>线程自己的文件</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Folder</source>
+        <translation>文件夹</translation>
+    </message>
+    <message>
+        <source>the workspace, or a folder</source>
+        <translation>工作区或某个文件夹</translation>
+    </message>
+</context>
+<context>
+    <name>RouteTable</name>
+    <message>
+        <source>Routes</source>
+        <translation>路由</translation>
+    </message>
+    <message>
+        <source>Add a route</source>
+        <translation>添加路由</translation>
+    </message>
+    <message>
+        <source>Two routes have the prefix {0}; remove one of them.</source>
+        <translation>有两条路由的前缀都是 {0}；请移除其中一条。</translation>
+    </message>
+</context>
+<context>
+    <name>RoutesDialog</name>
+    <message>
+        <source>Routes</source>
+        <translation>路由</translation>
+    </message>
+    <message>
+        <source>Keep routes</source>
+        <translation>保留路由</translation>
+    </message>
+    <message>
+        <source>Learn from all threads</source>
+        <translation>从所有线程学习</translation>
+    </message>
+    <message>
+        <source>Add a route</source>
+        <translation>添加路由</translation>
+    </message>
+    <message>
+        <source>No database records an agent&apos;s routes, so these are learned from writes whose landing is known. Correct them, and tick those to keep for these sources. A route leads to state, disk, disk:PATH or store:NAMESPACE, and {user_id} is filled in for each thread.</source>
+        <translation>数据库不记录智能体的路由，以下路由是从去向已知的写入中学习到的。请更正，并勾选要为这些数据源保留的路由。路由可指向 state、disk、disk:PATH 或 store:NAMESPACE，{user_id} 会按线程填入。</translation>
+    </message>
+    <message>
+        <source>Reading threads: {0}…</source>
+        <translation>正在读取线程：{0}…</translation>
+    </message>
+    <message>
+        <source>{0} has two routes; tick only one.</source>
+        <translation>{0} 有两条路由；请只勾选一条。</translation>
+    </message>
+    <message>
+        <source>KEEP</source>
+        <translation>保留</translation>
+    </message>
+    <message>
+        <source>PREFIX</source>
+        <translation>前缀</translation>
+    </message>
+    <message>
+        <source>LEADS TO</source>
+        <translation>指向</translation>
+    </message>
+    <message>
+        <source>EVIDENCE</source>
+        <translation>证据</translation>
+    </message>
+    <message>
+        <source>Learned from {0} thread</source>
+        <translation>从 {0} 个线程学习所得</translation>
+    </message>
+    <message>
+        <source>Learned from {0} threads</source>
+        <translation>从 {0} 个线程学习所得</translation>
+    </message>
+    <message>
+        <source>Given with the connection</source>
+        <translation>随连接指定</translation>
+    </message>
+    <message>
+        <source>Kept</source>
+        <translation>已保留</translation>
+    </message>
+    <message>
+        <source>Writes disagree</source>
+        <translation>写入互相矛盾</translation>
+    </message>
+    <message>
+        <source>{0} write</source>
+        <translation>{0} 次写入</translation>
+    </message>
+    <message>
+        <source>{0} writes</source>
+        <translation>{0} 次写入</translation>
+    </message>
+    <message>
+        <source>{0} thread</source>
+        <translation>{0} 个线程</translation>
+    </message>
+    <message>
+        <source>{0} threads</source>
+        <translation>{0} 个线程</translation>
+    </message>
+    <message>
+        <source>Keep route {0}</source>
+        <translation>保留路由 {0}</translation>
+    </message>
+    <message>
+        <source>Prefix {0}</source>
+        <translation>前缀 {0}</translation>
+    </message>
+    <message>
+        <source>Target {0}</source>
+        <translation>目标 {0}</translation>
+    </message>
+</context>
+<context>
+    <name>RuleList</name>
+    <message>
+        <source>after {0}</source>
+        <translation>{0} 后</translation>
+    </message>
+</context>
+<context>
+    <name>RulesPanel</name>
+    <message>
+        <source>Saved rules</source>
+        <translation>已保存的规则</translation>
+    </message>
+    <message>
+        <source>Namespace of the rule</source>
+        <translation>规则的命名空间</translation>
+    </message>
+    <message>
+        <source>Age of the rule</source>
+        <translation>规则的时长</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Apply the rules…</source>
+        <translation>应用规则…</translation>
+    </message>
+    <message>
+        <source>Save the rule</source>
+        <translation>保存规则</translation>
+    </message>
+    <message>
+        <source>From cron: purge --saved-rules --yes</source>
+        <translation>在 cron 中：purge --saved-rules --yes</translation>
+    </message>
+    <message>
+        <source>RULES</source>
+        <translation>规则</translation>
+    </message>
+    <message>
+        <source>Idle for</source>
+        <translation>闲置时长</translation>
+    </message>
+    <message>
+        <source>Delete idle threads…</source>
+        <translation>删除闲置线程…</translation>
+    </message>
+    <message>
+        <source>THREADS</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>That rule belongs to the connection; remove it in its settings.</source>
+        <translation>该规则属于连接；请在连接设置中移除。</translation>
+    </message>
+</context>
+<context>
+    <name>Run</name>
+    <message>
+        <source>Fork in the sandbox</source>
+        <translation>在沙箱中分叉</translation>
+    </message>
+    <message>
+        <source>What if the routes were different?</source>
+        <translation>换一组路由会怎样？</translation>
+    </message>
+    <message>
+        <source>Run</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Run in the sandbox</source>
+        <translation>在沙箱中运行</translation>
+    </message>
+    <message>
+        <source>Stop the run</source>
+        <translation>停止运行</translation>
+    </message>
+    <message>
+        <source>Storage lab…</source>
+        <translation>存储实验室…</translation>
+    </message>
+    <message>
+        <source>Activity</source>
+        <translation>活动</translation>
+    </message>
+    <message>
+        <source>outside the workspace</source>
+        <translation>工作区之外</translation>
+    </message>
+    <message>
+        <source>unknown place</source>
+        <translation>位置未知</translation>
+    </message>
+    <message>
+        <source>another backend</source>
+        <translation>其他后端</translation>
+    </message>
+    <message>
+        <source>default route</source>
+        <translation>默认路由</translation>
+    </message>
+</context>
+<context>
+    <name>RunLog</name>
+    <message>
+        <source>Log</source>
+        <translation>日志</translation>
+    </message>
+    <message>
+        <source>What the agent prints appears here.</source>
+        <translation>智能体的输出将显示在这里。</translation>
+    </message>
+</context>
+<context>
+    <name>RunPanel</name>
+    <message>
+        <source>Script</source>
+        <translation>脚本</translation>
+    </message>
+    <message>
+        <source>One call</source>
+        <translation>单次调用</translation>
+    </message>
+    <message>
+        <source>Prompt</source>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>What if</source>
+        <translation>假设</translation>
+    </message>
+    <message>
+        <source>Makes the open thread&apos;s recorded calls again under the routes below, and shows what moved.</source>
+        <translation>按下方的路由重新执行当前线程记录的调用，并显示哪些写入改变了位置。</translation>
+    </message>
+    <message>
+        <source>Fork the open thread, at the chosen step</source>
+        <translation>从所选步骤分叉当前线程</translation>
+    </message>
+    <message>
+        <source>Run</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>放弃</translation>
+    </message>
+    <message>
+        <source>Show your real data again</source>
+        <translation>重新显示真实数据</translation>
+    </message>
+    <message>
+        <source>RUN AS</source>
+        <translation>运行身份</translation>
+    </message>
+    <message>
+        <source>Run details</source>
+        <translation>运行详情</translation>
+    </message>
+    <message>
+        <source>Activity</source>
+        <translation>活动</translation>
+    </message>
+    <message>
+        <source>Routes</source>
+        <translation>路由</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Log</source>
+        <translation>日志</translation>
+    </message>
+    <message>
+        <source>Storage lab…</source>
+        <translation>存储实验室…</translation>
+    </message>
+    <message>
+        <source>Start the run</source>
+        <translation>开始运行</translation>
+    </message>
+    <message>
+        <source>Sandbox</source>
+        <translation>沙箱</translation>
+    </message>
+    <message>
+        <source>No thread is open to fork; choose one under Threads.</source>
+        <translation>没有可分叉的线程；请在“线程”中选择一个。</translation>
+    </message>
+    <message>
+        <source>No thread is open to replay; choose one under Threads.</source>
+        <translation>没有可回放的线程；请在“线程”中选择一个。</translation>
+    </message>
+    <message>
+        <source>Run your code without an OS sandbox?</source>
+        <translation>要在没有系统级沙箱的情况下运行你的代码吗？</translation>
+    </message>
+    <message>
+        <source>Run it unprotected</source>
+        <translation>无保护运行</translation>
+    </message>
+    <message>
+        <source>Your agent&apos;s own routes appear here once it has run. Routes that you add are laid over them.</source>
+        <translation>智能体运行后，它自己的路由会显示在这里。你添加的路由会叠加在其上。</translation>
+    </message>
+    <message>
+        <source>a Store</source>
+        <translation>某个 Store</translation>
+    </message>
+    <message>
+        <source> {0} leads to {1}.</source>
+        <translation>{0} 指向 {1}。</translation>
+    </message>
+    <message>
+        <source>Use for this data</source>
+        <translation>用于当前数据</translation>
+    </message>
+    <message>
+        <source>Read from your agent.</source>
+        <translation>读取自你的智能体。</translation>
+    </message>
+    <message>
+        <source>Replay and the doctor now use these routes.</source>
+        <translation>回放和诊断现在将使用这些路由。</translation>
+    </message>
+    <message>
+        <source>Starting…</source>
+        <translation>正在启动…</translation>
+    </message>
+    <message>
+        <source>Running…</source>
+        <translation>正在运行…</translation>
+    </message>
+    <message>
+        <source>Paused</source>
+        <translation>已暂停</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>完成</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Ended</source>
+        <translation>已结束</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>The agent reads your real data, and writes only to scratch copies.</source>
+        <translation>智能体读取你的真实数据，但只写入临时副本。</translation>
+    </message>
+    <message>
+        <source>Nothing has run yet</source>
+        <translation>尚未运行</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+</context>
+<context>
+    <name>ScriptInput</name>
+    <message>
+        <source>Script</source>
+        <translation>脚本</translation>
+    </message>
+    <message>
+        <source>Open a script…</source>
+        <translation>打开脚本…</translation>
+    </message>
+    <message>
+        <source>Lab: {0}</source>
+        <translation>实验：{0}</translation>
+    </message>
+    <message>
+        <source>Open a script</source>
+        <translation>打开脚本</translation>
+    </message>
+    <message>
+        <source>Scripts (*.toml)</source>
+        <translation>脚本 (*.toml)</translation>
+    </message>
+</context>
+<context>
+    <name>SearchBox</name>
+    <message>
+        <source>Search paths and contents</source>
+        <translation>搜索路径和内容</translation>
+    </message>
+</context>
+<context>
+    <name>SearchSidebar</name>
+    <message>
+        <source>Search results</source>
+        <translation>搜索结果</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>Type in the box at the top. A path finds a Store item as well as its key does.</source>
+        <translation>在顶部的搜索框中输入。用路径或键都能找到 Store 条目。</translation>
+    </message>
+    <message>
+        <source>Search all three places</source>
+        <translation>搜索全部三个位置</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>正在搜索…</translation>
+    </message>
+    <message>
+        <source>Can&apos;t search for that</source>
+        <translation>无法搜索该内容</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Search again</source>
+        <translation>重新搜索</translation>
+    </message>
+    <message>
+        <source>Stopped with {0} found</source>
+        <translation>已停止，找到 {0} 个</translation>
+    </message>
+    <message>
+        <source>{0} entry</source>
+        <translation>{0} 项</translation>
+    </message>
+    <message>
+        <source>{0} entries</source>
+        <translation>{0} 项</translation>
+    </message>
+    <message>
+        <source>Only the first {0} of a place are listed; narrow the search.</source>
+        <translation>每个位置只列出前 {0} 个；请缩小搜索范围。</translation>
+    </message>
+    <message>
+        <source>Not searched ({0}): {1}</source>
+        <translation>未搜索（{0}）：{1}</translation>
+    </message>
+    <message>
+        <source>Tick “Earlier versions” to look in the past too.</source>
+        <translation>勾选“早期版本”可一并搜索历史内容。</translation>
+    </message>
+    <message>
+        <source>Nothing matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+</context>
+<context>
+    <name>SecretDialog</name>
+    <message>
+        <source>Trying…</source>
+        <translation>正在尝试…</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
+    </message>
+    <message>
+        <source>{0} wants a password. It is never written to a file.</source>
+        <translation>{0} 需要密码。密码绝不会写入文件。</translation>
+    </message>
+    <message>
+        <source>API key</source>
+        <translation>API 密钥</translation>
+    </message>
+    <message>
+        <source>{0} wants an API key. It is sent to this address only.</source>
+        <translation>{0} 需要 API 密钥。密钥只会发送到此地址。</translation>
+    </message>
+    <message>
+        <source>AES key</source>
+        <translation>AES 密钥</translation>
+    </message>
+    <message>
+        <source>The checkpoints in {0} are encrypted. Give the agent&apos;s LANGGRAPH_AES_KEY.</source>
+        <translation>{0} 中的检查点已加密。请输入智能体的 LANGGRAPH_AES_KEY。</translation>
+    </message>
+</context>
+<context>
+    <name>SelectableSheet</name>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Select all</source>
+        <translation>全选</translation>
+    </message>
+</context>
+<context>
+    <name>Shell</name>
+    <message>
+        <source>Getting the demo ready. The first time, a real agent runs to write it…</source>
+        <translation>正在准备演示。首次使用时会运行一个真实的智能体来生成数据…</translation>
+    </message>
+</context>
+<context>
+    <name>SourceList</name>
+    <message>
+        <source>Add a file…</source>
+        <translation>添加文件…</translation>
+    </message>
+    <message>
+        <source>Add a folder…</source>
+        <translation>添加文件夹…</translation>
+    </message>
+    <message>
+        <source>Add an address</source>
+        <translation>添加地址</translation>
+    </message>
+    <message>
+        <source>A workspace, or a folder of databases</source>
+        <translation>工作区，或存放数据库的文件夹</translation>
+    </message>
+    <message>
+        <source>A SQLite database, or a saved connection</source>
+        <translation>SQLite 数据库或已保存的连接</translation>
+    </message>
+</context>
+<context>
+    <name>SourceRow</name>
+    <message>
+        <source>Source</source>
+        <translation>数据源</translation>
+    </message>
+    <message>
+        <source>A SQLite file, a folder, postgresql://… or http://…</source>
+        <translation>SQLite 文件、文件夹、postgresql://… 或 http://…</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
+    </message>
+    <message>
+        <source>Remove this source</source>
+        <translation>移除此数据源</translation>
+    </message>
+</context>
+<context>
+    <name>StartPage</name>
+    <message>
+        <source>Opening…</source>
+        <translation>正在打开…</translation>
+    </message>
+    <message>
+        <source>Recent connections</source>
+        <translation>最近的连接</translation>
+    </message>
+    <message>
+        <source>START</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>RECENT</source>
+        <translation>最近</translation>
+    </message>
+    <message>
+        <source>Or drop files or a folder here. Looking never changes your data.</source>
+        <translation>也可将文件或文件夹拖到这里。查看绝不会更改你的数据。</translation>
+    </message>
+    <message>
+        <source>Your agent called write_file. See where the text went, and who can read it.</source>
+        <translation>你的智能体调用了 write_file。看看文本去了哪里，谁能读到它。</translation>
+    </message>
+    <message>
+        <source>Thread files</source>
+        <translation>线程文件</translation>
+    </message>
+    <message>
+        <source>In the checkpointer, for as long as the thread</source>
+        <translation>在检查点保存器中，与线程同存</translation>
+    </message>
+    <message>
+        <source>Store</source>
+        <translation>Store</translation>
+    </message>
+    <message>
+        <source>Outlives threads, shared by namespace</source>
+        <translation>比线程长久，按命名空间共享</translation>
+    </message>
+    <message>
+        <source>Workspace</source>
+        <translation>工作区</translation>
+    </message>
+    <message>
+        <source>On disk until someone deletes it</source>
+        <translation>留在磁盘上，直到有人删除</translation>
+    </message>
+    <message>
+        <source>Open a project…</source>
+        <translation>打开项目…</translation>
+    </message>
+    <message>
+        <source>Finds its databases, graphs and workspace</source>
+        <translation>自动查找其数据库、图和工作区</translation>
+    </message>
+    <message>
+        <source>Open a database or server…</source>
+        <translation>打开数据库或服务器…</translation>
+    </message>
+    <message>
+        <source>SQLite, PostgreSQL or an Agent Server</source>
+        <translation>SQLite、PostgreSQL 或 Agent Server</translation>
+    </message>
+    <message>
+        <source>Try the demo</source>
+        <translation>试用演示</translation>
+    </message>
+    <message>
+        <source>A real agent&apos;s memory, with no key or set-up</source>
+        <translation>真实智能体的记忆，无需密钥或配置</translation>
+    </message>
+    <message>
+        <source>Open deepagents-code</source>
+        <translation>打开 deepagents-code</translation>
+    </message>
+    <message>
+        <source>Its threads and memory are on this computer</source>
+        <translation>它的线程和记忆就在这台电脑上</translation>
+    </message>
+    <message>
+        <source>What you open is listed here, without its passwords.</source>
+        <translation>打开过的连接会列在这里，不含密码。</translation>
+    </message>
+    <message>
+        <source>Nothing yet</source>
+        <translation>暂无</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Remove from the list</source>
+        <translation>从列表中移除</translation>
+    </message>
+</context>
+<context>
+    <name>StepList</name>
+    <message>
+        <source>Started</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>State updated from outside</source>
+        <translation>状态被外部更新</translation>
+    </message>
+    <message>
+        <source>Forked</source>
+        <translation>已分叉</translation>
+    </message>
+    <message>
+        <source>No new messages</source>
+        <translation>没有新消息</translation>
+    </message>
+    <message>
+        <source>Decided on {0}</source>
+        <translation>决定调用 {0}</translation>
+    </message>
+    <message>
+        <source>Empty message</source>
+        <translation>空消息</translation>
+    </message>
+    <message>
+        <source>Step {0}</source>
+        <translation>第 {0} 步</translation>
+    </message>
+    <message>
+        <source>subagent</source>
+        <translation>子智能体</translation>
+    </message>
+    <message>
+        <source>waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
+        <source>next step failed</source>
+        <translation>下一步失败</translation>
+    </message>
+    <message>
+        <source>not all readable</source>
+        <translation>部分无法读取</translation>
+    </message>
+    <message>
+        <source>call failed</source>
+        <translation>调用失败</translation>
+    </message>
+    <message>
+        <source>latest</source>
+        <translation>最新</translation>
+    </message>
+    <message>
+        <source>other branch</source>
+        <translation>其他分支</translation>
+    </message>
+    <message>
+        <source>{0} file</source>
+        <translation>{0} 个文件</translation>
+    </message>
+    <message>
+        <source>{0} files</source>
+        <translation>{0} 个文件</translation>
+    </message>
+</context>
+<context>
+    <name>StepsPanel</name>
+    <message>
+        <source>Steps</source>
+        <translation>步骤</translation>
+    </message>
+    <message>
+        <source>Show every checkpoint</source>
+        <translation>显示所有检查点</translation>
+    </message>
+    <message>
+        <source>No thread chosen</source>
+        <translation>未选择线程</translation>
+    </message>
+    <message>
+        <source>This saver keeps only each thread&apos;s latest checkpoint.</source>
+        <translation>此保存器只保留每个线程的最新检查点。</translation>
+    </message>
+    <message>
+        <source>Show more of the {0} steps</source>
+        <translation>显示更多（共 {0} 步）</translation>
+    </message>
+</context>
+<context>
+    <name>StoragePage</name>
+    <message>
+        <source>Measure again</source>
+        <translation>重新统计</translation>
+    </message>
+    <message>
+        <source>The bytes of what is stored, without a database&apos;s indexes and free pages. Click a bar to go in.</source>
+        <translation>所存内容的字节数，不含数据库的索引和空闲页。点击条形可深入查看。</translation>
+    </message>
+    <message>
+        <source>What takes the space</source>
+        <translation>空间占用</translation>
+    </message>
+</context>
+<context>
+    <name>StorePane</name>
+    <message>
+        <source>Filter namespaces</source>
+        <translation>筛选命名空间</translation>
+    </message>
+    <message>
+        <source>Add the SQLite file or PostgreSQL URL that your Store writes to.</source>
+        <translation>添加 Store 写入的 SQLite 文件或 PostgreSQL URL。</translation>
+    </message>
+    <message>
+        <source>Add a Store…</source>
+        <translation>添加 Store…</translation>
+    </message>
+    <message>
+        <source>No Store</source>
+        <translation>没有 Store</translation>
+    </message>
+    <message>
+        <source>No namespace matches</source>
+        <translation>没有匹配的命名空间</translation>
+    </message>
+    <message>
+        <source>The Store is empty</source>
+        <translation>Store 为空</translation>
+    </message>
+    <message>
+        <source>{0} item</source>
+        <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{0} items</source>
+        <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{0} · {1} expired</source>
+        <translation>{0} · {1} 个已过期</translation>
+    </message>
+</context>
+<context>
+    <name>ThreadList</name>
+    <message>
+        <source>User {0}</source>
+        <translation>用户 {0}</translation>
+    </message>
+    <message>
+        <source>{0} checkpoints, last active {1}</source>
+        <translation>{0} 个检查点，最近活动于 {1}</translation>
+    </message>
+    <message>
+        <source>Writes: {0}</source>
+        <translation>写入：{0}</translation>
+    </message>
+    <message>
+        <source>Can&apos;t be read</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>No messages</source>
+        <translation>没有消息</translation>
+    </message>
+</context>
+<context>
+    <name>ThreadPane</name>
+    <message>
+        <source>Now</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>Back to the latest state</source>
+        <translation>回到最新状态</translation>
+    </message>
+    <message>
+        <source>The sandbox run has written nothing to this thread&apos;s state.</source>
+        <translation>沙箱运行未向此线程的状态写入任何内容。</translation>
+    </message>
+    <message>
+        <source>No files</source>
+        <translation>没有文件</translation>
+    </message>
+    <message>
+        <source>Add the SQLite file or PostgreSQL URL that your saver writes to.</source>
+        <translation>添加保存器写入的 SQLite 文件或 PostgreSQL URL。</translation>
+    </message>
+    <message>
+        <source>Add a checkpointer…</source>
+        <translation>添加检查点保存器…</translation>
+    </message>
+    <message>
+        <source>No checkpointer</source>
+        <translation>没有检查点保存器</translation>
+    </message>
+    <message>
+        <source>No thread chosen</source>
+        <translation>未选择线程</translation>
+    </message>
+    <message>
+        <source>At this moment the thread&apos;s state holds no files. Its writes may have gone elsewhere.</source>
+        <translation>此刻线程的状态中没有文件。它的写入可能去了别处。</translation>
+    </message>
+    <message>
+        <source>Scratch thread {0}</source>
+        <translation>临时线程 {0}</translation>
+    </message>
+    <message>
+        <source>now, with {0} pending</source>
+        <translation>当前，{0} 项待定</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>as of step {0}</source>
+        <translation>截至第 {0} 步</translation>
+    </message>
+    <message>
+        <source>{0}, step {1}</source>
+        <translation>{0}，第 {1} 步</translation>
+    </message>
+    <message>
+        <source>subagent</source>
+        <translation>子智能体</translation>
+    </message>
+</context>
+<context>
+    <name>ThreadsPanel</name>
+    <message>
+        <source>Threads</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>Filter threads</source>
+        <translation>筛选线程</translation>
+    </message>
+    <message>
+        <source>Filter by title, user or id</source>
+        <translation>按标题、用户或 ID 筛选</translation>
+    </message>
+    <message>
+        <source>Sort threads</source>
+        <translation>线程排序</translation>
+    </message>
+    <message>
+        <source>Add the SQLite file or PostgreSQL URL that your saver writes to.</source>
+        <translation>添加保存器写入的 SQLite 文件或 PostgreSQL URL。</translation>
+    </message>
+    <message>
+        <source>Add…</source>
+        <translation>添加…</translation>
+    </message>
+    <message>
+        <source>No checkpointer</source>
+        <translation>没有检查点保存器</translation>
+    </message>
+    <message>
+        <source>No thread matches</source>
+        <translation>没有匹配的线程</translation>
+    </message>
+    <message>
+        <source>No threads yet</source>
+        <translation>暂无线程</translation>
+    </message>
+    <message>
+        <source>This checkpointer is empty.</source>
+        <translation>此检查点保存器为空。</translation>
+    </message>
+    <message>
+        <source>Newest first</source>
+        <translation>最新优先</translation>
+    </message>
+    <message>
+        <source>Oldest first</source>
+        <translation>最早优先</translation>
+    </message>
+    <message>
+        <source>Longest first</source>
+        <translation>最长优先</translation>
+    </message>
+    <message>
+        <source>By title</source>
+        <translation>按标题</translation>
+    </message>
+    <message>
+        <source>By id</source>
+        <translation>按 ID</translation>
+    </message>
+</context>
+<context>
+    <name>Timeline</name>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Back to now</source>
+        <translation>回到当前</translation>
+    </message>
+    <message>
+        <source>Speed</source>
+        <translation>速度</translation>
+    </message>
+    <message>
+        <source>First write</source>
+        <translation>第一次写入</translation>
+    </message>
+    <message>
+        <source>Previous write</source>
+        <translation>上一次写入</translation>
+    </message>
+    <message>
+        <source>Next write</source>
+        <translation>下一次写入</translation>
+    </message>
+    <message>
+        <source>Last write</source>
+        <translation>最后一次写入</translation>
+    </message>
+    <message>
+        <source>Confirmed</source>
+        <translation>已确认</translation>
+    </message>
+    <message>
+        <source>Inferred</source>
+        <translation>推断</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Lost</source>
+        <translation>已丢失</translation>
+    </message>
+    <message>
+        <source>Branch</source>
+        <translation>分支</translation>
+    </message>
+    <message>
+        <source>Filter writes by path</source>
+        <translation>按路径筛选写入</translation>
+    </message>
+    <message>
+        <source>Path</source>
+        <translation>路径</translation>
+    </message>
+    <message>
+        <source>Filter by agent or outcome</source>
+        <translation>按智能体或结果筛选</translation>
+    </message>
+    <message>
+        <source>Zoom out</source>
+        <translation>缩小</translation>
+    </message>
+    <message>
+        <source>Zoom in</source>
+        <translation>放大</translation>
+    </message>
+    <message>
+        <source>Routes…</source>
+        <translation>路由…</translation>
+    </message>
+    <message>
+        <source>play</source>
+        <translation>播放</translation>
+    </message>
+    <message>
+        <source>step</source>
+        <translation>单步</translation>
+    </message>
+    <message>
+        <source>Any agent</source>
+        <translation>所有智能体</translation>
+    </message>
+    <message>
+        <source>Main agent</source>
+        <translation>主智能体</translation>
+    </message>
+    <message>
+        <source>Any outcome</source>
+        <translation>所有结果</translation>
+    </message>
+    <message>
+        <source>Sandbox</source>
+        <translation>沙箱</translation>
+    </message>
+    <message>
+        <source>Replay</source>
+        <translation>回放</translation>
+    </message>
+    <message>
+        <source>Current branch</source>
+        <translation>当前分支</translation>
+    </message>
+    <message>
+        <source>Branch to step {0} · {1}</source>
+        <translation>至第 {0} 步的分支 · {1}</translation>
+    </message>
+    <message>
+        <source>All branches</source>
+        <translation>所有分支</translation>
+    </message>
+    <message>
+        <source>No write passes the filters.</source>
+        <translation>没有符合筛选条件的写入。</translation>
+    </message>
+    <message>
+        <source>The run&apos;s writes appear here as they happen.</source>
+        <translation>本次运行的写入会实时显示在这里。</translation>
+    </message>
+    <message>
+        <source>This thread wrote no files.</source>
+        <translation>此线程没有写入文件。</translation>
+    </message>
+    <message>
+        <source>Choose a thread to replay its writes.</source>
+        <translation>选择一个线程以回放其写入。</translation>
+    </message>
+    <message>
+        <source>Write {0} of {1}</source>
+        <translation>写入 {0} / {1}</translation>
+    </message>
+    <message>
+        <source>{0} write</source>
+        <translation>{0} 次写入</translation>
+    </message>
+    <message>
+        <source>{0} writes</source>
+        <translation>{0} 次写入</translation>
+    </message>
+    <message>
+        <source>Pause</source>
+        <translation>暂停</translation>
+    </message>
+    <message>
+        <source>Play</source>
+        <translation>播放</translation>
+    </message>
+</context>
+<context>
+    <name>TryingDialog</name>
+    <message>
+        <source>Remember in the system keyring</source>
+        <translation>保存到系统密钥环</translation>
+    </message>
+</context>
+<context>
+    <name>TtlChoice</name>
+    <message>
+        <source>TTL</source>
+        <translation>TTL</translation>
+    </message>
+    <message>
+        <source>Keep as it is</source>
+        <translation>保持不变</translation>
+    </message>
+    <message>
+        <source>Never expire</source>
+        <translation>永不过期</translation>
+    </message>
+    <message>
+        <source>Expire in</source>
+        <translation>设定有效期</translation>
+    </message>
+    <message>
+        <source>Time to live</source>
+        <translation>存活时间</translation>
+    </message>
+    <message>
+        <source>such as 7d</source>
+        <translation>如 7d</translation>
+    </message>
+    <message>
+        <source>It has no TTL now.</source>
+        <translation>它目前没有 TTL。</translation>
+    </message>
+    <message>
+        <source>It expired {0} ago.</source>
+        <translation>它已于 {0}前过期。</translation>
+    </message>
+    <message>
+        <source>It now expires in {0}.</source>
+        <translation>它目前将在 {0}后过期。</translation>
+    </message>
+</context>
+<context>
+    <name>UndoDialog</name>
+    <message>
+        <source>Undo a change</source>
+        <translation>撤销更改</translation>
+    </message>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>What comes back</source>
+        <translation>将恢复的内容</translation>
+    </message>
+    <message>
+        <source>I am sure that it is the same database</source>
+        <translation>我确定这是同一个数据库</translation>
+    </message>
+    <message>
+        <source>Reading the undo file…</source>
+        <translation>正在读取撤销文件…</translation>
+    </message>
+    <message>
+        <source>Database: {0}
+{1} at {2}: {3}
+Anything that was written since then is left as it is.</source>
+        <translation>数据库：{0}
+{1}，时间 {2}：{3}
+此后写入的内容将保持不变。</translation>
+    </message>
+    <message>
+        <source>… and {0} more</source>
+        <translation>……还有 {0} 个</translation>
+    </message>
+    <message>
+        <source>Renew the {0} that the next sweep would delete again</source>
+        <translation>为下次清扫会再次删除的 {0}续期</translation>
+    </message>
+    <message>
+        <source>This change is already undone.</source>
+        <translation>此更改已撤销。</translation>
+    </message>
+    <message>
+        <source>To judge by its rows, this file holds a different database than the one that was changed.</source>
+        <translation>从数据行判断，此文件中的数据库不是当初被更改的那个。</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Undid the change to {0}.</source>
+        <translation>已撤销对 {0}的更改。</translation>
+    </message>
+    <message>
+        <source>Skipped {0}.</source>
+        <translation>已跳过 {0}。</translation>
+    </message>
+    <message>
+        <source>The undo was stopped part of the way. Undo again to finish it.</source>
+        <translation>撤销中途停止。请再次撤销以完成。</translation>
+    </message>
+</context>
+<context>
+    <name>Versions</name>
+    <message>
+        <source>Versions</source>
+        <translation>版本</translation>
+    </message>
+    <message>
+        <source>May have written it</source>
+        <translation>可能的写入者</translation>
+    </message>
+    <message>
+        <source>Readers</source>
+        <translation>读取者</translation>
+    </message>
+    <message>
+        <source>On other branches</source>
+        <translation>在其他分支上</translation>
+    </message>
+    <message>
+        <source>Separate files at this path in other threads</source>
+        <translation>其他线程中同路径的独立文件</translation>
+    </message>
+    <message>
+        <source>MAY HAVE WRITTEN IT</source>
+        <translation>可能的写入者</translation>
+    </message>
+    <message>
+        <source>ON OTHER BRANCHES</source>
+        <translation>在其他分支上</translation>
+    </message>
+    <message>
+        <source>SAME PATH, SEPARATE FILE, IN</source>
+        <translation>同路径的独立文件，位于</translation>
+    </message>
+    <message>
+        <source>READ BY {0} THREAD</source>
+        <translation>被 {0} 个线程读取</translation>
+    </message>
+    <message>
+        <source>READ BY {0} THREADS</source>
+        <translation>被 {0} 个线程读取</translation>
+    </message>
+    <message>
+        <source>NO THREAD IS KNOWN TO HAVE READ IT</source>
+        <translation>未发现读取过它的线程</translation>
+    </message>
+    <message>
+        <source>{0} version</source>
+        <translation>{0} 个版本</translation>
+    </message>
+    <message>
+        <source>{0} versions</source>
+        <translation>{0} 个版本</translation>
+    </message>
+    <message>
+        <source>the newest {0} are listed</source>
+        <translation>仅列出最新的 {0} 个</translation>
+    </message>
+    <message>
+        <source>recorded on this branch of the thread</source>
+        <translation>记录于线程的此分支</translation>
+    </message>
+    <message>
+        <source>rebuilt from the calls of all threads</source>
+        <translation>由所有线程的调用重建</translation>
+    </message>
+    <message>
+        <source>searching {0} of {1} threads…</source>
+        <translation>正在搜索线程 {0} / {1}…</translation>
+    </message>
+    <message>
+        <source>searching the threads…</source>
+        <translation>正在搜索线程…</translation>
+    </message>
+</context>
+<context>
+    <name>Viewer</name>
+    <message>
+        <source>Viewer</source>
+        <translation>查看器</translation>
+    </message>
+    <message>
+        <source>Files that are the same on both sides: {0}.</source>
+        <translation>两侧相同的文件：{0}。</translation>
+    </message>
+    <message>
+        <source>No files differ</source>
+        <translation>文件没有差异</translation>
+    </message>
+    <message>
+        <source>This image is not shown</source>
+        <translation>未显示此图片</translation>
+    </message>
+</context>
+<context>
+    <name>ViewerFeature</name>
+    <message>
+        <source>Pick a file or item in one of the panes to read it, or two to compare them.</source>
+        <translation>在窗格中选择一个文件或条目进行查看，或选择两个进行比较。</translation>
+    </message>
+    <message>
+        <source>Nothing selected</source>
+        <translation>未选择内容</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>源码</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>Diff</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>Unified diff</source>
+        <translation>单栏差异</translation>
+    </message>
+    <message>
+        <source>Show unchanged lines</source>
+        <translation>显示未更改的行</translation>
+    </message>
+    <message>
+        <source>Show as hex</source>
+        <translation>以十六进制显示</translation>
+    </message>
+    <message>
+        <source>Save contents as…</source>
+        <translation>内容另存为…</translation>
+    </message>
+    <message>
+        <source>Save the earlier version as…</source>
+        <translation>早期版本另存为…</translation>
+    </message>
+    <message>
+        <source>Copy contents</source>
+        <translation>复制内容</translation>
+    </message>
+    <message>
+        <source>Copy path</source>
+        <translation>复制路径</translation>
+    </message>
+    <message>
+        <source>Go to line…</source>
+        <translation>转到行…</translation>
+    </message>
+    <message>
+        <source>Next change</source>
+        <translation>下一处更改</translation>
+    </message>
+    <message>
+        <source>Previous change</source>
+        <translation>上一处更改</translation>
+    </message>
+    <message>
+        <source>Find in text…</source>
+        <translation>在文本中查找…</translation>
+    </message>
+</context>
+<context>
+    <name>VisibilitySidebar</name>
+    <message>
+        <source>Path to follow</source>
+        <translation>要追踪的路径</translation>
+    </message>
+    <message>
+        <source>Or type a path: /memories/notes.md</source>
+        <translation>或输入路径：/memories/notes.md</translation>
+    </message>
+    <message>
+        <source>Thread</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>In the open thread</source>
+        <translation>在当前线程中</translation>
+    </message>
+    <message>
+        <source>In a new thread</source>
+        <translation>在新线程中</translation>
+    </message>
+    <message>
+        <source>User who asks</source>
+        <translation>发起请求的用户</translation>
+    </message>
+    <message>
+        <source>Threads that wrote here:</source>
+        <translation>在此写入过的线程：</translation>
+    </message>
+    <message>
+        <source>Open it</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>ROUTE</source>
+        <translation>路由</translation>
+    </message>
+    <message>
+        <source>PLACE</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>IS IT THERE?</source>
+        <translation>是否存在</translation>
+    </message>
+    <message>
+        <source>SEEN BY</source>
+        <translation>可见范围</translation>
+    </message>
+    <message>
+        <source>LIVES</source>
+        <translation>保留期限</translation>
+    </message>
+    <message>
+        <source>Who can see this?</source>
+        <translation>谁能看到它？</translation>
+    </message>
+    <message>
+        <source>The thread&apos;s user</source>
+        <translation>线程的用户</translation>
+    </message>
+    <message>
+        <source>User id</source>
+        <translation>用户 ID</translation>
+    </message>
+    <message>
+        <source>Select a file or a memory, or type a path as the agent would.</source>
+        <translation>选择文件或记忆，或像智能体那样输入路径。</translation>
+    </message>
+    <message>
+        <source>Follow a path to its place</source>
+        <translation>追踪路径的去向</translation>
+    </message>
+    <message>
+        <source>Can&apos;t follow that path</source>
+        <translation>无法追踪该路径</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>It is here instead:</source>
+        <translation>它实际在这里：</translation>
+    </message>
+    <message>
+        <source>Found here:</source>
+        <translation>在这里找到：</translation>
+    </message>
+</context>
+<context>
+    <name>WhatIfDialog</name>
+    <message>
+        <source>Writes compared</source>
+        <translation>写入对比</translation>
+    </message>
+    <message>
+        <source>{0} of {1} writes would land elsewhere</source>
+        <translation>{1} 次写入中有 {0} 次会落到别处</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Only the writes that moved</source>
+        <translation>只显示位置改变的写入</translation>
+    </message>
+    <message>
+        <source>As recorded</source>
+        <translation>按原记录</translation>
+    </message>
+    <message>
+        <source>Under these routes</source>
+        <translation>按这些路由</translation>
+    </message>
+    <message>
+        <source>CALL</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>WENT TO</source>
+        <translation>原去向</translation>
+    </message>
+    <message>
+        <source>WOULD GO TO</source>
+        <translation>新去向</translation>
+    </message>
+    <message>
+        <source>No writes</source>
+        <translation>没有写入</translation>
+    </message>
+</context>
+<context>
+    <name>_Choice</name>
+    <message>
+        <source>Automatic</source>
+        <translation>自动</translation>
+    </message>
+</context>
+<context>
+    <name>_Column</name>
+    <message>
+        <source>Up one level in {0}</source>
+        <translation>在 {0} 中返回上一级</translation>
+    </message>
+    <message>
+        <source>{0} by kind</source>
+        <translation>{0}（按类型）</translation>
+    </message>
+    <message>
+        <source>Largest in {0}</source>
+        <translation>{0} 中最大的项</translation>
+    </message>
+    <message>
+        <source>Open thread</source>
+        <translation>打开线程</translation>
+    </message>
+    <message>
+        <source>BY KIND</source>
+        <translation>按类型</translation>
+    </message>
+    <message>
+        <source>LARGEST</source>
+        <translation>占用最多</translation>
+    </message>
+    <message>
+        <source>Add a source…</source>
+        <translation>添加数据源…</translation>
+    </message>
+    <message>
+        <source>Not open</source>
+        <translation>未打开</translation>
+    </message>
+    <message>
+        <source>Measuring…</source>
+        <translation>正在统计…</translation>
+    </message>
+    <message>
+        <source>{0} so far</source>
+        <translation>已统计 {0}</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Measure again</source>
+        <translation>重新统计</translation>
+    </message>
+    <message>
+        <source>Delete thread…</source>
+        <translation>删除线程…</translation>
+    </message>
+    <message>
+        <source>Clean up…</source>
+        <translation>清理…</translation>
+    </message>
+    <message>
+        <source>Nothing is stored here</source>
+        <translation>这里没有存储任何内容</translation>
+    </message>
+</context>
+<context>
+    <name>_Files</name>
+    <message>
+        <source>added</source>
+        <translation>已添加</translation>
+    </message>
+    <message>
+        <source>modified</source>
+        <translation>已修改</translation>
+    </message>
+    <message>
+        <source>deleted</source>
+        <translation>已删除</translation>
+    </message>
+</context>
+<context>
+    <name>_Findings</name>
+    <message>
+        <source>No checkpointer among these sources</source>
+        <translation>这些数据源中没有检查点保存器</translation>
+    </message>
+    <message>
+        <source>No Store among these sources</source>
+        <translation>这些数据源中没有 Store</translation>
+    </message>
+    <message>
+        <source>No workspace folder</source>
+        <translation>没有工作区文件夹</translation>
+    </message>
+    <message>
+        <source>Not tested yet</source>
+        <translation>尚未测试</translation>
+    </message>
+</context>
+<context>
+    <name>_Lines</name>
+    <message>
+        <source>Unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>An older version</source>
+        <translation>更早的版本</translation>
+    </message>
+</context>
+<context>
+    <name>_Rows</name>
+    <message>
+        <source>Double-click for the conversation</source>
+        <translation>双击查看对话</translation>
+    </message>
+    <message>
+        <source>loaded as memory</source>
+        <translation>作为记忆加载</translation>
+    </message>
+    <message>
+        <source>same text, no route</source>
+        <translation>文本相同，无路由</translation>
+    </message>
+    <message>
+        <source>No placed call explains it</source>
+        <translation>没有已定位的调用能解释它</translation>
+    </message>
+    <message>
+        <source>After the calls below</source>
+        <translation>在下列调用之后</translation>
+    </message>
+    <message>
+        <source>text unknown</source>
+        <translation>文本未知</translation>
+    </message>
+    <message>
+        <source>deleted</source>
+        <translation>已删除</translation>
+    </message>
+</context>
+<context>
+    <name>cleanup</name>
+    <message>
+        <source>Undo…</source>
+        <translation>撤销…</translation>
+    </message>
+    <message>
+        <source>{0} thread</source>
+        <translation>{0} 个线程</translation>
+    </message>
+    <message>
+        <source>{0} threads</source>
+        <translation>{0} 个线程</translation>
+    </message>
+    <message>
+        <source>{0} item</source>
+        <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{0} items</source>
+        <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{0} orphaned embedding</source>
+        <translation>{0} 个孤立的嵌入向量</translation>
+    </message>
+    <message>
+        <source>{0} orphaned embeddings</source>
+        <translation>{0} 个孤立的嵌入向量</translation>
+    </message>
+    <message>
+        <source>Skipped: renewed or rewritten since the preview</source>
+        <translation>已跳过：预览后被续期或重写</translation>
+    </message>
+    <message>
+        <source>Skipped: already deleted by something else</source>
+        <translation>已跳过：已被其他程序删除</translation>
+    </message>
+    <message>
+        <source>Skipped: its stored name is not UTF-8 text</source>
+        <translation>已跳过：存储的名称不是 UTF-8 文本</translation>
+    </message>
+    <message>
+        <source>Skipped: written or deleted since the change</source>
+        <translation>已跳过：更改后又被写入或删除</translation>
+    </message>
+    <message>
+        <source>Skipped: already as it was before the change</source>
+        <translation>已跳过：已是更改前的状态</translation>
+    </message>
+    <message>
+        <source>Deleted {0}</source>
+        <translation>删除了 {0}</translation>
+    </message>
+    <message>
+        <source>Erased {0}</source>
+        <translation>抹除了 {0}</translation>
+    </message>
+    <message>
+        <source>Added {0}</source>
+        <translation>添加了 {0}</translation>
+    </message>
+    <message>
+        <source>Edited {0}</source>
+        <translation>编辑了 {0}</translation>
+    </message>
+    <message>
+        <source>Changed the TTL of {0}</source>
+        <translation>更改了 {0} 的 TTL</translation>
+    </message>
+    <message>
+        <source>{0} at most (interrupted)</source>
+        <translation>至多 {0}（已中断）</translation>
+    </message>
+    <message>
+        <source>No undo</source>
+        <translation>不可撤销</translation>
+    </message>
+    <message>
+        <source>Undone</source>
+        <translation>已撤销</translation>
+    </message>
+    <message>
+        <source>Other database</source>
+        <translation>其他数据库</translation>
+    </message>
+</context>
+<context>
+    <name>doctor</name>
+    <message>
+        <source>Doctor</source>
+        <translation>诊断</translation>
+    </message>
+    <message>
+        <source>Error</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>Warning</source>
+        <translation>警告</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translation>提示</translation>
+    </message>
+</context>
+<context>
+    <name>history</name>
+    <message>
+        <source>Show history</source>
+        <translation>显示历史</translation>
+    </message>
+    <message>
+        <source>History</source>
+        <translation>历史</translation>
+    </message>
+    <message>
+        <source>Blame</source>
+        <translation>追溯</translation>
+    </message>
+</context>
+<context>
+    <name>made</name>
+    <message>
+        <source>Reveal</source>
+        <translation>显示</translation>
+    </message>
+</context>
+<context>
+    <name>replay</name>
+    <message>
+        <source>Write</source>
+        <translation>写入</translation>
+    </message>
+    <message>
+        <source>Play or pause</source>
+        <translation>播放或暂停</translation>
+    </message>
+    <message>
+        <source>Previous write</source>
+        <translation>上一次写入</translation>
+    </message>
+    <message>
+        <source>Next write</source>
+        <translation>下一次写入</translation>
+    </message>
+    <message>
+        <source>First write</source>
+        <translation>第一次写入</translation>
+    </message>
+    <message>
+        <source>Last write</source>
+        <translation>最后一次写入</translation>
+    </message>
+    <message>
+        <source>Back to now</source>
+        <translation>回到当前</translation>
+    </message>
+    <message>
+        <source>Routes…</source>
+        <translation>路由…</translation>
+    </message>
+    <message>
+        <source>the text that the call looked for</source>
+        <translation>调用要查找的文本</translation>
+    </message>
+    <message>
+        <source>asked for, but not written</source>
+        <translation>已请求，但未写入</translation>
+    </message>
+    <message>
+        <source>in the sandbox</source>
+        <translation>在沙箱中</translation>
+    </message>
+    <message>
+        <source>rebuilt from the calls</source>
+        <translation>由调用重建</translation>
+    </message>
+    <message>
+        <source>as step {0} found it</source>
+        <translation>第 {0} 步执行前的内容</translation>
+    </message>
+    <message>
+        <source>step {0} · rebuilt from the calls</source>
+        <translation>第 {0} 步 · 由调用重建</translation>
+    </message>
+    <message>
+        <source>step {0} · same as the Store now</source>
+        <translation>第 {0} 步 · 与 Store 当前内容相同</translation>
+    </message>
+    <message>
+        <source>step {0} · same as the disk now</source>
+        <translation>第 {0} 步 · 与磁盘当前内容相同</translation>
+    </message>
+    <message>
+        <source>step {0}</source>
+        <translation>第 {0} 步</translation>
+    </message>
+    <message>
+        <source>input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>eviction</source>
+        <translation>转存</translation>
+    </message>
+    <message>
+        <source>summary</source>
+        <translation>摘要</translation>
+    </message>
+    <message>
+        <source>handed back</source>
+        <translation>交回</translation>
+    </message>
+    <message>
+        <source>import</source>
+        <translation>导入</translation>
+    </message>
+    <message>
+        <source>other code</source>
+        <translation>其他代码</translation>
+    </message>
+    <message>
+        <source>Passed to the agent as input.</source>
+        <translation>作为输入传给智能体。</translation>
+    </message>
+    <message>
+        <source>Set from outside the agent, with update_state.</source>
+        <translation>在智能体之外通过 update_state 设置。</translation>
+    </message>
+    <message>
+        <source>Too large for the conversation, so saved as a file.</source>
+        <translation>对话中放不下，因此保存为文件。</translation>
+    </message>
+    <message>
+        <source>Older messages, saved when they were summarised.</source>
+        <translation>较早的消息，在生成摘要时保存。</translation>
+    </message>
+    <message>
+        <source>A subagent handed this copy back to its parent.</source>
+        <translation>子智能体将此副本交回给了父级。</translation>
+    </message>
+    <message>
+        <source>Made by code other than the file tools.</source>
+        <translation>由文件工具以外的代码写入。</translation>
+    </message>
+    <message>
+        <source>main agent</source>
+        <translation>主智能体</translation>
+    </message>
+    <message>
+        <source>Succeeded</source>
+        <translation>成功</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Refused</source>
+        <translation>被拒绝</translation>
+    </message>
+    <message>
+        <source>Not run</source>
+        <translation>未执行</translation>
+    </message>
+    <message>
+        <source>Lost</source>
+        <translation>已丢失</translation>
+    </message>
+    <message>
+        <source>Observed</source>
+        <translation>已观测</translation>
+    </message>
+    <message>
+        <source>Recorded</source>
+        <translation>有记录</translation>
+    </message>
+    <message>
+        <source>Matched</source>
+        <translation>已匹配</translation>
+    </message>
+    <message>
+        <source>Inferred</source>
+        <translation>推断</translation>
+    </message>
+    <message>
+        <source>Unplaced</source>
+        <translation>未定位</translation>
+    </message>
+    <message>
+        <source>Other</source>
+        <translation>其他</translation>
+    </message>
+    <message>
+        <source>Unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>Step {0}</source>
+        <translation>第 {0} 步</translation>
+    </message>
+</context>
+<context>
+    <name>search</name>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+</context>
+<context>
+    <name>shell</name>
+    <message>
+        <source>Edit the connection</source>
+        <translation>编辑连接</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>A password or key is needed</source>
+        <translation>需要密码或密钥</translation>
+    </message>
+</context>
+<context>
+    <name>storage</name>
+    <message>
+        <source>Storage</source>
+        <translation>存储</translation>
+    </message>
+</context>
+<context>
+    <name>viewer</name>
+    <message>
+        <source>Copied, with its secrets masked.</source>
+        <translation>已复制，敏感信息已遮盖。</translation>
+    </message>
+    <message>
+        <source>Copied.</source>
+        <translation>已复制。</translation>
+    </message>
+    <message>
+        <source>Save the exact bytes</source>
+        <translation>保存原始字节</translation>
+    </message>
+    <message>
+        <source>Saved {0} to {1}</source>
+        <translation>已将 {0} 保存到 {1}</translation>
+    </message>
+</context>
+<context>
+    <name>visibility</name>
+    <message>
+        <source>Who can see this?</source>
+        <translation>谁能看到它？</translation>
+    </message>
+    <message>
+        <source>Access</source>
+        <translation>访问</translation>
+    </message>
+</context>
+<context>
+    <name>words</name>
+    <message>
+        <source>State</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>Store</source>
+        <translation>Store</translation>
+    </message>
+    <message>
+        <source>Disk</source>
+        <translation>磁盘</translation>
+    </message>
+    <message>
+        <source>{0}m</source>
+        <translation>{0}分钟</translation>
+    </message>
+    <message>
+        <source>{0}h</source>
+        <translation>{0}小时</translation>
+    </message>
+    <message>
+        <source>{0}d</source>
+        <translation>{0}天</translation>
+    </message>
+    <message>
+        <source>{0}y</source>
+        <translation>{0}年</translation>
+    </message>
+</context>
 </TS>
