@@ -16,6 +16,11 @@ def in_store(sources: Sources) -> int:
     return sum(len(found.matches) for found in search(sources, Query(NEEDLE, places=("store",))))
 
 
+def by_letters(sources: Sources) -> int:
+    """With no digit to look for first, PostgreSQL must lower the case of every item."""
+    return sum(len(found.matches) for found in search(sources, Query(NEEDLE.partition("-")[0], places=("store",))))
+
+
 def everywhere(sources: Sources) -> int:
     """Leaves the thread's file and the one on disk out of the count."""
     return sum(len(found.matches) for found in search(sources, Query(NEEDLE))) - 2
@@ -27,4 +32,5 @@ def theirs(library: Any) -> int:
 
 def measure(bench: Bench) -> Iterator[Figure]:
     yield compare(bench, "Search the Store", in_store, theirs, at_least=10)
+    yield compare(bench, "Search the Store, letters only", by_letters, theirs, at_least=10)
     yield compare(bench, "Search all three places", everywhere, theirs, at_least=1)

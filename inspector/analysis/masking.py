@@ -70,9 +70,11 @@ def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
         password = "pass" in name and len(value) >= _SHORTEST_PASSWORD and not in_prose and not is_reference(value)
         if password or looks_random(value):
             yield found.span("value")
+    lowered = text.lower()
+    introduces = any(hint in lowered for hint in ("bearer", "aws", "token"))
     for word in _LONG_WORD.finditer(text):
         start, end = word.span()
         if token := _TOKEN.search(text, start, end):
             yield token.start(), end
-        for token in _INTRODUCED.finditer(text, max(0, start - 60), end):
+        for token in _INTRODUCED.finditer(text, max(0, start - 60), end) if introduces else ():
             yield token.span(token.lastindex or 0)

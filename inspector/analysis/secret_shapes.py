@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterator
 
 _NAMES = r"(?:api|access|secret|private|aes|signing|account)[_ -]?key|secret|passw(?:or)?d|passphrase|token|密码|密钥"
-_NAME_HINTS = ("key", "secret", "passw", "passphrase", "token", "密")
+# A pattern that starts with a literal is many times quicker to find than one that starts with a choice.
+_NAME_HINTS = [
+    re.compile(rf"""{word}["'*`]*+(?:\s*+[:=：]|\s++is\b|是)""")
+    for word in ("key", "secret", "pass(?:word|wd|phrase)", "token", "密[码钥]")
+]
+_LONGEST_QUALIFIER = len("account_")
 _ASSIGNED = re.compile(
     rf"""(?i)(?P<name>{_NAMES})["'*`]*+(?P<link>\s*+[:=：]|\s++is\b|是)[\s"'*`]*+(?P<value>[^\s"'`,;，。]{{4,}})"""
 )
@@ -24,9 +29,16 @@ def key_blocks(text: str) -> Iterator[tuple[int, int]]:
 def assigned(text: str) -> Iterator[re.Match[str]]:
     """Each `value` that follows a `name` such as "password", and the `link` between them."""
     lowered = text.lower()
-    for found in _ASSIGNED.finditer(text) if any(hint in lowered for hint in _NAME_HINTS) else ():
-        if not is_bookmark(text[max(0, found.start() - 15) : found.end("name")]):
-            yield found
+    if len(lowered) != len(text):  # İ grows
+        lowered = text.replace("İ", "I").lower()
+    hints = sorted(found.start() for hint in _NAME_HINTS for found in hint.finditer(lowered))
+    position = 0
+    for at in hints:
+        starts = range(max(position, at - _LONGEST_QUALIFIER), at + 1)
+        if found := next(filter(None, (_ASSIGNED.match(text, start) for start in starts)), None):
+            position = found.end()
+            if not is_bookmark(text[max(0, found.start() - 15) : found.end("name")]):
+                yield found
 
 
 def is_bookmark(name: str) -> bool:

@@ -6,12 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from inspector.analysis import display
-from inspector.analysis.highlight import language_of
 from inspector.analysis.markdown import markdown_parts
 from inspector.analysis.masking import mask_text
 from inspector.analysis.versions import Loaded, load, sha256_of
 from inspector.formats.plain import pretty_json
-from inspector.model.content import About, Content, Excerpt, Form, Text
+from inspector.model.content import About, Content, Excerpt, Form
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.secrets import MASK, is_env_file
@@ -52,15 +51,6 @@ def read_content(
     if kind == "json" and form == "preview":
         return _text(replace(loaded, is_value=True), reveal, thorough)
     return _text(loaded, reveal, thorough, as_markdown=kind == "markdown" and form == "preview")
-
-
-def code_text(sources: Sources, text: str, name: str = "") -> Text:
-    """Any text, for a `CodeView`. `name` picks the colours, as in `state.json`. Mask the text first."""
-    data = text.encode(errors="backslashreplace")
-    part = display.readable_part(data)
-    rest = "\n" + tr("… and {0} more").format(size_text(len(data) - len(part))) if len(part) < len(data) else ""
-    characters = display.shown(part.decode() + rest, hide_cr=display.only_crlf(text))
-    return display.text_of(characters, language_of(name), thorough=True)
 
 
 def read_bytes(sources: Sources, side: Side, limit: int | None = None) -> bytes:

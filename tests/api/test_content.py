@@ -8,7 +8,7 @@ import pytest
 from inspector.analysis import display
 from inspector.analysis.highlight import highlight, language_of
 from inspector.analysis.markdown import markdown_parts
-from inspector.api.content import code_text, copyable_text, read_content, save_bytes
+from inspector.api.content import copyable_text, read_content, save_bytes
 from inspector.api.diff import compare, compare_trees, last_change
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.connection import Connection
@@ -59,7 +59,7 @@ def test_pieces_are_short_and_lose_nothing():
     rng = random.Random(2)
     for _ in range(50):
         source = "".join(rng.choice(["\n", " ", "🙂", "x" * 700, "y" * 1500]) for _ in range(rng.randrange(1, 30)))
-        text = code_text(None, source)
+        text = display.text_of(source, "/a.txt")
         lines = {}
         for index in range(len(text)):
             assert len(text.piece(index)) <= display.PIECE

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from inspector.analysis.markdown import markdown_parts
-from inspector.api.content import code_text
+from inspector.api.content import read_content
 from inspector.api.diff import compare
 from inspector.model.subjects import Given
 from inspector.model.writes import Version
@@ -72,25 +72,28 @@ def test_any_diff_paints_scrolls_and_copies_whole(shown):
         assert view.canvas.selected_text().rstrip("\n") == new.rstrip("\n")
 
 
+def text_of(characters, path="/a.txt"):
+    return read_content(None, Given(None, path, Version(characters.encode()))).text
+
+
 def test_dragging_selects_by_character_even_after_an_emoji(shown):
     view = shown(CodeView("Code"))
-    view.show_text(code_text(None, "first line\n🙂 second\nthird\n"))
-    canvas, clicked = view.canvas, []
-    view.line_clicked.connect(clicked.append)
+    view.show_text(text_of("first line\n🙂 second\nthird\n"))
+    canvas = view.canvas
 
     def at(line, column):
         return QPoint(round(canvas.gutter + column * character_width()), canvas.top_margin + line * LINE_HEIGHT + 5)
 
     QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at(0, 6))
     QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, at(1, 40))
-    assert (canvas.selected_text(), clicked) == ("line\n🙂 second", [1, 2])
+    assert canvas.selected_text() == "line\n🙂 second"
 
 
 def test_late_colours_leave_the_selection_alone(shown):
     view = shown(CodeView("Code"))
-    view.show_text(code_text(None, "def f(): pass"))
+    view.show_text(text_of("def f(): pass"))
     view.canvas.select_all()
-    view.show_text(code_text(None, "def f(): pass", "a.py"), keep_place=True)
+    view.show_text(text_of("def f(): pass", "a.py"), keep_place=True)
     assert (view.canvas.selected_text(), any(view.canvas.texts[NEW].inks)) == ("def f(): pass", True)
 
 

@@ -12,6 +12,7 @@ from inspector.analysis.doctor.sharing import shared_namespaces
 from inspector.analysis.doctor.store import disk_findings, expired_kept, item_findings, orphan_vectors
 from inspector.analysis.search.lines import text_of
 from inspector.analysis.search.paths import in_force
+from inspector.analysis.writes.library import MOST_RELATED
 from inspector.analysis.writes.placing import Placer, learn_from
 from inspector.analysis.writes.record import Record, read_record
 from inspector.analysis.writes.routing import Learned
@@ -84,7 +85,9 @@ class Examination:
     def _thread(self, checkpoints: Checkpoints, thread_id: str, with_memory: bool) -> Iterator[Finding | None]:
         log, head = checkpoints.log(thread_id), checkpoints.files(thread_id)
         record = read_record(log)
-        learn_from(self._learned, record)
+        # What is learned keeps each write's contents, and the newest threads show the routes to state well enough.
+        if record.unplaced or self.done < MOST_RELATED:
+            learn_from(self._learned, record)
         if record.unplaced:
             self._elsewhere.append(record)
         self._paths[thread_id] = tuple(head.files)

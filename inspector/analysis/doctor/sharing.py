@@ -56,7 +56,7 @@ def _finding(namespace: Namespace, by_user: dict[str, Write], inferred: bool) ->
     leads = tuple(
         Lead(
             tr("{0}, written for {1}").format(write.path, user),
-            write.address and Entry(write.address),
+            Entry(write.address) if write.address else None,
             moment_of(write),
         )
         for user, write in sorted(by_user.items())[:MOST_LEADS]

@@ -1,13 +1,12 @@
 """The code view and the diff view, for any panel to embed. The worker prepares what they show:
 
-    code.show_text(await shell.clicks.call(api.content.code_text, text, "state.json"))
     code.show_text((await shell.clicks.call(api.content.read_content, side, reveal=revealed)).text or Text())
     diff.show_diff(await shell.clicks.call(api.diff.compare, before, after, reveal=revealed, thorough=True))
 
 A side is an address, or `Given(None, path, Version(data), note)`. Both views wrap lines, select, copy and find.
 """
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -47,14 +46,11 @@ class TextView(QWidget):
 
 
 class CodeView(TextView):
-    """One text, with line numbers. `line_clicked` carries a line's number, counted from 1."""
-
-    line_clicked = Signal(int)
+    """One text, with line numbers."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.text = Text()
-        self.canvas.line_clicked.connect(self.line_clicked)
 
     def show_text(self, text: Text, *, keep_place: bool = False) -> None:
         self.text = text

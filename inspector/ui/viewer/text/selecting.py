@@ -20,7 +20,6 @@ class Caret(NamedTuple):
 class SelectableSheet(Sheet):
     """A selection stays within one column, so that a copy never mixes two versions side by side."""
 
-    line_clicked = Signal(int)
     menu_opening = Signal(QMenu)
 
     def __init__(self) -> None:
@@ -90,8 +89,6 @@ class SelectableSheet(Sheet):
             self.selected_column = min(point.x() // self.column_width, self.columns - 1)
             self._pressed_at = self._caret(point)
         self._select(self._pressed_at, self._caret(point))
-        if under and (piece := self.rows[under[0]].pieces[NEW]) is not None:
-            self.line_clicked.emit(self.texts[NEW].lines[piece])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
