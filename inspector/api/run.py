@@ -10,6 +10,7 @@ from pathlib import Path
 
 from inspector.api import writes
 from inspector.model.errors import BadInputError, NotFoundError
+from inspector.model.language import tr
 from inspector.model.overlay import Overlay
 from inspector.model.run import (
     Agent,
@@ -64,7 +65,7 @@ def send_call(sources: Sources, run_id: int, call: Call) -> None:
 def send_prompt(sources: Sources, run_id: int, prompt: str, identity: Identity | None = None) -> None:
     """Queue a turn for the request's real model, in the run's thread unless `identity` names another."""
     if not prompt.strip():
-        raise BadInputError("The prompt is empty; type what the agent should do.")
+        raise BadInputError(tr("The prompt is empty; type what the agent should do."))
     _live(sources, run_id).add_prompt(prompt, identity or Identity())
 
 
@@ -130,4 +131,4 @@ def run_lab(sources: Sources, names: tuple[str, ...] = ()) -> Generator[LabResul
 def _live(sources: Sources, run_id: int) -> Run:
     if found := sources.keep(_Runs).live.get(run_id):
         return found
-    raise NotFoundError("That run has ended; start a new one.")
+    raise NotFoundError(tr("That run has ended; start a new one."))

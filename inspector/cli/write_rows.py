@@ -21,6 +21,8 @@ def print_writes(writes: Iterable[Write], empty: str = "No writes.") -> None:
 def _row(write: Write) -> tuple[Any, ...]:
     outcome = f"{write.outcome}, lost" if write.lost else write.outcome
     agent, tool = write.subagent or "main", write.tool or f"({write.origin})"
+    if write.tool and write.origin in ("outside", "import"):
+        tool = f"{tool} ({write.origin})"
     return write.thread_id, write.step, agent, tool, write.path, outcome, _landing(write), write.evidence
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.writes import Outcome, Write
 
@@ -29,11 +30,13 @@ TOOL_ARGUMENTS: Mapping[str, tuple[str, ...]] = {
     "execute": ("command",),
 }
 
-UNPROTECTED = (
-    "Without an OS sandbox your agent's code runs with your own rights. Its checkpointer, Store and workspace are"
-    " still swapped for scratch ones, but shell commands, subprocesses and native libraries can change any of your"
-    " files and reach the network, and all your files can be read."
-)
+
+def unprotected_warning() -> str:
+    return tr(
+        "Without an OS sandbox your agent's code runs with your own rights. Its checkpointer, Store and workspace are"
+        " still swapped for scratch ones, but shell commands, subprocesses and native libraries can change any of your"
+        " files and reach the network, and all your files can be read."
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +91,8 @@ class Call:
     """Start a new process first."""
     id: str | None = None
     line: int | None = None
+    recorded: Mapping[str, Any] | None = None
+    """In a replay, the result that it had. It stands in where the call can't or mustn't run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,7 +189,7 @@ class RunRequest:
     """`NAME` passes that variable on to the agent, and `NAME=VALUE` sets it."""
     allow_env_files: bool = False
     allow_unprotected: bool = False
-    """The user has read `UNPROTECTED`, and lets their code run where there is no OS sandbox."""
+    """The user has read `unprotected_warning`, and lets their code run where there is no OS sandbox."""
     seconds: float = 300
     """The limit on loading the agent, and on each turn. Waiting for the user doesn't count."""
     memory_mb: int = 4096
@@ -201,6 +206,7 @@ class Isolation:
     detail: str
     overlay: bool = False
     """Folders are overlaid, where otherwise they are copied."""
+    why_none: str = ""
 
 
 @dataclass(frozen=True, slots=True)

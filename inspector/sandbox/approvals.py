@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from inspector.analysis.writes.drafts import applied
 from inspector.model.address import Address
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.run import ApprovalNeeded, Decision
 from inspector.model.writes import FILE_TOOLS, UNKNOWN, Version
 from inspector.sandbox.observer import Observer, OpenCall
@@ -33,9 +34,11 @@ class Approval:
     def decide(self, decision: Decision) -> None:
         if decision.kind not in self.allowed:
             choices = " or ".join(self.allowed)
-            raise BadInputError(f"The agent doesn't let a reviewer {decision.kind} `{self.call.tool}`; {choices} it.")
+            raise BadInputError(
+                tr("The agent doesn't let a reviewer {0} `{1}`; {2} it.").format(decision.kind, self.call.tool, choices)
+            )
         if decision.kind == "edit" and decision.arguments is None:
-            raise BadInputError("An edit needs the call's new arguments.")
+            raise BadInputError(tr("An edit needs the call's new arguments."))
         self.decision, self.call.decided = decision, True
         if decision.kind == "edit" and decision.arguments is not None:
             proposed = self.call.arguments.get("file_path")

@@ -27,6 +27,11 @@ class Disk:
         """With no OS sandbox a view can't stand at its folder's own path, so the guest is told where it is."""
         return {} if self.confined else {view.real: str(view.shadow) for view in self.views}
 
+    @property
+    def mirror(self) -> str | None:
+        """Those views lie below this as their folders lie below the root, so that `..` leads to the same neighbours."""
+        return None if self.confined else str(self._elsewhere.shadow)
+
     def prepare(self, folders: Iterable[str], *, hide_env: bool) -> Iterator[None]:
         """Starts afresh with views of these folders. Yields often, since a copy takes time."""
         place = Path(tempfile.mkdtemp(dir=self._scratch))
@@ -42,11 +47,12 @@ class Disk:
                     and not self._scratch.is_relative_to(real)
                     and isolation.can_overlay(real, self._scratch)
                 )
-                view = Folder(real, place / str(len(self.views)) / (Path(real).name or "view"), overlay=overlay)
+                below = place / str(len(self.views)) if self.confined else self._elsewhere.shadow
+                view = Folder(real, below.joinpath(*Path(real).parts[1:]), overlay=overlay)
                 self.views.append(view)
                 yield from view.prepare(hide_env=hide_env, confined=self.confined, skip=self._scratch)
         # A root that is reached through a link must lead to the same view as its real path does.
-        for link in filter(self.lacks, named):
+        for link in filter(self.lacks, named) if self.confined else ():
             inside = self._elsewhere.shadow / link.lstrip("/")
             if not any(Path(link).is_relative_to(other) for other in named if other != link and self.lacks(other)):
                 inside.parent.mkdir(parents=True, exist_ok=True)
@@ -73,8 +79,9 @@ class Disk:
             folder.mark()
 
     def changes(self) -> Iterator[DiskChange]:
-        for folder in (*self.views, self._elsewhere):
+        for folder in self.views:
             yield from folder.changes()
+        yield from (change for change in self._elsewhere.changes() if not self.view_of(change.path))
         yield from (change for change in self.temporary.changes() if self.address(change.path))
 
     def address(self, path: str) -> DiskAddress | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.run import RunRequest
 from inspector.model.secrets import MASK, mask_address
 from inspector.settings.typed import read_env
@@ -32,6 +33,14 @@ class Environment:
             data = data.replace(secret, MASK.encode())
         return data
 
+    def masked_so_far(self, text: str) -> tuple[str, str]:
+        """For text that comes in pieces: what can be shown, and an ending that may yet turn out to start a key."""
+        keys = list(map(os.fsdecode, self.secrets))
+        for key in keys:
+            text = text.replace(key, MASK)
+        held = max((size for key in keys for size in range(1, len(key)) if text.endswith(key[:size])), default=0)
+        return text[: len(text) - held], text[len(text) - held :]
+
 
 def key_variables() -> tuple[str, ...]:
     return tuple(sorted(name for name, value in os.environ.items() if value and _OFFERED.search(name)))
@@ -49,11 +58,11 @@ def prepare(request: RunRequest) -> Environment:
     for entry in (*request.environment, *filter(None, [key_variable])):
         name, equals, value = entry.partition("=")
         if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in value:
-            raise BadInputError("A variable to allow must be given as NAME or NAME=VALUE; check what was typed.")
+            raise BadInputError(tr("A variable to allow must be given as NAME or NAME=VALUE; check what was typed."))
         if equals or name in os.environ:
             allowed[name] = value if equals else os.environ[name]
         elif name not in allowed:
-            raise BadInputError(f"The variable {name} is not set; set it, or leave it out.")
+            raise BadInputError(tr("The variable {0} is not set; set it, or leave it out.").format(name))
     secret = [
         value
         for name, value in allowed.items()

@@ -6,6 +6,7 @@ from typing import Any
 
 from inspector.model.address import DiskAddress
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.routes import make_route
 from inspector.model.run import Call, Called, Checked
 from inspector.model.store import dotted
@@ -21,7 +22,7 @@ def check_spelling(expect: str | None) -> None:
         return
     if not expect.strip().startswith(("store:", "disk:")):
         forms = ", ".join(("store:NAMESPACE", "disk:PATH", *_WORDS))
-        raise BadInputError(f"`expect` is {expect!r}; it must be {forms} or {_CONTAINS}TEXT.")
+        raise BadInputError(tr("`expect` is {0!r}; it must be {1} or {2}TEXT.").format(expect, forms, _CONTAINS))
     make_route("/", expect)
 
 

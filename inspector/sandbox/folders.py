@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.model.secrets import is_env_file
 from inspector.model.text import size_text
 from inspector.model.writes import ABSENT, UNKNOWN, Version
@@ -62,8 +63,10 @@ class Folder:
                     copied += self._copy(entry, name, confined)
                 if copied > _MOST_COPIED:
                     raise SourceError(
-                        f"{self.real} holds over {size_text(_MOST_COPIED)}, too much to copy for a run; open a smaller"
-                        " folder, or install bubblewrap 0.11 or later, which needs no copy."
+                        tr(
+                            "{0} holds over {1}, too much to copy for a run; open a smaller folder, or"
+                            " install bubblewrap 0.11 or later, which needs no copy."
+                        ).format(self.real, size_text(_MOST_COPIED))
                     )
 
     def _copy(self, entry: os.DirEntry[str], name: str, confined: bool) -> int:

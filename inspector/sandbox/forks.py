@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from inspector.model.language import tr
 from inspector.model.messages import Message, ToolCall
 from inspector.model.run import Call, Fork, Identity
 from inspector.model.secrets import CLASS_KEY, mask_values
@@ -45,7 +46,7 @@ def identity_of(checkpoints: Checkpoints, thread_id: str) -> Identity:
 def read_fork(checkpoints: Checkpoints, fork: Fork, identity: Identity) -> Forked:
     state = checkpoints.state(fork.thread_id, fork.checkpoint_id)
     files = checkpoints.files(fork.thread_id, fork.checkpoint_id).files
-    notices = [f"The fork may be partial: {problem.message}" for problem in state.problems]
+    notices = [tr("The fork may be partial: {0}").format(problem.message) for problem in state.problems]
     answered = frozenset(message.tool_call_id for message in state.messages if message.role == "tool")
     last = next((message for message in reversed(state.messages) if message.role != "tool"), None)
     waiting = [call for call in last.tool_calls if call.id not in answered] if last else []
@@ -57,7 +58,9 @@ def read_fork(checkpoints: Checkpoints, fork: Fork, identity: Identity) -> Forke
     others = {name: value for name, value in state.values.items() if name not in _NOT_CARRIED}
     values = {name: value for name, value in others.items() if _is_plain(value)}
     if left := [*(others.keys() - values.keys()), *(path for path, file in files.items() if file.problem)]:
-        notices.append(f"The fork leaves out {', '.join(sorted(left))}, which can't be rebuilt from plain data.")
+        notices.append(
+            tr("The fork leaves out {0}, which can't be rebuilt from plain data.").format(", ".join(sorted(left)))
+        )
     again = tuple(Call(call.name, call.args, parallel=True, id=call.id or uuid.uuid4().hex) for call in waiting)
     contents = {path: file.data for path, file in files.items() if not file.problem}
     return Forked(

@@ -11,12 +11,12 @@ from functools import cache
 from pathlib import Path
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.run import Agent, Interpreter
 from inspector.model.text import one_line
 
 _OLDEST = (0, 3)
 _PROGRAMS = ("bin/python", "Scripts/python.exe", "python.exe")
-_OWN = "the inspector's own"
 # It imports nothing of the project's, since it runs outside the sandbox.
 _QUESTION = """
 import sys
@@ -42,32 +42,33 @@ def find(agent: Agent | None) -> Interpreter:
         program = _program_in(given) if given.is_dir() else shutil.which(given)
         if program is None:
             raise BadInputError(
-                f"There is no Python at {agent.python}; give an interpreter or an environment's folder."
+                tr("There is no Python at {0}; give an interpreter or an environment's folder.").format(agent.python)
             )
-        return _describe(os.path.abspath(program), "given")
-    for folder, found in _environments(Path(agent.project)) if agent else ():
+        return _describe(os.path.abspath(program), tr("the interpreter that you gave"))
+    project = Path(agent.project) if agent else None
+    for folder, found in _environments(project) if project else ():
         if program := _program_in(folder):
             try:
                 return _describe(program, found)
             except BadInputError:
-                if found.startswith("the project"):
+                if folder.parent == project:
                     raise
     return _own()
 
 
 @cache
 def _own() -> Interpreter:
-    return _describe(sys.executable, _OWN)
+    return _describe(sys.executable, tr("the inspector's own environment"))
 
 
 def _environments(project: Path) -> Iterator[tuple[Path, str]]:
-    yield from ((project / name, f"the project's {name}") for name in (".venv", "venv", "env"))
+    yield from ((project / name, tr("the project's {0}").format(name)) for name in (".venv", "venv", "env"))
     for folder in project.parents[:3]:
         if (folder / "pyproject.toml").exists():
-            yield folder / ".venv", f"the .venv of {folder}"
+            yield folder / ".venv", tr("the .venv of {0}").format(folder)
     for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
         if active := os.environ.get(variable):
-            yield Path(active), "the active environment"
+            yield Path(active), tr("the active environment")
 
 
 def _program_in(folder: Path) -> str | None:
@@ -75,20 +76,29 @@ def _program_in(folder: Path) -> str | None:
 
 
 def _describe(program: str, found: str) -> Interpreter:
-    advice = "choose the interpreter in which the agent runs"
     try:
         done = subprocess.run(
             [program, "-E", "-B", "-c", _QUESTION], capture_output=True, stdin=subprocess.DEVNULL, timeout=20
         )
         executable, version, release, folders = json.loads(done.stdout.splitlines()[-1])
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise BadInputError(f"{program} doesn't run ({one_line(str(error))}); {advice}.") from error
+        raise BadInputError(
+            tr("{0} doesn't run ({1}); choose the interpreter in which the agent runs.").format(
+                program, one_line(str(error))
+            )
+        ) from error
     except (ValueError, IndexError, TypeError):
-        raise BadInputError(f"{program} doesn't answer as Python 3 does; {advice}.") from None
+        raise BadInputError(
+            tr("{0} doesn't answer as Python 3 does; choose the interpreter in which the agent runs.").format(program)
+        ) from None
     if release is None:
-        raise BadInputError(f"deepagents is not installed in {program}; {advice}.")
+        raise BadInputError(
+            tr("deepagents is not installed in {0}; choose the interpreter in which the agent runs.").format(program)
+        )
     if tuple(map(int, re.findall(r"\d+", release)[:2])) < _OLDEST:
-        raise BadInputError(f"{program} has deepagents {release}, and the sandbox needs 0.3 or later; upgrade it.")
+        raise BadInputError(
+            tr("{0} has deepagents {1}, and the sandbox needs 0.3 or later; upgrade it.").format(program, release)
+        )
     folders += _link_folders(executable)
     return Interpreter(executable, version, release, found, tuple(dict.fromkeys(filter(os.path.isdir, folders))))
 

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from inspector.model.language import tr
 from inspector.model.run import Isolation
 from inspector.model.text import one_line
 
@@ -21,25 +22,25 @@ _SETTINGS = (
     *("ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust", "ca-certificates", "os-release"),
 )
 _CHOICE = "MEMORY_INSPECTOR_SANDBOX"
-_PROTECTED = (
-    "The agent sees only the system's libraries, its Python, and copy-on-write views of its project and the"
-    " workspace. It has a clean environment, and no network but its model's endpoint."
-)
 
 
 def probe() -> Isolation:
     """`MEMORY_INSPECTOR_SANDBOX` can ask for less than the computer offers: `copy` or `none`."""
     if os.environ.get(_CHOICE) == "none":
-        return _none(f"{_CHOICE} turns it off")
+        return _none(tr("{0} turns it off").format(_CHOICE))
     if sys.platform != "linux":
-        return _none("bubblewrap exists only on Linux")
+        return _none(tr("bubblewrap exists only on Linux"))
     if not shutil.which("bwrap"):
-        return _none("bubblewrap is not installed; install the package `bubblewrap`")
+        return _none(tr("bubblewrap is not installed; install the package `bubblewrap`"))
     if refusal := _try([]):
-        return _none(f"bubblewrap can't start ({refusal}); allow unprivileged user namespaces")
+        return _none(tr("bubblewrap can't start ({0}); allow unprivileged user namespaces").format(refusal))
     with tempfile.TemporaryDirectory() as lower:
         overlay = os.environ.get(_CHOICE) != "copy" and can_overlay(lower, Path(tempfile.gettempdir()))
-    return Isolation("bubblewrap", "bubblewrap", _PROTECTED, overlay)
+    detail = tr(
+        "The agent sees only the system's libraries, its Python, and copy-on-write views of its project and the"
+        " workspace. It has a clean environment, and no network but its model's endpoint."
+    )
+    return Isolation("bubblewrap", "bubblewrap", detail, overlay)
 
 
 def can_overlay(folder: str, scratch: Path) -> bool:
@@ -96,9 +97,10 @@ def _try(mounts: list[Mount]) -> str | None:
         done = subprocess.run(command(mounts, "/", ["/bin/sh", "-c", ":"]), capture_output=True, timeout=10)
     except (OSError, subprocess.TimeoutExpired) as error:
         return one_line(str(error))
-    return (one_line(done.stderr.decode(errors="replace")) or "no reason given") if done.returncode else None
+    return (one_line(done.stderr.decode(errors="replace")) or tr("no reason given")) if done.returncode else None
 
 
 def _none(reason: str) -> Isolation:
-    detail = f"There is no OS sandbox: {reason}. The built-in agent runs on copies in its own process, with no shell."
-    return Isolation("none", "no OS sandbox", detail)
+    why = tr("There is no OS sandbox: {0}.").format(reason)
+    instead = tr("The built-in agent runs on copies in its own process, with no shell.")
+    return Isolation("none", tr("no OS sandbox"), f"{why} {instead}", why_none=why)

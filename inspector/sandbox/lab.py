@@ -7,7 +7,9 @@ from contextlib import closing
 from inspector.analysis.writes.drafts import argument
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.run import Called, Failed, Finished, Heartbeat, LabRead, LabResult, RunRequest, Script
+from inspector.sandbox.blurbs import blurbs
 from inspector.sandbox.plan import make_plan
 from inspector.sandbox.runner import Run
 from inspector.sandbox.scripts import ready_scripts
@@ -23,7 +25,9 @@ def run_lab(cancellation: Cancellation, names: Sequence[str]) -> Iterator[LabRes
     }
     wanted = [name.removeprefix(_PREFIX) for name in names]
     if unknown := [name for name in wanted if name not in scripts]:
-        raise BadInputError(f"The lab has no experiment {unknown[0]!r}; choose from {', '.join(scripts)}.")
+        raise BadInputError(
+            tr("The lab has no experiment {0!r}; choose from {1}.").format(unknown[0], ", ".join(scripts))
+        )
     for name in wanted or scripts:
         yield from _experiment(Sources(Connection(), cancellation), scripts[name])
 
@@ -45,7 +49,7 @@ def _experiment(nothing: Sources, script: Script) -> Iterator[LabResult | Heartb
             elif isinstance(event, Finished):
                 met = not event.failed and not event.unmet
             yield Heartbeat()
-    expected = script.description.rpartition("Expected: ")[2].rstrip(".")
+    expected = blurbs()[script.name].expected
     yield LabResult(script.name, script.title, expected, _summary(reads), met, tuple(reads), problem)
 
 
@@ -56,7 +60,11 @@ def _summary(reads: Sequence[LabRead]) -> str:
         own = [read for read in reads if read.thread_id == thread]
         same = sum(read.read is not None and read.read == read.written for read in own)
         missing = sum(read.read is None for read in own)
-        counts = {"identical": same, "not found": missing, "different": len(own) - same - missing}
-        said = ", ".join(f"{count} of {len(own)} {word}" for word, count in counts.items() if count)
-        parts.append(f"thread {thread}: {said}" if len(threads) > 1 else said)
-    return "; ".join(parts) or "nothing was read"
+        counts = {
+            tr("{0} of {1} identical"): same,
+            tr("{0} of {1} not found"): missing,
+            tr("{0} of {1} different"): len(own) - same - missing,
+        }
+        said = ", ".join(words.format(count, len(own)) for words, count in counts.items() if count)
+        parts.append(tr("thread {0}: {1}").format(thread, said) if len(threads) > 1 else said)
+    return "; ".join(parts) or tr("nothing was read")

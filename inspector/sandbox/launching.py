@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.secrets import is_env_file
 from inspector.sandbox import isolation
@@ -42,8 +43,10 @@ def launch(plan: Plan, routes: tuple[Route, ...], disk: Disk, private: Path) -> 
     try:
         guest = Guest(command, "/" if disk.confined else folder, variables, plan.environment.masked)
     except OSError as error:
-        raise SourceError(f"Can't start {command[0]}: {error.strerror}; check the agent's interpreter.") from error
-    views = (str(view.shadow) if not disk.confined else view.real for view in disk.views)
+        raise SourceError(
+            tr("Can't start {0}: {1}; check the agent's interpreter.").format(command[0], error.strerror)
+        ) from error
+    views = [disk.mirror] if disk.mirror else [view.real for view in disk.views]
     writable = [str(private), str(bytecode), disk.temporary.real, *views]
     guest.send(_start(plan, routes, disk, private) | {"writable": writable})
     return guest
@@ -86,6 +89,7 @@ def _start(plan: Plan, routes: tuple[Route, ...], disk: Disk, private: Path) -> 
     return {
         "confined": disk.confined,
         "moved": disk.moved,
+        "mirror": disk.mirror,
         "private": str(private),
         "memory_mb": request.memory_mb,
         "saver_file": str(private / SAVER_FILE) if keeps["saver"] else None,

@@ -13,6 +13,7 @@ from inspector.formats.files import state_file, stored_file
 from inspector.model import messages
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.files import overflow_folder
+from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.run import Called, Identity, Notice, RunEvent, Said, Wrote
 from inspector.model.writes import ABSENT, FILE_TOOLS, UNKNOWN, Backend, Origin, Outcome, Reason, Version, Write
@@ -29,8 +30,6 @@ _SHELL_REFUSAL = re.compile(
     r"""(?:cannot (?:create|touch|remove)[a-z ]* ['‘]?(/[^'’:\n]+)['’]?: [^\n]+)"""
     r"""|(?:(/[^\s'’:]+)['’]?: Read-only file system)"""
 )
-_SEEN = Reason("supports", "Seen at the storage", "The sandbox watched this change happen.")
-_HEADING = Reason("note", "Nothing changed", "The place is where the agent's route table would have led it.")
 
 
 @dataclass(frozen=True)
@@ -65,6 +64,7 @@ class Observer:
         self.loading = True
         self._disk, self._changes, self._environment = disk, changes, environment
         self._numbers = itertools.count(1)
+        self._unsaid: dict[str, Said] = {}
 
     @property
     def thread(self) -> str:
@@ -73,6 +73,7 @@ class Observer:
     def read(self, message: Message) -> Iterator[RunEvent]:
         kind, key = message["kind"], message.get("call") or ""
         if kind in ("proposed", "began"):
+            yield from self._say_the_rest()
             new = OpenCall(message["id"], message["tool"], message["args"], message["subagent"])
             self.open.setdefault(key, new).began |= kind == "began"
         if kind == "began":
@@ -90,11 +91,12 @@ class Observer:
         elif kind in ("state", "store", "other", "blocked"):
             yield from self._note(key, self._change(message))
         elif kind == "said":
-            yield Said(self.thread, message["message_id"], message["text"], message["subagent"])
+            yield from self._say(Said(self.thread, message["message_id"], message["text"], message["subagent"]))
         elif kind == "done":
             yield from self._correct(message["corrections"])
 
     def end_turn(self) -> Iterator[RunEvent]:
+        yield from self._say_the_rest()
         running = [key for key, call in self.open.items() if call.began and not call.result]
         yield from self.look_at_disk(running[-1] if running else None)
         for key in list(self.open):
@@ -104,13 +106,15 @@ class Observer:
         changes = self._disk.changes()
         for path, before, after in itertools.islice(changes, _MOST_CHANGES):
             address = self._disk.address(path)
-            note = None if address else "It is outside the workspace, and the sandbox kept it from the real disk."
+            note = None if address else tr("It is outside the workspace, and the sandbox kept it from the real disk.")
             yield from self._note(
                 key, Change("disk", address, self._masked(before), self._masked(after), path, note=note)
             )
         if more := sum(1 for _ in changes):
             yield Notice(
-                f"One call changed {more + _MOST_CHANGES:,} files; only the first {_MOST_CHANGES:,} are listed."
+                tr("One call changed {0:,} files; only the first {1:,} are listed.").format(
+                    more + _MOST_CHANGES, _MOST_CHANGES
+                )
             )
 
     def given(self, path: str, data: bytes | None) -> Wrote:
@@ -123,8 +127,20 @@ class Observer:
         heading = self.routing.heading(call.arguments.get("file_path"), self.identity.values)
         write = replace(self._blank(call), outcome=outcome, backend=heading.backend, route=heading.route)
         known = heading.backend is not None
-        write = replace(write, evidence="routed" if known else "unknown", reasons=(_HEADING,) if known else ())
+        why = Reason("note", tr("Nothing changed"), tr("The place is where the agent's route table would have led it."))
+        write = replace(write, evidence="routed" if known else "unknown", reasons=(why,) if known else ())
         return _at(write, heading.address)
+
+    def _say(self, piece: Said) -> Iterator[Said]:
+        earlier = self._unsaid.get(piece.message_id)
+        shown, held = self._environment.masked_so_far((earlier.text if earlier else "") + piece.text)
+        self._unsaid[piece.message_id] = replace(piece, text=held)
+        if shown:
+            yield replace(piece, text=shown)
+
+    def _say_the_rest(self) -> Iterator[Said]:
+        rest, self._unsaid = self._unsaid, {}
+        yield from (piece for piece in rest.values() if piece.text)
 
     def _masked(self, version: Version) -> Version:
         return replace(version, data=self._environment.masked(version.data)) if version.data else version
@@ -141,7 +157,7 @@ class Observer:
             return _blocked(message["path"])
         content = message.get("content")
         after = Version(content.encode(errors="replace"), "rebuilt") if isinstance(content, str) else UNKNOWN
-        note = f"It went to {message['target']}, whose contents the sandbox can't see."
+        note = tr("It went to {0}, whose contents the sandbox can't see.").format(message["target"])
         return Change("other", None, UNKNOWN, after, message["path"], message["outcome"], note)
 
     def _note(self, key: str | None, change: Change) -> Iterator[RunEvent]:
@@ -173,7 +189,9 @@ class Observer:
         if call.tool in FILE_TOOLS and not any(write.origin in ("call", "outside") for write in writes):
             unseen = self.foretell(call, outcome)
             if outcome == "ok":
-                unseen = replace(unseen, reasons=(Reason("doubt", "No file changed", "The tool reported success."),))
+                unseen = replace(
+                    unseen, reasons=(Reason("doubt", tr("No file changed"), tr("The tool reported success.")),)
+                )
             writes.insert(0, unseen)
         for write in writes:
             yield self._wrote(replace(write, result=write.result or text[:1_000]))
@@ -205,6 +223,7 @@ class Observer:
             origin = "import"
         elif change.backend == "disk" and not change.address:
             origin = "outside"
+        seen = Reason("supports", tr("Seen at the storage"), tr("The sandbox watched this change happen."))
         write = replace(
             write,
             path=path if overflow else write.path or path,
@@ -215,7 +234,7 @@ class Observer:
             result=change.note,
             before=change.before,
             after=change.after,
-            reasons=(Reason("note", change.note),) if change.note else (_SEEN,),
+            reasons=(Reason("note", change.note),) if change.note else (seen,),
         )
         return _at(write, change.address)
 
@@ -245,10 +264,14 @@ class Observer:
             expected = self._changes.version(address) or ABSENT
             self._changes.note(address, expected, actual)
             if expected == ABSENT:
-                yield Notice(f"{path} is still in the thread's files: a subagent's delete doesn't reach its parent.")
+                yield Notice(
+                    tr("{0} is still in the thread's files: a subagent's delete doesn't reach its parent.").format(path)
+                )
             else:
                 yield Notice(
-                    f"The last write to {path} didn't last: a parallel step, subagent or outer graph undid it."
+                    tr("The last write to {0} didn't last: a parallel step, subagent or outer graph undid it.").format(
+                        path
+                    )
                 )
 
 
@@ -268,4 +291,4 @@ def _stored(value: Any) -> Version:
 
 
 def _blocked(path: str) -> Change:
-    return Change("disk", path=path, outcome="refused", note=f"The sandbox stopped a write to {path}.")
+    return Change("disk", path=path, outcome="refused", note=tr("The sandbox stopped a write to {0}.").format(path))

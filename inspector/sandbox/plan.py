@@ -8,17 +8,18 @@ from urllib.parse import urlsplit
 
 from inspector.model.address import Address
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.replay import ThreadWrites
 from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes
 from inspector.model.run import (
     DEFAULT_ROUTES,
     DEFAULT_THREAD,
-    UNPROTECTED,
     Identity,
     Interpreter,
     Isolation,
     RunRequest,
     Script,
+    unprotected_warning,
 )
 from inspector.model.writes import Version, Write
 from inspector.sandbox import environment, forks, interpreters, isolation, replays
@@ -79,16 +80,18 @@ def make_plan(
 def prompt_turn(plan: Plan, prompt: str, identity: Identity) -> Turn:
     model = plan.request.model
     if not (plan.request.agent or model.name or model.url):
-        raise BadInputError("The built-in agent has no model of its own; choose one as provider:model, or by its URL.")
+        raise BadInputError(
+            tr("The built-in agent has no model of its own; choose one as provider:model, or by its URL.")
+        )
     return Turn(identity.over(plan.identity), messages=human(prompt), real=True)
 
 
 def _check(request: RunRequest, level: Isolation) -> None:
     if request.agent and level.level == "none" and not request.allow_unprotected:
-        why = level.detail.partition(". ")[0]
-        raise BadInputError(f"{why}. {UNPROTECTED} To accept that, allow an unprotected run (--allow-unprotected).")
+        way_out = tr("To accept that, allow an unprotected run (--allow-unprotected).")
+        raise BadInputError(f"{level.why_none} {unprotected_warning()} {way_out}")
     if request.agent and os.path.isabs(request.agent.target) and not os.path.isfile(request.agent.target):
-        raise BadInputError(f"There is no file {request.agent.target}; check the agent's path.")
+        raise BadInputError(tr("There is no file {0}; check the agent's path.").format(request.agent.target))
     if request.model.url:
         try:
             url = urlsplit(request.model.url)
@@ -96,12 +99,16 @@ def _check(request: RunRequest, level: Isolation) -> None:
         except ValueError:
             usable = False
         if not usable:
-            raise BadInputError("The model's URL must look like http://localhost:8080/v1, with no password in it.")
+            raise BadInputError(tr("The model's URL must look like http://localhost:8080/v1, with no password in it."))
     if request.keep_in and request.agent:
-        raise BadInputError("Only the built-in agent's scratch storage can be kept; run yours without a folder for it.")
+        raise BadInputError(
+            tr("Only the built-in agent's scratch storage can be kept; run yours without a folder for it.")
+        )
     keep = request.keep_in
     if keep and os.path.lexists(keep) and (not os.path.isdir(keep) or os.listdir(keep)):
-        raise BadInputError(f"{keep} is not an empty folder; choose a new one in which to keep the run's storage.")
+        raise BadInputError(
+            tr("{0} is not an empty folder; choose a new one in which to keep the run's storage.").format(keep)
+        )
 
 
 def _add_replay(plan: Plan, sources: Sources, record: ThreadWrites, fork: forks.Forked | None) -> None:
@@ -110,12 +117,21 @@ def _add_replay(plan: Plan, sources: Sources, record: ThreadWrites, fork: forks.
     plan.turns += replay.turns(plan.identity)
     plan.originals = replay.originals
     plan.rewound = replays.first_versions(plan.originals)
-    plan.notices += (f"The replay may be partial: {problem.message}" for problem in record.problems)
+    plan.notices += (tr("The replay may be partial: {0}").format(problem.message) for problem in record.problems)
+    if replay.rebuilt:
+        plan.notices.append(
+            tr(
+                "A subagent's calls weren't recorded, so the files that it handed back, such as"
+                " {0}, are written whole; whatever else it wrote is missing."
+            ).format(replay.rebuilt[0].path)
+        )
     unplaced = [write.path for write in plan.originals if write.backend is None and write.outcome == "ok"]
     if unplaced and not plan.request.agent:
         plan.notices.append(
-            f"The record doesn't tell where {len(unplaced)} of the thread's writes went, such as {unplaced[0]};"
-            " give their route to replay them faithfully."
+            tr(
+                "The record doesn't tell where {0} of the thread's writes went, such as {1}; give"
+                " their route to replay them faithfully."
+            ).format(len(unplaced), unplaced[0])
         )
 
 

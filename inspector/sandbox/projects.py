@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.run import Agent
 from inspector.settings.typed import read_typed
 
@@ -31,8 +32,15 @@ def find_agent(text: str, python: str | None = None) -> Agent:
         chosen = [agent for agent in agents if name in ("", agent.name)]
         if len(chosen) != 1:
             names = ", ".join(agent.name for agent in agents)
-            wrong = f"has no graph {name!r}" if name else "has several agents" if agents else "shows no agent"
-            raise BadInputError(f"{place} {wrong}; write {place}:NAME{f', with one of {names}' if names else ''}.")
+            if not agents:
+                raise BadInputError(tr("{0} shows no agent; write {1}:NAME.").format(place, place))
+            if name:
+                raise BadInputError(
+                    tr("{0} has no graph {1!r}; write {2}:NAME, with one of {3}.").format(place, name, place, names)
+                )
+            raise BadInputError(
+                tr("{0} has several agents; write {1}:NAME, with one of {2}.").format(place, place, names)
+            )
         agent = chosen[0]
     return replace(agent, python=python)
 
@@ -41,13 +49,15 @@ def list_agents(path: Path) -> tuple[Agent, ...]:
     path = path.expanduser().resolve()
     path = path / _CONFIG if path.is_dir() else path
     if not path.exists():
-        raise BadInputError(f"There is no file {path}; name the agent as FILE:NAME, or give a {_CONFIG}.")
+        raise BadInputError(
+            tr("There is no file {0}; name the agent as FILE:NAME, or give a {1}.").format(path, _CONFIG)
+        )
     if path.suffix != ".json":
         return tuple(_in_file(path, name) for name in _likely_names(path))
     config = _config(path, needed=True)
     graphs = config.get("graphs")
     if not isinstance(graphs, dict) or not graphs:
-        raise BadInputError(f"{path} lists no graphs; name the agent as FILE:NAME.")
+        raise BadInputError(tr("{0} lists no graphs; name the agent as FILE:NAME.").format(path))
     targets = {name: entry.get("path") if isinstance(entry, dict) else entry for name, entry in graphs.items()}
     return tuple(_agent(name, str(target), path.parent, config) for name, target in targets.items())
 
@@ -60,9 +70,11 @@ def _in_file(file: Path, name: str) -> Agent:
 def _agent(name: str, target: str, project: Path, config: dict[str, Any]) -> Agent:
     module, colon, attribute = target.rpartition(":")
     if not colon or not attribute.isidentifier():
-        raise BadInputError(f"The agent {name!r} is given as {target!r}; it must look like FILE:NAME.")
+        raise BadInputError(tr("The agent {0!r} is given as {1!r}; it must look like FILE:NAME.").format(name, target))
     if module.endswith((".ts", ".js", ".mjs", ".mts")):
-        raise BadInputError(f"The agent {name!r} is written in JavaScript, and the sandbox runs only Python agents.")
+        raise BadInputError(
+            tr("The agent {0!r} is written in JavaScript, and the sandbox runs only Python agents.").format(name)
+        )
     if module.endswith(".py") or "/" in module or os.sep in module:
         module = os.path.realpath(project / module)
     listed = config.get("dependencies")
@@ -88,7 +100,7 @@ def _config(path: Path, *, needed: bool) -> dict[str, Any]:
         config = json.loads(read_typed(path)) if needed or path.is_file() else {}
     except (json.JSONDecodeError, RecursionError) as error:
         if needed:
-            raise BadInputError(f"{path} is not valid JSON ({error}); correct that line.") from None
+            raise BadInputError(tr("{0} is not valid JSON ({1}); correct that line.").format(path, error)) from None
         return {}
     return config if isinstance(config, dict) else {}
 
@@ -98,7 +110,9 @@ def _likely_names(file: Path) -> list[str]:
     try:
         module = ast.parse(file.read_bytes())
     except (OSError, SyntaxError, ValueError, RecursionError) as error:
-        raise BadInputError(f"Can't read {file} as Python ({error}); name the agent as FILE:NAME.") from None
+        raise BadInputError(
+            tr("Can't read {0} as Python ({1}); name the agent as FILE:NAME.").format(file, error)
+        ) from None
 
     def builds(node: ast.AST, builders: tuple[str, ...]) -> bool:
         called = (ast.unparse(inner.func) for inner in ast.walk(node) if isinstance(inner, ast.Call))

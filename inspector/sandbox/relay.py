@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from inspector.model.language import tr
+
 _CONNECT_SECONDS = 20
 
 
@@ -48,7 +50,11 @@ class Relay:
                 outside = socket.create_connection(self._endpoint, _CONNECT_SECONDS)
             except OSError as error:
                 host, port = self._endpoint
-                self._complain(f"The model's endpoint {host}:{port} can't be reached ({error.strerror or error}).")
+                self._complain(
+                    tr("The model's endpoint {0}:{1} can't be reached ({2}).").format(
+                        host, port, error.strerror or error
+                    )
+                )
                 return
             with outside:
                 outside.settimeout(None)

@@ -11,6 +11,7 @@ from inspector.analysis.writes.routing import labels_for
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import Tree
 from inspector.model.address import Address, StateAddress
+from inspector.model.language import tr
 from inspector.model.replay import ThreadWrites
 from inspector.model.routes import Route, normalise, resolve
 from inspector.model.run import Call, Decision, Identity, Pair
@@ -18,10 +19,10 @@ from inspector.model.text import as_text
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
 from inspector.model.writes import Version, Write
 from inspector.sandbox.forks import Forked
-from inspector.sandbox.process import Message
 from inspector.sandbox.turns import Turn, human
 
 _GIVEN = ("input", "update_state")
+_APPROVE = Decision("approve")
 _NEVER_RAN = "Tool call was cancelled: it never ran in the recorded thread."
 
 
@@ -37,7 +38,8 @@ class Replay:
         for call in found:
             if not call.inherited and not (fork and call.proposed.id in fork.answered):
                 self._calls[call.checkpoint.checkpoint_id].append(call)
-        self._results: dict[str, Message] = {}
+        self.rebuilt: list[Write] = []
+        """Files from subagents that kept no checkpoints. Their calls are lost, so each is written in one go."""
         self._played: set[str | None] = set()
         ids = [checkpoint.checkpoint_id for checkpoint in self._line]
         self._before_fork = set(ids[: ids.index(fork.checkpoint_id)]) if fork and fork.checkpoint_id in ids else set()
@@ -57,18 +59,18 @@ class Replay:
                 files = {write.path: write.after.data for write in given if write.path}
                 turns.append(Turn(identity, messages=human(next(said, "") or "Replay."), files=files))
             turns[-1] = replace(turns[-1], calls=turns[-1].calls + self._made_at(checkpoint, self._line[-1]))
-        return [replace(turn, recorded=self._results) for turn in turns if turn.calls or turn.files]
+        return [turn for turn in turns if turn.calls or turn.files]
 
     @property
     def originals(self) -> list[Write]:
         """The recorded writes that `turns` covers."""
-        given = {write.id for write in self._given()}
+        given = {write.id for write in (*self._given(), *self.rebuilt)}
         return [
             write
             for write in self._writes
             if write.id in given
             or write.tool_call_id in self._played
-            or (write.tool_call_id is None and write.origin not in _GIVEN and not self._before_fork)
+            or (write.tool_call_id is None and write.origin not in (*_GIVEN, "subagent") and not self._before_fork)
         ]
 
     def _given(self) -> list[Write]:
@@ -90,12 +92,13 @@ class Replay:
         # The built-in agent has none of the original's reviewers or permissions, so their refusals are kept.
         refused = run is not None and run.outcome == "refused"
         kept = (run is None and not inner) or (refused and (self._built_in or "User rejected" in str(run and run.text)))
-        self._results[call_id] = {
-            "text": self._evicted.get(call_id) or (run.text if run else _NEVER_RAN),
+        text = run.text if run else _NEVER_RAN
+        result = {
+            "text": ("large_tool_results" in text and self._evicted.get(call_id)) or text,
             "status": "success" if run and run.outcome == "ok" else "error",
             "always": kept or (self._built_in and ran.name == "execute"),
         }
-        return Call(ran.name, ran.args, parallel=parallel, calls=inner, decision=Decision("approve"), id=call_id)
+        return Call(ran.name, ran.args, parallel=parallel, calls=inner, decision=_APPROVE, id=call_id, recorded=result)
 
     def _subagent_calls(self, call: recorded.Call, run: recorded.Run | None) -> tuple[Call, ...]:
         if call.proposed.name != "task":
@@ -105,8 +108,21 @@ class Replay:
             ns for ns, own in self._tree.agents.items() if own[0].metadata.get("lc_tool_call_id") == call.proposed.id
         )
         ns = ns or next((it for it in started if it != ROOT), None)
-        line = self._tree.log.ancestry(self._tree.agents[ns][-1].checkpoint_id) if ns else []
+        if not ns:
+            return tuple(self._handed_back(run.task.id)) if run and run.task else ()
+        line = self._tree.log.ancestry(self._tree.agents[ns][-1].checkpoint_id)
         return tuple(made for checkpoint in line for made in self._made_at(checkpoint, line[-1]))
+
+    def _handed_back(self, task_id: str) -> Iterator[Call]:
+        for write in self._writes:
+            if write.origin == "subagent" and write.task_id == task_id and write.after.data is not None:
+                self.rebuilt.append(write)
+                arguments = {"file_path": write.path, "content": as_text(write.after.data) or ""}
+                yield Call("write_file", arguments, decision=_APPROVE, id=_stand_in_id(write))
+
+
+def _stand_in_id(write: Write) -> str:
+    return f"rebuilt_{uuid.uuid5(uuid.NAMESPACE_OID, write.id).hex[:12]}"
 
 
 def routes_seen(writes: Iterable[Write]) -> list[Route]:
@@ -155,15 +171,20 @@ def differences(pairs: Sequence[Pair]) -> Iterator[str]:
     if changed := [(first, again) for first, again in both if first.outcome != again.outcome]:
         first, again = changed[0]
         yield (
-            f"{len(changed)} of the calls ended otherwise than recorded, such as {first.tool} {first.path}"
-            f" ({first.outcome}, now {again.outcome}); the data, routes or deepagents release may differ."
+            tr(
+                "{0} of the calls ended otherwise than recorded, such as {1} {2} ({3}, now {4});"
+                " the data, routes or deepagents release may differ."
+            ).format(len(changed), first.tool, first.path, first.outcome, again.outcome)
         )
     if left := [pair.original for pair in pairs if pair.original and not pair.replayed]:
-        yield f"{len(left)} of the recorded writes didn't happen again, such as the one to {left[0].path}."
+        yield tr("{0} of the recorded writes didn't happen again, such as the one to {1}.").format(
+            len(left), left[0].path
+        )
 
 
 def _identity(write: Write) -> object:
-    return write.path if write.origin in _GIVEN else (write.tool_call_id, write.origin == "eviction")
+    call_id = _stand_in_id(write) if write.origin == "subagent" else write.tool_call_id
+    return write.path if write.origin in _GIVEN else (call_id, write.origin == "eviction")
 
 
 def _moved(original: Write, again: Write) -> bool | None:

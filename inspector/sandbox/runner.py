@@ -11,6 +11,7 @@ from pathlib import Path
 from inspector.analysis.writes.drafts import argument
 from inspector.model.address import StateAddress
 from inspector.model.errors import CancelledError, InspectorError, NotFoundError
+from inspector.model.language import tr
 from inspector.model.overlay import Overlay
 from inspector.model.routes import normalise
 from inspector.model.run import (
@@ -67,7 +68,7 @@ class Run:
     def decide(self, approval_id: int, decision: Decision) -> None:
         approval = next((it for it in self._approvals if it.id == approval_id and not it.decision), None)
         if approval is None:
-            raise NotFoundError("That call is no longer waiting for a decision.")
+            raise NotFoundError(tr("That call is no longer waiting for a decision."))
         approval.decide(decision)
 
     def overlay(self, thread_id: str | None) -> Overlay:
@@ -94,7 +95,9 @@ class Run:
                 yield Failed(str(error))
             except OSError as error:
                 self._failed = True
-                yield Failed(f"The run's scratch folder can't be used ({error}); check TMPDIR and its free space.")
+                yield Failed(
+                    tr("The run's scratch folder can't be used ({0}); check TMPDIR and its free space.").format(error)
+                )
         yield Finished(self._failed, self._unmet)
 
     def _work(self) -> Iterator[RunEvent]:
@@ -163,10 +166,12 @@ class Run:
             if ended and call.line and call.expect != "error" and ended.result.startswith(_no_such_tool(call)):
                 self._failed = True
                 others = ended.result.partition("try ")[2].rstrip(".") or "another"
-                said = f"{self._plan.script.name}, line {call.line}: The agent has no tool `{call.tool}`; use {others}."
+                said = tr("{0}, line {1}: The agent has no tool `{2}`; use {3}.").format(
+                    self._plan.script.name, call.line, call.tool, others
+                )
                 yield Failed(said, fatal=False)
             if ended is None and not self._failed and self._plan.originals is None:
-                yield Notice(f"The agent never made the call {call.id} ({call.tool}).")
+                yield Notice(tr("The agent never made the call {0} ({1}).").format(call.id, call.tool))
             if call.expect:
                 ids = {inner.id for inner in with_subagents([call])}
                 own = [write for write in writes if write.tool_call_id in ids]
@@ -178,7 +183,9 @@ class Run:
     def _review(self, turn: Turn, pauses: list[Message]) -> Generator[RunEvent, None, Message | None]:
         session, policy = self._session, self._plan.request.approvals
         if other := next((pause for pause in pauses if not approvals.is_review(pause)), None):
-            yield Notice(f"The agent paused with a question that is no approval: {one_line(str(other['value']))}")
+            yield Notice(
+                tr("The agent paused with a question that is no approval: {0}").format(one_line(str(other["value"])))
+            )
             return None
         self._approvals = approvals.read_approvals(pauses, list(session.observer.open.values()), self._approval_ids)
         scripted = {call.id: call.decision for call in with_subagents(turn.calls)}
@@ -190,7 +197,9 @@ class Run:
             approval.decide(decision)
             if self._plan.originals is None:
                 yield Notice(
-                    f"The agent paused before {approval.call.id} ({approval.call.tool}); answered: {decision.kind}."
+                    tr("The agent paused before {0} ({1}); answered: {2}.").format(
+                        approval.call.id, approval.call.tool, decision.kind
+                    )
                 )
         while not all(approval.decision for approval in self._approvals):
             yield from session.wait()

@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.routes import Route, make_route
 from inspector.model.run import Call, Decision, Identity, Permission, Script
+from inspector.sandbox.blurbs import blurbs
 from inspector.sandbox.expectations import check_spelling
 from inspector.settings.folders import resource
 from inspector.settings.typed import read_typed
@@ -23,22 +25,23 @@ _IDENTITY = ("thread", "context", "user", "assistant_id")
 _TOP = ("version", "title", "description", "routes", "call", "interrupt_on", "permission", "saver", "store", *_IDENTITY)
 _INNER_CALL = ("tool", "args", "expect", "parallel", "call", "decision", "edited_args", "id")
 _CALL = (*_INNER_CALL, *_IDENTITY, "restart")
-_KINDS = {str: "text in quotes", dict: "a table", list: "a list", bool: "true or false", int: "a whole number"}
 _HEADER = re.compile(r"\s*\[\[?\s*([\w.\s\"']+?)\s*\]\]?\s*(?:#.*)?$")
 _LONG_STRING = re.compile(r'"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^\\"\n])*"|\'[^\'\n]*\'|#[^\n]*', re.DOTALL)
 
 
 def ready_scripts() -> tuple[Script, ...]:
-    return tuple(replace(_read(path), name=name) for name, path in _ready().items())
+    return tuple(_read_ready(name, path) for name, path in _ready().items())
 
 
 def load_script(name_or_path: str) -> Script:
     path, ready = Path(name_or_path).expanduser(), _ready()
     if not path.is_file() and name_or_path in ready:
-        return replace(_read(ready[name_or_path]), name=name_or_path)
+        return _read_ready(name_or_path, ready[name_or_path])
     if not os.path.lexists(path):
         names = ", ".join(name for name in ready if "/" not in name)
-        raise BadInputError(f"There is no script {name_or_path}; name a file, or a ready script: {names}.")
+        raise BadInputError(
+            tr("There is no script {0}; name a file, or a ready script: {1}.").format(name_or_path, names)
+        )
     return _read(path)
 
 
@@ -49,12 +52,19 @@ def _ready() -> dict[str, Path]:
     return {re.sub(r"\d+-", "", path.relative_to(folder).with_suffix("").as_posix(), count=1): path for path in paths}
 
 
+def _read_ready(name: str, path: Path) -> Script:
+    title, description, expected = blurbs()[name]
+    if expected:
+        description = tr("{0} Expected: {1}.").format(description, expected)
+    return replace(_read(path), name=name, title=title, description=description)
+
+
 def _read(path: Path) -> Script:
     text = read_typed(path)
     try:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInputError(f"{path} is not valid TOML: {error}; correct that line.") from None
+        raise BadInputError(tr("{0} is not valid TOML: {1}; correct that line.").format(path, error)) from None
     return _Reader(path, text).script(document)
 
 
@@ -65,29 +75,37 @@ class _Table:
         self.values, self.line, self._reader = values, line, reader
 
     def fail(self, key: str | None, message: str) -> BadInputError:
-        return BadInputError(f"{self._reader.path}, line {self._reader.line_of(key, self.line)}: {message}")
+        line = self._reader.line_of(key, self.line)
+        return BadInputError(tr("{0}, line {1}: {2}").format(self._reader.path, line, message))
 
     def allow(self, names: Sequence[str]) -> None:
         for key in self.values:
             if key not in names:
-                close = difflib.get_close_matches(key.lower(), names, 1)
-                advice = f"did you mean `{close[0]}`?" if close else f"use {', '.join(names)}."
-                raise self.fail(key, f"`{key}` is not known here; {advice}")
+                if close := difflib.get_close_matches(key.lower(), names, 1):
+                    raise self.fail(key, tr("`{0}` is not known here; did you mean `{1}`?").format(key, close[0]))
+                raise self.fail(key, tr("`{0}` is not known here; use {1}.").format(key, ", ".join(names)))
 
     def get(self, key: str, kind: type, default: Any = None) -> Any:
         value = self.values.get(key, default)
         if key in self.values and type(value) is not kind:
-            raise self.fail(key, f"`{key}` must be {_KINDS[kind]}.")
+            needs = {
+                str: tr("`{0}` must be text in quotes."),
+                dict: tr("`{0}` must be a table."),
+                list: tr("`{0}` must be a list."),
+                bool: tr("`{0}` must be true or false."),
+                int: tr("`{0}` must be a whole number."),
+            }
+            raise self.fail(key, needs[kind].format(key))
         return value
 
     def choice(self, key: str, choices: Sequence[str], default: str | None) -> Any:
         if (value := self.get(key, str, default)) not in (*choices, default):
-            raise self.fail(key, f"`{key}` is {value!r}; it must be {' or '.join(choices)}.")
+            raise self.fail(key, tr("`{0}` is {1!r}; it must be {2}.").format(key, value, " or ".join(choices)))
         return value
 
     def texts(self, key: str) -> tuple[str, ...]:
         if not all(isinstance(entry, str) for entry in self.get(key, list, [])):
-            raise self.fail(key, f"`{key}` must be a list of texts in quotes.")
+            raise self.fail(key, tr("`{0}` must be a list of texts in quotes.").format(key))
         return tuple(self.values.get(key, ()))
 
     def data(self, key: str) -> dict[str, Any]:
@@ -114,10 +132,12 @@ class _Reader:
     def script(self, document: Mapping[str, Any]) -> Script:
         top = _Table(self, document, 1)
         if "version" not in document:
-            raise top.fail(None, f"The script has no version; start it with `version = {VERSION}`.")
+            raise top.fail(None, tr("The script has no version; start it with `version = {0}`.").format(VERSION))
         if (version := top.get("version", int)) != VERSION:
-            advice = "update Memory Inspector" if version > VERSION else f"use {VERSION}"
-            raise top.fail("version", f"The script has version {version}, which this release can't read; {advice}.")
+            advice = tr("update Memory Inspector") if version > VERSION else tr("use {0}").format(VERSION)
+            raise top.fail(
+                "version", tr("The script has version {0}, which this release can't read; {1}.").format(version, advice)
+            )
         top.allow(_TOP)
         return Script(
             self._calls(top, "call"),
@@ -149,7 +169,7 @@ class _Reader:
         key = header.rpartition(".")[2]
         entries = parent.values.get(key, [])
         if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-            raise parent.fail(key, f"Start each {key} with [[{header}]], in double brackets.")
+            raise parent.fail(key, tr("Start each {0} with [[{1}]], in double brackets.").format(key, header))
         tables = []
         for entry in entries:
             found = next((it for it in self._unclaimed if it[1] == header and it[0] >= parent.line), None)
@@ -164,19 +184,19 @@ class _Reader:
     def _call(self, table: _Table, header: str) -> Call:
         table.allow(_CALL if header == "call" else _INNER_CALL)
         if not table.get("tool", str):
-            raise table.fail(None, 'This call has no tool; add a line such as `tool = "write_file"`.')
+            raise table.fail(None, tr('This call has no tool; add a line such as `tool = "write_file"`.'))
         expect, call_id = table.get("expect", str), table.get("id", str)
         try:
             check_spelling(expect)
         except BadInputError as error:
             raise table.fail("expect", str(error)) from None
         if call_id and call_id in self._ids:
-            raise table.fail("id", f"Another call has the id {call_id!r}; give each its own.")
+            raise table.fail("id", tr("Another call has the id {0!r}; give each its own.").format(call_id))
         self._ids.add(call_id)
         kind = table.choice("decision", ("approve", "edit", "reject"), None)
         if (kind == "edit") != ("edited_args" in table.values):
             raise table.fail(
-                "decision" if kind else "edited_args", '`decision = "edit"` and `edited_args` go together.'
+                "decision" if kind else "edited_args", tr('`decision = "edit"` and `edited_args` go together.')
             )
         arguments = table.data("args")
         return Call(
@@ -205,7 +225,7 @@ def _permission(table: _Table) -> Permission:
     table.allow(("operations", "paths", "mode"))
     operations, paths = table.texts("operations"), table.texts("paths")
     if not operations or set(operations) - {"read", "write"}:
-        raise table.fail("operations", '`operations` must list "read", "write" or both.')
+        raise table.fail("operations", tr('`operations` must list "read", "write" or both.'))
     if not paths or not all(path.startswith("/") for path in paths):
-        raise table.fail("paths", '`paths` must list patterns that start with a slash, such as "/secrets/**".')
+        raise table.fail("paths", tr('`paths` must list patterns that start with a slash, such as "/secrets/**".'))
     return Permission(operations, paths, table.choice("mode", ("allow", "deny", "interrupt"), "deny"))

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from inspector.analysis.writes.pacing import paced
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import CancelledError, InspectorError, SourceError
+from inspector.model.language import tr
 from inspector.model.run import Failed, Heartbeat, Logged, Notice, Ready, RunEvent
 from inspector.model.secrets import mask_address
 from inspector.model.writes import ABSENT, Version
@@ -86,7 +87,11 @@ class Session:
             folders |= unseen
             self.end_guest()
         for root in filter(isolation.is_system, sorted(disk.roots)):
-            yield Notice(f"The agent's disk root is {root}, of which the sandbox shows only the project and workspace.")
+            yield Notice(
+                tr("The agent's disk root is {0}, of which the sandbox shows only the project and workspace.").format(
+                    root
+                )
+            )
         yield from self._loaded(held, last)
 
     def restart(self) -> Iterator[RunEvent]:
@@ -101,7 +106,7 @@ class Session:
     def _load(self) -> Generator[RunEvent, None, tuple[list[Message], Message]]:
         self._guest = launching.launch(self._plan, self._routes, self._disk, self._private)
         held: list[Message] = []
-        last = yield from self._converse(("ready", "fatal"), "load", held)
+        last = yield from self._converse(("ready", "fatal"), held)
         return held, last
 
     def _loaded(self, held: list[Message], last: Message) -> Iterator[RunEvent]:
@@ -132,7 +137,7 @@ class Session:
     def work(self, command: Message) -> Generator[RunEvent, None, Message]:
         """Returns the message with which the guest stopped."""
         self.send(command)
-        return (yield from self._converse(("done", "paused", "crashed"), "finish its turn"))
+        return (yield from self._converse(("done", "paused", "crashed")))
 
     def wait(self) -> Iterator[RunEvent]:
         """One beat of waiting for the user."""
@@ -144,7 +149,7 @@ class Session:
         yield Heartbeat()
 
     def _converse(
-        self, endings: tuple[str, ...], task: str, held: list[Message] | None = None
+        self, endings: tuple[str, ...], held: list[Message] | None = None
     ) -> Generator[RunEvent, None, Message]:
         assert self._guest is not None
         seconds = self._plan.request.seconds
@@ -159,8 +164,12 @@ class Session:
                 yield from self._handle(message, held)
             if (now := time.monotonic()) - began > seconds:
                 self._guest.end()
-                advice = "raise the time limit if it needs longer"
-                raise RunError(f"The agent didn't {task} in {seconds:g} s; {advice}.", self._guest.last_output())
+                late = (
+                    tr("The agent didn't finish its turn in {0:g} s; raise the time limit if it needs longer.")
+                    if held is None
+                    else tr("The agent didn't load in {0:g} s; raise the time limit if it needs longer.")
+                )
+                raise RunError(late.format(seconds), self._guest.last_output())
             if now - beat >= _BEAT_SECONDS:
                 beat = now
                 yield from self._news()
@@ -198,17 +207,18 @@ class Session:
         self._disk.roots.add(root)
         if loaded and self._disk.lacks(root) and os.path.isdir(root):
             self._notices.append(
-                f"The agent sees {root} as empty; open that folder as a workspace to let it read there."
+                tr("The agent sees {0} as empty; open that folder as a workspace to let it read there.").format(root)
             )
 
     def _exited(self) -> Iterator[RunEvent]:
         assert self._guest is not None
         status = self._guest.end()
         yield from self._news()
-        how = f"with status {status}"
+        said = tr("The agent's process ended with status {0}; its last output may say why.").format(status)
         with suppress(ValueError):
-            how = f"by {signal.Signals(-status if status < 0 else status - 128).name}"
-        raise RunError(f"The agent's process ended {how}; its last output may say why.", self._guest.last_output())
+            name = signal.Signals(-status if status < 0 else status - 128).name
+            said = tr("The agent's process ended by {0}; its last output may say why.").format(name)
+        raise RunError(said, self._guest.last_output())
 
     def _news(self) -> Iterator[RunEvent]:
         if self._guest and (lines := self._guest.new_lines()):
@@ -223,12 +233,12 @@ class Session:
         endpoint = host, port = str(message["host"]), int(message["port"])
         url = self._plan.request.model.url
         if url and host != urlsplit(url).hostname:
-            raise SourceError(f"The run may reach only {url}, and not {host}.")
+            raise SourceError(tr("The run may reach only {0}, and not {1}.").format(url, host))
         if endpoint not in self._relays:
             path = self._private / f"model-{len(self._relays)}" if self._disk.confined else None
             self._relays[endpoint] = Relay(host, port, path, self._notices.append)
             self._closing.callback(self._relays[endpoint].close)
-            self._notices.append(f"The run can reach its model at {host}:{port}.")
+            self._notices.append(tr("The run can reach its model at {0}:{1}.").format(host, port))
         return self._relays[endpoint].address
 
     def version(self, address: Address) -> Version:
@@ -255,4 +265,4 @@ class Session:
                 (folder / "workspace" / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / "workspace" / path).write_bytes(data)
         except OSError as error:
-            raise SourceError(f"Can't keep the run's storage in {folder}: {error.strerror}.") from error
+            raise SourceError(tr("Can't keep the run's storage in {0}: {1}.").format(folder, error.strerror)) from error

@@ -21,7 +21,6 @@ class Turn:
     messages: tuple[Message, ...] = ()
     files: Mapping[str, bytes | None] = field(default_factory=dict)
     values: Mapping[str, Any] = field(default_factory=dict)
-    recorded: Mapping[str, Message] = field(default_factory=dict)
     real: bool = False
     restart: bool = False
 
@@ -44,7 +43,7 @@ class Turn:
             if not (call.parallel and steps):
                 steps.append([])
             made = {"id": call.id, "tool": call.tool, "args": dict(call.arguments), "steps": self._steps(call.calls)}
-            steps[-1].append(made | {"recorded": self.recorded.get(call.id or "")})
+            steps[-1].append(made | {"recorded": call.recorded})
         return steps
 
     def after(self, seed: "Turn") -> "Turn":

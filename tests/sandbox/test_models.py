@@ -1,6 +1,8 @@
 """Prompts to a real client, answered by an OpenAI-compatible server on the loopback address."""
 
+import itertools
 import json
+import random
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -8,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from inspector.api import run as api
-from inspector.model.run import Failed, Idle, Model, Said
+from inspector.model.run import Failed, Idle, Model, RunRequest, Said
+from inspector.sandbox import environment
 from tests.sandbox.runs import agent_from, landing, needs_bubblewrap, run
 
 KEY = "sk-test-0123456789"
@@ -46,11 +49,27 @@ def serving(answer):
 def openai_reply(body):
     last = body["messages"][-1]
     if last["role"] == "tool":
-        return [{"choices": [{"delta": {"content": word}}]} for word in ("Saved ", "it, with ", KEY)]
+        return [
+            {"choices": [{"delta": {"content": word}}]}
+            for word in ("Saved ", f"it, with {KEY[:2]}", KEY[2:9], KEY[9:], " s")
+        ]
     arguments = json.dumps({"file_path": f"/workspace/{last['content']}.md", "content": "text"})
     opening = {"id": f"call_{last['content']}", "function": {"name": "write_file", "arguments": arguments[:9]}}
     pieces = (opening, {"function": {"arguments": arguments[9:]}})
     return [{"choices": [{"delta": {"tool_calls": [{"index": 0, **piece}]}}]} for piece in pieces]
+
+
+def test_a_key_is_masked_however_the_reply_is_split(monkeypatch):
+    monkeypatch.setenv("LOCAL_PASS", KEY)
+    masking, chance = environment.prepare(RunRequest(model=Model(key_variable="LOCAL_PASS"))), random.Random(1)
+    text = f"sk-{KEY}{KEY} and sk-test, s{KEY}."
+    for _ in range(200):
+        cuts = sorted(chance.sample(range(len(text)), 8))
+        shown = held = ""
+        for start, end in itertools.pairwise([0, *cuts, len(text)]):
+            piece, held = masking.masked_so_far(held + text[start:end])
+            shown += piece
+        assert shown + held == text.replace(KEY, "••••••••")
 
 
 @pytest.mark.parametrize("level", ["", "none"])
@@ -71,7 +90,7 @@ def test_a_prompt_and_a_follow_up_are_streamed_and_the_key_is_never_shown(monkey
         ("call_first", "disk /first.md"),
         ("call_second", "disk /second.md"),
     ]
-    assert [event.text for event in events.of(Said)] == ["Saved ", "it, with ", "••••••••"] * 2
+    assert [event.text for event in events.of(Said)] == ["Saved ", "it, with ", "••••••••", " ", "s"] * 2
     headers, body = requests[-1]
     assert (headers["Authorization"], body["model"]) == (f"Bearer {KEY}", "tiny")
     assert [it["content"] for it in body["messages"] if it["role"] == "user"] == ["first", "second"]

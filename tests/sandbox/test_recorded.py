@@ -1,8 +1,10 @@
 """Replays and forks of real threads, and the agreement of recorded writes with observed ones."""
 
 import random
+from dataclasses import replace
 
 import pytest
+from deepagents import FilesystemPermission
 
 from inspector.api import run as api
 from inspector.api.writes import list_writes
@@ -55,6 +57,34 @@ def test_a_replay_keeps_a_reviewers_decisions(corpus, cli):
     assert {tuple(row[name] for name in fields) for row in done.json["writes"]} == {
         tuple(row[name] for name in fields) for row in case.expected["writes"]["mixed"]
     }
+
+
+def test_a_subagent_that_kept_no_checkpoints_is_replayed_from_the_files_it_handed_back(corpus):
+    events = run(replay="release", sources=corpus("v0.0").sources)
+    pairs = [pair for pair in events.of(Compared)[0].pairs if pair.original and pair.original.origin == "subagent"]
+    assert sorted(landing(pair.replayed) for pair in pairs) == ["state /child.md", "state /notes.md"]
+    assert all(it.replayed.after.data == it.original.after.data and it.replayed.subagent for it in pairs)
+    assert "weren't recorded" in events.notices and "didn't happen again" not in events.notices
+
+
+def test_a_replay_tells_apart_calls_that_share_an_id(sqlite_storage):
+    def numbered(call):
+        return replace(call, id="call_0")
+
+    denied = FilesystemPermission(operations=["write"], paths=["/denied.md"], mode="deny")
+    real.Agent(sqlite_storage, permissions=[denied]).run(
+        numbered(real.write("/a.md", "a")),
+        numbered(real.task(numbered(real.write("/b.md", "b")))),
+        numbered(real.task(numbered(real.write("/c.md", "c")))),
+        numbered(real.write("/denied.md", "d")),
+    )
+    events = run(replay="t", sources=sqlite_storage.sources)
+    assert [(it.path, it.outcome) for it in events.writes] == [
+        ("/a.md", "ok"),
+        ("/b.md", "ok"),
+        ("/c.md", "ok"),
+        ("/denied.md", "refused"),
+    ]
 
 
 @pytest.mark.parametrize("storage", ["postgres"], indirect=True)

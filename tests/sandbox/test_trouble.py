@@ -58,7 +58,7 @@ def test_agents_are_found_without_running_them(tmp_path):
     venv.create(tmp_path / ".venv", symlinks=True)
     with pytest.raises(BadInputError, match="deepagents is not installed in"):
         api.find_interpreter(None, main)
-    assert api.find_interpreter(None, replace(main, python=sys.executable)).found == "given"
+    assert api.find_interpreter(None, replace(main, python=sys.executable)).found == "the interpreter that you gave"
 
 
 def test_the_users_code_needs_an_opt_in_where_there_is_no_os_sandbox(tmp_path, monkeypatch):

@@ -1,9 +1,11 @@
 """The Run panel, with a real agent in the real sandbox."""
 
+import pytest
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabWidget
 
 from inspector.ui.connect.route_table import RouteTable
 from inspector.ui.run.panel import RunPanel
+from tests.sandbox.test_models import openai_reply, serving
 from tests.support.agents import Agent, edit, write
 from tests.support.corpus import fingerprint
 
@@ -94,9 +96,13 @@ def test_a_paused_call_can_be_edited_before_it_runs(window, sqlite_storage, tmp_
     session, _ = open_panel(window, sqlite_storage)
     script = tmp_path / "ask.toml"
     call = '[[call]]\ntool = "write_file"\nargs = {{ file_path = "/{0}.md", content = "{0}" }}\n'
-    script.write_text('version = 1\ninterrupt_on = ["write_file"]\n' + "".join(map(call.format, "abc")))
+    script.write_text("version = 1")
     window.run(window.main.findChild(RunPanel).script.add_file(str(script)))
+    # Edited after it was opened, and for another user than the open thread's.
+    top = 'version = 1\ninterrupt_on = ["write_file"]\ncontext = { user_id = "bob" }\n'
+    script.write_text(top + "".join(map(call.format, "abc")))
     run(window, session, "asking")
+    assert session.request.identity.values["user_id"] == "bob"
     assert "Waiting for you" in window.text() and "write_file /a.md" in window.text()
     window.click("Approve")
     window.until(lambda: "write_file /b.md" in window.text() and session.phase == "asking")
@@ -110,7 +116,13 @@ def test_a_paused_call_can_be_edited_before_it_runs(window, sqlite_storage, tmp_
     assert outcomes == [("/a.md", "ok"), ("/edited.md", "ok"), ("/c.md", "refused")]
 
 
-def test_own_agent_shows_its_routes_its_log_and_its_failure(window, sqlite_storage, tmp_path):
+@pytest.fixture
+def no_os_sandbox(monkeypatch):
+    """Name it before `window`, whose workers take the environment as they start."""
+    monkeypatch.setenv("MEMORY_INSPECTOR_SANDBOX", "none")
+
+
+def test_own_agent_needs_consent_and_shows_its_routes_log_and_failure(no_os_sandbox, window, sqlite_storage, tmp_path):
     session, _ = open_panel(window, sqlite_storage)
     project = tmp_path / "project"
     project.mkdir()
@@ -121,8 +133,16 @@ def test_own_agent_shows_its_routes_its_log_and_its_failure(window, sqlite_stora
     window.until(lambda: "with deepagents" in window.text())
     window.click("One call")
     fill(window, "file_path", "/notes/n.md")
-    window.main.findChild(RunPanel).unprotected_allowed = True  # The test's own code, where there is no bubblewrap.
-    assert "write_file /notes/n.md: /notes/ → Store team.notes /n.md" in run(window, session)
+    window.click("Start the run")
+    window.until(window.dialog)
+    assert "turns it off" in window.text() and "can change any of your files" in window.text()
+    window.click("Cancel")
+    assert session.phase == "none"
+    window.click("Start the run")
+    window.until(window.dialog)
+    window.click("Run it unprotected")
+    window.until(lambda: session.phase in ("idle", "failed") and window.rows("Activity"))
+    window.until(lambda: "write_file /notes/n.md: /notes/ → Store team.notes /n.md" in window.rows("Activity"))
     show_tab(window, "Routes")
     assert "/notes/=store:team.notes" in map(str, window.find("Routes", RouteTable).routes())
     window.click("Use for this data")
@@ -135,5 +155,35 @@ def test_own_agent_shows_its_routes_its_log_and_its_failure(window, sqlite_stora
     assert "no settings" in run(window, session)[-1]
     show_tab(window, "Log")
     assert "Traceback" in window.find("Log").toPlainText()
-    window.press("Ctrl+1")
+    window.choose("Threads")
     assert len(window.rows("Threads")) == 1
+
+
+def test_a_prompt_is_kept_until_it_is_sent_and_a_follow_up_shares_the_run(window, sqlite_storage):
+    session, before = open_panel(window, sqlite_storage)
+    window.click("Prompt")
+    box = window.find("What should the agent do?")
+    box.setPlainText("first")
+    assert "has no model of its own" in run(window, session)[-1]
+    assert box.toPlainText() == "first"
+
+    with serving(openai_reply) as (url, requests):
+        fill(window, "OpenAI-compatible URL (optional)", f"{url}/v1")
+        run(window, session)
+        assert box.toPlainText() == ""
+        box.setPlainText("second")
+        activity = run(window, session)
+    assert [it["content"] for it in requests[-1][1]["messages"] if it["role"] == "user"] == ["first", "second"]
+    assert activity[-3] == "second" and activity[-2].startswith("write_file /workspace/second.md: ")
+    assert activity[-1].startswith("Saved it")
+    assert fingerprint(sqlite_storage.sources) == before
+
+
+def test_the_lab_shows_each_result_as_it_comes_and_stops_when_closed(window):
+    window.choose("Storage lab")
+    rows = window.until(lambda: window.dialog() and window.rows("Lab results"))
+    assert rows[0] == "New process, new in-memory saver, same thread: 3 of 3 not found, as expected"
+    window.pick("Lab results", "in-memory saver")
+    assert "/sources/a.txt in thread a: wrote " in window.text() and "read nothing" in window.text()
+    window.click("Close")
+    assert window.dialog() is None

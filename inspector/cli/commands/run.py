@@ -8,6 +8,7 @@ import click
 from inspector.api import run as api
 from inspector.api.writes import keep_routes
 from inspector.cli.connecting import with_sources
+from inspector.cli.output import say
 from inspector.cli.run_report import Report, ask_decision
 from inspector.model.errors import BadInputError
 from inspector.model.run import ApprovalNeeded, Fork, Identity, Model, Ready, RunRequest, Started
@@ -83,6 +84,8 @@ def _request(sources: Sources, prompts: tuple[str, ...], options: dict[str, Any]
     if options["keep_routes"] and not sources.connection.sources:
         raise BadInputError("--keep-routes needs the sources to keep them for; name those too.")
     agent = api.find_agent(sources, options["agent"], options["python"]) if options["agent"] else None
+    if agent and sources.connection.routes and not options["replay"]:
+        say("Note: Your agent keeps its own routes; --route changes them only in a replay.")
     return RunRequest(
         script=api.load_script(sources, options["script"]) if options["script"] else None,
         replay=options["replay"],

@@ -21,11 +21,13 @@ WATCHED = (StateBackend, StoreBackend, FilesystemBackend)
 _WRITING = ("write", "edit", "delete", "upload_files", "execute")
 _inner: ContextVar[list[Any] | None] = ContextVar("inner_backends", default=None)
 _moved: dict[str, str] = {}
+_real: dict[str, str] = {}
 
 
-def install(moved: Mapping[str, str]) -> None:
-    """With no OS sandbox, `moved` maps each real folder to its copy."""
+def install(moved: Mapping[str, str], mirror: str | None) -> None:
+    """With no OS sandbox, `moved` maps each real folder to its copy, and `mirror` stands for the disk's root."""
     _moved.update(moved)
+    _real.update({copy: real for real, copy in moved.items()} | ({mirror: os.sep} if mirror else {}))
     for_every_subclass(BackendProtocol, watch)
     disk: Any = FilesystemBackend
     init, resolve = disk.__init__, disk._resolve_path
@@ -42,18 +44,18 @@ def install(moved: Mapping[str, str]) -> None:
 
 
 def copy_path(path: str | Path) -> str:
-    return _translate(str(path), _moved)
+    is_copy = any(Path(path).is_relative_to(copy) for copy in _real)
+    return str(path) if is_copy else _translate(str(path), _moved)
 
 
 def real_path(path: str | Path) -> str:
-    return _translate(str(path), {copy: real for real, copy in _moved.items()})
+    return _translate(str(path), _real)
 
 
 def _translate(path: str, folders: Mapping[str, str]) -> str:
-    if not any(Path(path).is_relative_to(new) for new in folders.values()):
-        for old, new in folders.items():
-            if Path(path).is_relative_to(old):
-                return os.path.normpath(os.path.join(new, os.path.relpath(path, old)))
+    for old, new in folders.items():
+        if Path(path).is_relative_to(old):
+            return os.path.normpath(os.path.join(new, os.path.relpath(path, old)))
     return path
 
 

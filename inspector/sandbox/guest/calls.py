@@ -1,10 +1,14 @@
 """Ties whatever happens to the tool call during which it happens."""
 
+import asyncio
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakValueDictionary
 
 from langchain_core.messages import ToolMessage
 from langgraph.config import get_config
@@ -29,9 +33,10 @@ class Running:
 
 current: ContextVar[Running | None] = ContextVar("current_call", default=None)
 by_task: dict[str, list[Running]] = {}
-recorded_results: dict[str, Message] = {}
-"""In a replay: the results of calls that a reviewer refused, or whose tool this agent may lack."""
+recorded_results: dict[str, Message | None] = {}
+"""In a replay, by key: the results of calls that a reviewer refused, or whose tool this agent may lack."""
 digest_of: list[Callable[[str], str | None]] = []
+_one_at_a_time: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 def key_of(call_id: str, parent: Running | None) -> str:
@@ -81,15 +86,48 @@ def install() -> None:
         return results[0]
 
     async def arun(self: Any, call: Any, *args: Any, **options: Any) -> Any:
-        with _watching(call) as results:
-            results.append(_recorded(self, call) or await arun_one(self, call, *args, **options))
+        # The tool node of a hand-built graph gathers several calls in one task, whatever `max_concurrency` says.
+        async with _one_at_a_time.setdefault(_task_id(), asyncio.Lock()):
+            with _watching(call) as results:
+                results.append(_recorded(self, call) or await arun_one(self, call, *args, **options))
         return results[0]
 
     node._run_one, node._arun_one = run, arun
+    _follow_into_threads()
+
+
+def _follow_into_threads() -> None:
+    """Work that a tool hands to a pool or a thread is still that call's, but Python passes no context on."""
+    pool: Any = ThreadPoolExecutor
+    thread: Any = threading.Thread
+    submit, start = pool.submit, thread.start
+
+    def submit_for_call(self: Any, work: Any, /, *args: Any, **options: Any) -> Any:
+        return submit(self, _as, current.get(), work, *args, **options)
+
+    def start_for_call(self: Any) -> None:
+        if running := current.get():
+            work = self.run
+            self.run = lambda: _as(running, work)
+        start(self)
+
+    pool.submit, thread.start = submit_for_call, start_for_call
+
+
+def _as(running: Running | None, work: Any, /, *args: Any, **options: Any) -> Any:
+    token = current.set(running)
+    try:
+        return work(*args, **options)
+    finally:
+        current.reset(token)
+
+
+def _task_id() -> str:
+    return str(get_config()["configurable"]["__pregel_task_id"])
 
 
 def _recorded(node: Any, call: Any) -> ToolMessage | None:
-    result = recorded_results.get(call["id"])
+    result = recorded_results.get(current_key() or "")
     if not result or not (result["always"] or call["name"] not in node.tools_by_name):
         return None
     if not result["always"]:
@@ -101,7 +139,7 @@ def _recorded(node: Any, call: Any) -> ToolMessage | None:
 def _watching(call: Any) -> Iterator[list[Any]]:
     """The host looks at the disk on both sides of a call. Calls run one at a time, so it knows whose change it sees."""
     running = Running(call["id"], call["name"], call["args"], current.get())
-    by_task.setdefault(get_config()["configurable"]["__pregel_task_id"], []).append(running)
+    by_task.setdefault(_task_id(), []).append(running)
     host.ask("began", during=current_key(), **describe(call, running.parent))
     token = current.set(running)
     results: list[Any] = []

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from .backends import real_path
 from .calls import current_key
 from .channel import host
 from .patching import do_nothing, do_nothing_async
@@ -31,24 +32,27 @@ def _report(target: str, statement: object, outcome: str) -> None:
         host.send("other", call=current_key(), target=f"{target} ({found[1].upper()})", path=None, outcome=outcome)
 
 
+def sqlite_file(database: Any) -> str | None:
+    name = os.fsdecode(database)
+    is_uri = name.startswith("file:")
+    path = unquote(urlsplit(name).path) if is_uri else name
+    return None if path in ("", ":memory:") or (is_uri and "mode=memory" in name) else os.path.realpath(path)
+
+
 def _copy_sqlite_files(folder: str) -> None:
     """A connection gets a private copy of its file, or an empty database if the sandbox can't see the file."""
     connect = sqlite3.connect
     os.makedirs(folder, exist_ok=True)
 
     def connect_to_copy(database: Any, *args: Any, **options: Any) -> Any:
-        name = os.fsdecode(database)
-        is_uri = name.startswith("file:")
-        path = unquote(urlsplit(name).path) if is_uri else name
-        if path in ("", ":memory:") or (is_uri and "mode=memory" in name):
+        if (path := sqlite_file(database)) is None:
             return connect(database, *args, **options)
-        path = os.path.realpath(path)
         copy = os.path.join(folder, hashlib.sha256(os.fsencode(path)).hexdigest())
         for suffix in () if os.path.exists(copy) else ("", "-wal"):
             if os.path.isfile(path + suffix):
                 shutil.copyfile(path + suffix, copy + suffix)
         connection = connect(copy, *args, **options)
-        connection.set_trace_callback(lambda statement: _report(f"SQLite file {path}", statement, "ok"))
+        connection.set_trace_callback(lambda statement: _report(f"SQLite file {real_path(path)}", statement, "ok"))
         return connection
 
     sqlite3.connect = sqlite3.dbapi2.connect = connect_to_copy

@@ -18,7 +18,7 @@ def install(start: Message) -> Any:
     calls.install()
     savers.install(saver)
     stores.install(overlay)
-    backends.install(start["moved"])
+    backends.install(start["moved"], start["mirror"])
     models.install(start["model"])
     selftest.run(saver, overlay)
     network.install(relayed=start["confined"])

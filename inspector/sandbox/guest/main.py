@@ -7,6 +7,8 @@ from contextlib import suppress
 
 from .channel import GuestError, Message, host
 
+_IDENTITY = ("user", "identity", "assistant_id")
+
 
 def main() -> None:
     host.open()
@@ -55,6 +57,10 @@ def _report(kind: str, doing: str, error: BaseException, start: Message) -> None
         advice = f"; it may use {start['memory_mb']} MB, so raise that limit if it needs more"
     elif isinstance(error, KeyError) and error.args and str(error.args[0]).isupper():
         advice = f"; the sandbox's environment is clean, so allow {error.args[0]} if the agent needs it"
+    elif isinstance(error, AttributeError) and error.obj is None and error.name in _IDENTITY:
+        advice = "; if it reads the server's identity, give the run a user and an assistant id (--user, --assistant-id)"
+    elif isinstance(error, AttributeError) and error.obj is None and str(error.name).endswith("_id"):
+        advice = f"; if it reads the run's context, set {error.name} there"
     elif isinstance(error, ModuleNotFoundError):
         advice = f"; choose another interpreter if {sys.executable} isn't the project's"
     host.send(kind, message=f"{doing} ({said}){advice}.", details="".join(traceback.format_exception(error)))

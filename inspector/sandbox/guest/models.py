@@ -39,16 +39,17 @@ class Cast:
         """The messages still to play, by the `task` call whose subagent plays them."""
 
     def begin(self, steps: list[list[Message]], *, real: bool) -> None:
-        self.real, self.steps = real, {}
+        self.real, self.steps = real, {None: deque(steps)}
         calls.recorded_results.clear()
-        self._queue(None, steps)
 
-    def _queue(self, key: str | None, steps: list[list[Message]]) -> None:
-        self.steps[key] = deque(steps)
-        for call in (call for step in steps for call in step):
-            if call.get("recorded"):
-                calls.recorded_results[call["id"]] = call["recorded"]
-            self._queue(f"{key}|{call['id']}" if key else call["id"], call.get("steps", []))
+    def next_step(self) -> list[Message]:
+        """What belongs to a call is set up only as it is made, since some models use the same ids over again."""
+        waiting = self.steps.get(calls.current_key())
+        step = waiting.popleft() if waiting else []
+        for call in step:
+            key = calls.key_of(call["id"], calls.current.get())
+            self.steps[key], calls.recorded_results[key] = deque(call.get("steps", ())), call.get("recorded")
+        return step
 
     def speaker(self, own: Any) -> Any:
         if not self.real or self.steps.get(calls.current_key()):
@@ -71,8 +72,7 @@ class ScriptedModel(BaseChatModel):
 
     def _generate(self, messages: Any, stop: Any = None, run_manager: Any = None, **options: Any) -> ChatResult:
         """Only an agent's model has tools bound. Summaries and the like get a fixed text."""
-        waiting = cast.steps.get(calls.current_key()) if options.get("playing") else None
-        step = waiting.popleft() if waiting else []
+        step = cast.next_step() if options.get("playing") else []
         made = [{"id": call["id"], "name": call["tool"], "args": call["args"]} for call in step]
         text = "" if made else _DONE if options.get("playing") else "(The sandbox's scripted model wrote no text.)"
         return ChatResult(generations=[ChatGeneration(message=AIMessage(text, tool_calls=made))])

@@ -12,6 +12,7 @@ from typing import Any
 from . import backends
 from .calls import current_key
 from .channel import host
+from .databases import sqlite_file
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # Audit events, with the positions of the paths that they change, and of their `dir_fd`.
@@ -28,6 +29,7 @@ _EVENTS: dict[str, tuple[tuple[int, ...], int | None]] = {
     "os.chown": ((0,), 3),
     "os.utime": ((0,), 3),
     "shutil.rmtree": ((0,), 1),
+    "sqlite3.connect": ((0,), None),  # `sqlite3.Connection(path)` gets no private copy, and writes in native code.
 }
 _TURNED = {"open": 1, "mkdir": 1, "remove": 1, "unlink": 1, "rmdir": 1, "rename": 2, "replace": 2}
 _REMOVING = ("os.remove", "os.rmdir", "shutil.rmtree")
@@ -43,9 +45,10 @@ def install(writable: Sequence[str], *, confined: bool) -> None:
         if relative_to is not None and args[relative_to] not in (None, -1):
             return
         for given in (args[position] for position in positions):
-            if isinstance(given, int) or given == os.devnull:
+            file = sqlite_file(given) if event == "sqlite3.connect" else given
+            if file is None or isinstance(file, int) or file == os.devnull:
                 continue
-            name = os.path.abspath(os.fsdecode(given))
+            name = os.path.abspath(os.fsdecode(file))
             if event in _REMOVING:
                 path = os.path.join(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
             else:

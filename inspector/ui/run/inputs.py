@@ -1,4 +1,7 @@
-"""The four ways to drive a run: a script, a typed call, a prompt, or a thread's recorded calls."""
+"""The forms that drive a run: a script, a typed call, or a prompt."""
+
+import os
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
@@ -59,6 +62,15 @@ class ScriptInput(QWidget):
     @property
     def script(self) -> Script | None:
         return self._scripts[self._list.currentIndex()] if self._scripts else None
+
+    async def latest(self) -> Script | None:
+        """A file is read again for each run, since its author edits it in between."""
+        number, script = self._list.currentIndex(), self.script
+        if script and os.path.isabs(script.name):
+            self._scripts[number] = fresh = await self._shell.clicks.call(runs.load_script, script.name)
+            if replace(fresh, calls=()) != replace(script, calls=()):
+                self._show_choice()
+        return self.script
 
     async def add_file(self, path: str) -> None:
         script = await self._shell.clicks.call(runs.load_script, path)
@@ -148,5 +160,6 @@ class PromptInput(QWidget):
             raise BadInputError(self.tr("The prompt is empty; type what the agent should do."))
         return text
 
-    def clear_prompt(self) -> None:
-        self._prompt.clear()
+    def clear_prompt(self, only: str | None = None) -> None:
+        if only in (None, typed_text(self._prompt).strip()):
+            self._prompt.clear()

@@ -11,7 +11,6 @@ from inspector.model.errors import BadInputError
 from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes
 from inspector.model.run import (
     DEFAULT_ROUTES,
-    UNPROTECTED,
     Compared,
     Fork,
     Isolation,
@@ -20,6 +19,7 @@ from inspector.model.run import (
     RunRequest,
     Script,
     Started,
+    unprotected_warning,
 )
 from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.writes import Version
@@ -51,7 +51,9 @@ class RunPanel(QFrame):
         self._isolation: Isolation | None = None
         self.unprotected_allowed = False
         self._agent_routes: tuple[Route, ...] = ()
+        self._agent_routes_complete = False
         self._routes_edited = False
+        self._thread_user: str | None = None
 
         self._badge = ElidedLabel(look="chip")
         modes = {
@@ -128,6 +130,7 @@ class RunPanel(QFrame):
     def _connect(self) -> None:
         self._modes.chosen.connect(self._show_mode)
         self.script.chosen.connect(self._reset_routes)
+        self.script.chosen.connect(self._suggest_user)
         self._call.submitted.connect(self.run)
         self._routes.changed.connect(self._note_edit)
         self.agent.changed.connect(self._change_agent)
@@ -143,6 +146,8 @@ class RunPanel(QFrame):
 
     async def _run(self) -> None:
         mode, session = self._modes.current, self.session
+        if mode == "script":
+            await self.script.latest()
         setup, identity = self._setup(), self._identity.identity()
         # A live run takes further calls and prompts, as long as it was set up alike.
         earlier = session.request and replace(
@@ -160,7 +165,8 @@ class RunPanel(QFrame):
             session.start(replace(request, allow_unprotected=self.unprotected_allowed))
         if mode == "prompt":
             self._activity.add_prompt(self._prompt.prompt())
-            self._prompt.clear_prompt()
+            if goes_on:  # A first prompt stays until the agent has loaded, so that it can be tried again.
+                self._prompt.clear_prompt()
         self._activity_holder.show_content()
         self._tabs.setCurrentIndex(0)
 
@@ -173,7 +179,7 @@ class RunPanel(QFrame):
         request = RunRequest(
             fork=Fork(moment.thread_id, moment.checkpoint_id) if forking and moment else None,
             routes=() if own_table else self._routes.routes(),
-            replace_routes=self.agent.agent is None or bool(self._agent_routes and self._routes_edited),
+            replace_routes=self.agent.agent is None or (self._agent_routes_complete and self._routes_edited),
             model=self._prompt.model,
             stay_alive=True,
             allow_unprotected=self.unprotected_allowed,
@@ -195,7 +201,8 @@ class RunPanel(QFrame):
     async def _may_run_own_code(self) -> bool:
         isolation = self._isolation or await self._shell.jobs.call(runs.probe_isolation)
         if isolation.level == "none" and not self.unprotected_allowed:
-            title, text = self.tr("Run your code without an OS sandbox?"), f"{UNPROTECTED}\n\n{isolation.detail}"
+            title = self.tr("Run your code without an OS sandbox?")
+            text = f"{isolation.why_none}\n\n{unprotected_warning()}"
             self.unprotected_allowed = await confirm(self, title, text, self.tr("Run it unprotected"), "danger")
         return isolation.level != "none" or self.unprotected_allowed
 
@@ -209,6 +216,8 @@ class RunPanel(QFrame):
             editor.setVisible(name == mode)
         self._fork.setVisible(mode != "replay")
         self._problem.hide()
+        if mode == "script" or not self.session.live:
+            self._suggest_user()
         if mode == "replay":
             self._tabs.setCurrentIndex(1)
         if mode in ("script", "replay") or not self.session.live:
@@ -231,17 +240,23 @@ class RunPanel(QFrame):
         self._routes_edited = True
 
     def _change_agent(self) -> None:
-        self._agent_routes = ()
+        self._agent_routes, self._agent_routes_complete = (), False
         self._reset_routes()
         note = self.tr("Your agent's own routes appear here once it has run. Routes that you add are laid over them.")
         self._routes_note.say(note if self.agent.agent else "")
 
     def _follow_thread(self) -> None:
-        async def suggest_user(thread_id: str | None) -> None:
-            user = await self._shell.clicks.call(user_of, thread_id) if thread_id is not None else None
-            self._identity.suggest_user(user or _EXAMPLE_USER)
+        async def find_user(thread_id: str | None) -> None:
+            self._thread_user = await self._shell.clicks.call(user_of, thread_id) if thread_id is not None else None
+            self._suggest_user()
 
-        self._shell.start(suggest_user(self._state.thread_id.value), (self, "user"), lambda _: None)
+        self._shell.start(find_user(self._state.thread_id.value), (self, "user"), lambda _: None)
+
+    def _suggest_user(self) -> None:
+        """A script's own user comes first: its `expect`s are written for that one."""
+        script = self.script.script if self._modes.current == "script" else None
+        own = script and script.identity.values.get("user_id")
+        self._identity.suggest_user(str(own or self._thread_user or _EXAMPLE_USER))
 
     def _take(self, event: RunEvent) -> None:
         self._activity.add_event(event)
@@ -249,8 +264,11 @@ class RunPanel(QFrame):
         self._activity_holder.show_content()
         if isinstance(event, Started):
             self._show_isolation(event.isolation)
-        elif isinstance(event, Ready) and self.session.request and self.session.request.agent:
-            self._offer_routes(event)
+        elif isinstance(event, Ready) and (request := self.session.request):
+            if request.prompt:
+                self._prompt.clear_prompt(only=request.prompt)
+            if request.agent:
+                self._offer_routes(event)
         elif isinstance(event, Compared):
             dialog = WhatIfDialog(self, event.pairs, self.session.show)
             self._shell.start(accepted(dialog), "what if", background=True)
@@ -261,6 +279,8 @@ class RunPanel(QFrame):
         self._agent_routes = tuple(it for it in ready.routes if it.backend != "store" or it.namespace)
         self._routes.set_routes(self._agent_routes)
         unread = [(it.prefix, self.tr("a Store")) for it in ready.routes if it not in self._agent_routes]
+        # A route that the table can't hold must survive the user's edits.
+        self._agent_routes_complete = bool(ready.routes) and not unread and not ready.other_routes
         others = "".join(self.tr(" {0} leads to {1}.").format(*pair) for pair in (*unread, *ready.other_routes))
         offer = self.tr("Use for this data"), lambda: self._shell.start(self._keep_routes())
         self._routes_note.say(self.tr("Read from your agent.") + others, offer=offer)

@@ -1,0 +1,77 @@
+"""Agents in the styles that users have."""
+
+import pytest
+
+from inspector.api import run as api
+from inspector.cli.write_rows import print_writes
+from inspector.model.run import Call, Failed
+from tests.sandbox.runs import agent_from, edit, install_agent, landing, run, write
+
+
+@pytest.mark.parametrize("level", ["", "none"])
+def test_writes_beside_the_project_and_from_threads_keep_their_calls(tmp_path, monkeypatch, capsys, level):
+    monkeypatch.setenv("MEMORY_INSPECTOR_SANDBOX", level)
+    data = tmp_path / "data"
+    (data / "ws").mkdir(parents=True)
+    (data / "ws" / "old.txt").write_text("hello")
+    agent = api.find_agent(None, f"{install_agent('everyday.py', tmp_path / 'app')}:agent")
+
+    events = run(
+        edit("/workspace/old.txt", "hello", "bye", id="edit"),
+        Call("in_pool", {"key": "a"}, id="a"),
+        Call("in_pool", {"key": "b"}, id="b"),
+        Call("in_thread", {"key": "c"}, id="c"),
+        Call("export", id="export"),
+        Call("migrate", {"path": str(data / "app.db")}, id="migrate"),
+        write("/mine/m.md", "m"),
+        agent=agent,
+    )
+
+    assert [(it.tool_call_id, landing(it)) for it in events.writes[:4]] == [
+        ("edit", "disk /old.txt"),
+        *((key, f"store:facts {key}") for key in "abc"),
+    ]
+    assert events.by("edit")[0].address.root == str(data / "ws")
+    assert [(it.tool_call_id, it.path) for it in events.writes if it.origin == "outside"] == [
+        ("export", str(data / "export.txt")),
+        ("migrate", str(data / "app.db")),
+    ]
+    assert "--user" in events.of(Failed)[0].message
+    assert {path.name: path.read_text() for path in data.rglob("*") if path.is_file()} == {"old.txt": "hello"}
+    print_writes(events.by("export"))
+    assert "(outside)" in capsys.readouterr().out
+
+
+HAND_BUILT = """
+import asyncio, pathlib
+from deepagents.backends import FilesystemBackend
+from langchain.chat_models import init_chat_model
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode, tools_condition
+
+FilesystemBackend(".", virtual_mode=True)
+
+async def save(name: str, wait: float) -> None:
+    "Saves."
+    await asyncio.sleep(wait)
+    pathlib.Path(name).write_text(name)
+    await asyncio.sleep(wait)
+
+model = init_chat_model("anthropic:never-called").bind_tools([save])
+agent = StateGraph(MessagesState).add_node("tools", ToolNode([save]))
+agent.add_node("model", lambda state: {"messages": [model.invoke(state["messages"])]})
+agent.add_edge(START, "model").add_edge("tools", "model").add_conditional_edges("model", tools_condition)
+"""
+
+
+def test_parallel_calls_in_a_hand_built_graph_each_keep_their_own_files(tmp_path):
+    events = run(
+        Call("save", {"name": "slow", "wait": 0.1}, id="slow"),
+        Call("save", {"name": "quick", "wait": 0.08}, id="quick", parallel=True),
+        agent=agent_from(tmp_path / "app", HAND_BUILT),
+    )
+    events.assert_clean()
+    assert [(it.tool_call_id, landing(it)) for it in events.writes] == [
+        ("slow", "disk /slow"),
+        ("quick", "disk /quick"),
+    ]
