@@ -3,13 +3,13 @@
 import sys
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from inspector.ui.language import LANGUAGES, choose_language, chosen_language
 from inspector.ui.shell import Shell
 from inspector.ui.theme import Scheme, theme
-from inspector.ui.widgets.controls import add_choices
+from inspector.ui.widgets.controls import add_choices, icon_button
 from inspector.ui.widgets.dialogs import Dialog, accepted
 from inspector.ui.widgets.labels import Label
 
@@ -41,17 +41,22 @@ class Menus(QObject):
         reveal.setCheckable(True)
         revealed.changed.connect(lambda: reveal.setChecked(revealed.value))
         self._add_toggle(self.tr("Show the timeline"), self._window.timeline, "Ctrl+J")
-        self._add_toggle(self.tr("Show the tabs"), self._window.tabs, "Ctrl+B")
+        tabs = self._add_toggle(self.tr("Show the tabs"), self._window.tabs, "Ctrl+B")
+        switch = icon_button("columns", self.tr("Show or hide the tabs"), tabs.trigger)
+        self._window.top_right.addWidget(switch)
+        self._shell.state.opened.changed.connect(lambda: switch.setVisible(bool(self._shell.state.opened.value)))
+        switch.hide()
         system = self.tr("Follow the system")
         schemes: dict[Scheme | None, str] = {None: system, "light": self.tr("Light"), "dark": self.tr("Dark")}
         languages: dict[str | None, str] = {None: system}
         add_choices(view.addMenu(self.tr("Theme")), schemes, theme.chosen, theme.choose)
         add_choices(view.addMenu(self.tr("Language")), languages | LANGUAGES, chosen_language(), self._speak)
 
-    def _add_toggle(self, text: str, part: QWidget, shortcut: str) -> None:
+    def _add_toggle(self, text: str, part: QWidget, shortcut: str) -> QAction:
         action = self._window.add_action("view", text, lambda: part.setVisible(part.isHidden()), shortcut)
         action.setCheckable(True)
         self._window.menus["view"].aboutToShow.connect(lambda: action.setChecked(not part.isHidden()))
+        return action
 
     def _speak(self, language: str | None) -> None:
         choose_language(language)

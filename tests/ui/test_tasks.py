@@ -1,0 +1,118 @@
+"""The seven tasks of docs/tasks.md, on the demo, with exactly the clicks that the page gives."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from inspector.api.demo import demo_connection
+from inspector.ui.connect.route_table import RouteTable
+
+
+def shows(window, text):
+    window.until(lambda: text in window.text())
+
+
+def pick(window, name, text, **how):
+    def listed():
+        try:
+            return any(text in row for row in window.rows(name))
+        except AssertionError:
+            return False
+
+    window.until(listed)
+    window.pick(name, text, **how)
+
+
+def click(window, name):
+    def ready():
+        try:
+            return window.find(name).isEnabled()
+        except AssertionError:
+            return False
+
+    window.until(ready)
+    window.click(name)
+
+
+def why_the_preference_was_forgotten(window):
+    window.click("Doctor")
+    pick(window, "Findings", "/memory/formatting.md")
+    shows(window, "only paths under /memories/ go to the Store")
+
+
+def what_changed_in_the_draft(window):
+    window.click("Threads")
+    pick(window, "Threads", "Compare vector databases")
+    pick(window, "Thread files", "draft.md", button=Qt.MouseButton.RightButton)
+    window.shell.show_menu(window.state.selection.value, QPoint(400, 200))
+    window.choose("Show history")
+    pick(window, "Versions", "researcher")
+    assert ["editor" in row for row in window.rows("Versions")[:3]] == [True, True, False]
+    shows(window, "+6")
+
+
+def who_wrote_the_wrong_fact(window):
+    window.press("Ctrl+K")
+    window.type("Search paths and contents", "Asia/Singapore")
+    window.press("Return")
+    pick(window, "Search results", "Time zone")
+    window.press("Alt+5")
+    window.until(lambda: "Singapore office" in "".join(window.rows("Versions")[:1]))
+    window.pick("Versions", window.rows("Versions")[1])
+    click(window, "Put back…")
+    click(window, "Save")
+    shows(window, "Saved")
+
+
+def whether_users_see_each_others_memories(window):
+    window.click("Doctor")
+    pick(window, "Findings", "assistant.contacts")
+    shows(window, "see each other's files")
+
+
+def delete_the_expired_and_undo(window):
+    window.click("Clean up")
+    pick(window, "Namespaces", "users")
+    expired = next(row for row in window.rows("Namespaces") if row.startswith("users")).split()[2].rstrip(",")
+    click(window, f"Delete {expired} expired…")
+    click(window, f"Delete {expired} items")
+    click(window, "Undo…")
+    click(window, "Undo")
+    shows(window, f"Undid the change to {expired} items.")
+
+
+def where_writes_would_go(window):
+    window.click("Threads")
+    pick(window, "Threads", "Compare vector databases")
+    window.click("Run")
+    window.click("What if")
+    memories = next(row for row in window.find("Routes", RouteTable).rows if row.prefix.text() == "/memories/")
+    memories.detail.selectAll()
+    QTest.keyClicks(memories.detail, "team.memories")
+    window.click("Start the run")
+    shows(window, "5 of 25 writes would land elsewhere")
+    window.click("Close")
+    window.click("Discard")
+
+
+def what_takes_the_space(window):
+    window.click("Storage")
+    pick(window, "Largest in Store", "users")
+    window.until(lambda: window.rows("Largest in State"))
+
+
+TASKS = (
+    why_the_preference_was_forgotten,
+    what_changed_in_the_draft,
+    who_wrote_the_wrong_fact,
+    whether_users_see_each_others_memories,
+    delete_the_expired_and_undo,
+    where_writes_would_go,
+    what_takes_the_space,
+)
+
+
+def test_the_seven_tasks(window):
+    window.open(window.run(window.shell.clicks.call(demo_connection)))
+    for task in TASKS:
+        task(window)
+    assert not window.errors
