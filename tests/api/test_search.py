@@ -114,12 +114,14 @@ def test_wildcards_are_literal_and_json_is_searched_by_what_it_says(storage):
     assert keys(storage, r"^1\d+ a", is_pattern=True) == {"other"}
 
 
-def test_many_batches_lose_and_repeat_nothing(sqlite_storage):
-    rows = [(f"n.{number % 7}", f"/{number}", json.dumps({"content": f"hay {number % 2}"})) for number in range(5000)]
-    with closing(sqlite3.connect(sqlite_storage.store_source)) as database, database:
-        database.executemany("INSERT INTO store (prefix, key, value) VALUES (?, ?, ?)", rows)
-    found = [match.address.key for match in matches([sqlite_storage.store_source], Query("hay 1"))]
-    assert sorted(found) == sorted(key for _, key, _ in rows[1::2])
+def test_many_batches_lose_and_repeat_nothing(storage, monkeypatch):
+    for name, size in (("_FIRST_BATCH", 3), ("_SMALLEST_BATCH", 2), ("_MATCHES_PER_READ", 5)):
+        monkeypatch.setattr(f"inspector.sources.sql.searching.{name}", size)
+    hay = {f"/{number}": number % 7 < 3 or number % 11 == 0 for number in range(90)}
+    for number, (key, wanted) in enumerate(hay.items()):
+        storage.store.put(("n", "aB_c-D0"[number % 7]), key, {"content": f"hay {int(wanted)}"})
+    found = [match.address.key for match in matches([storage.store_source], Query("hay 1"))]
+    assert sorted(found) == sorted(key for key, wanted in hay.items() if wanted)
 
 
 def test_the_agents_path_or_the_key_finds_an_item(sqlite_storage, cli):

@@ -18,10 +18,10 @@ from inspector.sources.sql.store import SqlStore
 
 Clue = Sequence[str]
 
-# The first batch, and how long later ones should take. The agent can't commit to a SQLite Store during a read.
+# How fast batches may grow, and how long they should take. The agent can't commit to a SQLite Store during a read.
 # PostgreSQL blocks nobody, can be interrupted, and is quickest when it scans a large part of the table at once.
-_PACE = {"sqlite": (1_000, 0.03), "postgres": (200_000, 0.5)}
-_SMALLEST_BATCH, _MATCHES_PER_READ = 50, 1_000
+_PACE = {"sqlite": (4, 0.03), "postgres": (200, 2.0)}
+_FIRST_BATCH, _SMALLEST_BATCH, _MATCHES_PER_READ = 1_000, 50, 1_000
 _ENCODED_CONTENT = (b"base64", b"uint8array")
 
 
@@ -33,7 +33,9 @@ def candidate_items(
     may_match, patterns = _item_test(store, value_clues, key_clues, ascii_clue)
     table, read = store.table.sql, store.database.query
     last: Row = ()
-    size, seconds = _PACE[store.database.dialect]
+    size, (growth, seconds) = _FIRST_BATCH, _PACE[store.database.dialect]
+    # An order that no index has lets PostgreSQL scan the table itself, on several cores.
+    order = "prefix, key" if store.database.dialect == "sqlite" else "prefix || '', key"
     keys, key_scope = store.condition(ItemQuery(query.namespace, query.exact))
     while True:
         started = time.monotonic()
@@ -46,11 +48,13 @@ def candidate_items(
         end = ends[0] if ends else ()
         rows = read(
             f"SELECT {store.item_sql} FROM {table} WHERE {after}{'(prefix, key) <= (?, ?) AND ' if end else ''}"
-            f"{within} AND ({may_match}) ORDER BY prefix, key LIMIT {_MATCHES_PER_READ}",
+            f"{within} AND ({may_match}) ORDER BY {order} LIMIT {_MATCHES_PER_READ}",
             [*last, *end, *scope, *patterns],
         )
         full = len(rows) == _MATCHES_PER_READ
-        size = max(_SMALLEST_BATCH, int(size * min(0.5 if full else 4, seconds / (time.monotonic() - started + 1e-4))))
+        # A batch with many matches grows only as far as the next one is likely to fit in one read.
+        most = 0.5 if full else min(growth, _MATCHES_PER_READ / (len(rows) + 1))
+        size = max(_SMALLEST_BATCH, int(size * min(most, seconds / (time.monotonic() - started + 1e-4))))
         yield [store.item(row) for row in rows]
         last = rows[-1][:2] if full else end
         if not last:
