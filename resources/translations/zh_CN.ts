@@ -129,19 +129,19 @@
     </message>
     <message>
         <source>{0}, but {1}, running at the same time, put back its old copy.</source>
-        <translation>{0}，但同时运行的 {1} 又放回了旧副本。</translation>
+        <translation>{0}，但同时运行的{1} 又放回了旧副本。</translation>
     </message>
     <message>
         <source>{0}, but {1}, running at the same time, deleted it.</source>
-        <translation>{0}，但同时运行的 {1} 删除了它。</translation>
+        <translation>{0}，但同时运行的{1} 删除了它。</translation>
     </message>
     <message>
         <source>{0}, but {1}, running at the same time, wrote {2}.</source>
-        <translation>{0}，但同时运行的 {1} 写入了 {2}。</translation>
+        <translation>{0}，但同时运行的{1} 写入了 {2}。</translation>
     </message>
     <message>
         <source>{0}, but {1}, running at the same time, replaced it.</source>
-        <translation>{0}，但同时运行的 {1} 替换了它。</translation>
+        <translation>{0}，但同时运行的{1} 替换了它。</translation>
     </message>
     <message>
         <source>What is still there</source>
@@ -4834,7 +4834,7 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     </message>
     <message>
         <source>{0} expired</source>
-        <translation>{0} 个已过期</translation>
+        <translation>{0} 过期</translation>
     </message>
     <message>
         <source>expired</source>
@@ -5225,7 +5225,7 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     <name>Player</name>
     <message>
         <source>as of step {0}</source>
-        <translation>截至第 {0} 步</translation>
+        <translation>第 {0} 步时</translation>
     </message>
     <message>
         <source>replay</source>
@@ -6271,7 +6271,7 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     </message>
     <message>
         <source>{0} · {1} expired</source>
-        <translation>{0} · {1} 个已过期</translation>
+        <translation>{0} · {1} 过期</translation>
     </message>
 </context>
 <context>
@@ -6349,7 +6349,7 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     </message>
     <message>
         <source>as of step {0}</source>
-        <translation>截至第 {0} 步</translation>
+        <translation>第 {0} 步时</translation>
     </message>
     <message>
         <source>{0}, step {1}</source>
