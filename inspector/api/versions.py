@@ -13,6 +13,7 @@ from inspector.analysis.writes.record import Act, Record
 from inspector.api.writes import in_order, placer_for, thread_writes
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.blame import History, Revision
+from inspector.model.store import Namespace
 from inspector.model.threads import Thread
 from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
 from inspector.sources.opened import Sources
@@ -42,13 +43,13 @@ def trace_entry(sources: Sources, address: Address) -> Iterator[History | None]:
     # An entry's own times lead to the threads that made it and last changed it, long before a search would.
     times = dict.fromkeys(filter(None, (entry.modified_at, entry.created_at) if entry else ()))
     yield from paced(found.add(record, address, library) for record in library.active_at(times))
+    labels = address.namespace if isinstance(address, StoreAddress) else ()
     if found.records:
-        yield (yield from _answer(sources, address, found, None))
+        yield (yield from _answer(sources, address, found, None, within=labels))
     threads: list[Thread] = []
     for part in library.scan(address.path.lstrip("/")):
         threads += (thread for thread in part if thread.thread_id not in found.records)
         yield None
-    labels = address.namespace if isinstance(address, StoreAddress) else ()
     threads = library.likeliest_first(threads, entry.modified_at if entry else None, labels)
     total = len(found.records) + len(threads)
     pause = _FIRST_ANSWER_SECONDS
@@ -63,7 +64,12 @@ def trace_entry(sources: Sources, address: Address) -> Iterator[History | None]:
 
 
 def _thread_file(sources: Sources, address: StateAddress) -> Iterator[History | None]:
-    found = thread_writes(sources, address.thread_id, quick=True)
+    record = sources.keep(Library).record(address.thread_id)
+    # Searching the Store can take long, and only calls without write rows need it to be placed in state.
+    if any(act.write.outcome == "ok" and not act.outside_state for act in record.unplaced):
+        found = thread_writes(sources, address.thread_id, quick=True)
+    else:
+        found = record.as_recorded()
     log = sources.need_checkpoints().log(address.thread_id)
     at = address.checkpoint_id or log.head
     branch = next((it for it in found.branches if any(c.checkpoint_id == at for c in log.ancestry(it.tip))), None)
@@ -106,10 +112,12 @@ class _Found:
         return self.records.setdefault(record.thread_id, kept)
 
 
-def _answer(sources: Sources, address: Elsewhere, found: _Found, total: int | None) -> _Steps:
+def _answer(
+    sources: Sources, address: Elsewhere, found: _Found, total: int | None, within: Namespace | None = None
+) -> _Steps:
     records = list(found.records.values())
     finished = total == len(records)
-    placer = placer_for(sources, records, thorough=finished)
+    placer = placer_for(sources, records, finished, within)
     yield from paced(placer.work())
     writes = in_order([placer.writes(replace(record, acts=tuple(record.unplaced))) for record in records])
     entry = placer.entries.at(address)

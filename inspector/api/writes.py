@@ -80,8 +80,7 @@ def all_writes(sources: Sources) -> Iterator[WritesProgress]:
         if record.unplaced:
             waiting.append(record)
         else:
-            writes = tuple(act.write for act in record.acts)
-            finished.append(ThreadWrites(record.thread_id, writes, record.branches, record.problems))
+            finished.append(record.as_recorded())
 
     def progress() -> WritesProgress:
         part = WritesProgress(tuple(finished), read, len(threads))
@@ -139,11 +138,11 @@ def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> Iterator[
     yield RouteTable(tuple(placer.learned.table(known_routes(sources))), len(records), len(threads))
 
 
-def placer_for(sources: Sources, records: Sequence[Record], thorough: bool) -> Placer:
+def placer_for(sources: Sources, records: Sequence[Record], thorough: bool, within: Namespace | None = None) -> Placer:
     learned = Learned()
     for record in records:
         learn_from(learned, record)
-    return Placer(sources, records, known_routes(sources), learned, thorough)
+    return Placer(sources, records, known_routes(sources), learned, thorough, within)
 
 
 def _dated(writes: Sequence[Write]) -> Iterator[tuple[datetime, Write]]:

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from functools import cached_property
 
 from inspector.analysis.writes.users import names_in
 from inspector.formats.times import read_time
@@ -36,43 +36,66 @@ class Entry:
 class SameKey:
     """The items with one key. A per-user memory has one in thousands of namespaces, so they are indexed."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self.entries = entries
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
         self.with_data: dict[bytes | None, list[Entry]] = defaultdict(list)
         self.with_label: dict[str, list[Entry]] = defaultdict(list)
-        for entry in entries:
-            assert isinstance(entry.address, StoreAddress)
-            self.with_data[entry.data].append(entry)
-            for label in names_in(entry.address.namespace):
-                self.with_label[label].append(entry)
-        times = ((time, it) for it in entries for time in (it.created_at, it.modified_at) if it.dated and time)
-        self._times = sorted(times, key=_time)
+
+    def add(self, entry: Entry) -> None:
+        assert isinstance(entry.address, StoreAddress)
+        self.entries.append(entry)
+        self.with_data[entry.data].append(entry)
+        for label in names_in(entry.address.namespace):
+            self.with_label[label].append(entry)
+
+    @cached_property
+    def _times(self) -> list[tuple[datetime, Entry]]:
+        times = ((time, it) for it in self.entries for time in (it.created_at, it.modified_at) if it.dated and time)
+        return sorted(times, key=_time)
 
     def touched(self, start: datetime, end: datetime) -> list[Entry]:
         times = self._times
         return [entry for _, entry in times[bisect_left(times, start, key=_time) : bisect_right(times, end, key=_time)]]
 
 
-class Entries:
-    """Remembers what it has read, so it serves one answer and is then dropped."""
+class _Kept:
+    """The keys read lately, for as long as the Store stays the same."""
 
     def __init__(self, sources: Sources) -> None:
+        self.stamp: Hashable = None
+        self.keys: dict[str, SameKey] = {}
+
+
+class Entries:
+    """Remembers what it has read, so it serves one answer and is then dropped.
+
+    `within` searches only that namespace: quick at any size, but blind to rivals, and so only good for a first answer.
+    """
+
+    def __init__(self, sources: Sources, within: Namespace | None = None) -> None:
         self._sources = sources
+        self._within = within
         self._keys: dict[str, SameKey] = {}
         self._entries: dict[Elsewhere, Entry | None] = {}
         self._in_use: dict[Namespace, bool] = {}
 
-    def load(self, keys: Iterable[str]) -> None:
-        """Read many keys in one pass over the Store, which has no index on them."""
-        store = self._sources.store
-        missing = sorted(set(keys) - self._keys.keys())
+    def load(self, keys: Iterable[str]) -> Iterator[None]:
+        """Read many keys in one pass over the Store, which has no index on them. Yields often."""
+        wanted = set(keys) - self._keys.keys()
+        if not wanted:
+            return
+        kept = self._sources.keep(_Kept) if self._within is None else _Kept(self._sources)
+        stamp = self._sources.store.stamp() if self._sources.store else None
+        if kept.stamp == stamp:
+            self._keys |= {key: kept.keys[key] for key in wanted & kept.keys.keys()}
+        missing = sorted(wanted - self._keys.keys())
         for start in range(0, len(missing), _KEYS_PER_READ):
-            batch = tuple(missing[start : start + _KEYS_PER_READ])
-            stamp = store.stamp() if store else None
-            self._keys |= self._sources.cache.get(("same keys", batch), stamp, partial(self._read, batch))
+            yield from self._read(missing[start : start + _KEYS_PER_READ])
+        if missing:
+            kept.stamp, kept.keys = stamp, self._keys
 
     def in_store(self, key: str) -> SameKey:
-        self.load([key])
+        """For a key that was loaded."""
         return self._keys[key]
 
     def on_disk(self, path: str) -> list[Entry]:
@@ -98,17 +121,19 @@ class Entries:
                 self._in_use[other] = _storable(user) and any(True for _ in items)
         return any(self._in_use[other] for other in others)
 
-    def _read(self, keys: tuple[str, ...]) -> dict[str, SameKey]:
-        found: dict[str, list[Entry]] = {key: [] for key in keys}
+    def _read(self, keys: Sequence[str]) -> Iterator[None]:
+        found = {key: SameKey() for key in keys}
         store = self._sources.store
-        for item in store.items(ItemQuery(keys=tuple(filter(_storable, keys)))) if store else ():
+        query = ItemQuery(self._within or (), self._within is not None, keys=tuple(filter(_storable, keys)))
+        for item in store.items(query) if store else ():
             if item.file:
-                found[item.key].append(_entry_of(item))
-        return {key: SameKey(entries) for key, entries in found.items()}
+                found[item.key].add(_entry_of(item))
+            yield
+        self._keys |= found
 
     def _get(self, address: Elsewhere) -> Entry | None:
         if isinstance(address, StoreAddress):
-            if address.key in self._keys and address.namespace:
+            if address.key in self._keys and address.namespace and self._within is None:
                 same = self._keys[address.key].with_label
                 rarest = min((same.get(label, []) for label in address.namespace), key=len)
                 return next((entry for entry in rarest if entry.address == address), None)

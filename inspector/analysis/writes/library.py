@@ -143,8 +143,8 @@ class Library:
         is_sql = isinstance(checkpoints, SqlCheckpoints)
         if isinstance(checkpoints, SqlCheckpoints):
             events += summary_events(checkpoints, log.thread_id)
-        head = log.by_id[log.head]
-        tasks = log.by_id[head.parent_id].tasks if head.parent_id in log.by_id else ()
+        parent = log.by_id.get(log.by_id[log.head].parent_id or "")
+        tasks = parent.tasks if parent else ()
         if not events and not (is_sql and tasks and all(piled_step(task) is None for task in tasks)):
             events.append((log.head, None, checkpoints.state(log.thread_id).values.get(SUMMARY_CHANNEL)))
         return [

@@ -159,7 +159,7 @@ class Matcher:
 
     def overrule(self, chain: Chain, allowed: Callable[[Elsewhere], bool]) -> None:
         """Leave the place that a route and the metadata name, if the calls surely made an item elsewhere."""
-        if self._thorough and chain in self._alive and any(act.prompt for act in chain.acts):
+        if chain in self._alive:
             routed = chain.fits, chain.doubtful
             self.match(chain, None, allowed)
             if not (chain.match and chain.match.sure):

@@ -12,11 +12,12 @@ from inspector.analysis.writes.drafts import suffixes
 from inspector.analysis.writes.entries import Elsewhere, Entries
 from inspector.analysis.writes.matching import Chain, Matcher, time_of
 from inspector.analysis.writes.record import Act, Record, user_of
-from inspector.analysis.writes.routing import Learned, labels_for, route_between
+from inspector.analysis.writes.routing import Learned, folders_of, labels_for, route_between
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.language import tr
 from inspector.model.replay import ThreadWrites
 from inspector.model.routes import PLACEHOLDER, Route, resolve
+from inspector.model.store import Namespace
 from inspector.model.writes import Evidence, Reason, Write
 from inspector.sources.opened import Sources
 
@@ -27,16 +28,24 @@ class Placer:
     """Call `work` to its end, then ask. `thorough`: the records include all threads that used the same paths."""
 
     def __init__(
-        self, sources: Sources, records: Sequence[Record], routes: Sequence[Route], learned: Learned, thorough: bool
+        self,
+        sources: Sources,
+        records: Sequence[Record],
+        routes: Sequence[Route],
+        learned: Learned,
+        thorough: bool,
+        within: Namespace | None = None,
     ) -> None:
         self.learned = learned
-        self.entries = Entries(sources)
+        self.entries = Entries(sources, within)
         self.users = {user for record in records if (user := user_of(record.values))}
         self._sources = sources
         self._routes = routes
+        self._thorough = thorough
         self._acts = sorted((act for record in records for act in record.unplaced), key=time_of)
         done = [act for act in self._acts if act.write.outcome == "ok"]
         self._matcher = Matcher(self.entries, done, self.users, thorough)
+        self._folders = {folder for act in done for folder in folders_of(act.path)}
         self._deleted = {act.path: time_of(act) for act in done if act.write.tool == "delete"}
         self._labels: dict[object, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))  # by run and by thread
         self._belied: set[tuple[str, str]] = set()  # metadata that a match has shown to be wrong
@@ -46,12 +55,12 @@ class Placer:
         """Yields often, so that the caller can report progress."""
         chains = self._matcher.chains
         searched = [chain for chain in chains if self._given_address(chain.acts[0]) is None]
-        self.entries.load(key for chain in searched for key in suffixes(chain.path))
+        yield from self.entries.load(key for chain in searched for key in suffixes(chain.path))
         for chain in chains:
             self._match(chain)
             yield
-        doubted = [chain for chain in chains if chain.is_routed and self._may_belie_metadata(chain)]
-        self.entries.load(key for chain in doubted for key in suffixes(chain.path))
+        doubted = [chain for chain in chains if self._thorough and chain.is_routed and self._may_belie_metadata(chain)]
+        yield from self.entries.load(key for chain in doubted for key in suffixes(chain.path))
         for chain in doubted:
             self._matcher.overrule(chain, partial(self._allowed, chain.acts[0]))
             yield
@@ -80,7 +89,9 @@ class Placer:
         if given := self._given(act):
             reason = Reason("supports", tr("A given route leads there"), str(given))
             return self._along(act, given, "routed", [reason])
-        lead = self.learned.lead(act)
+        # A deleted folder goes the way of the files in it, since a route may begin there.
+        is_folder = act.write.tool == "delete" and act.path + "/" in self._folders
+        lead = self.learned.lead(replace(act, path=act.path + "/") if is_folder else act)
         if lead is None or (act.outside_state and lead.route.backend == "state"):
             return act.write
         route = lead.route
@@ -93,7 +104,7 @@ class Placer:
         accounted_for = act.write.outcome != "ok" or act.write.tool == "read_file" or self._deleted_since(act)
         if not (there or lead.folder_seen or (accounted_for and (route.prefix != "/" or lead.top_seen))):
             return act.write
-        if lead.from_other_thread and not (there or accounted_for):
+        if lead.from_afar and not (there or accounted_for):
             route = replace(route, namespace=None)
         detail = tr("Learned: {0} leads to {1}").format(route.prefix, route.backend)
         return self._along(act, route, "routed", [Reason("supports", tr("Other writes take this route"), detail)])
@@ -143,7 +154,7 @@ class Placer:
         """With deepagents 0.4 and 0.5, the metadata of every run of a process can name the user of its first run."""
         route = self._given(chain.acts[0])
         follows_metadata = route is not None and PLACEHOLDER.search(route.target) is not None
-        return follows_metadata and not (chain.match and chain.match.timely)
+        return follows_metadata and any(act.prompt for act in chain.acts) and not (chain.match and chain.match.timely)
 
     def _accept(self, chain: Chain) -> None:
         if not (fit := chain.match):

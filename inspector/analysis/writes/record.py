@@ -15,7 +15,7 @@ from inspector.analysis.writes.tree import Tree, continues, piled_step
 from inspector.model.address import StateAddress
 from inspector.model.errors import Problem
 from inspector.model.language import tr
-from inspector.model.replay import Branch
+from inspector.model.replay import Branch, ThreadWrites
 from inspector.model.routes import Route, normalise
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
 from inspector.model.writes import FILE_TOOLS, Reason, Write
@@ -72,6 +72,9 @@ class Record:
     @property
     def unplaced(self) -> list[Act]:
         return [act for act in self.acts if act.write.backend is None and act.path]
+
+    def as_recorded(self) -> ThreadWrites:
+        return ThreadWrites(self.thread_id, tuple(act.write for act in self.acts), self.branches, self.problems)
 
 
 def user_of(metadata: Mapping[str, Any]) -> str | None:

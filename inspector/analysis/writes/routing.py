@@ -18,12 +18,15 @@ _EXAMPLES = 5
 
 @dataclass(frozen=True, slots=True)
 class Lead:
-    """Where the learned routes point. `folder_seen`: a placed write in the same folder rules out a longer prefix."""
+    """Where the learned routes point. `folder_seen`: a placed write in the same folder rules out a longer prefix.
+
+    `from_afar`: the namespace comes from another thread, or from another run whose user isn't known.
+    """
 
     route: Route
     folder_seen: bool
     top_seen: bool
-    from_other_thread: bool
+    from_afar: bool
 
 
 def route_between(path: str, address: Address) -> Route:
@@ -64,15 +67,16 @@ class Learned:
         self._tops.add((_top(act.path), prefix))
         for scope in (thread_id, None):
             self._places[scope, prefix].add(replace(route, namespace=None) if route.namespace else route)
-            self._folders[scope, _folder(act.path)].add(prefix)
+            self._folders[scope, act.path if act.path + "/" == prefix else _folder(act.path)].add(prefix)
         for home in _homes(act) if route.namespace else ():
             self._namespaces[home, act.user, prefix].setdefault(route.namespace or (), act)
 
     def lead(self, act: Act) -> Lead | None:
         """The thread's own writes in the same folder come first, since one database may serve several agents."""
-        thread_id, folder = act.write.thread_id, _folder(act.path)
+        is_mount = (None, act.path + "/") in self._places
+        thread_id, folder = act.write.thread_id, act.path if is_mount else _folder(act.path)
         own = self._folders.get((thread_id, folder), ())
-        prefixes = own or [it for it in _prefixes(act.path) if (None, it) in self._places]
+        prefixes = own or [it for it in folders_of(act.path + "/") if (None, it) in self._places]
         if not prefixes:
             return None
         prefix = max(prefixes, key=len)
@@ -87,7 +91,8 @@ class Learned:
             ((namespace, witness),) = namespaces.items()
             if _carries_over(namespace, witness, act):
                 route = replace(route, namespace=namespace)
-        return Lead(route, prefix in seen, (_top(act.path), prefix) in self._tops, from_other_thread=home is None)
+        far = home is None or (act.user is None and home != act.run)
+        return Lead(route, prefix in seen, (_top(act.path), prefix) in self._tops, far)
 
     def table(self, given: Sequence[Route]) -> Iterator[LearnedRoute]:
         given_by_folder = {route.prefix.rstrip("/"): route for route in given}
@@ -146,5 +151,5 @@ def _top(path: str) -> str:
     return "/".join(_folder(path).split("/")[:2])
 
 
-def _prefixes(path: str) -> list[str]:
-    return [path[: end + 1] for end, letter in enumerate(path) if letter == "/"] + [path + "/"]
+def folders_of(path: str) -> list[str]:
+    return [path[: end + 1] for end, letter in enumerate(path) if letter == "/"]

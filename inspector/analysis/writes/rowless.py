@@ -20,6 +20,7 @@ def match_rowless(
         chains[suffixes(draft.path or "")[0]].append(draft)
     fitting: dict[str, list[str]] = defaultdict(list)
     explained: set[str] = set()
+    loose: list[str] = []
     for path, chain in chains.items():
         calls = [draft.run.ran for draft in chain if draft.run]
         for key in suffixes(path):
@@ -34,7 +35,10 @@ def match_rowless(
         else:
             # Something else changed the file after these calls, or they left it as it was.
             if path in changed or (path in before and _replay_fits(calls, before[path], before[path])):
-                _place(chain, path, before.get(path), unsure=True)
+                loose.append(path)
+    for path in loose:
+        if path not in explained:
+            _place(chains[path], path, before.get(path), unsure=True)
     for key, paths in fitting.items():
         for path in paths:
             _place(chains[path], key, before.get(key), unsure=len(paths) > 1 or (unseen and path != key))

@@ -41,7 +41,7 @@ class Versions(HistoryView):
         headings = {
             self._possible: self.tr("MAY HAVE WRITTEN IT"),
             self._branches: self.tr("ON OTHER BRANCHES"),
-            self._namesakes: self.tr("SAME PATH, SEPARATE FILE, IN"),
+            self._namesakes: self.tr("SEPARATE FILES IN OTHER THREADS"),
             self._readers: "",
         }
         self._headings = {rows: Label(text, look="section") for rows, text in headings.items()}

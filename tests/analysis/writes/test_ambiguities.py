@@ -73,6 +73,17 @@ def test_a_short_edit_by_an_unknown_user_is_placed_by_its_time_alone(sqlite_stor
     assert [it.namespace for it in writes_of(sqlite_storage.sources)] == [None] * 4
 
 
+@pytest.mark.parametrize("shown", [True, False])
+def test_deleting_the_folder_that_a_route_begins_at(sqlite_storage, writes_of, shown):
+    agent = Agent(sqlite_storage, {"/": "store:files", "/team/": "store:team", "/scratch/": "state"})
+    agent.run(write("/a.md", TEXT), write("/scratch/b.md", "b"), write("/team/c.md", "c"))
+    agent.run(delete("/scratch"), delete("/team"), *[write("/team/d.md", "For the team.\n")] * shown)
+    agent.run(write("/e.md", "e"), delete("/e.md"))
+    found = {it.path: (it.namespace, it.key) for it in writes_of(sqlite_storage.sources) if it.tool == "delete"}
+    team = (("team",), "/") if shown else (None, None)
+    assert found == {"/scratch": (None, None), "/team": team, "/e.md": (("files",), "/e.md")}
+
+
 def test_calls_without_write_rows(sqlite_storage, writes_of):
     run_without_rows(
         sqlite_storage,
