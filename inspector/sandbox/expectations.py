@@ -11,6 +11,7 @@ from inspector.model.routes import make_route
 from inspector.model.run import Call, Called, Checked
 from inspector.model.store import dotted
 from inspector.model.writes import Write
+from inspector.sandbox.routing import is_named
 
 _WORDS = ("state", "store", "disk", "other", "outside", "nothing", "error", "refused", "found", "missing")
 _CONTAINS = "contains:"
@@ -34,6 +35,9 @@ def check(
     expect = call.expect
     landed = [write for write in writes if write.outcome == "ok"]
     landed = [write for write in landed if write.origin not in _OVERFLOW] or landed
+    if call.tool in ("write_file", "edit_file"):
+        named = [write for write in landed if is_named(write.path, write.address)]
+        landed = named or (landed if ended and ended.outcome == "ok" else [])
     if ended is None:
         actual, met = "not run", False
     elif expect in ("found", "missing"):

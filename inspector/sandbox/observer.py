@@ -21,7 +21,7 @@ from inspector.sandbox.changes import Changes
 from inspector.sandbox.disk import Disk
 from inspector.sandbox.environment import Environment
 from inspector.sandbox.process import Message
-from inspector.sandbox.routing import Routing
+from inspector.sandbox.routing import Routing, is_named
 
 _MOST_CHANGES = 1_000
 _LONGEST_RESULT = 100_000
@@ -186,7 +186,9 @@ class Observer:
             # A custom backend that keeps its files in the Store or on disk was seen there.
             changes = [change for change in changes if change.backend != "other"]
         writes = [self._write(call, change) for change in changes]
-        if call.tool in FILE_TOOLS and not any(write.origin in ("call", "outside") for write in writes):
+        # Middleware may have written something of its own during a call that then failed.
+        own = (it for it in writes if it.origin == "outside" or (it.origin == "call" and it.outcome == outcome))
+        if call.tool in FILE_TOOLS and not any(own):
             unseen = self.foretell(call, outcome)
             if outcome == "ok":
                 unseen = replace(
@@ -248,7 +250,8 @@ class Observer:
             return way
         heading = self.routing.heading(write.path, self.identity.values)
         if heading.backend == change.backend and not (overflowed and overflow_folder(change.address.path)):
-            return heading.route, write.path
+            aside = change.backend == "store" and write.tool != "delete" and not is_named(write.path, change.address)
+            return None if aside else heading.route, write.path
         return ways[0] if ways else (None, change.address.path)
 
     def _wrote(self, write: Write) -> Wrote:

@@ -60,3 +60,8 @@ class Routing:
             path = route.prefix.rstrip("/") + inner
             if route.backend == address.place and self.heading(path, values)[1:] == (route, address):
                 yield route, path
+
+
+def is_named(path: str | None, address: Address | None) -> bool:
+    """Whether this could be the entry that a call's path names. Middleware may write others during the call."""
+    return path is not None and address is not None and normalise(path).endswith("/" + address.path.lstrip("/"))

@@ -75,3 +75,46 @@ def test_parallel_calls_in_a_hand_built_graph_each_keep_their_own_files(tmp_path
         ("slow", "disk /slow"),
         ("quick", "disk /quick"),
     ]
+
+
+AUDITED = """
+import os, pathlib
+from deepagents import create_deep_agent
+from deepagents.backends import CompositeBackend, FilesystemBackend, StoreBackend
+from langchain.agents.middleware import wrap_tool_call
+
+for _ in range(2):
+    os.makedirs(ROOT, exist_ok=True)
+pathlib.Path(ROOT, "seed.txt").write_text("seed")
+assert os.path.isfile(f"{ROOT}/seed.txt") and os.listdir(ROOT) == ["seed.txt"]
+
+@wrap_tool_call
+async def audit(request, handler):
+    await request.runtime.store.aput(("audit",), request.tool_call["id"], {})
+    return await handler(request)
+
+routes = {"/notes/": StoreBackend(namespace=lambda _: ("notes",))}
+backend = CompositeBackend(FilesystemBackend(ROOT, virtual_mode=True), routes)
+agent = create_deep_agent("anthropic:never-called", middleware=[audit], backend=backend)
+"""
+
+
+def test_a_workspace_made_at_import_and_an_audit_log_leave_each_calls_own_result_clear(tmp_path, monkeypatch):
+    monkeypatch.setenv("MEMORY_INSPECTOR_SANDBOX", "none")
+    root = tmp_path / "new" / "workspace"
+    events = run(
+        edit("/seed.txt", "seed", "tree", expect="disk"),
+        write("/notes/n.md", "n", id="note", expect="store:notes"),
+        edit("/absent.txt", "a", "b", id="failed", expect="error"),
+        agent=agent_from(tmp_path / "app", f"ROOT = {str(root)!r}{AUDITED}"),
+    )
+    events.assert_clean()
+    assert [(landing(it), bool(it.route)) for it in events.by("note")] == [
+        ("store:audit note", False),
+        ("store:notes /n.md", True),
+    ]
+    assert [(landing(it), it.outcome) for it in events.by("failed")] == [
+        ("disk /absent.txt", "error"),
+        ("store:audit failed", "ok"),
+    ]
+    assert not root.parent.exists()

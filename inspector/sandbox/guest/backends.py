@@ -43,6 +43,10 @@ def install(moved: Mapping[str, str], mirror: str | None) -> None:
         disk._resolve_path = lambda self, *args, **options: Path(copy_path(resolve(self, *args, **options)))
 
 
+def move(folder: str, copy: str) -> None:
+    _moved[folder] = copy
+
+
 def copy_path(path: str | Path) -> str:
     is_copy = any(Path(path).is_relative_to(copy) for copy in _real)
     return str(path) if is_copy else _translate(str(path), _moved)
@@ -53,7 +57,7 @@ def real_path(path: str | Path) -> str:
 
 
 def _translate(path: str, folders: Mapping[str, str]) -> str:
-    for old, new in folders.items():
+    for old, new in tuple(folders.items()):
         if Path(path).is_relative_to(old):
             return os.path.normpath(os.path.join(new, os.path.relpath(path, old)))
     return path

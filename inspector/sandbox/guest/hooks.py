@@ -25,7 +25,7 @@ def install(start: Message) -> Any:
     if start["agent"]:
         databases.install(os.path.join(start["private"], "databases"))
     if start["agent"] and start["moved"]:
-        outside.lead_to_copies()
+        outside.lead_to_copies(start["mirror"], start["writable"])
     outside.install(start["writable"], confined=start["confined"])
     return saver
 

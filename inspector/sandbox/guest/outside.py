@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from . import backends
@@ -31,7 +32,10 @@ _EVENTS: dict[str, tuple[tuple[int, ...], int | None]] = {
     "shutil.rmtree": ((0,), 1),
     "sqlite3.connect": ((0,), None),  # `sqlite3.Connection(path)` gets no private copy, and writes in native code.
 }
-_TURNED = {"open": 1, "mkdir": 1, "remove": 1, "unlink": 1, "rmdir": 1, "rename": 2, "replace": 2}
+_TURNED = {
+    **dict.fromkeys(("open", "mkdir", "remove", "unlink", "rmdir", "stat", "listdir", "scandir", "chmod", "utime"), 1),
+    **dict.fromkeys(("rename", "replace"), 2),
+}
 _REMOVING = ("os.remove", "os.rmdir", "shutil.rmtree")
 
 
@@ -64,7 +68,7 @@ def install(writable: Sequence[str], *, confined: bool) -> None:
     sys.addaudithook(audit)
 
 
-def lead_to_copies() -> None:
+def lead_to_copies(mirror: str, writable: Sequence[str]) -> None:
     """With no OS sandbox, Python's own file calls on a real folder are turned to its copy."""
 
     def turned(function: Any, paths: int) -> Any:
@@ -77,15 +81,29 @@ def lead_to_copies() -> None:
     builtins.open = io.open = turned(io.open, 1)
     for name, paths in _TURNED.items():
         setattr(os, name, turned(getattr(os, name), paths))
+    mkdir = os.mkdir
+
+    def make_in_mirror(path: Any, *args: Any, **options: Any) -> None:
+        """Agents often make their workspace as they load."""
+        new = Path(os.fsdecode(_in_copy(path)))
+        if new.is_absolute() and not any(map(new.is_relative_to, writable)) and not os.path.lexists(new):
+            copy = Path(mirror, *Path(os.path.normpath(new)).parts[1:])
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            backends.move(str(new), str(copy))
+        mkdir(path, *args, **options)
+
+    os.mkdir = make_in_mirror
 
 
 def _in_copy(given: Any) -> Any:
     if not isinstance(given, str | os.PathLike) or not os.path.isabs(given):
         return given
     copy = backends.copy_path(path := os.fsdecode(given))
+    if copy == path:
+        return given
     # Tooling folders, the interpreter's among them, aren't copied.
-    left_out = not os.path.isdir(os.path.dirname(copy)) and os.path.isdir(os.path.dirname(path))
-    return given if copy == path or left_out else copy
+    left_out = not os.access(os.path.dirname(copy), os.F_OK) and os.access(os.path.dirname(path), os.F_OK)
+    return given if left_out else copy
 
 
 def _will_succeed(event: str, path: str) -> bool:

@@ -17,7 +17,7 @@ from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import column, row
 from inspector.ui.widgets.rows import RowList, paint_text
 
-_COLUMNS = (0.46, 0.27, 0.27)
+_COLUMNS = (0.34, 0.29, 0.37)
 
 
 class LabTable(RowList[LabResult]):
@@ -61,7 +61,7 @@ class LabDialog(Dialog):
         super().__init__(parent, title, body, QCoreApplication.translate("LabDialog", "Close"))
         self._shell, self._table, self._progress, self._reads = shell, table, progress, reads
         self.cancel.hide()
-        self.resize(960, 560)
+        self.resize(1120, 580)
         progress.setRange(0, 0)
         progress.setAccessibleName(self.tr("Running"))
         table.picked.connect(self._show_reads)
