@@ -1,8 +1,11 @@
 """Each tool call of a thread with its results, however often the messages were stored again."""
 
+import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from inspector.analysis.writes.tree import Tree, is_input
 from inspector.model.messages import Message, ToolCall
@@ -12,6 +15,7 @@ from inspector.model.writes import Outcome
 _REFUSALS = ("User rejected", "Error: parallel file mutations", "Error: permission denied for")
 _FAILURES = ("Error", "Cannot write to")
 _EDIT_NOTICE = "Note: a human reviewer replaced"
+_RAN_INSTEAD = re.compile(rf"{_EDIT_NOTICE}.*? Executed instead: (\S+) with arguments (.*)\.$", re.MULTILINE)
 
 
 @dataclass(eq=False, slots=True)
@@ -47,10 +51,19 @@ def outcome_of(message: Message) -> Outcome:
     if text.startswith("Tool call ") and any(words in text for words in ("did not complete", "was cancelled")):
         return "not_run"
     if text.startswith(_EDIT_NOTICE):
-        text = text.rpartition("\n\n")[2]
+        text = text.partition("\n\n")[2].removeprefix("Tool response:\n")
     if text.startswith(_REFUSALS):
         return "refused"
     return "error" if message.status == "error" or text.startswith(_FAILURES) else "ok"
+
+
+def _ran_instead(call: ToolCall, result: str) -> ToolCall:
+    """With `durability="exit"` a reviewer's edit has no write row, but the result repeats it."""
+    if found := _RAN_INSTEAD.match(result):
+        with suppress(ValueError, RecursionError):
+            if isinstance(arguments := json.loads(found[2]), dict):
+                return replace(call, name=found[1], args=arguments)
+    return call
 
 
 def read_calls(tree: Tree) -> list[Call]:
@@ -103,11 +116,10 @@ class _Reader:
         known = self._of_message.get(identity)
         asks_again = task is not None and alone and known is not None and all(call.runs for call in known)
         if known is not None and not asks_again:
-            if task is not None:
-                # Older reviewers put their edit into the message itself.
-                for call, stored in zip(known, message.tool_calls, strict=True):
-                    if stored != call.proposed and not call.runs:
-                        call.current = stored
+            # Older reviewers put their edit into the message itself.
+            for call, stored in zip(known, message.tool_calls, strict=True):
+                if stored != call.proposed and not call.runs:
+                    call.current = stored
             return known
         inherited = task is not None and is_input(checkpoint, task)
         stem = f"{checkpoint.checkpoint_id}/{len(self.calls) if message.id is None or known else message.id}"
@@ -134,8 +146,7 @@ class _Reader:
             run.text == message.text or self._tree.is_ancestor(run.checkpoint, checkpoint) for run in call.runs
         ):
             return
-        elif reviewed:
+        elif reviewed or (outcome == "error" and not message.text.startswith((*_FAILURES, _EDIT_NOTICE))):
             outcome = "refused"  # A person answered in the tool's place.
-        call.runs.append(
-            Run(call, call.current, checkpoint, task if from_tool or reviewed else None, outcome, message.text)
-        )
+        ran = _ran_instead(call.current, message.text)
+        call.runs.append(Run(call, ran, checkpoint, task if from_tool or reviewed else None, outcome, message.text))

@@ -7,7 +7,11 @@ import pytest
 from deepagents.backends.utils import create_file_data
 from deepagents.middleware.summarization import SummarizationMiddleware
 from langchain_core.language_models import FakeListChatModel
+from langgraph.types import Command
 
+from inspector.analysis.writes.record import read_record
+from inspector.model.messages import Message, ToolCall
+from inspector.model.threads import Checkpoint, ThreadLog
 from tests.analysis.writes.test_placing import ALICE, BOB, GIVEN, TEXT, anonymously, landings, strip_times
 from tests.support.agents import Agent, Context, _backend, delete, edit, task, write
 
@@ -82,6 +86,39 @@ def test_deleting_the_folder_that_a_route_begins_at(sqlite_storage, writes_of, s
     found = {it.path: (it.namespace, it.key) for it in writes_of(sqlite_storage.sources) if it.tool == "delete"}
     team = (("team",), "/") if shown else (None, None)
     assert found == {"/scratch": (None, None), "/team": team, "/e.md": (("files",), "/e.md")}
+
+
+@pytest.mark.parametrize("durability", ["sync", "exit"])
+def test_a_reviewers_edit_and_refusal(sqlite_storage, writes_of, durability):
+    agent = Agent(sqlite_storage, interrupt_on={"write_file": True})
+    agent.run(write("/workspace/a.md", "a"), write("/b.md", "b"), durability=durability)
+    action = {"name": "write_file", "args": {"file_path": "/审阅.md", "content": "One.\n\nTwo.\n"}}
+    for decision in ({"type": "edit", "edited_action": action}, {"type": "reject", "message": "Not there."}):
+        agent.invoke(Command(resume={"decisions": [decision]}), durability=durability)
+    edited, refused = writes_of(sqlite_storage.sources)
+    assert (edited.arguments, edited.proposed_path, edited.backend) == (action["args"], "/workspace/a.md", "state")
+    assert (edited.outcome, refused.outcome) == ("ok", "refused")
+
+
+def test_an_older_review_that_left_only_whole_conversations():
+    """As deepagents 0.2 to 0.5 save it with `durability="exit"`: the edit is in the message, stored again."""
+
+    def asking(path):
+        calls = (
+            ToolCall(id=name, name="write_file", args={"file_path": it}) for name, it in (("1", path), ("2", "/b"))
+        )
+        return Message(role="ai", text="", id="m", tool_calls=tuple(calls))
+
+    results = (
+        Message(role="tool", text="Not there.", tool_call_id="2", status="error"),
+        Message(role="tool", text="Updated file /new", tool_call_id="1", status="success"),
+    )
+    checkpoints = (
+        Checkpoint("a", None, messages=(asking("/a"),)),
+        Checkpoint("b", "a", messages=(asking("/new"), *results)),
+    )
+    acts = read_record(ThreadLog("t", "b", checkpoints)).acts
+    assert [(it.write.path, it.write.outcome) for it in acts] == [("/new", "ok"), ("/b", "refused")]
 
 
 def test_calls_without_write_rows(sqlite_storage, writes_of):
