@@ -46,4 +46,4 @@ def test_an_undo_file(cli):
     with UndoFile.open(undo_file.stem) as opened:
         (batch,) = opened.batches()
     put, expired = "2026-12-25 07:42:43", "2026-12-25 07:42:44.515201+00:00"
-    assert tuple(batch.before[0][0]) == ("cache", "expired", b'{"answer":1}', put, put, expired, 0.01)
+    assert tuple(batch.before[0][0][:7]) == ("cache", "expired", b'{"answer":1}', put, put, expired, 0.01)
