@@ -17,8 +17,8 @@ from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.store import SqlStore
 
 
-def examine(sources: Sources) -> Iterator[Report]:
-    """Every finding, dismissed ones included, in small parts."""
+def examine(sources: Sources, first_look: bool = False) -> Iterator[Report]:
+    """Every finding, dismissed ones included, in small parts. A `first_look` is quick, and finds only some."""
     examination = Examination(sources, known_routes(sources))
     try:
         dismissed = load_dismissed()
@@ -40,7 +40,7 @@ def examine(sources: Sources) -> Iterator[Report]:
         skipped.clear()
         return part
 
-    yield from (report() for _ in paced(map(take, examination.run())))
+    yield from (report() for _ in paced(map(take, examination.first_look() if first_look else examination.run())))
     yield report()
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from inspector.analysis.masking import mask_text
 from inspector.analysis.steps import agent_of, steps_of
 from inspector.formats.plain import pretty_json
 from inspector.model.browsing import Conversation, StatePath, StateRow, Step
@@ -28,7 +29,8 @@ def step_page(sources: Sources, moment: Moment, limit: int, everything: bool) ->
     steps = steps_of(log, everything=everything, keep=moment.checkpoint_id)
     here = next((number for number, step in enumerate(steps) if step.checkpoint_id == moment.checkpoint_id), 0)
     start = 0 if here < limit else here - limit // 2
-    return Page(tuple(steps[start : start + limit]), len(steps), start), log.problems
+    shown = tuple(step._replace(text=_masked(step.text)) for step in steps[start : start + limit])
+    return Page(shown, len(steps), start), log.problems
 
 
 def conversation(
@@ -41,7 +43,7 @@ def conversation(
     calling = [number for number, it in enumerate(messages) if any(call.id == call_id for call in it.tool_calls)]
     anchor = calling[-1] if call_id and calling else len(messages)
     start = max(0, anchor - before)
-    shown = tuple(_shortened(message) for message in messages[start : anchor + after])
+    shown = tuple(_shortened(message, revealed) for message in messages[start : anchor + after])
     at = moment.checkpoint_id
     agent = agent_of(checkpoints.log(moment.thread_id).checkpoint(at)) if at else None
     return Conversation(Page(shown, len(messages), start), agent, state.problems)
@@ -59,7 +61,8 @@ def state_rows(
     sources: Sources, moment: Moment, opened: Collection[StatePath], revealed: bool
 ) -> tuple[tuple[StateRow, ...], tuple[Problem, ...]]:
     values, problems = _raw_state(sources, moment, revealed)
-    return tuple(_rows(values, (), opened)), problems
+    rows = _rows(values, (), opened)
+    return tuple(rows if revealed else (row._replace(text=_masked(row.text)) for row in rows)), problems
 
 
 def state_json(sources: Sources, moment: Moment, path: StatePath, revealed: bool) -> bytes:
@@ -122,8 +125,14 @@ def _messages(state: State, revealed: bool) -> list[Message]:
     ]
 
 
-def _shortened(message: Message) -> Message:
-    lines = message.text[:_SHOWN_CHARACTERS].strip().split("\n")
+def _masked(text: str) -> str:
+    """Tokens in prose take too long to look for everywhere, so only what is about to be shown is searched."""
+    return mask_text(text, "")
+
+
+def _shortened(message: Message, revealed: bool) -> Message:
+    start = message.text[: 4 * _SHOWN_CHARACTERS]
+    lines = (start if revealed else _masked(start))[:_SHOWN_CHARACTERS].strip().split("\n")
     text = "\n".join(lines[:6]) + ("…" if len(lines) > 6 or len(message.text) > _SHOWN_CHARACTERS else "")
     calls = tuple(
         replace(call, args={name: one_line(str(value), 120) for name, value in call.args.items()})

@@ -364,3 +364,16 @@ def test_dismissing_lasts_and_can_be_undone(sqlite_storage, doctor, cli, inspect
         assert said in cli("doctor", *sqlite_storage.sources).stderr
         assert cli("doctor", *sqlite_storage.sources, "--dismiss", row["id"]).exit_code == 2
         assert saved.read_text() == content
+
+
+def test_a_first_look_finds_a_missed_route_among_the_newest_threads(sqlite_storage, monkeypatch):
+    agent = Agent(sqlite_storage)
+    agent.run(write("/memories/a.md", "kept"), thread="older")
+    agent.run(write("/memory/b.md", "lost"), thread="newer")
+    with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
+        assert not [it for report in examine(sources, first_look=True) for it in report.findings]
+        monkeypatch.setattr("inspector.analysis.doctor.examination.MOST_RELATED", 1)
+        early, late = (
+            [it.id for report in examine(sources, quick) for it in report.findings] for quick in (True, False)
+        )
+    assert len(early) == 1 and early == late

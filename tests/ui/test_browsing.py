@@ -70,7 +70,7 @@ def test_three_places_side_by_side_and_nothing_changes(window, storage):
 def test_steps_move_the_files_the_conversation_and_the_state(window, sqlite_storage):
     agent = Agent(sqlite_storage)
     first = agent.run(write("/a.md", "a"), write("/.env", "KEY=hunter2"), read("/.env"), prompt="Begin")
-    agent.run(write("/abandoned.md", "x"), prompt="One way")
+    agent.run(write("/abandoned.md", "x"), prompt="Use ghp_" + "made1Up2" * 5)
     agent.model.teach("Another way", [task(write("/b.md", "b"), name="researcher")])
     keyed = config("t", first, api_key="sk-made-up")
     agent.graph.invoke({"messages": [("user", "Another way")]}, keyed, context=Context("alice"))
@@ -90,6 +90,11 @@ def test_steps_move_the_files_the_conversation_and_the_state(window, sqlite_stor
     steps = window.rows("Steps")
     assert sum("latest" in step for step in steps) == sum("other branch" in step for step in steps) == 1
     window.pick("Steps", "other branch")
+    window.press("Ctrl+Shift+E")
+    window.press("Alt+3")
+    assert f"User: Use {MASK}" in window.rows("Conversation")
+    window.press("Alt+2")
+    assert not any("ghp_" in step for step in window.rows("Steps"))
     assert names(window, "Thread files") == [".env", "a.md", "abandoned.md"]
     window.pick("Steps", "write_file /b.md, researcher")
     assert "b.md, 1 B, added" in window.rows("Thread files")

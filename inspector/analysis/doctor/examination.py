@@ -31,6 +31,7 @@ from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.searching import threads_with_channel
 
 _THREADS_PER_READ = 100
+_NEWEST_THREADS = 100
 
 
 class Examination:
@@ -65,6 +66,17 @@ class Examination:
             self.stage, self.done, self.total = "disk", 0, 0
             yield from disk_findings(workspace, self._routes, self.skipped)
 
+    def first_look(self) -> Iterator[Finding | None]:
+        """Where there are many threads, what the newest say about routes and sharing. `run` tells that only late."""
+        checkpoints = self._sources.checkpoints
+        newest = checkpoints.threads(limit=_NEWEST_THREADS) if checkpoints else None
+        if checkpoints and newest and newest.total > MOST_RELATED:
+            for thread in newest.rows:
+                with suppress(NotFoundError):
+                    self._read(checkpoints, thread.thread_id)
+                yield None
+            yield from self._placing(thorough=False)
+
     def _advance(self) -> None:
         self.done += 1
 
@@ -82,7 +94,7 @@ class Examination:
                 self._advance()
                 yield None
 
-    def _thread(self, checkpoints: Checkpoints, thread_id: str, with_memory: bool) -> Iterator[Finding | None]:
+    def _read(self, checkpoints: Checkpoints, thread_id: str) -> tuple[ThreadLog, Snapshot, Record]:
         log, head = checkpoints.log(thread_id), checkpoints.files(thread_id)
         record = read_record(log)
         # What is learned keeps each write's contents, and the newest threads show the routes to state well enough.
@@ -91,6 +103,10 @@ class Examination:
         if record.unplaced:
             self._elsewhere.append(record)
         self._paths[thread_id] = tuple(head.files)
+        return log, head, record
+
+    def _thread(self, checkpoints: Checkpoints, thread_id: str, with_memory: bool) -> Iterator[Finding | None]:
+        log, head, record = self._read(checkpoints, thread_id)
         self.skipped += (
             tr("Thread {0}: {1}").format(thread_id, it.message) for it in log.problems if it.kind == "unreadable"
         )
@@ -117,7 +133,12 @@ class Examination:
                 )
             leads = tuple(Lead(tr("Thread {0}").format(THREAD), None, Moment(it)) for it in thread_ids[:MOST_LEADS])
             yield Finding("secret-stored", "warning", message, thread_ids[0], evidence=leads, detail=f"field {name}")
-        placer = Placer(self._sources, self._elsewhere, self._given, self._learned, thorough=True)
+        yield from self._placing(thorough=True)
+        if self._loaded:
+            yield from stale_memories(self._sources, self._loaded, self._routes, self.skipped)
+
+    def _placing(self, *, thorough: bool) -> Iterator[Finding | None]:
+        placer = Placer(self._sources, self._elsewhere, self._given, self._learned, thorough=thorough)
         yield from placer.work()
         table = list(self._learned.table(self._given))
         self._routes = in_force(table)
@@ -125,8 +146,6 @@ class Examination:
         yield from shared_namespaces(
             ((it, placer.writes(it).writes) for it in self._elsewhere), self._routes, self._given
         )
-        if self._loaded:
-            yield from stale_memories(self._sources, self._loaded, self._routes, self.skipped)
 
 
 def _secrets_in_files(log: ThreadLog, head: Snapshot) -> Iterator[Finding | None]:

@@ -47,16 +47,23 @@ class DoctorSidebar(LongPanel):
         if self.state.opened.value is None:
             return
         findings: list[Finding] = []
+        early: list[Finding] = []  # shown until the whole examination confirms or drops them
         skipped: list[str] = []
         if not quietly:
-            self._findings = findings
+            self._findings = []
             self._show()
             self._skipped.say("")
             self._holder.show_notice(self.tr("Checking…"), icon="hourglass")
+            async for report in self.shell.jobs.stream(examine, first_look=True):
+                early += report.findings
         async for report in self.shell.jobs.stream(examine):
             findings += report.findings
             skipped += report.skipped
             if not quietly:
+                if report.findings or len(self._findings) < len(early):
+                    found = {finding.id for finding in findings}
+                    self._findings = findings + [finding for finding in early if finding.id not in found]
+                    self._show()
                 self._show_progress(report)
         self._findings = findings
         self._show_all()
@@ -86,8 +93,6 @@ class DoctorSidebar(LongPanel):
         self._summary.setText(doing[report.stage].format(f"{report.done:,}", f"{report.total:,}"))
         self.progress.setRange(0, report.total)
         self.progress.setValue(report.done)
-        if report.findings:
-            self._show()
 
     def _show(self) -> None:
         shown = [it for it in self._findings if self._with_dismissed.isChecked() or not it.dismissed]
