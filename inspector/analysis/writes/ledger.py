@@ -86,11 +86,11 @@ class Ledger:
         files.fresh = {}
         rowless = self._of_task.get((checkpoint.checkpoint_id, None), [])
         changed = {it.path: it.file for it in checkpoint.changes if files.written.get(it.path) != it.file}
-        explained = match_rowless(rowless, changed, files.written, self._subagents.ran_unseen(checkpoint))
+        is_seed = checkpoint.ns != ROOT and not checkpoint.parent_id
+        explained = match_rowless(rowless, changed, files.written, is_seed or self._subagents.ran_unseen(checkpoint))
         for path, file in changed.items():
             if not rowless and last_written.get((path, file), "") >= checkpoint.checkpoint_id:
                 continue
-            is_seed = checkpoint.ns != ROOT and not checkpoint.parent_id
             if path not in explained and not is_seed:
                 origin: Origin = "update_state" if checkpoint.source == "update" else _origin_of(path)
                 self._add(checkpoint, None, path, origin, files.written.get(path), file)

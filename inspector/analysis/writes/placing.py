@@ -181,12 +181,9 @@ class Placer:
                 rivals[last.turn, write.address].append((chain, write))
         for fitting in rivals.values():
             for chain, write in fitting:
-                last, key = chain.acts[-1], write.address.path if write.address else chain.path
-                # A subagent's unsaved call may have named the file itself.
-                direct = self.learned.lead(replace(last, path=key))
-                only = len(fitting) == 1 and not (direct and direct.route == Route("/", "state"))
-                if (key == chain.path or only) and write.route and not (chain.fits or chain.doubtful):
-                    self.learned.add(last, write.route)
+                direct = write.address is not None and write.address.path == chain.path
+                if (direct or len(fitting) == 1) and write.route and not (chain.fits or chain.doubtful):
+                    self.learned.add(chain.acts[-1], write.route)
                     self._placed |= {act: act.if_in_state for act in chain.acts if act.if_in_state}
 
     def _along(self, act: Act, route: Route, evidence: Evidence, reasons: list[Reason]) -> Write:

@@ -13,7 +13,7 @@ def match_rowless(
 ) -> set[str]:
     """Place the calls that lead to a checkpoint's changes when replayed, and return the paths that they explain.
 
-    `unseen` says that a subagent ran too, whose calls were not saved.
+    `unseen` says that some changes may be another agent's, whose calls are not among these.
     """
     chains: dict[str, list[Draft]] = defaultdict(list)
     for draft in drafts:

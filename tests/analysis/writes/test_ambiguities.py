@@ -13,13 +13,13 @@ from inspector.analysis.writes.record import read_record
 from inspector.model.messages import Message, ToolCall
 from inspector.model.threads import Checkpoint, ThreadLog
 from tests.analysis.writes.test_placing import ALICE, BOB, GIVEN, TEXT, anonymously, landings, strip_times
-from tests.support.agents import Agent, Context, _backend, delete, edit, task, write
+from tests.support.agents import ROUTES, Agent, Context, _backend, delete, edit, task, write
 
 
 def run_without_rows(storage, *steps):
     """An exit run that ends in a snapshot keeps no write rows for its files."""
     filler = [write("/filler/count.md", str(number)) for number in range(50)]
-    Agent(storage).run(*filler, *steps, durability="exit")
+    Agent(storage, ROUTES | {"/memories/cache/": "state"}).run(*filler, *steps, durability="exit")
     with closing(sqlite3.connect(storage.checkpoints_source)) as database:
         assert not database.execute("SELECT count(*) FROM writes WHERE channel = 'files'").fetchone()[0]
 
@@ -125,18 +125,21 @@ def test_calls_without_write_rows(sqlite_storage, writes_of):
     run_without_rows(
         sqlite_storage,
         write("/twin.md", TEXT),
+        write("/memories/cache/c.md", "Cached.\n"),
         write("/memories/twin.md", TEXT),
         write("/drafts/plan.md", "Plan.\n"),
         task(write("/drafts/plan.md", "Better plan.\n"), write("/lone.md", "The subagent's.\n")),
         write("/memories/lone.md", "The subagent's.\n"),
     )
-    sqlite_storage.store.delete(ALICE, "/lone.md")
 
     def places(*routes):
         return {it.path: it.backend for it in writes_of(sqlite_storage.sources, *routes) if it.tool}
 
-    in_state = dict.fromkeys(["/filler/count.md", "/twin.md", "/drafts/plan.md"], "state")
-    assert places(*GIVEN) == in_state | {"/memories/twin.md": "store", "/memories/lone.md": "store"}
+    in_state = dict.fromkeys(["/filler/count.md", "/twin.md", "/memories/cache/c.md", "/drafts/plan.md"], "state")
+    assert places(*GIVEN, "/memories/cache/=state") == in_state | {
+        "/memories/twin.md": "store",
+        "/memories/lone.md": "store",
+    }
     assert places() == in_state | {"/memories/twin.md": None, "/memories/lone.md": None}
 
 
