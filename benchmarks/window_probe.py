@@ -16,8 +16,8 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.model.connection import Connection
 from inspector.model.launch import Launch
-from inspector.ui.lifetime import build_shell
 from inspector.ui.shell import Shell
+from inspector.ui.startup.lifetime import build_shell
 from inspector.worker.client import Worker
 
 T = TypeVar("T")

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.model.connection import Connection
 from inspector.model.launch import Launch
-from inspector.ui.lifetime import build_shell, open_launch
 from inspector.ui.replay.player import Player
 from inspector.ui.shell import Shell
+from inspector.ui.startup.lifetime import build_shell, open_launch
 from inspector.worker.client import Worker
 
 DESTINATION = Path(__file__).parent / "images" / "replay.gif"

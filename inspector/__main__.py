@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 
 def _open_window(launch: "Launch") -> int:
-    from inspector.ui.app import run
+    from inspector.ui.startup.app import run
 
     return run(launch)
 

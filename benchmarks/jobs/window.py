@@ -68,7 +68,7 @@ def _use(sources: tuple[str, ...]) -> tuple[dict[str, float], float, float]:
 async def _scenario(shell: "Shell", sources: tuple[str, ...]) -> tuple[dict[str, float], float, float]:
     from benchmarks.window_probe import peak_megabytes, worst_stall
     from inspector.model.connection import Connection
-    from inspector.ui.warming import warm_up
+    from inspector.ui.startup.warming import warm_up
 
     times = {"Worst stall while opening": await worst_stall(shell, shell.open(Connection(sources)))}
     times["Worst stall while opening"] = max(

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
-from inspector.model.errors import CancelledError, EncryptionError, InspectorError
+from inspector.model.errors import CancelledError, ChoiceError, EncryptionError, InspectorError, LoginError
 from inspector.model.language import tr
-from inspector.model.opening import ChoiceError, LoginError
 from inspector.model.projects import Finding, Trial, Wanted
 from inspector.settings import passwords
 from inspector.settings.addresses import locate

@@ -24,6 +24,18 @@ class EncryptionError(SourceError):
     """The checkpoints are encrypted, and the key is missing or wrong."""
 
 
+class LoginError(SourceError):
+    """A database server could not be reached, or let nobody in."""
+
+
+class ChoiceError(SourceError):
+    """Several schemas or Store tables fit, and none was chosen."""
+
+    def __init__(self, message: str, choice: Literal["schema", "store_table"] = "schema") -> None:
+        super().__init__(message)
+        self.choice = choice
+
+
 class CancelledError(InspectorError):
     """The work was stopped on request."""
 

@@ -1,19 +1,16 @@
 """Finding the user's agents without running their code."""
 
 import ast
-import json
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.run import Agent
-from inspector.settings.typed import read_typed
+from inspector.settings.langgraph_config import CONFIG_NAME, LangGraphConfig, read_config
 
-_CONFIG = "langgraph.json"
-_PROJECT_MARKS = (_CONFIG, "pyproject.toml", "setup.py", "requirements.txt", ".venv", ".git")
+_PROJECT_MARKS = (CONFIG_NAME, "pyproject.toml", "setup.py", "requirements.txt", ".venv", ".git")
 _BUILDERS = ("create_deep_agent", "create_agent", "compile")
 
 
@@ -24,7 +21,7 @@ def find_agent(text: str, python: str | None = None) -> Agent:
         place, name = text, ""
     path = Path(place).resolve()
     if name and not path.exists() and all(part.isidentifier() for part in place.split(".")) and path.suffix != ".py":
-        agent = _agent(name, f"{place}:{name}", Path.cwd(), _config(Path.cwd() / _CONFIG, needed=False))
+        agent = _agent(name, f"{place}:{name}", Path.cwd(), _config_in(Path.cwd()))
     elif name and path.is_file() and path.suffix != ".json":
         agent = _in_file(path, name)
     else:
@@ -47,27 +44,25 @@ def find_agent(text: str, python: str | None = None) -> Agent:
 
 def list_agents(path: Path) -> tuple[Agent, ...]:
     path = path.expanduser().resolve()
-    path = path / _CONFIG if path.is_dir() else path
+    path = path / CONFIG_NAME if path.is_dir() else path
     if not path.exists():
         raise BadInputError(
-            tr("There is no file {0}; name the agent as FILE:NAME, or give a {1}.").format(path, _CONFIG)
+            tr("There is no file {0}; name the agent as FILE:NAME, or give a {1}.").format(path, CONFIG_NAME)
         )
     if path.suffix != ".json":
         return tuple(_in_file(path, name) for name in _likely_names(path))
-    config = _config(path, needed=True)
-    graphs = config.get("graphs")
-    if not isinstance(graphs, dict) or not graphs:
+    config = read_config(path)
+    if not config.graphs:
         raise BadInputError(tr("{0} lists no graphs; name the agent as FILE:NAME.").format(path))
-    targets = {name: entry.get("path") if isinstance(entry, dict) else entry for name, entry in graphs.items()}
-    return tuple(_agent(name, str(target), path.parent, config) for name, target in targets.items())
+    return tuple(_agent(name, target, path.parent, config) for name, target in config.graphs.items())
 
 
 def _in_file(file: Path, name: str) -> Agent:
     project = _project_of(file)
-    return _agent(name, f"{file}:{name}", project, _config(project / _CONFIG, needed=False))
+    return _agent(name, f"{file}:{name}", project, _config_in(project))
 
 
-def _agent(name: str, target: str, project: Path, config: dict[str, Any]) -> Agent:
+def _agent(name: str, target: str, project: Path, config: LangGraphConfig) -> Agent:
     module, colon, attribute = target.rpartition(":")
     if not colon or not attribute.isidentifier():
         raise BadInputError(tr("The agent {0!r} is given as {1!r}; it must look like FILE:NAME.").format(name, target))
@@ -77,10 +72,9 @@ def _agent(name: str, target: str, project: Path, config: dict[str, Any]) -> Age
         )
     if module.endswith(".py") or "/" in module or os.sep in module:
         module = os.path.realpath(project / module)
-    listed = config.get("dependencies")
-    local = [project / it for it in listed if str(it).startswith(".")] if isinstance(listed, list) else []
+    local = [project / folder for folder in config.local_dependencies]
     folders = (it for folder in (project, *local) for it in (folder, folder / "src") if it.is_dir())
-    env_file = project / (config["env"] if isinstance(config.get("env"), str) else ".env")
+    env_file = project / (config.env_file or ".env")
     paths = tuple(dict.fromkeys(map(os.path.realpath, folders)))
     return Agent(name, module, attribute, str(project), paths, os.path.abspath(env_file))
 
@@ -95,14 +89,12 @@ def _project_of(file: Path) -> Path:
     return next(folder for folder in file.parents if not (folder / "__init__.py").exists())
 
 
-def _config(path: Path, *, needed: bool) -> dict[str, Any]:
+def _config_in(project: Path) -> LangGraphConfig:
+    """An agent that is named by its file runs without one."""
     try:
-        config = json.loads(read_typed(path)) if needed or path.is_file() else {}
-    except (json.JSONDecodeError, RecursionError) as error:
-        if needed:
-            raise BadInputError(tr("{0} is not valid JSON ({1}); correct that line.").format(path, error)) from None
-        return {}
-    return config if isinstance(config, dict) else {}
+        return read_config(project / CONFIG_NAME)
+    except BadInputError:
+        return LangGraphConfig()
 
 
 def _likely_names(file: Path) -> list[str]:

@@ -1,15 +1,15 @@
 """How long undo files are kept, and the clean-up rules saved for each database."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from inspector.model.cleanup_rule import CleanupRule, parse_rule
-from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.errors import BadInputError
 from inspector.model.language import tr
+from inspector.settings.documents import load_document, save_document
 from inspector.settings.folders import config_folder
-from inspector.settings.saving import save_private
 
 VERSION = 1
 KEEP_DAYS = range(1, 3651)
@@ -24,21 +24,13 @@ class CleanupSettings:
 
 
 def load_settings() -> CleanupSettings:
-    path = _path()
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] > VERSION:
-            raise InspectorError(tr("{0} was written by a newer Memory Inspector; upgrade to use it.").format(path))
-        rules = {store: tuple(map(parse_rule, texts)) for store, texts in stored["rules"].items()}
+    def read(stored: dict[str, Any]) -> CleanupSettings:
         if stored["keep_days"] not in KEEP_DAYS:
             raise ValueError
+        rules = {store: tuple(map(parse_rule, texts)) for store, texts in stored["rules"].items()}
         return CleanupSettings(stored["keep_days"], rules)
-    except (FileNotFoundError, NotADirectoryError):
-        return CleanupSettings()
-    except OSError as error:
-        raise InspectorError(tr("Can't read {0}: {1}; fix its permissions.").format(path, error.strerror)) from error
-    except (ValueError, LookupError, TypeError, AttributeError, BadInputError):
-        raise InspectorError(tr("{0} is damaged; correct it, or delete it to start afresh.").format(path)) from None
+
+    return load_document(_path(), VERSION, read, CleanupSettings())
 
 
 def save_settings(settings: CleanupSettings) -> None:
@@ -47,8 +39,7 @@ def save_settings(settings: CleanupSettings) -> None:
             tr("Undo files can be kept for {0} to {1} days; choose in between.").format(KEEP_DAYS[0], KEEP_DAYS[-1])
         )
     rules = {store: [*map(str, saved)] for store, saved in settings.rules.items() if saved}
-    stored = {"version": VERSION, "keep_days": settings.keep_days, "rules": rules}
-    save_private(_path(), json.dumps(stored, indent=2).encode() + b"\n")
+    save_document(_path(), VERSION, {"keep_days": settings.keep_days, "rules": rules})
 
 
 def _path() -> Path:

@@ -1,6 +1,5 @@
 """The connections that the window opened last. They are kept like saved connections, so without any secret."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,10 +8,9 @@ from typing import Any
 
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
-from inspector.model.language import tr
 from inspector.settings.connections import from_document, load_connection, to_document
+from inspector.settings.documents import DamagedError, load_document, save_document
 from inspector.settings.folders import config_folder
-from inspector.settings.saving import save_private
 
 VERSION = 1
 _KEPT = 12
@@ -63,16 +61,15 @@ def _path() -> Path:
 
 def _entries() -> list[dict[str, Any]]:
     """A damaged list counts as empty: it can be rebuilt by opening things again."""
+
+    def read(stored: dict[str, Any]) -> list[dict[str, Any]]:
+        return [entry for entry in stored["recent"] if isinstance(entry["connection"], dict)]
+
     try:
-        document = json.loads(_path().read_bytes())
-        if document["version"] > VERSION:
-            raise InspectorError(
-                tr("{0} was written by a newer release; upgrade, or delete that file.").format(_path())
-            )
-        return [entry for entry in document["recent"] if isinstance(entry["connection"], dict)]
-    except (OSError, ValueError, LookupError, TypeError):
+        return load_document(_path(), VERSION, read, [])
+    except DamagedError:
         return []
 
 
 def _save(entries: list[dict[str, Any]]) -> None:
-    save_private(_path(), json.dumps({"version": VERSION, "recent": entries}, indent=1).encode())
+    save_document(_path(), VERSION, {"recent": entries})

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inspector.model.errors import SourceError
+from inspector.model.errors import ChoiceError, SourceError
 from inspector.model.language import tr
-from inspector.model.opening import ChoiceError
 from inspector.sources.database import Database, Table
 from inspector.sources.postgres.layout import PostgresLayout
 from inspector.sources.sql.rows import Layout

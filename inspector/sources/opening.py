@@ -7,9 +7,8 @@ from pathlib import Path
 
 from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
-from inspector.model.errors import SourceError
+from inspector.model.errors import LoginError, SourceError
 from inspector.model.language import tr
-from inspector.model.opening import LoginError
 from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
 from inspector.settings import libpq, passwords

@@ -2,8 +2,7 @@
 
 from pathlib import PurePath
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from inspector.model.address import Place
@@ -33,13 +32,11 @@ class Chrome(QObject):
         shell.state.opened.changed.connect(self._show_opened)
         self._show_opened()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
-            if event.button() == Qt.MouseButton.BackButton:
-                self._back.trigger()
-            elif event.button() == Qt.MouseButton.ForwardButton:
-                self._forward.trigger()
-        return False
+    def _press(self, button: Qt.MouseButton) -> None:
+        if button == Qt.MouseButton.BackButton:
+            self._back.trigger()
+        elif button == Qt.MouseButton.ForwardButton:
+            self._forward.trigger()
 
     def _add_navigation(self) -> None:
         window, navigation = self._window, self._shell.navigation
@@ -53,7 +50,7 @@ class Chrome(QObject):
             button.setDefaultAction(action)
             buttons.addWidget(button)
         window.top_left.insertLayout(0, buttons)
-        window.installEventFilter(self)
+        window.pressed.connect(self._press)
         navigation.moved.connect(self._show_navigation)
         self._show_navigation()
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
-from inspector.api import browse
+from inspector.api import thread_list
 from inspector.model.address import PLACES
 from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.errors import InspectorError
@@ -77,7 +77,7 @@ class ThreadsPanel(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._sort: ThreadSort = "newest"
-        self._limit = browse.FIRST_ROWS
+        self._limit = thread_list.FIRST_ROWS
         self._total = 0
         self._has_opened = False
         self._count = Label(tone="faint")
@@ -121,7 +121,7 @@ class ThreadsPanel(Panel):
             return
         text = self._filter.text().strip()
         worker = self.shell.jobs if text or self._sort == "title" else self.shell.clicks
-        page = await worker.call(browse.thread_page, self._sort, text, self._limit)
+        page = await worker.call(thread_list.thread_page, self._sort, text, self._limit)
         had_rows = bool(self._list.rows)
         self.show_page(page)
         if page.rows and self.state.moment.value is None and self.state.run_writes.value is None:
@@ -163,12 +163,12 @@ class ThreadsPanel(Panel):
         self._start_over()
 
     def _start_over(self) -> None:
-        self._limit = browse.FIRST_ROWS
+        self._limit = thread_list.FIRST_ROWS
         self._list.scrollToTop()
         self.reload()
 
     def _forget(self) -> None:
-        self._limit = browse.FIRST_ROWS
+        self._limit = thread_list.FIRST_ROWS
         self._filter.clear()
         if self._has_opened:  # The rows that came with the launch stay.
             self._list.set_rows(())

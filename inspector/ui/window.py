@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QMainWindow, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from inspector.ui.icons import icon
@@ -24,6 +24,8 @@ class MainWindow(QMainWindow):
     """A rail on the left chooses a *sidebar*, shown beside the three panes, or a *page*, shown instead of them."""
 
     close_wanted = Signal()
+    pressed = Signal(object)
+    """A mouse button that no widget wanted."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -114,6 +116,9 @@ class MainWindow(QMainWindow):
 
     def show_start(self, shown: bool) -> None:
         self._screens.setCurrentIndex(0 if shown else 1)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed.emit(event.button())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # Nothing can be awaited once Qt has begun to quit, so the application closes the window after tidying up.

@@ -182,6 +182,6 @@ def test_the_recent_list(inspector_home):
     file.write_text("{damaged")
     assert recent_connections() == []
     file.write_text(json.dumps({"version": 2}))
-    with pytest.raises(InspectorError, match="newer release"):
+    with pytest.raises(InspectorError, match="newer Memory Inspector"):
         add_recent(Connection((addresses[0],)))
     assert json.loads(file.read_text()) == {"version": 2}

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QM
 from inspector.model.connection import Connection
 from inspector.model.faults import FaultError
 from inspector.model.launch import Launch
-from inspector.ui.lifetime import build_shell
+from inspector.ui.startup.lifetime import build_shell
 from inspector.ui.widgets.rows import RowList
 from inspector.worker.client import Worker
 

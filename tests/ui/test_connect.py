@@ -13,7 +13,7 @@ from inspector.model.launch import Launch
 from inspector.model.routes import parse_route
 from inspector.settings.connections import load_connection
 from inspector.ui.connect.route_table import RouteTable
-from inspector.ui.lifetime import open_launch
+from inspector.ui.startup.lifetime import open_launch
 from inspector.ui.theme import theme
 from tests.sources.test_server_faults import stand_ins  # noqa: F401
 from tests.support.postgres import execute

@@ -21,7 +21,7 @@ BUSY_WINDOW = """
 import sys
 from inspector.__main__ import main
 from inspector.model.run import Agent, Logged, RunRequest
-from inspector.ui import lifetime
+from inspector.ui.startup import lifetime
 
 async def open_and_run(shell, open_launch=lifetime.open_launch):
     await open_launch(shell)

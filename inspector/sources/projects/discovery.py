@@ -1,6 +1,5 @@
 """One pass over a project folder, and what it suggests opening."""
 
-import json
 import os
 import re
 from collections import deque
@@ -8,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from inspector.model.address import Place
 from inspector.model.errors import InspectorError, SourceError
@@ -16,7 +14,8 @@ from inspector.model.language import tr
 from inspector.model.projects import Graph, Offer, Project
 from inspector.settings.addresses import locate
 from inspector.settings.connections import DEFAULT_NAME, load_connection
-from inspector.settings.typed import read_env, read_typed
+from inspector.settings.langgraph_config import CONFIG_NAME, LangGraphConfig, read_config
+from inspector.settings.typed import read_env
 from inspector.sources import sniffing
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.projects.roots import backend_roots
@@ -92,29 +91,16 @@ class _Survey:
     def _langgraph_json(self) -> tuple[list[Graph], Path]:
         graphs: list[Graph] = []
         env_files = [self._folder / ".env"]
-        for path in (path for path in self._files if path.name == "langgraph.json"):
-            config = self._read_json(path)
-            named = config.get("env")
+        for path in (path for path in self._files if path.name == CONFIG_NAME):
+            try:
+                config = read_config(path)
+            except InspectorError as error:
+                self._notes.append(str(error))
+                config = LangGraphConfig()
             if not graphs:
-                env_files += [path.parent / ".env", *([path.parent / named] if isinstance(named, str) else [])]
-            entries = config.get("graphs")
-            for name, entry in entries.items() if isinstance(entries, dict) else ():
-                target = entry.get("path") if isinstance(entry, dict) else entry
-                if isinstance(target, str):
-                    graphs.append(Graph(name, _agent(target, path.parent)))
+                env_files += [path.parent / name for name in (".env", config.env_file) if name]
+            graphs += (Graph(name, _agent(target, path.parent)) for name, target in config.graphs.items())
         return graphs, Path(os.path.normpath(next(filter(os.path.isfile, reversed(env_files)), env_files[0])))
-
-    def _read_json(self, path: Path) -> dict[str, Any]:
-        try:
-            config = json.loads(read_typed(path))
-            return config if isinstance(config, dict) else {}
-        except json.JSONDecodeError as error:
-            self._notes.append(
-                tr("Line {0} of {1} is not valid JSON, so its graphs are left out.").format(error.lineno, path)
-            )
-        except (InspectorError, RecursionError) as error:
-            self._notes.append(str(error))
-        return {}
 
     def _saved(self) -> Iterator[Offer]:
         for path in self._files:

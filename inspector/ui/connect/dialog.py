@@ -6,7 +6,7 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QCoreApplication, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
@@ -37,7 +37,11 @@ class ConnectionDialog(TryingDialog):
 
     def __init__(self, shell: Shell, worker: Worker, connection: Connection, *, test: bool = False) -> None:
         super().__init__(
-            shell, worker, shell.tr("Edit the connection") if any(connection.sources) else shell.tr("Open")
+            shell,
+            worker,
+            QCoreApplication.translate("ConnectionDialog", "Edit the connection")
+            if any(connection.sources)
+            else QCoreApplication.translate("ConnectionDialog", "Open"),
         )
         self.resize(700, 520)
         self.setAcceptDrops(True)

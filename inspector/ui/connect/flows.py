@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
-from inspector.model.errors import EncryptionError, InspectorError
-from inspector.model.opening import ChoiceError
+from inspector.model.errors import ChoiceError, EncryptionError, InspectorError
 from inspector.model.projects import Wanted
 from inspector.settings.connections import DEFAULT_NAME, combine, expand_saved, is_connection_file, save_connection
 from inspector.settings.folders import data_folder

@@ -1,5 +1,7 @@
 """Asking for the one password or key that a source wants."""
 
+from PySide6.QtCore import QCoreApplication
+
 from inspector.api.connections import try_connection, with_secret
 from inspector.model.connection import Connection
 from inspector.model.projects import Wanted
@@ -11,7 +13,7 @@ from inspector.worker.client import Worker
 
 class SecretDialog(TryingDialog):
     def __init__(self, shell: Shell, worker: Worker, connection: Connection, wanted: Wanted) -> None:
-        super().__init__(shell, worker, shell.tr("A password or key is needed"))
+        super().__init__(shell, worker, QCoreApplication.translate("SecretDialog", "A password or key is needed"))
         self._connection = connection
         self.undecided: Connection | None = None
         """Set when the secret was right, but a schema or a Store table has yet to be chosen."""

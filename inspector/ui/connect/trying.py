@@ -3,6 +3,7 @@
 from collections.abc import Coroutine
 from typing import Any
 
+from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit
 
 from inspector.api.connections import remember_secrets
@@ -21,7 +22,7 @@ def secret_field(name: str, placeholder: str | None = None) -> QLineEdit:
     made = field(name, placeholder)
     made.setEchoMode(QLineEdit.EchoMode.Password)
     reveal = made.addAction(icon("eye", "faint"), QLineEdit.ActionPosition.TrailingPosition)
-    reveal.setText(made.tr("Reveal"))
+    reveal.setText(QCoreApplication.translate("TryingDialog", "Reveal"))
     reveal.setCheckable(True)
     reveal.toggled.connect(
         lambda on: made.setEchoMode(QLineEdit.EchoMode.Normal if on else QLineEdit.EchoMode.Password)
@@ -34,7 +35,7 @@ class TryingDialog(Dialog):
 
     def __init__(self, shell: Shell, worker: Worker, title: str) -> None:
         body = column(spacing=12)
-        super().__init__(shell.window, title, body, shell.tr("Open"))
+        super().__init__(shell.window, title, body, QCoreApplication.translate("TryingDialog", "Open"))
         self.body: QLayout = body
         self.shell = shell
         self.worker = worker

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QFrame, QTabWidget, QWidget
 
 from inspector.api import run as runs
-from inspector.api.browse import user_of
+from inspector.api.thread_list import user_of
 from inspector.api.writes import keep_routes
 from inspector.model.errors import BadInputError
 from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes

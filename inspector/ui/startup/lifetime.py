@@ -23,9 +23,9 @@ from inspector.ui.features import install_features
 from inspector.ui.language import install_language
 from inspector.ui.preferences import restore_geometry, restore_layout, save_layout, saved_scheme
 from inspector.ui.shell import Shell
+from inspector.ui.startup.warming import warm_up
 from inspector.ui.theme import theme
 from inspector.ui.threads import ThreadsPanel
-from inspector.ui.warming import warm_up
 from inspector.ui.window import THREADS
 from inspector.worker.client import Worker
 
@@ -77,7 +77,7 @@ async def open_launch(shell: Shell) -> None:
         finally:
             shell.window.show_start(shell.state.opened.value is None)
     if launch.thread_id is not None:
-        from inspector.api.browse import check_thread
+        from inspector.api.thread_list import check_thread
 
         await shell.clicks.call(check_thread, launch.thread_id)
         shell.state.moment.set(Moment(launch.thread_id))

@@ -3,7 +3,7 @@
 import gc
 
 from inspector.model.launch import Launch
-from inspector.ui.preflight import check_display
+from inspector.ui.startup.preflight import check_display
 from inspector.worker.client import Worker
 
 
@@ -14,10 +14,10 @@ def run(launch: Launch) -> int:
     check_display(screenshot=launch.screenshot is not None)
     first_threads = None
     if launch.connection.sources and launch.project is None:
-        from inspector.api.browse import FIRST_ROWS, thread_page
+        from inspector.api.thread_list import FIRST_ROWS, thread_page
 
         clicks.use(launch.connection)
         first_threads = clicks.ask_ahead(thread_page, "newest", "", FIRST_ROWS)
-    from inspector.ui.lifetime import run_window
+    from inspector.ui.startup.lifetime import run_window
 
     return run_window(launch, clicks, first_threads)
