@@ -33,7 +33,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_use_options_that_exist(page, cli):
-    for command, rest in re.findall(r"^(?:\$ )?memory-inspector ([a-z-]+) ([^#\n]*)", text(page), re.MULTILINE):
+    for command, rest in re.findall(r"^(?:\$ )?memory-inspector ([a-z][a-z-]*) ([^#\n]*)", text(page), re.MULTILINE):
         assert set(re.findall(r"--[a-z-]+", rest)) <= set(re.findall(r"--[a-z-]+", cli(command, "--help").stdout))
 
 

@@ -42,7 +42,7 @@ class Menus(QObject):
         revealed.changed.connect(lambda: reveal.setChecked(revealed.value))
         self._add_toggle(self.tr("Show the timeline"), self._window.timeline, "Ctrl+J")
         tabs = self._add_toggle(self.tr("Show the tabs"), self._window.tabs, "Ctrl+B")
-        switch = icon_button("columns", self.tr("Show or hide the tabs"), tabs.trigger)
+        switch = icon_button("layout", self.tr("Show or hide the tabs"), tabs.trigger)
         self._window.top_right.addWidget(switch)
         self._shell.state.opened.changed.connect(lambda: switch.setVisible(bool(self._shell.state.opened.value)))
         switch.hide()

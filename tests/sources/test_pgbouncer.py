@@ -97,7 +97,10 @@ def test_a_writer_that_shares_the_pool_still_writes(pooled, tmp_path):
         open_sources(Connection((writer,), schema="Tenant B")) as other,
         open_sources(Connection((writer,), schema="tenant_a")) as sources,
     ):
-        agent = Agent(Storage("postgres", PostgresSaver(for_saver), PostgresStore(for_store), writer, writer, tmp_path))
+        saver, store = PostgresSaver(for_saver), PostgresStore(for_store)
+        # Older PgBouncers now and then drop a client that pipelines, whether or not anyone else reads.
+        saver.supports_pipeline = store.supports_pipeline = False
+        agent = Agent(Storage("postgres", saver, store, writer, writer, tmp_path))
         # More rounds than it takes the driver to prepare a statement, if it were allowed to.
         for number in range(7):
             assert other.checkpoints.threads().total == 1

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy, QWidget
 
 from inspector.ui.icons import icon
@@ -22,7 +22,6 @@ from inspector.ui.widgets.notices import IconLabel
 from inspector.ui.words import clock, counted
 
 _SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
-_ROOM_BESIDE_LEGEND = 980
 
 
 class Timeline(QFrame):
@@ -45,7 +44,6 @@ class Timeline(QFrame):
             (self._path, 1),
             self._now,
             self._warning,
-            self._make_legend(),
             self._make_filters(),
             margins=(14, 4, 8, 4),
             spacing=10,
@@ -53,7 +51,8 @@ class Timeline(QFrame):
         self.setLayout(column(surface(bar, "bar", "both"), self.lanes, spacing=0))
         # The labels change with every write, and must not push the window wider.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._add_hints()
+        self._key = self._make_key()
+        shell.window.status_right.addWidget(self._key)
         self.lanes.picked.connect(self._picked)
         player.listed.connect(self._show_list)
         player.moved.connect(self._show_position)
@@ -72,8 +71,11 @@ class Timeline(QFrame):
         else:
             super().keyPressEvent(event)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_legend()
+    def showEvent(self, event: QShowEvent) -> None:
+        self._key.show()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._key.hide()
 
     def _make_transport(self) -> QWidget:
         player = self._player
@@ -107,14 +109,7 @@ class Timeline(QFrame):
             shape: surface(row(Mark(shape), Label(title, "small", "muted"), spacing=4))
             for shape, title in titles.items()
         }
-        self._whole_legend = surface(row(*self._legend.values(), spacing=10))
-        return self._whole_legend
-
-    def _fit_legend(self) -> None:
-        branch = 0 if self._branch.isHidden() else self._branch.maximumWidth()
-        self._whole_legend.setVisible(
-            self.width() > _ROOM_BESIDE_LEGEND + branch + self._whole_legend.sizeHint().width()
-        )
+        return surface(row(*self._legend.values(), spacing=10))
 
     def _make_filters(self) -> QWidget:
         self._branch = QComboBox()
@@ -141,10 +136,13 @@ class Timeline(QFrame):
             )
         )
 
-    def _add_hints(self) -> None:
+    def _make_key(self) -> QWidget:
+        """For the status line, which has room for it at any size."""
+        hints = row(spacing=6)
         for keys, text in (("Ctrl+P", self.tr("play")), ("Ctrl+[ ]", self.tr("step"))):
-            self._shell.window.status_right.addWidget(Label(keys, "chip"))
-            self._shell.window.status_right.addWidget(Label(text, "small", "faint"))
+            hints.addWidget(Label(keys, "chip"))
+            hints.addWidget(Label(text, "small", "faint"))
+        return surface(row(self._make_legend(), hints, spacing=24))
 
     def _then_focus(self, slot: Callable[[], object]) -> Callable[[], None]:
         """After a click on the transport, Space and the arrows carry on from there."""
@@ -202,7 +200,6 @@ class Timeline(QFrame):
         self._branch.addItem(icon("git-branch"), self.tr("All branches"), ALL_BRANCHES)
         self._branch.setCurrentIndex(max(0, self._branch.findData(player.filter.branch)))
         self._branch.view().setMinimumWidth(self._branch.view().sizeHintForColumn(0) + 12)
-        self._fit_legend()
 
     def _empty_text(self) -> str:
         player = self._player

@@ -244,7 +244,7 @@ def test_routes_are_learned_and_kept(corpus, inspector_home, tmp_path):
     with open_sources(Connection(tuple(reversed(case.sources)), routes=(given,))) as sources:
         assert {route.prefix: route.target for route in known_routes(sources)} == case.routes | {given.prefix: "state"}
         (kept,) = inspector_home.rglob("routes/*.json")
-        for text, complaint in (('{"version": 2}', "newer Memory Inspector"), ("[", "can't be read")):
+        for text, complaint in (('{"version": 2}', "newer Memory Inspector"), ("[", "is damaged")):
             kept.write_text(text)
             assert known_routes(sources) == (given,)
             assert complaint in sources.warnings[-1]
