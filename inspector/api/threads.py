@@ -52,7 +52,9 @@ def file_in(snapshot: Snapshot, path: str) -> File:
     """One readable file of a snapshot."""
     file = snapshot.files.get(path)
     if file is None and snapshot.problems:
-        raise SourceError(f"{path} is not among the files that could be rebuilt. {snapshot.problems[0].message}")
+        raise SourceError(
+            tr("{0} is not among the files that could be rebuilt. {1}").format(path, snapshot.problems[0].message)
+        )
     if file is None:
         raise NotFoundError(
             tr(

@@ -33,7 +33,7 @@ class Approval:
 
     def decide(self, decision: Decision) -> None:
         if decision.kind not in self.allowed:
-            choices = " or ".join(self.allowed)
+            choices = tr(" or ").join(self.allowed)
             raise BadInputError(
                 tr("The agent doesn't let a reviewer {0} `{1}`; {2} it.").format(decision.kind, self.call.tool, choices)
             )

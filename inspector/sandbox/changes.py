@@ -5,6 +5,7 @@ from pathlib import Path
 
 from inspector.model.address import Address, DiskAddress, StateAddress
 from inspector.model.files import ChangeKind
+from inspector.model.language import tr
 from inspector.model.overlay import Overlay, Patch
 from inspector.model.writes import ABSENT, Version
 
@@ -31,7 +32,7 @@ class Changes:
             for address, version in self._latest.items()
             if not isinstance(address, StateAddress) or address.thread_id == thread_id
         }
-        return Overlay("sandbox", "sandbox run", patches, thread_id)
+        return Overlay("sandbox", tr("sandbox run"), patches, thread_id)
 
     def disk_files(self) -> Iterator[tuple[Path, bytes]]:
         """By their paths below their workspaces."""

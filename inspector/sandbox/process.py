@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
+from inspector.model.language import tr
 from inspector.model.secrets import mask_address
 
 Message = dict[str, Any]
@@ -103,7 +104,8 @@ class Guest:
                     if count <= _MOST_LINES:
                         self._unread.append(self._text(line))
                     elif count == _MOST_LINES + 1:
-                        self._unread.append(f"(The agent has printed {_MOST_LINES:,} lines; the rest are left out.)")
+                        note = tr("(The agent has printed {0:,} lines; the rest are left out.)")
+                        self._unread.append(note.format(_MOST_LINES))
                 continued = not line.endswith(b"\n")
 
     def _text(self, line: bytes) -> str:

@@ -100,7 +100,7 @@ class _Table:
 
     def choice(self, key: str, choices: Sequence[str], default: str | None) -> Any:
         if (value := self.get(key, str, default)) not in (*choices, default):
-            raise self.fail(key, tr("`{0}` is {1!r}; it must be {2}.").format(key, value, " or ".join(choices)))
+            raise self.fail(key, tr("`{0}` is {1!r}; it must be {2}.").format(key, value, tr(" or ").join(choices)))
         return value
 
     def texts(self, key: str) -> tuple[str, ...]:

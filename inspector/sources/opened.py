@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 from inspector.model.address import Place
 from inspector.model.connection import Connection
 from inspector.model.errors import NotFoundError, SourceError
+from inspector.model.language import tr
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.protocols import Checkpoints, Store, Workspace
@@ -32,19 +33,19 @@ class Sources:
 
     def need_checkpoints(self) -> Checkpoints:
         if self.checkpoints is None:
-            raise SourceError("No checkpointer is open; add the SQLite file or database URL that your saver uses.")
+            raise SourceError(tr("No checkpointer is open; add the SQLite file or database URL that your saver uses."))
         return self.checkpoints
 
     def need_store(self) -> Store:
         if self.store is None:
-            raise SourceError("No Store is open; add the SQLite file or database URL that your Store uses.")
+            raise SourceError(tr("No Store is open; add the SQLite file or database URL that your Store uses."))
         return self.store
 
     def workspace(self, root: str) -> Workspace:
         for workspace in self.workspaces:
             if workspace.root == root:
                 return workspace
-        raise NotFoundError(f"{root} is not an open workspace; add that folder as a source.")
+        raise NotFoundError(tr("{0} is not an open workspace; add that folder as a source.").format(root))
 
     def keep(self, factory: Callable[["Sources"], T]) -> T:
         """The one object that `factory` makes for these sources: a feature's state between requests."""

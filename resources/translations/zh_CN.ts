@@ -1120,6 +1120,10 @@
         <translation>线程 {0!r} 的状态</translation>
     </message>
     <message>
+        <source>{0} is not among the files that could be rebuilt. {1}</source>
+        <translation>{0} 不在能够重建的文件之中。{1}</translation>
+    </message>
+    <message>
         <source>There is no {0} in this thread&apos;s state at checkpoint {1}; `files` lists what is there, and `writes` shows what went to the Store or the disk.</source>
         <translation>此线程在检查点 {1} 的状态中没有 {0}；`files` 可列出现有文件，`writes` 可显示写入 Store 或磁盘的内容。</translation>
     </message>
@@ -2052,10 +2056,6 @@
         <translation>智能体 {0!r} 用 JavaScript 编写，而沙箱只能运行 Python 智能体。</translation>
     </message>
     <message>
-        <source>{0} is not valid JSON ({1}); correct that line.</source>
-        <translation>{0} 不是有效的 JSON（{1}）；请更正该行。</translation>
-    </message>
-    <message>
         <source>Can&apos;t read {0} as Python ({1}); name the agent as FILE:NAME.</source>
         <translation>无法将 {0} 作为 Python 读取（{1}）；请以 FILE:NAME 指定智能体。</translation>
     </message>
@@ -2336,18 +2336,6 @@
         <translation>系统密钥环拒绝删除该密码或密钥；请解锁后再试。</translation>
     </message>
     <message>
-        <source>{0} was written by a newer release; upgrade, or delete that file.</source>
-        <translation>{0} 由更新的版本写入；请升级，或删除该文件。</translation>
-    </message>
-    <message>
-        <source>The routes in {0} were kept by a newer Memory Inspector; upgrade to use them.</source>
-        <translation>{0} 中的路由由更新版本的 Memory Inspector 保留；请升级后使用。</translation>
-    </message>
-    <message>
-        <source>The routes kept in {0} can&apos;t be read; keep them again, or delete the file.</source>
-        <translation>无法读取 {0} 中保留的路由；请重新保留，或删除该文件。</translation>
-    </message>
-    <message>
         <source>Can&apos;t save {0}: {1}; free some space or fix its permissions.</source>
         <translation>无法保存 {0}：{1}；请释放空间或修正权限。</translation>
     </message>
@@ -2530,10 +2518,6 @@
     <message>
         <source>Only the nearest {0:,} files were looked at; open a smaller folder.</source>
         <translation>只查看了最近的 {0:,} 个文件；请打开较小的文件夹。</translation>
-    </message>
-    <message>
-        <source>Line {0} of {1} is not valid JSON, so its graphs are left out.</source>
-        <translation>{1} 的第 {0} 行不是有效的 JSON，已略过其中的图。</translation>
     </message>
     <message>
         <source>a saved connection to {0}</source>
@@ -2834,6 +2818,30 @@
     <message>
         <source>The process that reads the data stopped; try again, and a new one will start.</source>
         <translation>读取数据的进程已停止；请重试，届时会启动新进程。</translation>
+    </message>
+    <message>
+        <source>Line {0} of {1} is not valid JSON; correct it.</source>
+        <translation>{1} 的第 {0} 行不是有效的 JSON；请更正。</translation>
+    </message>
+    <message>
+        <source>sandbox run</source>
+        <translation>沙箱运行</translation>
+    </message>
+    <message>
+        <source>(The agent has printed {0:,} lines; the rest are left out.)</source>
+        <translation>（智能体已输出 {0:,} 行，其余已省略。）</translation>
+    </message>
+    <message>
+        <source>No checkpointer is open; add the SQLite file or database URL that your saver uses.</source>
+        <translation>未打开检查点保存器；请添加保存器使用的 SQLite 文件或数据库 URL。</translation>
+    </message>
+    <message>
+        <source>No Store is open; add the SQLite file or database URL that your Store uses.</source>
+        <translation>未打开 Store；请添加 Store 使用的 SQLite 文件或数据库 URL。</translation>
+    </message>
+    <message>
+        <source>{0} is not an open workspace; add that folder as a source.</source>
+        <translation>{0} 不是已打开的工作区；请将该文件夹添加为数据源。</translation>
     </message>
 </context>
 <context>
@@ -3355,6 +3363,14 @@
 </context>
 <context>
     <name>ConnectionDialog</name>
+    <message>
+        <source>Edit the connection</source>
+        <translation>编辑连接</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
     <message>
         <source>Test</source>
         <translation>测试</translation>
@@ -5939,6 +5955,10 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
 <context>
     <name>SecretDialog</name>
     <message>
+        <source>A password or key is needed</source>
+        <translation>需要密码或密钥</translation>
+    </message>
+    <message>
         <source>Trying…</source>
         <translation>正在尝试…</translation>
     </message>
@@ -6577,6 +6597,14 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
 <context>
     <name>TryingDialog</name>
     <message>
+        <source>Reveal</source>
+        <translation>显示</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
         <source>Remember in the system keyring</source>
         <translation>保存到系统密钥环</translation>
     </message>
@@ -6714,8 +6742,8 @@ Anything that was written since then is left as it is.</source>
         <translation>在其他分支上</translation>
     </message>
     <message>
-        <source>SAME PATH, SEPARATE FILE, IN</source>
-        <translation>同路径的独立文件，位于</translation>
+        <source>SEPARATE FILES IN OTHER THREADS</source>
+        <translation>其他线程中的独立文件</translation>
     </message>
     <message>
         <source>READ BY {0} THREAD</source>
@@ -7254,13 +7282,6 @@ Anything that was written since then is left as it is.</source>
     </message>
 </context>
 <context>
-    <name>made</name>
-    <message>
-        <source>Reveal</source>
-        <translation>显示</translation>
-    </message>
-</context>
-<context>
     <name>replay</name>
     <message>
         <source>Write</source>
@@ -7440,21 +7461,6 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Search</source>
         <translation>搜索</translation>
-    </message>
-</context>
-<context>
-    <name>shell</name>
-    <message>
-        <source>Edit the connection</source>
-        <translation>编辑连接</translation>
-    </message>
-    <message>
-        <source>Open</source>
-        <translation>打开</translation>
-    </message>
-    <message>
-        <source>A password or key is needed</source>
-        <translation>需要密码或密钥</translation>
     </message>
 </context>
 <context>
