@@ -324,7 +324,8 @@ def check(arguments: list[str]) -> int:
 def translate(arguments: list[str]) -> int:
     set_up(developing=True)
     for file in sorted((ROOT / "resources" / "translations").glob("*.ts")):
-        collect: Command = [program("pyside6-lupdate"), ROOT / "inspector", "-extensions", "py", "-no-obsolete"]
+        # After the folder, -extensions is ignored, and every text would be dropped as obsolete.
+        collect: Command = [program("pyside6-lupdate"), "-extensions", "py", ROOT / "inspector", "-no-obsolete"]
         if not succeeds([*collect, "-locations", "none", *arguments, "-ts", file]):
             return 1
         if not succeeds([program("pyside6-lrelease"), file]):

@@ -70,10 +70,8 @@ async def _scenario(shell: "Shell", sources: tuple[str, ...]) -> tuple[dict[str,
     from inspector.model.connection import Connection
     from inspector.ui.startup.warming import warm_up
 
-    times = {"Worst stall while opening": await worst_stall(shell, shell.open(Connection(sources)))}
-    times["Worst stall while opening"] = max(
-        times["Worst stall while opening"], await worst_stall(shell, warm_up(shell))
-    )
+    opening = asyncio.gather(shell.open(Connection(sources)), warm_up(shell))
+    times = {"Worst stall while opening": await worst_stall(shell, opening)}
     times["Worst stall while diffing"] = await worst_stall(shell, _diff(shell))
     steps = await _scrub(shell)
     times["A scrub step, median"] = statistics.median(steps)

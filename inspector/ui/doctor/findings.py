@@ -82,5 +82,6 @@ def _two_lines(text: str, metrics: QFontMetrics, width: int) -> str:
     fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
     if fitted == text:
         return text
-    first = fitted[:-1].rpartition(" ")[0] or fitted[:-1]
+    words = fitted[:-1].rpartition(" ")[0]
+    first = words if words and fitted[-2:-1].isascii() else fitted[:-1]  # Chinese breaks anywhere.
     return f"{first}\n{metrics.elidedText(text[len(first) :].lstrip(), Qt.TextElideMode.ElideRight, width)}"

@@ -1,21 +1,32 @@
-"""Importing, while the window is idle, what its panels will need. All at once on first use, it would stall."""
+"""Importing and building, a little at a time, what the panels will need. All at once on first use, it would stall."""
 
 import asyncio
 import gc
 import importlib
 import pkgutil
 
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
 from inspector.ui.shell import Shell
 
-# Lowest first, so that no one import brings many others with it.
-_PACKAGES = ("inspector.model", "inspector.analysis", "inspector.api", "inspector.ui")
+# The timeline needs its own at once. Then lowest first, so that no one import brings many others with it.
+_PACKAGES = ("inspector.analysis.writes", "inspector.model", "inspector.analysis", "inspector.api", "inspector.ui")
+_POLISHED_AT_ONCE = 10
 
 
 async def warm_up(shell: Shell) -> None:
-    await shell.tasks.quiet()
     for name in _PACKAGES:
         for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
             importlib.import_module(module.name)
             await asyncio.sleep(0.002)
+    await shell.tasks.quiet()
+    for make in shell.made_ahead:
+        # Styling a widget costs more than making it. Children come first, since a parent would do all of them.
+        for number, widget in enumerate(reversed(make().findChildren(QWidget))):
+            if number % _POLISHED_AT_ONCE == 0:
+                await asyncio.sleep(0.01)
+            if isValid(widget):
+                widget.ensurePolished()
     # A full collection would walk every object that the imports made.
     gc.freeze()

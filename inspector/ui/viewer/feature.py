@@ -28,6 +28,7 @@ class ViewerFeature(QObject):
         super().__init__(shell)
         self._shell = shell
         self._viewer: Viewer | None = None
+        shell.made_ahead.append(self._made)
         self._empty = Placeholder(QWidget())
         hint = self.tr("Pick a file or item in one of the panes to read it, or two to compare them.")
         self._empty.show_notice(self.tr("Nothing selected"), hint, "file-text")
@@ -70,7 +71,9 @@ class ViewerFeature(QObject):
     def _add(
         self, name: str, menu: "MenuName", text: str, act: "Callable[[Viewer], object]", shortcut: str | None = None
     ) -> None:
-        action = self._shell.window.add_action(menu, text, lambda: self._viewer and act(self._viewer), shortcut)
+        action = self._shell.window.add_action(
+            menu, text, lambda: self._shell.state.subject.value and act(self._made()), shortcut
+        )
         action.setEnabled(False)
         self.actions[name] = action
 
@@ -86,13 +89,19 @@ class ViewerFeature(QObject):
         elif self._viewer and self._viewer.isVisible():
             self._viewer.begin_find()
 
-    def _follow(self) -> None:
-        has_subject = self._shell.state.subject.value is not None
-        if self._viewer is None and has_subject:
+    def _made(self) -> "Viewer":
+        if self._viewer is None:
             from inspector.ui.viewer.panel import Viewer
 
             self._viewer = Viewer(self._shell, self.titles, self.actions)
+            self._viewer.hide()
             self._shell.window.viewer_slot.addWidget(self._viewer)
+        return self._viewer
+
+    def _follow(self) -> None:
+        has_subject = self._shell.state.subject.value is not None
+        if has_subject:
+            self._made()
         self._empty.setVisible(not has_subject)
         if self._viewer:
             self._viewer.follow()
