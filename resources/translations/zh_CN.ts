@@ -3988,6 +3988,10 @@ Chosen: {1}</source>
         <translation>未发现丢失的更改、未命中的路由、用户间泄露、存储的凭据或残留数据。</translation>
     </message>
     <message>
+        <source>Only what is open was checked. Most checks need the checkpointer and the Store.</source>
+        <translation>只检查了已打开的内容。大多数检查需要检查点保存器和 Store。</translation>
+    </message>
+    <message>
         <source>Nothing else is wrong</source>
         <translation>没有其他问题</translation>
     </message>

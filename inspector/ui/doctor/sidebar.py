@@ -116,6 +116,9 @@ class DoctorSidebar(LongPanel):
         self._with_dismissed.setVisible(bool(dismissed))
         if not self._list.rows:
             checked = self.tr("No lost changes, missed routes, leaks between users, stored credentials or leftovers.")
+            opened = self.state.opened.value
+            if opened and not (opened.checkpoints and opened.store):
+                checked = self.tr("Only what is open was checked. Most checks need the checkpointer and the Store.")
             title = self.tr("Nothing else is wrong") if dismissed else self.tr("Nothing is wrong")
             self._holder.show_notice(title, "" if dismissed else checked, "check-circle", tone="good")
 

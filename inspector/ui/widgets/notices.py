@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from inspector.model.errors import Problem
@@ -12,6 +12,8 @@ from inspector.ui.theme import Tone
 from inspector.ui.widgets.controls import button, icon_button
 from inspector.ui.widgets.labels import Label, literal, restyle
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
+
+_ROOM_FOR_ICON = 180
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 
@@ -54,7 +56,7 @@ class Placeholder(QStackedWidget):
         for label in (self.title, self.detail):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         icon, offer = row(STRETCH, self._icon, STRETCH), row(STRETCH, self._offer.button, STRETCH)
-        notice = surface(column(STRETCH, icon, self.title, self.detail, 2, offer, STRETCH, margins=12, spacing=4))
+        notice = surface(column(STRETCH, icon, self.title, self.detail, 2, offer, STRETCH, margins=(10, 2), spacing=4))
         # However long the explanation, it must not push the window's other panels around.
         notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.addWidget(content)
@@ -70,6 +72,9 @@ class Placeholder(QStackedWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(60, 40)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._icon.setVisible(self.height() >= _ROOM_FOR_ICON)
+
     def show_content(self) -> None:
         self.setCurrentIndex(0)
 
@@ -79,6 +84,7 @@ class Placeholder(QStackedWidget):
         self._icon.set_icon(icon, tone)
         self.title.setText(title)
         self.detail.setText(detail)
+        self.detail.setToolTip(detail)
         self._offer.show(offer)
         self.setCurrentIndex(1)
 
