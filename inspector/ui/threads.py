@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QRect, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
@@ -12,10 +12,11 @@ from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.errors import InspectorError
 from inspector.model.page import Page
 from inspector.model.subjects import Moment
+from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection, State
-from inspector.ui.theme import Tone, font, theme
+from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.controls import add_choices, field, icon_button
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row
@@ -64,12 +65,11 @@ class ThreadList(RowList[ThreadRow]):
         if counts := self._state.write_counts.value.get(row.thread.thread_id):
             for place, count in reversed(list(zip(PLACES, counts, strict=True))):
                 text = str(count) if count < 1000 else f"{count // 1000}k"
-                cell = QRect(bottom.right() - max(21, 7 * len(text) + 4), bottom.top(), 30, bottom.height())
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme.colour(place if count else "rule"))
-                painter.drawEllipse(QPoint(cell.left(), cell.center().y() + 1), 3, 3)
-                paint_text(painter, cell.adjusted(7, 0, 4, 0), text if count else "", "muted", font(11))
-                bottom.setRight(cell.left() - 8)
+                cell = QRect(bottom.right() - max(26, 7 * len(text) + 12), bottom.top(), 44, bottom.height())
+                if count:
+                    paint_icon(painter, QRect(cell.left(), cell.center().y() - 5, 12, 12), PLACE_ICONS[place], place)
+                    paint_text(painter, cell.adjusted(15, 0, 0, 0), text, "muted", font(11))
+                bottom.setRight(cell.left() - 5)
         paint_text(painter, bottom, short_id(row.thread.thread_id), "faint", font(11, mono=True), middle=True)
 
 
