@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+FAILURE_OPENINGS = ("Error", "Cannot write to")
+
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
@@ -23,3 +25,8 @@ class Message:
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str | None = None
     status: str | None = None
+
+
+def reports_failure(status: str | None, text: str) -> bool:
+    """Through deepagents 0.5 a tool's failure has the status `success`, and only its text tells."""
+    return status == "error" or text.startswith(FAILURE_OPENINGS)

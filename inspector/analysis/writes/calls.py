@@ -8,12 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from inspector.analysis.writes.tree import Tree, is_input
-from inspector.model.messages import Message, ToolCall
+from inspector.model.messages import FAILURE_OPENINGS, Message, ToolCall, reports_failure
 from inspector.model.threads import Checkpoint, Task
 from inspector.model.writes import Outcome
 
 _REFUSALS = ("User rejected", "Error: parallel file mutations", "Error: permission denied for")
-_FAILURES = ("Error", "Cannot write to")
 _EDIT_NOTICE = "Note: a human reviewer replaced"
 _RAN_INSTEAD = re.compile(rf"{_EDIT_NOTICE}.*? Executed instead: (\S+) with arguments (.*)\.$", re.MULTILINE)
 
@@ -46,7 +45,6 @@ class Call:
 
 
 def outcome_of(message: Message) -> Outcome:
-    """Through deepagents 0.5 a failure has the status `success`, and only its text tells."""
     text = message.text
     if text.startswith("Tool call ") and any(words in text for words in ("did not complete", "was cancelled")):
         return "not_run"
@@ -54,7 +52,7 @@ def outcome_of(message: Message) -> Outcome:
         text = text.partition("\n\n")[2].removeprefix("Tool response:\n")
     if text.startswith(_REFUSALS):
         return "refused"
-    return "error" if message.status == "error" or text.startswith(_FAILURES) else "ok"
+    return "error" if reports_failure(message.status, text) else "ok"
 
 
 def _ran_instead(call: ToolCall, result: str) -> ToolCall:
@@ -146,7 +144,7 @@ class _Reader:
             run.text == message.text or self._tree.is_ancestor(run.checkpoint, checkpoint) for run in call.runs
         ):
             return
-        elif reviewed or (outcome == "error" and not message.text.startswith((*_FAILURES, _EDIT_NOTICE))):
+        elif reviewed or (outcome == "error" and not message.text.startswith((*FAILURE_OPENINGS, _EDIT_NOTICE))):
             outcome = "refused"  # A person answered in the tool's place.
         ran = _ran_instead(call.current, message.text)
         call.runs.append(Run(call, ran, checkpoint, task if from_tool or reviewed else None, outcome, message.text))

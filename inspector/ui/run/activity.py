@@ -12,7 +12,7 @@ from inspector.model.run import Called, Checked, Failed, Notice, RunEvent, Said,
 from inspector.model.secrets import MASK, is_env_file
 from inspector.model.text import one_line, printable
 from inspector.model.writes import FILE_TOOLS, Write
-from inspector.ui.icons import paint_icon
+from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.replay.wording import action_name, outcome_name
 from inspector.ui.run.wording import journey, tone_of
 from inspector.ui.theme import Tone, font, theme
@@ -119,8 +119,8 @@ class ActivityList(RowList[Activity]):
         text = journey(write)
         if write.outcome != "ok":
             text = f"{outcome_name(write.outcome)}: {write.result or text}"
-        icons = {"state": "chat-text", "store": "database", "disk": "folder-open"}
-        icon = icons.get(write.backend or "", "question") if write.outcome == "ok" else "x-circle"
+        landed = "question" if write.backend is None or write.backend == "other" else PLACE_ICONS[write.backend]
+        icon = landed if write.outcome == "ok" else "x-circle"
         self._add(icon, tone_of(write), title, text, write, call_id=write.tool_call_id)
 
     def _tick(self, call_id: str) -> None:

@@ -10,6 +10,7 @@ from inspector.analysis.steps import call_text
 from inspector.api.moment import conversation, whole_message
 from inspector.model.browsing import Conversation
 from inspector.model.errors import InspectorError
+from inspector.model.messages import reports_failure
 from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.text import printable
 from inspector.model.writes import Version
@@ -160,7 +161,7 @@ class ChatPanel(Panel):
         for number, message in enumerate(page.rows, page.offset):
             text = printable(message.text.replace("\r\n", "\n"))
             if message.role == "tool":
-                failed = message.status == "error" or text.startswith(("Error", "Cannot write to"))
+                failed = reports_failure(message.status, text)
                 lines.append(Line(number, "failure" if failed else "result", text, message.tool_call_id))
             elif text:
                 lines.append(Line(number, _SPEAKERS.get(message.role, "system"), text))
