@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.harness import Bench, Figure, compare
-from inspector.api.cleanup import preview
+from inspector.api.cleanup.deleting import preview
 from inspector.model.cleanup import Expired
 from inspector.sources.opened import Sources
 

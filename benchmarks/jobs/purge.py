@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Bench, Figure, in_new_process
-from inspector.api import cleanup, cleanup_history
+from inspector.api.cleanup import deleting, history
 from inspector.model.cleanup import Expired, Ticks
 from inspector.model.connection import Connection
 from inspector.sources.opening import open_sources
@@ -22,11 +22,11 @@ def ours(source: str) -> tuple[float, float, int]:
     """Undoing leaves the Store as the other jobs expect it."""
     with open_sources(Connection((source,))) as sources:
         started = time.perf_counter()
-        preview = deque(cleanup.preview(sources, Expired()), maxlen=1)[0]
-        purged = deque(cleanup.apply(sources, preview.id, Ticks()), maxlen=1)[0]
+        preview = deque(deleting.preview(sources, Expired()), maxlen=1)[0]
+        purged = deque(deleting.apply(sources, preview.id, Ticks()), maxlen=1)[0]
         between = time.perf_counter()
         assert purged.undo_id, "Nothing had expired."
-        undone = deque(cleanup_history.undo(sources, purged.undo_id), maxlen=1)[0]
+        undone = deque(history.undo(sources, purged.undo_id), maxlen=1)[0]
         assert undone.done == purged.done, f"{purged.done} items went, and {undone.done} came back."
         return between - started, time.perf_counter() - between, purged.done
 

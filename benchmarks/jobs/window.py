@@ -120,7 +120,7 @@ async def _search(shell: "Shell") -> None:
 
 async def _purge(shell: "Shell") -> None:
     """Undoing leaves the Store as the other jobs expect it."""
-    from inspector.api.cleanup_history import list_changes
+    from inspector.api.cleanup.history import list_changes
     from inspector.model.cleanup import Expired
     from inspector.ui.cleanup.delete_dialog import DeleteDialog
     from inspector.ui.cleanup.job_dialog import JobDialog

@@ -8,8 +8,8 @@ from itertools import chain
 
 import click
 
-from inspector.api import cleanup
-from inspector.api.cleanup_edit import apply_edit, edit_patch, preview_edit
+from inspector.api.cleanup import deleting
+from inspector.api.cleanup.editing import apply_edit, edit_patch, preview_edit
 from inspector.cli.connecting import Command
 from inspector.cli.output import print_json, print_table, say, warn
 from inspector.model.cleanup import COPIES_NOTE, SKIP_REASONS, Preview, Progress, Selection, Skipped, Ticks, counted
@@ -40,7 +40,7 @@ def ask(question: str) -> bool:
 
 
 def run_deletion(sources: Sources, selection: Selection, *, as_json: bool, yes: bool, erase: bool) -> None:
-    preview = deque(cleanup.preview(sources, selection), maxlen=1)[0]
+    preview = deque(deleting.preview(sources, selection), maxlen=1)[0]
     warn(preview.notes)
     what = f"{counted(preview.count, preview.noun)} ({size_text(preview.size)}) from {preview.database}"
     if not yes and not as_json:
@@ -50,7 +50,7 @@ def run_deletion(sources: Sources, selection: Selection, *, as_json: bool, yes: 
     question = f"Erase {what}, with no undo?" if erase else f"Delete {what}?"
     confirmed = yes or (preview.count > 0 and on_terminal() and ask(question))
     ticks = Ticks(default=confirmed)
-    result = follow(cleanup.apply(sources, preview.id, ticks, erase), preview.noun)
+    result = follow(deleting.apply(sources, preview.id, ticks, erase), preview.noun)
     if as_json:
         print_json(
             {"matched": preview.count, "deleted": result.done, "skipped": result.skipped, "undo": result.undo_id}
@@ -112,7 +112,7 @@ def _raced(opened: Draft, raced: Raced) -> InspectorError:
 
 
 def _list(sources: Sources, preview: Preview) -> None:
-    rows = cleanup.preview_rows(sources, preview.id).rows
+    rows = deleting.preview_rows(sources, preview.id).rows
     nothing = printable(f"No {preview.noun}s in {preview.database} match ({preview.description}).")
     if preview.noun == "thread":
         print_table(("thread", "bytes", "last active"), (row[1:4] for row in rows), nothing)
@@ -125,7 +125,7 @@ def _say_copies(sources: Sources, preview: Preview, erased: bool) -> None:
     if preview.noun == "item":
         say(f"Note: {COPIES_NOTE}")
     try:
-        copies = list(chain.from_iterable(cleanup.surviving_copies(sources, preview.id, erased)))
+        copies = list(chain.from_iterable(deleting.surviving_copies(sources, preview.id, erased)))
     except InspectorError as error:
         warn([f"The search for surviving copies failed. {error}"])
         return

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from inspector.api import cleanup
+from inspector.api.cleanup import deleting
 from inspector.model.cleanup import Ticks
 from tests.support.reading import execute
 
@@ -104,4 +104,4 @@ def last(values):
 
 
 def delete(sources, selection):
-    return last(cleanup.apply(sources, last(cleanup.preview(sources, selection)).id, Ticks()))
+    return last(deleting.apply(sources, last(deleting.preview(sources, selection)).id, Ticks()))

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from deepagents.backends import StoreBackend
 
-from inspector.api.cleanup_edit import apply_edit, open_draft, preview_edit
+from inspector.api.cleanup.editing import apply_edit, open_draft, preview_edit
 from inspector.cleanup import editing
 from inspector.model.address import StoreAddress
 from inspector.model.editing import Edit, Raced

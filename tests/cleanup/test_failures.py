@@ -12,7 +12,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from inspector.api import cleanup
+from inspector.api.cleanup import deleting
 from inspector.cleanup.undo_file import BATCH, UndoFile
 from inspector.model.cleanup import Expired, Ticks
 from inspector.model.errors import SourceError
@@ -154,10 +154,10 @@ def test_a_cascade_that_undo_could_not_restore_is_refused(postgres_bench, cli):
 def test_a_file_that_has_gone_is_not_created(sqlite_bench):
     fill(sqlite_bench)
     with opened(sqlite_bench.source) as sources:
-        preview = last(cleanup.preview(sources, Expired()))
+        preview = last(deleting.preview(sources, Expired()))
         os.unlink(sqlite_bench.source)
         with pytest.raises(SourceError, match="check that it exists"):
-            last(cleanup.apply(sources, preview.id, Ticks()))
+            last(deleting.apply(sources, preview.id, Ticks()))
     assert not os.path.exists(sqlite_bench.source)
 
 

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from inspector.api import cleanup
-from inspector.api.cleanup_overview import expiry_overview
+from inspector.api.cleanup import deleting
+from inspector.api.cleanup.overview import expiry_overview
 from inspector.cli import changing
 from inspector.model.cleanup import Expired, OrphanedVectors, Ticks, WholeNamespace
 from inspector.model.cleanup_rule import parse_rule
@@ -104,14 +104,14 @@ def test_only_what_was_previewed_ticked_and_unchanged_goes(ttl_bench):
     for key in ("a-unticked", "gone", "renewed", "rewritten", "stale"):
         ttl_bench.put("n", key, expires_in=-5)
     with opened(ttl_bench.source) as sources:
-        preview = last(cleanup.preview(sources, Expired()))
-        assert [row.name for row in cleanup.preview_rows(sources, preview.id, 1, 2).rows] == ["gone", "renewed"]
+        preview = last(deleting.preview(sources, Expired()))
+        assert [row.name for row in deleting.preview_rows(sources, preview.id, 1, 2).rows] == ["gone", "renewed"]
         ttl_bench.store.delete(("n",), "gone")
         ttl_bench.store.ttl_config = {"refresh_on_read": True}
         ttl_bench.store.get(("n",), "renewed", refresh_ttl=True)
         ttl_bench.sql("""UPDATE store SET value = '{"content": "new"}' WHERE key = 'rewritten'""")
         ttl_bench.put("n", "later", expires_in=-5)
-        result = last(cleanup.apply(sources, preview.id, Ticks(flipped=frozenset({0}))))
+        result = last(deleting.apply(sources, preview.id, Ticks(flipped=frozenset({0}))))
     skipped = {entry.name: entry.reason for entry in result.newly_skipped}
     assert skipped == {"gone": "gone", "renewed": "changed", "rewritten": "changed"}
     assert {key for _, key in ttl_bench.names()} == {"a-unticked", "renewed", "rewritten", "later"}
@@ -122,10 +122,10 @@ def test_stopping_leaves_an_exact_count(sqlite_bench, monkeypatch):
     for number in range(6):
         sqlite_bench.put("n", str(number))
     with opened(sqlite_bench.source) as sources:
-        preview = last(cleanup.preview(sources, WholeNamespace(("n",))))
-        for progress in cleanup.apply(sources, preview.id, Ticks()):
+        preview = last(deleting.preview(sources, WholeNamespace(("n",))))
+        for progress in deleting.apply(sources, preview.id, Ticks()):
             if progress.done:
-                cleanup.stop(sources, preview.id)
+                deleting.stop(sources, preview.id)
     assert (progress.done, len(sqlite_bench.names())) == (2, 4)
 
 
@@ -135,10 +135,10 @@ def test_orphaned_embeddings_are_swept_and_restored(sqlite_bench, cli):
     sqlite_bench.store.sweep_ttl()
     with opened(sqlite_bench.source) as sources:
         assert last(expiry_overview(sources)).orphans == 2
-        preview = last(cleanup.preview(sources, OrphanedVectors()))
+        preview = last(deleting.preview(sources, OrphanedVectors()))
         sqlite_bench.store.put(("n",), "again", {"content": "back"}, index=False)
         original = sqlite_bench.dump()
-        result = last(cleanup.apply(sources, preview.id, Ticks()))
+        result = last(deleting.apply(sources, preview.id, Ticks()))
     assert (result.done, result.skipped) == (1, 1)
     assert sqlite_bench.names("store_vectors") == sqlite_bench.names() == {("n", "again"), ("n", "live")}
     cli("undo", sqlite_bench.source, "--id", result.undo_id)
@@ -162,7 +162,7 @@ def test_the_overview_counts_each_item_once(ttl_bench):
 def test_a_never_writable_connection_previews_but_refuses(bench):
     bench.put("n", "k")
     with opened(bench.source, never_writable=True) as sources:
-        assert "never writable" in last(cleanup.preview(sources, WholeNamespace(("n",)))).refusal
+        assert "never writable" in last(deleting.preview(sources, WholeNamespace(("n",)))).refusal
         with pytest.raises(SourceError, match="never writable"):
             delete(sources, WholeNamespace(("n",)))
     assert bench.names() == {("n", "k")}
@@ -201,8 +201,8 @@ def test_a_value_that_was_changed_behind_the_stores_back_is_skipped(bench):
     for key in "ab":
         bench.put("n", key, "text")
     with opened(bench.source) as sources:
-        preview = last(cleanup.preview(sources, WholeNamespace(("n",))))
+        preview = last(deleting.preview(sources, WholeNamespace(("n",))))
         same_size = '{"content":"txet","encoding":"utf-8","title":"a"}'
         bench.sql(f"UPDATE {bench.table} SET value = ? WHERE key = 'a'", same_size)
-        assert last(cleanup.apply(sources, preview.id, Ticks())).skipped == 1
+        assert last(deleting.apply(sources, preview.id, Ticks())).skipped == 1
     assert bench.names() == {("n", "a")}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from inspector.api.cleanup_history import list_changes, preview_undo, undo
+from inspector.api.cleanup.history import list_changes, preview_undo, undo
 from inspector.model.cleanup import ChosenThreads, WholeNamespace
 from inspector.sources.sql.landmarks import file_id
 from tests.cleanup.stores import delete, dump, last, open_bench

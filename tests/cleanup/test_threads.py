@@ -1,6 +1,6 @@
 import pytest
 
-from inspector.api import cleanup
+from inspector.api.cleanup import deleting
 from inspector.model.cleanup import ChosenThreads, Ticks
 from tests.cleanup.stores import dump, last
 from tests.support.agents import Agent, task, write
@@ -30,11 +30,11 @@ def test_a_thread_that_went_on_is_neither_deleted_nor_mixed_with_its_past(storag
     for thread in ("busy", "reused"):
         agent.run(write("/a.md", "a"), thread=thread)
     with opened(source) as sources:
-        preview = last(cleanup.preview(sources, ChosenThreads(("busy", "reused"))))
-        assert all(row.size > 1000 for row in cleanup.preview_rows(sources, preview.id).rows)
+        preview = last(deleting.preview(sources, ChosenThreads(("busy", "reused"))))
+        assert all(row.size > 1000 for row in deleting.preview_rows(sources, preview.id).rows)
         assert "last 15 minutes" in preview.notes[0]
         agent.run(write("/b.md", "b"), thread="busy")
-        result = last(cleanup.apply(sources, preview.id, Ticks()))
+        result = last(deleting.apply(sources, preview.id, Ticks()))
     assert [(entry.name, entry.reason) for entry in result.newly_skipped] == [("busy", "changed")]
 
     agent.run(write("/new.md", "n"), thread="reused")

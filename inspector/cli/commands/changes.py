@@ -1,6 +1,6 @@
 import click
 
-from inspector.api.cleanup_history import forget_changes, keep_undo_files, list_changes
+from inspector.api.cleanup.history import forget_changes, keep_undo_files, list_changes
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import print_json, print_table, warn
 from inspector.sources.opened import Sources

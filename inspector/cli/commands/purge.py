@@ -1,6 +1,6 @@
 import click
 
-from inspector.api.cleanup_overview import saved_rules
+from inspector.api.cleanup.overview import saved_rules
 from inspector.cli.changing import deleting_options, run_deletion
 from inspector.cli.connecting import with_sources
 from inspector.model.address import StoreAddress

@@ -2,7 +2,7 @@ from typing import BinaryIO
 
 import click
 
-from inspector.api.cleanup_edit import open_draft
+from inspector.api.cleanup.editing import open_draft
 from inspector.cli.changing import run_edit, yes_option
 from inspector.cli.connecting import with_sources
 from inspector.model.address import StoreAddress

@@ -1,6 +1,6 @@
 import click
 
-from inspector.api.cleanup_overview import save_rules, saved_rules
+from inspector.api.cleanup.overview import save_rules, saved_rules
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import print_json, print_table
 from inspector.model.cleanup_rule import age_text, parse_rule

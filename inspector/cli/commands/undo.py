@@ -1,6 +1,6 @@
 import click
 
-from inspector.api.cleanup_history import preview_undo, undo
+from inspector.api.cleanup.history import preview_undo, undo
 from inspector.cli.changing import ask, follow, on_terminal
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import print_json, warn

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from inspector.api import cleanup
-from inspector.api.cleanup_history import forget_changes
+from inspector.api.cleanup import deleting
+from inspector.api.cleanup.history import forget_changes
 from inspector.model.cleanup import ChosenThreads, IdleThreads, Preview, Progress, Selection
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.text import size_text
@@ -59,7 +59,7 @@ class DeleteDialog(JobDialog):
 
     async def prepare(self) -> None:
         self._holder.show_notice(self.tr("Looking…"), icon="hourglass")
-        async for preview in self.shell.jobs.stream(cleanup.preview, self._selection):
+        async for preview in self.shell.jobs.stream(deleting.preview, self._selection):
             self._holder.show_notice(self.tr("Looking…"), amount(preview.count, preview.noun), "hourglass")
         self._preview = preview
         self.subtitle.setText(self.tr("Database: {0}\nChosen: {1}").format(preview.database, preview.description))
@@ -85,7 +85,7 @@ class DeleteDialog(JobDialog):
         for widget in (self.erase, self._tick_bar, self.list):
             widget.setEnabled(False)
         try:
-            async for progress in self.shell.jobs.stream(cleanup.apply, preview.id, self.list.ticks, erase):
+            async for progress in self.shell.jobs.stream(deleting.apply, preview.id, self.list.ticks, erase):
                 self._progress = progress
                 self.show_progress(progress)
                 skipped = progress.newly_skipped
@@ -113,7 +113,7 @@ class DeleteDialog(JobDialog):
     def reject(self) -> None:
         if self._running and self._preview:
             self.cancel.setEnabled(False)
-            self.shell.start(self.shell.jobs.call(cleanup.stop, self._preview.id))
+            self.shell.start(self.shell.jobs.call(deleting.stop, self._preview.id))
         else:
             super().reject()
 
@@ -138,7 +138,7 @@ class DeleteDialog(JobDialog):
         thread_id = state.thread_id.value
         if preview.noun != "thread" or thread_id is None:
             return
-        if await self.shell.jobs.call(cleanup.was_deleted, preview.id, thread_id):
+        if await self.shell.jobs.call(deleting.was_deleted, preview.id, thread_id):
             state.subject.set(None)
             state.moment.set(None)
 
@@ -169,7 +169,7 @@ class DeleteDialog(JobDialog):
         self._show_remarks()
 
     async def _find_copies(self, preview: Preview, erased: bool) -> None:
-        async for copies in self.shell.jobs.stream(cleanup.surviving_copies, preview.id, erased):
+        async for copies in self.shell.jobs.stream(deleting.surviving_copies, preview.id, erased):
             for copy in copies:
                 holder = self.tr("Thread {0} {1}") if copy.thread_id else self.tr("Change {0}: {1}")
                 name = short_id(copy.thread_id) if copy.thread_id else copy.change_id

@@ -7,7 +7,7 @@ from typing import Literal
 
 from PySide6.QtWidgets import QWidget
 
-from inspector.api.cleanup_edit import apply_edit, open_draft, preview_edit
+from inspector.api.cleanup.editing import apply_edit, open_draft, preview_edit
 from inspector.api.diff import compare
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup_rule import age_text

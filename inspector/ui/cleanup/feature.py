@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
-from inspector.api.cleanup_versions import can_put_back
+from inspector.api.cleanup.putting_back import can_put_back
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import ChosenItems, ChosenThreads, Expired, WholeNamespace
 from inspector.model.secrets import MASK

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QSpinBox
 
-from inspector.api.cleanup_history import forget_changes, keep_undo_files, list_changes
+from inspector.api.cleanup.history import forget_changes, keep_undo_files, list_changes
 from inspector.model.cleanup import Change
 from inspector.model.errors import InspectorError
 from inspector.ui.cleanup.undo_dialog import UndoDialog

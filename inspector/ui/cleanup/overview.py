@@ -6,7 +6,7 @@ from datetime import timedelta
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit
 
-from inspector.api.cleanup_overview import availability, expiry_overview
+from inspector.api.cleanup.overview import availability, expiry_overview
 from inspector.model.cleanup import Expired, NotUpdated, OrphanedVectors, Selection, WholeNamespace
 from inspector.model.cleanup_rule import parse_age
 from inspector.model.errors import BadInputError, InspectorError

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
-from inspector.api.cleanup import preview_rows, thread_titles
+from inspector.api.cleanup.deleting import preview_rows, thread_titles
 from inspector.model.cleanup import Candidate, Preview, Ticks
 from inspector.model.store import dotted
 from inspector.model.text import size_text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
-from inspector.api.cleanup_overview import availability, save_rules, saved_rules
+from inspector.api.cleanup.overview import availability, save_rules, saved_rules
 from inspector.model.cleanup import ByRules, IdleThreads
 from inspector.model.cleanup_rule import CleanupRule, age_text, parse_rule
 from inspector.model.errors import BadInputError, InspectorError

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QCheckBox
 
-from inspector.api.cleanup_history import preview_undo, undo
+from inspector.api.cleanup.history import preview_undo, undo
 from inspector.model.cleanup import Noun
 from inspector.model.errors import InspectorError
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
