@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from inspector.model.language import tr
+
 
 class InspectorError(Exception):
     """Its message is one sentence that names the cause and the way out."""
@@ -39,8 +41,8 @@ class ChoiceError(SourceError):
 class CancelledError(InspectorError):
     """The work was stopped on request."""
 
-    def __init__(self, message: str = "Cancelled.") -> None:
-        super().__init__(message)
+    def __init__(self, message: str | None = None) -> None:
+        super().__init__(message or tr("Cancelled."))
 
 
 @dataclass(frozen=True, slots=True)

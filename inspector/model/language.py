@@ -15,3 +15,8 @@ def tr(text: str) -> str:
 def use_phrases(phrases: Mapping[str, str]) -> None:
     _phrases.clear()
     _phrases.update(phrases)
+
+
+def phrases() -> dict[str, str]:
+    """For the sandbox's guest, which can't import this module."""
+    return dict(_phrases)
