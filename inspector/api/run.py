@@ -12,21 +12,14 @@ from inspector.api import writes
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.overlay import Overlay
-from inspector.model.run import (
-    Agent,
-    Call,
-    Decision,
-    Heartbeat,
-    Identity,
-    Interpreter,
-    Isolation,
-    LabResult,
-    RunEvent,
-    RunRequest,
-    Script,
-)
-from inspector.sandbox import environment, interpreters, isolation, lab, projects, scripts
-from inspector.sandbox.plan import make_plan
+from inspector.model.run.events import Heartbeat, Interpreter, Isolation, RunEvent
+from inspector.model.run.lab import LabResult
+from inspector.model.run.request import Agent, RunRequest
+from inspector.model.run.script import Call, Decision, Identity, Script
+from inspector.sandbox import lab, scripts
+from inspector.sandbox.isolation import bubblewrap, environment
+from inspector.sandbox.planning import agents, interpreters
+from inspector.sandbox.planning.plan import make_plan
 from inspector.sandbox.runner import Run
 from inspector.sources.opened import Sources
 
@@ -90,7 +83,7 @@ def overlay(sources: Sources, run_id: int, thread_id: str | None = None) -> Over
 
 def probe_isolation(_sources: Sources) -> Isolation:
     """What a run would get on this computer. At level `none`, the user's agent needs `allow_unprotected`."""
-    return isolation.probe()
+    return bubblewrap.probe()
 
 
 def ready_scripts(_sources: Sources) -> tuple[Script, ...]:
@@ -105,12 +98,12 @@ def load_script(_sources: Sources, name_or_path: str) -> Script:
 
 def list_agents(_sources: Sources, path: str) -> tuple[Agent, ...]:
     """The graphs of a langgraph.json (or of the folder that holds one), or the likely agents in a Python file."""
-    return projects.list_agents(Path(path))
+    return agents.list_agents(Path(path))
 
 
 def find_agent(_sources: Sources, text: str, python: str | None = None) -> Agent:
     """The agent that `FILE:NAME`, `langgraph.json:GRAPH` or a project folder means. No code of it is run."""
-    return projects.find_agent(text, python)
+    return agents.find_agent(text, python)
 
 
 def find_interpreter(_sources: Sources, agent: Agent | None) -> Interpreter:

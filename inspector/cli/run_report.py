@@ -10,7 +10,8 @@ import click
 
 from inspector.cli.output import print_json, print_table, say, warn
 from inspector.cli.write_rows import print_writes, write_json
-from inspector.model import run
+from inspector.model.run import events
+from inspector.model.run.script import Decision, Script
 from inspector.model.store import dotted
 from inspector.model.text import one_line, printable
 from inspector.model.writes import Write
@@ -19,71 +20,71 @@ from inspector.model.writes import Write
 class Report:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
-        self._events: list[run.RunEvent] = []
+        self._events: list[events.RunEvent] = []
         self._speaking: str | None = None
 
-    def list_scripts(self, scripts: Sequence[run.Script]) -> None:
+    def list_scripts(self, scripts: Sequence[Script]) -> None:
         if self._as_json:
             print_json([{"name": it.name, "title": it.title, "description": it.description} for it in scripts])
         else:
             print_table(("name", "title"), ((it.name, it.title) for it in scripts), empty="No scripts.")
 
-    def take(self, event: run.RunEvent) -> None:
-        if isinstance(event, run.Heartbeat):
+    def take(self, event: events.RunEvent) -> None:
+        if isinstance(event, events.Heartbeat):
             return
         self._events.append(event)
         if self._speaking and getattr(event, "message_id", None) != self._speaking:
             self._speaking = None
             click.echo()
-        if isinstance(event, run.Said) and not self._as_json:
+        if isinstance(event, events.Said) and not self._as_json:
             self._speaking = event.message_id
             click.echo(printable(event.text), nl=False)
-        elif isinstance(event, run.Started) and event.isolation.level == "none":
+        elif isinstance(event, events.Started) and event.isolation.level == "none":
             warn([event.isolation.detail])
-        elif isinstance(event, run.Notice):
+        elif isinstance(event, events.Notice):
             say(f"Note: {event.message}")
-        elif isinstance(event, run.Wrote) and event.write.origin == "outside":
+        elif isinstance(event, events.Wrote) and event.write.origin == "outside":
             warn([f"{event.write.tool or 'The agent'} tried to write outside the workspace: {event.write.path}"])
-        elif isinstance(event, run.Called) and event.outcome == "error" and not self._as_json:
+        elif isinstance(event, events.Called) and event.outcome == "error" and not self._as_json:
             say(f"Note: {event.tool} answered: {one_line(event.result)}")
-        elif isinstance(event, run.Logged):
+        elif isinstance(event, events.Logged):
             say("\n".join(f"agent | {line}" for line in event.lines))
-        elif isinstance(event, run.Failed):
+        elif isinstance(event, events.Failed):
             say(f"Error: {event.message}")
 
     def finish(self) -> int:
         """Prints the results, and returns the exit status."""
-        if self._all(run.Ready):
+        if self._all(events.Ready):
             print_json(self._document()) if self._as_json else self._print_tables()
-        for check in self._all(run.Checked):
+        for check in self._all(events.Checked):
             if not check.met:
                 call = " ".join(filter(None, (check.tool, check.path, check.line and f"(line {check.line})")))
                 say(f"Not as expected: {call}: expected {check.expected}, got {check.actual}.")
-        (finished,) = self._all(run.Finished)
+        (finished,) = self._all(events.Finished)
         return 2 if finished.failed else 1 if finished.unmet else 0
 
     def _all(self, kind: type) -> list[Any]:
         return [event for event in self._events if isinstance(event, kind)]
 
     def _routes(self) -> dict[str, str]:
-        ready = self._all(run.Ready)[-1]
+        ready = self._all(events.Ready)[-1]
         others = {prefix: f"other:{name}" for prefix, name in ready.other_routes}
         return {route.prefix: route.target for route in ready.routes} | others
 
     def _document(self) -> dict[str, Any]:
         replies: dict[str, str] = {}
-        for said in self._all(run.Said):
+        for said in self._all(events.Said):
             replies[said.message_id] = replies.get(said.message_id, "") + said.text
         document = {
-            "isolation": self._all(run.Started)[0].isolation.level,
-            "writes": [write_json(event.write) for event in self._all(run.Wrote)],
+            "isolation": self._all(events.Started)[0].isolation.level,
+            "writes": [write_json(event.write) for event in self._all(events.Wrote)],
             "routes": self._routes(),
-            "calls": [asdict(event) for event in self._all(run.Called)],
-            "checks": [asdict(event) for event in self._all(run.Checked)],
+            "calls": [asdict(event) for event in self._all(events.Called)],
+            "checks": [asdict(event) for event in self._all(events.Checked)],
             "replies": list(replies.values()),
-            "errors": [{"message": it.message, "details": it.details} for it in self._all(run.Failed)],
+            "errors": [{"message": it.message, "details": it.details} for it in self._all(events.Failed)],
         }
-        for compared in self._all(run.Compared):
+        for compared in self._all(events.Compared):
             document["compared"] = [
                 {
                     "original": pair.original and write_json(pair.original),
@@ -97,19 +98,19 @@ class Report:
     def _print_tables(self) -> None:
         routes = "  ".join(f"{prefix}={target}" for prefix, target in self._routes().items())
         click.echo(
-            printable(f"Isolation: {self._all(run.Started)[0].isolation.label}\nRoutes: {routes or 'unknown'}\n")
+            printable(f"Isolation: {self._all(events.Started)[0].isolation.label}\nRoutes: {routes or 'unknown'}\n")
         )
-        print_writes(event.write for event in self._all(run.Wrote))
-        for compared in self._all(run.Compared):
+        print_writes(event.write for event in self._all(events.Wrote))
+        for compared in self._all(events.Compared):
             moved = (pair for pair in compared.pairs if pair.moved)
             click.echo()
             rows = ((pair.original.path, _place(pair.original), _place(pair.replayed)) for pair in moved)
             print_table(("moved", "from", "to"), rows, empty="No write is known to have moved.")
-        if checks := self._all(run.Checked):
+        if checks := self._all(events.Checked):
             click.echo(f"\n{sum(check.met for check in checks)} of {len(checks)} expectations met.")
 
 
-def ask_decision(approval: run.ApprovalNeeded) -> run.Decision:
+def ask_decision(approval: events.ApprovalNeeded) -> Decision:
     write = approval.write
     say(f"\nThe agent asks to run {write.tool} {write.path or json.dumps(write.arguments)}")
     if write.backend:
@@ -119,9 +120,9 @@ def ask_decision(approval: run.ApprovalNeeded) -> run.Decision:
         say("\n".join(difflib.unified_diff(before, after, "now", "after", lineterm="")))
     kind: Any = click.prompt("Decision", type=click.Choice(approval.allowed), err=True)
     if kind != "edit":
-        return run.Decision(kind)
+        return Decision(kind)
     changed = click.prompt("The arguments to change, as JSON", value_proc=_json_object, err=True)
-    return run.Decision("edit", {**write.arguments, **changed})
+    return Decision("edit", {**write.arguments, **changed})
 
 
 def _json_object(text: str) -> dict[str, Any]:

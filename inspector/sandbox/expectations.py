@@ -8,10 +8,11 @@ from inspector.model.address import DiskAddress
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.routes import make_route
-from inspector.model.run import Call, Called, Checked
+from inspector.model.run.events import Called, Checked
+from inspector.model.run.script import Call
 from inspector.model.store import dotted
 from inspector.model.writes import Write
-from inspector.sandbox.routing import is_named
+from inspector.sandbox.observing.routing import is_named
 
 _WORDS = ("state", "store", "disk", "other", "outside", "nothing", "error", "refused", "found", "missing")
 _CONTAINS = "contains:"

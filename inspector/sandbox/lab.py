@@ -8,10 +8,13 @@ from inspector.analysis.writes.drafts import argument
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
-from inspector.model.run import Called, Failed, Finished, Heartbeat, LabRead, LabResult, RunRequest, Script
-from inspector.sandbox.blurbs import blurbs
-from inspector.sandbox.plan import make_plan
+from inspector.model.run.events import Called, Failed, Finished, Heartbeat
+from inspector.model.run.lab import LabRead, LabResult
+from inspector.model.run.request import RunRequest
+from inspector.model.run.script import Script
+from inspector.sandbox.planning.plan import make_plan
 from inspector.sandbox.runner import Run
+from inspector.sandbox.script_titles import script_titles
 from inspector.sandbox.scripts import ready_scripts
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
@@ -49,7 +52,7 @@ def _experiment(nothing: Sources, script: Script) -> Iterator[LabResult | Heartb
             elif isinstance(event, Finished):
                 met = not event.failed and not event.unmet
             yield Heartbeat()
-    expected = blurbs()[script.name].expected
+    expected = script_titles()[script.name].expected
     yield LabResult(script.name, script.title, expected, _summary(reads), met, tuple(reads), problem)
 
 

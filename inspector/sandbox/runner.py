@@ -14,30 +14,19 @@ from inspector.model.errors import CancelledError, InspectorError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.overlay import Overlay
 from inspector.model.routes import normalise
-from inspector.model.run import (
-    Call,
-    Called,
-    Compared,
-    Decision,
-    Failed,
-    Finished,
-    Identity,
-    Idle,
-    Notice,
-    RunEvent,
-    Started,
-    Wrote,
-)
+from inspector.model.run.events import Called, Compared, Failed, Finished, Idle, Notice, RunEvent, Started, Wrote
+from inspector.model.run.script import Call, Decision, Identity
 from inspector.model.secrets import mask_address
 from inspector.model.text import one_line
 from inspector.model.writes import Version, Write
-from inspector.sandbox import approvals, expectations
-from inspector.sandbox.changes import Changes
-from inspector.sandbox.plan import Plan, prompt_turn
-from inspector.sandbox.process import Message
-from inspector.sandbox.replays import differences, pair_up
-from inspector.sandbox.session import RunError, Session
-from inspector.sandbox.turns import Turn, scripted_turns, with_subagents
+from inspector.sandbox import expectations
+from inspector.sandbox.host.conversation import Conversation, RunError
+from inspector.sandbox.observing import approvals
+from inspector.sandbox.observing.changes import Changes
+from inspector.sandbox.observing.comparison import differences, pair_up
+from inspector.sandbox.planning.plan import Plan, prompt_turn
+from inspector.sandbox.planning.turns import Turn, scripted_turns, with_subagents
+from inspector.sandbox.protocol import Message
 from inspector.sources.opened import Sources
 
 
@@ -79,7 +68,7 @@ class Run:
         yield from map(Notice, self._plan.notices)
         with ExitStack() as closing:
             try:
-                self._session = Session(self._sources, self._plan, self._changes, closing)
+                self._conversation = Conversation(self._sources, self._plan, self._changes, closing)
                 for event in self._work():
                     self._remember(event)
                     yield event
@@ -87,8 +76,8 @@ class Run:
                 raise
             except RunError as error:
                 self._failed = True
-                self._session.end_guest()
-                yield from self._session.observer.end_turn()
+                self._conversation.end_guest()
+                yield from self._conversation.observer.end_turn()
                 yield error.event
             except InspectorError as error:
                 self._failed = True
@@ -101,7 +90,7 @@ class Run:
         yield Finished(self._failed, self._unmet)
 
     def _work(self) -> Iterator[RunEvent]:
-        yield from self._session.start()
+        yield from self._conversation.start()
         yield from self._play_all()
         if self._plan.originals is not None:
             pairs = pair_up(self._plan.originals, self._writes)
@@ -111,10 +100,10 @@ class Run:
             if not self._turns:
                 yield Idle()
             while self.stay_alive and not self._turns:
-                yield from self._session.wait()
+                yield from self._conversation.wait()
             yield from self._play_all()
         if self._plan.request.keep_in:
-            self._session.keep(Path(self._plan.request.keep_in))
+            self._conversation.keep(Path(self._plan.request.keep_in))
 
     def _remember(self, event: RunEvent) -> None:
         if isinstance(event, Wrote):
@@ -132,19 +121,19 @@ class Run:
             yield from self._play(self._turns.popleft())
 
     def _play(self, turn: Turn) -> Iterator[RunEvent]:
-        session, plan = self._session, self._plan
+        conversation, plan = self._conversation, self._plan
         if turn.restart:
-            yield from session.restart()
-        observer = session.observer
+            yield from conversation.restart()
+        observer = conversation.observer
         observer.identity, self._thread = turn.identity, turn.identity.thread or ""
         self._ended.clear()
         first_write = len(self._writes)
         yield from itertools.starmap(observer.given, turn.files.items())
         if plan.seed and plan.seed.identity.thread == self._thread:
             turn, plan.seed = turn.after(plan.seed), None
-        last = yield from session.work(turn.command())
+        last = yield from conversation.work(turn.command())
         while last["kind"] == "paused" and (resume := (yield from self._review(turn, last["pauses"]))):
-            last = yield from session.work(resume)
+            last = yield from conversation.work(resume)
         yield from observer.end_turn()
         yield from observer.read(last)
         played = turn.calls
@@ -181,18 +170,20 @@ class Run:
                 yield checked
 
     def _review(self, turn: Turn, pauses: list[Message]) -> Generator[RunEvent, None, Message | None]:
-        session, policy = self._session, self._plan.request.approvals
+        conversation, policy = self._conversation, self._plan.request.approvals
         if other := next((pause for pause in pauses if not approvals.is_review(pause)), None):
             yield Notice(
                 tr("The agent paused with a question that is no approval: {0}").format(one_line(str(other["value"])))
             )
             return None
-        self._approvals = approvals.read_approvals(pauses, list(session.observer.open.values()), self._approval_ids)
+        self._approvals = approvals.read_approvals(
+            pauses, list(conversation.observer.open.values()), self._approval_ids
+        )
         scripted = {call.id: call.decision for call in with_subagents(turn.calls)}
         for approval in list(self._approvals):
             decision = scripted.get(approval.call.id) or (None if policy == "ask" else Decision(policy))
             if decision is None:
-                yield approval.event(session.observer, session.version)
+                yield approval.event(conversation.observer, conversation.version)
                 continue
             approval.decide(decision)
             if self._plan.originals is None:
@@ -202,7 +193,7 @@ class Run:
                     )
                 )
         while not all(approval.decision for approval in self._approvals):
-            yield from session.wait()
+            yield from conversation.wait()
         return approvals.resume_command(self._approvals)
 
 

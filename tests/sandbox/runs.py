@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from inspector.api import run as api
-from inspector.model import run as model
 from inspector.model.connection import Connection
-from inspector.model.run import Call, RunRequest, Script
-from inspector.sandbox.isolation import probe
+from inspector.model.run import events as model
+from inspector.model.run.request import DEFAULT_ROUTES, RunRequest
+from inspector.model.run.script import Call, Script
+from inspector.sandbox.isolation.bubblewrap import probe
 from inspector.sources.opening import open_sources
 
 AGENTS = Path(__file__).parent / "agents"
@@ -72,7 +73,7 @@ class Events(list):
 
 def run(*calls, sources=(), on_event=None, **request):
     """`on_event(sources, run_id, event)` stands for the user."""
-    request.setdefault("script", Script(calls, model.DEFAULT_ROUTES) if calls else None)
+    request.setdefault("script", Script(calls, DEFAULT_ROUTES) if calls else None)
     request.setdefault("allow_unprotected", True)
     events = Events()
     with (

@@ -8,17 +8,9 @@ import pytest
 from inspector.api import run as api
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import BadInputError, NotFoundError
-from inspector.model.run import (
-    DEFAULT_ROUTES,
-    ApprovalNeeded,
-    Decision,
-    Failed,
-    Finished,
-    Identity,
-    Idle,
-    Ready,
-    Script,
-)
+from inspector.model.run.events import ApprovalNeeded, Failed, Finished, Idle, Ready
+from inspector.model.run.request import DEFAULT_ROUTES
+from inspector.model.run.script import Decision, Identity, Script
 from inspector.sandbox.scripts import ready_scripts
 from tests.sandbox.runs import delete, edit, landing, read, run, shell, task, write
 from tests.support.corpus import fingerprint

@@ -4,7 +4,8 @@ import pytest
 
 from inspector.api import run as api
 from inspector.cli.write_rows import print_writes
-from inspector.model.run import Call, Failed
+from inspector.model.run.events import Failed
+from inspector.model.run.script import Call
 from tests.sandbox.runs import agent_from, edit, install_agent, landing, run, write
 
 

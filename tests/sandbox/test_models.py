@@ -10,8 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from inspector.api import run as api
-from inspector.model.run import Failed, Idle, Model, RunRequest, Said
-from inspector.sandbox import environment
+from inspector.model.run.events import Failed, Idle, Said
+from inspector.model.run.request import Model, RunRequest
+from inspector.sandbox.isolation import environment
 from tests.sandbox.runs import agent_from, landing, needs_bubblewrap, run
 
 KEY = "sk-test-0123456789"

@@ -13,7 +13,8 @@ from langgraph.store.sqlite import SqliteStore
 from inspector.api import run as api
 from inspector.model.address import DiskAddress
 from inspector.model.routes import parse_route
-from inspector.model.run import Call, Identity, Ready, Started
+from inspector.model.run.events import Ready, Started
+from inspector.model.run.script import Call, Identity
 from inspector.settings.folders import cache_folder
 from tests.sandbox.runs import (
     agent_from,

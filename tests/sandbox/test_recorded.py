@@ -10,7 +10,9 @@ from inspector.api import run as api
 from inspector.api.writes import list_writes
 from inspector.model.connection import Connection
 from inspector.model.routes import parse_route
-from inspector.model.run import DEFAULT_ROUTES, ApprovalNeeded, Call, Compared, Decision, Fork, Identity
+from inspector.model.run.events import ApprovalNeeded, Compared
+from inspector.model.run.request import DEFAULT_ROUTES, Fork
+from inspector.model.run.script import Call, Decision, Identity
 from inspector.sources.opening import open_sources
 from tests.sandbox.runs import agent_from, delete, edit, landing, read, run, task, write
 from tests.support import agents as real

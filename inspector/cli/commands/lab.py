@@ -6,7 +6,7 @@ import click
 from inspector.api.run import run_lab
 from inspector.cli.output import print_json, print_table, say
 from inspector.model.connection import Connection
-from inspector.model.run import LabResult
+from inspector.model.run.lab import LabResult
 from inspector.sources.opening import open_sources
 
 

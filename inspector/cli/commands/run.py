@@ -11,7 +11,9 @@ from inspector.cli.connecting import with_sources
 from inspector.cli.output import say
 from inspector.cli.run_report import Report, ask_decision
 from inspector.model.errors import BadInputError
-from inspector.model.run import ApprovalNeeded, Fork, Identity, Model, Ready, RunRequest, Started
+from inspector.model.run.events import ApprovalNeeded, Ready, Started
+from inspector.model.run.request import Fork, Model, RunRequest
+from inspector.model.run.script import Identity
 from inspector.sources.opened import Sources
 
 _NEEDS = {"at": "fork", "python": "agent", "keep_routes": "agent", "model": "prompt", "model_url": "prompt"}

@@ -14,10 +14,11 @@ from typing import Any
 from deepagents import create_deep_agent
 from langchain.agents.middleware import AgentMiddleware
 
-from . import calls, routes
+from . import routes
 from .channel import GuestError, Message
-from .models import ScriptedModel
-from .patching import subclasses
+from .hooks import calls
+from .hooks.models import ScriptedModel
+from .hooks.patching import subclasses
 
 
 def built_in(spec: Message, table: list[Message]) -> Any:

@@ -16,8 +16,8 @@ def main() -> None:
     doing = "The sandbox's hooks don't fit these library releases, so the run was refused"
     try:
         _limit_memory(start["memory_mb"])
+        from .driver import Driver
         from .hooks import install
-        from .turns import Driver
 
         driver = Driver(start, install(start))
         doing = "The agent failed to load"

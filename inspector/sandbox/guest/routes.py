@@ -14,8 +14,8 @@ from deepagents.backends import CompositeBackend, FilesystemBackend, StateBacken
 from langchain.agents.middleware import AgentMiddleware
 from langchain_core.runnables.config import var_child_runnable_config
 
-from . import backends
 from .channel import GuestError, Message
+from .hooks import backends
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _MARK = re.compile(r"--ask--(\w+?)--end--")

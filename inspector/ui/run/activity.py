@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 
 from inspector.analysis.steps import call_text
 from inspector.model.messages import ToolCall
-from inspector.model.run import Called, Checked, Failed, Notice, RunEvent, Said, Started, Wrote
+from inspector.model.run.events import Called, Checked, Failed, Notice, RunEvent, Said, Started, Wrote
 from inspector.model.secrets import MASK, is_env_file
 from inspector.model.text import one_line, printable
 from inspector.model.writes import FILE_TOOLS, Write

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from inspector.api import run as runs
 from inspector.model.errors import BadInputError, InspectorError
-from inspector.model.run import DEFAULT_THREAD, Agent, Identity, RunRequest
+from inspector.model.run.request import DEFAULT_THREAD, Agent, RunRequest
+from inspector.model.run.script import Identity
 from inspector.model.text import one_line
 from inspector.ui.run.inputs import choice
 from inspector.ui.shell import Shell

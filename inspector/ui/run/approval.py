@@ -5,7 +5,8 @@ import json
 from PySide6.QtWidgets import QFrame
 
 from inspector.formats.plain import pretty_json
-from inspector.model.run import ApprovalNeeded, Decision
+from inspector.model.run.events import ApprovalNeeded
+from inspector.model.run.script import Decision
 from inspector.model.subjects import Comparison, Given
 from inspector.ui.run.inputs import text_box, typed_text
 from inspector.ui.run.session import RunSession

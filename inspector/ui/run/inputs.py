@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 
 from inspector.api import run as runs
 from inspector.model.errors import BadInputError
-from inspector.model.run import TOOL_ARGUMENTS, Call, Identity, Model, Script
+from inspector.model.run.request import Model
+from inspector.model.run.script import TOOL_ARGUMENTS, Call, Identity, Script
 from inspector.model.text import one_line
 from inspector.ui.shell import Shell
 from inspector.ui.theme import font

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from inspector.api import run as runs
 from inspector.model.errors import InspectorError
-from inspector.model.run import LabResult
+from inspector.model.run.lab import LabResult
 from inspector.ui.icons import paint_icon
 from inspector.ui.shell import Shell
 from inspector.ui.theme import font

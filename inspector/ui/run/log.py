@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from inspector.model.run import Failed, Logged, RunEvent
+from inspector.model.run.events import Failed, Logged, RunEvent
 from inspector.model.secrets import mask_address
 from inspector.model.text import printable
 from inspector.ui.theme import font

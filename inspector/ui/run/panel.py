@@ -9,18 +9,9 @@ from inspector.api.thread_list import user_of
 from inspector.api.writes import keep_routes
 from inspector.model.errors import BadInputError
 from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes
-from inspector.model.run import (
-    DEFAULT_ROUTES,
-    Compared,
-    Fork,
-    Isolation,
-    Ready,
-    RunEvent,
-    RunRequest,
-    Script,
-    Started,
-    unprotected_warning,
-)
+from inspector.model.run.events import Compared, Isolation, Ready, RunEvent, Started
+from inspector.model.run.request import DEFAULT_ROUTES, Fork, RunRequest, unprotected_warning
+from inspector.model.run.script import Script
 from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.writes import Version
 from inspector.ui.connect.route_table import RouteTable

@@ -7,20 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.api import run as runs
 from inspector.model.errors import InspectorError
-from inspector.model.run import (
-    ApprovalNeeded,
-    Call,
-    Decision,
-    Failed,
-    Heartbeat,
-    Identity,
-    Idle,
-    Ready,
-    RunEvent,
-    RunRequest,
-    Started,
-    Wrote,
-)
+from inspector.model.run.events import ApprovalNeeded, Failed, Heartbeat, Idle, Ready, RunEvent, Started, Wrote
+from inspector.model.run.request import RunRequest
+from inspector.model.run.script import Call, Decision, Identity
 from inspector.model.subjects import Moment
 from inspector.model.writes import Write
 from inspector.ui.replay.scenes import comparison_of

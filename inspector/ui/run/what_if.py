@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from inspector.model.run import Pair
+from inspector.model.run.events import Pair
 from inspector.model.writes import Write
 from inspector.ui.replay.lanes import Lanes
 from inspector.ui.replay.wording import action_name, outcome_name

@@ -1,0 +1,50 @@
+"""Installs every hook, before any of the agent's code is imported."""
+
+import os
+import sqlite3
+from typing import Any
+
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.store.memory import InMemoryStore
+
+from ..channel import Message
+from . import backends, calls, databases, file_writes, models, network, savers, selftest, stores
+
+
+def install(start: Message) -> Any:
+    """Returns the scratch checkpointer."""
+    saver, changes = _scratch_saver(start["saver_file"]), _scratch_store(start["store_file"])
+    overlay = stores.Overlay(changes)
+    calls.install()
+    savers.install(saver)
+    stores.install(overlay)
+    backends.install(start["moved"], start["mirror"])
+    models.install(start["model"])
+    selftest.run(saver, overlay)
+    network.install(relayed=start["confined"])
+    if start["agent"]:
+        databases.install(os.path.join(start["private"], "databases"))
+    if start["agent"] and start["moved"]:
+        file_writes.lead_to_copies(start["mirror"], start["writable"])
+    file_writes.install(start["writable"], confined=start["confined"])
+    return saver
+
+
+def _scratch_saver(path: str | None) -> Any:
+    if path is None:
+        return savers.watched(InMemorySaver)()
+    from langgraph.checkpoint.sqlite import SqliteSaver
+
+    saver = savers.watched(SqliteSaver)(sqlite3.connect(path, check_same_thread=False))
+    saver.setup()
+    return saver
+
+
+def _scratch_store(path: str | None) -> Any:
+    if path is None:
+        return InMemoryStore()
+    from langgraph.store.sqlite import SqliteStore
+
+    store = SqliteStore(sqlite3.connect(path, check_same_thread=False, isolation_level=None))
+    store.setup()
+    return store

@@ -1,0 +1,118 @@
+"""Notes the roots of disk backends, and reports writes to backends whose storage can't be watched."""
+
+import functools
+import inspect
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+from deepagents.backends import CompositeBackend, FilesystemBackend, StateBackend, StoreBackend
+from deepagents.backends.protocol import BackendProtocol
+
+from ..channel import host
+from .calls import current_key
+from .patching import for_every_subclass
+
+WATCHED = (StateBackend, StoreBackend, FilesystemBackend)
+
+_WRITING = ("write", "edit", "delete", "upload_files", "execute")
+_inner: ContextVar[list[Any] | None] = ContextVar("inner_backends", default=None)
+_moved: dict[str, str] = {}
+_real: dict[str, str] = {}
+
+
+def install(moved: Mapping[str, str], mirror: str | None) -> None:
+    """With no OS sandbox, `moved` maps each real folder to its copy, and `mirror` stands for the disk's root."""
+    _moved.update(moved)
+    _real.update({copy: real for real, copy in moved.items()} | ({mirror: os.sep} if mirror else {}))
+    for_every_subclass(BackendProtocol, watch)
+    disk: Any = FilesystemBackend
+    init, resolve = disk.__init__, disk._resolve_path
+
+    @functools.wraps(init)
+    def noting_root(self: Any, *args: Any, **options: Any) -> None:
+        init(self, *args, **options)
+        host.send("root", path=real_path(self.cwd))
+        self.cwd = Path(copy_path(self.cwd))
+
+    disk.__init__ = noting_root
+    if moved:
+        disk._resolve_path = lambda self, *args, **options: Path(copy_path(resolve(self, *args, **options)))
+
+
+def move(folder: str, copy: str) -> None:
+    _moved[folder] = copy
+
+
+def copy_path(path: str | Path) -> str:
+    is_copy = any(Path(path).is_relative_to(copy) for copy in _real)
+    return str(path) if is_copy else _translate(str(path), _moved)
+
+
+def real_path(path: str | Path) -> str:
+    return _translate(str(path), _real)
+
+
+def _translate(path: str, folders: Mapping[str, str]) -> str:
+    for old, new in tuple(folders.items()):
+        if Path(path).is_relative_to(old):
+            return os.path.normpath(os.path.join(new, os.path.relpath(path, old)))
+    return path
+
+
+def watch(cls: Any) -> None:
+    for operation in _WRITING:
+        for name in (operation, f"a{operation}"):
+            method = vars(cls).get(name)
+            if inspect.isfunction(method) and not hasattr(method, "is_watched"):
+                setattr(cls, name, _watched(method, operation))
+
+
+def _watched(method: Any, operation: str) -> Any:
+    @functools.wraps(method)
+    def plain(self: Any, *args: Any, **options: Any) -> Any:
+        with _writing(self, operation, [*args, *options.values()]) as results:
+            results.append(method(self, *args, **options))
+        return results[0]
+
+    @functools.wraps(method)
+    async def awaited(self: Any, *args: Any, **options: Any) -> Any:
+        with _writing(self, operation, [*args, *options.values()]) as results:
+            results.append(await method(self, *args, **options))
+        return results[0]
+
+    wrapper: Any = awaited if inspect.iscoroutinefunction(method) else plain
+    wrapper.is_watched = True
+    return wrapper
+
+
+@contextmanager
+def _writing(backend: Any, operation: str, args: list[Any]) -> Iterator[list[Any]]:
+    results: list[Any] = []
+    enclosing = _inner.get()
+    if enclosing is not None:
+        enclosing.append(backend)
+    if enclosing is not None or isinstance(backend, (*WATCHED, CompositeBackend)):
+        yield results
+        return
+    inner: list[Any] = []
+    token = _inner.set(inner)
+    try:
+        yield results
+    finally:
+        _inner.reset(token)
+        # A wrapper around one of the library's backends is seen at that backend's storage.
+        if args and not any(isinstance(used, WATCHED) for used in inner):
+            paths = [path for path, _ in args[0]] if operation == "upload_files" else [args[0]]
+            for path in paths:
+                host.send(
+                    "other",
+                    call=current_key(),
+                    target=type(backend).__name__,
+                    path=None if operation == "execute" else path,
+                    content=args[1] if operation == "write" and len(args) > 1 else None,
+                    outcome="error" if not results or getattr(results[0], "error", None) else "ok",
+                )

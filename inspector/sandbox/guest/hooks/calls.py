@@ -1,0 +1,160 @@
+"""Ties whatever happens to the tool call during which it happens."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakValueDictionary
+
+from langchain_core.messages import ToolMessage
+from langgraph.config import get_config
+from langgraph.prebuilt import ToolNode
+
+from ..channel import Message, host
+
+
+@dataclass
+class Running:
+    id: str
+    tool: str
+    args: Message
+    parent: "Running | None"
+    inner_files: dict[str, Any] = field(default_factory=dict)
+    """The files of the subagent that this call ran."""
+
+    @property
+    def key(self) -> str:
+        return key_of(self.id, self.parent)
+
+
+current: ContextVar[Running | None] = ContextVar("current_call", default=None)
+by_task: dict[str, list[Running]] = {}
+recorded_results: dict[str, Message | None] = {}
+"""In a replay, by key: the results of calls that a reviewer refused, or whose tool this agent may lack."""
+digest_of: list[Callable[[str], str | None]] = []
+_one_at_a_time: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+def key_of(call_id: str, parent: Running | None) -> str:
+    return f"{parent.key}|{call_id}" if parent else call_id
+
+
+def current_key() -> str | None:
+    running = current.get()
+    return running.key if running else None
+
+
+def describe(call: Any, parent: Running | None) -> Message:
+    subagent = parent and str(parent.args.get("subagent_type") or parent.tool)
+    return {
+        "call": key_of(call["id"], parent),
+        "id": call["id"],
+        "tool": call["name"],
+        "args": call["args"],
+        "subagent": subagent,
+    }
+
+
+def tool_messages(value: Any) -> Iterator[ToolMessage]:
+    if isinstance(value, ToolMessage):
+        yield value
+    elif isinstance(value, list | tuple):
+        for entry in value:
+            yield from tool_messages(entry)
+    elif isinstance(update := getattr(value, "update", None), dict):
+        yield from tool_messages(update.get("messages"))
+
+
+def text_of(message: Any) -> str:
+    if isinstance(message.content, str):
+        return message.content
+    blocks = (block if isinstance(block, dict) else {"text": block} for block in message.content)
+    return "".join(str(block.get("text", "")) for block in blocks)
+
+
+def install() -> None:
+    node: Any = ToolNode
+    run_one, arun_one = node._run_one, node._arun_one
+
+    def run(self: Any, call: Any, *args: Any, **options: Any) -> Any:
+        with _watching(call) as results:
+            results.append(_recorded(self, call) or run_one(self, call, *args, **options))
+        return results[0]
+
+    async def arun(self: Any, call: Any, *args: Any, **options: Any) -> Any:
+        # The tool node of a hand-built graph gathers several calls in one task, whatever `max_concurrency` says.
+        async with _one_at_a_time.setdefault(_task_id(), asyncio.Lock()):
+            with _watching(call) as results:
+                results.append(_recorded(self, call) or await arun_one(self, call, *args, **options))
+        return results[0]
+
+    node._run_one, node._arun_one = run, arun
+    _follow_into_threads()
+
+
+def _follow_into_threads() -> None:
+    """Work that a tool hands to a pool or a thread is still that call's, but Python passes no context on."""
+    pool: Any = ThreadPoolExecutor
+    thread: Any = threading.Thread
+    submit, start = pool.submit, thread.start
+
+    def submit_for_call(self: Any, work: Any, /, *args: Any, **options: Any) -> Any:
+        return submit(self, _as, current.get(), work, *args, **options)
+
+    def start_for_call(self: Any) -> None:
+        if running := current.get():
+            work = self.run
+            self.run = lambda: _as(running, work)
+        start(self)
+
+    pool.submit, thread.start = submit_for_call, start_for_call
+
+
+def _as(running: Running | None, work: Any, /, *args: Any, **options: Any) -> Any:
+    token = current.set(running)
+    try:
+        return work(*args, **options)
+    finally:
+        current.reset(token)
+
+
+def _task_id() -> str:
+    return str(get_config()["configurable"]["__pregel_task_id"])
+
+
+def _recorded(node: Any, call: Any) -> ToolMessage | None:
+    result = recorded_results.get(current_key() or "")
+    if not result or not (result["always"] or call["name"] not in node.tools_by_name):
+        return None
+    if not result["always"]:
+        host.send("notice", message=f"This agent has no `{call['name']}` tool, so its recorded results were reused.")
+    return ToolMessage(result["text"], tool_call_id=call["id"], name=call["name"], status=result["status"])
+
+
+@contextmanager
+def _watching(call: Any) -> Iterator[list[Any]]:
+    """The host looks at the disk on both sides of a call. Calls run one at a time, so it knows whose change it sees."""
+    running = Running(call["id"], call["name"], call["args"], current.get())
+    by_task.setdefault(_task_id(), []).append(running)
+    host.ask("began", during=current_key(), **describe(call, running.parent))
+    token = current.set(running)
+    results: list[Any] = []
+    try:
+        yield results
+    except Exception as error:
+        paused = any(kind.__name__ == "GraphBubbleUp" for kind in type(error).__mro__)
+        host.ask("ended", call=running.key, text=None if paused else f"{type(error).__name__}: {error}", failed=True)
+        raise
+    else:
+        answer = next((message for message in tool_messages(results) if message.tool_call_id == running.id), None)
+        failed = answer is not None and answer.status == "error"
+        digest = None
+        if running.tool == "read_file" and digest_of and not failed:
+            digest = digest_of[0](str(running.args.get("file_path")))
+        host.ask("ended", call=running.key, text=text_of(answer) if answer else "", failed=failed, sha256=digest)
+    finally:
+        current.reset(token)

@@ -1,0 +1,172 @@
+"""Decides who answers for the model: the script, the agent's own model, or one that the user chose."""
+
+import importlib.util
+import os
+from collections import deque
+from functools import cache, reduce
+from typing import Any
+
+from langchain.agents.middleware.types import ModelRequest
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+
+from ..channel import GuestError, Message, host
+from ..openai_client import CompatibleModel
+from . import calls, network
+
+_DONE = "Done."
+_OPENAI = "https://api.openai.com/v1"
+_URL_ATTRIBUTES = (
+    "root_client.base_url",
+    "_client.base_url",
+    "client._api_client._http_options.base_url",
+    "_client._client.base_url",
+    "client._client.base_url",
+    "base_url",
+    "endpoint",
+)
+
+
+class Cast:
+    """Who speaks in the current turn."""
+
+    def __init__(self) -> None:
+        self.choice: Message = {}
+        self.real = False
+        self.steps: dict[str | None, deque[list[Message]]] = {}
+        """The messages still to play, by the `task` call whose subagent plays them."""
+
+    def begin(self, steps: list[list[Message]], *, real: bool) -> None:
+        self.real, self.steps = real, {None: deque(steps)}
+        calls.recorded_results.clear()
+
+    def next_step(self) -> list[Message]:
+        """What belongs to a call is set up only as it is made, since some models use the same ids over again."""
+        waiting = self.steps.get(calls.current_key())
+        step = waiting.popleft() if waiting else []
+        for call in step:
+            key = calls.key_of(call["id"], calls.current.get())
+            self.steps[key], calls.recorded_results[key] = deque(call.get("steps", ())), call.get("recorded")
+        return step
+
+    def speaker(self, own: Any) -> Any:
+        if not self.real or self.steps.get(calls.current_key()):
+            return ScriptedModel()
+        if self.choice.get("name") or self.choice.get("url"):
+            return _chosen(self.choice["name"], self.choice["url"], self.choice["key_variable"])
+        return own
+
+
+cast = Cast()
+
+
+class ScriptedModel(BaseChatModel):
+    @property
+    def _llm_type(self) -> str:
+        return "scripted"
+
+    def bind_tools(self, tools: Any, **options: Any) -> Any:
+        return self.bind(playing=True)
+
+    def _generate(self, messages: Any, stop: Any = None, run_manager: Any = None, **options: Any) -> ChatResult:
+        """Only an agent's model has tools bound. Summaries and the like get a fixed text."""
+        step = cast.next_step() if options.get("playing") else []
+        made = [{"id": call["id"], "name": call["tool"], "args": call["args"]} for call in step]
+        text = "" if made else _DONE if options.get("playing") else "(The sandbox's scripted model wrote no text.)"
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(text, tool_calls=made))])
+
+
+class Replies(BaseCallbackHandler):
+    """Streams a real model's words to the host."""
+
+    run_inline = True
+
+    def __init__(self) -> None:
+        self._streamed: set[Any] = set()
+        self._silent: set[Any] = set()
+
+    def on_chat_model_start(self, serialized: Any, messages: Any, *, run_id: Any, **options: Any) -> None:
+        if (options.get("metadata") or {}).get("lc_source") == "summarization":
+            self._silent.add(run_id)
+
+    def on_llm_new_token(self, token: Any, *, run_id: Any, chunk: Any = None, **options: Any) -> None:
+        self._streamed.add(run_id)
+        self._say(run_id, calls.text_of(chunk.message) if hasattr(chunk, "message") else str(token))
+
+    def on_llm_end(self, response: Any, *, run_id: Any, **options: Any) -> None:
+        if run_id not in self._streamed:
+            self._say(run_id, response.generations[0][0].text)
+
+    def _say(self, run_id: Any, text: str) -> None:
+        if text and run_id not in self._silent:
+            subagent = calls.describe({"id": "", "name": "", "args": {}}, calls.current.get())["subagent"]
+            host.send("said", message_id=str(run_id), text=text, subagent=subagent)
+
+
+def install(choice: Message) -> None:
+    cast.choice = choice
+    request: Any = ModelRequest
+    model: Any = BaseChatModel
+    init, should_stream = request.__init__, model._should_stream
+    generate, agenerate = model._generate_with_cache, model._agenerate_with_cache
+
+    def with_speaker(self: Any, *args: Any, **options: Any) -> None:
+        init(self, *args, **options)
+        object.__setattr__(self, "model", cast.speaker(self.model))
+        if isinstance(self.model, ScriptedModel):
+            object.__setattr__(self, "response_format", None)  # A script has no structured answer to give.
+
+    def prepared(own: Any, options: Message) -> tuple[Any, Message]:
+        """Catches the models that middleware and tools call by themselves."""
+        speaker = own if isinstance(own, ScriptedModel) else cast.speaker(own)
+        if speaker is not own:
+            playing = {"playing": True} if options.get("tools") and isinstance(speaker, ScriptedModel) else {}
+            options = {"run_manager": options.get("run_manager"), **playing}
+        if not isinstance(speaker, ScriptedModel):
+            _reach(speaker)
+        return speaker, options
+
+    def generate_as_cast(self: Any, messages: Any, **options: Any) -> Any:
+        speaker, options = prepared(self, options)
+        return generate(speaker, messages, **options)
+
+    async def agenerate_as_cast(self: Any, messages: Any, **options: Any) -> Any:
+        speaker, options = prepared(self, options)
+        return await agenerate(speaker, messages, **options)
+
+    def streams(self: Any, **options: Any) -> bool:
+        """A direct `stream()` has no run manager. Saying no sends it through `invoke`, and so through the above."""
+        return options.get("run_manager") is not None and bool(should_stream(self, **{"stream": True} | options))
+
+    request.__init__ = with_speaker
+    model._generate_with_cache, model._agenerate_with_cache = generate_as_cast, agenerate_as_cast
+    model._should_stream = streams
+
+
+def _reach(model: Any) -> None:
+    for dotted in _URL_ATTRIBUTES:
+        url = str(reduce(lambda held, name: getattr(held, name, None), dotted.split("."), model))
+        if url.startswith(("http://", "https://")):
+            network.allow(url)
+            return
+    name = type(model).__name__
+    host.send("notice", message=f"{name} names no address, so it gets no network; give a URL if it needs one.")
+
+
+@cache
+def _chosen(name: str | None, url: str | None, key_variable: str | None) -> Any:
+    if url:
+        return CompatibleModel(base_url=url, model_name=name or "default", key_variable=key_variable)
+    assert name is not None
+    if name.startswith("openai:") and not importlib.util.find_spec("langchain_openai"):
+        url = os.environ.get("OPENAI_BASE_URL", _OPENAI)
+        return CompatibleModel(base_url=url, model_name=name.partition(":")[2], key_variable="OPENAI_API_KEY")
+    from langchain.chat_models import init_chat_model
+
+    try:
+        return init_chat_model(name)
+    except (ImportError, ValueError) as error:
+        said = str(error).partition("\n")[0].rstrip(".")
+        raise GuestError(f"The model {name!r} can't be made ({said}); check it, or give a URL.") from error

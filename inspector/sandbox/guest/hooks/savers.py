@@ -1,0 +1,107 @@
+"""Sends every checkpointer to the scratch one, and watches what is written there."""
+
+import functools
+import inspect
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage
+from langgraph.checkpoint.base import BaseCheckpointSaver
+
+from ..channel import host
+from . import calls
+from .patching import do_nothing, do_nothing_async, for_every_subclass
+
+_NOT_STORAGE = ("with_allowlist",)
+
+files_by_agent: dict[tuple[str, str], dict[str, Any]] = {}
+"""By thread and checkpoint namespace."""
+told: dict[str, dict[str, Any]] = {}
+"""By thread: the files as the host believes them to be."""
+known_messages: set[str | None] = set()
+
+
+def watched(saver_class: Any) -> Any:
+    def put_writes(self: Any, config: Any, writes: Any, task_id: str, task_path: str = "") -> None:
+        saver_class.put_writes(self, config, writes, task_id, task_path)
+        _observe(config["configurable"], writes, task_id, task_path)
+
+    return type("ScratchSaver", (saver_class,), {"put_writes": put_writes, "is_scratch": True})
+
+
+def install(scratch: Any) -> None:
+    names = [
+        name
+        for name, member in vars(BaseCheckpointSaver).items()
+        if inspect.isfunction(member) and not name.startswith("_") and name not in _NOT_STORAGE
+    ]
+
+    def redirect(cls: Any, name: str) -> None:
+        original = getattr(cls, name)
+
+        @functools.wraps(getattr(BaseCheckpointSaver, name))
+        def method(self: Any, *args: Any, **options: Any) -> Any:
+            if getattr(type(self), "is_scratch", False):
+                return original(self, *args, **options)
+            return getattr(scratch, name)(*args, **options)
+
+        setattr(cls, name, method)
+
+    def change(cls: Any) -> None:
+        for name in names:
+            redirect(cls, name)
+        for name in ("setup", "asetup"):
+            if hasattr(cls, name):
+                setattr(cls, name, do_nothing_async if inspect.iscoroutinefunction(getattr(cls, name)) else do_nothing)
+
+    for_every_subclass(BaseCheckpointSaver, change)
+
+
+def _observe(where: Mapping[str, Any], writes: Sequence[tuple[str, Any]], task_id: str, task_path: str) -> None:
+    thread = str(where["thread_id"])
+    files = files_by_agent.setdefault((thread, where.get("checkpoint_ns", "")), {})
+    # LangGraph saves in the background, but with the context of the agent whose task this is.
+    parent = calls.current.get()
+    if parent:
+        parent.inner_files = files
+    running = calls.by_task.pop(task_id, [])
+    is_input = task_path.endswith("__start__")
+    for channel, value in writes:
+        if channel == "files":
+            for path, file in _as_update(value, files).items():
+                before = files.pop(path, None)
+                if file is not None:
+                    files[path] = file
+                # A subagent hands back all its files. Those that it changed were reported when it did.
+                handed_back = file is not None and any(call.inner_files.get(path) == file for call in running)
+                if file != before and not is_input and not handed_back:
+                    told.setdefault(thread, {})[path] = file
+                    host.send("state", call=_writer(running, path), path=path, before=before, after=file)
+        elif channel == "messages":
+            _note_messages(value, parent, report=not is_input)
+    if running:
+        host.send("saved", calls=[call.key for call in running])
+
+
+def _as_update(value: Any, files: Mapping[str, Any]) -> Mapping[str, Any]:
+    if type(value).__name__ == "Overwrite":
+        return dict.fromkeys(files) | dict(value.value or {})
+    return value if isinstance(value, Mapping) else {}
+
+
+def _writer(running: Sequence[calls.Running], path: str) -> str | None:
+    """A task is one call, except in a hand-built graph whose tool node takes several."""
+    named = (call for call in running if str(call.args.get("file_path", "")).endswith(path.lstrip("/")))
+    return next(named, running[-1]).key if running else None
+
+
+def _note_messages(value: Any, parent: calls.Running | None, *, report: bool) -> None:
+    """Calls that a reviewer rejects never reach the tool node, so only the conversation tells of them."""
+    for message in value if isinstance(value, list) else [value]:
+        if isinstance(message, AIMessage) and message.id not in known_messages:
+            known_messages.add(message.id)
+            for call in message.tool_calls if report else ():
+                host.send("proposed", **calls.describe(call, parent))
+    for answer in calls.tool_messages(value) if report else ():
+        key = calls.key_of(answer.tool_call_id, parent)
+        host.send("answered", call=key, text=calls.text_of(answer)[:2000], failed=answer.status == "error")

@@ -1,0 +1,161 @@
+"""Sends every Store to one copy-on-write overlay of the Store that the host has open."""
+
+import functools
+import inspect
+import itertools
+import json
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from typing import Any
+
+from langgraph.store.base import BaseStore, GetOp, Item, ListNamespacesOp, PutOp, SearchItem, SearchOp
+from langgraph.store.memory import _compare_values, _does_match
+
+from ..channel import host
+from .calls import current_key
+from .patching import do_nothing, do_nothing_async, for_every_subclass
+
+Namespace = tuple[str, ...]
+
+_PAGE = 500
+_EVERYTHING = 2**31
+_OPERATIONS = ("get", "put", "delete", "search", "list_namespaces")
+_UPKEEP = ("setup", "asetup", "sweep_ttl", "asweep_ttl", "stop_ttl_sweeper")
+
+
+class Overlay:
+    def __init__(self, changes: Any) -> None:
+        # Bound before `install` replaces it.
+        self._changes = changes.batch
+        self._shadowed: set[tuple[Namespace, str]] = set()
+        self._pages: dict[tuple[Namespace, int], list[Any]] = {}
+        self._lock = threading.RLock()
+
+    def batch(self, ops: Iterable[Any]) -> list[Any]:
+        """As in the library's Stores, the reads of a batch come before its writes."""
+        ops = list(ops)
+        with self._lock:
+            results = [self._read(op) for op in ops]
+            for op in ops:
+                if isinstance(op, PutOp):
+                    self._put(tuple(op.namespace), op.key, op.value)
+        return results
+
+    def _read(self, op: Any) -> Any:
+        if isinstance(op, GetOp):
+            return self._get(tuple(op.namespace), op.key)
+        if isinstance(op, SearchOp):
+            return self._search(op)
+        return self._namespaces(op) if isinstance(op, ListNamespacesOp) else None
+
+    def _get(self, namespace: Namespace, key: str) -> Any:
+        changed = self._changes([GetOp(namespace, key)])[0]
+        if changed or (namespace, key) in self._shadowed:
+            return changed and Item(**_copied(changed.dict()))
+        found = host.ask("get", namespace=namespace, key=key)
+        return found and Item(**found)
+
+    def _put(self, namespace: Namespace, key: str, value: Any) -> None:
+        before, value = self._get(namespace, key), _copied(value)
+        self._changes([PutOp(namespace, key, value)])
+        self._shadowed.add((namespace, key))
+        if before or value is not None:
+            old = before and before.value
+            host.send("store", call=current_key(), namespace=namespace, key=key, before=old, after=value)
+
+    def _search(self, op: SearchOp) -> list[SearchItem]:
+        if op.query:
+            host.send("notice", message="The sandbox has no embeddings, so a semantic search came back unranked.")
+        wanted = (op.filter or {}).items()
+        matching = (
+            item
+            for item in self._items(tuple(op.namespace_prefix))
+            if all(_compare_values(item["value"].get(name), value) for name, value in wanted)
+        )
+        return [
+            SearchItem(**_copied(item) | {"namespace": tuple(item["namespace"])})
+            for item in itertools.islice(matching, op.offset, op.offset + op.limit)
+        ]
+
+    def _changed(self, prefix: Namespace) -> list[Any]:
+        found = self._changes([SearchOp(prefix, limit=_EVERYTHING)])[0]
+        return sorted(found, key=lambda item: (item.namespace, item.key))
+
+    def _items(self, prefix: Namespace) -> Iterator[Any]:
+        changed = self._changed(prefix)
+        yield from (Item.dict(item) for item in changed)
+        hidden = self._shadowed | {(tuple(item.namespace), item.key) for item in changed}
+        for offset in itertools.count(0, _PAGE):
+            if (prefix, offset) not in self._pages:
+                self._pages[prefix, offset] = host.ask("search", namespace=prefix, offset=offset, limit=_PAGE)
+            page = self._pages[prefix, offset]
+            yield from (item for item in page if item and (tuple(item["namespace"]), item["key"]) not in hidden)
+            if len(page) < _PAGE:
+                return
+
+    def _namespaces(self, op: ListNamespacesOp) -> list[Namespace]:
+        found = {tuple(labels) for labels in host.ask("list_namespaces")}
+        for touched in {namespace for namespace, _ in self._shadowed} & found:
+            if not any(tuple(item["namespace"]) == touched for item in self._items(touched)):
+                found.remove(touched)
+        found |= {tuple(item.namespace) for item in self._changed(())}
+        matching = (labels for labels in found if all(_does_match(it, labels) for it in op.match_conditions or ()))
+        return sorted({labels[: op.max_depth] for labels in matching})[op.offset : op.offset + op.limit]
+
+    def forget(self, namespace: Namespace, key: str) -> None:
+        self._changes([PutOp(namespace, key, None)])
+        self._shadowed.discard((namespace, key))
+
+
+def scratch_store() -> Any:
+    """A Store to hand to a graph. Like every other, it leads to the overlay."""
+    return type("ScratchStore", (BaseStore,), {"supports_ttl": True})()
+
+
+def install(overlay: Overlay) -> None:
+    def batch(_self: Any, ops: Iterable[Any]) -> list[Any]:
+        return overlay.batch(ops)
+
+    async def abatch(_self: Any, ops: Iterable[Any]) -> list[Any]:
+        return overlay.batch(ops)
+
+    def change(cls: Any) -> None:
+        cls.batch, cls.abatch = batch, abatch
+        # Async Stores would hand these to a background task, which doesn't know the call.
+        for name in _OPERATIONS:
+            setattr(cls, name, getattr(BaseStore, name))
+            setattr(cls, f"a{name}", getattr(BaseStore, f"a{name}"))
+        for name in (*_UPKEEP, "start_ttl_sweeper"):
+            if hasattr(cls, name):
+                idle = _finished if name == "start_ttl_sweeper" else do_nothing
+                setattr(cls, name, do_nothing_async if inspect.iscoroutinefunction(getattr(cls, name)) else idle)
+        if "__init__" in vars(cls):
+            cls.__init__ = _tolerant(cls.__init__)
+
+    for_every_subclass(BaseStore, change)
+
+
+def _tolerant(init: Any) -> Any:
+    """Some Stores connect and create their table when they are made. The overlay needs none of that."""
+
+    @functools.wraps(init)
+    def tolerant(self: Any, *args: Any, **options: Any) -> None:
+        inspect.signature(init).bind(self, *args, **options)
+        try:
+            init(self, *args, **options)
+        except Exception as error:
+            said = f"{type(self).__name__} couldn't set itself up ({type(error).__name__})"
+            host.send("notice", message=f"{said}; the sandbox's Store stands in for it.")
+
+    return tolerant
+
+
+def _finished(*_args: Any, **_options: Any) -> Future[None]:
+    future: Future[None] = Future()
+    future.set_result(None)
+    return future
+
+
+def _copied(value: Any) -> Any:
+    return json.loads(json.dumps(value, default=str))

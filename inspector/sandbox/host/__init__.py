@@ -1,0 +1,1 @@
+"""Starts the guest's process, and talks with it."""

@@ -1,0 +1,114 @@
+"""Starts a guest: its command, its mounts, its environment and its first message."""
+
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from inspector.model.errors import SourceError
+from inspector.model.language import tr
+from inspector.model.routes import Route
+from inspector.model.secrets import is_env_file
+from inspector.sandbox.host.guest_process import Guest
+from inspector.sandbox.isolation import bubblewrap
+from inspector.sandbox.isolation.disk import Disk
+from inspector.sandbox.planning.plan import Plan
+from inspector.sandbox.planning.turns import identity_message, with_subagents
+from inspector.sandbox.protocol import Message
+from inspector.settings.folders import cache_folder
+
+_GUEST = Path(__file__).resolve().parents[1] / "guest"
+_PROGRAMS = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
+SAVER_FILE, STORE_FILE = "checkpoints.sqlite", "store.sqlite"
+
+
+def launch(plan: Plan, routes: tuple[Route, ...], disk: Disk, private: Path) -> Guest:
+    """`private` is the guest's own folder, in which no write is reported."""
+    agent, python = plan.request.agent, plan.interpreter.executable
+    bytecode = _bytecode_folder(private)
+    folder = disk.seen_as(agent.project) if agent else disk.temporary.real
+    command = [python, "-P", "-u", "-X", "faulthandler", "-X", "utf8", str(_GUEST / "boot.py")]
+    if disk.confined:
+        mounts = [*disk.mounts(), bubblewrap.writable(private, private), bubblewrap.writable(bytecode, bytecode)]
+        command = bubblewrap.command([*mounts, *_libraries(plan, disk)], folder, command)
+    programs = _PROGRAMS if sys.platform != "win32" else [os.environ.get("PATH", "")]
+    variables = {
+        "PATH": os.pathsep.join([os.path.dirname(python), *programs]),
+        "LANG": "C.UTF-8",
+        **plan.environment.variables,
+        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), disk.temporary.real),
+        "XDG_CACHE_HOME": str(private / "cache"),
+        # The agent's libraries are read-only, and compiling them at each start would take seconds.
+        "PYTHONPYCACHEPREFIX": str(bytecode),
+    }
+    try:
+        guest = Guest(command, "/" if disk.confined else folder, variables, plan.environment.masked)
+    except OSError as error:
+        raise SourceError(
+            tr("Can't start {0}: {1}; check the agent's interpreter.").format(command[0], error.strerror)
+        ) from error
+    views = [disk.mirror] if disk.mirror else [view.real for view in disk.views]
+    writable = [str(private), str(bytecode), disk.temporary.real, *views]
+    guest.send(_start(plan, routes, disk, private) | {"writable": writable})
+    return guest
+
+
+def _bytecode_folder(private: Path) -> Path:
+    folder = (cache_folder() / "bytecode").resolve()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return private  # With nowhere to keep it, the run only starts more slowly.
+    return folder
+
+
+def _libraries(plan: Plan, disk: Disk) -> list[bubblewrap.Mount]:
+    agent = plan.request.agent
+    wanted = [*plan.interpreter.folders, *(agent.import_paths if agent else ()), str(_GUEST)]
+    folders: list[str] = []
+    for folder in sorted({spelling for it in wanted for spelling in (it, os.path.realpath(it))}, key=len):
+        if not (
+            bubblewrap.is_system(folder)
+            or bubblewrap.is_provided(folder)
+            or disk.view_of(folder)
+            or any(Path(folder).is_relative_to(other) for other in folders)
+        ):
+            folders.append(folder)
+    mounts = list(map(bubblewrap.read_only, folders))
+    # A package that is installed editable brings its own project folder along.
+    for folder in () if plan.request.allow_env_files else folders:
+        secrets = (path for path in Path(folder).iterdir() if is_env_file(path.name) and path.is_file())
+        mounts += ((str(path), ("--dev-bind", os.devnull, str(path))) for path in secrets if not path.is_symlink())
+    return mounts
+
+
+def _start(plan: Plan, routes: tuple[Route, ...], disk: Disk, private: Path) -> Message:
+    request, script, agent = plan.request, plan.script, plan.request.agent
+    calls = with_subagents(call for turn in plan.turns for call in turn.calls)
+    subagents = {str(call.arguments.get("subagent_type")) for call in calls if call.tool == "task"}
+    keeps = {name: not agent and (request.keep_in or getattr(script, name) == "sqlite") for name in ("saver", "store")}
+    return {
+        "confined": disk.confined,
+        "moved": disk.moved,
+        "mirror": disk.mirror,
+        "private": str(private),
+        "memory_mb": request.memory_mb,
+        "saver_file": str(private / SAVER_FILE) if keeps["saver"] else None,
+        "store_file": str(private / STORE_FILE) if keeps["store"] else None,
+        "identity": identity_message(plan.turns[0].identity if plan.turns else plan.identity),
+        "model": asdict(request.model),
+        "routes": list(map(asdict, routes)),
+        "replace_routes": request.replace_routes,
+        "agent": agent
+        and {
+            "target": disk.seen_as(agent.target) if os.path.isabs(agent.target) else agent.target,
+            "attribute": agent.attribute,
+            "import_paths": list(map(disk.seen_as, agent.import_paths)),
+        },
+        "built_in": {
+            "shell": disk.confined,
+            "subagents": sorted(subagents - {"general-purpose"}),
+            "interrupt_on": script.interrupt_on,
+            "permissions": list(map(asdict, script.permissions)),
+        },
+    }

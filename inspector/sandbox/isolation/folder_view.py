@@ -1,0 +1,174 @@
+"""A copy-on-write view of one folder, and the changes that appear in it."""
+
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from inspector.model.errors import SourceError
+from inspector.model.language import tr
+from inspector.model.secrets import is_env_file
+from inspector.model.text import size_text
+from inspector.model.writes import ABSENT, UNKNOWN, Version
+from inspector.sandbox.isolation import bubblewrap
+
+_LARGEST_SHOWN = 16 << 20
+_LARGEST_COPIED = 64 << 20
+_MOST_COPIED = 2 << 30
+_TOOLING = (".git", "node_modules", "__pycache__", ".mypy_cache", ".tox")
+
+Signature = tuple[int, int, int, int] | None
+
+
+class DiskChange(NamedTuple):
+    path: str
+    before: Version
+    after: Version
+
+
+class FolderView:
+    """`shadow` takes the writes. It is an overlay's upper layer, or else a whole copy."""
+
+    def __init__(self, real: str, shadow: Path, *, overlay: bool = False, starts_empty: bool = False) -> None:
+        self.real, self.shadow, self.overlay = real, shadow, overlay
+        self.uncopied: list[str] = []
+        self._starts_empty = starts_empty
+        self._signatures: dict[str, Signature] = {}
+        self._versions: dict[str, Version] = {}
+        shadow.mkdir(parents=True, exist_ok=True)
+
+    def prepare(self, *, hide_env: bool, confined: bool, skip: Path) -> Iterator[None]:
+        """Yields after each entry. Tooling and, in the OS sandbox, very large files are shared read-only."""
+        copied = 0
+        waiting = [""] if os.path.isdir(self.real) and (hide_env or not self.overlay) else []
+        while waiting:
+            folder = waiting.pop()
+            for entry in _entries(os.path.join(self.real, folder)):
+                yield None
+                name = os.path.join(folder, entry.name)
+                if entry.is_dir(follow_symlinks=False):
+                    if entry.name in _TOOLING or os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
+                        self.uncopied += [] if self.overlay or entry.name == "__pycache__" else [entry.path]
+                    elif entry.path != str(skip):
+                        waiting.append(name)
+                        if not self.overlay:
+                            (self.shadow / name).mkdir()
+                elif hide_env and is_env_file(entry.name) and not entry.is_dir():
+                    self.preset(entry.path, b"")
+                elif not self.overlay:
+                    copied += self._copy(entry, name, confined)
+                if copied > _MOST_COPIED:
+                    raise SourceError(
+                        tr(
+                            "{0} holds over {1}, too much to copy for a run; open a smaller folder, or"
+                            " install bubblewrap 0.11 or later, which needs no copy."
+                        ).format(self.real, size_text(_MOST_COPIED))
+                    )
+
+    def _copy(self, entry: os.DirEntry[str], name: str, confined: bool) -> int:
+        # What the user can't read, or what has just gone, the agent couldn't read either.
+        with suppress(PermissionError, FileNotFoundError):
+            status = entry.stat(follow_symlinks=False)
+            if confined and status.st_size > _LARGEST_COPIED:
+                self.uncopied.append(entry.path)
+            elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
+                shutil.copy2(entry.path, self.shadow / name, follow_symlinks=False)
+                return status.st_size
+        return 0
+
+    def preset(self, path: str, data: bytes | None) -> None:
+        """Gives a file other contents, or none, before the run starts."""
+        name = os.path.relpath(path, self.real)
+        target = self.shadow / name
+        if os.path.realpath(os.path.dirname(path)) != os.path.dirname(path) or os.path.isdir(path):
+            return  # A link on the way could lead the write out of the shadow.
+        with suppress(OSError):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.unlink(missing_ok=True)
+            if data is not None:
+                target.write_bytes(data)
+            elif self.overlay and sys.platform == "linux":
+                os.mknod(target, stat.S_IFCHR, 0)
+            self._versions[name] = Version(data)
+
+    def mounts(self) -> list[bubblewrap.Mount]:
+        if self.overlay:
+            return [bubblewrap.overlaid(self.real, self.shadow)]
+        return [bubblewrap.writable(self.shadow, self.real), *map(bubblewrap.read_only, self.uncopied)]
+
+    def mark(self) -> None:
+        """Whatever is there now is no change."""
+        self._signatures = dict(self._scan(""))
+
+    def changes(self) -> Iterator[DiskChange]:
+        earlier = self._signatures
+        self.mark()
+        for name in sorted({name for name, _ in earlier.items() ^ self._signatures.items()}):
+            path = os.path.join(self.real, name)
+            before = self.version(path)
+            after = self._versions[name] = _read(str(self.shadow / name)) if self._signatures.get(name) else ABSENT
+            if not before == after == ABSENT:
+                yield DiskChange(path, before, after)
+
+    def version(self, path: str) -> Version:
+        """As of the last look."""
+        known = self._versions.get(os.path.relpath(path, self.real))
+        return known or (ABSENT if self._starts_empty else _read(path))
+
+    def _scan(self, folder: str) -> Iterator[tuple[str, Signature]]:
+        """Deletions come first, so that a file which was made again replaces its own."""
+        for entry in _entries(self.shadow / folder):
+            name = os.path.join(folder, entry.name)
+            try:
+                status = entry.stat(follow_symlinks=False)
+            except OSError:
+                continue
+            if self.overlay and (stat.S_ISCHR(status.st_mode) or _is_opaque(entry)):
+                yield from ((hidden, None) for hidden in self._real_files(name))
+            if stat.S_ISDIR(status.st_mode):
+                yield from self._scan(name)
+            elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
+                yield name, (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+
+    def _real_files(self, name: str) -> Iterator[str]:
+        path = os.path.join(self.real, name)
+        if os.path.islink(path) or not os.path.isdir(path):
+            yield name
+            return
+        for entry in _entries(path):
+            yield from self._real_files(os.path.join(name, entry.name))
+
+
+def _entries(folder: str | Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as found:
+            return list(found)
+    except OSError:
+        return []
+
+
+def _is_opaque(entry: os.DirEntry[str]) -> bool:
+    """An overlay's mark on a folder that was removed and made again."""
+    if sys.platform == "linux" and entry.is_dir(follow_symlinks=False):
+        with suppress(OSError):
+            return os.getxattr(entry.path, "user.overlay.opaque") == b"y"
+    return False
+
+
+def _read(path: str) -> Version:
+    """A link reads as its target's name, as in git. It is never followed."""
+    try:
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode):
+            return Version(os.fsencode(os.readlink(path)))
+        if not stat.S_ISREG(status.st_mode):
+            return ABSENT
+        return Version(Path(path).read_bytes()) if status.st_size <= _LARGEST_SHOWN else UNKNOWN
+    except (FileNotFoundError, NotADirectoryError):
+        return ABSENT
+    except (OSError, ValueError):
+        return UNKNOWN

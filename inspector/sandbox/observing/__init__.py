@@ -1,0 +1,1 @@
+"""Turns what the guest and the disk show into calls and writes."""

@@ -1,0 +1,298 @@
+"""Turns what the guest and the disk show into calls and writes."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from inspector.analysis.writes.calls import outcome_of
+from inspector.formats.files import state_file, stored_file
+from inspector.model import messages
+from inspector.model.address import Address, StateAddress, StoreAddress
+from inspector.model.files import overflow_folder
+from inspector.model.language import tr
+from inspector.model.routes import Route
+from inspector.model.run.events import Called, Notice, RunEvent, Said, Wrote
+from inspector.model.run.script import Identity
+from inspector.model.writes import ABSENT, FILE_TOOLS, UNKNOWN, Backend, Origin, Outcome, Reason, Version, Write
+from inspector.sandbox.isolation.disk import Disk
+from inspector.sandbox.isolation.environment import Environment
+from inspector.sandbox.observing.changes import Changes
+from inspector.sandbox.observing.routing import Routing, is_named
+from inspector.sandbox.protocol import Message
+
+_MOST_CHANGES = 1_000
+_LONGEST_RESULT = 100_000
+_OVERFLOW_ORIGINS: dict[str | None, Origin] = {"large_tool_results": "eviction", "conversation_history": "summary"}
+_SHELL_REFUSAL = re.compile(
+    r"""(?:cannot (?:create|touch|remove)[a-z ]* ['‘]?(/[^'’:\n]+)['’]?: [^\n]+)"""
+    r"""|(?:(/[^\s'’:]+)['’]?: Read-only file system)"""
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    backend: Backend
+    address: Address | None = None
+    before: Version = UNKNOWN
+    after: Version = UNKNOWN
+    path: str | None = None
+    outcome: Outcome = "ok"
+    note: str | None = None
+
+
+@dataclass
+class OpenCall:
+    id: str
+    tool: str
+    arguments: dict[str, Any]
+    subagent: str | None
+    began: bool = False
+    decided: bool = False
+    proposed_path: str | None = None
+    result: Message | None = None
+    changes: list[Change] = field(default_factory=list)
+
+
+class Observer:
+    def __init__(self, disk: Disk, changes: Changes, environment: Environment, identity: Identity) -> None:
+        self.identity = identity
+        self.routing = Routing([], disk)
+        self.open: dict[str, OpenCall] = {}
+        self.loading = True
+        self._disk, self._changes, self._environment = disk, changes, environment
+        self._numbers = itertools.count(1)
+        self._unsaid: dict[str, Said] = {}
+
+    @property
+    def thread(self) -> str:
+        return self.identity.thread or ""
+
+    def read(self, message: Message) -> Iterator[RunEvent]:
+        kind, key = message["kind"], message.get("call") or ""
+        if kind in ("proposed", "began"):
+            yield from self._say_the_rest()
+            new = OpenCall(message["id"], message["tool"], message["args"], message["subagent"])
+            self.open.setdefault(key, new).began |= kind == "began"
+        if kind == "began":
+            yield from self.look_at_disk(message["during"])
+        elif kind == "ended" and key in self.open:
+            self.open[key].result = message if message["text"] is not None else None
+            self.open[key].began = message["text"] is not None
+            yield from self.look_at_disk(key)
+        elif kind == "answered" and key in self.open and not self.open[key].began:
+            self.open[key].result = message
+            yield from self._close(key)
+        elif kind == "saved":
+            for key in [key for key in message["calls"] if key in self.open and self.open[key].result]:
+                yield from self._close(key)
+        elif kind in ("state", "store", "other", "blocked"):
+            yield from self._note(key, self._change(message))
+        elif kind == "said":
+            yield from self._say(Said(self.thread, message["message_id"], message["text"], message["subagent"]))
+        elif kind == "done":
+            yield from self._correct(message["corrections"])
+
+    def end_turn(self) -> Iterator[RunEvent]:
+        yield from self._say_the_rest()
+        running = [key for key, call in self.open.items() if call.began and not call.result]
+        yield from self.look_at_disk(running[-1] if running else None)
+        for key in list(self.open):
+            yield from self._close(key)
+
+    def look_at_disk(self, key: str | None) -> Iterator[RunEvent]:
+        changes = self._disk.changes()
+        for path, before, after in itertools.islice(changes, _MOST_CHANGES):
+            address = self._disk.address(path)
+            note = None if address else tr("It is outside the workspace, and the sandbox kept it from the real disk.")
+            yield from self._note(
+                key, Change("disk", address, self._masked(before), self._masked(after), path, note=note)
+            )
+        if more := sum(1 for _ in changes):
+            yield Notice(
+                tr("One call changed {0:,} files; only the first {1:,} are listed.").format(
+                    more + _MOST_CHANGES, _MOST_CHANGES
+                )
+            )
+
+    def given(self, path: str, data: bytes | None) -> Wrote:
+        """A file that goes in with a turn's input."""
+        address = StateAddress(self.thread, path)
+        change = Change("state", address, self._changes.version(address) or ABSENT, Version(data))
+        return self._wrote(replace(self._write(None, change), origin="input", path=path))
+
+    def foretell(self, call: OpenCall, outcome: Outcome = "not_run") -> Write:
+        heading = self.routing.heading(call.arguments.get("file_path"), self.identity.values)
+        write = replace(self._blank(call), outcome=outcome, backend=heading.backend, route=heading.route)
+        known = heading.backend is not None
+        why = Reason("note", tr("Nothing changed"), tr("The place is where the agent's route table would have led it."))
+        write = replace(write, evidence="routed" if known else "unknown", reasons=(why,) if known else ())
+        return _at(write, heading.address)
+
+    def _say(self, piece: Said) -> Iterator[Said]:
+        earlier = self._unsaid.get(piece.message_id)
+        shown, held = self._environment.masked_so_far((earlier.text if earlier else "") + piece.text)
+        self._unsaid[piece.message_id] = replace(piece, text=held)
+        if shown:
+            yield replace(piece, text=shown)
+
+    def _say_the_rest(self) -> Iterator[Said]:
+        rest, self._unsaid = self._unsaid, {}
+        yield from (piece for piece in rest.values() if piece.text)
+
+    def _masked(self, version: Version) -> Version:
+        return replace(version, data=self._environment.masked(version.data)) if version.data else version
+
+    def _change(self, message: Message) -> Change:
+        if message["kind"] == "state":
+            files = (message[side] for side in ("before", "after"))
+            before, after = (ABSENT if it is None else Version(state_file("", it).data) for it in files)
+            return Change("state", StateAddress(self.thread, message["path"]), before, after)
+        if message["kind"] == "store":
+            address = StoreAddress(tuple(message["namespace"]), message["key"])
+            return Change("store", address, _stored(message["before"]), _stored(message["after"]))
+        if message["kind"] == "blocked":
+            return _blocked(message["path"])
+        content = message.get("content")
+        after = Version(content.encode(errors="replace"), "rebuilt") if isinstance(content, str) else UNKNOWN
+        note = tr("It went to {0}, whose contents the sandbox can't see.").format(message["target"])
+        return Change("other", None, UNKNOWN, after, message["path"], message["outcome"], note)
+
+    def _note(self, key: str | None, change: Change) -> Iterator[RunEvent]:
+        if call := self.open.get(key or ""):
+            if change.address or change not in call.changes:
+                call.changes.append(change)
+        else:
+            yield self._wrote(self._write(None, change))
+
+    def _close(self, key: str) -> Iterator[RunEvent]:
+        call = self.open.pop(key)
+        result = call.result or {"text": "", "failed": False}
+        status = "error" if result["failed"] else "success"
+        outcome = outcome_of(messages.Message("tool", result["text"], status=status)) if call.result else "not_run"
+        if call.decided and call.result and not call.began:
+            outcome = "refused"
+        text = result["text"][:_LONGEST_RESULT]
+        yield Called(
+            self.thread, call.id, call.tool, call.arguments, outcome, text, call.subagent, result.get("sha256")
+        )
+        changes = call.changes
+        if call.tool == "execute":
+            paths = dict.fromkeys(found[1] or found[2] for found in _SHELL_REFUSAL.finditer(text))
+            changes += (_blocked(path) for path in paths if not self._disk.address(path))
+        if call.tool in FILE_TOOLS and any(change.address for change in changes):
+            # A custom backend that keeps its files in the Store or on disk was seen there.
+            changes = [change for change in changes if change.backend != "other"]
+        writes = [self._write(call, change) for change in changes]
+        # Middleware may have written something of its own during a call that then failed.
+        own = (it for it in writes if it.origin == "outside" or (it.origin == "call" and it.outcome == outcome))
+        if call.tool in FILE_TOOLS and not any(own):
+            unseen = self.foretell(call, outcome)
+            if outcome == "ok":
+                unseen = replace(
+                    unseen, reasons=(Reason("doubt", tr("No file changed"), tr("The tool reported success.")),)
+                )
+            writes.insert(0, unseen)
+        for write in writes:
+            yield self._wrote(replace(write, result=write.result or text[:1_000]))
+
+    def _blank(self, call: OpenCall | None) -> Write:
+        write = Write(None if self.loading else self.thread, None, None, None, "ok", None, "observed")
+        write = replace(write, at=datetime.now(UTC), id=f"sandbox/{next(self._numbers)}")
+        if call is None:
+            return write
+        path = call.arguments.get("file_path") if call.tool in FILE_TOOLS else None
+        return replace(
+            write,
+            tool_call_id=call.id,
+            tool=call.tool,
+            path=path if isinstance(path, str) else None,
+            subagent=call.subagent,
+            arguments=call.arguments,
+            proposed_path=call.proposed_path,
+        )
+
+    def _write(self, call: OpenCall | None, change: Change) -> Write:
+        write = self._blank(call)
+        route, path = self._seen_at(change, write)
+        overflow = _OVERFLOW_ORIGINS.get(overflow_folder(path or ""))
+        if overflow and write.path and overflow_folder(write.path):
+            overflow = None  # The call itself asked for that folder.
+        origin: Origin = overflow or ("call" if call else "other")
+        if self.loading:
+            origin = "import"
+        elif change.backend == "disk" and not change.address:
+            origin = "outside"
+        seen = Reason("supports", tr("Seen at the storage"), tr("The sandbox watched this change happen."))
+        write = replace(
+            write,
+            path=path if overflow else write.path or path,
+            outcome=change.outcome,
+            backend=change.backend,
+            origin=origin,
+            route=route,
+            result=change.note,
+            before=change.before,
+            after=change.after,
+            reasons=(Reason("note", change.note),) if change.note else (seen,),
+        )
+        return _at(write, change.address)
+
+    def _seen_at(self, change: Change, write: Write) -> tuple[Route | None, str | None]:
+        """The route that leads to a change, and the path at which the agent would find it."""
+        if change.address is None:
+            return None, change.path
+        ways = list(self.routing.paths_to(change.address, self.identity.values))
+        overflowed = not write.tool_call_id or write.tool_call_id in change.address.path
+        if overflowed and (way := next((way for way in ways if overflow_folder(way[1])), None)):
+            return way
+        heading = self.routing.heading(write.path, self.identity.values)
+        if heading.backend == change.backend and not (overflowed and overflow_folder(change.address.path)):
+            aside = change.backend == "store" and write.tool != "delete" and not is_named(write.path, change.address)
+            return None if aside else heading.route, write.path
+        return ways[0] if ways else (None, change.address.path)
+
+    def _wrote(self, write: Write) -> Wrote:
+        if write.address and write.outcome == "ok" and write.evidence == "observed":
+            self._changes.note(write.address, write.before, write.after)
+        return Wrote(write)
+
+    def _correct(self, files: Message) -> Iterator[Notice]:
+        """The thread's files as the turn left them, where the writes seen would suggest others."""
+        for path, file in files.items():
+            address = StateAddress(self.thread, path)
+            actual = ABSENT if file is None else Version(state_file(path, file).data)
+            expected = self._changes.version(address) or ABSENT
+            self._changes.note(address, expected, actual)
+            if expected == ABSENT:
+                yield Notice(
+                    tr("{0} is still in the thread's files: a subagent's delete doesn't reach its parent.").format(path)
+                )
+            else:
+                yield Notice(
+                    tr("The last write to {0} didn't last: a parallel step, subagent or outer graph undid it.").format(
+                        path
+                    )
+                )
+
+
+def _at(write: Write, address: Address | None) -> Write:
+    if isinstance(address, StoreAddress):
+        return replace(write, address=address, namespace=address.namespace, key=address.key)
+    return replace(write, address=address)
+
+
+def _stored(value: Any) -> Version:
+    if value is None:
+        return ABSENT
+    file = stored_file("", value)
+    return Version(
+        file.data if file and not file.problem else json.dumps(value, ensure_ascii=False).encode(errors="replace")
+    )
+
+
+def _blocked(path: str) -> Change:
+    return Change("disk", path=path, outcome="refused", note=tr("The sandbox stopped a write to {0}.").format(path))

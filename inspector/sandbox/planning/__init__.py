@@ -1,0 +1,1 @@
+"""Turns a request into turns to play, before any process starts."""

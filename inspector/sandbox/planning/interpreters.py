@@ -1,0 +1,111 @@
+"""Which Python runs an agent, and which folders that Python needs."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from inspector.model.errors import BadInputError
+from inspector.model.language import tr
+from inspector.model.run.events import Interpreter
+from inspector.model.run.request import Agent
+from inspector.model.text import one_line
+
+_OLDEST = (0, 3)
+_PROGRAMS = ("bin/python", "Scripts/python.exe", "python.exe")
+# It imports nothing of the project's, since it runs outside the sandbox.
+_QUESTION = """
+import sys
+sys.path = [path for path in sys.path if path]
+import glob, json, os
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+folders, release = [sys.prefix, sys.base_prefix] + sys.path, None
+for path in map(glob.escape, sys.path):
+    for info in glob.glob(os.path.join(path, "deepagents-*.dist-info")):
+        release = release or os.path.basename(info)[len("deepagents-") : -len(".dist-info")]
+    for file in glob.glob(os.path.join(path, "*.dist-info", "direct_url.json")):
+        origin = json.load(open(file))
+        if origin.get("dir_info", {}).get("editable"):
+            folders.append(url2pathname(urlsplit(origin["url"]).path))
+print(json.dumps([sys.executable, "%d.%d.%d" % sys.version_info[:3], release, folders]))
+"""
+
+
+def find(agent: Agent | None) -> Interpreter:
+    if agent and agent.python:
+        given = Path(agent.python).expanduser()
+        program = _program_in(given) if given.is_dir() else shutil.which(given)
+        if program is None:
+            raise BadInputError(
+                tr("There is no Python at {0}; give an interpreter or an environment's folder.").format(agent.python)
+            )
+        return _describe(os.path.abspath(program), tr("the interpreter that you gave"))
+    project = Path(agent.project) if agent else None
+    for folder, found in _environments(project) if project else ():
+        if program := _program_in(folder):
+            try:
+                return _describe(program, found)
+            except BadInputError:
+                if folder.parent == project:
+                    raise
+    return _own()
+
+
+@cache
+def _own() -> Interpreter:
+    return _describe(sys.executable, tr("the inspector's own environment"))
+
+
+def _environments(project: Path) -> Iterator[tuple[Path, str]]:
+    yield from ((project / name, tr("the project's {0}").format(name)) for name in (".venv", "venv", "env"))
+    for folder in project.parents[:3]:
+        if (folder / "pyproject.toml").exists():
+            yield folder / ".venv", tr("the .venv of {0}").format(folder)
+    for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+        if active := os.environ.get(variable):
+            yield Path(active), tr("the active environment")
+
+
+def _program_in(folder: Path) -> str | None:
+    return next((str(folder / name) for name in _PROGRAMS if (folder / name).is_file()), None)
+
+
+def _describe(program: str, found: str) -> Interpreter:
+    try:
+        done = subprocess.run(
+            [program, "-E", "-B", "-c", _QUESTION], capture_output=True, stdin=subprocess.DEVNULL, timeout=20
+        )
+        executable, version, release, folders = json.loads(done.stdout.splitlines()[-1])
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise BadInputError(
+            tr("{0} doesn't run ({1}); choose the interpreter in which the agent runs.").format(
+                program, one_line(str(error))
+            )
+        ) from error
+    except (ValueError, IndexError, TypeError):
+        raise BadInputError(
+            tr("{0} doesn't answer as Python 3 does; choose the interpreter in which the agent runs.").format(program)
+        ) from None
+    if release is None:
+        raise BadInputError(
+            tr("deepagents is not installed in {0}; choose the interpreter in which the agent runs.").format(program)
+        )
+    if tuple(map(int, re.findall(r"\d+", release)[:2])) < _OLDEST:
+        raise BadInputError(
+            tr("{0} has deepagents {1}, and the sandbox needs 0.3 or later; upgrade it.").format(program, release)
+        )
+    folders += _link_folders(executable)
+    return Interpreter(executable, version, release, found, tuple(dict.fromkeys(filter(os.path.isdir, folders))))
+
+
+def _link_folders(program: str) -> Iterator[str]:
+    """An environment's Python is a chain of links, each of which must be there to follow."""
+    while os.path.islink(program):
+        program = os.path.normpath(os.path.join(os.path.dirname(program), os.readlink(program)))
+        yield os.path.dirname(program)
