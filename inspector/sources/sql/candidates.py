@@ -20,7 +20,7 @@ _ISO_TIME = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$"
 
 
 class Found(NamedTuple):
-    """The times are as stored."""
+    """The times are as stored, and in UTC where they have no offset."""
 
     key: Key
     mark: int
@@ -45,7 +45,7 @@ def find_items(store: SqlStore, query: ItemQuery, age: timedelta | None = None) 
     if age is not None:
         condition += f" AND {_older_sql(store, int(age.total_seconds()))}"
     scope = ItemQuery(query.namespace, query.exact)
-    for row in store.scan(_mark_sql(store), condition, parameters, scope=scope):
+    for row in store.scan(_mark_sql(store), condition, parameters, scope):
         yield Found(row[:2], hash(row), row[5], row[2], row[3])
 
 
@@ -86,7 +86,14 @@ def _mark_sql(store: SqlStore) -> str:
     """The key, the two times, the value or its hash, and its size."""
     value = "CAST(value AS BLOB)" if store.database.dialect == "sqlite" else "jsonb_hash_extended(value::jsonb, 0)"
     size = bytes_sql(store.database, store.table, "value")
-    return f"prefix, key, updated_at, {'expires_at' if store.has_ttl else 'NULL'}, {value}, {size}"
+    return f"prefix, key, {_time_sql(store, 'updated_at')}, {_time_sql(store, 'expires_at')}, {value}, {size}"
+
+
+def _time_sql(store: SqlStore, column: str) -> str:
+    if not store.table.has(column):
+        return "NULL"
+    # Python loads and hashes a time several times quicker without its zone.
+    return f"{column} AT TIME ZONE 'UTC'" if store.table.columns[column] == "timestamptz" else column
 
 
 def _older_sql(store: SqlStore, seconds: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from inspector.model.expiry import HORIZONS
 from inspector.model.store import Namespace
-from inspector.sources.sql.sizes import by_namespace, bytes_sql
+from inspector.sources.sql.sizes import bytes_sql
 from inspector.sources.sql.store import SqlStore
 
 BUCKETS = len(HORIZONS) + 3  # expired, each horizon, later, no TTL
@@ -19,7 +19,7 @@ def expiry_buckets(store: SqlStore) -> Iterator[tuple[Namespace, list[int]]]:
     else:
         nested = ["1 = 0"] * (BUCKETS - 1) + ["1 = 1"]
     aggregates = [f"{total} FILTER (WHERE {where})" for total in ("count(*)", f"sum({size})") for where in nested]
-    for prefix, *totals in by_namespace(store, ", ".join(aggregates)):
+    for prefix, *totals in store.by_namespace(", ".join(aggregates)):
         running = [int(total or 0) for total in totals]
         buckets = [total - (running[at - 1] if at % BUCKETS else 0) for at, total in enumerate(running)]
         yield store.namespace(prefix), buckets

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from inspector.model.store import Namespace
 from inspector.sources.sql.rows import Layout
-from inspector.sources.sql.sizes import by_namespace, bytes_sql, payload_sql, thread_tables
+from inspector.sources.sql.sizes import bytes_sql, payload_sql, thread_tables
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import vector_table
 
@@ -31,7 +31,7 @@ def namespace_kinds(store: SqlStore) -> Iterator[tuple[Namespace, Sequence[int]]
     size = bytes_sql(store.database, store.table, "value")
     kind = f"CASE WHEN {store.expired_sql} THEN 0 WHEN {_OVERFLOW} THEN 1 WHEN key LIKE '/%' THEN 2 ELSE 3 END"
     sums = ", ".join(f"coalesce(sum({size}) FILTER (WHERE {kind} = {number}), 0)" for number in range(4))
-    for prefix, *sizes in by_namespace(store, sums):
+    for prefix, *sizes in store.by_namespace(sums):
         yield store.namespace(prefix), [int(size) for size in sizes]
 
 

@@ -1,12 +1,8 @@
 """How many bytes namespaces and threads hold: their values, without indexes or free pages."""
 
-from collections.abc import Iterator
-
-from inspector.sources.database import Database, Row, Table
+from inspector.sources.database import Database, Table
 from inspector.sources.sql.rows import Layout
-from inspector.sources.sql.store import SqlStore
 
-_NAMESPACES_PER_READ = 2_000
 _PAYLOAD_COLUMNS = ("checkpoint", "metadata", "value", "blob")
 
 
@@ -26,21 +22,6 @@ def bytes_sql(database: Database, table: Table, column: str) -> str:
 def payload_sql(database: Database, table: Table) -> str:
     """The bytes of one row of a checkpointer's table."""
     return " + ".join(bytes_sql(database, table, name) for name in _PAYLOAD_COLUMNS if table.has(name))
-
-
-def by_namespace(store: SqlStore, aggregates: str) -> Iterator[Row]:
-    """`prefix` and the aggregates for each namespace. In SQLite each read is short, so that the agent can commit."""
-    paging = f" ORDER BY prefix LIMIT {_NAMESPACES_PER_READ}" if store.database.dialect == "sqlite" else ""
-    last: Row = ()
-    while True:
-        after = " WHERE prefix > ?" if last else ""
-        rows = store.database.query(
-            f"SELECT prefix, {aggregates} FROM {store.table.sql}{after} GROUP BY prefix{paging}", last
-        )
-        yield from rows
-        if not paging or len(rows) < _NAMESPACES_PER_READ:
-            return
-        last = rows[-1][:1]
 
 
 def thread_tables(layout: Layout) -> list[Table]:

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, islice, pairwise
+from operator import itemgetter
 from typing import Any
 
 from inspector.formats.blobs import UnreadableError, load_json
@@ -19,8 +20,6 @@ from inspector.sources.database import Database, Row, Table
 _ITEMS_PER_READ = 2_000
 _ROWS_SIFTED_PER_READ = 20_000
 _NAMESPACES_PER_READ = 2_000
-# PostgreSQL blocks nobody, and may sort all that remains for each batch.
-_MATCHES_PER_SERVER_READ = 50_000
 # Items expire with no write to the database, so counts go stale by themselves.
 _COUNTS_KEPT_SECONDS = 10
 _UP_TO = "(prefix, key) <= (?, ?) AND "
@@ -95,30 +94,24 @@ class SqlStore:
     def items(self, query: ItemQuery, offset: int = 0, limit: int | None = None) -> Iterator[Item]:
         condition, parameters = self.condition(query)
         if query.expired_only and query.keys is None and self._sqlite:
-            scope = ItemQuery(query.namespace, query.exact)
-            return map(self.item, self.scan(self.item_sql, condition, parameters, offset, limit, scope))
+            scope, end = ItemQuery(query.namespace, query.exact), None if limit is None else offset + limit
+            return map(self.item, islice(self.scan(self.item_sql, condition, parameters, scope), offset, end))
         return map(self.item, self._batches(self.item_sql, condition, parameters, offset, limit))
 
-    def scan(
-        self,
-        columns: str,
-        condition: str,
-        parameters: Sequence[Any],
-        offset: int = 0,
-        limit: int | None = None,
-        scope: ItemQuery | None = None,
-    ) -> Iterator[Row]:
-        """Matching rows in key order. Each read is short, however few of them match.
+    def scan(self, columns: str, condition: str, parameters: Sequence[Any], scope: ItemQuery) -> Iterator[Row]:
+        """All matching rows, in key order. In SQLite each read is short, however few of them match.
 
         `columns` must start with `prefix, key`. `scope` names a namespace that holds every match.
         """
         if not self._sqlite:
-            return self._batches(columns, condition, parameters, offset, limit, most=_MATCHES_PER_SERVER_READ)
-        rows = chain.from_iterable(
+            # PostgreSQL blocks nobody. For each batch it would sort all that remains, values included.
+            rows = self.database.query(f"SELECT {columns} FROM {self.table.sql} WHERE {condition}", parameters)
+            rows.sort(key=itemgetter(0, 1))
+            return iter(rows)
+        return chain.from_iterable(
             self._batches(columns, f"{_UP_TO if end else ''}{condition}", [*end, *parameters], last=start)
-            for start, end in pairwise(self._boundaries(scope or ItemQuery()))
+            for start, end in pairwise(self._boundaries(scope))
         )
-        return islice(rows, offset, None if limit is None else offset + limit)
 
     def _boundaries(self, scope: ItemQuery) -> Iterator[Row]:
         """Keys that cut the scope into stretches, read from the index alone. Both ends are open, and empty."""
@@ -137,10 +130,9 @@ class SqlStore:
         offset: int = 0,
         limit: int | None = None,
         last: Row = (),
-        most: int | None = None,
     ) -> Iterator[Row]:
         while limit is None or limit > 0:
-            size = min(most or _ITEMS_PER_READ, limit or sys.maxsize)
+            size = min(_ITEMS_PER_READ, limit or sys.maxsize)
             after = "(prefix, key) > (?, ?) AND " if last else ""
             chosen = f"FROM {self.table.sql} WHERE {after}{condition} ORDER BY prefix, key LIMIT ? OFFSET ?"
             if not self._sqlite:
@@ -180,22 +172,24 @@ class SqlStore:
             problem or (file.problem if file else None),
         )
 
-    def _count(self) -> list[NamespaceCount]:
-        # Sorting by the stored text is quick, and leaves little for the sort by labels to do.
-        rows = sorted(self._count_rows(), key=lambda row: _text(row[0]))
-        return sorted([NamespaceCount(self.namespace(row[0]), row[1], row[2], row[3]) for row in rows])
-
-    def _count_rows(self) -> Iterator[Row]:
-        no_ttl = "count(*) - count(expires_at)" if self.has_ttl else "count(*)"
-        select = f"SELECT prefix, count(*), count(*) FILTER (WHERE {self.expired_sql}), {no_ttl} FROM {self.table.sql}"
+    def by_namespace(self, aggregates: str) -> Iterator[Row]:
+        """`prefix` and the aggregates for each namespace, in the order of the prefixes."""
         paging = f" ORDER BY prefix LIMIT {_NAMESPACES_PER_READ}" if self._sqlite else ""
         last: Row = ()
         while True:
-            rows = self.database.query(f"{select}{' WHERE prefix > ?' if last else ''} GROUP BY prefix{paging}", last)
-            yield from rows
+            after = " WHERE prefix > ?" if last else ""
+            select = f"SELECT prefix, {aggregates} FROM {self.table.sql}{after}"
+            rows = self.database.query(f"{select} GROUP BY prefix{paging}", last)
+            yield from rows if paging else sorted(rows, key=itemgetter(0))
             if not paging or len(rows) < _NAMESPACES_PER_READ:
                 return
             last = rows[-1][:1]
+
+    def _count(self) -> list[NamespaceCount]:
+        no_ttl = "count(*) - count(expires_at)" if self.has_ttl else "count(*)"
+        rows = self.by_namespace(f"count(*), count(*) FILTER (WHERE {self.expired_sql}), {no_ttl}")
+        # Prefixes are nearly in the order of their labels, which leaves this sort little to do.
+        return sorted([NamespaceCount(self.namespace(row[0]), row[1], row[2], row[3]) for row in rows])
 
 
 def _text(cell: str | bytes) -> str:
