@@ -99,6 +99,8 @@ def locate(source: str, base: Path | None = None) -> Location:
 
 def expand_path(text: str, base: Path | None = None) -> str:
     """An absolute path, with `~` and a terminal's backslash escapes read unless the path exists without that."""
+    if "\0" in text:
+        raise BadInputError(tr("{0!r} can't be the name of a file.").format(text))
     spellings = [text, os.path.expanduser(text), os.path.expanduser(re.sub(r"\\(.)", r"\1", text))]
     paths = [_absolute(spelling, base) for spelling in spellings]
     return _without_sidecar(next(filter(os.path.lexists, paths), paths[1]))

@@ -2,41 +2,29 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import COLOURS, Connection
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.language import tr
-from inspector.model.routes import Route, make_route, merge_routes
+from inspector.model.routes import Route, merge_routes
 from inspector.settings.addresses import VARIABLE, expand_path, locate, without_password
 from inspector.settings.saving import save_private
-from inspector.settings.typed import read_typed
+from inspector.settings.toml_tables import Table, read_table
+
+T = TypeVar("T")
 
 VERSION = 1
 DEFAULT_NAME = "memory-inspector.toml"
 
 _TEXTS = ("name", "colour", "schema", "store_table", "api_key_env")
 _PATHS = ("env_file", "project", "agent", "python")
-_TYPES: dict[str, type] = {
-    "version": int,
-    "never_writable": bool,
-    "sources": list,
-    "cleanup_rules": list,
-    "routes": dict,
-} | dict.fromkeys(_TEXTS + _PATHS, str)
+_SETTINGS = ("version", "never_writable", "sources", "cleanup_rules", "routes", *_TEXTS, *_PATHS)
 _HEADING = "# A Memory Inspector connection. It holds no secret, and its relative paths start in its own folder.\n"
-
-
-class _FieldError(Exception):
-    """`near` is text on the line that is wrong."""
-
-    def __init__(self, message: str, near: str) -> None:
-        super().__init__(message)
-        self.near = near
 
 
 def is_connection_file(path: str) -> bool:
@@ -57,20 +45,8 @@ def is_connection_file(path: str) -> bool:
 
 
 def load_connection(path: Path) -> Connection:
-    import tomllib
-
     path = path.absolute()
-    text = read_typed(path)
-    try:
-        return replace(from_document(tomllib.loads(text), path.parent), file=str(path))
-    except tomllib.TOMLDecodeError as error:
-        raise BadInputError(tr("{0} is not valid TOML: {1}; correct that line.").format(path, error)) from None
-    except (BadInputError, RecursionError) as error:
-        lines = enumerate(text.split("\n"), 1)
-        near = error.__cause__.near if isinstance(error.__cause__, _FieldError) else None
-        number = next((n for n, line in lines if near and near in line and not line.lstrip().startswith("#")), None)
-        where = tr("{0}, line {1}").format(path, number) if number else path
-        raise BadInputError(f"{where}: {error}") from None
+    return replace(_read(read_table(path), path.parent), file=str(path))
 
 
 def save_connection(connection: Connection, path: Path) -> None:
@@ -140,19 +116,8 @@ def to_document(connection: Connection, spell: Callable[[str], str] = str) -> di
     return {"version": VERSION} | {name: value for name, value in document.items() if value or name == "sources"}
 
 
-def from_document(document: Mapping[str, Any], base: Path | None = None) -> Connection:
-    try:
-        _check(document)
-        return Connection(
-            sources=tuple(_each(document["sources"], lambda source: _source(source, base))),
-            routes=tuple(_each(document.get("routes", {}), lambda key: _route(key, document["routes"][key], base))),
-            cleanup_rules=tuple(_each(document.get("cleanup_rules", []), parse_rule)),
-            never_writable=document.get("never_writable", False),
-            **{name: document.get(name) or None for name in _TEXTS},
-            **{name: expand_path(document[name], base) for name in _PATHS if document.get(name)},
-        )
-    except _FieldError as error:
-        raise BadInputError(str(error)) from error
+def from_document(document: Mapping[str, Any]) -> Connection:
+    return _read(Table(document), None)
 
 
 def check_colour(colour: str | None) -> None:
@@ -160,53 +125,45 @@ def check_colour(colour: str | None) -> None:
         raise BadInputError(tr("{0!r} is not a colour; use {1} or #rrggbb.").format(colour, ", ".join(COLOURS)))
 
 
-def _check(document: Mapping[str, Any]) -> None:
-    version = document.get("version")
-    if type(version) is int and version > VERSION:
-        raise _FieldError(
-            tr("It has version {0}, and this release reads {1}; upgrade it.").format(version, VERSION), "version"
-        )
-    if version is None or not document.keys() & {"sources", "source"}:
-        raise BadInputError(tr('It is not a saved connection; one starts with version = 1 and sources = ["..."].'))
-    for name, value in document.items():
-        if name not in _TYPES:
-            raise _FieldError(_unknown(name), name)
-        kind = _TYPES[name]
-        if type(value) is not kind or (kind is list and not all(isinstance(entry, str) for entry in document[name])):
-            raise _FieldError(_wrong_type(kind).format(name), name)
+def _read(top: Table, base: Path | None) -> Connection:
+    def each(key: str, read: Callable[[str], T]) -> Iterator[T]:
+        for text in top.texts(key):
+            with top.blaming(key, text):
+                value = read(text)
+            yield value
+
+    _check(top)
+    paths = {}
+    for name in _PATHS:
+        if text := top.get(name, str):
+            with top.blaming(name):
+                paths[name] = expand_path(text, base)
+    return Connection(
+        sources=tuple(each("sources", lambda source: _source(source, base))),
+        routes=tuple(replace(it, root=it.root and expand_path(it.root, base)) for it in top.routes(_SETTINGS)),
+        cleanup_rules=tuple(each("cleanup_rules", parse_rule)),
+        never_writable=top.get("never_writable", bool, False),
+        **{name: top.get(name, str) or None for name in _TEXTS} | paths,
+    )
+
+
+def _check(top: Table) -> None:
+    version = top.get("version", int)
+    if version and version > VERSION:
+        said = tr("It has version {0}, and this release reads {1}; upgrade it.")
+        raise top.fail("version", said.format(version, VERSION))
+    if version is None or not top.values.keys() & {"sources", "source"}:
+        raise top.fail(None, tr('It is not a saved connection; one starts with version = 1 and sources = ["..."].'))
     if version < 1:
-        raise _FieldError(tr("`version` must be 1."), "version")
-    _each([document.get("colour", "")], check_colour)
-
-
-def _wrong_type(kind: type) -> str:
-    return {
-        int: tr("`{0}` must be a whole number."),
-        bool: tr("`{0}` must be true or false."),
-        list: tr("`{0}` must be a list of quoted texts."),
-        dict: tr('`{0}` must be a table of "PREFIX" = "TARGET".'),
-        str: tr("`{0}` must be quoted text."),
-    }[kind]
-
-
-def _unknown(name: str) -> str:
-    from difflib import get_close_matches
-
-    if name in ("password", "api_key", "aes_key"):
-        return tr("`{0}` can't be kept in this file; use the system keyring or an environment variable.").format(name)
-    if near := get_close_matches(name, _TYPES, 1):
-        return tr("`{0}` is not a setting; did you mean `{1}`?").format(name, near[0])
-    return tr("`{0}` is not a setting; use {1}.").format(name, ", ".join(_TYPES))
-
-
-def _each(texts: Any, read: Callable[[str], Any]) -> list[Any]:
-    values = []
-    for text in texts:
-        try:
-            values.append(read(text))
-        except BadInputError as error:
-            raise _FieldError(str(error), text) from None
-    return values
+        raise top.fail("version", tr("`version` must be 1."))
+    for name in ("password", "api_key", "aes_key"):
+        if name in top.values:
+            said = tr("`{0}` can't be kept in this file; use the system keyring or an environment variable.")
+            raise top.fail(name, said.format(name))
+    top.allow(_SETTINGS)
+    colour = top.get("colour", str)
+    with top.blaming("colour"):
+        check_colour(colour)
 
 
 def _source(source: str, base: Path | None) -> str:
@@ -216,20 +173,6 @@ def _source(source: str, base: Path | None) -> str:
     if location.kind == "path" and is_connection_file(location.text):
         raise BadInputError(tr("A saved connection can't name another one; list that one's sources instead."))
     return source if location.is_local and VARIABLE.match(source) else location.source
-
-
-def _route(prefix: str, target: object, base: Path | None) -> Route:
-    # A setting typed at the end of the file lands in this table, and `never_writable` must not be lost that way.
-    if prefix in _TYPES:
-        raise BadInputError(
-            tr("`{0}` is below [routes], so it reads as a route; move it above that heading.").format(prefix)
-        )
-    if not isinstance(target, str):
-        raise BadInputError(
-            tr('The route {0!r} must look like "PREFIX" = "TARGET", with both in quotes.').format(prefix)
-        )
-    route = make_route(prefix, target)
-    return replace(route, root=expand_path(route.root, base)) if route.root else route
 
 
 def _portable(text: str, folder: Path, project: str | None) -> str:

@@ -11,6 +11,8 @@ from inspector.settings.saving import save_private
 
 T = TypeVar("T")
 
+WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, BadInputError)
+
 
 class DamagedError(InspectorError):
     """A settings file holds something else than what was saved."""
@@ -27,7 +29,7 @@ def load_document(path: Path, version: int, read: Callable[[dict[str, Any]], T],
         return default
     except OSError as error:
         raise InspectorError(tr("Can't read {0}: {1}; fix its permissions.").format(path, error.strerror)) from error
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, BadInputError):
+    except WRONG_SHAPE:
         raise DamagedError(tr("{0} is damaged; correct it, or delete it to start afresh.").format(path)) from None
 
 

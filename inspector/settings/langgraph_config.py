@@ -24,7 +24,7 @@ class LangGraphConfig:
 def read_config(path: Path) -> LangGraphConfig:
     try:
         config = json.loads(read_typed(path))
-    except (json.JSONDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
         raise BadInputError(tr("Line {0} of {1} is not valid JSON; correct it.").format(line, path)) from None
     if not isinstance(config, dict):

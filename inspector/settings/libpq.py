@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from urllib.parse import quote, unquote
 
 from inspector.model.errors import BadInputError
@@ -107,7 +108,8 @@ def effective(address: str) -> dict[str, str]:
     return found | {"host": found["host"] or given.get("hostaddr", "")}
 
 
-def label(address: str) -> str:
+def label(address: str, tr: Callable[[str], str] = tr) -> str:
+    """Pass `str` for English, wherever it is stored to be compared."""
     found = effective(address)
     if found["service"] and not found["host"]:
         return f"service {found['service']}"

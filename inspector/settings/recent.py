@@ -1,5 +1,6 @@
 """The connections that the window opened last. They are kept like saved connections, so without any secret."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ from typing import Any
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
 from inspector.settings.connections import from_document, load_connection, to_document
-from inspector.settings.documents import DamagedError, load_document, save_document
+from inspector.settings.documents import WRONG_SHAPE, DamagedError, load_document, save_document
 from inspector.settings.folders import config_folder
 
 VERSION = 1
@@ -27,14 +28,7 @@ class Recent:
 
 def recent_connections() -> list[Recent]:
     """Newest first. Opening a saved connection reads its file again, so that a teammate's change is never missed."""
-    found = []
-    for entry in _entries():
-        with suppress(InspectorError, LookupError, TypeError, ValueError, AttributeError):
-            connection = shown = from_document(entry["connection"])
-            if file := entry.get("file"):
-                connection = replace(shown, file=file) if entry.get("changed") else Connection((file,))
-            found.append(Recent(connection, shown, datetime.fromisoformat(entry["opened_at"]).astimezone(UTC)))
-    return found
+    return [recent for recent, _ in _entries()]
 
 
 def add_recent(connection: Connection) -> None:
@@ -43,27 +37,35 @@ def add_recent(connection: Connection) -> None:
         entry |= {"file": connection.file, "changed": True}
         with suppress(InspectorError):
             entry["changed"] = to_document(load_connection(Path(connection.file))) != entry["connection"]
-    _save([entry, *(other for other in _entries() if _identity(other) != _identity(entry))][:_KEPT])
+    _save([entry, *(other for _, other in _entries() if _identity(other) != _identity(entry))][:_KEPT])
 
 
 def remove_recent(recent: Recent) -> None:
-    _save([entry for entry in _entries() if entry.get("opened_at") != recent.opened_at.isoformat()])
+    _save([entry for other, entry in _entries() if other.opened_at != recent.opened_at])
 
 
 def _identity(entry: dict[str, Any]) -> object:
     connection = entry["connection"]
-    return entry.get("file") or (sorted(map(str, connection.get("sources", ()))), connection.get("schema"))
+    return entry.get("file") or (sorted(connection["sources"]), connection.get("schema"))
 
 
 def _path() -> Path:
     return config_folder() / "recent.json"
 
 
-def _entries() -> list[dict[str, Any]]:
-    """A damaged list counts as empty: it can be rebuilt by opening things again."""
+def _entries() -> list[tuple[Recent, dict[str, Any]]]:
+    """Each with its stored form. What is damaged is left out: it can be rebuilt by opening things again."""
 
-    def read(stored: dict[str, Any]) -> list[dict[str, Any]]:
-        return [entry for entry in stored["recent"] if isinstance(entry["connection"], dict)]
+    def read(stored: dict[str, Any]) -> list[tuple[Recent, dict[str, Any]]]:
+        found = []
+        for entry in stored["recent"]:
+            with suppress(*WRONG_SHAPE):
+                connection = shown = from_document(entry["connection"])
+                if file := os.fspath(entry.get("file", "")):
+                    connection = replace(shown, file=file) if entry.get("changed") else Connection((file,))
+                opened_at = datetime.fromisoformat(entry["opened_at"]).astimezone(UTC)
+                found.append((Recent(connection, shown, opened_at), entry))
+        return found
 
     try:
         return load_document(_path(), VERSION, read, [])

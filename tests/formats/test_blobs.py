@@ -1,12 +1,8 @@
-"""The decoder is inert, and whatever it is fed it answers with plain data or one reason.
-
-FUZZ_ROUNDS=300000 makes the seeded tests run for minutes.
-"""
+"""The decoder is inert, and whatever it is fed it answers with plain data or one reason."""
 
 import dataclasses
 import datetime
 import json
-import os
 import pickle
 import random
 import sys
@@ -25,8 +21,8 @@ from inspector.formats.messages import as_list, read_message, reduce_messages, t
 from inspector.formats.plain import jsonable, pretty_json
 from inspector.model.secrets import mask_values
 from inspector.sources.sql.replay import file_writes
+from tests.support.mutating import ROUNDS, mutated
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "3000"))
 WORDS = (
     *("content", "encoding", "base64", "type", "role", "id", "lc", "kwargs", "args", "tool_calls", "tool_call_id"),
     *("user", "remove", "__overwrite__", "__class__", "value", "text", "Uint8Array", "file_path", "/.env", "a://b:c@d"),
@@ -112,13 +108,9 @@ def test_mutated_blobs():
     chance = random.Random(ROUNDS)
     blobs = [JsonPlusSerializer().dumps_typed(sample)[1] for sample in SAMPLES]
     for _ in range(ROUNDS):
-        data = bytearray(chance.choice(blobs))
-        for _ in range(chance.randint(1, 3)):
-            at, other = chance.randrange(len(data) + 1), chance.choice(blobs)
-            size = chance.choice((1, 1, 1, 8))
-            data[at : at + size] = chance.choice((chance.randbytes(size), other[at : at + size], b""))
+        data = mutated(chance, blobs)
         # A repeated key can drop a damaged object before a lazy decode looks at it.
-        assert outcome("msgpack", bytes(data)) in (outcome("msgpack", bytes(data), lazy=True), "unreadable"), data
+        assert outcome("msgpack", data) in (outcome("msgpack", data, lazy=True), "unreadable"), data
 
 
 def test_well_formed_values_of_the_wrong_shape():
