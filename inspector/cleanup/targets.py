@@ -21,6 +21,7 @@ from inspector.sources.writable.opening import refusal
 from inspector.sources.writable.writer import Rows, Writer
 
 Kind = Literal["store", "threads"]
+KEYS: dict[Kind, tuple[str, ...]] = {"store": ("prefix", "key"), "threads": ("thread_id",)}
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,6 @@ class Target:
     separator: str = "."
 
     @property
-    def keys(self) -> tuple[str, ...]:
-        return ("prefix", "key") if self.kind == "store" else ("thread_id",)
-
-    @property
     def name(self) -> str:
         return full_name(self.database, self.tables[0])
 
@@ -45,16 +42,21 @@ class Target:
         return identity(self.database, self.tables[0])
 
     def rows(self, writer: Writer) -> list[Rows]:
-        return [Rows(table, self.keys, writer.columns(table)) for table in self.tables]
+        return [Rows(table, KEYS[self.kind], writer.columns(table)) for table in self.tables]
 
     def namespace(self, key: Key) -> Namespace | None:
-        return tuple(key[0].split(self.separator)) if self.kind == "store" else None
+        return tuple(_text(key[0]).split(self.separator)) if self.kind == "store" else None
 
     def label(self, key: Key) -> str:
         return self.skipped(key, "gone").label
 
     def skipped(self, key: Key, reason: SkipReason) -> Skipped:
-        return Skipped(self.namespace(key), key[-1], reason)
+        return Skipped(self.namespace(key), _text(key[-1]), reason)
+
+
+def _text(part: str | bytes) -> str:
+    """SQLite takes bytes in a text column too."""
+    return part if isinstance(part, str) else part.decode(errors="replace")
 
 
 def sql_store(sources: Sources) -> SqlStore:

@@ -10,20 +10,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from io import FileIO
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, get_args
 
 import ormsgpack
 
-from inspector.cleanup.targets import Kind
+from inspector.cleanup.targets import KEYS, Kind
+from inspector.formats.times import read_time
 from inspector.model.cleanup import Action, Noun
 from inspector.model.errors import InspectorError, NotFoundError
 from inspector.model.language import tr
+from inspector.settings.documents import WRONG_SHAPE
 from inspector.settings.folders import data_folder
 from inspector.settings.saving import save_private
 from inspector.sources.database import Row
 from inspector.sources.sql.candidates import Key
+from inspector.sources.sql.landmarks import Landmarks
 from inspector.sources.writable.writer import RawText
 
 VERSION = 1
@@ -33,6 +38,7 @@ _MAGIC = b"memory-inspector undo "
 _FRAME = struct.Struct(">cIQI")  # kind, count, length, CRC-32
 _ID = re.compile(r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}")
 _RAW_TEXT = 1
+_CELLS = {type(None), int, float, str, bytes, RawText}
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,15 +123,29 @@ class UndoFile:
                 raise
         return undo
 
-    @property
+    @cached_property
     def header(self) -> Header:
-        return Header(**self.load(self.frames[0]))
+        with self._reading():
+            header = Header(**self.load(self.frames[0]))
+            _check_header(header)
+        return header
 
     def batches(self) -> Iterator[Batch]:
-        for frame in [frame for frame in self.frames if frame.kind == BATCH]:
-            if payload := self.load(frame):
-                keys, before, after = payload
-                yield Batch([*map(tuple, keys)], before, after)
+        """An erasure has none."""
+        for frame in [frame for frame in self.frames if frame.kind == BATCH and self.header.action != "erase"]:
+            with self._reading():
+                keys, before, after = self.load(frame)
+                for (_, columns), *sides in zip(self.header.tables, before, after, strict=True):
+                    for rows in sides:
+                        _check_rows(rows, len(columns), _CELLS)
+                batch = Batch(self._keys(keys, frame), before, after)
+            yield batch
+
+    def left(self) -> set[Key] | None:
+        """What the last finished undo skipped, or None if there was none."""
+        finished = [frame for frame in self.frames if frame.kind == UNDONE]
+        with self._reading():
+            return set(self._keys(self.load(finished[-1]), finished[-1])) if finished else None
 
     def load(self, frame: Frame) -> Any:
         data = self._intact(frame)
@@ -147,6 +167,18 @@ class UndoFile:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _keys(self, stored: Any, frame: Frame) -> list[Key]:
+        _check_rows(stored, len(KEYS[self.header.kind]), {str, bytes})
+        _require(len(stored) == frame.amount)
+        return [*map(tuple, stored)]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except WRONG_SHAPE:
+            raise self._damaged() from None
 
     def _write(self, data: bytes, *, durably: bool) -> None:
         try:
@@ -190,6 +222,11 @@ class UndoFile:
             self._end = end
         if not self.frames or self.frames[0].kind != HEADER:
             raise self._damaged()
+        # No checksum covers a frame's kind and count, and a batch that passed for something else would be lost.
+        for earlier, frame in pairwise(self.frames):
+            follows_its_batch = (earlier.kind, earlier.amount, frame.length) == (BATCH, frame.amount, 1)
+            if frame.kind == HEADER or (frame.kind == COMMITTED and not follows_its_batch):
+                raise self._damaged()
 
     def _ends_with_a_commit(self, size: int) -> bool:
         """Then no crash cut it short, and a frame that seems so has a spoiled length, with more rows behind it."""
@@ -219,6 +256,32 @@ class UndoFile:
         return InspectorError(
             tr("The undo file {0} is damaged; restore it from a backup, or delete it.").format(self._path)
         )
+
+
+def _check_header(header: Header) -> None:
+    _check_rows([[header.description, header.database, header.identity]], 3, {str})
+    _require(read_time(header.made_at) and header.action in get_args(Action) and header.noun in get_args(Noun))
+    _require(header.tables)
+    for name, columns in header.tables:
+        _check_rows([[name, *columns]], len({*columns}) + 1, {str})
+        _require({*columns} >= {*KEYS[header.kind]})
+    if header.landmarks:
+        landmarks = Landmarks(*header.landmarks)
+        _check_rows(landmarks.rows, 2, {str})
+        _require(datetime.fromisoformat(landmarks.taken_at).tzinfo)
+        if landmarks.bounds:
+            first, last = landmarks.bounds
+            _check_rows([first, last], len(first), _CELLS)
+
+
+def _check_rows(rows: Any, width: int, kinds: set[type]) -> None:
+    _require(type(rows) is list and {*map(type, rows)} <= {list} and {*map(len, rows)} <= {width})
+    _require({*map(type, chain.from_iterable(rows))} <= kinds)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
 
 
 def _framed(kind: bytes, amount: int, payload: Any) -> bytes:

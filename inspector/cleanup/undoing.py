@@ -1,6 +1,7 @@
 """Putting back what a change replaced, wherever nothing newer stands."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any
 from inspector.cleanup.history import describe
 from inspector.cleanup.recognising import made_in, seems_replaced
 from inspector.cleanup.stored_values import expiry_value
-from inspector.cleanup.targets import Target, open_targets, write_refusal
+from inspector.cleanup.targets import KEYS, Target, open_targets, write_refusal
 from inspector.cleanup.undo_file import BATCH, UNDONE, Batch, Header, UndoFile
 from inspector.formats.times import read_time
 from inspector.model.cleanup import Progress, Skipped, SkipReason, UndoPreview
@@ -31,7 +32,7 @@ Record = dict[str, Any]
 def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
     with UndoFile.open(change_id) as undo:
         target, tables = _matching(sources, undo)
-        left, now = _left(undo), datetime.now(UTC)
+        left, now = undo.left(), datetime.now(UTC)
         count = expired = 0
         labels: list[str] = []
         for batch in undo.batches():
@@ -57,7 +58,7 @@ def undo_change(sources: Sources, change_id: str, *, renew: bool, same_database:
                     " open that one, or add --same-database if you are sure."
                 ).format(change_id, target.name)
             )
-        left = _left(undo)
+        left = undo.left()
         progress = Progress(sum(frame.amount for frame in undo.frames if frame.kind == BATCH), undo_id=change_id)
         yield progress
         still_left: list[Key] = []
@@ -137,9 +138,11 @@ class _Undoing:
     def _renew(self, item: Record) -> None:
         now = datetime.now(UTC)
         if _is_expired(item, now):
-            minutes = float(item.get("ttl_minutes") or 0)
-            span = timedelta(minutes=minutes) if minutes > 0 else _RENEWAL_WITHOUT_TTL
-            item["expires_at"] = expiry_value(now + span)
+            renewed = now + _RENEWAL_WITHOUT_TTL
+            with suppress(TypeError, ValueError, OverflowError):  # SQLite takes any value in any column.
+                if (minutes := float(item.get("ttl_minutes") or 0)) > 0:
+                    renewed = now + timedelta(minutes=minutes)
+            item["expires_at"] = expiry_value(renewed)
 
 
 def _matching(sources: Sources, undo: UndoFile) -> tuple[Target, list[Rows]]:
@@ -162,13 +165,7 @@ def _matching(sources: Sources, undo: UndoFile) -> tuple[Target, list[Rows]]:
                     " or saver set it up again, and then undo."
                 ).format(name, target.name)
             )
-    return target, [Rows(tables[name], target.keys, tuple(columns)) for name, columns in header.tables]
-
-
-def _left(undo: UndoFile) -> set[Key] | None:
-    """What the last finished undo skipped, or None if there was none."""
-    finished = [frame for frame in undo.frames if frame.kind == UNDONE]
-    return set(map(tuple, undo.load(finished[-1]))) if finished else None
+    return target, [Rows(tables[name], KEYS[target.kind], tuple(columns)) for name, columns in header.tables]
 
 
 def _by_key(rows: Rows, values: Sequence[Row]) -> dict[Key, list[Record]]:

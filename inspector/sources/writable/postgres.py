@@ -82,7 +82,9 @@ class PostgresWriter(Writer):
         except _CONTENTION:
             raise ContendedError from None
         except psycopg.Error as error:
-            if error.sqlstate is None and isinstance(error, psycopg.OperationalError):
+            self._cancellation.check()
+            # Class 57P is a server that is shutting down or starting.
+            if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "57P").startswith("57P"):
                 raise self._explain(error) from None
             said = error.diag.message_primary or str(error).partition("\n")[0]
             sentence = tr("PostgreSQL ({0}) says {1}; check its tables and its log.")
