@@ -1,5 +1,6 @@
 """Exporting a namespace, or a thread's files."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,4 +13,4 @@ from inspector.sources.opened import Sources
 
 def export_to(sources: Sources, what: Namespace | Moment, to: str, as_lines: bool) -> Iterator[Exported]:
     """The last value is the result."""
-    yield from export(sources, what, Path(to).expanduser(), as_lines=as_lines)
+    yield from export(sources, what, Path(os.path.expanduser(to)), as_lines=as_lines)

@@ -5,9 +5,10 @@ import hashlib
 import json
 import os
 import re
+import tempfile
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ from inspector.sources.opened import Sources
 VERSION = 1
 MANIFEST = ".inspector-export.json"
 
+_ITEM_FIELDS = ("value", "created_at", "updated_at", "expires_at", "ttl_minutes")
 _ENTRIES_PER_REPORT = 500
 _NAME_BYTES = 180
 _PATH_BYTES = 700
@@ -44,40 +46,35 @@ class _Entry(NamedTuple):
 
 
 def export(sources: Sources, what: Namespace | Moment, to: Path, *, as_lines: bool) -> Iterator[Exported]:
-    """Never overwrites: the file must be new, and the folder new or empty."""
+    """Never overwrites: the file must be new, and the folder new or empty. A failure or a cancel leaves nothing."""
     if "\0" in str(to):
         raise BadInputError(tr("The destination holds a NUL character; type it again."))
     problems: list[str] = []
     entries = _files(sources, what, problems) if isinstance(what, Moment) else _items(sources, what, problems)
     renamed: list[tuple[str, str]] = []
     count = 0
-    with _explained(to):
-        for count, _ in enumerate(_write_lines(entries, to) if as_lines else _write_folder(entries, to, renamed), 1):
+    writing = _write_lines(entries, to) if as_lines else _write_folder(entries, to, renamed)
+    with _explained(to), closing(writing):
+        for count, _ in enumerate(writing, 1):
             if count % _ENTRIES_PER_REPORT == 0:
                 yield Exported(str(to), count)
     yield Exported(str(to), count, tuple(renamed), tuple(problems))
 
 
 def _items(sources: Sources, namespace: Namespace, problems: list[str]) -> Iterator[_Entry]:
-    def entries() -> Iterator[_Entry]:
-        for item in items:
-            fields = {name: getattr(item, name) for name in ("value", "created_at", "updated_at", "expires_at")}
-            fields["ttl_minutes"] = item.ttl_minutes
-            if item.problem:
-                problems.append(tr("{0}: {1} Its stored bytes were exported.").format(item.key, item.problem))
-                fields["raw"] = base64.standard_b64encode(item.raw).decode()
-            key = item.key if item.data is not item.raw or item.key.endswith(".json") else f"{item.key}.json"
-            parts = [*item.namespace[len(namespace) :], *key.removeprefix("/").split("/")]
-            yield _Entry(parts, item.data, {"namespace": item.namespace, "key": item.key}, fields)
-
-    items = sources.need_store().items(ItemQuery(namespace))
-    return entries()
+    for item in sources.need_store().items(ItemQuery(namespace)):
+        fields = {name: getattr(item, name) for name in _ITEM_FIELDS}
+        if item.problem:
+            problems.append(tr("{0}: {1} Its stored bytes were exported.").format(item.key, item.problem))
+            fields["raw"] = base64.standard_b64encode(item.raw).decode()
+        key = item.key if item.data is not item.raw or item.key.endswith(".json") else f"{item.key}.json"
+        parts = [*item.namespace[len(namespace) :], *key.removeprefix("/").split("/")]
+        yield _Entry(parts, item.data, {"namespace": item.namespace, "key": item.key}, fields)
 
 
 def _files(sources: Sources, moment: Moment, problems: list[str]) -> Iterator[_Entry]:
     snapshot = sources.need_checkpoints().files(moment.thread_id, moment.checkpoint_id)
     problems += (problem.message for problem in snapshot.problems)
-    entries = []
     for path, file in sorted(snapshot.files.items()):
         if file.problem:
             problems.append(tr("{0}: {1} It was left out.").format(path, file.problem))
@@ -86,42 +83,59 @@ def _files(sources: Sources, moment: Moment, problems: list[str]) -> Iterator[_E
         content = base64.standard_b64encode(file.data).decode() if text is None else text
         fields = {"content": content, "encoding": "base64" if text is None else "utf-8", "sha256": file.sha256}
         origin = {"thread_id": moment.thread_id, "checkpoint_id": snapshot.checkpoint_id, "path": path}
-        entries.append(_Entry(path.removeprefix("/").split("/"), file.data, origin, fields))
-    return iter(entries)
+        yield _Entry(path.removeprefix("/").split("/"), file.data, origin, fields)
 
 
-def _write_lines(entries: Iterator[_Entry], path: Path) -> Iterator[None]:
-    with open(path, "x", encoding="ascii", newline="\n", opener=_private) as file:
-        try:
+def _write_lines(entries: Iterator[_Entry], path: Path) -> Generator[None, None, None]:
+    """It gets its name last, since half an export would pass for a whole one."""
+    if os.path.lexists(path):
+        raise FileExistsError(0, "", path)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name[:40]}.", suffix=".unfinished")
+    try:
+        with open(descriptor, "w", encoding="ascii", newline="\n") as file:
             for entry in entries:
                 file.write(json.dumps(jsonable({"version": VERSION, **entry.origin, **entry.fields})) + "\n")
                 yield None
-            file.flush()
-        except BaseException:
-            path.unlink()  # Half an export would pass for a whole one.
-            raise
+        path.touch(exist_ok=False)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
-def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str, str]]) -> Iterator[None]:
-    """The manifest comes last, so a folder without one is unfinished."""
-    root.mkdir(parents=True, exist_ok=True, mode=0o700)
-    if any(root.iterdir()):
+def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str, str]]) -> Generator[None, None, None]:
+    """The manifest comes last, so a folder without one is what a crash left."""
+    if root.is_dir() and any(root.iterdir()):
         raise BadInputError(
             tr("{0} is not empty; export to a new or empty folder, so that nothing is overwritten.").format(root)
         )
     names, manifest = _Names(), []
-    for entry in entries:
-        parts = names.place(entry.parts)
-        path = root.joinpath(*parts)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with open(path, "xb", opener=_private) as file:
-            file.write(entry.data)
-        if parts != tuple(entry.parts):
-            renamed.append(("/".join(entry.parts), "/".join(parts)))
-        manifest.append({"file": "/".join(parts), **entry.origin})
-        yield None
-    with open(root / MANIFEST, "x", encoding="ascii", opener=_private) as text:
-        json.dump({"version": VERSION, "files": manifest}, text, indent=1)
+    with ExitStack() as undoing:
+
+        def remove(delete: Callable[[Path], None], path: Path) -> None:
+            with suppress(OSError):
+                delete(path)
+
+        def make(folder: Path) -> None:
+            if not folder.is_dir():
+                make(folder.parent)
+                folder.mkdir(mode=0o700)
+                undoing.callback(remove, os.rmdir, folder)
+
+        def write(path: Path, data: bytes) -> None:
+            make(path.parent)
+            with open(path, "xb", opener=_private) as file:
+                undoing.callback(remove, os.unlink, path)
+                file.write(data)
+
+        for entry in entries:
+            parts = names.place(entry.parts)
+            write(root.joinpath(*parts), entry.data)
+            if parts != tuple(entry.parts):
+                renamed.append(("/".join(entry.parts), "/".join(parts)))
+            manifest.append({"file": "/".join(parts), **entry.origin})
+            yield None
+        write(root / MANIFEST, json.dumps({"version": VERSION, "files": manifest}, indent=1).encode())
+        undoing.pop_all()
 
 
 class _Names:
