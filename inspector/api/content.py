@@ -1,15 +1,18 @@
 """One entry's contents, in the forms that the viewer shows."""
 
-import json
 import os
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count, takewhile
 from pathlib import Path
 
 from inspector.analysis import display
 from inspector.analysis.markdown import markdown_parts
 from inspector.analysis.masking import mask_text
 from inspector.analysis.versions import Loaded, load, sha256_of
+from inspector.formats.blobs import UnreadableError, load_json
 from inspector.formats.plain import pretty_json
+from inspector.model.address import DiskAddress
 from inspector.model.content import About, Content, Excerpt, Form
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.language import tr
@@ -84,9 +87,14 @@ def save_bytes(sources: Sources, side: Side, destination: str) -> int:
             raise BadInputError(
                 tr("{0} is part of an open source, which is never changed; pick another name.").format(destination)
             )
-    data = read_bytes(sources, side)
-    save_private(target, data)
-    return len(data)
+    save_private(target, _parts(sources, side) if isinstance(side, DiskAddress) else read_bytes(sources, side))
+    return target.stat().st_size
+
+
+def _parts(sources: Sources, address: DiskAddress) -> Iterator[bytes]:
+    """A file on disk may be larger than the memory."""
+    read = sources.workspace(address.root).read
+    return takewhile(bool, (read(address.path, READ_BYTES, offset) for offset in count(0, READ_BYTES)))
 
 
 def _text(loaded: Loaded, reveal: bool, thorough: bool, *, as_markdown: bool = False) -> Content:
@@ -147,10 +155,10 @@ def _details(loaded: Loaded, reveal: bool, thorough: bool) -> Content:
 
 def _with_masked_file(loaded: Loaded, raw: bytes) -> bytes | None:
     """The stored value without its file's text, if that holds secrets: escaping would hide them from the masks."""
-    text = display.decoded(loaded.data or raw)[0]
+    text = display.decoded((loaded.data or raw)[:READ_BYTES])[0]
     if mask_text(text, loaded.about.path) == text:
         return None
     try:
-        return pretty_json({**json.loads(raw), "content": MASK}).encode(errors="backslashreplace")
-    except (ValueError, TypeError, RecursionError):
+        return pretty_json({**load_json(raw), "content": MASK}).encode(errors="backslashreplace")
+    except (UnreadableError, TypeError):
         return MASK.encode()

@@ -7,9 +7,12 @@ import ormsgpack
 
 from inspector.model.language import tr
 from inspector.model.secrets import CLASS_KEY
+from inspector.model.text import size_text
 
 # Shallow enough for whatever walks a value recursively afterwards: masking, printing, pickling.
 MAX_DEPTH = 256
+# Decoding takes three or four times a value's size in memory, and can't be cancelled.
+MAX_BYTES = 200_000_000
 
 # The bytes that can't open a msgpack map, array or extension. A value is no deeper than the count of the others.
 _NOT_OPENINGS = bytes(
@@ -42,6 +45,7 @@ def is_encrypted(kind: str | None) -> bool:
 def decode(kind: str | None, data: bytes | None, key: bytes | None = None, *, lazy: bool = False) -> Any:
     """A stored value as plain data. With `lazy`, objects inside it stay `Packed` until `expand`."""
     data = data or b""
+    _check_size(data)
     if kind and is_encrypted(kind):
         kind, data = kind.removesuffix(_ENCRYPTED), _decrypt(data, key)
     if kind == "msgpack":
@@ -58,6 +62,7 @@ def decode(kind: str | None, data: bytes | None, key: bytes | None = None, *, la
 
 
 def load_json(data: bytes | str) -> Any:
+    _check_size(data)
     try:
         text = data if isinstance(data, str) else data.decode("utf-8", "surrogatepass")
         value = json.loads(text)
@@ -85,6 +90,12 @@ def expand(value: Any, depth: int = 0) -> Any:
 def unwrap_snapshot(value: Any) -> Any:
     """A delta channel's stored value, with the objects inside it still `Packed`."""
     return _unpack(value.data, Packed) if isinstance(value, Packed) and value.code == _SNAPSHOT else value
+
+
+def _check_size(data: bytes | str) -> None:
+    if len(data) > MAX_BYTES:
+        said = tr("it takes {0}, and only values of up to {1} are decoded")
+        raise UnreadableError(said.format(size_text(len(data)), size_text(MAX_BYTES)))
 
 
 def _too_deep() -> UnreadableError:

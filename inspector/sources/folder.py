@@ -48,13 +48,15 @@ class FolderWorkspace:
             return None
         return _describe(path, str(location)) if name != ".." and os.path.lexists(location) else None
 
-    def read(self, path: str, limit: int | None = None) -> bytes:
+    def read(self, path: str, limit: int | None = None, offset: int = 0) -> bytes:
+        self._cancellation.check()
         try:
             location = self._inside(path)
             # Opening a FIFO would wait for a writer.
             if not stat.S_ISREG(location.stat().st_mode):
                 raise SourceError(tr("{0} is not a regular file, so it has no contents to show.").format(path))
             with location.open("rb") as file:
+                file.seek(offset)
                 return file.read(limit)
         except (FileNotFoundError, NotADirectoryError) as error:
             raise NotFoundError(tr("There is no {0} in {1}.").format(path, self.label)) from error

@@ -9,8 +9,10 @@ from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 import inspector
+from inspector.api.moment import unreadable_bytes
+from tests.cleanup.stores import dump
 from tests.support.agents import Agent, open_storage, write
-from tests.support.reading import contents, execute, replace_file_write
+from tests.support.reading import contents, execute, opened, replace_file_write
 
 
 class Trap:
@@ -167,6 +169,23 @@ def test_store_value_that_is_too_deep_offers_its_bytes(storage, cli):
     assert cli("cat", *storage.sources, "--namespace=n", "--key=deep").stdout == deep
 
 
+def test_a_value_past_the_size_limit_is_refused_alone_and_offers_its_bytes(storage, agent, cli, monkeypatch):
+    monkeypatch.setattr("inspector.formats.blobs.MAX_BYTES", 100_000)
+    giant = ormsgpack.packb({"/b.md": {"content": "x" * 200_000}})
+    replace_file_write(storage, "second", "msgpack", giant)
+    for key, size in (("giant", 200_000), ("small", 1)):
+        storage.store.put(("n",), key, {"content": "x" * size})
+    files, items = cli("files", *storage.sources, "--thread=t", "--json"), cli("items", *storage.sources, "--json")
+    assert [row["path"] for row in files.json] == ["/a.md", "/c.md"]
+    assert [row["value"] for row in items.json] == [None, {"content": "x"}]
+    for result in (files, items):
+        assert "it takes 200 KB, and only values of up to 100 KB are decoded" in result.stderr
+    assert cli("cat", *storage.sources, "--namespace=n", "--key=giant").json == {"content": "x" * 200_000}
+    with opened(*storage.sources) as sources:
+        (problem,) = sources.checkpoints.files("t").problems
+        assert unreadable_bytes(sources, "t", problem.checkpoint_id) == giant
+
+
 def test_sqlite_cells_of_the_wrong_type(sqlite_storage, cli):
     """SQLite takes any value in any column."""
     agent = Agent(sqlite_storage)
@@ -188,3 +207,9 @@ def test_sqlite_cells_of_the_wrong_type(sqlite_storage, cli):
     assert "fine" in cli("threads", checkpoints).stdout
     for command in ("files", "history", "state"):
         assert "/a.md" in cli(command, checkpoints, "--thread=t").stdout
+    execute(store, "UPDATE store SET expires_at = '2001-01-01 00:00:00'")
+    before = dump(store)
+    purged = cli("purge", store, "--yes", "--json").json
+    assert purged["deleted"] + purged["skipped"] == 3
+    assert cli("undo", store, "--id", purged["undo"]).exit_code == 0
+    assert dump(store) == before
