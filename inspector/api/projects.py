@@ -6,14 +6,14 @@ from pathlib import Path
 
 from inspector.model.address import Place
 from inspector.model.connection import Connection
+from inspector.model.language import tr
 from inspector.model.projects import Offer, Project
 from inspector.settings.addresses import expand_path
 from inspector.settings.connections import combine, expand_saved
+from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
 from inspector.sources.opening import open_sources
 from inspector.sources.projects.discovery import discover
-
-_NAMES: dict[Place, str] = {"state": "checkpointer", "store": "Store"}
 
 
 def find_project(sources: Sources, folder: str) -> Project:
@@ -37,15 +37,18 @@ def fill_from_project(connection: Connection, folder: str) -> tuple[Connection, 
 
     Nobody confirms this, so it adds nothing that is on the network.
     """
-    with open_sources(Connection()) as nothing:
-        project = find_project(nothing, folder)
+    project = discover(Path(expand_path(folder)), Cancellation())
     with open_sources(replace(connection, env_file=connection.env_file or project.env_file)) as given:
         filled = set(given.given_by)
     taken = [offer for offer in project.offers if offer.chosen and not filled & set(offer.gives)]
-    notes = [f"Using {offer.label} ({offer.reason})." for offer in taken]
+    notes = [tr("Using {0} ({1}).").format(offer.label, offer.reason) for offer in taken]
     filled |= {place for offer in taken for place in offer.gives}
-    for place, name in _NAMES.items():
-        others = [offer for offer in project.offers if place in offer.gives or not offer.gives]
+    lacking: dict[Place, str] = {
+        "state": tr("No checkpointer was chosen; add one of these as a source: {0}."),
+        "store": tr("No Store was chosen; add one of these as a source: {0}."),
+    }
+    for place, said in lacking.items():
+        others = [offer.source for offer in project.offers if place in offer.gives or not offer.gives]
         if place not in filled and others:
-            notes.append(f"No {name} was chosen; add one of these as a source: {', '.join(o.source for o in others)}.")
+            notes.append(said.format(", ".join(others)))
     return combine(project_connection(project, taken), connection), notes + list(project.notes)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
-from inspector.model.errors import LoginError, SourceError
+from inspector.model.errors import InspectorError, LoginError, SourceError
 from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
@@ -57,17 +57,15 @@ def open_database(location: Location, source: str, cancellation: Cancellation) -
     if not location.password and (kept := passwords.recall("password", location)):
         location = location.with_password(kept)
     database = PostgresDatabase(libpq.without_search_path(location.text), cancellation)
-    database.label = location.label
     try:
         database.query("SELECT 1")
-    except SourceError as error:
+    except InspectorError as error:
         database.close()
-        # The driver's own words, since ours may be in another language.
-        said = str(error.__context__)
-        refused = "password authentication failed" in said or "SASL authentication failed" in said
-        if refused or "no password supplied" in said:
-            raise CredentialError(str(error), "password", source, location.label, refused) from None
-        raise LoginError(str(error)) from None
+        if isinstance(error, CredentialError):
+            error.source = source
+        elif isinstance(error, SourceError):
+            raise LoginError(str(error)) from None
+        raise
     return database
 
 

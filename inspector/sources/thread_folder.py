@@ -40,9 +40,6 @@ class ThreadFolder:
         self._open: OrderedDict[Path, tuple[QuietDatabase, SqlCheckpoints]] = OrderedDict()
         self._listings: dict[Path, _Listing] = {}
         self._homes: dict[str, tuple[Path, Thread]] = {}
-        # One interrupt for whichever files are open, since a `Cancellation` never forgets one.
-        cancellation.on_request(self._interrupt)
-        self._stops: dict[Path, Cancellation] = {}
         self._refresh()
 
     @property
@@ -125,7 +122,7 @@ class ThreadFolder:
         self._close(path)
         if not is_sqlite(path) and (path.suffix not in DATABASE_SUFFIXES or not path.is_file() or path.is_symlink()):
             return _Listing(stamp)
-        database = QuietDatabase(path, Cancellation())
+        database = QuietDatabase(path, self._cancellation)
         try:
             tables = database.tables()
             if not any(table.name in ("checkpoints", "store") for table in tables):
@@ -141,30 +138,23 @@ class ThreadFolder:
     def _checkpoints(self, path: Path) -> SqlCheckpoints:
         self._cancellation.check()
         if path not in self._open:
-            database = QuietDatabase(path, self._stops.setdefault(path, Cancellation()))
+            database = QuietDatabase(path, self._cancellation)
             try:
                 layout = survey(database)[0].layout
                 if layout is None:
                     raise SourceError(tr("{0} no longer holds a checkpointer; open the folder again.").format(path))
             except BaseException:
                 database.close()
-                del self._stops[path]
                 raise
             self._open[path] = database, SqlCheckpoints(layout, self._aes_key, self._cancellation)
-        self._stops[path].clear()
         self._open.move_to_end(path)
         if len(self._open) > _OPEN_AT_ONCE:
             self._close(next(iter(self._open)))
         return self._open[path][1]
 
     def _close(self, path: Path) -> None:
-        self._stops.pop(path, None)
         if opened := self._open.pop(path, None):
             opened[0].close()
-
-    def _interrupt(self) -> None:
-        for stop in list(self._stops.values()):
-            stop.request()
 
 
 def page_of(threads: Iterable[Thread], order: ThreadOrder, offset: int, limit: int | None) -> Page[Thread]:

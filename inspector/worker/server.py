@@ -6,7 +6,6 @@ import queue
 import signal
 import socket
 import threading
-import time
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Any
 
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.faults import report_fault
+from inspector.model.language import tr
 from inspector.settings.translations import use_language
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
@@ -31,9 +31,17 @@ class _Job:
 
 
 def serve(channel: socket.socket) -> None:
-    # Ctrl+C reaches the whole process group; the window decides when its workers end.
+    # These reach the whole process group. The window decides about Ctrl+C; the others end a worker as its closing does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP"):
+            signal.signal(number, lambda *_: _stop_listening(channel))
     _Server(channel).run()
+
+
+def _stop_listening(channel: socket.socket) -> None:
+    with suppress(OSError):
+        channel.shutdown(socket.SHUT_RDWR)
 
 
 class _Server:
@@ -51,12 +59,9 @@ class _Server:
     def run(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         while job := self._turns.get():
-            with self._switching:
-                self._cancellation.clear()
-                self._running = job
+            self._switch_to(job)
             unfinished = self._advance(job)
-            with self._switching:
-                self._running = None
+            self._switch_to(None)
             if unfinished:
                 self._turns.put(job)
             else:
@@ -64,20 +69,29 @@ class _Server:
         self._close_sources()
 
     def _listen(self) -> None:
-        with suppress(OSError, EOFError), self._channel.makefile("rb") as stream:
-            while len(header := stream.read(HEADER.size)) == HEADER.size:
-                message = pickle.loads(stream.read(HEADER.unpack(header)[0]))
-                if isinstance(message, Cancel):
-                    self._cancel(message.id)
-                else:
-                    self._jobs[message.id] = job = _Job(message)
-                    self._turns.put(job)
-        # The window has gone. Jobs get a moment to tidy up, but a stuck one can't keep the process alive.
-        self._turns.put(None)
-        for request_id in list(self._jobs):
-            self._cancel(request_id)
-        time.sleep(_GRACE_SECONDS)
-        os._exit(1)
+        try:
+            with suppress(OSError, EOFError, pickle.UnpicklingError), self._channel.makefile("rb") as stream:
+                while len(header := stream.read(HEADER.size)) == HEADER.size:
+                    message = pickle.loads(stream.read(HEADER.unpack(header)[0]))
+                    if isinstance(message, Cancel):
+                        self._cancel(message.id)
+                    else:
+                        self._jobs[message.id] = job = _Job(message)
+                        self._turns.put(job)
+        finally:
+            # The window has gone, or can't be understood. Jobs get a moment to tidy up, but a stuck one no more.
+            for request_id in list(self._jobs):
+                self._cancel(request_id)
+            self._turns.put(None)
+            deadline = threading.Timer(_GRACE_SECONDS, os._exit, [1])
+            deadline.daemon = True
+            deadline.start()
+
+    def _switch_to(self, job: _Job | None) -> None:
+        """With None, nothing can be cancelled: that is for tidying up."""
+        with self._switching:
+            self._running = job
+            self._cancellation.requested = bool(job and job.cancelled)
 
     def _cancel(self, request_id: int) -> None:
         with self._switching:
@@ -93,7 +107,7 @@ class _Server:
             return False
         try:
             if job.steps is None:
-                result = request.function(self._open(request), *request.args, **request.kwargs)
+                result = request.function(self._open(job), *request.args, **request.kwargs)
                 if not isinstance(result, Generator):
                     self._send(Reply(request.id, "done", result))
                     return False
@@ -104,25 +118,28 @@ class _Server:
             self._send(Reply(request.id, "done", None))
         except InspectorError as error:
             self._send(Reply(request.id, "failed", error))
+        except MemoryError:
+            said = tr("There is not enough memory to read that; close other programs, or choose a smaller part.")
+            self._send(Reply(request.id, "failed", InspectorError(said)))
         except Exception as error:
             self._send(Reply(request.id, "failed", report_fault(error)))
         return False
 
-    def _open(self, request: Request) -> Sources:
+    def _open(self, job: _Job) -> Sources:
+        request = job.request
         if request.language != self._language:
             self._language = request.language
             use_language(request.language)
         if self._sources is None or request.opening != self._opening:
-            self._close_sources(keep=request.id)
-            with self._switching:
-                self._cancellation = Cancellation()
+            self._switch_to(None)
+            self._close_sources()
+            self._switch_to(job)
             self._sources, self._opening = open_sources(request.connection, self._cancellation), request.opening
         return self._sources
 
-    def _close_sources(self, keep: int | None = None) -> None:
-        self._cancellation.clear()
+    def _close_sources(self) -> None:
         for job in list(self._jobs.values()):
-            if job.steps is not None and job.request.id != keep:
+            if job.steps is not None:
                 job.cancelled = True
                 self._drop(job)
                 self._send(Reply(job.request.id, "failed", CancelledError()))
@@ -133,7 +150,6 @@ class _Server:
     def _drop(self, job: _Job) -> None:
         self._jobs.pop(job.request.id, None)
         if job.steps is not None:
-            self._cancellation.clear()
             with suppress(InspectorError):
                 job.steps.close()
 

@@ -8,7 +8,14 @@ from contextlib import contextmanager
 
 import pytest
 
+from inspector.api.cleanup import history
+from inspector.model.cleanup import Expired
+from inspector.model.connection import Connection
 from inspector.model.errors import CancelledError, SourceError
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.opening import open_sources
+from inspector.sources.writable.postgres import PostgresWriter
+from tests.cleanup.stores import delete, last, open_bench
 from tests.support import postgres
 from tests.support.agents import Agent, open_storage, write
 from tests.support.reading import opened
@@ -93,6 +100,52 @@ def test_cancel_works_on_a_stalled_server(sources, whole_server):
     with frozen(sources, whole_server=whole_server), pytest.raises(CancelledError):
         threading.Timer(0.1, sources.cancellation.request).start()
         sources.checkpoints.threads()
+
+
+def test_cancel_works_while_a_stalled_server_is_being_checked_on(sources, monkeypatch):
+    monkeypatch.setattr("inspector.sources.postgres.patience.SILENCE_SECONDS", 0)
+
+    def never_answers(_):
+        sources.cancellation.request()
+        answered.wait()
+
+    answered = threading.Event()
+    with monkeypatch.context() as patch, pytest.raises(CancelledError):
+        patch.setattr("inspector.sources.postgres.patience.WatchedConnection._server_answers", never_answers)
+        sources.store.database.query(SLEEP)
+    answered.set()
+
+
+def test_connecting_can_be_cancelled_and_leaves_no_connection(server, sources):
+    cancellation = Cancellation()
+    with frozen(sources, whole_server=True), pytest.raises(CancelledError):
+        threading.Timer(0.1, cancellation.request).start()
+        open_sources(Connection((f"{server.url}?connect_timeout=3600&application_name=late",)), cancellation)
+    while postgres.execute(server.url, "SELECT 1 FROM pg_stat_activity WHERE application_name = 'late'"):
+        pass
+
+
+@pytest.mark.parametrize("step", ["delete", "_commit"])
+def test_a_restart_in_the_middle_of_a_purge_loses_nothing(server, tmp_path, monkeypatch, step):
+    url = server.create_database()
+    with open_bench("postgres", tmp_path, url) as bench:
+        for key in "abc":
+            bench.put("n", key, expires_in=-5)
+    before, real = bench.dump(), getattr(PostgresWriter, step)
+
+    def restarting(writer, *arguments):
+        if len(bench.names()) == 2:
+            server.restart()
+        return real(writer, *arguments)
+
+    monkeypatch.setattr("inspector.cleanup.deleting.ITEMS_PER_BATCH", 1)
+    with opened(url) as sources:
+        with monkeypatch.context() as patch, pytest.raises(SourceError, match=r"Can't reach .* before that: 1 of 3"):
+            patch.setattr(PostgresWriter, step, restarting)
+            delete(sources, Expired())
+        (change,) = history.list_changes(sources).changes
+        assert last(history.undo(sources, change.id)).done == 1
+    assert bench.dump() == before
 
 
 def test_stalled_server_is_given_up_on(sources, monkeypatch):

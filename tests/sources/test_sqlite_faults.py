@@ -1,5 +1,6 @@
 """Things that happen to a SQLite file while it is open. Each gets a clear message, and then recovers by itself."""
 
+import _thread
 import os
 import shutil
 import sqlite3
@@ -16,6 +17,7 @@ from inspector.model.store import ItemQuery
 from tests.support.agents import Agent, open_storage, write
 from tests.support.reading import contents, execute, opened
 
+ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
 FLAT_OUT = """
 import select, sys
 from langgraph.store.sqlite import SqliteStore
@@ -101,11 +103,31 @@ def test_cancel_breaks_off_a_query(files):
     with opened(*files) as sources:
         threading.Timer(0.1, sources.cancellation.request).start()
         with pytest.raises(CancelledError):
-            sources.store.database.query(
-                "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
-            )
+            sources.store.database.query(ENDLESS)
         sources.cancellation.clear()
         assert seen(sources) == (b"one", b"one")
+
+
+def test_ctrl_c_breaks_off_a_query(files):
+    with opened(*files) as sources, pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.1, _thread.interrupt_main).start()
+        sources.store.database.query(ENDLESS)
+
+
+def test_what_a_crashed_writer_left_is_read_from_a_copy_that_has_no_name(files, tmp_path, monkeypatch):
+    scratch, crashed = tmp_path / "scratch", tmp_path / "crashed.sqlite"
+    scratch.mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    with closing(sqlite3.connect(files[1])) as writer:
+        writer.execute("PRAGMA cache_size = 1")
+        writer.execute("UPDATE store SET value = zeroblob(1000000)")
+        for suffix in ("", "-journal"):
+            shutil.copyfile(f"{files[1]}{suffix}", f"{crashed}{suffix}")
+    left = crashed.read_bytes()
+    with opened(files[0], crashed) as sources:
+        assert not list(scratch.iterdir())
+        assert seen(sources) == (b"one", b"one")
+    assert crashed.read_bytes() == left
 
 
 def test_agent_that_writes_flat_out_sees_no_error(files):

@@ -9,9 +9,11 @@ from typing import Any, Literal
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from inspector.model.credentials import CredentialError
 from inspector.model.errors import BadInputError, SourceError
 from inspector.model.language import tr
 from inspector.model.secrets import MASK, mask_address
+from inspector.settings import libpq
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
 from inspector.sources.postgres.patience import StalledError, WatchedConnection
@@ -50,9 +52,7 @@ class PostgresDatabase:
                 ).format(mask_address(address))
             ) from None
         self.address = address
-        host = str(self._settings.get("host") or "localhost").rpartition("@")[2]
-        port = f":{self._settings['port']}" if self._settings.get("port") else ""
-        self.label = f"{self._settings.get('dbname') or 'postgres'} on {host}{port}"
+        self.label = libpq.label(address)
         self._cancellation = cancellation
         self._lock = threading.RLock()
         self._connection: WatchedConnection | None = None
@@ -106,10 +106,7 @@ class PostgresDatabase:
             self._connection = None
 
     def connect(self) -> WatchedConnection:
-        """A new connection that prepares no statement and sets nothing for the session: both leak into pools."""
-        settings: dict[str, Any] = _DEFAULTS | self._settings
-        connection = WatchedConnection.connect(prepare_threshold=None, cursor_factory=psycopg.RawCursor, **settings)
-        connection.settings = settings
+        connection = WatchedConnection.open(_DEFAULTS | self._settings, self._cancellation)
         connection.read_only = True
         return connection
 
@@ -123,11 +120,11 @@ class PostgresDatabase:
                 tr("{0} has stopped answering; check the server and the network, then try again.").format(where)
             )
         if "password authentication failed" in said or "SASL authentication failed" in said:
-            return SourceError(tr("{0} refused the password; check the user name and the password.").format(where))
+            said = tr("{0} refused the password; check the user name and the password.")
+            return CredentialError(said.format(where), label=self.label, refused=True)
         if "no password supplied" in said:
-            return SourceError(
-                tr("{0} wants a password; put it in the URL, in PGPASSWORD or in ~/.pgpass.").format(where)
-            )
+            said = tr("{0} wants a password; put it in the URL, in PGPASSWORD or in ~/.pgpass.")
+            return CredentialError(said.format(where), label=self.label)
         if isinstance(error, psycopg.errors.InsufficientPrivilege):
             return SourceError(
                 tr("{0} says {1}; grant this role USAGE on the schema and SELECT on its tables.").format(where, said)
@@ -144,7 +141,6 @@ class PostgresDatabase:
     def _read(self, sql: str, parameters: Sequence[Any]) -> list[Row]:
         if self._connection is None:
             self._connection = self.connect()
-            self._connection.cancellation = self._cancellation
         try:
             return self._connection.execute(sql.encode(), parameters, binary=True).fetchall()
         finally:

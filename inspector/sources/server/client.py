@@ -2,10 +2,9 @@
 
 import ipaddress
 import json
-import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -19,6 +18,7 @@ from inspector.model.secrets import MASK, mask_address
 from inspector.model.text import one_line
 from inspector.settings.addresses import Location
 from inspector.sources.cancellation import Cancellation
+from inspector.sources.waiting import LOOK_UP_SECONDS, in_thread, result_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -30,7 +30,6 @@ _WHOLE_REPLY_SECONDS = 120.0
 _LONGEST_WAIT_SECONDS = 15.0
 _TRANSIENT = (429, 502, 503, 504)
 _AT_ONCE = 4
-_POLL_SECONDS = 0.05
 # Watching for changes may take at most one part in this many of the time, and a remote server gets a longer rest.
 _WATCH_DUTY = 10
 _REMOTE_REST_SECONDS = 2.0
@@ -81,7 +80,7 @@ class Client:
         """A few at a time, since there is no request for many threads at once."""
         results: list[R] = []
         for start in range(0, len(values), _AT_ONCE):
-            futures = [_in_thread(partial(function, value)) for value in values[start : start + _AT_ONCE]]
+            futures = [in_thread(partial(function, value)) for value in values[start : start + _AT_ONCE]]
             wait(futures)
             results += (future.result() for future in futures)
         return results
@@ -122,7 +121,7 @@ class Client:
             self.cancellation.check()
             pause = next(pauses, None)
             try:
-                reply = self._finish(_in_thread(send), _WHOLE_REPLY_SECONDS)
+                reply = result_of(in_thread(send), self.cancellation, _WHOLE_REPLY_SECONDS)
                 asked = reply.headers.get("retry-after", "")
                 asked_seconds = float(asked) if asked.isdecimal() else 0.0
                 if reply.status_code not in _TRANSIENT or pause is None or asked_seconds > _LONGEST_WAIT_SECONDS:
@@ -144,15 +143,7 @@ class Client:
             deadline = time.monotonic() + pause
             while time.monotonic() < deadline:
                 self.cancellation.check()
-                time.sleep(_POLL_SECONDS)
-
-    def _finish(self, future: Future[T], seconds: float) -> T:
-        deadline = time.monotonic() + seconds
-        while not wait([future], _POLL_SECONDS).done:
-            self.cancellation.check()
-            if time.monotonic() > deadline:
-                raise TimeoutError
-        return future.result()
+                time.sleep(LOOK_UP_SECONDS)
 
     def _explain(self, reply: httpx.Response, path: str) -> SourceError:
         status = reply.status_code
@@ -215,20 +206,6 @@ def records(value: Any) -> list[dict[str, Any]]:
 
 def record(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
-
-
-def _in_thread(work: Callable[[], T]) -> Future[T]:
-    """A blocked socket can't be interrupted, so it is left to a thread that doesn't hold up the exit."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 def _is_loopback(host: str) -> bool:

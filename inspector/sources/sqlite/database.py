@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sqlite3
 import tempfile
 import threading
@@ -19,6 +18,8 @@ from inspector.sources.database import Row, Table
 
 BUSY_SECONDS = 5.0
 _RETRY_SECONDS = 0.001
+_STEPS_PER_LOOK = 5_000  # of SQLite's virtual machine: far less than a millisecond
+_BYTES_PER_LOOK = 2**23
 _NEEDS_SIDECARS = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 
 
@@ -36,7 +37,6 @@ class SqliteDatabase:
         self._openings = 0
         self._frozen = False
         self._copy: tempfile.TemporaryDirectory[str] | None = None
-        cancellation.on_request(self._interrupt)
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         with self._lock:
@@ -49,6 +49,8 @@ class SqliteDatabase:
                     return []  # A parameter that isn't valid text equals nothing that is stored.
                 except sqlite3.Error as error:
                     self._cancellation.check()
+                    if _code(error) == "SQLITE_INTERRUPT":
+                        raise KeyboardInterrupt from None  # It struck in the progress handler, which swallows it.
                     if not _is_busy(error) or time.monotonic() > deadline:
                         self.close()
                         raise self._explain(error) from error
@@ -81,11 +83,6 @@ class SqliteDatabase:
                 self._copy.cleanup()
             self._connection, self._copy, self._frozen = None, None, False
 
-    def _interrupt(self) -> None:
-        if connection := self._connection:
-            with suppress(sqlite3.Error):
-                connection.interrupt()
-
     def _identity(self) -> Hashable:
         """Changes whenever the open connection may be out of date.
 
@@ -108,6 +105,7 @@ class SqliteDatabase:
             self.close()
             self._identity()
             self._connection = self._connect()
+            self._connection.set_progress_handler(lambda: self._cancellation.requested, _STEPS_PER_LOOK)
             self._opened = self._identity()
             self._openings += 1
         return self._connection
@@ -123,23 +121,28 @@ class SqliteDatabase:
         logs = [log for log in map(self._sidecar, ("-wal", "-journal")) if log.exists() and log.stat().st_size]
         if not logs:
             return _open(self._path, "immutable=1")
-        self._copy = tempfile.TemporaryDirectory(prefix="memory-inspector-")
+        self._copy = tempfile.TemporaryDirectory(prefix="memory-inspector-", ignore_cleanup_errors=True)
         try:
             for file in (self._path, *logs):
-                shutil.copyfile(file, Path(self._copy.name, file.name))
+                with file.open("rb") as original, Path(self._copy.name, file.name).open("wb") as copy:
+                    while copy.write(original.read(_BYTES_PER_LOOK)):
+                        self._cancellation.check()
+            return _open(Path(self._copy.name, self._path.name), "mode=rw")
         except OSError as error:
             raise SourceError(
                 tr("{0} has an unfinished log and must be read from a copy, which failed: {1}.").format(
                     self._path, error.strerror
                 )
             ) from error
-        return _open(Path(self._copy.name, self._path.name), "mode=rw")
+        finally:
+            # Open files outlive their names, so not even a crash leaves the copy. Windows removes it in `close`.
+            self._copy.cleanup()
 
     def _sidecar(self, suffix: str) -> Path:
         return self._path.with_name(self._path.name + suffix)
 
     def _explain(self, error: sqlite3.Error) -> SourceError:
-        code = getattr(error, "sqlite_errorname", "")
+        code = _code(error)
         if code == "SQLITE_NOTADB":
             return SourceError(
                 tr("{0} is not a SQLite database; give the file that your saver or Store uses.").format(self._path)
@@ -174,8 +177,12 @@ def _fetch(connection: sqlite3.Connection, sql: str, parameters: Sequence[Any]) 
     return connection.execute(sql, parameters).fetchall()
 
 
+def _code(error: sqlite3.Error) -> str:
+    return getattr(error, "sqlite_errorname", "")
+
+
 def _is_busy(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+    return _code(error).startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
 
 
 def _open(path: Path, mode: str) -> sqlite3.Connection:

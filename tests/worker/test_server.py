@@ -1,0 +1,36 @@
+"""However a worker is ended, its jobs tidy up and it goes."""
+
+import multiprocessing
+import os
+import signal
+import socket
+
+import pytest
+
+from inspector.model.connection import Connection
+from inspector.worker.wire import HEADER, Request, frame, serve_requests
+from tests.worker import jobs
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "half a request", "a request of another release"])
+def test_a_worker_tidies_up_and_ends(tmp_path, ending):
+    farewell = tmp_path / "farewell"
+    request = frame(Request(0, Connection(), 0, None, jobs.count_until_closed, (str(farewell),), {}))
+    ours, theirs = socket.socketpair()
+    worker = multiprocessing.get_context("spawn").Process(target=serve_requests, args=(theirs,))
+    with ours, theirs:
+        worker.start()
+        try:
+            ours.sendall(request)
+            assert ours.recv(HEADER.size)
+            if ending == "half a request":
+                ours.sendall(request[:-20])
+                ours.shutdown(socket.SHUT_WR)
+            elif ending == "a request of another release":
+                ours.sendall(request.replace(b"count_until_closed", b"count_until_opened"))
+            else:
+                os.kill(worker.pid, getattr(signal, ending))
+            worker.join(60)
+            assert (worker.exitcode, farewell.read_text()) == (0, "tidied")
+        finally:
+            worker.kill()
