@@ -8,6 +8,7 @@ from inspector.model.address import StateAddress
 from inspector.model.overlay import Overlay
 from inspector.model.subjects import Entry, Moment, Subject
 from inspector.ui.state import State
+from inspector.ui.window import MainWindow
 
 _KEPT = 100
 
@@ -18,14 +19,17 @@ class _Place:
     subject: Subject | None
     call_id: str | None
     overlay: Overlay | None
+    page: str | None = None
+    """Storage or Clean up, if it was shown instead of the panes."""
 
 
 class Navigation(QObject):
     moved = Signal()
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, window: MainWindow | None = None) -> None:
         super().__init__()
         self._state = state
+        self._window = window
         self.behind: list[_Place] = []
         self.ahead: list[_Place] = []
         state.opened.changed.connect(self._forget)
@@ -39,7 +43,7 @@ class Navigation(QObject):
             there = _Place(here.moment, subject or here.subject, call_id or here.call_id, here.overlay)
         else:
             there = _Place(moment, subject or _carried(here, moment), call_id, None)
-        if there != here and (here.moment or here.subject):
+        if there != here and (here.moment or here.subject or here.page):
             self.behind = [*self.behind[-_KEPT:], here]
             self.ahead = []
         self._arrive(there)
@@ -59,10 +63,15 @@ class Navigation(QObject):
         overlay = state.overlay.value
         # A sandbox run is not somewhere to come back to: it may have ended.
         replay = overlay if overlay and overlay.kind == "replay" else None
-        return _Place(state.moment.value, state.subject.value, state.call_id.value, replay)
+        page = _shown_page(self._window) if self._window else None
+        return _Place(state.moment.value, state.subject.value, state.call_id.value, replay, page)
 
     def _arrive(self, place: _Place) -> None:
         state = self._state
+        if self._window and place.page:
+            self._window.show_panel(place.page)
+        elif self._window:
+            self._window.show_browser()
         if place.moment != state.moment.value:
             state.run_writes.set(None)
         if state.run_writes.value is None:
@@ -75,6 +84,11 @@ class Navigation(QObject):
     def _forget(self) -> None:
         self.behind, self.ahead = [], []
         self.moved.emit()
+
+
+def _shown_page(window: MainWindow) -> str | None:
+    pages = window.rail_buttons.keys() - window.sidebar_widths.keys()
+    return next((name for name in pages if window.rail_buttons[name].isChecked()), None)
 
 
 def _carried(here: _Place, moment: Moment) -> Subject | None:

@@ -15,6 +15,7 @@ from inspector.model.projects import Wanted
 from inspector.settings.connections import DEFAULT_NAME, combine, expand_saved, is_connection_file, save_connection
 from inspector.settings.folders import data_folder
 from inspector.settings.recent import Recent, add_recent, recent_connections, remove_recent
+from inspector.ui.connect.demo import open_demo
 from inspector.ui.connect.naming import title_of, try_locate
 from inspector.ui.connect.spare import spare_worker
 from inspector.ui.shell import Shell
@@ -111,13 +112,9 @@ class Flows(QObject):
             await self._open(dropped)
 
     async def _open_demo(self) -> None:
-        from inspector.api.demo import demo_connection
-
         self._launching = False
-        self._shell.notify(self.tr("Getting the demo ready. The first time, a real agent runs to write it…"))
         async with spare_worker(self._shell) as worker:
-            connection = await worker.call(demo_connection)
-        await self._shell.open(connection)
+            await open_demo(self._shell, worker)
 
     async def _edit(self, connection: Connection, *, test: bool = False) -> None:
         from inspector.ui.connect.dialog import ConnectionDialog

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
@@ -14,6 +14,7 @@ from inspector.ui.widgets.labels import Label, literal, restyle
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 
 _ROOM_FOR_ICON = 180
+_LOADING_AFTER_MS = 400
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 
@@ -61,6 +62,8 @@ class Placeholder(QStackedWidget):
         notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.addWidget(content)
         self.addWidget(notice)
+        self._overdue = QTimer(self, singleShot=True, interval=_LOADING_AFTER_MS)
+        self._overdue.timeout.connect(self.show_loading)
 
     @property
     def showing_content(self) -> bool:
@@ -75,12 +78,21 @@ class Placeholder(QStackedWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._icon.setVisible(self.height() >= _ROOM_FOR_ICON)
 
+    def expect(self) -> None:
+        """What is shown belongs to something else now. It stays only for a moment, to spare a quick answer a flash."""
+        if not self.isVisible():
+            self.show_loading()
+        elif not self._overdue.isActive():
+            self._overdue.start()
+
     def show_content(self) -> None:
+        self._overdue.stop()
         self.setCurrentIndex(0)
 
     def show_notice(
         self, title: str, detail: str = "", icon: str = "info", offer: Offer | None = None, tone: Tone = "faint"
     ) -> None:
+        self._overdue.stop()
         self._icon.set_icon(icon, tone)
         self.title.setText(title)
         self.detail.setText(detail)
