@@ -17,26 +17,29 @@ from PySide6.QtWidgets import QApplication
 from inspector.model.connection import Connection
 from inspector.model.launch import Launch
 from inspector.ui.shell import Shell
-from inspector.ui.startup.lifetime import build_shell
+from inspector.ui.startup.lifetime import bare_shell, build_shell
 from inspector.worker.client import Worker
 
 T = TypeVar("T")
 
 
-def in_window(scenario: Callable[..., Awaitable[T]], *arguments: Any) -> T:
-    """Call this in a new process. `scenario` gets the shell first."""
+def in_window(scenario: Callable[..., Awaitable[T]], *arguments: Any, launch: Launch | None = None) -> T:
+    """Call this in a new process. `scenario` gets the shell first. With `launch`, it must start the window up too."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     qInstallMessageHandler(lambda *_: None)
 
     async def live() -> T:
-        shell = build_shell(asyncio.get_running_loop(), Launch(Connection()), Worker())
+        shell = (bare_shell if launch else build_shell)(
+            asyncio.get_running_loop(), launch or Launch(Connection()), Worker()
+        )
         failures: list[Exception] = []
         shell.tasks.failed.connect(failures.append)
         shell.clicks.start()
-        gc.freeze()
-        shell.window.show_start(False)
-        shell.window.show()
-        await shell.tasks.quiet()
+        if not launch:
+            gc.freeze()
+            shell.window.show_start(False)
+            shell.window.show()
+            await shell.tasks.quiet()
         try:
             result = await scenario(shell, *arguments)
         finally:
@@ -52,9 +55,17 @@ def in_window(scenario: Callable[..., Awaitable[T]], *arguments: Any) -> T:
 async def worst_stall(shell: Shell, work: Awaitable[object]) -> float:
     """The longest gap between the ticks of a 5 ms timer that repaints the panes, until the window has settled."""
     panes = shell.window.panes_slot.parentWidget()
-    ticks = [time.perf_counter()]
+    ticks: list[float] = []
+
+    def tick() -> None:
+        if shell.window.isVisible():
+            ticks.append(time.perf_counter())
+            if len(ticks) % 4 == 0:
+                panes.update()
+
+    tick()
     timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), len(ticks) % 4 or panes.update()))
+    timer.timeout.connect(tick)
     timer.start()
     await work
     await shell.tasks.quiet()

@@ -1,6 +1,7 @@
 """The window on the large data: its start, its worst stalls, a scrub step, and its memory."""
 
 import asyncio
+import gc
 import os
 import statistics
 import subprocess
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING
 
 from benchmarks.harness import Bench, Figure, in_new_process
 from benchmarks.shape import LONG_THREAD, NEEDLE
+from inspector.model.connection import Connection
+from inspector.model.launch import Launch
 
 if TYPE_CHECKING:
     from inspector.ui.shell import Shell
@@ -62,16 +65,13 @@ def _until_painted(*sources: str) -> float:
 def _use(sources: tuple[str, ...]) -> tuple[dict[str, float], float, float]:
     from benchmarks.window_probe import in_window
 
-    return in_window(_scenario, sources)
+    return in_window(_scenario, launch=Launch(Connection(sources)))
 
 
-async def _scenario(shell: "Shell", sources: tuple[str, ...]) -> tuple[dict[str, float], float, float]:
+async def _scenario(shell: "Shell") -> tuple[dict[str, float], float, float]:
     from benchmarks.window_probe import peak_megabytes, worst_stall
-    from inspector.model.connection import Connection
-    from inspector.ui.startup.warming import warm_up
 
-    opening = asyncio.gather(shell.open(Connection(sources)), warm_up(shell))
-    times = {"Worst stall while opening": await worst_stall(shell, opening)}
+    times = {"Worst stall while opening": await worst_stall(shell, _open(shell))}
     times["Worst stall while diffing"] = await worst_stall(shell, _diff(shell))
     steps = await _scrub(shell)
     times["A scrub step, median"] = statistics.median(steps)
@@ -79,6 +79,16 @@ async def _scenario(shell: "Shell", sources: tuple[str, ...]) -> tuple[dict[str,
     times["Worst stall while searching"] = await worst_stall(shell, _search(shell))
     times["Worst stall while purging and undoing"] = await worst_stall(shell, _purge(shell))
     return times, peak_megabytes(os.getpid()), peak_megabytes(shell.clicks.pid) + peak_megabytes(shell.jobs.pid)
+
+
+async def _open(shell: "Shell") -> None:
+    """As the real start does, so that building the features around the first threads counts."""
+    from inspector.api.thread_list import FIRST_ROWS, thread_page
+    from inspector.ui.startup.lifetime import start_up
+
+    gc.disable()
+    shell.clicks.use(shell.launch.connection)
+    await (await start_up(shell, shell.clicks.ask_ahead(thread_page, "newest", "", FIRST_ROWS)))
 
 
 async def _diff(shell: "Shell") -> None:

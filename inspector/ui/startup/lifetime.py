@@ -49,7 +49,7 @@ def run_window(launch: Launch, clicks: Worker, first_threads: FirstThreads | Non
 
 def build_shell(loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker) -> Shell:
     """The whole window at once."""
-    shell = _bare_shell(loop, launch, clicks)
+    shell = bare_shell(loop, launch, clicks)
     for _ in install_features(shell):
         pass
     if not launch.screenshot:
@@ -89,7 +89,7 @@ def _print_qt_message(kind: QtMsgType, context: QMessageLogContext, message: str
         print(printable(message), file=sys.stderr)
 
 
-def _bare_shell(loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker) -> Shell:
+def bare_shell(loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker) -> Shell:
     theme.choose(launch.theme or saved_scheme())
     jobs = Worker()
     clicks.language = jobs.language = install_language()
@@ -97,7 +97,7 @@ def _bare_shell(loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker)
 
 
 async def _live(launch: Launch, clicks: Worker, first_threads: FirstThreads | None) -> None:
-    make_shell = build_shell if launch.screenshot else _bare_shell
+    make_shell = build_shell if launch.screenshot else bare_shell
     shell = make_shell(asyncio.get_running_loop(), launch, clicks)
     try:
         if launch.screenshot:
@@ -118,11 +118,16 @@ async def _run_until_closed(shell: Shell, first_threads: FirstThreads | None) ->
     pulse = QTimer(shell, interval=500)
     pulse.timeout.connect(lambda: None)
     pulse.start()
-    await _unfold(shell, first_threads)
-    shell.start(open_launch(shell), "open")
-    shell.start(warm_up(shell), background=True)
+    await start_up(shell, first_threads)
     await closed.wait()
     save_layout(shell.window, saved_scheme() if theme.chosen and theme.chosen == shell.launch.theme else theme.chosen)
+
+
+async def start_up(shell: Shell, first_threads: FirstThreads | None) -> asyncio.Task[None]:
+    """Returns once the window stands and has begun to open its sources, with the task that warms it up."""
+    await _unfold(shell, first_threads)
+    shell.start(open_launch(shell), "open")
+    return shell.start(warm_up(shell), background=True)
 
 
 async def _unfold(shell: Shell, first_threads: FirstThreads | None) -> None:
