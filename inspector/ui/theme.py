@@ -50,6 +50,7 @@ class Theme(QObject):
         super().__init__()
         self.scheme: Scheme = "light"
         self.chosen: Scheme | None = None
+        self.style_sheet = ""
         self._colours: dict[str, QColor] = {}
         self._listening = False
 
@@ -86,9 +87,7 @@ class Theme(QObject):
         for role in (QPalette.ColorRole.Text, QPalette.ColorRole.WindowText, QPalette.ColorRole.ButtonText):
             palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour("faint"))
         QApplication.setPalette(palette)
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.setStyleSheet(self._style_sheet(named))
+        self.style_sheet = self._style_sheet(named)
         self.changed.emit()
 
     def _style_sheet(self, named: dict[str, str]) -> str:

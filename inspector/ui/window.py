@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QMainWindow, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from inspector.ui.icons import icon
+from inspector.ui.theme import theme
 from inspector.ui.widgets.labels import ElidedLabel, tooltip
 from inspector.ui.widgets.layout import STRETCH, column, row, splitter, surface
 from inspector.ui.widgets.lazy import Lazy
@@ -31,6 +32,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle("Memory Inspector")
         self.resize(1440, 900)
+        self._restyle()
+        theme.changed.connect(self._restyle)
         titles: dict[MenuName, str] = {
             "file": self.tr("&File"),
             "selection": self.tr("&Selection"),
@@ -124,6 +127,10 @@ class MainWindow(QMainWindow):
         # Nothing can be awaited once Qt has begun to quit, so the application closes the window after tidying up.
         event.ignore()
         self.close_wanted.emit()
+
+    def _restyle(self) -> None:
+        # Given to the application, the sheet would restyle a panel each time that it is nested in another layout.
+        self.setStyleSheet(theme.style_sheet)
 
     def _arrange(self) -> None:
         panes, viewer = surface(self.panes_slot, "base"), surface(self.viewer_slot, "base")
