@@ -3,6 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
+import orjson
 import ormsgpack
 
 from inspector.model.language import tr
@@ -18,6 +19,8 @@ MAX_BYTES = 200_000_000
 _NOT_OPENINGS = bytes(
     set(range(256)) - {*range(0x80, 0xA0), *range(0xC7, 0xCA), *range(0xD4, 0xD9), *range(0xDC, 0xE0)}
 )
+_QUICK_JSON_BYTES = 1_000_000  # orjson reserves many times the size of its input
+_OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
 _ENCRYPTED = "+aes"
 _AES_KEY_LENGTHS = (16, 24, 32)
 _ONE_ARGUMENT, _ARGUMENTS, _KEYWORDS, _METHOD, _PYDANTIC_1, _PYDANTIC_2, _NUMPY, _SNAPSHOT = range(8)
@@ -62,6 +65,14 @@ def decode(kind: str | None, data: bytes | None, key: bytes | None = None, *, la
 
 
 def load_json(data: bytes | str) -> Any:
+    if type(data) is bytes and len(data) < _QUICK_JSON_BYTES:
+        outline = data.translate(_OUTLINE)
+        # orjson rounds integers past 64 bits, and refuses NaN and lone surrogates.
+        if b"0000000000000000000" not in outline and outline.count(b"[") <= MAX_DEPTH:
+            try:
+                return orjson.loads(data)
+            except ValueError:
+                pass
     _check_size(data)
     try:
         text = data if isinstance(data, str) else data.decode("utf-8", "surrogatepass")

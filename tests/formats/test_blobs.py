@@ -113,6 +113,20 @@ def test_mutated_blobs():
         assert outcome("msgpack", data) in (outcome("msgpack", data, lazy=True), "unreadable"), data
 
 
+def test_json_reads_as_in_the_standard_library():
+    chance = random.Random(ROUNDS)
+    samples = [b'{"a": [1, -0, 0.1e-320, 123456789012345678, "\\u6587\\n", null], "b": {"\xe6\x96\x87": 1.5E3}}']
+    words = (b"9", b"9" * 19, b"NaN", b"e999", b"\\ud800", b"\xed\xa0\x80", b"\xef\xbb\xbf", b"-", b".", b" ")
+    for data in (mutated(chance, samples, words) for _ in range(ROUNDS)):
+        try:
+            expected = repr(json.loads(data.decode("utf-8", "surrogatepass")))
+        except ValueError:
+            with pytest.raises(UnreadableError):
+                decode("json", data)
+        else:
+            assert repr(decode("json", data)) == expected
+
+
 def test_well_formed_values_of_the_wrong_shape():
     chance = random.Random(ROUNDS)
 

@@ -170,17 +170,17 @@ def test_store_value_that_is_too_deep_offers_its_bytes(storage, cli):
 
 
 def test_a_value_past_the_size_limit_is_refused_alone_and_offers_its_bytes(storage, agent, cli, monkeypatch):
-    monkeypatch.setattr("inspector.formats.blobs.MAX_BYTES", 100_000)
-    giant = ormsgpack.packb({"/b.md": {"content": "x" * 200_000}})
+    monkeypatch.setattr("inspector.formats.blobs.MAX_BYTES", 1_000_000)
+    giant = ormsgpack.packb({"/b.md": {"content": "x" * 2_000_000}})
     replace_file_write(storage, "second", "msgpack", giant)
-    for key, size in (("giant", 200_000), ("small", 1)):
+    for key, size in (("giant", 2_000_000), ("small", 1)):
         storage.store.put(("n",), key, {"content": "x" * size})
     files, items = cli("files", *storage.sources, "--thread=t", "--json"), cli("items", *storage.sources, "--json")
     assert [row["path"] for row in files.json] == ["/a.md", "/c.md"]
     assert [row["value"] for row in items.json] == [None, {"content": "x"}]
     for result in (files, items):
-        assert "it takes 200 KB, and only values of up to 100 KB are decoded" in result.stderr
-    assert cli("cat", *storage.sources, "--namespace=n", "--key=giant").json == {"content": "x" * 200_000}
+        assert "it takes 2.0 MB, and only values of up to 1.0 MB are decoded" in result.stderr
+    assert cli("cat", *storage.sources, "--namespace=n", "--key=giant").json == {"content": "x" * 2_000_000}
     with opened(*storage.sources) as sources:
         (problem,) = sources.checkpoints.files("t").problems
         assert unreadable_bytes(sources, "t", problem.checkpoint_id) == giant
