@@ -9,9 +9,9 @@ from typing import Any
 
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
-from inspector.model.run import Call, Decision, Identity, Permission, Script
-from inspector.sandbox.blurbs import blurbs
+from inspector.model.run.script import Call, Decision, Identity, Permission, Script
 from inspector.sandbox.expectations import check_spelling
+from inspector.sandbox.script_titles import script_titles
 from inspector.settings.folders import resource
 from inspector.settings.toml_tables import Table, read_table
 
@@ -47,7 +47,7 @@ def _ready() -> dict[str, Path]:
 
 
 def _read_ready(name: str, path: Path) -> Script:
-    title, description, expected = blurbs()[name]
+    title, description, expected = script_titles()[name]
     if expected:
         description = tr("{0} Expected: {1}.").format(description, expected)
     return replace(_read(path), name=name, title=title, description=description)

@@ -6,7 +6,7 @@ import pytest
 
 from inspector.model.errors import BadInputError
 from inspector.model.routes import Route
-from inspector.model.run import Decision, Identity
+from inspector.model.run.script import Decision, Identity
 from inspector.sandbox.scripts import load_script, ready_scripts
 
 SCRIPT = '''\
