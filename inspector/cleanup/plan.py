@@ -29,7 +29,7 @@ from inspector.model.store import ItemQuery, Namespace, is_within
 from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Found, Key, Query, find_items, find_threads, item_marks, orphan_marks
 from inspector.sources.sql.identity import in_wal_mode
-from inspector.sources.sql.store import SqlStore
+from inspector.sources.sql.store import SqlStore, key_text
 from inspector.sources.sql.vectors import orphaned_vectors
 
 _KEYS_PER_READ = 100
@@ -52,7 +52,7 @@ class Plan:
     def candidate(self, found: Found) -> Candidate:
         namespace = self.target.namespace(found.key)
         updated_at = time_of_id(found.updated_at or "") if namespace is None else read_time(found.updated_at)
-        return Candidate(namespace, found.key[-1], found.size, updated_at, read_time(found.expires_at))
+        return Candidate(namespace, key_text(found.key[-1]), found.size, updated_at, read_time(found.expires_at))
 
 
 def start_plan(sources: Sources, selection: Selection) -> tuple[Plan, Iterator[Found]]:

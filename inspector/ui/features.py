@@ -27,10 +27,20 @@ _FEATURES = (
     "chrome",
     "menus",
 )
+# Too much to import in the same step as the feature that needs it.
+_IMPORTED_FIRST = {
+    "connect": ("ui.connect.flows",),
+    "replay": ("ui.replay.timeline", "model.diff", "ui.replay.details"),
+    "tabs.steps": ("formats.blobs", "sources.sql.checkpoints"),
+    "cleanup": ("model.cleanup",),
+}
 
 
 def install_features(shell: Shell) -> Iterator[None]:
-    """One feature at each step, so that the window can paint in between."""
+    """In small steps, so that the window can paint in between. A large feature's `install` yields steps of its own."""
     for name in _FEATURES:
-        importlib.import_module(f"inspector.ui.{name}").install(shell)
+        for module in _IMPORTED_FIRST.get(name, ()):
+            importlib.import_module(f"inspector.{module}")
+            yield
+        yield from importlib.import_module(f"inspector.ui.{name}").install(shell) or ()
         yield

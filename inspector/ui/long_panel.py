@@ -29,6 +29,7 @@ class LongPanel(Panel):
         self._readings = 0
         self._quietly = False
         self._show_busy(False)
+        self.state.opened.changed.connect(self._forget_duration)
 
     async def read(self, quietly: bool) -> None:
         """`quietly` is for a refresh: what is shown stays until the new answer is whole."""
@@ -44,8 +45,11 @@ class LongPanel(Panel):
             self.stopped()
 
     def restart(self) -> None:
-        self._quietly = False
         self.reload()
+
+    def reload(self) -> None:
+        self._quietly = False
+        super().reload()
 
     def refresh(self) -> None:
         if self._seconds < _QUICK_SECONDS:
@@ -68,6 +72,9 @@ class LongPanel(Panel):
             self._readings -= 1
             if not self._readings:
                 self._show_busy(False)
+
+    def _forget_duration(self) -> None:
+        self._seconds = 0.0
 
     def _show_busy(self, busy: bool) -> None:
         self.progress.setVisible(busy)

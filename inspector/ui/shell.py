@@ -34,8 +34,8 @@ class Shell(QObject):
         self.jobs = jobs
         self.state = State()
         self.tasks = Tasks(loop)
-        self.navigation = Navigation(self.state)
         self.window = MainWindow()
+        self.navigation = Navigation(self.state, self.window)
         self.viewer_modes: dict[str, tuple[str, Callable[[], QWidget]]] = {}
         """Further modes of the viewer, by key: a title, and a maker of the widget that follows the subject."""
         self.made_ahead: list[Callable[[], QWidget]] = []
@@ -73,7 +73,6 @@ class Shell(QObject):
 
     def go(self, moment: Moment | None = None, subject: Subject | None = None, call_id: str | None = None) -> None:
         """Jump, in a way that Back undoes. A thread file brings its own moment. Scrubbing sets the state instead."""
-        self.window.show_browser()
         self.navigation.go(moment, subject, call_id)
 
     def refresh(self) -> None:

@@ -65,7 +65,7 @@ class ThreadList(RowList[ThreadRow]):
         if counts := self._state.write_counts.value.get(row.thread.thread_id):
             for place, count in reversed(list(zip(PLACES, counts, strict=True))):
                 text = str(count) if count < 1000 else f"{count // 1000}k"
-                cell = QRect(bottom.right() - max(26, 7 * len(text) + 12), bottom.top(), 44, bottom.height())
+                cell = QRect(bottom.right() - max(26, 7 * len(text) + 15), bottom.top(), 44, bottom.height())
                 if count:
                     paint_icon(painter, QRect(cell.left(), cell.center().y() - 5, 12, 12), PLACE_ICONS[place], place)
                     paint_text(painter, cell.adjusted(15, 0, 0, 0), text, "muted", font(11))

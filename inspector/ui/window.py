@@ -44,6 +44,7 @@ class MainWindow(QMainWindow):
             "help": self.tr("&Help"),
         }
         self.menus = {name: self.menuBar().addMenu(title) for name, title in titles.items()}
+        self._below_rail_entries = self.menus["go"].addSeparator()
         self.top_left, self.top_right = row(), row()
         self.status_left, self.status_right = row(), row(spacing=6)
         self.status = ElidedLabel(look="small", tone="faint")
@@ -142,7 +143,7 @@ class MainWindow(QMainWindow):
         self._across = splitter("sidebar", _ACROSS, (self._sidebars, 236), (browser, 1150))
         self._across.setStretchFactor(1, 1)
         self._pages.addWidget(self._across)
-        rail = surface(column(self._rail, STRETCH, margins=(3, 6)), "bar", "right")
+        rail = surface(column(self._rail, STRETCH, margins=(1, 6)), "bar", "right")
         self._screens.addWidget(surface(self.start_slot, "base"))
         self._screens.addWidget(surface(row(rail, (self._pages, 1), spacing=0)))
         top = surface(row(self.top_left, STRETCH, self.top_right, margins=(10, 4, 10, 7)), "bar", "bottom")
@@ -151,6 +152,7 @@ class MainWindow(QMainWindow):
 
     def _add_to_rail(self, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str) -> Lazy:
         action = self.add_action("go", title, lambda: self.show_panel(name, focus=True), shortcut, icon_name)
+        self.menus["go"].insertAction(self._below_rail_entries, action)
         button = self.rail_buttons[name] = QToolButton()
         button.setProperty("look", "rail")
         button.setText(title)
@@ -158,7 +160,7 @@ class MainWindow(QMainWindow):
         button.setIconSize(QSize(20, 20))
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setToolTip(tooltip(f"{title}  {action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)}"))
-        button.setFixedWidth(54)
+        button.setFixedWidth(58)
         button.setCheckable(True)
         button.setChecked(name == THREADS)
         button.clicked.connect(action.trigger)

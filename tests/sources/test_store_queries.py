@@ -5,6 +5,8 @@ import pytest
 import sqlalchemy
 
 import inspector
+from inspector.api.search import search
+from inspector.model.search import Query
 from inspector.model.store import ItemQuery
 from tests.support import postgres
 from tests.support.agents import Agent, write
@@ -90,3 +92,16 @@ def test_tables_in_a_schema_whose_name_needs_quoting(storage):
     with inspector.open(*storage.sources) as memory:
         assert list(memory.files("t").files) == ["/a.md"]
         assert [item.key for item in memory.items("users")] == ["/m.md"]
+
+
+def test_large_values_are_read_a_few_at_a_time(storage, monkeypatch):
+    monkeypatch.setattr("inspector.sources.sql.store._ITEMS_IN_FIRST_READ", 2)
+    monkeypatch.setattr("inspector.sources.sql.store._BYTES_PER_READ", 35_000)
+    for number in range(20):
+        storage.store.put(("n",), f"{number:02}", {"content": "x" * 10_000})
+    with opened(*storage.sources) as sources:
+        query, read = sources.store.database.query, []
+        monkeypatch.setattr(sources.store.database, "query", lambda *given: read.append(query(*given)) or read[-1])
+        assert [item.key for item in sources.store.items(ItemQuery())] == [f"{number:02}" for number in range(20)]
+        assert sum(len(found.matches) for found in search(sources, Query("xx", places=("store",)))) == 20
+        assert max(map(len, read)) == 3

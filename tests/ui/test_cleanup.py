@@ -253,3 +253,19 @@ def test_undo_into_a_replaced_file_waits_for_the_user_to_be_sure(window, bench):
     for step in ("I am sure that it is the same database", "Undo"):
         press(window, step)
     says(window, "Undid the change to 1 item.")
+
+
+def test_the_undo_shortcut_previews_the_last_change(window, bench):
+    bench.put("users.a", "1", expires_in=-5)
+    original = bench.dump()
+    window.open(bench.source)
+    window.press("Ctrl+Z")
+    says(window, "There is no change to undo")
+    with opened(bench.source) as sources:
+        delete(sources, Expired())
+    window.press("Ctrl+Z")
+    window.until(window.dialog)
+    assert bench.dump() != original
+    press(window, "Undo")
+    says(window, "Undid the change to 1 item.")
+    assert bench.dump() == original

@@ -20,7 +20,8 @@ PROGRAM = [sys.executable, "-m", "inspector"]
 BUSY_WINDOW = """
 import sys
 from inspector.__main__ import main
-from inspector.model.run import Agent, Logged, RunRequest
+from inspector.model.run.events import Logged
+from inspector.model.run.request import Agent, RunRequest
 from inspector.ui.startup import lifetime
 
 async def open_and_run(shell, open_launch=lifetime.open_launch):

@@ -14,7 +14,7 @@ from inspector.model.store import Item, ItemQuery
 from inspector.sources.database import Row, Table
 from inspector.sources.sql.replay import FILES
 from inspector.sources.sql.rows import Layout
-from inspector.sources.sql.store import SqlStore
+from inspector.sources.sql.store import SqlStore, rows_that_fit
 
 Clue = Sequence[str]
 
@@ -33,6 +33,7 @@ def candidate_items(
     may_match, patterns = _item_test(store, value_clues, key_clues, ascii_clue)
     table, read = store.table.sql, store.database.query
     last: Row = ()
+    room = rows_that_fit(())
     size, (growth, seconds) = _FIRST_BATCH, _PACE[store.database.dialect]
     # An order that no index has lets PostgreSQL scan the table itself, on several cores.
     order = "prefix, key" if store.database.dialect == "sqlite" else "prefix || '', key"
@@ -48,12 +49,13 @@ def candidate_items(
         end = ends[0] if ends else ()
         rows = read(
             f"SELECT {store.item_sql} FROM {table} WHERE {after}{'(prefix, key) <= (?, ?) AND ' if end else ''}"
-            f"{within} AND ({may_match}) ORDER BY {order} LIMIT {_MATCHES_PER_READ}",
+            f"{within} AND ({may_match}) ORDER BY {order} LIMIT {room}",
             [*last, *end, *scope, *patterns],
         )
-        full = len(rows) == _MATCHES_PER_READ
+        full = len(rows) == room
+        room = min(_MATCHES_PER_READ, rows_that_fit(rows))
         # A batch with many matches grows only as far as the next one is likely to fit in one read.
-        most = 0.5 if full else min(growth, _MATCHES_PER_READ / (len(rows) + 1))
+        most = 0.5 if full else min(growth, room / len(rows)) if rows else growth
         size = max(_SMALLEST_BATCH, int(size * min(most, seconds / (time.monotonic() - started + 1e-4))))
         yield [store.item(row) for row in rows]
         last = rows[-1][:2] if full else end

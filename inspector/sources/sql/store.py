@@ -18,6 +18,9 @@ from inspector.sources.database import Database, Row, Table
 
 # A SQLite Store has no WAL, so the agent can't commit while a read is open. Each batch is one short read.
 _ITEMS_PER_READ = 2_000
+_ITEMS_IN_FIRST_READ = 64
+_BYTES_PER_READ = 16_000_000
+_ROWS_SAMPLED = 32
 _ROWS_SIFTED_PER_READ = 20_000
 _NAMESPACES_PER_READ = 2_000
 # Items expire with no write to the database, so counts go stale by themselves.
@@ -53,7 +56,7 @@ class SqlStore:
         return self.separator.join(namespace)
 
     def namespace(self, prefix: str) -> Namespace:
-        return tuple(_text(prefix).split(self.separator)) if prefix else ()
+        return tuple(key_text(prefix).split(self.separator)) if prefix else ()
 
     def condition(self, query: ItemQuery) -> tuple[str, list[Any]]:
         """Namespaces match by whole labels, literally: never with LIKE, which ignores case and reads `_`."""
@@ -131,8 +134,9 @@ class SqlStore:
         limit: int | None = None,
         last: Row = (),
     ) -> Iterator[Row]:
+        rows: list[Row] = []
         while limit is None or limit > 0:
-            size = min(_ITEMS_PER_READ, limit or sys.maxsize)
+            size = min(_ITEMS_PER_READ, rows_that_fit(rows), limit or sys.maxsize)
             after = "(prefix, key) > (?, ?) AND " if last else ""
             chosen = f"FROM {self.table.sql} WHERE {after}{condition} ORDER BY prefix, key LIMIT ? OFFSET ?"
             if not self._sqlite:
@@ -156,7 +160,7 @@ class SqlStore:
             value, problem = load_json(raw or b""), None
         except UnreadableError as error:
             value, problem = None, tr("Its value can't be read: {0}.").format(error)
-        key = _text(key)
+        key = key_text(key)
         file = stored_file(key, value)
         return Item(
             self.namespace(prefix),
@@ -192,6 +196,13 @@ class SqlStore:
         return sorted([NamespaceCount(self.namespace(row[0]), row[1], row[2], row[3]) for row in rows])
 
 
-def _text(cell: str | bytes) -> str:
+def rows_that_fit(before: Sequence[Row]) -> int:
+    """How many rows the next read may take, to judge by the size of those before: values can be megabytes each."""
+    sample = before[:: len(before) // _ROWS_SAMPLED + 1]
+    size = sum(len(cell) for row in sample for cell in row if isinstance(cell, bytes))
+    return max(1, _BYTES_PER_READ * len(sample) // (size + 1)) if sample else _ITEMS_IN_FIRST_READ
+
+
+def key_text(cell: str | bytes) -> str:
     """SQLite takes bytes in a text column too."""
     return cell if isinstance(cell, str) else cell.decode(errors="replace")

@@ -67,7 +67,9 @@ class EditDialog(JobDialog):
         self.resize(*((600, 170) if purpose == "ttl" else (860, 560)))
 
     async def prepare(self) -> None:
+        self.subtitle.setText(self.tr("Reading {0}…").format(self._address.label) if self._address.key else "")
         draft = self._draft = await self.shell.clicks.call(open_draft, self._address)
+        self.subtitle.setText("")
         if draft.version is None and self._purpose in ("edit", "ttl"):
             raise NotFoundError(self.tr("{0} is not in the Store; refresh, or add it.").format(self._address.label))
         self._show_form()

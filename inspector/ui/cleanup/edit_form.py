@@ -1,9 +1,9 @@
 """The fields of an edit: where, what, and for how long."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Literal
+from typing import Literal, cast
 
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QListView, QPlainTextEdit, QWidget
 
 from inspector.model.cleanup_rule import parse_age
 from inspector.model.editing import Draft
@@ -82,7 +82,10 @@ class TtlChoice(QWidget):
 
     def show_draft(self, draft: Draft, *, to_set: bool) -> None:
         self.setVisible(draft.has_ttl)
-        if draft.expires_at is None:
+        if draft.version is None:
+            self.choice.setItemText(_KEEP, self.tr("No TTL"))
+            cast(QListView, self.choice.view()).setRowHidden(_CLEAR, True)
+        elif draft.expires_at is None:
             self._now.setText(self.tr("It has no TTL now."))
         else:
             past = draft.expires_at < datetime.now(UTC)

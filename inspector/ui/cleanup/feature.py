@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from inspector.api.cleanup.putting_back import can_put_back
@@ -30,6 +31,7 @@ class CleanupFeature(QObject):
         self._shell = shell
         window = shell.window
         window.add_page(PAGE, self.tr("Clean up"), "trash", self._make_page, "Ctrl+5")
+        window.menus["tools"].addSeparator()
         self._edit_shown = window.add_action("tools", self.tr("Edit this memory…"), self._edit_subject, "Ctrl+E")
         self._put_back = window.add_action("tools", self.tr("Put back this version…"), self._put_back_subject)
         self._offer = Banner()
@@ -40,6 +42,12 @@ class CleanupFeature(QObject):
                 "tools", self.tr("Delete all expired items…"), lambda: preview_deletion(shell, Expired())
             ),
             window.add_action("tools", self.tr("Export the Store…"), lambda: self._export(())),
+        )
+        self._undo = window.add_action(
+            "tools",
+            self.tr("Undo the last change…"),
+            lambda: shell.start(self._undo_last()),
+            QKeySequence.StandardKey.Undo,
         )
         shell.add_menu_filler(self._fill)
         for value in (shell.state.subject, shell.state.opened):
@@ -60,8 +68,19 @@ class CleanupFeature(QObject):
         else:
             self._shell.tasks.cancel(self)
             self._offer_put_back(False)
+        self._undo.setEnabled(state.opened.value is not None)
         for action in self._store_actions:
             action.setEnabled(bool(state.opened.value and state.opened.value.store))
+
+    async def _undo_last(self) -> None:
+        from inspector.api.cleanup.history import list_changes
+        from inspector.ui.cleanup.undo_dialog import UndoDialog
+
+        history = await self._shell.clicks.call(list_changes)
+        if last := next((change for change in history.changes if change.can_undo), None):
+            UndoDialog(self._shell, last.id).present()
+        else:
+            self._shell.notify(self.tr("There is no change to undo in these sources."))
 
     async def _check_version(self, address: StoreAddress, data: bytes) -> None:
         self._offer_put_back(await self._shell.clicks.call(can_put_back, address, data))

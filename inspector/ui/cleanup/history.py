@@ -68,6 +68,8 @@ class HistoryPanel(Panel):
         self.list.undo_clicked.connect(self._undo)
         self.list.menu_wanted.connect(self._show_menu)
         self._holder = Placeholder(self.list)
+        self._holder.show_loading()
+        self.state.opened.changed.connect(self._holder.expect)
         self._problems = Banner()
         self._keep_days = 0
         self._keep = button("", lambda: shell.start(self._choose_days(), background=True), "link")

@@ -103,8 +103,11 @@ class OverviewPanel(Panel):
         ]
         chart = column(Label(self.tr("WHAT EXPIRES WHEN"), "section"), (self.chart, 1), spacing=2)
         self._chart_card = surface(row(chart, margins=(12, 10)), "card")
-        summary = row((surface(row(*tiles, margins=(14, 10)), "card"), 1), (self._chart_card, 1), spacing=12)
-        table = surface(column(self.list.headings, self.list, margins=1, spacing=0), "card")
+        summary = row(
+            (surface(row(*tiles, margins=(14, 10), spacing=16), "card"), 1), (self._chart_card, 1), spacing=12
+        )
+        self._table = Placeholder(self.list)
+        table = surface(column(self.list.headings, self._table, margins=1, spacing=0), "card")
         by_age = row(
             Label(self.tr("Not updated for")), self.age, button(self.tr("Delete old items…"), self._preview_old)
         )
@@ -128,6 +131,7 @@ class OverviewPanel(Panel):
 
     def _start_afresh(self) -> None:
         self._overview = None
+        self._holder.show_loading()
         self.list.set_rows(())
         self.go_to(())
 
@@ -156,6 +160,12 @@ class OverviewPanel(Panel):
         more = self.tr("Most expired first; filter to reach the other {0}").format(f"{overview.left_out:,}")
         self._more.setText(more if overview.left_out else "")
         self.list.set_rows(overview.children)
+        if overview.children:
+            self._table.show_content()
+        elif self._filter.text():
+            self._table.show_notice(self.tr("No namespace matches"), icon="magnifying-glass")
+        else:
+            self._table.show_notice(self.tr("Nothing is stored here"), icon="database")
         self._show_target()
         self._holder.show_content()
 
@@ -170,7 +180,8 @@ class OverviewPanel(Panel):
             within if chosen.namespace else self.tr("These act on the whole Store. Each shows a preview first.")
         )
         self._whole_level.setVisible(chosen is not self._overview.total)
-        self._expired.setText(self.tr("Delete {0} expired…").format(f"{chosen.expired.items:,}"))
+        delete = self.tr("Delete {0} expired…").format(f"{chosen.expired.items:,}")
+        self._expired.setText(delete if chosen.expired.items else self.tr("Nothing has expired"))
         self._expired.setEnabled(chosen.expired.items > 0)
         self._expired.setVisible(self._overview.has_ttl)
         self._everything.setEnabled(bool(chosen.namespace))

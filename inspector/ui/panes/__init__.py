@@ -1,5 +1,7 @@
 """The three places, side by side."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QCoreApplication, Qt
 
 from inspector.ui.panes.places import DiskPane, StorePane, ThreadPane
@@ -7,8 +9,12 @@ from inspector.ui.shell import Shell
 from inspector.ui.widgets.layout import splitter
 
 
-def install(shell: Shell) -> None:
-    panes = ThreadPane(shell), StorePane(shell), DiskPane(shell)
+def install(shell: Shell) -> Iterator[None]:
+    panes = []
+    for kind in (ThreadPane, StorePane, DiskPane):
+        yield
+        panes.append(kind(shell))
+    yield
     shell.window.panes_slot.addWidget(splitter("panes", Qt.Orientation.Horizontal, *((pane, 300) for pane in panes)))
 
     def focus_next() -> None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from inspector.api.trees import list_tree
 from inspector.model.address import Address, Place, StateAddress, StoreAddress
@@ -20,10 +20,11 @@ from inspector.ui.panel import Panel
 from inspector.ui.panes.tree import NodeList
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
-from inspector.ui.theme import theme
+from inspector.ui.theme import font, theme
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import Banner, IconLabel, Placeholder
+from inspector.ui.widgets.rows import paint_text
 
 _HEADING_MARGINS = 60
 _ROOMY = 240
@@ -42,6 +43,20 @@ class _Heading(QWidget):
             painter.fillRect(QRect(0, self.height() - 1, self.width(), 1), theme.colour("rule"))
 
 
+class _Summary(ElidedLabel):
+    """Gives up its second fact whole, before it cuts a word short."""
+
+    def __init__(self) -> None:
+        super().__init__(look="small", tone="muted")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, metrics = self.contentsRect(), self.fontMetrics()
+        text = self.text() if metrics.horizontalAdvance(self.text()) <= area.width() else self.text().split(" · ")[0]
+        with QPainter(self) as painter:
+            paint_text(painter, area, text, "muted", font(12))
+
+
 class Pane(Panel):
     place: ClassVar[Place]
 
@@ -58,7 +73,7 @@ class Pane(Panel):
         self._totals: Totals | None = None
         self._problems = Banner()
         self._routes = ElidedLabel(look="chip", tone=self.place)
-        self._summary = ElidedLabel(look="small", tone="muted")
+        self._summary = _Summary()
         self.when = ElidedLabel(look="small", tone="muted")
         icon = IconLabel(PLACE_ICONS[self.place], self.place)
         self._title = Label(title, "title", self.place)
@@ -67,7 +82,7 @@ class Pane(Panel):
         self._lifetime = ElidedLabel(lifetime, "small", "muted")
         heading = _Heading(self.place, column(name, self._lifetime, margins=(12, 9, 10, 8), spacing=3))
         heading.setToolTip(tooltip(lifetime))
-        self.footer = row(self._summary, STRETCH, self.when, margins=(12, 4), spacing=6)
+        self.footer = row((self._summary, 1), self.when, margins=(12, 4), spacing=6)
         self.body = column(
             heading, self._problems, 3, (self.holder, 1), surface(self.footer, "panel", "top"), spacing=0
         )

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import qasync
-from PySide6.QtCore import QCoreApplication, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -19,6 +19,7 @@ from inspector.model.page import Page
 from inspector.model.subjects import Moment
 from inspector.model.text import printable
 from inspector.settings.folders import resource
+from inspector.ui.connect.demo import open_demo
 from inspector.ui.features import install_features
 from inspector.ui.language import install_language
 from inspector.ui.preferences import restore_geometry, restore_layout, save_layout, saved_scheme
@@ -61,19 +62,9 @@ def build_shell(loop: asyncio.AbstractEventLoop, launch: Launch, clicks: Worker)
 async def open_launch(shell: Shell) -> None:
     """Open what the command line named."""
     launch = shell.launch
-    connection = launch.connection
-    if launch.demo:
-        from inspector.api.demo import demo_connection
-
-        shell.notify(
-            QCoreApplication.translate(
-                "Shell", "Getting the demo ready. The first time, a real agent runs to write it…"
-            )
-        )
-        connection = await shell.clicks.call(demo_connection)
-    if connection.sources:
+    if launch.demo or launch.connection.sources:
         try:
-            await shell.open(connection)
+            await (open_demo(shell, shell.clicks) if launch.demo else shell.open(launch.connection))
         finally:
             shell.window.show_start(shell.state.opened.value is None)
     if launch.thread_id is not None:
@@ -145,12 +136,18 @@ async def _unfold(shell: Shell, first_threads: FirstThreads | None) -> None:
         window.show()
         await asyncio.sleep(0.02)
     for _ in features:
-        await asyncio.sleep(0)
+        await _let_qt_catch_up()
     restore_layout(window)
     window.show()
     # A full collection would walk every object that Qt's bindings made on import, and stall painting.
     gc.freeze()
     gc.enable()
+
+
+async def _let_qt_catch_up() -> None:
+    """Laying out and painting take one turn of the loop, and the user's input another."""
+    for _ in range(3):
+        await asyncio.sleep(0)
 
 
 async def _save_screenshot(shell: Shell, destination: str) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import importlib
 import pkgutil
+import sys
 
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
@@ -11,15 +12,17 @@ from shiboken6 import isValid
 from inspector.ui.shell import Shell
 
 # The timeline needs its own at once. Then lowest first, so that no one import brings many others with it.
-_PACKAGES = ("inspector.analysis.writes", "inspector.model", "inspector.analysis", "inspector.api", "inspector.ui")
+_PACKAGES = ("analysis.writes", "model", "analysis", "sources.sql", "cleanup", "sandbox", "api", "ui")
+_NOT_FOR_THE_WINDOW = "inspector.sandbox.guest"
 _POLISHED_AT_ONCE = 10
 
 
 async def warm_up(shell: Shell) -> None:
-    for name in _PACKAGES:
+    for name in (f"inspector.{package}" for package in _PACKAGES):
         for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
-            importlib.import_module(module.name)
-            await asyncio.sleep(0.002)
+            if module.name not in sys.modules and not module.name.startswith(_NOT_FOR_THE_WINDOW):
+                importlib.import_module(module.name)
+                await asyncio.sleep(0.002)
     await shell.tasks.quiet()
     for make in shell.made_ahead:
         # Styling a widget costs more than making it. Children come first, since a parent would do all of them.
