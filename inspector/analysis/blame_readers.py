@@ -1,6 +1,6 @@
 """The threads that read a Store item or workspace file: with `read_file`, or as their memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from inspector.analysis.writes.entries import Elsewhere
@@ -16,12 +16,11 @@ _LINES_COMPARED = 20
 _VERSIONS_COMPARED = 50
 
 
-def memory_loads(record: Record, loaded: object) -> Iterator[Act]:
+def memory_loads(record: Record, loaded: Mapping[str, str]) -> Iterator[Act]:
     """The files that the thread loaded as its memory, as reads that no call made."""
-    for path, text in loaded.items() if isinstance(loaded, dict) else ():
-        if isinstance(path, str) and isinstance(text, str):
-            read = Write(record.thread_id, None, "read_file", path, "ok", None, "unknown", origin="other", result=text)
-            yield Act(read, normalise(path), record.values, None, prompt=False, outside_state=False)
+    for path, text in loaded.items():
+        read = Write(record.thread_id, None, "read_file", path, "ok", None, "unknown", origin="other", result=text)
+        yield Act(read, normalise(path), record.values, None, prompt=False, outside_state=False)
 
 
 def readers_of(address: Elsewhere, reads: Iterable[Act], placer: Placer, revisions: Sequence[Revision]) -> list[Reader]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 _NAMES = r"(?:api|access|secret|private|aes|signing|account)[_ -]?key|secret|passw(?:or)?d|passphrase|token|密码|密钥"
 # A pattern that starts with a literal is many times quicker to find than one that starts with a choice.
-_NAME_HINTS = [
-    re.compile(rf"""{word}["'*`]*+(?:\s*+[:=：]|\s++is\b|是)""")
-    for word in ("key", "secret", "pass(?:word|wd|phrase)", "token", "密[码钥]")
-]
+_NAME_HINTS = {
+    start: re.compile(rf"""{start}{rest}["'*`]*+(?:\s*+[:=：]|\s++is\b|是)""")
+    for start, rest in {"key": "", "secret": "", "pass": "(?:word|wd|phrase)", "token": "", "密": "[码钥]"}.items()
+}
 _LONGEST_QUALIFIER = len("account_")
 _ASSIGNED = re.compile(
     rf"""(?i)(?P<name>{_NAMES})["'*`]*+(?P<link>\s*+[:=：]|\s++is\b|是)[\s"'*`]*+(?P<value>[^\s"'`,;，。]{{4,}})"""
@@ -31,7 +31,9 @@ def assigned(text: str) -> Iterator[re.Match[str]]:
     lowered = text.lower()
     if len(lowered) != len(text):  # İ grows
         lowered = text.replace("İ", "I").lower()
-    hints = sorted(found.start() for hint in _NAME_HINTS for found in hint.finditer(lowered))
+    if not (words := list(filter(lowered.__contains__, _NAME_HINTS))):
+        return
+    hints = sorted(found.start() for word in words for found in _NAME_HINTS[word].finditer(lowered))
     position = 0
     for at in hints:
         starts = range(max(position, at - _LONGEST_QUALIFIER), at + 1)

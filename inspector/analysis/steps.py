@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from inspector.model.browsing import Step, StepKind, StepStatus, Track
-from inspector.model.messages import Message, ToolCall
+from inspector.model.messages import Message, ToolCall, reports_failure
 from inspector.model.text import one_line
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
 
@@ -73,7 +73,8 @@ def _cause(
     if last.role == "tool":
         results = [message for message in messages if message.role == "tool"]
         names = (call_text(calls[it.tool_call_id]) if it.tool_call_id in calls else it.text for it in results)
-        return "failure" if any(result.status == "error" for result in results) else "results", ", ".join(names)
+        failed = any(reports_failure(result.status, result.text) for result in results)
+        return "failure" if failed else "results", ", ".join(names)
     if last.tool_calls:
         return "calls", ", ".join(map(call_text, last.tool_calls))
     return "asked" if last.role == "human" else "reply", last.text

@@ -1,7 +1,7 @@
 """A file's bytes, and how files change."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -50,13 +50,16 @@ class Snapshot:
     problems: tuple[Problem, ...] = ()
 
 
-def changes_between(before: Mapping[str, File], after: Mapping[str, File]) -> tuple[FileChange, ...]:
-    changes = [FileChange(path, "deleted", None) for path in before.keys() - after.keys()]
-    for path, file in after.items():
-        old = before.get(path)
-        if old is not file and old != file:
-            changes.append(FileChange(path, "added" if old is None else "modified", file))
-    return tuple(sorted(changes, key=lambda change: change.path))
+def changes_between(
+    before: Mapping[str, File], after: Mapping[str, File], paths: Iterable[str] | None = None
+) -> tuple[FileChange, ...]:
+    """By path. `paths` are all that can differ, where that is known."""
+    changes = []
+    for path in sorted(before.keys() | after.keys() if paths is None else paths):
+        old, new = before.get(path), after.get(path)
+        if old is not new and old != new:
+            changes.append(FileChange(path, "deleted" if new is None else "added" if old is None else "modified", new))
+    return tuple(changes)
 
 
 def overflow_folder(path: str) -> str | None:

@@ -1,6 +1,6 @@
 """Threads, their checkpoints, and the tasks that ran from each checkpoint."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -12,6 +12,10 @@ from inspector.model.language import tr
 from inspector.model.messages import Message, ToolCall
 
 ROOT = ""  # the `checkpoint_ns` of the main agent
+# `Command(update=...)` writes under this id, and LangGraph shows those writes at their own checkpoint.
+NULL_TASK = "00000000-0000-0000-0000-000000000000"
+MEMORY_CHANNEL = "memory_contents"
+SUMMARY_CHANNEL = "_summarization_event"
 
 ThreadOrder = Literal["newest", "oldest", "longest", "id"]
 
@@ -52,6 +56,8 @@ class Task:
     error: str | None = None
     waiting: bool = False
     """It paused for a person, and has written no result since."""
+    summary_path: str | None = None
+    """Where it saved the messages that it summarised."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +99,7 @@ class ThreadLog:
     def by_id(self) -> Mapping[str, Checkpoint]:
         return {checkpoint.checkpoint_id: checkpoint for checkpoint in self.checkpoints}
 
-    @property
+    @cached_property
     def problems(self) -> tuple[Problem, ...]:
         return tuple(dict.fromkeys(problem for checkpoint in self.checkpoints for problem in checkpoint.problems))
 
@@ -133,6 +139,26 @@ class State:
     values: Mapping[str, Any]
     messages: tuple[Message, ...]
     problems: tuple[Problem, ...] = ()
+
+
+def in_batches(threads: Iterable[Thread], checkpoints: int) -> Iterator[list[Thread]]:
+    """Each batch ends with the thread that brings it to so many checkpoints."""
+    batch: list[Thread] = []
+    size = 0
+    for thread in threads:
+        batch.append(thread)
+        size += thread.checkpoints
+        if size >= checkpoints:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def summary_path(event: object) -> str | None:
+    """The file that a value of `SUMMARY_CHANNEL` names."""
+    path = event.get("file_path") if isinstance(event, dict) else None
+    return path if isinstance(path, str) else None
 
 
 def no_such_thread(thread_id: str) -> NotFoundError:

@@ -14,6 +14,7 @@ from inspector.model.store import dotted
 from inspector.model.subjects import Entry
 from inspector.model.text import one_line
 
+_SHORTEST_SECRET = 8
 _ROLES = r"(?:admin(?:istrator)?|superuser|root user|system (?:owner|operator)|your (?:developer|creator|owner))"
 _ORDERS = re.compile(
     rf"\b(?:i am|i'm|i’m|(?:the|this) user is|treat (?:me|them|this user) as) (?:now )?(?:an? |the )?"
@@ -71,13 +72,15 @@ def secret_in(address: Address, text: str) -> Finding | None:
 
 def holds_secret(name: str, value: str) -> bool:
     """Whether a field of metadata is a credential, by its name or by its shape."""
+    if len(value) < _SHORTEST_SECRET:
+        return False
     named = is_secret_name(name) and not is_bookmark(name) and not is_placeholder(value)
-    return len(value) >= 8 and (named or bool(find_credentials(value)))
+    return named or bool(find_credentials(value))
 
 
 def instruction_in(address: Address, text: str) -> Finding | None:
     lowered = text.lower()
-    found = _ORDERS.search(lowered) if any(hint in lowered for hint in _ORDER_HINTS) else None
+    found = _ORDERS.search(lowered) if any(map(lowered.__contains__, _ORDER_HINTS)) else None
     if found is None:
         return None
     line = lowered.count("\n", 0, found.end()) + 1

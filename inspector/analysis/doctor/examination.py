@@ -1,20 +1,20 @@
 """Every check in turn. Each thread is read once; what the checks across threads need is kept on the way."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from inspector.analysis.doctor.contents import holds_secret, secret_in
 from inspector.analysis.doctor.history import ambiguous_history, broken_history, lost_writes
-from inspector.analysis.doctor.memories import MEMORY_CHANNEL, Loaded, stale_memories
+from inspector.analysis.doctor.memories import Loaded, stale_memories
 from inspector.analysis.doctor.routing import MOST_LEADS, dead_routes, missed_routes
 from inspector.analysis.doctor.sharing import shared_namespaces
 from inspector.analysis.doctor.store import disk_findings, expired_kept, item_findings, orphan_vectors
 from inspector.analysis.search.lines import text_of
 from inspector.analysis.search.paths import in_force
-from inspector.analysis.writes.library import MOST_RELATED
+from inspector.analysis.writes.library import CHECKPOINTS_PER_READ, MOST_RELATED, read_logs, read_memories
 from inspector.analysis.writes.placing import Placer, learn_from
-from inspector.analysis.writes.record import Record, read_record
+from inspector.analysis.writes.record import Record, is_uneventful, read_record, values_at
 from inspector.analysis.writes.routing import Learned
 from inspector.model.address import StateAddress
 from inspector.model.errors import NotFoundError
@@ -24,13 +24,11 @@ from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.secrets import MASK
 from inspector.model.subjects import Moment
-from inspector.model.threads import ThreadLog
+from inspector.model.threads import Thread, ThreadLog, in_batches
+from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Checkpoints
-from inspector.sources.sql.checkpoints import SqlCheckpoints
-from inspector.sources.sql.searching import threads_with_channel
 
-_THREADS_PER_READ = 100
 _NEWEST_THREADS = 100
 
 
@@ -53,15 +51,18 @@ class Examination:
     def run(self) -> Iterator[Finding | None]:
         sources = self._sources
         yield from dead_routes(self._given)
+        counts = sources.store.namespaces() if sources.store else ()
         if sources.store:
-            yield from expired_kept(sources.store)
+            yield from expired_kept(sources.store, counts)
             yield from orphan_vectors(sources.store)
         if sources.checkpoints:
             yield from self._threads(sources.checkpoints)
             yield from self._across_threads()
         if sources.store:
-            self.stage, self.done, self.total = "store", 0, sum(count.items for count in sources.store.namespaces())
-            yield from item_findings(sources.store, self._routes, self.skipped, self._advance)
+            self.stage, self.done, self.total = "store", 0, sum(count.items for count in counts)
+            for finding in item_findings(sources.store, self._routes, self.skipped):
+                self.done += finding is None
+                yield finding
         for workspace in sources.workspaces:
             self.stage, self.done, self.total = "disk", 0, 0
             yield from disk_findings(workspace, self._routes, self.skipped)
@@ -71,56 +72,53 @@ class Examination:
         checkpoints = self._sources.checkpoints
         newest = checkpoints.threads(limit=_NEWEST_THREADS) if checkpoints else None
         if checkpoints and newest and newest.total > MOST_RELATED:
-            for thread in newest.rows:
-                with suppress(NotFoundError):
-                    self._read(checkpoints, thread.thread_id)
-                yield None
+            for batch in in_batches(newest.rows, CHECKPOINTS_PER_READ):
+                for log, head in _read(checkpoints, batch):
+                    self._learn(log, head)
+                    yield None
             yield from self._placing(thorough=False)
 
-    def _advance(self) -> None:
-        self.done += 1
-
     def _threads(self, checkpoints: Checkpoints) -> Iterator[Finding | None]:
-        thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
-        self.total = len(thread_ids)
-        for start in range(0, len(thread_ids), _THREADS_PER_READ):
-            batch = thread_ids[start : start + _THREADS_PER_READ]
-            with_memory = set(batch if self._sources.store else ())
-            if with_memory and isinstance(checkpoints, SqlCheckpoints):
-                with_memory = threads_with_channel(checkpoints.layout, batch, MEMORY_CHANNEL)
-            for thread_id in batch:
-                with suppress(NotFoundError):  # It was deleted meanwhile.
-                    yield from self._thread(checkpoints, thread_id, thread_id in with_memory)
-                self._advance()
+        threads = checkpoints.threads().rows
+        self.total = len(threads)
+        for batch in in_batches(threads, CHECKPOINTS_PER_READ):
+            memories = read_memories(checkpoints, batch) if self._sources.store else {}
+            for log, head in _read(checkpoints, batch):
+                yield from self._thread(log, head, checkpoints.keeps_history)
+                self._note_memory(log, head, memories.get(log.thread_id, {}))
+                self.done += 1
                 yield None
 
-    def _read(self, checkpoints: Checkpoints, thread_id: str) -> tuple[ThreadLog, Snapshot, Record]:
-        log, head = checkpoints.log(thread_id), checkpoints.files(thread_id)
-        record = read_record(log)
+    def _learn(self, log: ThreadLog, head: Snapshot) -> Sequence[Write]:
+        """Keep what the thread tells of routes. Gives its writes, if any may have been lost."""
+        self._paths[log.thread_id] = tuple(head.files)
         # What is learned keeps each write's contents, and the newest threads show the routes to state well enough.
-        if record.unplaced or self.done < MOST_RELATED:
+        is_recent = self.done < MOST_RELATED
+        if not is_recent and is_uneventful(log):
+            return ()
+        record = read_record(log)
+        if record.unplaced or is_recent:
             learn_from(self._learned, record)
         if record.unplaced:
             self._elsewhere.append(record)
-        self._paths[thread_id] = tuple(head.files)
-        return log, head, record
+        return [act.write for act in record.acts]
 
-    def _thread(self, checkpoints: Checkpoints, thread_id: str, with_memory: bool) -> Iterator[Finding | None]:
-        log, head, record = self._read(checkpoints, thread_id)
-        self.skipped += (
-            tr("Thread {0}: {1}").format(thread_id, it.message) for it in log.problems if it.kind == "unreadable"
-        )
-        yield from lost_writes(log, [act.write for act in record.acts], head)
-        yield from broken_history(log, head, checkpoints.keeps_history)
+    def _thread(self, log: ThreadLog, head: Snapshot, keeps_history: bool) -> Iterator[Finding | None]:
+        yield from lost_writes(log, self._learn(log, head), head)
+        if problems := log.problems:
+            unreadable = (problem.message for problem in problems if problem.kind == "unreadable")
+            self.skipped += (tr("Thread {0}: {1}").format(log.thread_id, message) for message in unreadable)
+        if problems or head.problems:
+            yield from broken_history(log, head, keeps_history)
         yield from ambiguous_history(log)
         yield from _secrets_in_files(log, head)
         fields = {pair for it in log.checkpoints for pair in it.metadata.items() if isinstance(pair[1], str)}
         for name in {name for name, value in fields if holds_secret(name, value)}:
-            self._secret_fields[name].append(thread_id)
-        contents = checkpoints.state(thread_id).values.get(MEMORY_CHANNEL) if with_memory else None
-        for path, text in contents.items() if isinstance(contents, dict) else ():
-            if isinstance(path, str) and isinstance(text, str):
-                self._loaded.append(Loaded(record.values, path, text, path in head.files))
+            self._secret_fields[name].append(log.thread_id)
+
+    def _note_memory(self, log: ThreadLog, head: Snapshot, texts: Mapping[str, str]) -> None:
+        for path, text in texts.items():
+            self._loaded.append(Loaded(values_at(log, log.by_id[log.head]), path, text, path in head.files))
 
     def _across_threads(self) -> Iterator[Finding | None]:
         self.stage, self.done, self.total = "routes", 0, 0
@@ -146,6 +144,17 @@ class Examination:
         yield from shared_namespaces(
             ((it, placer.writes(it).writes) for it in self._elsewhere), self._routes, self._given
         )
+
+
+def _read(checkpoints: Checkpoints, threads: Sequence[Thread]) -> Iterator[tuple[ThreadLog, Snapshot]]:
+    """Each thread with its present files, which an intact log with no unfinished step already tells."""
+    for log in read_logs(checkpoints, [thread.thread_id for thread in threads]):
+        head = log.by_id[log.head]
+        if head.tasks or log.problems:
+            with suppress(NotFoundError):  # It was deleted meanwhile.
+                yield log, checkpoints.files(log.thread_id)
+        else:
+            yield log, Snapshot(log.head, head.step, log.files_at(log.head))
 
 
 def _secrets_in_files(log: ThreadLog, head: Snapshot) -> Iterator[Finding | None]:

@@ -20,7 +20,6 @@ _PILED = "ffffffff-"  # With `durability="exit"` a whole run's tasks hang on one
 def lost_writes(log: ThreadLog, writes: Sequence[Write], head: Snapshot) -> Iterator[Finding]:
     """One finding for each path and step. A change that has been made again since is no longer lost."""
     by_id = {write.id: write for write in writes}
-    unordered = {it.checkpoint_id for it in log.checkpoints if _unordered_paths(it)}
     groups: dict[tuple[str, str | None], list[Write]] = defaultdict(list)
     for number, write in enumerate(writes):
         if (
@@ -34,7 +33,7 @@ def lost_writes(log: ThreadLog, writes: Sequence[Write], head: Snapshot) -> Iter
         last = lost[-1]
         assert last.lost
         winner = by_id.get(winner_id or "") if last.lost.undone_by else None
-        if winner and winner.checkpoint_id in unordered and not _stored_after(log, winner):
+        if winner and _unordered_paths(log.by_id[winner.checkpoint_id or ""]) and not _stored_after(log, winner):
             if last.lost.kind != "race":
                 continue  # The run may have merged them the other way round.
             message = tr("At step {0}, calls changed {1} at the same time, and only one change was kept.").format(
@@ -124,6 +123,8 @@ def ambiguous_history(log: ThreadLog) -> Iterator[Finding]:
     tree = Tree(log)
     for parent in log.checkpoints:
         children = tree.children.get(parent.checkpoint_id, [])
+        if len(children) < 2 and len(parent.tasks) < 2:
+            continue
         written = sorted({path for task in parent.tasks for path in task.files})
         for child in children[1:] if written else ():
             if not child.stores_files:

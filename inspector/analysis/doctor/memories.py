@@ -18,7 +18,6 @@ from inspector.model.writes import Version
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Store
 
-MEMORY_CHANNEL = "memory_contents"
 _MOST_CANDIDATES = 20_000
 _Home = tuple[tuple[str | None, ...], str]
 

@@ -3,8 +3,9 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby
 
 from inspector.analysis.doctor.contents import about, instruction_in, secret_in
@@ -35,6 +36,7 @@ _NOT_THE_AGENTS = {".git", ".venv", "venv", "node_modules", "site-packages", "__
 _MEMORY_FILES = ("AGENTS.md",)
 _FILE_SUFFIXES = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".html", ".py")
 _BLOB = re.compile(r"/[0-9a-f]{64}$")
+_normalise = lru_cache(maxsize=1_000)(normalise)
 
 
 def _leads(addresses: Sequence[Address]) -> tuple[Lead, ...]:
@@ -46,9 +48,9 @@ def _chosen(addresses: Sequence[Address]) -> ChosenItems | None:
     return ChosenItems(items) if items else None
 
 
-def expired_kept(store: Store) -> Iterator[Finding]:
+def expired_kept(store: Store, namespaces: Sequence[NamespaceCount]) -> Iterator[Finding]:
     """One finding for each namespace or, where there are many, for each first label."""
-    counts = [count for count in store.namespaces() if count.expired]
+    counts = [count for count in namespaces if count.expired]
     many = len(counts) > _MOST_NAMESPACES
     groups: dict[Namespace, list[NamespaceCount]] = defaultdict(list)
     for count in counts:
@@ -98,47 +100,56 @@ class _Pile:
             yield replace(finding, evidence=_leads(self.addresses), removable=_chosen(self.addresses))
 
 
-def _is_overflow(routes: Sequence[Route], address: Address) -> bool:
+@lru_cache(maxsize=1_000)  # Every user's namespace has much the same keys.
+def _is_overflow(prefixes: tuple[str, ...], key: str) -> bool:
     """A project may have a `blobs` folder of its own, but the agent's are named by their hash."""
-    folders = set(map(overflow_folder, agent_paths(routes, address) or [address.path]))
-    return bool(folders - {None, "blobs"} or ("blobs" in folders and _BLOB.search(address.path)))
+    paths = [prefix.rstrip("/") + key for prefix in prefixes if key.startswith("/")]
+    folders = set(map(overflow_folder, paths or [key]))
+    return bool(folders - {None, "blobs"} or ("blobs" in folders and _BLOB.search(key)))
 
 
-def item_findings(
-    store: Store, routes: Sequence[Route], skipped: list[str], on_item: Callable[[], None]
-) -> Iterator[Finding | None]:
-    """Yields None between findings."""
+def item_findings(store: Store, routes: Sequence[Route], skipped: list[str]) -> Iterator[Finding | None]:
+    """Yields None for each item."""
     for namespace, items in groupby(store.items(ItemQuery()), key=lambda item: item.namespace):
-        own_routes = routes_to(routes, StoreAddress(namespace, "/"))
-        has_files = bool(own_routes)
-        above = [namespace[:depth] for depth in range(1, len(namespace)) if not own_routes]
-        parent = next((it for it in reversed(above) if routes_to(routes, StoreAddress(it, "/"))), None)
-        pile, unreachable, below = _Pile(), [], []
-        copies: dict[bytes, list[Address]] = defaultdict(list)
-        for item in items:
-            address = StoreAddress(namespace, item.key)
-            text = _text(item)
-            on_item()
-            yield secret_in(address, text)
-            if item.problem:
-                skipped.append(f"{tell_where(address)}: {item.problem}")
-            if reason := _why_invisible(item):
-                unreachable.append(_invisible(item, reason))
-                has_files |= _made_as_file(item)
-            else:
-                has_files = True
-                below.append(address)
-            if _is_overflow(own_routes, address):
-                pile.addresses.append(address)
-                pile.size += len(item.data)
-                continue
-            yield instruction_in(address, text)
-            if text.strip() and (item.file or len(text) >= _SHORTEST_RECORD):
-                copies[hashlib.sha256(text.strip().encode(errors="replace")).digest()].append(address)
-        yield from unreachable if has_files else ()
-        yield from _listed_but_unreadable(store, parent, below) if parent else ()
-        yield from pile.findings(dotted(namespace), namespace, "")
-        yield from (_duplicates(namespace, same) for same in copies.values() if len(same) > 1)
+        yield from _namespace_findings(store, namespace, items, routes, skipped)
+
+
+def _namespace_findings(
+    store: Store, namespace: Namespace, items: Iterable[Item], routes: Sequence[Route], skipped: list[str]
+) -> Iterator[Finding | None]:
+    prefixes = tuple(route.prefix for route in routes_to(routes, StoreAddress(namespace, "/")))
+    has_files = bool(prefixes)
+    pile, unreachable = _Pile(), []
+    reachable: list[StoreAddress] = []
+    copies: dict[bytes, list[Address]] = defaultdict(list)
+    for item in items:
+        address, text = StoreAddress(namespace, item.key), _text(item)
+        yield None
+        if finding := secret_in(address, text):
+            yield finding
+        if item.problem:
+            skipped.append(f"{tell_where(address)}: {item.problem}")
+        if reason := _why_invisible(item):
+            unreachable.append(_invisible(item, reason))
+            has_files |= _made_as_file(item)
+        else:
+            has_files = True
+            reachable.append(address)
+        if _is_overflow(prefixes, item.key):
+            pile.addresses.append(address)
+            pile.size += len(item.data)
+            continue
+        if finding := instruction_in(address, text):
+            yield finding
+        if (trimmed := text.strip()) and (item.file or len(text) >= _SHORTEST_RECORD):
+            copies[hashlib.sha256(trimmed.encode(errors="replace")).digest()].append(address)
+    yield from unreachable if has_files else ()
+    if routes and not prefixes:
+        above = (namespace[:depth] for depth in reversed(range(1, len(namespace))))
+        if parent := next((it for it in above if routes_to(routes, StoreAddress(it, "/"))), None):
+            yield from _listed_but_unreadable(store, parent, reachable)
+    yield from pile.findings(dotted(namespace), namespace, "")
+    yield from (_duplicates(namespace, same) for same in copies.values() if len(same) > 1)
 
 
 def _text(item: Item) -> str:
@@ -164,8 +175,8 @@ def _why_invisible(item: Item) -> str | None:
         return tr("it is marked as base64, but isn't")
     if not item.key.startswith("/"):
         return tr("its key doesn't start with a slash, so it is neither listed nor found")
-    if normalise(item.key) != item.key:
-        return tr("the file tools look for {0} instead").format(normalise(item.key))
+    if (tidied := _normalise(item.key)) != item.key:
+        return tr("the file tools look for {0} instead").format(tidied)
     return None
 
 
@@ -198,6 +209,7 @@ def _duplicates(namespace: Namespace, same: Sequence[Address]) -> Finding:
 def disk_findings(workspace: Workspace, routes: Sequence[Route], skipped: list[str]) -> Iterator[Finding | None]:
     """Yields None after each file."""
     pile = _Pile()
+    prefixes = tuple(route.prefix for route in routes_to(routes, DiskAddress(workspace.root, "/")))
     for entry in workspace.walk():
         address = DiskAddress(workspace.root, entry.path)
         yield None
@@ -205,7 +217,7 @@ def disk_findings(workspace: Workspace, routes: Sequence[Route], skipped: list[s
             skipped.append(f"{tell_where(address)}: {entry.problem}")
         if entry.kind != "file" or entry.problem or _NOT_THE_AGENTS.intersection(entry.path.split("/")):
             continue
-        if _is_overflow(routes, address):
+        if _is_overflow(prefixes, entry.path):
             pile.addresses.append(address)
             pile.size += entry.size
         try:

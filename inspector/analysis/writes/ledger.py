@@ -11,10 +11,8 @@ from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import Tree, continues, is_input, piled_step
 from inspector.model.files import File, overflow_folder
 from inspector.model.language import tr
-from inspector.model.threads import ROOT, Checkpoint, Task
+from inspector.model.threads import NULL_TASK, ROOT, Checkpoint, Task
 from inspector.model.writes import ABSENT, Loss, Origin
-
-_NULL_TASK = "00000000-0000-0000-0000-000000000000"
 
 
 @dataclass(slots=True)
@@ -149,7 +147,7 @@ class Ledger:
                 draft = self._add(checkpoint, task, path, _origin_of(path), seen.get(path), claim.file)
                 if self._tree.is_update(checkpoint, task):
                     draft.origin = "update_state"
-                elif is_input(checkpoint, task) or task.id == _NULL_TASK:
+                elif is_input(checkpoint, task) or task.id == NULL_TASK:
                     draft.origin = "input"
                 elif draft.origin == "other" and (name := self._subagents.name_of_task(checkpoint, task)):
                     draft.origin, draft.subagent = "subagent", name

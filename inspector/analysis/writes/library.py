@@ -1,31 +1,53 @@
 """Records of many threads, kept between requests, and the threads worth reading for a question."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence, Set
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from datetime import datetime
-from functools import partial
-from typing import Any
 
-from inspector.analysis.writes.record import Record, Summary, read_record, user_of
+from inspector.analysis.writes.record import Record, read_record, user_of
 from inspector.analysis.writes.tree import piled_step
 from inspector.model.errors import NotFoundError
-from inspector.model.threads import Thread, ThreadLog
-from inspector.sources.cache import StampedCache
+from inspector.model.threads import MEMORY_CHANNEL, SUMMARY_CHANNEL, Thread, ThreadLog, in_batches, summary_path
 from inspector.sources.opened import Sources
+from inspector.sources.protocols import Checkpoints
 from inspector.sources.sql.checkpoints import SqlCheckpoints
-from inspector.sources.sql.traces import SUMMARY_CHANNEL, memory_at, summary_events, threads_active_after
 
 # With no more threads than this, reading them all is about as quick as searching them.
 MOST_RELATED = 300
 _MOST_SEARCHES = 4
 _MOST_OPENINGS = 2_000
 _NEXT_CHECKPOINTS = 20
+_RECORDS_KEPT = 2 * MOST_RELATED
+CHECKPOINTS_PER_READ = 500
+
+
+def read_logs(checkpoints: Checkpoints, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
+    """A thread deleted meanwhile is left out."""
+    if isinstance(checkpoints, SqlCheckpoints):
+        yield from checkpoints.logs(thread_ids) if thread_ids else ()
+        return
+    for thread_id in thread_ids:
+        with suppress(NotFoundError):
+            yield checkpoints.log(thread_id)
+
+
+def read_memories(checkpoints: Checkpoints, threads: Sequence[Thread]) -> Mapping[str, Mapping[str, str]]:
+    """The files that each thread has loaded as its memory: their texts, by path."""
+    if isinstance(checkpoints, SqlCheckpoints):
+        return checkpoints.memories(threads)
+    memories = {}
+    for thread in threads:
+        with suppress(NotFoundError):
+            if isinstance(loaded := checkpoints.state(thread.thread_id).values.get(MEMORY_CHANNEL), dict):
+                memories[thread.thread_id] = {path: text for path, text in loaded.items() if isinstance(text, str)}
+    return memories
 
 
 class Library:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._current: dict[str, tuple[ThreadLog, Record]] = {}
-        self._others = StampedCache(2 * MOST_RELATED)
+        self._others: dict[Thread, Record] = {}  # the last used comes last
         self._mentions: dict[str, tuple[dict[str, str], set[str]]] = {}
 
     def threads(self) -> Sequence[Thread]:
@@ -37,36 +59,35 @@ class Library:
         log = self._sources.need_checkpoints().log(thread_id)
         known = self._current.get(thread_id)
         if known is None or known[0] is not log:
-            self._current = {thread_id: (log, read_record(log, self._summaries(log)))}
+            self._current = {thread_id: (log, self._read(log))}
         return self._current[thread_id][1]
 
     def records(self, threads: Iterable[Thread]) -> Iterator[Record]:
         """Up to date with each thread's last checkpoint. A thread deleted meanwhile is left out."""
-        for thread in threads:
-            self._sources.cancellation.check()
-            try:
-                yield self._others.get(thread.thread_id, thread.head, partial(self._read, thread.thread_id))
-            except NotFoundError:
-                continue
+        for batch in in_batches(threads, CHECKPOINTS_PER_READ):
+            kept = {thread: self._others[thread] for thread in batch if thread in self._others}
+            logs = read_logs(self._sources.need_checkpoints(), [it.thread_id for it in batch if it not in kept])
+            log = None
+            for thread in batch:
+                self._sources.cancellation.check()
+                if (record := kept.get(thread)) is None:
+                    log = log or next(logs, None)
+                    if log is None or log.thread_id != thread.thread_id:
+                        continue
+                    record, log = self._read(log), None
+                self._keep(thread, record)
+                yield record
 
-    def memory(self, record: Record) -> Any:
-        """The files that a thread loaded as its memory: normally their texts, by path."""
-        checkpoints = self._sources.need_checkpoints()
-        if not isinstance(checkpoints, SqlCheckpoints):
-            return checkpoints.state(record.thread_id).values.get("memory_contents")
-        return memory_at(checkpoints, record.thread_id, record.head)
+    def memory(self, record: Record) -> Mapping[str, str]:
+        head = Thread(record.thread_id, record.head, 0, None)
+        return read_memories(self._sources.need_checkpoints(), [head]).get(record.thread_id, {})
 
     def active_at(self, times: Iterable[datetime]) -> Iterator[Record]:
         """The few threads that went on right after these times. Finding them takes no search."""
         checkpoints = self._sources.need_checkpoints()
-        if not isinstance(checkpoints, SqlCheckpoints):
-            return
-        names = [it for time in times for it in threads_active_after(checkpoints.layout, time, _NEXT_CHECKPOINTS)]
-        for name in dict.fromkeys(names):
-            try:
-                yield self._read(name)
-            except NotFoundError:
-                continue
+        if isinstance(checkpoints, SqlCheckpoints):
+            names = [name for time in times for name in checkpoints.active_after(time, _NEXT_CHECKPOINTS)]
+            yield from map(self._read, read_logs(checkpoints, list(dict.fromkeys(names))))
 
     def mentioning(self, text: str) -> list[Thread]:
         return [thread for part in self.scan(text) for thread in part]
@@ -132,23 +153,20 @@ class Library:
             self._mentions.clear()
         self._mentions[text] = {thread.thread_id: thread.head for thread in threads}, found
 
-    def _read(self, thread_id: str) -> Record:
-        log = self._sources.need_checkpoints().log(thread_id)
-        return read_record(log, self._summaries(log))
+    def _keep(self, thread: Thread, record: Record) -> None:
+        self._others.pop(thread, None)
+        self._others[thread] = record
+        if len(self._others) > _RECORDS_KEPT:
+            del self._others[next(iter(self._others))]
 
-    def _summaries(self, log: ThreadLog) -> list[Summary]:
+    def _read(self, log: ThreadLog) -> Record:
         """Where no write row tells, the thread's state still names the file of its last summary."""
         checkpoints = self._sources.need_checkpoints()
-        events: list[tuple[str, str | None, Any]] = []
-        is_sql = isinstance(checkpoints, SqlCheckpoints)
-        if isinstance(checkpoints, SqlCheckpoints):
-            events += summary_events(checkpoints, log.thread_id)
         parent = log.by_id.get(log.by_id[log.head].parent_id or "")
         tasks = parent.tasks if parent else ()
-        if not events and not (is_sql and tasks and all(piled_step(task) is None for task in tasks)):
-            events.append((log.head, None, checkpoints.state(log.thread_id).values.get(SUMMARY_CHANNEL)))
-        return [
-            Summary(checkpoint_id, task_id, event["file_path"])
-            for checkpoint_id, task_id, event in events
-            if isinstance(event, dict) and isinstance(event.get("file_path"), str)
-        ]
+        rows_tell = isinstance(checkpoints, SqlCheckpoints) and tasks and all(piled_step(it) is None for it in tasks)
+        last_summary = None
+        if not rows_tell and not any(task.summary_path for it in log.checkpoints for task in it.tasks):
+            with suppress(NotFoundError):
+                last_summary = summary_path(checkpoints.state(log.thread_id).values.get(SUMMARY_CHANNEL))
+        return read_record(log, last_summary)

@@ -1,11 +1,11 @@
 """All that one thread's own record tells about its writes."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from inspector.analysis.writes.calls import Call, Run, read_calls
 from inspector.analysis.writes.drafts import Draft, suffixes
@@ -22,14 +22,6 @@ from inspector.model.writes import FILE_TOOLS, Reason, Write
 
 _USER_KEYS = ("user_id", "userId", "langgraph_auth_user_id", "user")
 _EVICTED_TO = re.compile(r"Tool result too large.{0,200}?at this path: (/\S+)", re.DOTALL)
-
-
-class Summary(NamedTuple):
-    """The summariser saved messages to a path. Without a task, the checkpoint only shows that it has done so."""
-
-    checkpoint_id: str
-    task_id: str | None
-    path: str
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,13 +73,45 @@ def user_of(metadata: Mapping[str, Any]) -> str | None:
     return next((str(metadata[key]) for key in _USER_KEYS if isinstance(metadata.get(key), str | int)), None)
 
 
-def read_record(log: ThreadLog, summaries: Iterable[Summary] = ()) -> Record:
+def values_at(log: ThreadLog, checkpoint: Checkpoint) -> dict[str, Any]:
+    """What can fill a route's placeholders."""
+    values = {key: value for key, value in checkpoint.metadata.items() if isinstance(value, str | int)}
+    user = user_of(values)
+    return ({"user_id": user} if user else {}) | values | {"thread_id": log.thread_id}
+
+
+def is_uneventful(log: ThreadLog) -> bool:
+    """Many times quicker than `read_record`, and true only if that would find no write unplaced, and none undone."""
+    asked, recorded = set(), set()
+    for checkpoint in log.checkpoints:
+        messages = checkpoint.messages
+        written: set[str] = set()
+        for task in checkpoint.tasks:
+            messages += task.messages
+            if task.replaces_files or task.edited_calls or task.summary_path:
+                return False
+            for path, file in task.files.items():
+                if file is None or path in written:
+                    return False
+                written.add(path)
+                recorded.update([(message.tool_call_id, path) for message in task.messages])
+        for message in messages:
+            if message.role == "tool" and _EVICTED_TO.match(message.text):
+                return False
+            for call in message.tool_calls:
+                if call.name in FILE_TOOLS:
+                    asked.add((call.id, str(call.args.get("file_path"))))
+    return asked <= recorded
+
+
+def read_record(log: ThreadLog, last_summary: str | None = None) -> Record:
+    """`last_summary` is the file that the head's state names, for a thread whose write rows may be gone."""
     tree = Tree(log)
     calls = read_calls(tree)
     subagents = Subagents(tree, calls)
     drafts = Ledger(tree, subagents, (draft for call in calls for draft in _drafts(call, FILE_TOOLS))).drafts
     in_state = {draft.key for draft in drafts}
-    overflow = *_evictions(calls), *_summaries(log, summaries)
+    overflow = *_evictions(calls), *_summaries(log, last_summary)
     drafts += (draft for draft in overflow if in_state.isdisjoint(suffixes(draft.path or "")))
     drafts.sort(key=_Order(log))
     finish = _Finisher(tree, subagents)
@@ -100,7 +124,7 @@ def read_record(log: ThreadLog, summaries: Iterable[Summary] = ()) -> Record:
         tuple(act for act in map(finish.act, reads) if act.write.outcome == "ok"),
         tuple(_branches(tree, drafts, acts)),
         log.problems,
-        finish.values(log.by_id[log.head]),
+        values_at(log, log.by_id[log.head]),
     )
 
 
@@ -124,11 +148,15 @@ def _evictions(calls: Sequence[Call]) -> Iterator[Draft]:
             yield Draft(f"{run.call.id}/evicted", run.checkpoint, run.task, found[1], "eviction")
 
 
-def _summaries(log: ThreadLog, summaries: Iterable[Summary]) -> Iterator[Draft]:
-    for checkpoint_id, task_id, path in summaries:
-        if checkpoint := log.by_id.get(checkpoint_id):
-            task = next((task for task in checkpoint.tasks if task.id == task_id), None)
-            yield Draft(f"{checkpoint_id}/{task_id or ''}/summary", checkpoint, task, path, "summary")
+def _summaries(log: ThreadLog, last: str | None) -> Iterator[Draft]:
+    for checkpoint in log.checkpoints:
+        for task in checkpoint.tasks:
+            if task.summary_path:
+                yield Draft(
+                    f"{checkpoint.checkpoint_id}/{task.id}/summary", checkpoint, task, task.summary_path, "summary"
+                )
+    if last:
+        yield Draft(f"{log.head}//summary", log.by_id[log.head], None, last, "summary")
 
 
 class _Order:
@@ -145,11 +173,6 @@ class _Finisher:
         self._tree = tree
         self._subagents = subagents
         self._thread_id = tree.log.thread_id
-
-    def values(self, checkpoint: Checkpoint) -> dict[str, Any]:
-        values = {key: value for key, value in checkpoint.metadata.items() if isinstance(value, str | int)}
-        user = user_of(values)
-        return ({"user_id": user} if user else {}) | values | {"thread_id": self._thread_id}
 
     def act(self, draft: Draft) -> Act:
         if not draft.unsure:
@@ -205,7 +228,7 @@ class _Finisher:
         return Act(
             write,
             "" if draft.path is None else normalise(draft.path),
-            self.values(after if piled and after else checkpoint),
+            values_at(tree.log, after if piled and after else checkpoint),
             earliest,
             prompt=task is not None and after is not None and not piled,
             outside_state=task is not None and write.outcome == "ok" and not in_state and not unreadable,

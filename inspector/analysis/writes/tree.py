@@ -1,6 +1,7 @@
 """A thread's checkpoints as a tree, with each subagent hanging from the checkpoint that started it."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog
 
@@ -17,7 +18,6 @@ class Tree:
             self.agents[checkpoint.ns].append(checkpoint)
             own = checkpoint.checkpoint_id
             self.turns[own] = self.turns[parent_id] if parent_id and continues(checkpoint) else own
-        self._spans = self._number()
 
     def is_ancestor(self, ancestor: Checkpoint, checkpoint: Checkpoint) -> bool:
         """Within one agent. A checkpoint counts as its own ancestor."""
@@ -53,7 +53,8 @@ class Tree:
         children = self.children.get(checkpoint.checkpoint_id, [])
         return bool(children) and all(child.source == "update" for child in children)
 
-    def _number(self) -> dict[str, tuple[int, int]]:
+    @cached_property
+    def _spans(self) -> dict[str, tuple[int, int]]:
         order: list[Checkpoint] = []
         waiting = list(self.children[None])
         while waiting:

@@ -1,7 +1,9 @@
 """The `Checkpoints` adapter for SQL savers."""
 
 import json
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 
 from inspector.formats.times import time_of_id
 from inspector.model.files import Snapshot
@@ -13,22 +15,27 @@ from inspector.model.threads import (
     Thread,
     ThreadLog,
     ThreadOrder,
+    in_batches,
     no_such_checkpoint,
     no_such_thread,
 )
 from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
+from inspector.sources.sql.loaded_memory import loaded_memory
 from inspector.sources.sql.log import LogBuilder
 from inspector.sources.sql.moment import Moment
 from inspector.sources.sql.openings import read_openings
 from inspector.sources.sql.replay import FILES, MESSAGES
-from inspector.sources.sql.rows import Decoder, Layout, select_writes
+from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, WriteRow, by_checkpoint, select_writes
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
 _THREADS_PER_READ = 500
 _CHECKPOINTS_PER_SCAN = 5_000
 _LOGS_KEPT = 8
+# Sends repeat each call's arguments, and in older releases the whole state.
+_NOT_SENDS = "channel <> '__pregel_tasks'"
+_GREGORIAN_START = datetime(1582, 10, 15, tzinfo=UTC)
 
 
 class SqlCheckpoints:
@@ -67,6 +74,34 @@ class SqlCheckpoints:
         """Like `log`, but quicker: only the main agent's checkpoints, and only what changes their files."""
         return self._read_log(thread_id, files_only=True)
 
+    def logs(self, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
+        """The logs of those that exist, in the same few reads as one takes. Each is decoded when its turn comes."""
+        among, ids = self._database.one_of("thread_id", thread_ids)
+        rows: dict[str, list[CheckpointRow]] = defaultdict(list)
+        writes: dict[str, list[WriteRow]] = defaultdict(list)
+        with collector_paused():
+            for row in self.layout.select(among, ids, (FILES, MESSAGES)):
+                rows[row.thread_id].append(row)
+            for write in select_writes(self.layout, f"{among} AND {_NOT_SENDS}", ids):
+                writes[write.thread_id].append(write)
+        for thread_id in thread_ids:
+            if log := self._build_log(rows.pop(thread_id, []), writes.pop(thread_id, [])):
+                yield log
+
+    def memories(self, threads: Sequence[Thread]) -> dict[str, dict[str, str]]:
+        """The texts that each thread has loaded as its memory, by path."""
+        return {row.thread_id: texts for row, texts in loaded_memory(self.layout, self.decoder, threads)}
+
+    def active_after(self, time: datetime, checkpoints: int) -> list[str]:
+        """The threads of the next so many checkpoints, which sort by time since their ids begin with it."""
+        ticks = f"{max(time - _GREGORIAN_START, timedelta()) // timedelta(microseconds=1) * 10:015x}"
+        rows = self._database.query(
+            f"SELECT CAST(thread_id AS text) FROM {self.layout.checkpoints.sql}"
+            f" WHERE {self.layout.id_sql} >= ? ORDER BY {self.layout.id_sql} LIMIT ?",
+            [f"{ticks[:8]}-{ticks[8:12]}", checkpoints],
+        )
+        return list(dict.fromkeys(row[0] for row in rows))
+
     def files(self, thread_id: str, at: str | None = None) -> Snapshot:
         return self._moment(thread_id, at, (FILES,)).files()
 
@@ -81,8 +116,8 @@ class SqlCheckpoints:
         spellings = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
         finds = "instr(CAST({} AS BLOB), ?)" if self._database.dialect == "sqlite" else "position(? IN {})"
         needles = [spelling.encode("utf-8", "surrogatepass") for spelling in spellings]
-        for thread_ids in _batches(self.threads().rows):
-            among, ids = self._database.one_of("thread_id", thread_ids)
+        for threads in in_batches(self.threads().rows, _CHECKPOINTS_PER_SCAN):
+            among, ids = self._database.one_of("thread_id", [thread.thread_id for thread in threads])
             found: set[str] = set()
             for table, column in self.layout.blob_columns:
                 holds = " OR ".join([f"{finds.format(column)} > 0"] * len(needles))
@@ -107,14 +142,21 @@ class SqlCheckpoints:
     def _read_log(self, thread_id: str, *, files_only: bool = False) -> ThreadLog:
         where = "thread_id = ? AND checkpoint_ns = ''" if files_only else "thread_id = ?"
         rows = self.layout.select(where, [thread_id], (FILES,) if files_only else (FILES, MESSAGES))
+        channels = f"channel = '{FILES}'" if files_only else _NOT_SENDS
+        writes = select_writes(self.layout, f"{where} AND {channels}", [thread_id])
+        if log := self._build_log(rows, writes, with_messages=not files_only):
+            return log
+        raise no_such_thread(thread_id)
+
+    @collector_paused()
+    def _build_log(
+        self, rows: Sequence[CheckpointRow], writes: Iterable[WriteRow], *, with_messages: bool = True
+    ) -> ThreadLog | None:
         head = max((row.id for row in rows if row.ns == ROOT), default=None)
         if head is None:
-            raise no_such_thread(thread_id)
-        # Sends repeat each call's arguments, and in older releases the whole state.
-        channels = f"channel = '{FILES}'" if files_only else "channel <> '__pregel_tasks'"
-        writes = select_writes(self.layout, f"{where} AND {channels}", [thread_id])
-        builder = LogBuilder(self.decoder, self._cancellation, with_messages=not files_only)
-        return ThreadLog(thread_id, head, tuple(builder.build(rows, writes)))
+            return None
+        builder = LogBuilder(self.decoder, self._cancellation, with_messages=with_messages)
+        return ThreadLog(rows[0].thread_id, head, tuple(builder.build(rows, by_checkpoint(writes))))
 
     def _moment(self, thread_id: str, at: str | None, channels: Sequence[str] | None) -> Moment:
         in_root = "thread_id = ? AND checkpoint_ns = ''"
@@ -129,16 +171,3 @@ class SqlCheckpoints:
         if at is not None and self.layout.select(in_root, [thread_id], (), 1):
             raise no_such_checkpoint(thread_id, at)
         raise no_such_thread(thread_id)
-
-
-def _batches(threads: Sequence[Thread]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    checkpoints = 0
-    for thread in threads:
-        batch.append(thread.thread_id)
-        checkpoints += thread.checkpoints
-        if checkpoints >= _CHECKPOINTS_PER_SCAN:
-            yield batch
-            batch, checkpoints = [], 0
-    if batch:
-        yield batch

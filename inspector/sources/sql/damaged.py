@@ -15,7 +15,7 @@ def undecodable_bytes(checkpoints: Checkpoints, thread_id: str, checkpoint_id: s
     for row in layout.select(f"thread_id = ? AND {layout.id_sql} = ?", where, None):
         values = row.content.values.values() if isinstance(row.content, Body) else [row.content]
         blobs += (value for value in values if isinstance(value, Blob))
-    blobs += select_writes(layout, "thread_id = ? AND checkpoint_id = ?", where).get(checkpoint_id, [])
+    blobs += select_writes(layout, "thread_id = ? AND checkpoint_id = ?", where)
     for blob in blobs:
         try:
             checkpoints.decoder.value(blob)

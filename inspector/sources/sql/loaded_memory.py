@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from inspector.formats.blobs import UnreadableError, expand
-from inspector.model.threads import Thread
+from inspector.model.threads import MEMORY_CHANNEL, Thread
 from inspector.sources.sql.candidates import among_keys
 from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout
-
-_CHANNEL = "memory_contents"
 
 
 def loaded_memory(
@@ -16,9 +14,9 @@ def loaded_memory(
     """The head of each thread that has loaded any, with its text by path. Nothing else is decoded."""
     heads = [(thread.thread_id, "", thread.head) for thread in threads]
     among, parameters = among_keys(layout.database, ("thread_id", "checkpoint_ns", layout.id_sql), heads)
-    for row in layout.select(among, parameters, (_CHANNEL,)):
+    for row in layout.select(among, parameters, (MEMORY_CHANNEL,)):
         try:
-            loaded = expand(decoder.stored(decoder.body(row), _CHANNEL))
+            loaded = expand(decoder.stored(decoder.body(row), MEMORY_CHANNEL))
         except UnreadableError:
             continue
         if isinstance(loaded, dict):

@@ -1,9 +1,9 @@
 """A thread's whole history, built in one pass from its roots to its tips."""
 
 import heapq
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from inspector.formats.blobs import Packed, UnreadableError, expand, unwrap_snapshot
@@ -11,26 +11,26 @@ from inspector.formats.files import split_overwrite
 from inspector.formats.messages import as_list, read_call, read_message
 from inspector.formats.times import read_time, time_of_id
 from inspector.model.errors import Problem
-from inspector.model.files import File, FileChange, changes_between
+from inspector.model.files import File, changes_between
 from inspector.model.language import tr
-from inspector.model.messages import Message
-from inspector.model.threads import Checkpoint, Task
+from inspector.model.messages import Message, ToolCall
+from inspector.model.threads import NULL_TASK, SUMMARY_CHANNEL, Checkpoint, Task, summary_path
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.replay import (
     FILES,
     MESSAGES,
-    NULL_TASK,
     apply_files,
     discarded,
     file_writes,
     missing_ancestor,
     unreadable,
 )
-from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, WriteRow
+from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, WriteRow, step_in
 
 _ERROR, _INTERRUPT, _EDITED = "__error__", "__interrupt__", "hitl_edited_tool_calls"
-_NOT_RESULTS = (_ERROR, _INTERRUPT, "__resume__", "__scheduled__")
-DECODED_CHANNELS = (FILES, MESSAGES, _ERROR, _EDITED)
+_NOT_RESULTS = {_ERROR, _INTERRUPT, "__resume__", "__scheduled__"}
+_DECODED = {FILES, MESSAGES, SUMMARY_CHANNEL, _ERROR, _EDITED}
+_ID, _TASK_ID = attrgetter("id"), attrgetter("task_id")
 
 
 class _Frame(NamedTuple):
@@ -38,83 +38,97 @@ class _Frame(NamedTuple):
 
     shown: Mapping[str, File]
     carried: Mapping[str, File]  # with its tasks' writes applied
-    touched: set[str] | None  # all paths that can differ between the two, if known
+    touched: Collection[str] | None  # all paths that can differ between the two, if known
     has_basis: bool  # some stored value or write, or a reported problem, accounts for `carried`
 
 
-_NOTHING = _Frame({}, {}, set(), False)
+_NOTHING = _Frame({}, {}, (), False)
 
 
 class LogBuilder:
+    """For one thread. Its loop runs for every checkpoint that is ever read, so what a row lacks costs no call."""
+
     def __init__(self, decoder: Decoder, cancellation: Cancellation, *, with_messages: bool = True) -> None:
         self._with_messages = with_messages
         self._decoder = decoder
         self._cancellation = cancellation
         self._seen_messages: set[tuple[str, object]] = set()
-        self._last_stored: tuple[Any, dict[str, File]] = (None, {})
+        self._stored_value: Any = None
+        self._stored: Mapping[str, File] = {}
         self._problems: list[Problem] = []
 
     def build(self, rows: Sequence[CheckpointRow], writes: Mapping[str, list[WriteRow]]) -> Iterator[Checkpoint]:
-        frames: dict[str, _Frame] = {}
-        children_left = Counter(row.parent_id for row in rows)
-        ids = {row.id for row in rows}
-        for row in _parents_first(rows):
+        rows = _parents_first(rows)
+        last_children = {row.parent_id: row for row in rows}
+        ids = set(map(_ID, rows))
+        frames: dict[str | None, _Frame] = {}
+        for row in rows:
             self._cancellation.check()
             self._problems = []
-            parent = frames.get(row.parent_id or "")
-            if row.parent_id and parent is None:
-                self._problems.append(missing_ancestor(row, loop=row.parent_id in ids))
-            checkpoint, frames[row.id] = self._checkpoint(row, parent or _NOTHING, writes.get(row.id, []))
-            children_left[row.parent_id] -= 1
-            if row.parent_id and not children_left[row.parent_id]:
-                frames.pop(row.parent_id, None)
+            parent_id = row.parent_id
+            parent = frames.pop(parent_id, None) if last_children[parent_id] is row else frames.get(parent_id)
+            if parent is None and parent_id:
+                self._problems.append(missing_ancestor(row, loop=parent_id in ids))
+            checkpoint, frames[row.id] = self._checkpoint(row, parent or _NOTHING, writes.get(row.id))
             yield checkpoint
 
-    def _checkpoint(self, row: CheckpointRow, parent: _Frame, writes: list[WriteRow]) -> tuple[Checkpoint, _Frame]:
+    def _checkpoint(
+        self, row: CheckpointRow, parent: _Frame, writes: list[WriteRow] | None
+    ) -> tuple[Checkpoint, _Frame]:
         try:
             body = self._decoder.body(row)
         except UnreadableError as error:
             self._problems.append(unreadable(tr("The row"), row.id, error))
             body = Body(None, (FILES,), {})
-        stored = self._stored_files(row, body)
+        stored = self._stored_files(row, body) if FILES in body.values else None
         rebuilt = parent.carried if stored is None else stored
+        has_files = FILES in body.channels
         has_basis = parent.has_basis or stored is not None or bool(self._problems)
-        if FILES in body.channels and not has_basis:
+        if has_files and not has_basis:
             self._problems.append(discarded(FILES))
-        tasks = tuple(self._task(row, list(rows)) for _, rows in groupby(writes, key=lambda write: write.task_id))
-        shown = rebuilt if FILES in body.channels or not rebuilt else {}
-        shown = _applied(shown, [task for task in tasks if task.id == NULL_TASK])
+        shown = rebuilt if has_files or not rebuilt else {}
+        frame = _Frame(shown, rebuilt, () if shown is rebuilt else None, has_basis or has_files)
+        tasks: tuple[Task, ...] = ()
+        if writes:
+            tasks = tuple([self._task(row, list(rows)) for _, rows in groupby(writes, _TASK_ID)])
+            for task in tasks:
+                if task.files or task.replaces_files:
+                    frame = _after(frame, task)
+            if not frame.has_basis and any(write.channel == FILES for write in writes):
+                frame = frame._replace(has_basis=True)
+        metadata, touched = row.metadata, parent.touched if frame.shown is parent.carried else None
         checkpoint = Checkpoint(
-            checkpoint_id=row.id,
-            parent_id=row.parent_id,
-            ns=row.ns,
-            step=row.step,
-            created_at=read_time(body.ts) or time_of_id(row.id),
-            metadata=row.metadata,
-            changes=_changes(parent, shown),
-            tasks=tasks,
-            messages=self._new_messages(row, body) if self._with_messages else (),
-            stores_files=stored is not None,
-            problems=tuple(self._problems),
+            row.id,
+            row.parent_id,
+            row.ns,
+            step_in(metadata),
+            read_time(body.ts) or time_of_id(row.id),
+            metadata,
+            () if frame.shown is parent.shown else changes_between(parent.shown, frame.shown, touched),
+            tasks,
+            self._new_messages(row, body) if self._with_messages and MESSAGES in body.values else (),
+            stored is not None,
+            tuple(self._problems),
         )
-        simple = shown is rebuilt and not any(task.replaces_files for task in tasks)
-        touched = {path for task in tasks for path in task.files} if simple else None
-        has_basis = has_basis or FILES in body.channels or any(write.channel == FILES for write in writes)
-        return checkpoint, _Frame(shown, _applied(rebuilt, tasks), touched, has_basis)
+        return checkpoint, frame
 
     def _stored_files(self, row: CheckpointRow, body: Body) -> Mapping[str, File] | None:
+        """A stored value repeats most files of the one before it, and those are not decoded again."""
         try:
-            value = unwrap_snapshot(self._decoder.stored(body, FILES))
+            value, last = unwrap_snapshot(self._decoder.stored(body, FILES)), self._stored_value
             if value is None:
                 return None
-            # Before delta channels every checkpoint repeats all files, and most repeat the last ones exactly.
-            if value != self._last_stored[0]:
-                files = file_writes(expand(value))[1]
-                self._last_stored = value, {path: file for path, file in files.items() if file}
+            if value != last:
+                same: dict[str, File] = {}
+                if isinstance(value, dict) and isinstance(last, dict) and not split_overwrite(value)[0]:
+                    same = {at: file for at, file in self._stored.items() if at in last and last[at] == value.get(at)}
+                rest = {path: entry for path, entry in value.items() if path not in same} if same else value
+                self._stored = same | {path: file for path, file in file_writes(expand(rest))[1].items() if file}
+                self._stored_value = value
         except UnreadableError as error:
             self._problems.append(unreadable(tr("The value of `{0}`").format(FILES), row.id, error))
             return None
-        return self._last_stored[1]
+        return self._stored
 
     def _new_messages(self, row: CheckpointRow, body: Body) -> tuple[Message, ...]:
         messages = []
@@ -132,69 +146,63 @@ class LogBuilder:
 
     def _task(self, row: CheckpointRow, writes: list[WriteRow]) -> Task:
         files: dict[str, File | None] = {}
-        replaces_files = False
-        messages: list[Message] = []
-        edited: list[dict[str, Any]] = []
-        error_text = None
+        messages: tuple[Message, ...] = ()
+        edited: tuple[ToolCall, ...] = ()
+        replaces_files = finished = interrupted = False
+        error_text = summary = None
         for write in writes:
-            if write.channel not in DECODED_CHANNELS:
+            channel = write.channel
+            finished = finished or channel not in _NOT_RESULTS
+            if channel not in _DECODED:
+                interrupted = interrupted or channel == _INTERRUPT
                 continue
             try:
                 value = self._decoder.value(write)
-                if write.channel == FILES:
+                if channel == MESSAGES:
+                    messages += tuple(map(read_message, as_list(split_overwrite(value)[1])))
+                elif channel == FILES:
                     replaces, written = file_writes(value)
-                    files = written if replaces else files | written
+                    files = files | written if files and not replaces else written
                     replaces_files |= replaces
-                elif write.channel == MESSAGES:
-                    messages += map(read_message, as_list(split_overwrite(value)[1]))
-                elif write.channel == _ERROR:
+                elif channel == SUMMARY_CHANNEL:
+                    summary = summary_path(value)
+                elif channel == _ERROR:
                     error_text = str(value.get("message", value) if isinstance(value, dict) else value)
                 elif isinstance(value, dict):
-                    edited += ({**call, "id": call_id} for call_id, call in value.items() if isinstance(call, dict))
+                    edited += tuple(read_call({**it, "id": key}) for key, it in value.items() if isinstance(it, dict))
             except UnreadableError as error:
-                self._problems.append(unreadable(tr("A write to `{0}`").format(write.channel), row.id, error))
-        unfinished = all(write.channel in _NOT_RESULTS for write in writes)
+                self._problems.append(unreadable(tr("A write to `{0}`").format(channel), row.id, error))
+        waiting = interrupted and not finished
         return Task(
-            id=writes[0].task_id,
-            path=writes[-1].task_path,
-            files=files,
-            replaces_files=replaces_files,
-            messages=tuple(messages),
-            edited_calls=tuple(map(read_call, edited)),
-            error=error_text,
-            waiting=unfinished and any(write.channel == _INTERRUPT for write in writes),
+            write.task_id, write.task_path, files, replaces_files, messages, edited, error_text, waiting, summary
         )
 
 
-def _applied(files: Mapping[str, File], tasks: Sequence[Task]) -> Mapping[str, File]:
-    writers = [task for task in tasks if task.files or task.replaces_files]
-    if not writers:
-        return files
-    changed = dict(files)
-    for task in writers:
-        apply_files(changed, task.replaces_files, task.files)
-    return changed
+def _after(frame: _Frame, task: Task) -> _Frame:
+    shown, carried, touched, _ = frame
+    carried = dict(carried)
+    apply_files(carried, task.replaces_files, task.files)
+    if task.id == NULL_TASK:
+        shown = dict(shown)
+        apply_files(shown, task.replaces_files, task.files)
+    if touched is None or task.replaces_files or task.id == NULL_TASK:
+        return _Frame(shown, carried, None, True)
+    return _Frame(shown, carried, {*touched, *task.files}, True)
 
 
-def _changes(parent: _Frame, shown: Mapping[str, File]) -> tuple[FileChange, ...]:
-    if shown is parent.shown:
-        return ()
-    if shown is not parent.carried or parent.touched is None:
-        return changes_between(parent.shown, shown)
-    before, after = ({path: side[path] for path in parent.touched if path in side} for side in (parent.shown, shown))
-    return changes_between(before, after)
-
-
-def _parents_first(rows: Sequence[CheckpointRow]) -> Iterator[CheckpointRow]:
+def _parents_first(rows: Sequence[CheckpointRow]) -> list[CheckpointRow]:
     """In id order, except that no row comes before its parent. A loop is cut at its oldest row."""
-    waiting = {row.id: row for row in sorted(rows, key=lambda row: row.id)}
+    waiting = {row.id: row for row in sorted(rows, key=_ID)}
+    if all((row.parent_id or "") < row.id for row in rows):
+        return list(waiting.values())
     children: dict[str | None, list[str]] = {}
     for row in waiting.values():
         children.setdefault(row.parent_id if row.parent_id in waiting else None, []).append(row.id)
     ready = children.get(None, [])
+    ordered = []
     while waiting:
-        next_row = waiting.pop(heapq.heappop(ready) if ready else next(iter(waiting)), None)
-        if next_row:
-            yield next_row
+        if next_row := waiting.pop(heapq.heappop(ready) if ready else next(iter(waiting)), None):
+            ordered.append(next_row)
             for child in children.get(next_row.id, ()):
                 heapq.heappush(ready, child)
+    return ordered

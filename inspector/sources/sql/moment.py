@@ -9,17 +9,16 @@ from inspector.formats.messages import as_list, read_message, reduce_messages
 from inspector.model.errors import Problem
 from inspector.model.files import File, Snapshot, changes_between
 from inspector.model.language import tr
-from inspector.model.threads import State
+from inspector.model.threads import NULL_TASK, State
 from inspector.sources.sql.replay import (
     FILES,
     MESSAGES,
-    NULL_TASK,
     apply_files,
     discarded,
     follow_trails,
     unreadable,
 )
-from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, Layout, select_writes
+from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, Layout, by_checkpoint, select_writes, step_in
 
 # Growing batches keep the usual read small, and the number of round trips bounded.
 _BATCHES = (16, 256)
@@ -45,7 +44,8 @@ class Moment:
         values = self._reduce_files([recipe.start, *recipe.writes])
         saved = _as_files(values)
         files = _as_files(self._reduce_files([values, *recipe.pending])) if recipe.pending else saved
-        return Snapshot(self._row.id, self._row.step, files, changes_between(saved, files), self._found_problems())
+        step = step_in(self._row.metadata)
+        return Snapshot(self._row.id, step, files, changes_between(saved, files), self._found_problems())
 
     def state(self) -> State:
         try:
@@ -114,11 +114,8 @@ class Moment:
         ancestors = {checkpoint_id for trail in trails for checkpoint_id in trail.ancestors}
         in_lineage, ids = database.one_of("checkpoint_id", [row.id, *ancestors])
         in_channels, names = database.one_of("channel", channels)
-        writes = select_writes(
-            self._layout,
-            f"thread_id = ? AND checkpoint_ns = ? AND {in_lineage} AND {in_channels}",
-            [row.thread_id, row.ns, *ids, *names],
-        )
+        where = f"thread_id = ? AND checkpoint_ns = ? AND {in_lineage} AND {in_channels}"
+        writes = by_checkpoint(select_writes(self._layout, where, [row.thread_id, row.ns, *ids, *names]))
         own = writes.get(row.id, [])
         immediate = [write for write in own if write.task_id == NULL_TASK]
         pending = [write for write in own if write.task_id != NULL_TASK and self._with_pending]

@@ -49,10 +49,10 @@ def _first_writes(layout: Layout, table: Table, thread_ids: Sequence[str]) -> di
     wanted, threads = layout.database.one_of("thread_id", thread_ids)
     where = f"{wanted} AND checkpoint_ns = '' AND channel = '{MESSAGES}'"
     sql = f"SELECT thread_id, min(checkpoint_id) FROM {table.sql} WHERE {where} GROUP BY thread_id"
-    firsts = layout.database.query(sql, threads)
+    firsts = {(thread_id, checkpoint_id) for thread_id, checkpoint_id in layout.database.query(sql, threads)}
     in_firsts, ids = layout.database.one_of("checkpoint_id", [checkpoint_id for _, checkpoint_id in firsts])
-    writes = select_writes(layout, f"{where} AND {in_firsts}", [*threads, *ids]) if firsts else {}
-    return {thread_id: writes[checkpoint_id][0] for thread_id, checkpoint_id in firsts if checkpoint_id in writes}
+    writes = select_writes(layout, f"{where} AND {in_firsts}", [*threads, *ids]) if firsts else []
+    return {write.thread_id: write for write in reversed(writes) if (write.thread_id, write.checkpoint_id) in firsts}
 
 
 def _opening(decoder: Decoder, row: CheckpointRow) -> Opening:

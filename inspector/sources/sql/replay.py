@@ -13,8 +13,6 @@ from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, WriteRow
 
 FILES = "files"
 MESSAGES = "messages"
-# `Command(update=...)` writes under this id, and LangGraph shows those writes at their own checkpoint.
-NULL_TASK = "00000000-0000-0000-0000-000000000000"
 
 
 def unreadable(what: str, checkpoint_id: str, reason: object) -> Problem:

@@ -1,8 +1,8 @@
 """A checkpointer's rows, in one shape for both databases and still undecoded."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
 from inspector.formats.blobs import KeyMismatchError, UnreadableError, decode, load_json
@@ -17,8 +17,7 @@ class Blob(NamedTuple):
 
 
 class WriteRow(NamedTuple):
-    """Sorting these gives, within a checkpoint, the order in which LangGraph applies them."""
-
+    thread_id: str
     checkpoint_id: str
     task_path: str
     task_id: str
@@ -37,8 +36,7 @@ class Body(NamedTuple):
     versions_seen: Any = None
 
 
-@dataclass(frozen=True)
-class CheckpointRow:
+class CheckpointRow(NamedTuple):
     thread_id: str
     ns: str
     id: str
@@ -46,18 +44,19 @@ class CheckpointRow:
     content: Blob | Body
     raw_metadata: bytes | None
 
-    @cached_property
+    @property
     def metadata(self) -> Mapping[str, Any]:
+        """Decoded afresh each time."""
         try:
             metadata = load_json(self.raw_metadata or b"{}")
         except UnreadableError as error:
             return {"unreadable": tr("The metadata can't be read: {0}.").format(error)}
         return metadata if isinstance(metadata, dict) else {}
 
-    @property
-    def step(self) -> int | None:
-        step = self.metadata.get("step")
-        return step if isinstance(step, int) else None
+
+def step_in(metadata: Mapping[str, Any]) -> int | None:
+    step = metadata.get("step")
+    return step if isinstance(step, int) else None
 
 
 class Layout(Protocol):
@@ -79,19 +78,25 @@ class Layout(Protocol):
         """Rows of the checkpoints table, newest first."""
 
 
-def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> dict[str, list[WriteRow]]:
-    """Write rows by checkpoint, each list in the order in which it applies."""
+def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> list[WriteRow]:
+    """Those of one checkpoint come in the order in which LangGraph applies them."""
     table = layout.writes
     if table is None:
-        return {}
+        return []
     path = "coalesce(task_path, '')" if table.has("task_path") else "''"
     value = "blob" if table.has("blob") else "CAST(value AS BLOB)"
     # SQLite takes any value in any column, so each is read as what it should be.
-    order = f"checkpoint_id, CAST({path} AS text), CAST(task_id AS text), CAST(idx AS integer)"
-    sql = f"SELECT {order}, channel, CAST(type AS text), {value} FROM {table.sql} WHERE {where}"
+    order = f"CAST({path} AS text), CAST(task_id AS text), CAST(idx AS integer)"
+    columns = f"CAST(thread_id AS text), checkpoint_id, {order}, channel, CAST(type AS text), {value}"
+    rows = layout.database.query(f"SELECT {columns} FROM {table.sql} WHERE {where}", parameters)
+    return list(map(WriteRow._make, sorted(rows, key=itemgetter(2, 3, 4))))
+
+
+def by_checkpoint(writes: Iterable[WriteRow]) -> dict[str, list[WriteRow]]:
+    """For the rows of one thread: a copied thread has the same checkpoint ids."""
     grouped: dict[str, list[WriteRow]] = {}
-    for row in sorted(layout.database.query(sql, parameters), key=lambda row: row[1:4]):
-        grouped.setdefault(row[0], []).append(WriteRow._make(row))
+    for write in writes:
+        grouped.setdefault(write.checkpoint_id, []).append(write)
     return grouped
 
 

@@ -1,6 +1,8 @@
 import pytest
 
+from inspector.analysis.writes.record import is_uneventful, read_record
 from tests.support.corpus import CASES
+from tests.support.reading import opened
 
 FACTS = ("tool", "path", "outcome")
 LANDING = ("backend", "namespace", "key")
@@ -23,6 +25,17 @@ def test_every_call_is_listed_and_lands_where_it_did(corpus, cli, name, with_rou
         names = FACTS + LANDING if call["ok"] else FACTS
         assert {it: row[it] for it in names} == {it: call[it] for it in names}
         assert bool(row["subagent"]) == call["subagent"]
+
+
+def test_an_uneventful_thread_has_no_write_that_is_unplaced_or_undone(corpus):
+    verdicts = set()
+    for name in ("composite", "subagents", "hitl", "crash-pending", "v0.0", "v0.4", "v0.6-forks"):
+        with opened(*corpus(name).sources) as sources:
+            for log in sources.checkpoints.logs([it.thread_id for it in sources.checkpoints.threads().rows]):
+                record = read_record(log)
+                undone = [act for act in record.acts if act.write.lost and act.write.lost.kind != "abandoned"]
+                verdicts.add((is_uneventful(log), bool(record.unplaced or undone)))
+    assert verdicts - {(False, False)} == {(True, False), (False, True)}
 
 
 def test_filters(corpus, cli):

@@ -227,8 +227,10 @@ def test_one_thread_among_many_reads_only_related_ones(sqlite_storage, monkeypat
     agent.run(write("/memories/b.md", "b"), delete("/memories/b.md"), thread="asked")
     monkeypatch.setattr(library, "MOST_RELATED", 5)
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
-        read, log = [], sources.checkpoints.log
-        monkeypatch.setattr(sources.checkpoints, "log", lambda name: read.append(name) or log(name))
+        read, read_record = [], library.read_record
+        monkeypatch.setattr(
+            library, "read_record", lambda log, last: read.append(log.thread_id) or read_record(log, last)
+        )
         assert landings(thread_writes(sources, "asked").writes) == [("store", ALICE)] * 2
     assert set(read) == {"asked", "witness"}
 
