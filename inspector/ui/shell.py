@@ -39,7 +39,7 @@ class Shell(QObject):
         self.viewer_modes: dict[str, tuple[str, Callable[[], QWidget]]] = {}
         """Further modes of the viewer, by key: a title, and a maker of the widget that follows the subject."""
         self.made_ahead: list[Callable[[], QWidget]] = []
-        """Makers of the panels that are soonest needed. They are called while the window is idle."""
+        """Makers of panels that are not in `window.panels`. All are made while the window is idle."""
         self._menu_fillers: list[Callable[[QMenu, Selection], None]] = []
         self._connection = Connection()
         self.tasks.failed.connect(self.show_error)

@@ -1,6 +1,7 @@
 """The real program, started and ended as a user would."""
 
 import configparser
+import json
 import os
 import shlex
 import signal
@@ -33,6 +34,27 @@ async def open_and_run(shell, open_launch=lifetime.open_launch):
 
 if __name__ == "__main__":
     lifetime.open_launch = open_and_run
+    main()
+"""
+
+WARM_WINDOW = """
+import json, sys
+from inspector.__main__ import main
+from inspector.ui.startup import warming
+
+def build_and_report(shell, build=warming._build_panels):
+    tasks = []
+    shell.tasks.start = lambda work, *_, **__: tasks.append(repr(work))
+    for _ in build(shell):
+        pass
+    unbuilt = [name for name, panel in shell.window.panels.items() if not panel.layout().count()]
+    heavy = [name for name in ("deepagents", "langgraph", "psycopg") if name in sys.modules]
+    print(json.dumps({"unbuilt": unbuilt, "tasks": tasks, "heavy imports": heavy}))
+    shell.window.close()
+    return ()
+
+if __name__ == "__main__":
+    warming._build_panels = build_and_report
     main()
 """
 
@@ -121,3 +143,12 @@ def test_the_desktop_entry_starts_this_installation(window, tmp_path, monkeypatc
     command = shlex.split(entry["Desktop Entry"]["Exec"].replace("%F", "--version"))
     assert "memory-inspector" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert list(tmp_path.rglob(entry["Desktop Entry"]["Icon"] + ".svg"))
+
+
+def test_a_real_start_builds_panels_ahead_and_reads_nothing_for_them(sqlite_storage, tmp_path):
+    Agent(sqlite_storage).run(write("/a.md", "a"))
+    program = tmp_path / "warm.py"
+    program.write_text(WARM_WINDOW)
+    done = subprocess.run([sys.executable, program, *sqlite_storage.sources], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout) == {"unbuilt": ["run"], "tasks": [], "heavy imports": []}

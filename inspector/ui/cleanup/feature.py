@@ -50,7 +50,7 @@ class CleanupFeature(QObject):
             QKeySequence.StandardKey.Undo,
         )
         shell.add_menu_filler(self._fill)
-        for value in (shell.state.subject, shell.state.opened):
+        for value in (shell.state.subject, shell.state.opened, shell.state.run_writes):
             value.changed.connect(self._enable)
         shell.state.refreshed.connect(self._enable)
         self._enable()
@@ -63,7 +63,8 @@ class CleanupFeature(QObject):
     def _enable(self) -> None:
         state = self._shell.state
         self._edit_shown.setEnabled(isinstance(address_of(state.subject.value), StoreAddress))
-        if shown := _store_version(state.subject.value):
+        # What a sandbox run wrote never was in the Store.
+        if state.run_writes.value is None and (shown := _store_version(state.subject.value)):
             self._shell.start(self._check_version(*shown), self, lambda _: self._offer_put_back(False))
         else:
             self._shell.tasks.cancel(self)

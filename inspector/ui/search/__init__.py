@@ -17,5 +17,4 @@ def install(shell: Shell) -> None:
 
     title = QCoreApplication.translate("search", "Search")
     shell.window.add_sidebar("search", title, "magnifying-glass", make, SHORTCUT)
-    shell.made_ahead.append(lambda: shell.window.panels["search"].content)
     shell.window.top_right.insertWidget(0, box)

@@ -27,6 +27,7 @@ from inspector.ui.shell import Shell
 from inspector.ui.startup.warming import warm_up
 from inspector.ui.theme import theme
 from inspector.ui.threads import ThreadsPanel
+from inspector.ui.widgets.lazy import HOLD_PANELS, Lazy
 from inspector.ui.window import THREADS
 from inspector.worker.client import Worker
 
@@ -135,9 +136,14 @@ async def _unfold(shell: Shell, first_threads: FirstThreads | None) -> None:
             threads.show_page(await asyncio.wait_for(first_threads(), _FIRST_THREADS_SECONDS))
         window.show()
         await asyncio.sleep(0.02)
+    window.setProperty(HOLD_PANELS, True)
     for _ in features:
         await _let_qt_catch_up()
     restore_layout(window)
+    while window.isVisible() and (waiting := [it for it in window.findChildren(Lazy) if it.waits]):
+        for _ in waiting[0].build():
+            await _let_qt_catch_up()
+    window.setProperty(HOLD_PANELS, False)
     window.show()
     # A full collection would walk every object that Qt's bindings made on import, and stall painting.
     gc.freeze()

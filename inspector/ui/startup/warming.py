@@ -5,31 +5,40 @@ import gc
 import importlib
 import pkgutil
 import sys
-
-from PySide6.QtWidgets import QWidget
-from shiboken6 import isValid
+from collections.abc import Iterator
 
 from inspector.ui.shell import Shell
+from inspector.ui.widgets.lazy import polish
 
 # The timeline needs its own at once. Then lowest first, so that no one import brings many others with it.
 _PACKAGES = ("analysis.writes", "model", "analysis", "sources.sql", "cleanup", "sandbox", "api", "ui")
 _NOT_FOR_THE_WINDOW = "inspector.sandbox.guest"
-_POLISHED_AT_ONCE = 10
+_BUILT_WHEN_ASKED = ("run",)  # It starts a process, to try the sandbox.
 
 
 async def warm_up(shell: Shell) -> None:
-    for name in (f"inspector.{package}" for package in _PACKAGES):
-        for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
-            if module.name not in sys.modules and not module.name.startswith(_NOT_FOR_THE_WINDOW):
-                importlib.import_module(module.name)
-                await asyncio.sleep(0.002)
+    for package in _PACKAGES:
+        for _ in _import_all(f"inspector.{package}"):
+            await asyncio.sleep(0.002)
     await shell.tasks.quiet()
-    for make in shell.made_ahead:
-        # Styling a widget costs more than making it. Children come first, since a parent would do all of them.
-        for number, widget in enumerate(reversed(make().findChildren(QWidget))):
-            if number % _POLISHED_AT_ONCE == 0:
-                await asyncio.sleep(0.01)
-            if isValid(widget):
-                widget.ensurePolished()
+    for _ in _build_panels(shell):
+        await asyncio.sleep(0.005)
     # A full collection would walk every object that the imports made.
     gc.freeze()
+
+
+def _import_all(name: str) -> Iterator[None]:
+    if name not in sys.modules:
+        importlib.import_module(name)
+        yield
+    for module in pkgutil.iter_modules(getattr(sys.modules[name], "__path__", ()), f"{name}."):
+        if module.name != _NOT_FOR_THE_WINDOW:
+            yield from _import_all(module.name)
+
+
+def _build_panels(shell: Shell) -> Iterator[None]:
+    for make in shell.made_ahead:
+        yield from polish(make())
+    for name, panel in shell.window.panels.items():
+        if name not in _BUILT_WHEN_ASKED:
+            yield from panel.build()
