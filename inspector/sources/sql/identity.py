@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from inspector.settings import libpq
 from inspector.sources.database import Database, Table
 
 
@@ -14,7 +15,8 @@ def identity(database: Database, table: Table) -> str:
         " FROM pg_catalog.pg_database WHERE datname = current_database()"
     )[0]
     asking = "SELECT system_identifier FROM pg_catalog.pg_control_system()"
-    cluster = database.query(asking)[0][0] if may_ask else database.label
+    # Undo files keep this, so it is never translated.
+    cluster = database.query(asking)[0][0] if may_ask else libpq.label(database.address, str)
     return f"postgres:{cluster}:{number}:{table.sql}"
 
 
