@@ -75,7 +75,9 @@ def _run_agent(folder: Path, cancellation: Cancellation) -> None:
         finally:
             agent.kill()
     if agent.returncode:
-        reason = said.decode(errors="replace").strip().rpartition("\n")[2] or f"exit status {agent.returncode}"
+        reason = said.decode(errors="replace").strip().rpartition("\n")[2] or tr("exit status {0}").format(
+            agent.returncode
+        )
         raise InspectorError(
             tr("The demo's agent failed ({0}); reinstall Memory Inspector and try again.").format(reason)
         )

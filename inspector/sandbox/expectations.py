@@ -40,7 +40,7 @@ def check(
         named = [write for write in landed if is_named(write.path, write.address)]
         landed = named or (landed if ended and ended.outcome == "ok" else [])
     if ended is None:
-        actual, met = "not run", False
+        actual, met = tr("not run"), False
     elif expect in ("found", "missing"):
         actual = _read_back(ended, written)
         met = actual == expect
@@ -61,7 +61,7 @@ def check(
 def _read_back(ended: Called, written: Collection[str]) -> str:
     if ended.outcome != "ok":
         return "missing" if "not found" in ended.result.lower() else ended.outcome.replace("_", " ")
-    return "other contents" if ended.sha256 and written and ended.sha256 not in written else "found"
+    return tr("other contents") if ended.sha256 and written and ended.sha256 not in written else "found"
 
 
 def _place(write: Write) -> str:

@@ -11,7 +11,7 @@ from inspector.model.language import tr
 from inspector.model.run.events import Called, Failed, Finished, Heartbeat
 from inspector.model.run.lab import LabRead, LabResult
 from inspector.model.run.request import RunRequest
-from inspector.model.run.script import Script
+from inspector.model.run.script import LAB_PREFIX, Script
 from inspector.sandbox.planning.plan import make_plan
 from inspector.sandbox.runner import Run
 from inspector.sandbox.script_titles import script_titles
@@ -19,14 +19,10 @@ from inspector.sandbox.scripts import ready_scripts
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
 
-_PREFIX = "lab/"
-
 
 def run_lab(cancellation: Cancellation, names: Sequence[str]) -> Iterator[LabResult | Heartbeat]:
-    scripts = {
-        script.name.removeprefix(_PREFIX): script for script in ready_scripts() if script.name.startswith(_PREFIX)
-    }
-    wanted = [name.removeprefix(_PREFIX) for name in names]
+    scripts = {script.name.removeprefix(LAB_PREFIX): script for script in ready_scripts() if script.in_lab}
+    wanted = [name.removeprefix(LAB_PREFIX) for name in names]
     if unknown := [name for name in wanted if name not in scripts]:
         raise BadInputError(
             tr("The lab has no experiment {0!r}; choose from {1}.").format(unknown[0], ", ".join(scripts))

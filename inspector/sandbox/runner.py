@@ -154,7 +154,7 @@ class Run:
             ended = self._ended.get(call.id or "")
             if ended and call.line and call.expect != "error" and ended.result.startswith(_no_such_tool(call)):
                 self._failed = True
-                others = ended.result.partition("try ")[2].rstrip(".") or "another"
+                others = ended.result.partition("try ")[2].rstrip(".")
                 said = tr("{0}, line {1}: The agent has no tool `{2}`; use {3}.").format(
                     self._plan.script.name, call.line, call.tool, others
                 )
@@ -187,11 +187,8 @@ class Run:
                 continue
             approval.decide(decision)
             if self._plan.originals is None:
-                yield Notice(
-                    tr("The agent paused before {0} ({1}); answered: {2}.").format(
-                        approval.call.id, approval.call.tool, decision.kind
-                    )
-                )
+                said = tr("The agent paused before {0} ({1}); answered: {2}.")
+                yield Notice(said.format(approval.call.id, approval.call.tool, approvals.answer_name(decision.kind)))
         while not all(approval.decision for approval in self._approvals):
             yield from conversation.wait()
         return approvals.resume_command(self._approvals)

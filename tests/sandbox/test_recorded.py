@@ -51,6 +51,18 @@ def test_what_if_shows_which_writes_moved(sqlite_storage):
     ]
 
 
+def test_the_long_result_of_a_tool_that_the_agent_lacks_is_evicted_again(sqlite_storage):
+    def fetch() -> str:
+        """Returns a long page."""
+        return "a line of the page\n" * 6_000
+
+    real.Agent(sqlite_storage, tools=[fetch]).run(real.Call("fetch", {}))
+    events = run(replay="t", routes=(parse_route("/=store:all"),), sources=sqlite_storage.sources)
+    (pair,) = events.of(Compared)[0].pairs
+    assert (pair.replayed.origin, pair.replayed.namespace, pair.moved) == ("eviction", ("all",), True)
+    assert pair.replayed.after.data == fetch().encode()
+
+
 def test_a_replay_keeps_a_reviewers_decisions(corpus, cli):
     case = corpus("hitl")
     done = cli("run", *case.sources, "--replay", "mixed", "--json")

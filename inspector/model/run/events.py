@@ -61,6 +61,10 @@ class Ready:
     tools: tuple[str, ...]
     interpreter: Interpreter
 
+    @property
+    def readable_routes(self) -> tuple[Route, ...]:
+        return tuple(route for route in self.routes if route.backend != "store" or route.namespace)
+
 
 @dataclass(frozen=True, slots=True)
 class Called:

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from inspector.model.routes import Route
 
+LAB_PREFIX = "lab/"
+
 # The arguments of the tools that every agent has, for a form. `execute` needs a shell: see `Ready.tools`.
 TOOL_ARGUMENTS: Mapping[str, tuple[str, ...]] = {
     "write_file": ("file_path", "content"),
@@ -97,3 +99,7 @@ class Script:
     store: Literal["memory", "sqlite"] = "memory"
     name: str = ""
     """A ready script's name, or the file that it came from."""
+
+    @property
+    def in_lab(self) -> bool:
+        return self.name.startswith(LAB_PREFIX)

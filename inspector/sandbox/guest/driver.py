@@ -18,6 +18,7 @@ from . import loading, routes
 from .channel import GuestError, Message, host
 from .hooks import savers, stores
 from .hooks.models import Replies, cast
+from .language import tr
 
 # A real model gets this many graph steps in a turn. The library's own limit would let a loop run for hours.
 _REAL_STEPS = 500
@@ -116,7 +117,7 @@ class Driver:
             self._table = routes.read_table(backend)
         except Exception as error:
             self._table = []
-            host.send("notice", message=f"The agent's backend factory failed outside a run ({error!r}).")
+            host.send("notice", message=tr("The agent's backend factory failed outside a run ({0!r}).").format(error))
 
     def _context(self, values: Message) -> Any:
         schema: Any = getattr(self._graph, "context_schema", None)
@@ -132,7 +133,9 @@ class Driver:
             if not values:
                 return None
             said = " ".join(str(error).split())[:200]
-            raise GuestError(f"The context doesn't fit the agent's {schema.__name__} ({said}).") from None
+            raise GuestError(
+                tr("The context doesn't fit the agent's {0} ({1}).").format(schema.__name__, said)
+            ) from None
 
     def _seed(self, values: Message) -> None:
         """A fork's other channels. Most aren't part of the graph's input, so they go in as an update."""

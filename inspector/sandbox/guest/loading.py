@@ -13,12 +13,14 @@ from typing import Any
 
 from deepagents import create_deep_agent
 from langchain.agents.middleware import AgentMiddleware
+from langgraph.pregel import Pregel
 
 from . import routes
 from .channel import GuestError, Message
 from .hooks import calls
 from .hooks.models import ScriptedModel
 from .hooks.patching import subclasses
+from .language import tr
 
 
 def built_in(spec: Message, table: list[Message]) -> Any:
@@ -54,10 +56,12 @@ def import_agent(agent: Message) -> Any:
     module = _import_file(Path(target)) if os.path.isabs(target) else importlib.import_module(target)
     if not hasattr(module, agent["attribute"]):
         graphs = ", ".join(name for name, value in vars(module).items() if is_graph(value))
-        raise GuestError(
-            f"{os.path.basename(target)} has no {agent['attribute']!r}; "
-            + (f"its graphs are: {graphs}." if graphs else "name its graph, or a function that returns one.")
+        said = (
+            tr("{0} has no {1!r}; its graphs are: {2}.")
+            if graphs
+            else tr("{0} has no {1!r}; name its graph, or a function that returns one.")
         )
+        raise GuestError(said.format(os.path.basename(target), agent["attribute"], graphs))
     return getattr(module, agent["attribute"])
 
 
@@ -76,14 +80,15 @@ def _import_file(file: Path) -> ModuleType:
         return importlib.import_module(".".join(parts))
     spec = importlib.util.spec_from_file_location("_sandboxed_agent", file)
     if spec is None or spec.loader is None:
-        raise GuestError(f"{file.name} is not a Python file; name the file that defines the agent.")
+        raise GuestError(tr("{0} is not a Python file; name the file that defines the agent.").format(file.name))
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
 
 
 def is_graph(value: Any) -> bool:
-    return not isinstance(value, type) and any(kind.__name__ == "Pregel" for kind in type(value).__mro__)
+    # Not `isinstance`, which would wake the lazy proxies among a module's names.
+    return issubclass(type(value), Pregel)
 
 
 def call_factory(factory: Any, config: Message, runtime: Any) -> Any:
@@ -110,7 +115,8 @@ async def unwrap(made: Any, closing: AsyncExitStack, name: str) -> Any:
     if not is_graph(made) and is_graph(getattr(made, "bound", None)):
         made = made.bound.with_config(made.config)
     if not is_graph(made):
-        raise GuestError(f"{name!r} gives a {type(made).__name__}; name a graph, or a function that returns one.")
+        said = tr("{0!r} gives a {1}; name a graph, or a function that returns one.")
+        raise GuestError(said.format(name, type(made).__name__))
     return made
 
 

@@ -14,6 +14,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from .channel import GuestError, Message
+from .language import tr
 
 
 class CompatibleModel(BaseChatModel):
@@ -39,12 +40,13 @@ class CompatibleModel(BaseChatModel):
         answered = False
         for reply in replies:
             if reply.get("error"):
-                raise GuestError(f"The model's server reported an error: {json.dumps(reply['error'])[:300]}.")
+                said = json.dumps(reply["error"])[:300]
+                raise GuestError(tr("The model's server reported an error: {0}.").format(said))
             for choice in (reply.get("choices") or [])[:1]:
                 answered = True
                 yield _chunk(choice.get("delta") or choice.get("message") or {})
         if not answered:
-            raise GuestError(f"{self.base_url} sent no chat completion; check that the URL ends like /v1.")
+            raise GuestError(tr("{0} sent no chat completion; check that the URL ends like /v1.").format(self.base_url))
 
     def _post(self, body: Message) -> Iterator[Message]:
         headers = {"Content-Type": "application/json"}
@@ -61,9 +63,13 @@ class CompatibleModel(BaseChatModel):
                         yield json.loads(line[5:])
         except urllib.error.HTTPError as error:
             said = " ".join(error.read(300).decode(errors="replace").split())
-            raise GuestError(f"{url} answered {error.code} ({said}); check the URL, model and key.") from None
+            raise GuestError(
+                tr("{0} answered {1} ({2}); check the URL, model and key.").format(url, error.code, said)
+            ) from None
         except OSError as error:
-            raise GuestError(f"There is no answer from {url}; check that the server is running.") from error
+            raise GuestError(
+                tr("There is no answer from {0}; check that the server is running.").format(url)
+            ) from error
 
 
 def _chunk(delta: Message) -> ChatGenerationChunk:

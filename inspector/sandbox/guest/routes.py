@@ -16,6 +16,7 @@ from langchain_core.runnables.config import var_child_runnable_config
 
 from .channel import GuestError, Message
 from .hooks import backends
+from .language import tr
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _MARK = re.compile(r"--ask--(\w+?)--end--")
@@ -149,7 +150,8 @@ def _filling(labels: Sequence[str]) -> Callable[..., tuple[str, ...]]:
         if isinstance(metadata, _Asking):
             return _mark(found[1])
         if identity["values"].get(found[1]) is None:
-            raise GuestError(f"The namespace {'.'.join(labels)} needs {found[1]}; set it in the call's context.")
+            said = tr("The namespace {0} needs {1}; set it in the call's context.")
+            raise GuestError(said.format(".".join(labels), found[1]))
         return str(identity["values"][found[1]])
 
     return lambda *_runtime: tuple(_PLACEHOLDER.sub(value, label) for label in labels)
@@ -158,7 +160,7 @@ def _filling(labels: Sequence[str]) -> Callable[..., tuple[str, ...]]:
 def reroute(backend: Any, table: Sequence[Message], *, keep_others: bool) -> Any:
     """Changes a loaded agent's routes, for its subagents too. Returns the backend or factory now in use."""
     if backend is None:
-        raise GuestError("This agent's backend couldn't be found, so its routes can't be changed.")
+        raise GuestError(tr("This agent's backend couldn't be found, so its routes can't be changed."))
     holders = [found for found in gc.get_objects() if issubclass(type(found), AgentMiddleware)]
     if not _is_factory(backend) and "runtime" not in inspect.signature(StateBackend).parameters:
         composite = build(table, copy.copy(backend) if keep_others else None)

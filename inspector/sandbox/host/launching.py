@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from inspector.model.errors import SourceError
-from inspector.model.language import tr
+from inspector.model.language import phrases, tr
 from inspector.model.routes import Route
 from inspector.model.secrets import is_env_file
 from inspector.sandbox.host.guest_process import Guest
@@ -88,6 +88,7 @@ def _start(plan: Plan, routes: tuple[Route, ...], disk: Disk, private: Path) -> 
     subagents = {str(call.arguments.get("subagent_type")) for call in calls if call.tool == "task"}
     keeps = {name: not agent and (request.keep_in or getattr(script, name) == "sqlite") for name in ("saver", "store")}
     return {
+        "phrases": phrases(),
         "confined": disk.confined,
         "moved": disk.moved,
         "mirror": disk.mirror,

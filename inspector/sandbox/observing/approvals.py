@@ -34,9 +34,11 @@ class Approval:
 
     def decide(self, decision: Decision) -> None:
         if decision.kind not in self.allowed:
-            choices = tr(" or ").join(self.allowed)
+            choices = tr(" or ").join(map(answer_name, self.allowed))
             raise BadInputError(
-                tr("The agent doesn't let a reviewer {0} `{1}`; {2} it.").format(decision.kind, self.call.tool, choices)
+                tr("The agent doesn't let a reviewer {0} `{1}`; {2} it.").format(
+                    answer_name(decision.kind), self.call.tool, choices
+                )
             )
         if decision.kind == "edit" and decision.arguments is None:
             raise BadInputError(tr("An edit needs the call's new arguments."))
@@ -54,6 +56,10 @@ class Approval:
         if self.decision.message:
             answer["message"] = self.decision.message
         return answer
+
+
+def answer_name(kind: str) -> str:
+    return {"approve": tr("approve"), "edit": tr("edit"), "reject": tr("reject")}[kind]
 
 
 def is_review(pause: Message) -> bool:

@@ -7,7 +7,7 @@ from inspector.model.address import Address, StateAddress
 from inspector.model.language import tr
 from inspector.model.run.events import Pair
 from inspector.model.writes import Write
-from inspector.sandbox.planning.replays import GIVEN, stand_in_id
+from inspector.sandbox.planning.replays import GIVEN, evicted_name, stand_in_id
 
 
 def pair_up(originals: Sequence[Write], replayed: Sequence[Write]) -> tuple[Pair, ...]:
@@ -28,11 +28,12 @@ def differences(pairs: Sequence[Pair]) -> Iterator[str]:
     both = [(pair.original, pair.replayed) for pair in pairs if pair.original and pair.replayed]
     if changed := [(first, again) for first, again in both if first.outcome != again.outcome]:
         first, again = changed[0]
+        ended = {"ok": tr("succeeded"), "error": tr("failed"), "refused": tr("refused"), "not_run": tr("not run")}
         yield (
             tr(
                 "{0} of the calls ended otherwise than recorded, such as {1} {2} ({3}, now {4});"
                 " the data, routes or deepagents release may differ."
-            ).format(len(changed), first.tool, first.path, first.outcome, again.outcome)
+            ).format(len(changed), first.tool, first.path, ended[first.outcome], ended[again.outcome])
         )
     if left := [pair.original for pair in pairs if pair.original and not pair.replayed]:
         yield tr("{0} of the recorded writes didn't happen again, such as the one to {1}.").format(
@@ -41,8 +42,11 @@ def differences(pairs: Sequence[Pair]) -> Iterator[str]:
 
 
 def _identity(write: Write) -> object:
-    call_id = stand_in_id(write) if write.origin == "subagent" else write.tool_call_id
-    return write.path if write.origin in GIVEN else (call_id, write.origin == "eviction")
+    if write.origin in GIVEN:
+        return "given", write.path
+    if write.origin == "eviction":
+        return "evicted", evicted_name(write)
+    return stand_in_id(write) if write.origin == "subagent" else write.tool_call_id
 
 
 def _moved(original: Write, again: Write) -> bool | None:

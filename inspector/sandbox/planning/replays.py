@@ -1,5 +1,6 @@
 """A real thread's calls as turns to play again."""
 
+import re
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +23,7 @@ from inspector.sandbox.planning.turns import Turn, human
 
 GIVEN = ("input", "update_state")
 _APPROVE = Decision("approve")
+_EVICTION_STUB = re.compile(r"Tool result too large.*?/large_tool_results/(\S+)")
 _NEVER_RAN = "Tool call was cancelled: it never ran in the recorded thread."
 
 
@@ -46,7 +48,7 @@ class Replay:
         self._writes = [write for write in record.writes if head is None or write.id in head.write_ids]
         # The conversation holds only a stub of these results. With the whole text, they are evicted again.
         self._evicted = {
-            it.tool_call_id: as_text(it.after.data or b"") for it in self._writes if it.origin == "eviction"
+            evicted_name(it): as_text(it.after.data or b"") for it in self._writes if it.origin == "eviction"
         }
 
     def turns(self, identity: Identity) -> list[Turn]:
@@ -92,8 +94,11 @@ class Replay:
         refused = run is not None and run.outcome == "refused"
         kept = (run is None and not inner) or (refused and (self._built_in or "User rejected" in str(run and run.text)))
         text = run.text if run else _NEVER_RAN
+        stub = _EVICTION_STUB.match(text)
+        whole = stub and self._evicted.get(stub[1])
         result = {
-            "text": ("large_tool_results" in text and self._evicted.get(call_id)) or text,
+            "text": whole or text,
+            "evicted": bool(whole),
             "status": "success" if run and run.outcome == "ok" else "error",
             "always": kept or (self._built_in and ran.name == "execute"),
         }
@@ -118,6 +123,11 @@ class Replay:
                 self.rebuilt.append(write)
                 arguments = {"file_path": write.path, "content": as_text(write.after.data) or ""}
                 yield Call("write_file", arguments, decision=_APPROVE, id=stand_in_id(write))
+
+
+def evicted_name(write: Write) -> str:
+    """The record doesn't always tie an eviction to its call, but the file is named after it."""
+    return (write.path or "").rpartition("/")[2]
 
 
 def stand_in_id(write: Write) -> str:

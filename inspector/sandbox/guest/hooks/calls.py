@@ -12,9 +12,11 @@ from weakref import WeakValueDictionary
 
 from langchain_core.messages import ToolMessage
 from langgraph.config import get_config
+from langgraph.errors import GraphBubbleUp
 from langgraph.prebuilt import ToolNode
 
 from ..channel import Message, host
+from ..language import tr
 
 
 @dataclass
@@ -48,14 +50,17 @@ def current_key() -> str | None:
     return running.key if running else None
 
 
+def subagent_of(parent: Running | None) -> str | None:
+    return str(parent.args.get("subagent_type") or parent.tool) if parent else None
+
+
 def describe(call: Any, parent: Running | None) -> Message:
-    subagent = parent and str(parent.args.get("subagent_type") or parent.tool)
     return {
         "call": key_of(call["id"], parent),
         "id": call["id"],
         "tool": call["name"],
         "args": call["args"],
-        "subagent": subagent,
+        "subagent": subagent_of(parent),
     }
 
 
@@ -79,6 +84,7 @@ def text_of(message: Any) -> str:
 def install() -> None:
     node: Any = ToolNode
     run_one, arun_one = node._run_one, node._arun_one
+    execute, aexecute = node._execute_tool_sync, node._execute_tool_async
 
     def run(self: Any, call: Any, *args: Any, **options: Any) -> Any:
         with _watching(call) as results:
@@ -92,7 +98,15 @@ def install() -> None:
                 results.append(_recorded(self, call) or await arun_one(self, call, *args, **options))
         return results[0]
 
+    # These two are called from inside the middleware, which is what evicts a long result.
+    def run_tool(self: Any, request: Any, *args: Any) -> Any:
+        return _recorded(self, request.tool_call, evicted=True) or execute(self, request, *args)
+
+    async def arun_tool(self: Any, request: Any, *args: Any) -> Any:
+        return _recorded(self, request.tool_call, evicted=True) or await aexecute(self, request, *args)
+
     node._run_one, node._arun_one = run, arun
+    node._execute_tool_sync, node._execute_tool_async = run_tool, arun_tool
     _follow_into_threads()
 
 
@@ -126,12 +140,15 @@ def _task_id() -> str:
     return str(get_config()["configurable"]["__pregel_task_id"])
 
 
-def _recorded(node: Any, call: Any) -> ToolMessage | None:
+def _recorded(node: Any, call: Any, *, evicted: bool = False) -> ToolMessage | None:
     result = recorded_results.get(current_key() or "")
-    if not result or not (result["always"] or call["name"] not in node.tools_by_name):
+    if not result or result["evicted"] != evicted or not (result["always"] or call["name"] not in node.tools_by_name):
         return None
     if not result["always"]:
-        host.send("notice", message=f"This agent has no `{call['name']}` tool, so its recorded results were reused.")
+        host.send(
+            "notice",
+            message=tr("This agent has no `{0}` tool, so its recorded results were reused.").format(call["name"]),
+        )
     return ToolMessage(result["text"], tool_call_id=call["id"], name=call["name"], status=result["status"])
 
 
@@ -146,7 +163,7 @@ def _watching(call: Any) -> Iterator[list[Any]]:
     try:
         yield results
     except Exception as error:
-        paused = any(kind.__name__ == "GraphBubbleUp" for kind in type(error).__mro__)
+        paused = isinstance(error, GraphBubbleUp)
         host.ask("ended", call=running.key, text=None if paused else f"{type(error).__name__}: {error}", failed=True)
         raise
     else:

@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from ..channel import host
+from ..language import tr
 from .backends import real_path
 from .calls import current_key
 from .patching import do_nothing, do_nothing_async
@@ -51,8 +52,8 @@ def _copy_sqlite_files(folder: str) -> None:
         for suffix in () if os.path.exists(copy) else ("", "-wal"):
             if os.path.isfile(path + suffix):
                 shutil.copyfile(path + suffix, copy + suffix)
-        connection = connect(copy, *args, **options)
-        connection.set_trace_callback(lambda statement: _report(f"SQLite file {real_path(path)}", statement, "ok"))
+        connection, target = connect(copy, *args, **options), tr("SQLite file {0}").format(real_path(path))
+        connection.set_trace_callback(lambda statement: _report(target, statement, "ok"))
         return connection
 
     sqlite3.connect = sqlite3.dbapi2.connect = connect_to_copy

@@ -13,6 +13,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from ..channel import GuestError, Message, host
+from ..language import tr
 from ..openai_client import CompatibleModel
 from . import calls, network
 
@@ -101,7 +102,7 @@ class Replies(BaseCallbackHandler):
 
     def _say(self, run_id: Any, text: str) -> None:
         if text and run_id not in self._silent:
-            subagent = calls.describe({"id": "", "name": "", "args": {}}, calls.current.get())["subagent"]
+            subagent = calls.subagent_of(calls.current.get())
             host.send("said", message_id=str(run_id), text=text, subagent=subagent)
 
 
@@ -151,8 +152,8 @@ def _reach(model: Any) -> None:
         if url.startswith(("http://", "https://")):
             network.allow(url)
             return
-    name = type(model).__name__
-    host.send("notice", message=f"{name} names no address, so it gets no network; give a URL if it needs one.")
+    notice = tr("{0} names no address, so it gets no network; give a URL if it needs one.")
+    host.send("notice", message=notice.format(type(model).__name__))
 
 
 @cache
@@ -169,4 +170,6 @@ def _chosen(name: str | None, url: str | None, key_variable: str | None) -> Any:
         return init_chat_model(name)
     except (ImportError, ValueError) as error:
         said = str(error).partition("\n")[0].rstrip(".")
-        raise GuestError(f"The model {name!r} can't be made ({said}); check it, or give a URL.") from error
+        raise GuestError(
+            tr("The model {0!r} can't be made ({1}); check it, or give a URL.").format(name, said)
+        ) from error

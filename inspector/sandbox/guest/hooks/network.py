@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ..channel import host
+from ..language import tr
 
 _LOOPBACK = "127.0.0.1"
 _LOCAL_NAMES = (None, "", "localhost", _LOOPBACK, "::1", "0.0.0.0", "::")
@@ -60,7 +61,7 @@ def install(*, relayed: bool) -> None:
     lookup, connect, connect_ex, listen = socket.getaddrinfo, sockets.connect, sockets.connect_ex, sockets.listen
 
     def refuse(name: object) -> OSError:
-        host.send("notice", message=f"The agent tried to reach {name}, and the sandbox stopped it.")
+        host.send("notice", message=tr("The agent tried to reach {0}, and the sandbox stopped it.").format(name))
         return OSError(errno.ENETUNREACH, f"The sandbox allows no connection to {name}")
 
     def getaddrinfo(name: Any, port: Any, _family: int = 0, *args: Any, **options: Any) -> Any:

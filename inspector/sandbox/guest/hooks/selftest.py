@@ -13,6 +13,7 @@ from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
 from ..channel import GuestError, Message, host
+from ..language import tr
 from .models import cast
 from .stores import Overlay
 
@@ -53,8 +54,10 @@ def run(saver: Any, overlay: Overlay) -> None:
         tied = {message["kind"] for message in seen if message.get("call") == _NAME}
         if missing := {"proposed", "began", "store", "ended", "state"} - tied:
             raise GuestError(
-                f"The sandbox's self-test saw no {way} {' or '.join(sorted(missing))} event with these library"
-                " releases, so the run was refused; update Memory Inspector."
+                tr(
+                    "The sandbox's self-test saw no {0} {1} event with these library releases, so the run was"
+                    " refused; update Memory Inspector."
+                ).format(way, tr(" or ").join(sorted(missing)))
             )
 
 

@@ -13,6 +13,7 @@ from langgraph.store.base import BaseStore, GetOp, Item, ListNamespacesOp, PutOp
 from langgraph.store.memory import _compare_values, _does_match
 
 from ..channel import host
+from ..language import tr
 from .calls import current_key
 from .patching import do_nothing, do_nothing_async, for_every_subclass
 
@@ -66,7 +67,7 @@ class Overlay:
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
         if op.query:
-            host.send("notice", message="The sandbox has no embeddings, so a semantic search came back unranked.")
+            host.send("notice", message=tr("The sandbox has no embeddings, so a semantic search came back unranked."))
         wanted = (op.filter or {}).items()
         matching = (
             item
@@ -145,8 +146,8 @@ def _tolerant(init: Any) -> Any:
         try:
             init(self, *args, **options)
         except Exception as error:
-            said = f"{type(self).__name__} couldn't set itself up ({type(error).__name__})"
-            host.send("notice", message=f"{said}; the sandbox's Store stands in for it.")
+            said = tr("{0} couldn't set itself up ({1}); the sandbox's Store stands in for it.")
+            host.send("notice", message=said.format(type(self).__name__, type(error).__name__))
 
     return tolerant
 
