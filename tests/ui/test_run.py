@@ -1,6 +1,8 @@
 """The Run panel, with a real agent in the real sandbox."""
 
 import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabWidget
 
 from inspector.ui.connect.route_table import RouteTable
@@ -65,7 +67,7 @@ def test_typed_calls_share_a_run_on_a_fork_that_reads_real_data(window, sqlite_s
     window.click("Start the run")
     assert "write_file needs its file_path" in window.text()
 
-    window.click("Fork the open thread, at the chosen step")
+    window.click("Fork thread t, at the chosen step")
     window.find("Tool", QComboBox).setCurrentText("edit_file")
     for path, old, new in (("/memories/m.md", "tea", "coffee"), ("/a.md", "two", "three")):
         for name, text in (("file_path", path), ("old_string", old), ("new_string", new)):
@@ -90,6 +92,31 @@ def test_what_if_shows_the_writes_that_moved(window, sqlite_storage):
     ]
     window.click("Only the writes that moved")
     assert len(window.rows("Writes compared")) == 3
+    window.click("Close")
+    window.click("Compare…")
+    assert len(window.rows("Writes compared")) == 1
+    window.click("Close")
+    show_tab(window, "Routes")
+    window.click("Undo my edits")
+    assert "/memories/=store:users.{user_id}.memories" in map(str, table.routes())
+
+
+def test_what_if_after_a_script_runs_as_the_threads_user(window, sqlite_storage):
+    Agent(sqlite_storage).run(write("/memories/m.md", "tea"), user_id="bob")
+    window.open(*sqlite_storage.sources)
+    window.press("Ctrl+2")
+    session = window.main.findChild(RunPanel).session
+    run(window, session)
+    assert session.request.identity.user == "alice"
+    window.pick("Activity", "write_file /memories/style.md")
+    window.find("Activity").menu_wanted.emit(QPoint())
+    window.choose("Copy")
+    assert QGuiApplication.clipboard().text().startswith("write_file /memories/style.md: /memories/ → Store")
+
+    window.click("What if")
+    window.click("Start the run")
+    window.until(lambda: window.dialog() or session.phase == "failed")
+    assert "0 of 1 writes would land elsewhere" in window.text()
 
 
 def test_a_paused_call_can_be_edited_before_it_runs(window, sqlite_storage, tmp_path):
@@ -97,7 +124,7 @@ def test_a_paused_call_can_be_edited_before_it_runs(window, sqlite_storage, tmp_
     script = tmp_path / "ask.toml"
     call = '[[call]]\ntool = "write_file"\nargs = {{ file_path = "/{0}.md", content = "{0}" }}\n'
     script.write_text("version = 1")
-    window.run(window.main.findChild(RunPanel).script.add_file(str(script)))
+    window.run(window.main.findChild(RunPanel).work.scripts.add_file(str(script)))
     # Edited after it was opened, and for another user than the open thread's.
     top = 'version = 1\ninterrupt_on = ["write_file"]\ncontext = { user_id = "bob" }\n'
     script.write_text(top + "".join(map(call.format, "abc")))
@@ -129,12 +156,11 @@ def test_own_agent_needs_consent_and_shows_its_routes_log_and_failure(no_os_sand
     (project / "agent.py").write_text(OWN_AGENT)
     show_tab(window, "Agent")
     window.type("Your agent", f"{project / 'agent.py'}:graph")
-    window.press("Return")
-    window.until(lambda: "with deepagents" in window.text())
-    window.click("One call")
+    window.click("One call")  # without Return: what was typed must still be what runs
     fill(window, "file_path", "/notes/n.md")
     window.click("Start the run")
     window.until(window.dialog)
+    window.until(lambda: "with deepagents" in window.text())
     assert "turns it off" in window.text() and "can change any of your files" in window.text()
     window.click("Cancel")
     assert session.phase == "none"

@@ -18,6 +18,7 @@ _NAME = "run"
 
 def install(shell: Shell) -> None:
     window = shell.window
+    what_if = QCoreApplication.translate("Run", "What if the routes were different?")
 
     def make() -> QWidget:
         from inspector.ui.run.panel import RunPanel
@@ -37,13 +38,14 @@ def install(shell: Shell) -> None:
             fork = QCoreApplication.translate("Run", "Fork in the sandbox")
             menu.addAction(icon("git-fork"), fork, lambda: panel().prepare_fork(moments[0]))
         if len(selection.threads) == 1:
-            what_if = QCoreApplication.translate("Run", "What if the routes were different?")
             menu.addAction(icon("flask"), what_if, lambda: panel().prepare_what_if(selection.threads[0]))
 
     window.add_sidebar(_NAME, QCoreApplication.translate("Run", "Run"), "flask", make, "Ctrl+2", width=350)
     for text, act, shortcut in (
         (QCoreApplication.translate("Run", "Run in the sandbox"), lambda: panel().run(), "Ctrl+Return"),
-        (QCoreApplication.translate("Run", "Stop the run"), lambda: panel().stop(), "Ctrl+."),
+        (QCoreApplication.translate("Run", "Stop the run"), lambda: panel().session.stop(), "Ctrl+."),
+        (QCoreApplication.translate("Run", "Discard the run"), lambda: panel().session.discard(), None),
+        (what_if, lambda: panel().prepare_what_if(), None),
         (QCoreApplication.translate("Run", "Storage lab…"), lambda: panel().open_lab(), None),
     ):
         window.add_action("tools", text, act, shortcut)

@@ -1,6 +1,5 @@
-"""Whose agent runs, for whom, and what it is allowed."""
+"""Whose agent runs, and what it is allowed."""
 
-import json
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
@@ -8,12 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from inspector.api import run as runs
 from inspector.model.errors import BadInputError, InspectorError
-from inspector.model.run.request import DEFAULT_THREAD, Agent, RunRequest
-from inspector.model.run.script import Identity
-from inspector.model.text import one_line
-from inspector.ui.run.inputs import choice
+from inspector.model.run.request import Agent, RunRequest
+from inspector.ui.run.fields import choice
+from inspector.ui.run.wording import agent_name
 from inspector.ui.shell import Shell
-from inspector.ui.widgets.controls import button, field
+from inspector.ui.widgets.controls import field, icon_button
 from inspector.ui.widgets.dialogs import choose_file
 from inspector.ui.widgets.labels import Label, literal
 from inspector.ui.widgets.layout import STRETCH, column, row
@@ -27,13 +25,13 @@ class AgentForm(QWidget):
         self._shell = shell
         self._agents: list[Agent | None] = [None]
         self._list = choice(self.tr("Agent"))
-        self._list.addItem(self.tr("Built-in agent"))
-        self._typed = field(self.tr("Your agent"), self.tr("agent.py:graph, or a project folder"))
+        self._list.addItem(agent_name(None))
+        self._typed = field(self.tr("Your agent"), self.tr("Yours: agent.py:graph, or a project folder"))
         self._python = field(self.tr("Python"), self.tr("Python: found by itself"))
         self._found = Label(look="small", tone="muted", wrap=True)
         self._keys: dict[str, QCheckBox] = {}
         self._key_list = column(spacing=4)
-        self._other_variables = field(self.tr("Other variables"), self.tr("Other variables: NAME, NAME=VALUE"))
+        self._other_variables = field(self.tr("Other variables"), self.tr("NAME, or NAME=VALUE, with commas between"))
         self._env_files = QCheckBox(self.tr("Let it read .env files"))
         self._seconds = QSpinBox(minimum=5, maximum=86_400, value=int(RunRequest().seconds))
         self._memory = QSpinBox(minimum=512, maximum=262_144, value=RunRequest().memory_mb, singleStep=512)
@@ -41,12 +39,14 @@ class AgentForm(QWidget):
         for title, box in ((self.tr("Seconds for a turn"), self._seconds), (self.tr("Memory, MB"), self._memory)):
             box.setAccessibleName(title)
             limits.addRow(Label(title, "small", "muted"), box)
-        typed = row((self._typed, 1), button(self.tr("Choose…"), self._browse), spacing=5)
-        allowed = Label(self.tr("IT MAY USE"), "section")
+        typed = row(
+            (self._typed, 1), icon_button("folder-open", self.tr("Choose your agent…"), self._browse), spacing=4
+        )
+        allowed = Label(self.tr("VARIABLES THAT IT MAY READ"), "section")
         parts = self._list, typed, self._python, self._found, 4, allowed, self._key_list, self._other_variables
         self.setLayout(column(*parts, self._env_files, limits, STRETCH, margins=(12, 10), spacing=6))
 
-        self._typed.returnPressed.connect(lambda: self._start_adding(self._typed.text()))
+        self._typed.editingFinished.connect(self._start_adding)
         self._python.editingFinished.connect(self._describe)
         self._list.currentIndexChanged.connect(self._describe)
         self._list.currentIndexChanged.connect(self.changed)
@@ -71,8 +71,10 @@ class AgentForm(QWidget):
             memory_mb=self._memory.value(),
         )
 
-    async def _add(self, text: str) -> None:
+    async def add_typed(self) -> None:
         """`FILE:NAME` names one agent; a file or a project folder offers all that it holds."""
+        if not (text := self._typed.text().strip()):
+            return
         name = text.rpartition(":")[2]
         if ":" in text and name.replace("-", "_").isidentifier():
             agents: tuple[Agent, ...] = (await self._shell.jobs.call(runs.find_agent, text),)
@@ -83,11 +85,13 @@ class AgentForm(QWidget):
         for agent in agents:
             self._offer(agent)
         self._list.setCurrentIndex(self._agents.index(agents[0]))
+        self._typed.clear()
+        self._describe()
 
     def _offer(self, agent: Agent) -> None:
         if agent not in self._agents:
             self._agents.append(agent)
-            self._list.addItem(one_line(agent.name, 70))
+            self._list.addItem(agent_name(agent))
 
     def _offer_project(self) -> None:
         """The project's agent is listed, but nothing of it runs until the user chooses it."""
@@ -99,16 +103,15 @@ class AgentForm(QWidget):
         if opened and opened.connection.agent:
             self._shell.start(offer(opened.connection.agent, opened.connection.python), on_error=self._show_error)
 
-    def _start_adding(self, text: str) -> None:
-        if text.strip():
-            self._shell.start(self._add(text.strip()), (self, "add"), self._show_error)
+    def _start_adding(self) -> None:
+        self._shell.start(self.add_typed(), (self, "add"), self._show_error)
 
     def _browse(self) -> None:
         async def ask() -> None:
             kinds = self.tr("Agents (langgraph.json *.py)")
             if path := await choose_file(self, self.tr("Choose your agent"), kinds):
                 self._typed.setText(path)
-                self._start_adding(path)
+                self._start_adding()
 
         self._shell.start(ask(), (self, "browse"), background=True)
 
@@ -136,34 +139,3 @@ class AgentForm(QWidget):
     def _show_error(self, error: InspectorError) -> None:
         self._found.set_tone("bad")
         self._found.setText(str(error))
-
-
-class IdentityForm(QWidget):
-    """The values that per-user, per-assistant and per-thread namespaces are made from."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._user = field(self.tr("User"), self.tr("user_id, and the signed-in identity"))
-        self._thread = field(self.tr("Thread"), DEFAULT_THREAD)
-        self._assistant = field(self.tr("Assistant id"), "")
-        self._context = field(self.tr("Context"), '{"org": "acme"}')
-        form = QFormLayout()
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setSpacing(5)
-        for editor in (self._user, self._thread, self._assistant, self._context):
-            form.addRow(Label(editor.accessibleName(), "small", "muted"), editor)
-        self.setLayout(form)
-
-    def suggest_user(self, user: str) -> None:
-        if not self._user.isModified():
-            self._user.setText(user)
-
-    def identity(self) -> Identity:
-        try:
-            context = json.loads(self._context.text().strip() or "{}")
-        except (ValueError, RecursionError):
-            context = None
-        if not isinstance(context, dict):
-            raise BadInputError(self.tr("The context must be a JSON object, such as {0}.").format('{"org": "acme"}'))
-        user, thread, assistant = (it.text().strip() or None for it in (self._user, self._thread, self._assistant))
-        return Identity(thread, ({"user_id": user} if user else {}) | context, user, assistant)

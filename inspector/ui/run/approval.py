@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QFrame
 from inspector.formats.plain import pretty_json
 from inspector.model.run.events import ApprovalNeeded
 from inspector.model.run.script import Decision
-from inspector.model.subjects import Comparison, Given
-from inspector.ui.run.inputs import text_box, typed_text
+from inspector.model.subjects import Comparison, Entry, Given
+from inspector.model.writes import FILE_TOOLS, Version
+from inspector.ui.run.fields import json_object, text_box, typed_text
 from inspector.ui.run.session import RunSession
 from inspector.ui.run.wording import journey
 from inspector.ui.shell import Shell
@@ -25,13 +26,14 @@ class ApprovalCard(QFrame):
         self._session = session
         self._asked: ApprovalNeeded | None = None
         self._call = ElidedLabel(look="mono", middle=True)
-        self._journey = ElidedLabel(look="small", tone="muted", middle=True)
+        self._journey = ElidedLabel(look="small", middle=True)
         self._answers = {
             "approve": button(self.tr("Approve"), lambda: session.decide(Decision("approve")), "primary"),
             "edit": button(self.tr("Edit…"), lambda: shell.start(self._edit(), self, background=True)),
             "reject": button(self.tr("Reject"), lambda: session.decide(Decision("reject"))),
         }
-        heading = row(Label(self.tr("Waiting for you"), "strong"), STRETCH, button(self.tr("Diff"), self._diff, "link"))
+        show = button(self.tr("Show in the viewer"), self._show_call, "link")
+        heading = row(Label(self.tr("Waiting for you"), "strong"), STRETCH, show)
         answers = row(*self._answers.values(), STRETCH, spacing=5)
         self.setLayout(column(heading, self._call, self._journey, answers, margins=(12, 8), spacing=4))
         self.setProperty("tint", "warning")
@@ -47,14 +49,19 @@ class ApprovalCard(QFrame):
         self.setVisible(asked is not None)
         if asked:
             self._call.setText(f"{asked.write.tool} {asked.write.path or ''}")
-            self._journey.setText(journey(asked.write))
+            arguments = json.dumps(asked.write.arguments, ensure_ascii=False)
+            self._journey.setText(journey(asked.write) if asked.write.tool in FILE_TOOLS else arguments)
             for kind, answer in self._answers.items():
                 answer.setVisible(kind in asked.allowed)
-            self._diff()
+            self._show_call()
 
-    def _diff(self) -> None:
-        if self._asked:
-            write = self._asked.write
+    def _show_call(self) -> None:
+        assert self._asked
+        write = self._asked.write
+        if write.tool not in FILE_TOOLS:
+            arguments = Version(pretty_json(write.arguments).encode(errors="backslashreplace"))
+            self._shell.state.subject.set(Entry(Given(None, write.tool or "", arguments)))
+        else:
             before = Given(write.address, write.path or "", write.before, self.tr("now"))
             after = Given(write.address, write.path or "", write.after, self.tr("if you approve"))
             self._shell.state.subject.set(Comparison(before, after))
@@ -66,13 +73,10 @@ class ApprovalCard(QFrame):
         dialog = Dialog(self, self.tr("Edit the call"), column(box, problem), self.tr("Run it"))
 
         def check() -> None:
-            try:
-                valid = isinstance(json.loads(typed_text(box)), dict)
-            except (ValueError, RecursionError):
-                valid = False
+            valid = json_object(typed_text(box)) is not None
             dialog.ok.setEnabled(valid)
             problem.setText("" if valid else self.tr("The arguments must be a JSON object."))
 
         box.textChanged.connect(check)
         if await accepted(dialog):
-            self._session.decide(Decision("edit", json.loads(typed_text(box))))
+            self._session.decide(Decision("edit", json_object(typed_text(box))))

@@ -4,13 +4,14 @@ import os
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from inspector.api import run as runs
 from inspector.model.errors import BadInputError
 from inspector.model.run.request import Model
 from inspector.model.run.script import TOOL_ARGUMENTS, Call, Identity, Script
 from inspector.model.text import one_line
+from inspector.ui.run.fields import choice, text_box, typed_text
 from inspector.ui.shell import Shell
 from inspector.ui.theme import font
 from inspector.ui.widgets.controls import field, icon_button
@@ -19,31 +20,6 @@ from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import column, row
 
 _SEVERAL_LINES = ("content", "old_string", "new_string")
-
-
-def text_box(name: str, height: int = 52, *, mono: bool = True) -> QPlainTextEdit:
-    box = QPlainTextEdit()
-    box.setProperty("look", "input")
-    box.setAccessibleName(name)
-    box.setPlaceholderText(name)
-    box.setTabChangesFocus(True)
-    box.setFont(font(12, mono=mono))
-    box.setFixedHeight(height)
-    return box
-
-
-def typed_text(box: QPlainTextEdit) -> str:
-    """`toPlainText` would turn non-breaking spaces into plain ones."""
-    return box.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
-
-
-def choice(name: str) -> QComboBox:
-    box = QComboBox()
-    box.setAccessibleName(name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(9)
-    box.setMaxVisibleItems(20)
-    return box
 
 
 class ScriptInput(QWidget):
@@ -64,14 +40,13 @@ class ScriptInput(QWidget):
     def script(self) -> Script | None:
         return self._scripts[self._list.currentIndex()] if self._scripts else None
 
-    async def latest(self) -> Script | None:
+    async def read_again(self) -> None:
         """A file is read again for each run, since its author edits it in between."""
         number, script = self._list.currentIndex(), self.script
         if script and os.path.isabs(script.name):
             self._scripts[number] = fresh = await self._shell.clicks.call(runs.load_script, script.name)
             if replace(fresh, calls=()) != replace(script, calls=()):
                 self._show_choice()
-        return self.script
 
     async def add_file(self, path: str) -> None:
         script = await self._shell.clicks.call(runs.load_script, path)
@@ -79,13 +54,13 @@ class ScriptInput(QWidget):
         self._list.setCurrentIndex(len(self._scripts) - 1)
 
     async def _list_ready(self) -> None:
-        for script in sorted(await self._shell.clicks.call(runs.ready_scripts), key=_in_lab):
+        for script in sorted(await self._shell.clicks.call(runs.ready_scripts), key=lambda it: it.in_lab):
             self._add(script)
 
     def _add(self, script: Script) -> None:
         self._scripts.append(script)
         title = one_line(script.title or script.name, 70)
-        self._list.addItem(self.tr("Lab: {0}").format(title) if _in_lab(script) else title)
+        self._list.addItem(self.tr("Lab: {0}").format(title) if script.in_lab else title)
 
     def _open(self) -> None:
         async def ask() -> None:
@@ -97,10 +72,6 @@ class ScriptInput(QWidget):
     def _show_choice(self) -> None:
         self._description.setText(one_line(self.script.description, 260) if self.script else "")
         self.chosen.emit()
-
-
-def _in_lab(script: Script) -> bool:
-    return script.name.startswith("lab/")
 
 
 class CallInput(QWidget):
@@ -148,13 +119,16 @@ class PromptInput(QWidget):
         self._prompt = text_box(self.tr("What should the agent do?"), mono=False)
         self._name = field(self.tr("Model"), self.tr("provider:model, or empty for the agent's own"))
         self._url = field(self.tr("OpenAI-compatible URL (optional)"))
-        self._key = field(self.tr("Variable that holds its key"), self.tr("key variable"))
-        self._key.setMaximumWidth(110)
-        self.setLayout(column(self._prompt, self._name, row((self._url, 1), self._key, spacing=5), spacing=5))
+        self._key = field(self.tr("Variable that holds its key"))
+        self._about_keys = Label(self.tr("Allow the model's API key in the Agent tab."), "small", "muted", wrap=True)
+        self.setLayout(column(self._prompt, self._name, self._url, self._key, self._about_keys, spacing=5))
+        self._url.textChanged.connect(self._show_key)
+        self._show_key()
 
     @property
     def model(self) -> Model:
-        return Model(*(editor.text().strip() or None for editor in (self._name, self._url, self._key)))
+        name, url, key = (editor.text().strip() or None for editor in (self._name, self._url, self._key))
+        return Model(name, url, url and key)
 
     def prompt(self) -> str:
         if not (text := typed_text(self._prompt).strip()):
@@ -164,3 +138,7 @@ class PromptInput(QWidget):
     def clear_prompt(self, only: str | None = None) -> None:
         if only in (None, typed_text(self._prompt).strip()):
             self._prompt.clear()
+
+    def _show_key(self) -> None:
+        self._key.setVisible(self.model.url is not None)
+        self._about_keys.setVisible(self.model.url is None)

@@ -10,6 +10,7 @@ from inspector.api import run as runs
 from inspector.model.errors import InspectorError
 from inspector.model.run.lab import LabResult
 from inspector.ui.icons import paint_icon
+from inspector.ui.run.row_menu import add_row_menu
 from inspector.ui.shell import Shell
 from inspector.ui.theme import font
 from inspector.ui.widgets.dialogs import Dialog
@@ -60,6 +61,9 @@ class LabDialog(Dialog):
         title = QCoreApplication.translate("LabDialog", "Storage lab")
         super().__init__(parent, title, body, QCoreApplication.translate("LabDialog", "Close"))
         self._shell, self._table, self._progress, self._reads = shell, table, progress, reads
+        self._status = Label(tone="muted")
+        self.buttons.insertWidget(0, self._status)
+        add_row_menu(table)
         self.cancel.hide()
         self.resize(1120, 580)
         progress.setRange(0, 0)
@@ -69,13 +73,25 @@ class LabDialog(Dialog):
         shell.start(self._run(), LabDialog, self._show_error, background=True)
 
     async def _run(self) -> None:
+        titles = [it.title for it in await self._shell.clicks.call(runs.ready_scripts) if it.in_lab]
+        self._progress.setRange(0, len(titles))
+        self._show_progress(titles)
         async for result in self._shell.jobs.stream(runs.run_lab):
             if isinstance(result, LabResult):
                 self._table.set_rows((*self._table.rows, result))
+                self._show_progress(titles)
         self._progress.hide()
         if self._table.rows and self._table.current is None:
             self._table.select(self._table.rows[0].name)
             self._show_reads(self._table.rows[0])
+
+    def _show_progress(self, titles: list[str]) -> None:
+        done, met = len(self._table.rows), sum(result.met for result in self._table.rows)
+        self._progress.setValue(done)
+        if done < len(titles):
+            self._status.setText(self.tr("Running {0} of {1}: {2}…").format(done + 1, len(titles), titles[done]))
+        else:
+            self._status.setText(self.tr("{0} of {1} as expected. Pick a row to see its hashes.").format(met, done))
 
     def _show_reads(self, result: LabResult) -> None:
         line = self.tr("{0} in thread {1}: wrote {2}, read {3}")
@@ -86,4 +102,5 @@ class LabDialog(Dialog):
 
     def _show_error(self, error: InspectorError) -> None:
         self._progress.hide()
+        self._status.clear()
         self._reads.setText(str(error))

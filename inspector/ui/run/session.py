@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.api import run as runs
 from inspector.model.errors import InspectorError
-from inspector.model.run.events import ApprovalNeeded, Failed, Heartbeat, Idle, Ready, RunEvent, Started, Wrote
-from inspector.model.run.request import RunRequest
+from inspector.model.run.events import ApprovalNeeded, Checked, Failed, Heartbeat, Idle, Ready, RunEvent, Started, Wrote
+from inspector.model.run.request import Fork, RunRequest
 from inspector.model.run.script import Call, Decision, Identity
 from inspector.model.subjects import Moment
 from inspector.model.writes import Write
@@ -30,6 +30,9 @@ class RunSession(QObject):
         self._state = shell.state
         self.phase: Phase = "none"
         self.request: RunRequest | None = None
+        self.troubled = False
+        """The latest work raised, or missed an `expect`."""
+        self._setup: RunRequest | None = None
         self.writes: list[Write] = []
         self.approvals: list[ApprovalNeeded] = []
         self._run_id: int | None = None
@@ -44,7 +47,16 @@ class RunSession(QObject):
     def shown(self) -> bool:
         return self._state.run_writes.value is not None
 
-    def start(self, request: RunRequest) -> None:
+    @property
+    def fork(self) -> Fork | None:
+        return self.request.fork if self.request else None
+
+    def takes_more(self, setup: RunRequest) -> bool:
+        return self.phase in ("working", "idle") and setup == self._setup
+
+    def start(self, request: RunRequest, setup: RunRequest) -> None:
+        """`setup` is the request without its work and identity. Further work must come with the same."""
+        self._setup, self.troubled = setup, False
         self._shell.tasks.cancel((self, "overlay"))
         self.request, self.writes, self.approvals, self._run_id, self._thread_id = request, [], [], None, None
         self._state.overlay.set(None)
@@ -78,10 +90,12 @@ class RunSession(QObject):
 
     def send_call(self, call: Call) -> None:
         assert self._run_id is not None
+        self.troubled = False
         self._send(self._shell.jobs.call(runs.send_call, self._run_id, call))
 
     def send_prompt(self, prompt: str, identity: Identity) -> None:
         assert self._run_id is not None
+        self.troubled = False
         self._send(self._shell.jobs.call(runs.send_prompt, self._run_id, prompt, identity))
 
     def decide(self, decision: Decision) -> None:
@@ -105,6 +119,7 @@ class RunSession(QObject):
 
     def _not_sent(self, error: InspectorError) -> None:
         self.happened.emit(Failed(str(error), fatal=False))
+        self.troubled = True
         if self.phase == "working":
             self._enter("idle")
 
@@ -135,6 +150,8 @@ class RunSession(QObject):
             case ApprovalNeeded():
                 self.approvals.append(event)
                 self._enter("asking")
+            case Failed() | Checked(met=False):
+                self.troubled = True
             case Wrote():
                 self.writes.append(event.write)
                 self._thread_id = None

@@ -1,13 +1,23 @@
-"""Where a write went, in one line."""
+"""Agents, and where a write went, in one line."""
+
+import os
 
 from PySide6.QtCore import QCoreApplication
 
 from inspector.model.routes import DEFAULT_PREFIX
+from inspector.model.run.request import Agent
 from inspector.model.store import dotted
+from inspector.model.text import one_line
 from inspector.model.writes import Write
 from inspector.ui.replay.wording import lane_tone
 from inspector.ui.theme import Tone
 from inspector.ui.words import place_name
+
+
+def agent_name(agent: Agent | None) -> str:
+    if agent is None:
+        return QCoreApplication.translate("Run", "Built-in agent")
+    return one_line(f"{agent.name} ({os.path.basename(agent.target)})", 70)
 
 
 def destination(write: Write) -> str:
