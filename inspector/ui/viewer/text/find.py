@@ -104,7 +104,8 @@ class FindBar(QFrame):
     def _search(self, pattern: re.Pattern[str], length: int, move: bool) -> Iterator[None]:
         canvas, matches = self._canvas, list[Match]()
         # Lines that both versions share are found once, on the new side.
-        spans = [(OLD, it.pieces[OLD]) for it in canvas.rows.sections if it.kind == "changed" or not it.pieces[NEW]]
+        only_old = (block for block in canvas.rows.blocks if block.changed or block.new_start == block.new_end)
+        spans = [(OLD, range(block.old_start, block.old_end)) for block in only_old]
         searched = 0
         for side, pieces in [(NEW, range(len(canvas.texts[NEW]))), *spans]:
             text = canvas.texts[side]
