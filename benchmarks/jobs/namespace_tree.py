@@ -21,11 +21,10 @@ def theirs(library: Any) -> dict[Namespace, int]:
 
 
 def _tree(counts: dict[Namespace, int]) -> dict[Namespace, int]:
-    tree: dict[Namespace, int] = {}
+    tree = dict(counts)
     for namespace, count in counts.items():
-        while namespace:
+        while namespace := namespace[:-1]:
             tree[namespace] = tree.get(namespace, 0) + count
-            namespace = namespace[:-1]
     return tree
 
 

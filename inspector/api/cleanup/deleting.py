@@ -13,9 +13,12 @@ from inspector.model.errors import EncryptionError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.text import one_line
+from inspector.sources.bulk import collector_paused
 from inspector.sources.opened import Sources
+from inspector.sources.sql.candidates import Found
 
 _REPORT_SECONDS = 0.1
+_ROWS_PER_LOOK_AT_THE_CLOCK = 100
 _PLANS_KEPT = 3
 # Starting from the clock keeps a restarted worker from taking an old preview's number for one of its own.
 _plan_ids = count(time.time_ns())
@@ -24,18 +27,16 @@ _plan_ids = count(time.time_ns())
 def preview(sources: Sources, selection: Selection) -> Iterator[Preview]:
     """Growing totals. The last is the preview."""
     plan, search = start_plan(sources, selection)
-    plan_id, size, reported = next(_plan_ids), 0, time.monotonic()
+    plan_id, size = next(_plan_ids), 0
 
     def so_far() -> Preview:
         about = plan.target.name, plan.noun, in_words(selection)
         return Preview(plan_id, *about, len(plan.found), size, tuple(plan.notes), write_refusal(sources))
 
-    for found in search:
-        plan.found.append(found)
-        size += found.size
-        if time.monotonic() - reported > _REPORT_SECONDS:
-            yield so_far()
-            reported = time.monotonic()
+    while part := _next_part(search):
+        plan.found += part
+        size += sum([found.size for found in part])
+        yield so_far()
     plans = sources.keep(_plans)
     plans[plan_id] = plan
     for old in list(plans)[:-_PLANS_KEPT]:
@@ -77,6 +78,16 @@ def surviving_copies(sources: Sources, preview_id: int, erased: bool) -> Iterato
     if erased:
         yield from copies_in_undo_files(plan)
     yield from copies_in_threads(sources, plan)
+
+
+@collector_paused()
+def _next_part(search: Iterator[Found]) -> list[Found]:
+    part, deadline = [], time.monotonic() + _REPORT_SECONDS
+    for found in search:
+        part.append(found)
+        if len(part) % _ROWS_PER_LOOK_AT_THE_CLOCK == 0 and time.monotonic() > deadline:
+            break
+    return part
 
 
 def _plans(_: Sources) -> dict[int, Plan]:
