@@ -1,6 +1,7 @@
 """The window's side: awaitable calls to a worker process. Cancelling the awaiting task cancels the work."""
 
 import asyncio
+import io
 import multiprocessing
 import pickle
 import socket
@@ -24,6 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _EXIT_SECONDS = 6.0
+_PIECE_BYTES = 2**20
 
 
 class _Link:
@@ -70,8 +72,7 @@ class _Link:
                 reader, self._writer = await asyncio.open_connection(sock=self.socket, limit=2**22)
                 self._writer.write(b"".join(self._unsent))
                 while True:
-                    (size,) = HEADER.unpack(await reader.readexactly(HEADER.size))
-                    reply = pickle.loads(await reader.readexactly(size))
+                    reply = await _read_reply(reader)
                     if replies := self.waiting.get(reply.id):
                         replies.put_nowait(reply)
         finally:
@@ -152,6 +153,15 @@ class Worker:
         link, request = self._linked(), self._request(function, args, kwargs)
         link.send(request)
         return _replies(link, request)
+
+
+async def _read_reply(reader: asyncio.StreamReader) -> Reply:
+    (size,) = HEADER.unpack(await reader.readexactly(HEADER.size))
+    data = io.BytesIO()
+    while left := size - data.tell():  # In pieces, since copying a large reply at once would stall painting.
+        data.write(await reader.readexactly(min(left, _PIECE_BYTES)))
+    reply: Reply = pickle.loads(data.getbuffer())
+    return reply
 
 
 async def _replies(link: _Link, request: Request) -> "AsyncGenerator[Reply, None]":
