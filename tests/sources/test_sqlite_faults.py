@@ -7,7 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -130,18 +130,29 @@ def test_what_a_crashed_writer_left_is_read_from_a_copy_that_has_no_name(files, 
     assert crashed.read_bytes() == left
 
 
-def test_agent_that_writes_flat_out_sees_no_error(files):
+def fill(store):
     execute(
-        files[1],
+        store,
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 25000)"
         " INSERT INTO store (prefix, key, value) SELECT 'old.' || (i % 3000), i, '{}' FROM n",
     )
-    command = [sys.executable, "-c", FLAT_OUT, files[1]]
-    with (
-        opened(files[1]) as sources,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer,
-    ):
+
+
+@contextmanager
+def writing_flat_out(store):
+    """Afterwards, checks that the writer saw no error and lost no write."""
+    command, pipe = [sys.executable, "-c", FLAT_OUT, store], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as writer:
         writer.stdout.readline()
+        yield writer
+        written, complaints = writer.communicate(b"stop")
+    assert (writer.returncode, complaints) == (0, b"")
+    assert execute(store, "SELECT count(*) FROM store WHERE prefix = 'live'") == [(int(written),)] != [(0,)]
+
+
+def test_agent_that_writes_flat_out_sees_no_error(files):
+    fill(files[1])
+    with opened(files[1]) as sources, writing_flat_out(files[1]) as writer:
         store = sources.store
         half_read = store.items(ItemQuery(("old",)))
         next(half_read)
@@ -152,6 +163,3 @@ def test_agent_that_writes_flat_out_sees_no_error(files):
             assert not list(store.items(ItemQuery(expired_only=True)))
             assert sum(1 for _ in store.items(ItemQuery(("old",)), limit=3000)) == 3000
         assert sum(1 for _ in half_read) == 24999
-        written = int(writer.communicate(b"stop")[0])
-        assert writer.returncode == 0
-        assert sum(1 for _ in store.items(ItemQuery(("live",)))) == written > 0

@@ -17,6 +17,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
 
 BUSY_SECONDS = 5.0
+_BUSY_WRITER_SECONDS = 60.0
 _RETRY_SECONDS = 0.001
 _STEPS_PER_LOOK = 5_000  # of SQLite's virtual machine: far less than a millisecond
 _BYTES_PER_LOOK = 2**23
@@ -40,18 +41,19 @@ class SqliteDatabase:
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         with self._lock:
-            deadline = time.monotonic() + BUSY_SECONDS
+            started = time.monotonic()
             while True:
                 self._cancellation.check()
                 try:
-                    return _fetch(self._connected(), sql, parameters)
+                    with self._connected() as connection:  # Leaving ends the transaction that `_open` began.
+                        return _fetch(connection, sql, parameters)
                 except UnicodeEncodeError:
                     return []  # A parameter that isn't valid text equals nothing that is stored.
                 except sqlite3.Error as error:
                     self._cancellation.check()
                     if _code(error) == "SQLITE_INTERRUPT":
                         raise KeyboardInterrupt from None  # It struck in the progress handler, which swallows it.
-                    if not _is_busy(error) or time.monotonic() > deadline:
+                    if not _is_busy(error) or time.monotonic() - started > self._patience():
                         self.close()
                         raise self._explain(error) from error
                 # SQLite's own waiting can't be cancelled, and sleeps through the gaps that a busy writer leaves.
@@ -82,6 +84,13 @@ class SqliteDatabase:
             if self._copy:
                 self._copy.cleanup()
             self._connection, self._copy, self._frozen = None, None, False
+
+    def _patience(self) -> float:
+        """A file that keeps changing has a writer at work, who will leave a gap, and not a lock that is stuck."""
+        with suppress(OSError):
+            if time.time() - self._path.stat().st_mtime < BUSY_SECONDS:
+                return _BUSY_WRITER_SECONDS
+        return BUSY_SECONDS
 
     def _identity(self) -> Hashable:
         """Changes whenever the open connection may be out of date.
@@ -191,9 +200,11 @@ def _open(path: Path, mode: str) -> sqlite3.Connection:
     )
     try:
         connection.execute("PRAGMA trusted_schema = OFF")
-        connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
         connection.execute("PRAGMA query_only = ON")
         connection.execute("PRAGMA temp_store = MEMORY")  # or a large sort spills to a file
+        # The first query shares this lock. A busy writer leaves few gaps, and hardly ever two in a row.
+        connection.execute("BEGIN")
+        connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
     except sqlite3.Error:
         connection.close()
         raise
