@@ -11,12 +11,14 @@ from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 
+_SMALL = 65_536
+
 
 class FolderWorkspace:
     def __init__(self, root: Path, cancellation: Cancellation) -> None:
-        self._root = root.resolve()
-        self.root = str(self._root)
-        self.label = self._root.name or self.root
+        self.root = os.path.realpath(root)
+        self.label = os.path.basename(self.root) or self.root
+        self._below = os.path.join(self.root, "")
         self._cancellation = cancellation
 
     def entries(self, folder: str = "/") -> Sequence[DiskEntry]:
@@ -43,33 +45,34 @@ class FolderWorkspace:
     def entry(self, path: str) -> DiskEntry | None:
         folder, _, name = path.rpartition("/")
         try:
-            location = self._inside(folder) / name
+            location = os.path.join(self._inside(folder), name)
         except (SourceError, OSError):
             return None
-        return _describe(path, str(location)) if name != ".." and os.path.lexists(location) else None
+        return _describe(path, location) if name != ".." and os.path.lexists(location) else None
 
     def read(self, path: str, limit: int | None = None, offset: int = 0) -> bytes:
         self._cancellation.check()
         try:
             location = self._inside(path)
             # Opening a FIFO would wait for a writer.
-            if not stat.S_ISREG(location.stat().st_mode):
+            if not stat.S_ISREG((status := os.stat(location)).st_mode):
                 raise SourceError(tr("{0} is not a regular file, so it has no contents to show.").format(path))
-            with location.open("rb") as file:
+            with open(location, "rb") as file:
                 file.seek(offset)
-                return file.read(limit)
+                # A read reserves all that it is asked for, however small the file.
+                return file.read(limit and min(limit, max(status.st_size, _SMALL)))
         except (FileNotFoundError, NotADirectoryError) as error:
             raise NotFoundError(tr("There is no {0} in {1}.").format(path, self.label)) from error
         except OSError as error:
             raise SourceError(tr("Can't read {0} in {1}: {2}.").format(path, self.label, error.strerror)) from error
 
-    def _inside(self, path: str) -> Path:
+    def _inside(self, path: str) -> str:
         try:
             # Without `strict`, a link that loops ends the resolving early, and later links go unchecked.
-            location = Path(os.path.realpath(self._root / path.lstrip("/"), strict=True))
+            location = os.path.realpath(self._below + path.lstrip("/"), strict=True)
         except ValueError as error:
             raise SourceError(tr("{0!r} can't be the name of a file.").format(path)) from error
-        if not location.is_relative_to(self._root):
+        if location != self.root and not location.startswith(self._below):
             raise SourceError(tr("{0} leads outside the workspace, so it is not followed.").format(path))
         return location
 

@@ -2,10 +2,12 @@ import os
 
 import pytest
 
+from inspector.api.content import save_bytes
+from inspector.model.address import DiskAddress
 from inspector.model.errors import CancelledError, NotFoundError, SourceError
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.folder import FolderWorkspace
-from tests.support.reading import public_folder, without_root
+from tests.support.reading import opened, public_folder, without_root
 
 
 @pytest.fixture
@@ -54,6 +56,20 @@ def test_a_loop_in_the_path_does_not_hide_a_link_that_leads_out(root, workspace)
     (root / "out").symlink_to("../outside.txt")
     with pytest.raises(SourceError):
         workspace.read("/loop/../out")
+
+
+def test_a_neighbour_whose_name_starts_like_the_root_is_outside(root, workspace):
+    root.with_name("root2").write_text("private")
+    with pytest.raises(SourceError, match="outside the workspace"):
+        workspace.read("/../root2")
+
+
+def test_a_file_is_saved_in_parts(root, tmp_path, monkeypatch):
+    monkeypatch.setattr("inspector.api.content.READ_BYTES", 3)
+    (root / "f").write_bytes(b"0123456789")
+    with opened(root) as sources:
+        assert save_bytes(sources, DiskAddress(str(root), "/f"), str(tmp_path / "saved")) == 10
+    assert (tmp_path / "saved").read_bytes() == b"0123456789"
 
 
 def test_fifo_is_listed_and_not_opened(root, workspace):
