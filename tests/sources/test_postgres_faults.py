@@ -55,11 +55,14 @@ def sleeping(server, sources):
             sources.cancellation.request()
 
 
-@contextmanager
 def frozen(sources, *, whole_server):
     (backend,) = sources.store.database.query("SELECT pg_backend_pid()")[0]
     lock_file = sources.store.database.query("SELECT pg_read_file('postmaster.pid')")[0][0]
-    processes = [backend, int(lock_file.split()[0])] if whole_server else [backend]
+    return stopped(backend, int(lock_file.split()[0])) if whole_server else stopped(backend)
+
+
+@contextmanager
+def stopped(*processes):
     for process in processes:
         os.kill(process, signal.SIGSTOP)
     try:

@@ -17,6 +17,12 @@ def fail(sources):
     raise ValueError("postgresql://someone:hunter2@localhost/db")
 
 
+def lose_patience_quickly(sources):
+    from inspector.sources.postgres import patience
+
+    patience.SILENCE_SECONDS = 1
+
+
 def endless_query(sources):
     database = sources.store.database
     if database.dialect == "postgres":
