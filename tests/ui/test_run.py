@@ -180,7 +180,8 @@ def test_own_agent_needs_consent_and_shows_its_routes_log_and_failure(no_os_sand
     (project / "agent.py").write_text("raise RuntimeError('no settings')")
     assert "no settings" in run(window, session)[-1]
     show_tab(window, "Log")
-    assert "Traceback" in window.find("Log").toPlainText()
+    log = window.find("Log").toPlainText()
+    assert "Traceback" in log and "agent.py" in log and "guest" not in log
     window.choose("Threads")
     assert len(window.rows("Threads")) == 1
 

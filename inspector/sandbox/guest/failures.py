@@ -17,11 +17,13 @@ def describe(error: BaseException, sentence: str, start: Message) -> Message:
         return {"message": str(error), "details": "".join(traceback.format_exception(cause)) if cause else ""}
     first_line = str(error).strip().partition("\n")[0][:300]
     said = f"{type(error).__name__}: {first_line}" if first_line else type(error).__name__
-    if frame := _own_frame(error, start):
-        said = tr("{0}, at line {1} of {2}").format(said, frame.lineno, os.path.basename(frame.filename))
+    report = traceback.TracebackException.from_exception(error)
+    if own := [frame for frame in report.stack if _is_own(frame.filename, start)]:
+        said = tr("{0}, at line {1} of {2}").format(said, own[-1].lineno, os.path.basename(own[-1].filename))
+        del report.stack[: report.stack.index(own[0])]  # How the sandbox got there is of no use to them.
     return {
         "message": sentence.format(said, _advice(error, start)),
-        "details": "".join(traceback.format_exception(error)),
+        "details": "".join(report.format()),
     }
 
 
@@ -45,11 +47,6 @@ def _advice(error: BaseException, start: Message) -> str:
     return ""
 
 
-def _own_frame(error: BaseException, start: Message) -> traceback.FrameSummary | None:
-    """The last line of the project's own code on the way to the error."""
+def _is_own(file: str, start: Message) -> bool:
     project = tuple(start["agent"]["import_paths"]) if start["agent"] else ()
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        is_library = "site-packages" in frame.filename or frame.filename.startswith(os.path.dirname(__file__))
-        if frame.filename.startswith(project) and not is_library:
-            return frame
-    return None
+    return file.startswith(project) and "site-packages" not in file and not file.startswith(os.path.dirname(__file__))

@@ -103,8 +103,11 @@ class ActivityList(RowList[Activity]):
                 self.setRowHeight(number, metrics.boundingRect(room, _WRAPPED, row.text).height() + 10)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        at_end = self._at_end()
         super().resizeEvent(event)
         self.size_rows()
+        if at_end:
+            self.scrollToBottom()
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Activity, selected: bool) -> None:
         paint_icon(painter, QRect(rect.left(), rect.top() + 6, 14, 14), row.icon, row.tone)
@@ -162,9 +165,11 @@ class ActivityList(RowList[Activity]):
         if not self._drawing.isActive():
             self._drawing.start()
 
+    def _at_end(self) -> bool:
+        return self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
+
     def _draw(self) -> None:
-        bar = self.verticalScrollBar()
-        at_end = bar.value() == bar.maximum()
+        at_end = self._at_end()
         self.set_rows(self.activities[-_MOST_ROWS:])
         if at_end:
             self.scrollToBottom()
