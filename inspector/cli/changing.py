@@ -11,7 +11,8 @@ import click
 from inspector.api.cleanup import deleting
 from inspector.api.cleanup.editing import apply_edit, edit_patch, preview_edit
 from inspector.cli.connecting import Command
-from inspector.cli.output import print_json, print_table, say, warn
+from inspector.cli.output import print_json, say, warn
+from inspector.cli.terminal import print_table, waiting
 from inspector.model.cleanup import COPIES_NOTE, SKIP_REASONS, Preview, Progress, Selection, Skipped, Ticks, counted
 from inspector.model.editing import Draft, Edit, Raced
 from inspector.model.errors import InspectorError, SourceError
@@ -36,11 +37,15 @@ def on_terminal() -> bool:
 def ask(question: str) -> bool:
     # On standard error alone, since click's own prompt may write to standard output, where the JSON goes.
     click.echo(f"{printable(question)} [y/N] ", nl=False, err=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    answer = sys.stdin.readline()
+    if not answer.endswith("\n"):
+        click.echo(err=True)
+    return answer.strip().lower() in ("y", "yes")
 
 
 def run_deletion(sources: Sources, selection: Selection, *, as_json: bool, yes: bool, erase: bool) -> None:
-    preview = deque(deleting.preview(sources, selection), maxlen=1)[0]
+    with waiting("Finding what would be deleted..."):
+        preview = deque(deleting.preview(sources, selection), maxlen=1)[0]
     warn(preview.notes)
     what = f"{counted(preview.count, preview.noun)} ({size_text(preview.size)}) from {preview.database}"
     if not yes and not as_json:
@@ -118,7 +123,7 @@ def _list(sources: Sources, preview: Preview) -> None:
         print_table(("thread", "bytes", "last active"), (row[1:4] for row in rows), nothing)
     else:
         lines = ((dotted(row.namespace or ()), *row[1:]) for row in rows)
-        print_table(("namespace", "key", "bytes", "updated", "expires"), lines, nothing)
+        print_table(("namespace", "key", "bytes", "updated", "expires"), lines, nothing, grouped=True)
 
 
 def _say_copies(sources: Sources, preview: Preview, erased: bool) -> None:

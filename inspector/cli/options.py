@@ -2,7 +2,23 @@
 
 import click
 
-thread_option = click.option("--thread", "thread_id", required=True, metavar="T", help="The thread's id.")
-at_option = click.option("--at", metavar="ID", help="A checkpoint. Without it: what the agent would see now.")
-namespace_option = click.option("--namespace", default="", metavar="NS", help="Only this namespace and those below it.")
-limit_option = click.option("--limit", type=click.IntRange(0, 2**62), metavar="N", help="At most this many.")
+_LARGEST_LIMIT = 2**62  # SQL takes 64 bits
+
+
+def _check_limit(_context: click.Context, _option: click.Parameter, limit: int | None) -> int | None:
+    if limit is not None and limit < 0:
+        raise click.BadParameter("it must be 0 or more.")
+    return limit and min(limit, _LARGEST_LIMIT)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+thread_option = click.option(
+    "--thread", "thread_id", required=True, metavar="T", help="The thread's id, as `threads` lists it."
+)
+at_option = click.option(
+    "--at", metavar="ID", help="A checkpoint, as `history` lists it. Without it: what the agent would see now."
+)
+namespace_option = click.option(
+    "--namespace", default="", metavar="NS", help="Only this namespace, such as users.alice, and those below it."
+)
+limit_option = click.option("--limit", type=int, callback=_check_limit, metavar="N", help="At most this many rows.")

@@ -2,19 +2,22 @@
 
 import difflib
 import json
+import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import click
 
-from inspector.cli.output import print_json, print_table, say, warn
-from inspector.cli.write_rows import print_writes, write_json
+from inspector.cli.output import print_json, say, warn
+from inspector.cli.terminal import print_table, show_status, wrapped
+from inspector.cli.write_rows import landing, print_writes
 from inspector.model.run import events
 from inspector.model.run.script import Decision, Script
-from inspector.model.store import dotted
 from inspector.model.text import one_line, printable
-from inspector.model.writes import Write
+from inspector.model.write_json import write_json
+
+_LAST_LINES = 12
 
 
 class Report:
@@ -22,6 +25,7 @@ class Report:
         self._as_json = as_json
         self._events: list[events.RunEvent] = []
         self._speaking: str | None = None
+        self._loaded = False
 
     def list_scripts(self, scripts: Sequence[Script]) -> None:
         if self._as_json:
@@ -33,6 +37,8 @@ class Report:
         if isinstance(event, events.Heartbeat):
             return
         self._events.append(event)
+        if not self._speaking:
+            show_status("")
         if self._speaking and getattr(event, "message_id", None) != self._speaking:
             self._speaking = None
             click.echo()
@@ -51,6 +57,11 @@ class Report:
             say("\n".join(f"agent | {line}" for line in event.lines))
         elif isinstance(event, events.Failed):
             say(f"Error: {event.message}")
+            if event.details and not self._as_json:
+                say(textwrap.indent("\n".join(event.details.splitlines()[-_LAST_LINES:]), "  "))
+        if not self._speaking and not isinstance(event, events.Finished | events.ApprovalNeeded):
+            self._loaded |= isinstance(event, events.Ready)
+            show_status("Running..." if self._loaded else "Starting the agent...")
 
     def finish(self) -> int:
         """Prints the results, and returns the exit status."""
@@ -97,15 +108,16 @@ class Report:
 
     def _print_tables(self) -> None:
         routes = "  ".join(f"{prefix}={target}" for prefix, target in self._routes().items())
-        click.echo(
-            printable(f"Isolation: {self._all(events.Started)[0].isolation.label}\nRoutes: {routes or 'unknown'}\n")
-        )
+        click.echo(f"Isolation: {self._all(events.Started)[0].isolation.label}")
+        click.echo(wrapped("Routes: ", printable(routes) or "unknown") + "\n")
         print_writes(event.write for event in self._all(events.Wrote))
         for compared in self._all(events.Compared):
             moved = (pair for pair in compared.pairs if pair.moved)
             click.echo()
-            rows = ((pair.original.path, _place(pair.original), _place(pair.replayed)) for pair in moved)
+            rows = ((pair.original.path, landing(pair.original), landing(pair.replayed)) for pair in moved)
             print_table(("moved", "from", "to"), rows, empty="No write is known to have moved.")
+            if unsure := sum(pair.moved is None for pair in compared.pairs):
+                click.echo(f"Can't tell for {unsure:,} of the writes: one side is missing, or its place is unknown.")
         if checks := self._all(events.Checked):
             click.echo(f"\n{sum(check.met for check in checks)} of {len(checks)} expectations met.")
 
@@ -114,7 +126,7 @@ def ask_decision(approval: events.ApprovalNeeded) -> Decision:
     write = approval.write
     say(f"\nThe agent asks to run {write.tool} {write.path or json.dumps(write.arguments)}")
     if write.backend:
-        say(f"It would land in {_place(write)}.")
+        say(f"It would land in {landing(write)}.")
     if write.after.certainty != "unknown":
         before, after = ((it.data or b"").decode(errors="replace").splitlines() for it in (write.before, write.after))
         say("\n".join(difflib.unified_diff(before, after, "now", "after", lineterm="")))
@@ -130,8 +142,3 @@ def _json_object(text: str) -> dict[str, Any]:
         return dict(json.loads(text))
     except (ValueError, TypeError):
         raise click.BadParameter('type an object such as {"file_path": "/notes.md"}') from None
-
-
-def _place(write: Write) -> str:
-    backend = f"store:{dotted(write.namespace)}" if write.namespace else write.backend
-    return f"{backend} {write.address.path}" if write.address else str(backend)

@@ -1,21 +1,18 @@
-"""The one JSON form and the one table form of a write."""
+"""A write as a row of a table."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from inspector.cli.output import print_table
+from inspector.cli.terminal import print_table
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.store import dotted
-from inspector.model.write_json import write_json
 from inspector.model.writes import Write
-
-__all__ = ["print_writes", "write_json"]
 
 _HEADINGS = ("thread", "step", "agent", "tool", "path", "outcome", "landed in", "evidence")
 
 
-def print_writes(writes: Iterable[Write], empty: str = "No writes.") -> None:
-    print_table(_HEADINGS, map(_row, writes), empty=empty)
+def print_writes(writes: Iterable[Write]) -> None:
+    print_table(_HEADINGS, map(_row, writes), "No writes.", grouped=True)
 
 
 def _row(write: Write) -> tuple[Any, ...]:
@@ -23,10 +20,10 @@ def _row(write: Write) -> tuple[Any, ...]:
     agent, tool = write.subagent or "main", write.tool or f"({write.origin})"
     if write.tool and write.origin in ("outside", "import"):
         tool = f"{tool} ({write.origin})"
-    return write.thread_id, write.step, agent, tool, write.path, outcome, _landing(write), write.evidence
+    return write.thread_id, write.step, agent, tool, write.path, outcome, landing(write), write.evidence
 
 
-def _landing(write: Write) -> str | None:
+def landing(write: Write) -> str | None:
     if write.backend is None:
         return " or ".join(map(_place, write.candidates[:3])) + "?" if write.candidates else None
     if write.backend == "store":

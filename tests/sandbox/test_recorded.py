@@ -63,6 +63,14 @@ def test_the_long_result_of_a_tool_that_the_agent_lacks_is_evicted_again(sqlite_
     assert pair.replayed.after.data == fetch().encode()
 
 
+def test_the_route_to_try_is_not_taken_for_the_route_that_was(sqlite_storage, cli):
+    real.Agent(sqlite_storage).run(real.write("/memories/m.md", "tea"))
+    done = cli("run", *sqlite_storage.sources, "--replay", "t", "--route", "/memories/=store:team", "--json")
+    assert [
+        (it["original"]["namespace"], it["replayed"]["namespace"], it["moved"]) for it in done.json["compared"]
+    ] == [(["users", "alice", "memories"], ["team"], True)]
+
+
 def test_a_replay_keeps_a_reviewers_decisions(corpus, cli):
     case = corpus("hitl")
     done = cli("run", *case.sources, "--replay", "mixed", "--json")

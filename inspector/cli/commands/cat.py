@@ -26,9 +26,10 @@ def command(
     namespace: str | None,
     key: str | None,
 ) -> None:
-    """Print the exact bytes of a thread's file or a Store item, even with --json.
+    """Print a thread's file or a Store item.
 
-    An item that isn't a file is printed as its stored JSON. On a terminal, control characters are spelled out.
+    Give --thread and --path, or --namespace and --key. It prints the exact bytes, even with --json, and an item that
+    isn't a file as its stored JSON. On a terminal, control characters are spelled out.
     """
     if thread_id is not None and path is not None and (namespace, key) == (None, None):
         snapshot = thread_files(sources, thread_id, at)

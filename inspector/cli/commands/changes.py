@@ -2,7 +2,8 @@ import click
 
 from inspector.api.cleanup.history import forget_changes, keep_undo_files, list_changes
 from inspector.cli.connecting import with_sources
-from inspector.cli.output import print_json, print_table, warn
+from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import print_table
 from inspector.sources.opened import Sources
 
 _FIELDS = ("id", "made_at", "action", "description", "database", "count", "status")
@@ -13,7 +14,10 @@ _FIELDS = ("id", "made_at", "action", "description", "database", "count", "statu
 @click.option("--forget", multiple=True, metavar="ID", help="Delete this change's undo file. Repeatable.")
 @click.option("--keep-days", type=int, metavar="N", help="From now on keep undo files this long, instead of 30 days.")
 def command(sources: Sources, as_json: bool, forget: tuple[str, ...], keep_days: int | None) -> None:
-    """List the changes made through the inspector: to these sources or, with none, to any."""
+    """List the changes made through the inspector.
+
+    With sources, only the changes to those. `undo` takes one back by its id.
+    """
     forget_changes(sources, forget)
     if keep_days is not None:
         keep_undo_files(sources, keep_days)

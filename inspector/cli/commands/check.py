@@ -4,7 +4,9 @@ import click
 
 from inspector.api.connections import try_connection
 from inspector.cli.connecting import need_sources, with_connection
-from inspector.cli.output import print_json, print_table, warn
+from inspector.cli.options import json_option
+from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import print_table
 from inspector.model.connection import Connection
 from inspector.model.errors import SourceError
 from inspector.sources.opening import open_sources
@@ -12,7 +14,7 @@ from inspector.sources.opening import open_sources
 
 @click.command("check")
 @with_connection
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def command(connection: Connection, as_json: bool) -> None:
     """Test the sources, and show what each one holds."""
     need_sources(connection)

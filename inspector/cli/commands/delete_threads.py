@@ -10,8 +10,8 @@ from inspector.sources.opened import Sources
 
 @click.command("delete-threads")
 @with_sources()
-@click.option("--thread", "thread_ids", multiple=True, metavar="T", help="Take this thread. Repeatable.")
-@click.option("--idle", metavar="AGE", help="Take threads with no activity for this long, such as 90d.")
+@click.option("--thread", "thread_ids", multiple=True, metavar="T", help="Delete this thread. Repeatable.")
+@click.option("--idle", metavar="AGE", help="Delete threads with no activity for this long, such as 90d.")
 @deleting_options
 def command(
     sources: Sources, as_json: bool, thread_ids: tuple[str, ...], idle: str | None, yes: bool, erase: bool

@@ -10,5 +10,8 @@ from inspector.model.launch import Launch
 @click.command("demo")
 @window_options
 def command(**window: Any) -> None:
-    """Open the window on the demo data, which a real agent writes on the first start."""
+    """Open the window on the demo data.
+
+    A real agent writes it on the first start.
+    """
     open_window(Launch(Connection(), demo=True, **window))

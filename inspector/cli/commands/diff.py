@@ -33,10 +33,10 @@ def command(
     path: str | None,
     reveal: bool,
 ) -> None:
-    """Show how a thread's files differ, as a patch that `git apply` accepts.
+    """Show how a thread's files differ between steps.
 
-    Sent to a file or a pipe, the patch reproduces the exact bytes. On a terminal, secrets are masked, control
-    characters are spelled out, and binary data is left out.
+    Sent to a file or a pipe, it is a patch that `git apply` accepts, and reproduces the exact bytes. On a terminal,
+    secrets are masked, control characters are spelled out, and binary data is left out.
     """
     if start is None and to_thread is None:
         raise BadInputError("There is nothing to compare with; give --from ID (see `history`) or --to-thread.")

@@ -1,4 +1,3 @@
-import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -8,6 +7,7 @@ import click
 from inspector.api.doctor import dismiss, examine
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import print_json, say, warn
+from inspector.cli.terminal import waiting, wrapped
 from inspector.model.advice import advice_for
 from inspector.model.errors import NotFoundError
 from inspector.model.findings import Finding, in_order
@@ -24,10 +24,10 @@ def command(
     sources: Sources, as_json: bool, show_all: bool, hidden: tuple[str, ...], restored: tuple[str, ...]
 ) -> None:
     """Find out why an agent forgot, leaked or lost something. Exits with 1 after an error or a warning."""
-    findings: list[Finding] = []
-    for report in examine(sources):
-        warn(report.skipped)
-        findings += report.findings
+    with waiting("Checking every thread and item..."):
+        reports = list(examine(sources))
+    warn(skipped for report in reports for skipped in report.skipped)
+    findings = [finding for report in reports for finding in report.findings]
     if unknown := {*hidden, *restored} - {finding.id for finding in findings}:
         raise NotFoundError(f"There is no finding {min(unknown)!r}; `doctor --all` lists them with their ids.")
     for ids, dismissed in ((hidden, True), (restored, False)):
@@ -62,7 +62,7 @@ def _print(findings: Sequence[Finding], dismissed: set[str]) -> None:
         for finding in group:
             thread = f"Thread {finding.thread_id}: " if finding.thread_id else ""
             suffix = " (dismissed)" if finding.id in dismissed else ""
-            click.echo(f"  {finding.id}  {one_line(thread + finding.message, 1000)}{suffix}")
+            click.echo(wrapped(f"  {finding.id}  ", one_line(thread + finding.message, 1000) + suffix))
         for name, text in (("Why", advice.explanation), ("Fix", advice.fix)):
-            click.echo(textwrap.fill(text, 100, initial_indent=f"  {name}: ", subsequent_indent=" " * 7))
+            click.echo(wrapped(f"  {name}: ", text))
         click.echo()

@@ -5,6 +5,7 @@ import click
 from inspector.api.export import export_to
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import waiting
 from inspector.model.cleanup import counted
 from inspector.model.errors import BadInputError
 from inspector.model.store import parse_namespace
@@ -22,11 +23,12 @@ from inspector.sources.opened import Sources
 def command(
     sources: Sources, as_json: bool, namespace: str | None, thread_id: str | None, at: str | None, to: str
 ) -> None:
-    """Export a namespace, or a thread's files, to a folder or to JSON Lines."""
+    """Export a namespace, or a thread's files."""
     if (namespace is None) == (thread_id is None) or (at and thread_id is None):
         raise BadInputError("Choose what to export with either --namespace, or --thread and optionally --at.")
     what = parse_namespace(namespace or "") if thread_id is None else Moment(thread_id, at)
-    result = deque(export_to(sources, what, to, to.lower().endswith(".jsonl")), maxlen=1)[0]
+    with waiting("Exporting..."):
+        result = deque(export_to(sources, what, to, to.lower().endswith(".jsonl")), maxlen=1)[0]
     warn([*result.problems, *(f"{stored!r} was written as {written!r}." for stored, written in result.renamed)])
     if as_json:
         renamed = [{"name": stored, "file": written} for stored, written in result.renamed]

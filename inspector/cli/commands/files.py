@@ -3,7 +3,8 @@ import click
 from inspector.api.threads import thread_files
 from inspector.cli.connecting import with_sources
 from inspector.cli.options import at_option, limit_option, thread_option
-from inspector.cli.output import print_json, print_table, warn
+from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import print_table
 from inspector.sources.opened import Sources
 
 

@@ -6,7 +6,8 @@ import click
 from inspector.api.threads import thread_history
 from inspector.cli.connecting import with_sources
 from inspector.cli.options import thread_option
-from inspector.cli.output import print_json, print_table, warn
+from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import print_table
 from inspector.model.threads import Checkpoint
 from inspector.sources.opened import Sources
 
@@ -16,9 +17,12 @@ _MARKS = {"added": "A", "modified": "M", "deleted": "D"}
 @click.command("history")
 @with_sources()
 @thread_option
-@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the latest this many.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the latest N.")
 def command(sources: Sources, as_json: bool, thread_id: str, limit: int | None) -> None:
-    """List a thread's checkpoints on every branch, parents first, with the files that each changed."""
+    """List a thread's checkpoints, and what each changed.
+
+    Every branch is listed, parents first. A file is marked A (added), M (modified) or D (deleted).
+    """
     history = thread_history(sources, thread_id, files_only=True)
     warn(dict.fromkeys(problem for checkpoint in history for problem in checkpoint.problems))
     first = 0 if limit is None else max(0, len(history) - limit)

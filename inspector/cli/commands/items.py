@@ -6,7 +6,8 @@ import click
 from inspector.api.store import list_items
 from inspector.cli.connecting import with_sources
 from inspector.cli.options import limit_option, namespace_option
-from inspector.cli.output import print_json_list, print_table, warn
+from inspector.cli.output import print_json_list, warn
+from inspector.cli.terminal import print_table
 from inspector.model.store import Item, ItemQuery, dotted, parse_namespace
 from inspector.sources.opened import Sources
 
@@ -23,8 +24,9 @@ def command(sources: Sources, as_json: bool, namespace: str, expired: bool, limi
         print_json_list(map(_document, items))
     else:
         rows = ((dotted(it.namespace), it.key, len(it.data), it.updated_at, it.expires_at, _note(it)) for it in items)
-        empty = "No expired items." if expired else "No items."
-        print_table(("namespace", "key", "bytes", "updated", "expires", ""), rows, empty)
+        empty = "No expired items" if expired else "No items"
+        empty += f" in or below {namespace!r}; `namespaces` lists those that hold some." if namespace else "."
+        print_table(("namespace", "key", "bytes", "updated", "expires", ""), rows, empty, grouped=True)
 
 
 def _warned(items: Iterable[Item]) -> Iterator[Item]:

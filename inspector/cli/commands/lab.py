@@ -4,7 +4,9 @@ from dataclasses import asdict
 import click
 
 from inspector.api.run import run_lab
-from inspector.cli.output import print_json, print_table, say
+from inspector.cli.options import json_option
+from inspector.cli.output import print_json, say
+from inspector.cli.terminal import print_table, show_status, waiting
 from inspector.model.connection import Connection
 from inspector.model.run.lab import LabResult
 from inspector.sources.opening import open_sources
@@ -12,19 +14,28 @@ from inspector.sources.opening import open_sources
 
 @click.command("lab")
 @click.argument("experiment", nargs=-1)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def command(experiment: tuple[str, ...], as_json: bool) -> None:
-    """Run the storage lab: write three files, then see which ways of reading find them.
+    """Try nine ways of reading back what an agent wrote.
 
-    It runs on scratch storage alone. Exit status 1 means that a result was not the expected one.
+    Each experiment writes three files to scratch storage, and compares their SHA-256 after reading. EXPERIMENT is a
+    name that `run --list-scripts` shows under lab/; without one, all run. Exit status 1 means that a result was not
+    the expected one.
     """
-    with open_sources(Connection()) as nothing, closing(run_lab(nothing, experiment)) as events:
-        results = [event for event in events if isinstance(event, LabResult)]
+    results = []
+    with (
+        waiting("Running the first experiment..."),
+        open_sources(Connection()) as nothing,
+        closing(run_lab(nothing, experiment)) as events,
+    ):
+        for result in (event for event in events if isinstance(event, LabResult)):
+            results.append(result)
+            show_status(f"{len(results)} done; running the next...")
     if as_json:
         print_json([asdict(result) for result in results])
     else:
-        rows = ((it.title, it.expected, it.observed, "yes" if it.met else "NO") for it in results)
-        print_table(("read with", "expected", "observed (SHA-256)", "as expected"), rows, empty="No experiments.")
+        rows = ((it.title, "yes" if it.met else "NO", it.expected, it.observed) for it in results)
+        print_table(("read with", "as expected", "expected", "observed (SHA-256)"), rows, empty="No experiments.")
     problems = dict.fromkeys(result.problem for result in results if result.problem)
     for problem in problems:
         say(f"Error: {problem}")

@@ -3,7 +3,9 @@ from dataclasses import asdict
 import click
 
 from inspector.api.projects import find_project
-from inspector.cli.output import print_json, print_table, warn
+from inspector.cli.options import json_option
+from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import print_table
 from inspector.model.connection import Connection
 from inspector.model.text import printable
 from inspector.sources.opening import open_sources
@@ -11,7 +13,7 @@ from inspector.sources.opening import open_sources
 
 @click.command("project")
 @click.argument("folder", default=".")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def command(folder: str, as_json: bool) -> None:
     """Show where a project keeps its memory. Nothing is run or connected to."""
     with open_sources(Connection()) as sources:

@@ -22,12 +22,14 @@ from inspector.sources.opened import Sources
 @click.command("purge")
 @with_sources()
 @click.option("--namespace", metavar="NS", help="Only this namespace and those below it.")
-@click.option("--older-than", metavar="AGE", help="Take items not updated for this long, such as 7d.")
-@click.option("--all", "everything", is_flag=True, help="Take everything in and below --namespace.")
-@click.option("--key", "keys", multiple=True, metavar="K", help="Take this item of --namespace. Repeatable.")
-@click.option("--rule", "rules", multiple=True, metavar="RULE", help="Such as 'users.*.episodic=7d'. Repeatable.")
+@click.option("--older-than", metavar="AGE", help="Delete items not updated for this long, such as 7d.")
+@click.option("--all", "everything", is_flag=True, help="Delete everything in and below --namespace.")
+@click.option("--key", "keys", multiple=True, metavar="K", help="Delete this item of --namespace. Repeatable.")
+@click.option(
+    "--rule", "rules", multiple=True, metavar="RULE", help="Apply a rule such as 'users.*.episodic=7d'. Repeatable."
+)
 @click.option("--saved-rules", "use_saved", is_flag=True, help="Apply the rules that `rules` lists.")
-@click.option("--orphans", is_flag=True, help="Take embeddings whose item has gone.")
+@click.option("--orphans", is_flag=True, help="Delete embeddings whose item has gone.")
 @deleting_options
 def command(
     sources: Sources,
@@ -42,7 +44,10 @@ def command(
     yes: bool,
     erase: bool,
 ) -> None:
-    """Delete expired Store items, or others that you choose, with undo."""
+    """Delete expired or chosen Store items, with undo.
+
+    It takes the expired items unless an option chooses others, and lists them before it asks.
+    """
     if namespace == "":
         # An unset variable in a script must not widen a deletion to the whole Store.
         raise BadInputError("--namespace is empty; name one, or leave the option out to cover the whole Store.")

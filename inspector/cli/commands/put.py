@@ -15,8 +15,8 @@ from inspector.sources.opened import Sources
 
 @click.command("put")
 @with_sources()
-@click.option("--namespace", required=True, metavar="NS")
-@click.option("--key", required=True, metavar="K")
+@click.option("--namespace", required=True, metavar="NS", help="The item's namespace, such as users.alice.memories.")
+@click.option("--key", required=True, metavar="K", help="The item's key, such as /preferences.md.")
 @click.option("--file", type=click.File("rb"), help="New contents for a memory file; - is standard input.")
 @click.option("--value", type=click.File("rb"), help="A file with the whole new value, as a JSON object.")
 @click.option("--ttl", metavar="AGE", help="Expire this long from now, such as 7d; or `none` to clear the TTL.")
@@ -31,7 +31,7 @@ def command(
     ttl: str | None,
     yes: bool,
 ) -> None:
-    """Add or edit a Store item, or set or clear its TTL, with undo."""
+    """Add or edit a Store item or its TTL, with undo."""
     if (file and value) or not (file or value or ttl):
         raise BadInputError("Give the new contents with either --file or --value, or a TTL with --ttl.")
     opened = open_draft(sources, StoreAddress(parse_namespace(namespace), key))

@@ -2,7 +2,8 @@ import click
 
 from inspector.api.cleanup.overview import save_rules, saved_rules
 from inspector.cli.connecting import with_sources
-from inspector.cli.output import print_json, print_table
+from inspector.cli.output import print_json
+from inspector.cli.terminal import print_table
 from inspector.model.cleanup_rule import age_text, parse_rule
 from inspector.model.errors import BadInputError
 from inspector.model.store import dotted

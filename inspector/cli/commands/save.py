@@ -5,6 +5,7 @@ import click
 
 from inspector.api.connections import remember_secrets
 from inspector.cli.connecting import need_sources, with_connection
+from inspector.cli.options import json_option
 from inspector.cli.output import print_json, say, warn
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import COLOURS, Connection
@@ -21,7 +22,7 @@ from inspector.sources.opening import open_sources
 @click.option("--never-writable", is_flag=True, help="Refuse every clean-up through this connection.")
 @click.option("--rule", "rules", multiple=True, metavar="PATTERN=AGE", help="A clean-up rule, repeatable.")
 @click.option("--keyring", is_flag=True, help="Put the passwords of the URLs in the system keyring.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def command(
     connection: Connection,
     file: str,
@@ -32,7 +33,10 @@ def command(
     keyring: bool,
     as_json: bool,
 ) -> None:
-    """Save the sources and routes as a file that any command takes as its source."""
+    """Save the sources and routes in a connection file.
+
+    Any command takes that file as its source.
+    """
     need_sources(connection)
     check_colour(colour)
     described = Connection(name=name, colour=colour, never_writable=never_writable)

@@ -6,9 +6,12 @@ import click
 
 from inspector.api.search import search
 from inspector.cli.connecting import with_sources
-from inspector.cli.output import print_json, print_table, warn
+from inspector.cli.options import limit_option
+from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import print_table, waiting
 from inspector.model.address import PLACES, DiskAddress, Place, StateAddress, StoreAddress
 from inspector.model.cleanup_rule import parse_age
+from inspector.model.errors import BadInputError
 from inspector.model.search import EXPIRIES, Expiry, ItemFilter, Line, Match, Query
 from inspector.model.store import dotted, parse_namespace
 from inspector.sources.opened import Sources
@@ -26,7 +29,7 @@ from inspector.sources.opened import Sources
 @click.option("--older-than", metavar="AGE", help="Only Store items not updated for this long, such as 7d.")
 @click.option("--newer-than", metavar="AGE", help="Only Store items updated within this long.")
 @click.option("--expiry", type=click.Choice(EXPIRIES), help="Only Store items that expired, will, or never will.")
-@click.option("--limit", type=click.IntRange(min=0), help="At most this many lines.")
+@limit_option
 def command(
     sources: Sources,
     as_json: bool,
@@ -42,11 +45,19 @@ def command(
     expiry: Expiry | None,
     limit: int | None,
 ) -> None:
-    """Find text in thread files, the Store and the workspace."""
+    """Find text in thread files, the Store and the workspace.
+
+    Give it with --text, since every other word is taken as a source.
+    """
     older, newer = (None if age is None else parse_age(age) for age in (older_than, newer_than))
     items = ItemFilter(parse_namespace(namespace), fields, older, newer, expiry)
     query = Query(text, regex, match_case, tuple(dict.fromkeys(places)) or PLACES, earlier, items)
-    hits = list(islice(_hits(sources, query), limit))
+    if not text and not items:
+        raise BadInputError("There is nothing to search for; give --text, or a filter for the Store's items.")
+    skipped: list[str] = []
+    with waiting("Searching..."):
+        hits = list(islice(_hits(sources, query, skipped), limit))
+    warn(skipped)
     if as_json:
         print_json([_document(match, line) for match, line in hits])
     else:
@@ -56,9 +67,9 @@ def command(
         print_table(("place", "where", "path", "line", "text"), rows, empty="Nothing matches.")
 
 
-def _hits(sources: Sources, query: Query) -> Iterator[tuple[Match, Line]]:
+def _hits(sources: Sources, query: Query, skipped: list[str]) -> Iterator[tuple[Match, Line]]:
     for found in search(sources, query):
-        warn(found.skipped)
+        skipped += found.skipped
         yield from ((match, line) for match in found.matches for line in match.lines)
 
 

@@ -15,7 +15,10 @@ from inspector.sources.opened import Sources
 @at_option
 @click.option("--reveal", is_flag=True, help="Show secrets and .env contents instead of masking them.")
 def command(sources: Sources, as_json: bool, thread_id: str, at: str | None, reveal: bool) -> None:
-    """Print every channel of a thread's state. Objects become plain records that name their class."""
+    """Print a thread's whole state, messages included.
+
+    Objects become plain records that name their class.
+    """
     state = thread_state(sources, thread_id, at, reveal=reveal)
     warn(state.problems)
     if as_json:

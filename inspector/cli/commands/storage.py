@@ -2,7 +2,8 @@ import click
 
 from inspector.api.storage import usage
 from inspector.cli.connecting import with_sources
-from inspector.cli.output import print_json, print_table, warn
+from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import print_table, waiting
 from inspector.model.address import PLACES
 from inspector.model.errors import BadInputError
 from inspector.model.storage import Area, Share, Usage
@@ -16,7 +17,10 @@ from inspector.sources.opened import Sources
 @click.option("--thread", metavar="T", help="Only this thread.")
 @click.option("--namespace", metavar="NS", help="Only this namespace and those below it.")
 def command(sources: Sources, as_json: bool, thread: str | None, namespace: str | None) -> None:
-    """Show where the bytes are, by kind and by thread, namespace or folder."""
+    """Show what takes the space.
+
+    Each place's bytes are listed by kind, and by part: thread, namespace or folder.
+    """
     if thread is not None and namespace is not None:
         raise BadInputError("A thread and a namespace are in different places; give one of them.")
     if thread is not None:
@@ -26,7 +30,8 @@ def command(sources: Sources, as_json: bool, thread: str | None, namespace: str 
     else:
         opened = (sources.checkpoints, sources.store, sources.workspaces)
         areas = [Area(place) for place, source in zip(PLACES, opened, strict=True) if source]
-    answers = [part for area in areas for part in usage(sources, area) if isinstance(part, Usage)]
+    with waiting("Measuring..."):
+        answers = [part for area in areas for part in usage(sources, area) if isinstance(part, Usage)]
     warn(answer.note for answer in answers if answer.note)
     rows = [
         (answer.area.place, by, _name(share), share.size)

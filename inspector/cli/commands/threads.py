@@ -3,7 +3,8 @@ import click
 from inspector.api.threads import list_threads, thread_openings
 from inspector.cli.connecting import with_sources
 from inspector.cli.options import limit_option
-from inspector.cli.output import print_json, print_table, warn
+from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import print_table
 from inspector.model.threads import Opening
 from inspector.sources.opened import Sources
 

@@ -3,6 +3,7 @@ import click
 from inspector.api.visibility import who_can_see
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import print_json, warn
+from inspector.cli.terminal import waiting, wrapped
 from inspector.model.address import Address, StoreAddress
 from inspector.model.errors import BadInputError
 from inspector.model.store import parse_namespace
@@ -27,7 +28,10 @@ def command(
     namespace: str | None,
     key: str | None,
 ) -> None:
-    """Follow a path to its place, and tell who shares it, for how long, or where it is instead."""
+    """Tell who can see a path or an item, and for how long.
+
+    It follows the path to its place and, if nothing is there, tells where it is instead.
+    """
     asked: Address | Question
     if path is not None and namespace is None and key is None:
         asked = Question(path, thread, user)
@@ -35,7 +39,8 @@ def command(
         asked = StoreAddress(parse_namespace(namespace), key)
     else:
         raise BadInputError("Give either --path, or both --namespace and --key.")
-    answer = next(filter(None, who_can_see(sources, asked)))
+    with waiting("Following the routes..."):
+        answer = next(filter(None, who_can_see(sources, asked)))
     warn(note for note in answer.notes if note not in sources.warnings)
     sharers, instead = ([lead.naming(lead.thread_id) for lead in leads] for leads in (answer.sharers, answer.instead))
     if as_json:
@@ -49,4 +54,4 @@ def command(
     lines = [("Route", answer.route), ("Place", answer.where), ("Is it there", answer.state)]
     lines += [("Seen by", answer.audience), ("Lives", answer.lifetime)]
     for name, text in [*lines, *(("Written by", it) for it in sharers), *(("Instead", it) for it in instead)]:
-        click.echo(f"{name + ':':13}{one_line(text, 1000)}")
+        click.echo(wrapped(f"{name + ':':13}", one_line(text, 1000)))

@@ -59,7 +59,7 @@ class Conversation:
         self._noticed: set[str] = set()
         closing.callback(self.end_guest)
         # A folder that only a route names is open too, but isn't "the workspace".
-        named = {route.root for route in sources.connection.routes}
+        named = {route.root for route in (*sources.connection.routes, *plan.request.routes)}
         workspace = min(self._workspaces, key=named.__contains__, default=None)
         if workspace is None:
             os.mkdir(workspace := os.path.join(self._disk.temporary.real, _WORKSPACE))

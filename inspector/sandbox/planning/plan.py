@@ -10,7 +10,7 @@ from inspector.model.address import Address
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.replay import ThreadWrites
-from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes
+from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes, normalise, resolve
 from inspector.model.run.events import Interpreter, Isolation
 from inspector.model.run.request import DEFAULT_ROUTES, DEFAULT_THREAD, RunRequest, unprotected_warning
 from inspector.model.run.script import Identity, Script
@@ -67,7 +67,7 @@ def make_plan(
     if request.prompt:
         plan.turns.append(prompt_turn(plan, request.prompt, Identity()))
     plan.routes = _routes(plan, known_routes)
-    plan.notices += filter(None, (route.warning for route in plan.routes if route not in sources.connection.routes))
+    plan.notices += (route.warning for route in plan.routes if route.warning and route.warning not in sources.warnings)
     return plan
 
 
@@ -119,7 +119,12 @@ def _add_replay(plan: Plan, sources: Sources, record: ThreadWrites, fork: forks.
                 " {0}, are written whole; whatever else it wrote is missing."
             ).format(replay.rebuilt[0].path)
         )
-    unplaced = [write.path for write in plan.originals if write.backend is None and write.outcome == "ok"]
+    given = [route for route in plan.request.routes if route.prefix != DEFAULT_PREFIX]
+    unplaced = [
+        write.path
+        for write in plan.originals
+        if write.backend is None and write.outcome == "ok" and not resolve(given, normalise(write.path or "/"))
+    ]
     if unplaced and not plan.request.agent:
         plan.notices.append(
             tr(

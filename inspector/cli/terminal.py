@@ -1,0 +1,99 @@
+"""Tables and sentences for people. On a terminal they fit its width; in a pipe each row or sentence is one line."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+
+import click
+
+from inspector.model.text import one_line
+
+_GAP = "  "
+_INDENT = "    "
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str, *, grouped: bool = False
+) -> None:
+    """Nothing is cut to fit, since ids and paths get copied: the columns that don't fit go on a further line.
+
+    Before that, a `grouped` table gives up its first column, which then heads the rows that share it.
+    """
+    from rich.cells import cell_len
+
+    values = list(rows)
+    if not values:
+        click.echo(empty)
+        return
+    room = _room()
+    lines = [[it.upper() for it in headings], *([_cell(value, brief=bool(room)) for value in row] for row in values)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    numeric = [any(type(value) is int for value in column) for column in zip(*values, strict=True)]
+
+    def padded(cell: str, column: int) -> str:
+        padding = " " * (widths[column] - cell_len(cell))
+        return padding + cell if numeric[column] else cell + padding
+
+    grouped = grouped and len(_fold(widths, room)) > 1
+    folds = _fold(widths, room, first=int(grouped))
+    for number, line in enumerate(lines):
+        if grouped and number and (number == 1 or line[0] != lines[number - 1][0]):
+            click.secho(f"\n{headings[0].capitalize()} {line[0]}".strip(" "), bold=True)
+        for fold in folds:
+            indent = "" if fold is folds[0] else _INDENT
+            if text := _GAP.join(padded(line[column], column) for column in fold).rstrip():
+                is_prose = len(fold) == 1 and fold[0] == len(widths) - 1
+                click.secho(wrapped(indent, text) if is_prose else indent + text, bold=not number or None)
+
+
+def wrapped(label: str, text: str) -> str:
+    """The text hangs beside its label, and breaks only at spaces."""
+    if not (room := _room()) or not text:
+        return label + text
+    hanging = " " * len(label)
+    return textwrap.fill(
+        text, room, initial_indent=label, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
+    )
+
+
+@contextmanager
+def waiting(doing: str) -> Iterator[None]:
+    """Says on a terminal what takes so long, and takes that back. Nothing else may be printed meanwhile."""
+    show_status(doing)
+    try:
+        yield
+    finally:
+        show_status("")
+
+
+def show_status(text: str) -> None:
+    """Replaces the last status, and leaves the cursor at its start."""
+    if sys.stderr.isatty():
+        room = shutil.get_terminal_size().columns - 1
+        click.echo(f"\r{text[:room]:{room}}\r", nl=False, err=True)
+
+
+def _room() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def _fold(widths: Sequence[int], room: int | None, first: int = 0) -> list[list[int]]:
+    """The columns of each line of a row."""
+    folds, used = [[first]], widths[first]
+    for column in range(first + 1, len(widths)):
+        used += len(_GAP) + widths[column]
+        if room and used > room:
+            folds.append([])
+            used = len(_INDENT) + widths[column]
+        folds[-1].append(column)
+    return folds
+
+
+def _cell(value: object, *, brief: bool) -> str:
+    if isinstance(value, datetime):
+        local = value.astimezone()
+        return f"{local:%Y-%m-%d %H:%M:%S}" if brief else local.isoformat(timespec="seconds")
+    return "-" if value is None else one_line(str(value), 300)
