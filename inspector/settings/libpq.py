@@ -112,9 +112,10 @@ def label(address: str, tr: Callable[[str], str] = tr) -> str:
     """Pass `str` for English, wherever it is stored to be compared."""
     found = effective(address)
     if found["service"] and not found["host"]:
-        return f"service {found['service']}"
+        return tr("service {0}").format(found["service"])
     port = f":{found['port']}" if found["port"] else ""
-    return f"{found['dbname'] or found['user'] or 'postgres'} on {found['host'] or 'localhost'}{port}"
+    name, host = found["dbname"] or found["user"] or "postgres", found["host"] or "localhost"
+    return tr("{0} on {1}").format(name, host + port)
 
 
 def quoted(value: str) -> str:
