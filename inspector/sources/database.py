@@ -7,6 +7,10 @@ from typing import Any, Literal, Protocol
 Row = tuple[Any, ...]
 
 
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """`schema` is None in SQLite. `columns` maps each name to its type."""
@@ -17,7 +21,7 @@ class Table:
 
     @property
     def sql(self) -> str:
-        return ".".join('"' + part.replace('"', '""') + '"' for part in (self.schema, self.name) if part is not None)
+        return ".".join(quoted(part) for part in (self.schema, self.name) if part is not None)
 
     def has(self, *columns: str) -> bool:
         return all(column in self.columns for column in columns)

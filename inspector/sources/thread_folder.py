@@ -13,8 +13,9 @@ from inspector.model.page import Page
 from inspector.model.threads import Opening, State, Thread, ThreadLog, ThreadOrder, no_such_thread
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.detect import survey
-from inspector.sources.sniffing import DATABASE_SUFFIXES, QuietDatabase, files_near, is_sqlite
+from inspector.sources.sniffing import DATABASE_SUFFIXES, files_near, is_sqlite
 from inspector.sources.sql.checkpoints import SqlCheckpoints
+from inspector.sources.sqlite.database import SqliteDatabase
 
 _OPEN_AT_ONCE = 16
 
@@ -37,7 +38,7 @@ class ThreadFolder:
         self.label = folder.name or str(folder)
         self._aes_key = aes_key
         self._cancellation = cancellation
-        self._open: OrderedDict[Path, tuple[QuietDatabase, SqlCheckpoints]] = OrderedDict()
+        self._open: OrderedDict[Path, tuple[SqliteDatabase, SqlCheckpoints]] = OrderedDict()
         self._listings: dict[Path, _Listing] = {}
         self._homes: dict[str, tuple[Path, Thread]] = {}
         self._refresh()
@@ -52,7 +53,7 @@ class ThreadFolder:
 
     def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]:
         self._refresh()
-        return page_of((replace(home[1], thread_id=name) for name, home in self._homes.items()), order, offset, limit)
+        return _page_of((replace(home[1], thread_id=name) for name, home in self._homes.items()), order, offset, limit)
 
     def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
         if not self._homes.keys() >= set(thread_ids):
@@ -122,7 +123,7 @@ class ThreadFolder:
         self._close(path)
         if not is_sqlite(path) and (path.suffix not in DATABASE_SUFFIXES or not path.is_file() or path.is_symlink()):
             return _Listing(stamp)
-        database = QuietDatabase(path, self._cancellation)
+        database = SqliteDatabase(path, self._cancellation, quiet=True)
         try:
             tables = database.tables()
             if not any(table.name in ("checkpoints", "store") for table in tables):
@@ -138,7 +139,7 @@ class ThreadFolder:
     def _checkpoints(self, path: Path) -> SqlCheckpoints:
         self._cancellation.check()
         if path not in self._open:
-            database = QuietDatabase(path, self._cancellation)
+            database = SqliteDatabase(path, self._cancellation, quiet=True)
             try:
                 layout = survey(database)[0].layout
                 if layout is None:
@@ -157,7 +158,7 @@ class ThreadFolder:
             opened[0].close()
 
 
-def page_of(threads: Iterable[Thread], order: ThreadOrder, offset: int, limit: int | None) -> Page[Thread]:
+def _page_of(threads: Iterable[Thread], order: ThreadOrder, offset: int, limit: int | None) -> Page[Thread]:
     """The same orders as in SQL. Checkpoint ids sort by time."""
     rows = sorted(threads, key=lambda thread: thread.thread_id)
     if order != "id":

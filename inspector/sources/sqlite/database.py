@@ -15,6 +15,7 @@ from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
+from inspector.sources.sqlite.driver import SIDECARS, code_of, fetch, is_busy, probe
 
 BUSY_SECONDS = 5.0
 _BUSY_WRITER_SECONDS = 60.0
@@ -27,7 +28,9 @@ _NEEDS_SIDECARS = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 class SqliteDatabase:
     dialect: Literal["sqlite"] = "sqlite"
 
-    def __init__(self, path: Path, cancellation: Cancellation) -> None:
+    def __init__(self, path: Path, cancellation: Cancellation, *, quiet: bool = False) -> None:
+        """`quiet` is for files that are opened by the hundred, or unasked: no `-wal` is left beside one at rest."""
+        self._quiet = quiet
         self._path = path.resolve()
         self.address = str(self._path)
         self.label = path.name
@@ -46,14 +49,14 @@ class SqliteDatabase:
                 self._cancellation.check()
                 try:
                     with self._connected() as connection:  # Leaving ends the transaction that `_open` began.
-                        return _fetch(connection, sql, parameters)
+                        return fetch(connection, sql, parameters, _any_text)
                 except UnicodeEncodeError:
                     return []  # A parameter that isn't valid text equals nothing that is stored.
                 except sqlite3.Error as error:
                     self._cancellation.check()
-                    if _code(error) == "SQLITE_INTERRUPT":
+                    if code_of(error) == "SQLITE_INTERRUPT":
                         raise KeyboardInterrupt from None  # It struck in the progress handler, which swallows it.
-                    if not _is_busy(error) or time.monotonic() - started > self._patience():
+                    if not is_busy(error) or time.monotonic() - started > self._patience():
                         self.close()
                         raise self._explain(error) from error
                 # SQLite's own waiting can't be cancelled, and sleeps through the gaps that a busy writer leaves.
@@ -120,12 +123,18 @@ class SqliteDatabase:
         return self._connection
 
     def _connect(self) -> sqlite3.Connection:
+        at_rest = self._quiet and not any(self._sidecar(suffix).exists() for suffix in SIDECARS)
+        if at_rest and probe(self._path) == "SQLITE_CANTOPEN":
+            return self._connect_frozen()
         try:
             return _open(self._path, "mode=ro")
         except sqlite3.OperationalError as error:
             if not error.sqlite_errorname.startswith(_NEEDS_SIDECARS) or not os.access(self._path, os.R_OK):
                 raise
         # A WAL file in a read-only folder with no live writer, or a journal that a crashed writer left.
+        return self._connect_frozen()
+
+    def _connect_frozen(self) -> sqlite3.Connection:
         self._frozen = True
         logs = [log for log in map(self._sidecar, ("-wal", "-journal")) if log.exists() and log.stat().st_size]
         if not logs:
@@ -151,12 +160,12 @@ class SqliteDatabase:
         return self._path.with_name(self._path.name + suffix)
 
     def _explain(self, error: sqlite3.Error) -> SourceError:
-        code = _code(error)
+        code = code_of(error)
         if code == "SQLITE_NOTADB":
             return SourceError(
                 tr("{0} is not a SQLite database; give the file that your saver or Store uses.").format(self._path)
             )
-        if _is_busy(error):
+        if is_busy(error):
             return SourceError(
                 tr("{0} is locked by another program; try again when it has finished writing.").format(self._path)
             )
@@ -175,23 +184,8 @@ class SqliteDatabase:
         )
 
 
-def _fetch(connection: sqlite3.Connection, sql: str, parameters: Sequence[Any]) -> list[Row]:
-    try:
-        return connection.execute(sql, parameters).fetchall()
-    except sqlite3.OperationalError as error:
-        if not str(error).startswith("Could not decode"):
-            raise
-    # Forgiving text that isn't UTF-8 is slower, so it waits until there is some.
-    connection.text_factory = lambda data: data.decode("utf-8", "replace")
-    return connection.execute(sql, parameters).fetchall()
-
-
-def _code(error: sqlite3.Error) -> str:
-    return getattr(error, "sqlite_errorname", "")
-
-
-def _is_busy(error: sqlite3.Error) -> bool:
-    return _code(error).startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+def _any_text(data: bytes) -> str:
+    return data.decode(errors="replace")
 
 
 def _open(path: Path, mode: str) -> sqlite3.Connection:

@@ -10,9 +10,9 @@ from psycopg import errors
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Row, Table
+from inspector.sources.database import Row, Table, quoted
 from inspector.sources.postgres.database import PostgresDatabase, numbered
-from inspector.sources.writable.writer import ContendedError, Rows, Writer, quoted
+from inspector.sources.writable.writer import ContendedError, Rows, Writer
 
 # Giving up on a lock well inside the server's deadlock_timeout (1 s) means that the agent is never the victim.
 # The other settings make a value's text read back as the same value.

@@ -13,7 +13,8 @@ from typing import Any
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Database, Row, Table
+from inspector.sources.database import Database, Row, Table, quoted
+from inspector.sources.sqlite.driver import code_of, fetch, is_busy
 from inspector.sources.writable.writer import (
     PATIENCE_SECONDS,
     ContendedError,
@@ -22,7 +23,6 @@ from inspector.sources.writable.writer import (
     Writer,
     bound,
     placeholder,
-    quoted,
 )
 
 ROWID = "_rowid_"
@@ -60,13 +60,7 @@ class SqliteWriter(Writer):
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         with self._explained():
-            try:
-                return self._connection.execute(sql, parameters).fetchall()
-            except sqlite3.OperationalError as error:
-                if not str(error).startswith("Could not decode"):
-                    raise
-            self._connection.text_factory = _any_text
-            return self._connection.execute(sql, parameters).fetchall()
+            return fetch(self._connection, sql, parameters, _any_text)
 
     def insert(self, rows: Rows, values: Sequence[Row]) -> None:
         names = ", ".join(map(quoted, rows.columns))
@@ -136,8 +130,8 @@ class SqliteWriter(Writer):
         try:
             yield
         except (sqlite3.Error, OSError, OverflowError) as error:
-            code = getattr(error, "sqlite_errorname", "")
-            if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            code = code_of(error)
+            if is_busy(error):
                 raise ContendedError from None
             if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
                 raise SourceError(

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Database, Row, Table
+from inspector.sources.database import Database, Row, Table, quoted
 from inspector.sources.sql.candidates import Key, among_keys
 
 T = TypeVar("T")
@@ -124,10 +124,6 @@ class Writer(ABC):
     @abstractmethod
     def _rollback(self) -> None:
         """Never raises, and does nothing outside a transaction."""
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def placeholder(value: Any) -> str:
