@@ -5,7 +5,7 @@ from functools import partial
 
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recording import Recording
-from inspector.cleanup.undo_file import Batch
+from inspector.cleanup.undo_records import Batch
 from inspector.model.cleanup import Progress, Skipped, SkipReason, Ticks, in_words
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.language import tr

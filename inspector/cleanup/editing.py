@@ -9,7 +9,7 @@ from typing import Any
 from inspector.cleanup.recording import Recording
 from inspector.cleanup.stored_values import checked_json, expiry_value, file_value, indented, time_value
 from inspector.cleanup.targets import Target, sql_store, target_of, write_refusal
-from inspector.cleanup.undo_file import Batch
+from inspector.cleanup.undo_records import Batch
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import Action
 from inspector.model.editing import Draft, Edit, EditPreview, Raced, Saved

@@ -1,17 +1,15 @@
-"""Writing a namespace or a thread's files to a folder or to JSON Lines. Stored names are never trusted as paths."""
+"""Writing a namespace or a thread's files to a folder or to JSON Lines."""
 
 import base64
-import hashlib
 import json
 import os
-import re
 import tempfile
-import unicodedata
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from inspector.cleanup.export_names import Names
 from inspector.formats.plain import jsonable
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.export import Exported
@@ -26,14 +24,6 @@ MANIFEST = ".inspector-export.json"
 
 _ITEM_FIELDS = ("value", "created_at", "updated_at", "expires_at", "ttl_minutes")
 _ENTRIES_PER_REPORT = 500
-_NAME_BYTES = 180
-_PATH_BYTES = 700
-# What some file system refuses, drops or reads as a command, wherever the folder may be copied to.
-_UNSAFE = re.compile(
-    r'[\x00-\x1f\x7f-\x9f/\\<>:"|?*\ud800-\udfff\u202a-\u202e\u2066-\u2069]|[. ]\Z'
-    r"|\A\.(?=git\Z)|\A(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z)).",
-    re.IGNORECASE,
-)
 
 
 class _Entry(NamedTuple):
@@ -108,7 +98,7 @@ def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str
         raise BadInputError(
             tr("{0} is not empty; export to a new or empty folder, so that nothing is overwritten.").format(root)
         )
-    names, manifest = _Names(), []
+    names, manifest = Names(MANIFEST), []
     with ExitStack() as undoing:
 
         def remove(delete: Callable[[Path], None], path: Path) -> None:
@@ -136,38 +126,6 @@ def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str
             yield None
         write(root / MANIFEST, json.dumps({"version": VERSION, "files": manifest}, indent=1).encode())
         undoing.pop_all()
-
-
-class _Names:
-    """Gives each file its own path, even where the disk ignores case or Unicode form."""
-
-    def __init__(self) -> None:
-        self._folders: dict[tuple[str, ...], tuple[str, ...]] = {(): ()}
-        self._taken: set[tuple[tuple[str, ...], str]] = {((), MANIFEST)}
-
-    def place(self, parts: Sequence[str]) -> tuple[str, ...]:
-        folder: tuple[str, ...] = ()
-        for depth in range(1, len(parts)):
-            if len("/".join(folder).encode()) > _PATH_BYTES - 2 * _NAME_BYTES:
-                return self._claim(folder, "/".join(parts[depth - 1 :]))
-            wanted = tuple(parts[:depth])
-            if wanted not in self._folders:
-                self._folders[wanted] = self._claim(folder, wanted[-1])
-            folder = self._folders[wanted]
-        return self._claim(folder, parts[-1])
-
-    def _claim(self, folder: tuple[str, ...], wanted: str) -> tuple[str, ...]:
-        name = _UNSAFE.sub(lambda found: "%" + found[0].encode(errors="surrogatepass").hex("%").upper(), wanted) or "%"
-        if len(encoded := name.encode()) > _NAME_BYTES:
-            digest = hashlib.sha256(encoded).hexdigest()[:8]
-            name = f"{encoded[:100].decode(errors='ignore')}~{digest}~{encoded[-40:].decode(errors='ignore')}"
-        stem, suffix = os.path.splitext(name)
-        number = 1
-        while (claim := (folder, unicodedata.normalize("NFD", name).casefold())) in self._taken:
-            number += 1
-            name = f"{stem}~{number}{suffix}"
-        self._taken.add(claim)
-        return (*folder, name)
 
 
 def _private(name: str, flags: int) -> int:

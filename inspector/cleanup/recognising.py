@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from inspector.cleanup.targets import Target
-from inspector.cleanup.undo_file import Header, UndoFile, undo_ids
+from inspector.cleanup.undo_file import UndoFile, undo_ids
+from inspector.cleanup.undo_records import Header
 from inspector.model.errors import InspectorError
 from inspector.sources.sql.candidates import Key
 from inspector.sources.sql.landmarks import Landmarks, digest, file_id, look_for

@@ -7,7 +7,8 @@ from typing import Self
 
 from inspector.cleanup.history import drop_old_undo_files
 from inspector.cleanup.targets import Target
-from inspector.cleanup.undo_file import BATCH, COMMITTED, Batch, Header, UndoFile
+from inspector.cleanup.undo_file import BATCH, COMMITTED, UndoFile
+from inspector.cleanup.undo_records import Batch, Header
 from inspector.model.cleanup import Action, Noun
 from inspector.model.errors import InspectorError
 from inspector.sources.opened import Sources

@@ -6,29 +6,25 @@ import secrets
 import struct
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cached_property
 from io import FileIO
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Self, get_args
+from typing import Any, NamedTuple, Self
 
 import ormsgpack
 
-from inspector.cleanup.targets import KEYS, Kind
-from inspector.formats.times import read_time
-from inspector.model.cleanup import Action, Noun
+from inspector.cleanup.undo_records import Batch, Header, read_batch, read_header, read_keys
 from inspector.model.errors import InspectorError, NotFoundError
 from inspector.model.language import tr
 from inspector.settings.documents import WRONG_SHAPE
 from inspector.settings.folders import data_folder
 from inspector.settings.saving import save_private
-from inspector.sources.database import Row
 from inspector.sources.sql.candidates import Key
-from inspector.sources.sql.landmarks import Landmarks
 from inspector.sources.writable.writer import RawText
 
 VERSION = 1
@@ -38,30 +34,6 @@ _MAGIC = b"memory-inspector undo "
 _FRAME = struct.Struct(">cIQI")  # kind, count, length, CRC-32
 _ID = re.compile(r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}")
 _RAW_TEXT = 1
-_CELLS = {type(None), int, float, str, bytes, RawText}
-
-
-@dataclass(frozen=True, slots=True)
-class Header:
-    """`tables` pairs each table's name with the columns of its rows in this file. Only SQLite has `landmarks`."""
-
-    made_at: str
-    action: Action
-    noun: Noun
-    description: str
-    kind: Kind
-    database: str
-    identity: str
-    tables: Sequence[tuple[str, Sequence[str]]]
-    landmarks: Sequence[Any] | None = None
-
-
-class Batch(NamedTuple):
-    """One transaction: the rows that these keys had in each table, and those that replaced them."""
-
-    keys: Sequence[Key]
-    before: Sequence[Sequence[Row]]
-    after: Sequence[Sequence[Row]]
 
 
 class Frame(NamedTuple):
@@ -126,26 +98,20 @@ class UndoFile:
     @cached_property
     def header(self) -> Header:
         with self._reading():
-            header = Header(**self.load(self.frames[0]))
-            _check_header(header)
-        return header
+            return read_header(self.load(self.frames[0]))
 
     def batches(self) -> Iterator[Batch]:
         """An erasure has none."""
         for frame in [frame for frame in self.frames if frame.kind == BATCH and self.header.action != "erase"]:
             with self._reading():
-                keys, before, after = self.load(frame)
-                for (_, columns), *sides in zip(self.header.tables, before, after, strict=True):
-                    for rows in sides:
-                        _check_rows(rows, len(columns), _CELLS)
-                batch = Batch(self._keys(keys, frame), before, after)
+                batch = read_batch(self.load(frame), self.header, frame.amount)
             yield batch
 
     def left(self) -> set[Key] | None:
         """What the last finished undo skipped, or None if there was none."""
         finished = [frame for frame in self.frames if frame.kind == UNDONE]
         with self._reading():
-            return set(self._keys(self.load(finished[-1]), finished[-1])) if finished else None
+            return set(read_keys(self.load(finished[-1]), self.header, finished[-1].amount)) if finished else None
 
     def load(self, frame: Frame) -> Any:
         data = self._intact(frame)
@@ -167,11 +133,6 @@ class UndoFile:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _keys(self, stored: Any, frame: Frame) -> list[Key]:
-        _check_rows(stored, len(KEYS[self.header.kind]), {str, bytes})
-        _require(len(stored) == frame.amount)
-        return [*map(tuple, stored)]
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -256,32 +217,6 @@ class UndoFile:
         return InspectorError(
             tr("The undo file {0} is damaged; restore it from a backup, or delete it.").format(self._path)
         )
-
-
-def _check_header(header: Header) -> None:
-    _check_rows([[header.description, header.database, header.identity]], 3, {str})
-    _require(read_time(header.made_at) and header.action in get_args(Action) and header.noun in get_args(Noun))
-    _require(header.tables)
-    for name, columns in header.tables:
-        _check_rows([[name, *columns]], len({*columns}) + 1, {str})
-        _require({*columns} >= {*KEYS[header.kind]})
-    if header.landmarks:
-        landmarks = Landmarks(*header.landmarks)
-        _check_rows(landmarks.rows, 2, {str})
-        _require(datetime.fromisoformat(landmarks.taken_at).tzinfo)
-        if landmarks.bounds:
-            first, last = landmarks.bounds
-            _check_rows([first, last], len(first), _CELLS)
-
-
-def _check_rows(rows: Any, width: int, kinds: set[type]) -> None:
-    _require(type(rows) is list and {*map(type, rows)} <= {list} and {*map(len, rows)} <= {width})
-    _require({*map(type, chain.from_iterable(rows))} <= kinds)
-
-
-def _require(condition: object) -> None:
-    if not condition:
-        raise ValueError
 
 
 def _framed(kind: bytes, amount: int, payload: Any) -> bytes:

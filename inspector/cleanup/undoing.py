@@ -11,7 +11,8 @@ from inspector.cleanup.history import describe
 from inspector.cleanup.recognising import made_in, seems_replaced
 from inspector.cleanup.stored_values import expiry_value
 from inspector.cleanup.targets import KEYS, Target, open_targets, write_refusal
-from inspector.cleanup.undo_file import BATCH, UNDONE, Batch, Header, UndoFile
+from inspector.cleanup.undo_file import BATCH, UNDONE, UndoFile
+from inspector.cleanup.undo_records import Batch, Header
 from inspector.formats.times import read_time
 from inspector.model.cleanup import Progress, Skipped, SkipReason, UndoPreview
 from inspector.model.errors import BadInputError, SourceError
