@@ -27,7 +27,6 @@ class Scroller(QAbstractScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # A bar that came and went would wrap the text anew at each step of a replay.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.verticalScrollBar().setStyleSheet("QScrollBar::handle:disabled { background: transparent; }")
         self.verticalScrollBar().actionTriggered.connect(self._bar_used)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
