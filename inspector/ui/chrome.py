@@ -45,7 +45,6 @@ class Chrome(QObject):
         self._forward = window.add_action("go", self.tr("Forward"), navigation.forward, "Alt+Right", "arrow-right")
         buttons = row(spacing=0)
         for action in (self._back, self._forward):
-            action.triggered.connect(window.show_browser)
             button = icon_button("arrow-left", action.text())
             button.setDefaultAction(action)
             buttons.addWidget(button)

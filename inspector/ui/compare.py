@@ -1,11 +1,9 @@
-"""Choosing two things to compare: entries, threads or steps. Also the plain commands of context menus."""
+"""Choosing two things to compare: entries, threads or steps."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from inspector.model.address import Address
-from inspector.model.store import dotted
 from inspector.model.subjects import Comparison, Given, Moment, Side, TreeComparison
 from inspector.model.tree import timeless
 from inspector.ui.icons import icon
@@ -30,6 +28,7 @@ class Comparer(QObject):
         self._marked: Comparable | None = None
         shell.add_menu_filler(self._fill)
         shell.window.add_action("tools", self.tr("Compare"), self._compare_selection, "Ctrl+D", "git-diff")
+        shell.window.menus["tools"].addSeparator()
         shell.state.opened.changed.connect(self._unmark)
 
     def _fill(self, menu: QMenu, selection: Selection) -> None:
@@ -49,11 +48,6 @@ class Comparer(QObject):
                 text = self.tr("Compare with the open thread")
                 menu.addAction(icon("git-diff"), text, lambda: self._compare(here, one))
             menu.addAction(icon("push-pin"), self.tr("Mark for comparison"), lambda: self._mark(one))
-        names = [*(it.path for it in selection.entries), *map(dotted, selection.namespaces), *selection.threads]
-        names += filter(None, (moment.checkpoint_id for moment in selection.checkpoints))
-        if names:
-            text = self.tr("Copy path") if selection.entries else self.tr("Copy name or id")
-            menu.addAction(icon("copy"), text, lambda: QGuiApplication.clipboard().setText("\n".join(names)))
 
     def _compare_selection(self) -> None:
         chosen = _comparables(self._shell.state.selection.value)

@@ -1,21 +1,25 @@
-"""The menu entries that belong to no feature: Selection, secrets, theme, language and Help."""
-
-import sys
+"""The menu entries that belong to no feature: Selection, secrets, layout, theme and language."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
 
+from inspector.model.store import dotted
+from inspector.ui.help import Help
+from inspector.ui.icons import icon
 from inspector.ui.language import LANGUAGES, choose_language, chosen_language
 from inspector.ui.shell import Shell
+from inspector.ui.state import Selection
 from inspector.ui.theme import Scheme, theme
 from inspector.ui.widgets.controls import add_choices, icon_button
-from inspector.ui.widgets.dialogs import Dialog, accepted
-from inspector.ui.widgets.labels import Label
+from inspector.ui.window import MenuName
+
+_NEED_A_CONNECTION: tuple[MenuName, ...] = ("selection", "go", "replay")
 
 
 def install(shell: Shell) -> None:
     Menus(shell)
+    Help(shell)
 
 
 class Menus(QObject):
@@ -28,9 +32,9 @@ class Menus(QObject):
         window.menus["selection"].aboutToShow.connect(self._fill_selection_menu)
         self._fill_selection_menu()
         self._add_view_entries()
-        window.add_action("help", self.tr("The three places"), self._explain, QKeySequence.StandardKey.HelpContents)
-        if sys.platform == "linux":
-            window.add_action("help", self.tr("Add to the applications menu"), lambda: shell.start(self._add_entry()))
+        shell.add_menu_filler(self._offer_copying)
+        shell.state.opened.changed.connect(self._enable)
+        self._enable()
 
     def _add_view_entries(self) -> None:
         view, revealed = self._window.menus["view"], self._shell.state.revealed
@@ -62,12 +66,6 @@ class Menus(QObject):
         choose_language(language)
         self._shell.notify(self.tr("The language changes the next time you start Memory Inspector."))
 
-    async def _add_entry(self) -> None:
-        from inspector.api.desktop import add_to_applications
-
-        path = await self._shell.clicks.call(add_to_applications)
-        self._shell.notify(self.tr("Added. To take it out again, delete {0}.").format(path), "good")
-
     def _fill_selection_menu(self) -> None:
         menu = self._window.menus["selection"]
         menu.clear()
@@ -75,16 +73,13 @@ class Menus(QObject):
         if menu.isEmpty():
             menu.addAction(self.tr("Select a thread, step, namespace or file first")).setEnabled(False)
 
-    def _explain(self) -> None:
-        from importlib import metadata
+    def _offer_copying(self, menu: QMenu, selection: Selection) -> None:
+        names = [*(it.path for it in selection.entries), *map(dotted, selection.namespaces), *selection.threads]
+        names += filter(None, (moment.checkpoint_id for moment in selection.checkpoints))
+        if names:
+            text = self.tr("Copy path") if selection.entries else self.tr("Copy name or id")
+            menu.addAction(icon("copy"), text, lambda: QGuiApplication.clipboard().setText("\n".join(names)))
 
-        text = self.tr(
-            "When an agent calls write_file, its routes send the text to one of three places.\n\n"
-            "State lives as long as its thread, in the checkpointer. Only that thread and its subagents see it.\n\n"
-            "The Store keeps an item until it is deleted or expires. Every thread with the same namespace sees it.\n\n"
-            "The disk keeps a file until it is deleted. Everything with the same folder sees it."
-        )
-        title = f"Memory Inspector {metadata.version('memory-inspector')}"
-        dialog = Dialog(self._window, title, Label(text, wrap=True), self.tr("Close"))
-        dialog.cancel.hide()
-        self._shell.start(accepted(dialog), "help", background=True)
+    def _enable(self) -> None:
+        for name in _NEED_A_CONNECTION:
+            self._window.menus[name].menuAction().setEnabled(self._shell.state.opened.value is not None)

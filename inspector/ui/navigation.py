@@ -26,7 +26,7 @@ class _Place:
 class Navigation(QObject):
     moved = Signal()
 
-    def __init__(self, state: State, window: MainWindow | None = None) -> None:
+    def __init__(self, state: State, window: MainWindow) -> None:
         super().__init__()
         self._state = state
         self._window = window
@@ -63,14 +63,13 @@ class Navigation(QObject):
         overlay = state.overlay.value
         # A sandbox run is not somewhere to come back to: it may have ended.
         replay = overlay if overlay and overlay.kind == "replay" else None
-        page = _shown_page(self._window) if self._window else None
-        return _Place(state.moment.value, state.subject.value, state.call_id.value, replay, page)
+        return _Place(state.moment.value, state.subject.value, state.call_id.value, replay, _shown_page(self._window))
 
     def _arrive(self, place: _Place) -> None:
         state = self._state
-        if self._window and place.page:
+        if place.page:
             self._window.show_panel(place.page)
-        elif self._window:
+        else:
             self._window.show_browser()
         if place.moment != state.moment.value:
             state.run_writes.set(None)

@@ -12,11 +12,13 @@ from inspector.settings.recent import Recent
 from inspector.sources.projects.deepagents_code import deepagents_code
 from inspector.ui.connect.flows import Flows
 from inspector.ui.connect.naming import icon_of, summary_of, title_of
-from inspector.ui.icons import PLACE_ICONS, paint_icon
+from inspector.ui.icons import paint_icon
 from inspector.ui.theme import Tone, font, theme
+from inspector.ui.widgets.controls import keys_text, pop_up
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import IconLabel, Placeholder
+from inspector.ui.widgets.place_card import PlaceCard
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
 from inspector.ui.words import distance
 
@@ -59,18 +61,11 @@ class StartPage(QWidget):
 
     def _places(self) -> QWidget:
         texts: dict[Place, tuple[str, str]] = {
-            "state": (self.tr("Thread files"), self.tr("In the checkpointer, for as long as the thread")),
+            "state": (self.tr("Thread files"), self.tr("Lives as long as its thread")),
             "store": (self.tr("Store"), self.tr("Outlives threads, shared by namespace")),
             "disk": (self.tr("Workspace"), self.tr("On disk until someone deletes it")),
         }
-        places = row(spacing=10)
-        for place, (title, detail) in texts.items():
-            heading = row(IconLabel(PLACE_ICONS[place], place), Label(title, "strong", place), STRETCH, spacing=7)
-            card = surface(column(heading, Label(detail, "small", "muted", wrap=True), margins=(12, 10), spacing=3))
-            card.setProperty("tint", place)
-            card.setStyleSheet("QFrame[tint] { border-radius: 8px; }")
-            places.addWidget(card, 1)
-        return surface(places)
+        return surface(row(*((PlaceCard(place, *words), 1) for place, words in texts.items()), spacing=10))
 
     def _make_actions(self) -> QVBoxLayout:
         flows = self._flows
@@ -102,8 +97,7 @@ class StartPage(QWidget):
             menu.addAction(self.tr("Open"), lambda: self._flows.open(recent.connection))
             menu.addAction(self.tr("Edit…"), lambda: self._flows.edit(recent.connection))
             menu.addAction(self.tr("Remove from the list"), self._forget)
-            menu.aboutToHide.connect(menu.deleteLater)
-            menu.popup(position)
+            pop_up(menu, position)
 
     def _forget(self) -> None:
         if recent := self._recent.current:
@@ -122,7 +116,7 @@ class _Action(QAbstractButton):
     ) -> None:
         super().__init__()
         self._icon_name, self._detail, self._tone = icon_name, detail, tone
-        self._shortcut = QKeySequence(shortcut).toString(QKeySequence.SequenceFormat.NativeText)
+        self._shortcut = keys_text(shortcut)
         self.setText(title)
         self.setAccessibleDescription(detail)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

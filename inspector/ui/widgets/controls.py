@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QActionGroup
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QLineEdit, QMenu, QPushButton, QToolButton, QWidget
 
 from inspector.ui.icons import icon
@@ -73,6 +73,21 @@ def add_choices(menu: QMenu, choices: Mapping[T, str], current: T, on_choice: Ca
         action.triggered.connect(lambda _=False, value=value: on_choice(value))
 
 
+def pop_up(menu: QMenu, position: QPoint) -> None:
+    """Show a menu that was made for one use."""
+    menu.aboutToHide.connect(menu.deleteLater)
+    menu.popup(position)
+
+
+def keys_text(keys: QKeySequence | str) -> str:
+    """A shortcut as this system writes it."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def action_tip(action: QAction) -> str:
+    return tooltip(f"{action.text()}  {keys_text(action.shortcut())}")
+
+
 class Segments(QWidget):
     """A row of buttons, of which one is on. `chosen` carries its key, and fires only for the user's choice."""
 
@@ -84,7 +99,7 @@ class Segments(QWidget):
         self._group = QButtonGroup(self)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(2)
+        self._row.setSpacing(1)
         for key, title in titles.items():
             self.add(key, title)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
 
 from inspector.ui.widgets.controls import ButtonLook, button
@@ -36,6 +36,14 @@ class Dialog(QDialog):
         (self.cancel if look == "danger" else self.ok).setDefault(True)
         self.buttons = row(STRETCH, self.cancel, self.ok)
         self.setLayout(column(Label(title, "title", wrap=True), (body, 1), self.buttons, margins=18, spacing=12))
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        # Qt lets a window be too low for its wrapped labels, and cuts their first and last lines.
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest) and (layout := self.layout()):
+            needed = min(layout.minimumHeightForWidth(self.width()), self.screen().availableSize().height())
+            self.resize(self.width(), max(self.height(), needed))
+        return handled
 
 
 async def confirm(parent: QWidget, title: str, text: str, ok_text: str, look: ButtonLook = "primary") -> bool:

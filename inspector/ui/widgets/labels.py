@@ -4,7 +4,7 @@ import html
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from inspector.model.text import one_line, printable
@@ -34,6 +34,20 @@ def restyle(widget: QWidget, **properties: str | None) -> None:
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
+
+
+def shortened(text: str, metrics: QFontMetrics, room: int, *, middle: bool = False) -> str:
+    """Whole parts go before a word is cut: a path's folders if `middle`, and otherwise the last of several facts."""
+    separator = "/" if middle else " · "
+    parts = text.split(separator)
+    if middle:
+        shorter = [separator.join(["…", *parts[start:]]) for start in range(1, len(parts)) if parts[start]]
+    else:
+        shorter = [separator.join(parts[:end]) + " …" for end in range(len(parts) - 1, 0, -1)]
+    for candidate in (text, *shorter):
+        if metrics.horizontalAdvance(candidate) <= room:
+            return candidate
+    return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight, room)
 
 
 class Label(QLabel):
@@ -73,7 +87,7 @@ class ElidedLabel(Label):
 
     def __init__(self, text: str = "", look: Look = "body", tone: Tone | None = None, *, middle: bool = False) -> None:
         super().__init__(text, look, tone)
-        self._mode = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
+        self._middle = middle
         self.setMinimumWidth(1)
 
     def setText(self, text: str) -> None:
@@ -87,4 +101,4 @@ class ElidedLabel(Label):
             return
         with QPainter(self) as painter:
             painter.setPen(self.palette().color(self.foregroundRole()))
-            painter.drawText(area, self.alignment(), metrics.elidedText(self.text(), self._mode, area.width()))
+            painter.drawText(area, self.alignment(), shortened(self.text(), metrics, area.width(), middle=self._middle))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from inspector.ui.viewer.text.pieces import LINE_HEIGHT
 from inspector.ui.viewer.text.rows import NEW, OLD
 from inspector.ui.viewer.text.sheet import Cell, Sheet
+from inspector.ui.widgets.controls import pop_up
 
 
 class Caret(NamedTuple):
@@ -115,8 +116,7 @@ class SelectableSheet(Sheet):
         menu.addAction(self.tr("Copy"), self.copy).setEnabled(self.selection is not None)
         menu.addAction(self.tr("Select all"), self.select_all)
         self.menu_opening.emit(menu)
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(event.globalPos())
+        pop_up(menu, event.globalPos())
 
     def _select(self, one: Caret, other: Caret) -> None:
         self.selection = None if one == other else (min(one, other), max(one, other))
