@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from inspector.model.address import Place
@@ -13,7 +13,7 @@ from inspector.ui.theme import font
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
 
 BAR_HEIGHT = 34
-_ARROW, _PERCENT = 18, 40
+_ARROW, _PERCENT = 18, 44
 
 
 class Bars(RowList[Share]):
@@ -21,11 +21,17 @@ class Bars(RowList[Share]):
         super().__init__(name, BAR_HEIGHT, place)
         self._place = place
         self._total = 0
+        # An idle bar is invisible, and keeps the figures of two lists in line.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
 
     def show_shares(self, shares: Sequence[Share], total: int) -> None:
         self._total = total
         self.set_rows(shares)
         self.viewport().update()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.verticalScrollBar().setEnabled(self.verticalScrollBar().maximum() > 0)
 
     def key(self, row: Share) -> Hashable:
         return row.target or row.label

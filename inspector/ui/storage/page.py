@@ -39,6 +39,7 @@ class StoragePage(QFrame):
         words = column(Label(self.tr("What takes the space"), "display"), ElidedLabel(about, tone="muted"), spacing=2)
         cards = row(*((surface(column(it, margins=1), "card"), 1) for it in columns), spacing=12)
         self.setLayout(column(row((words, 1), again), (cards, 1), margins=18, spacing=14))
+        self.setFocusProxy(columns[0])
 
 
 class _Column(LongPanel):
@@ -51,20 +52,24 @@ class _Column(LongPanel):
         self._back = icon_button("arrow-left", self.tr("Up one level in {0}").format(place_name(place)), self._up)
         self._area = ElidedLabel(look="small", tone="muted", middle=True)
         self._kinds = Bars(self.tr("{0} by kind").format(place_name(place)), place)
-        self._kinds.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._kinds.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._by_kind = surface(
+            column(row(Label(self.tr("BY KIND"), "section"), margins=(12, 4)), self._kinds, 8, spacing=0)
+        )
         self._parts = Bars(self.tr("Largest in {0}").format(place_name(place)), place)
         self._note = Label(look="small", tone="muted", wrap=True)
         self._open = button(self.tr("Open thread"), self._open_thread)
         self._clean = button("", self._clean_up, icon_name="trash")
+        self._footer = surface(row((self._note, 1), self._open, self._clean, margins=(12, 8)), edge="top")
         charts = column(
-            row(Label(self.tr("BY KIND"), "section"), margins=(12, 4)),
-            self._kinds,
-            row(Label(self.tr("LARGEST"), "section"), margins=(12, 12, 12, 4)),
+            self._by_kind,
+            row(Label(self.tr("LARGEST"), "section"), margins=(12, 4)),
             (self._parts, 1),
-            row((self._note, 1), self._open, self._clean, margins=(12, 8)),
+            self._footer,
             spacing=0,
         )
         self._holder = Placeholder(surface(charts))
+        self._holder.show_loading()
         name = Label(place_name(place), "title", place)
         heading = row(IconLabel(PLACE_ICONS[place], place, 18), name, STRETCH, self.stop_button, self._total)
         whereabouts = surface(row(self._back, (self._area, 1), spacing=4))
@@ -75,6 +80,7 @@ class _Column(LongPanel):
         self._parts.opened.connect(self._enter)
         self._parts.menu_wanted.connect(self._show_menu)
         self.state.opened.changed.connect(self._forget)
+        self.setFocusProxy(self._parts)
 
     @property
     def _here(self) -> Area:
@@ -101,16 +107,18 @@ class _Column(LongPanel):
             offer = self.tr("Add a source…"), self.shell.open_wanted.emit
             self._holder.show_notice(self.tr("Not open"), icon=PLACE_ICONS[self._place], offer=offer)
             return
-        if not self._kinds.rows:
-            self._holder.show_notice(self.tr("Measuring…"), icon="hourglass")
+        if not quietly:
+            self._holder.expect()
         async for part in self.shell.jobs.stream(usage, self._here, self._afresh):
             if isinstance(part, Usage):
                 self._afresh = False
                 self._show(part)
             elif not quietly:
+                self._total.setText("")
                 self._holder.show_notice(self.tr("Measuring…"), self.tr("{0} so far").format(f"{part:,}"), "hourglass")
 
     def failed(self, error: InspectorError) -> None:
+        self._total.setText("")
         self._holder.show_error(error, self.restart)
 
     def stopped(self) -> None:
@@ -120,12 +128,14 @@ class _Column(LongPanel):
         self._total.setText(size_text(measured.total))
         self._kinds.show_shares(measured.kinds, measured.total)
         self._kinds.setFixedHeight(BAR_HEIGHT * len(measured.kinds))
+        self._by_kind.setVisible(self._place != "disk")  # which has only files
         self._parts.show_shares(measured.parts, measured.total)
         self._note.setText(measured.note)
         in_thread = self._place == "state" and bool(self._trail)
         self._open.setVisible(in_thread)
         self._clean.setText(self.tr("Delete thread…") if in_thread else self.tr("Clean up…"))
         self._clean.setVisible(self._place != "disk")
+        self._footer.setVisible(self._place != "disk" or bool(measured.note))
         if measured.total:
             self._holder.show_content()
         else:
@@ -146,7 +156,8 @@ class _Column(LongPanel):
 
     def _forget(self) -> None:
         self._trail.clear()
-        self._kinds.show_shares((), 0)
+        self._total.setText("")
+        self._holder.show_loading()
 
     def _up(self) -> None:
         del self._trail[-1:]

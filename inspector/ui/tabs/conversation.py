@@ -1,26 +1,26 @@
 """The Chat tab: the conversation as it stood at the chosen moment."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QCoreApplication, QRect, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPainter, QResizeEvent
+from PySide6.QtWidgets import QMenu
 
 from inspector.analysis.steps import call_text
 from inspector.api.moment import conversation, whole_message
 from inspector.model.browsing import Conversation
-from inspector.model.errors import InspectorError
 from inspector.model.messages import reports_failure
 from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.text import printable
 from inspector.model.writes import Version
-from inspector.ui.icons import paint_icon
-from inspector.ui.panel import Panel
+from inspector.ui.icons import icon, paint_icon
 from inspector.ui.shell import Shell
+from inspector.ui.tabs.thread_tab import ThreadTab
 from inspector.ui.theme import Tone, font, theme
+from inspector.ui.widgets.controls import pop_up
 from inspector.ui.widgets.labels import ElidedLabel
-from inspector.ui.widgets.layout import column, row
-from inspector.ui.widgets.notices import Banner, Placeholder
+from inspector.ui.widgets.layout import row
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
 from inspector.ui.words import counted
 
@@ -86,10 +86,10 @@ class ChatList(RowList[Line]):
             self.size_rows()
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Line, selected: bool) -> None:
-        icon, icon_tone, tone = _LOOKS[row.kind]
+        icon_name, icon_tone, tone = _LOOKS[row.kind]
         if row.kind == "human":
             paint_pill(painter, rect.adjusted(-7, 2, 7, -2), "accent", 0.1)
-        paint_icon(painter, QRect(rect.left(), rect.top() + (8 if _wraps(row) else 4), 14, 14), icon, icon_tone)
+        paint_icon(painter, QRect(rect.left(), rect.top() + (8 if _wraps(row) else 4), 14, 14), icon_name, icon_tone)
         if _wraps(row):
             painter.setFont(_font(row))
             painter.setPen(theme.colour(tone))
@@ -106,54 +106,39 @@ def _font(line: Line) -> QFont:
     return font(11, mono=True) if line.kind == "call" else font(12 if _wraps(line) else 11)
 
 
-class ChatPanel(Panel):
+class ChatPanel(ThreadTab[Line]):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+        super().__init__(shell, ChatList(), "chats")
         self._before = self._after = _AROUND
         self._shown: tuple[Moment | None, str | None] = (None, None)
-        self._list = ChatList()
-        self._holder = Placeholder(self._list)
-        self._holder.show_loading()
-        self._problems = Banner()
         self._heading = ElidedLabel(look="small", tone="faint")
-        self.setLayout(column(row(self._heading, margins=(12, 6)), self._problems, (self._holder, 1), spacing=0))
-        self.setFocusProxy(self._list)
-        self._list.picked.connect(self._picked)
-        self._list.opened.connect(lambda line: shell.start(self._open(line), "message"))
+        self.arrange(row(self._heading, margins=(12, 6)))
+        self.list.menu_wanted.connect(self._show_menu)
+        self.list.picked.connect(self._picked)
+        self.list.opened.connect(self._open)
         for value in (self.state.moment, self.state.call_id, self.state.revealed):
             value.changed.connect(self.refresh)
 
-    async def load(self) -> None:
-        moment, call_id = wanted = self.state.moment.value, self.state.call_id.value
-        if moment is None:
-            self._heading.setText("")
-            self._problems.hide()
-            self._holder.show_notice(self.tr("No thread chosen"), icon="chats")
-            return
+    async def read(self, moment: Moment) -> None:
+        call_id = self.state.call_id.value
+        wanted = moment, call_id
         if moment != self._shown[0]:
             self._before = self._after = _AROUND
         revealed = self.state.revealed.value
         found = await self.shell.clicks.call(conversation, moment, call_id, self._before, self._after, revealed)
-        bar = self._list.verticalScrollBar()
+        bar = self.list.verticalScrollBar()
         was_at_end = bar.value() == bar.maximum()
-        self._list.set_rows(self._lines(found))
+        self.show_rows(self._lines(found), found.problems)
         agent = self.tr("Main agent") if found.agent is None else self.tr("Subagent {0}").format(found.agent)
         count = counted(found.messages.total, self.tr("{0} message"), self.tr("{0} messages"))
         self._heading.setText(f"{agent} · {count}")
-        self._problems.show_problems(found.problems, self.offer_bytes(found.problems))
-        if found.messages.total:
-            self._holder.show_content()
-        else:
-            self._holder.show_notice(
-                self.tr("Can't be read") if found.problems else self.tr("No messages"), icon="chats"
-            )
-        at_call = bool(call_id) and (wanted == self._shown or self._list.select(call_id))
+        if not found.messages.total:
+            why = self.tr("Can't be read") if found.problems else self.tr("No messages")
+            self.holder.show_notice(why, icon=self.icon_name)
+        at_call = bool(call_id) and (wanted == self._shown or self.list.select(call_id))
         if not at_call and (was_at_end or moment != self._shown[0]):
-            self._list.scrollToBottom()
+            self.list.scrollToBottom()
         self._shown = wanted
-
-    def failed(self, error: InspectorError) -> None:
-        self._holder.show_error(error, self.shell.refresh)
 
     def _lines(self, found: Conversation) -> list[Line]:
         page = found.messages
@@ -176,8 +161,26 @@ class ChatPanel(Panel):
         elif line.kind == "call" and line.call_id:
             self.shell.go(call_id=line.call_id)
 
-    async def _open(self, line: Line) -> None:
+    def _show_menu(self, position: QPoint) -> None:
+        if (line := self.list.current) and line.number >= 0:
+            menu = QMenu(self)
+            menu.addAction(icon("chat-text"), self.tr("Open the whole message"), lambda: self._open(line))
+            menu.addAction(icon("copy"), self.tr("Copy the message"), lambda: self._with_message(line, _copy))
+            pop_up(menu, position)
+
+    def _open(self, line: Line) -> None:
+        name = self.tr("Message {0}").format(line.number + 1)
+        self._with_message(line, lambda text: self.shell.go(subject=Entry(Given(None, f"{name}.md", Version(text)))))
+
+    def _with_message(self, line: Line, use: Callable[[bytes], None]) -> None:
+        """A line holds only the start of its message."""
+
+        async def fetch(moment: Moment) -> None:
+            use(await self.shell.clicks.call(whole_message, moment, line.number, self.state.revealed.value))
+
         if (moment := self._shown[0]) and line.number >= 0:
-            text = await self.shell.clicks.call(whole_message, moment, line.number, self.state.revealed.value)
-            name = self.tr("Message {0}").format(line.number + 1)
-            self.shell.go(subject=Entry(Given(None, f"{name}.md", Version(text))))
+            self.shell.start(fetch(moment), "message")
+
+
+def _copy(text: bytes) -> None:
+    QGuiApplication.clipboard().setText(text.decode(errors="replace"))

@@ -2,21 +2,20 @@
 
 from collections.abc import Hashable
 
-from PySide6.QtCore import QCoreApplication, QRect, Qt
+from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu
 
 from inspector.api.moment import state_json, state_rows
 from inspector.model.browsing import StatePath, StateRow
-from inspector.model.errors import InspectorError
-from inspector.model.subjects import Entry, Given
+from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.writes import Version
-from inspector.ui.icons import paint_icon
-from inspector.ui.panel import Panel
+from inspector.ui.icons import icon, paint_icon
 from inspector.ui.shell import Shell
+from inspector.ui.tabs.thread_tab import ThreadTab
 from inspector.ui.theme import font
-from inspector.ui.widgets.controls import button
-from inspector.ui.widgets.layout import STRETCH, column, row, surface
-from inspector.ui.widgets.notices import Banner, Placeholder
+from inspector.ui.widgets.controls import button, pop_up
+from inspector.ui.widgets.layout import STRETCH, row, surface
 from inspector.ui.widgets.rows import RowList, paint_text
 
 
@@ -59,52 +58,49 @@ def _summary(row: StateRow) -> str:
     return row.text if row.children is None else f"{row.text} ({row.children:,})".strip()
 
 
-class RawStatePanel(Panel):
+def _is_the_rest(path: StatePath) -> bool:
+    """The row that stands for the entries of a long value that aren't listed."""
+    return path[-1:] == (-1,)
+
+
+class RawStatePanel(ThreadTab[StateRow]):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+        super().__init__(shell, StateList(), "brackets-curly")
         self._opened: frozenset[StatePath] = frozenset({("values",), ("metadata",)})
-        self._list = StateList()
-        self._holder = Placeholder(self._list)
-        self._holder.show_loading()
-        self._problems = Banner()
         self._reveal = button(self.tr("Reveal secrets"), self._toggle_secrets, "flat", "eye")
         self._reveal.setCheckable(True)
         as_json = button(self.tr("As JSON"), lambda: self._open(()), "flat", "brackets-curly")
         footer = surface(row(as_json, STRETCH, self._reveal, margins=4, spacing=0), edge="top")
-        self.setLayout(column(self._problems, 4, (self._holder, 1), footer, spacing=0))
-        self.setFocusProxy(self._list)
-        self._list.clicked.connect(lambda index: self._toggle(self._list.rows[index.row()]))
-        self._list.opened.connect(lambda opened: self._open(opened.path))
+        self.arrange(4, footer)
+        self.list.menu_wanted.connect(self._show_menu)
+        self.list.clicked.connect(lambda index: self._toggle(self.list.rows[index.row()]))
+        self.list.opened.connect(lambda opened: self._open(opened.path))
         self.state.moment.changed.connect(self.refresh)
         self.state.revealed.changed.connect(self.reload)
 
-    async def load(self) -> None:
-        moment, revealed = self.state.moment.value, self.state.revealed.value
+    async def read(self, moment: Moment) -> None:
+        revealed = self.state.revealed.value
         self._reveal.setChecked(revealed)
-        if moment is None:
-            self._problems.hide()
-            self._holder.show_notice(self.tr("No thread chosen"), icon="brackets-curly")
-            return
-        rows, problems = await self.shell.clicks.call(state_rows, moment, self._opened, revealed)
-        self._list.set_rows(rows)
-        self._problems.show_problems(problems, self.offer_bytes(problems))
-        self._holder.show_content()
+        self.show_rows(*await self.shell.clicks.call(state_rows, moment, self._opened, revealed))
 
-    def failed(self, error: InspectorError) -> None:
-        self._holder.show_error(error, self.shell.refresh)
+    def _show_menu(self, position: QPoint) -> None:
+        if current := self.list.current:
+            menu = QMenu(self)
+            menu.addAction(icon("brackets-curly"), self.tr("Open as JSON"), lambda: self._open(current.path))
+            pop_up(menu, position)
 
     def _toggle_secrets(self) -> None:
         self.state.revealed.set(not self.state.revealed.value)
 
     def _toggle(self, toggled: StateRow) -> None:
-        if toggled.path[-1] == -1:
-            self._open(toggled.path[:-1])
+        if _is_the_rest(toggled.path):
+            self._open(toggled.path)
         elif toggled.children:
             self._opened ^= {toggled.path}
             self.reload()
 
     def _open(self, path: StatePath) -> None:
-        self.shell.start(self._show_json(path), "raw state")
+        self.shell.start(self._show_json(path[:-1] if _is_the_rest(path) else path), "raw state")
 
     async def _show_json(self, path: StatePath) -> None:
         if moment := self.state.moment.value:

@@ -9,16 +9,14 @@ from PySide6.QtWidgets import QCheckBox
 from inspector.analysis.steps import ROUTINE
 from inspector.api.moment import step_page
 from inspector.model.browsing import Step
-from inspector.model.errors import InspectorError
 from inspector.model.page import PAGE_SIZE
 from inspector.model.subjects import Moment
-from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
+from inspector.ui.tabs.thread_tab import ThreadTab
 from inspector.ui.theme import Tone, font, theme
 from inspector.ui.widgets.controls import button
-from inspector.ui.widgets.layout import column, row, surface
-from inspector.ui.widgets.notices import Banner, Placeholder
+from inspector.ui.widgets.layout import row, surface
 from inspector.ui.widgets.rows import RowList, paint_text
 from inspector.ui.words import clock, counted
 
@@ -120,50 +118,34 @@ class StepList(RowList[Step]):
         return badges
 
 
-class StepsPanel(Panel):
+class StepsPanel(ThreadTab[Step]):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+        super().__init__(shell, StepList(), "git-commit")
         self._limit = PAGE_SIZE
         self._shown: Moment | None = None
-        self._list = StepList()
-        self._holder = Placeholder(self._list)
-        self._holder.show_loading()
-        self._problems = Banner()
         self._more = button("", self._show_more, "link")
         self._more.hide()
         self._everything = QCheckBox(self.tr("Show every checkpoint"))
         self._everything.toggled.connect(self.reload)
         footer = surface(row(self._everything, margins=(12, 6)), edge="top")
-        self.setLayout(column(self._problems, 4, (self._holder, 1), self._more, footer, spacing=0))
-        self.setFocusProxy(self._list)
-        self._list.picked.connect(self._picked)
-        self._list.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
-        self._list.selectionModel().selectionChanged.connect(self._offer_selection)
+        self.arrange(4, self._more, footer)
+        self.list.picked.connect(self._picked)
+        self.list.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
+        self.list.selectionModel().selectionChanged.connect(self._offer_selection)
         self.state.moment.changed.connect(self.reload)
 
-    async def load(self) -> None:
-        moment, opened = self.state.moment.value, self.state.opened.value
-        if moment is None or opened is None:
-            self._problems.hide()
-            self._more.hide()
-            self._holder.show_notice(self.tr("No thread chosen"), icon="git-commit")
-            return
+    async def read(self, moment: Moment) -> None:
         if self._shown is None or self._shown.thread_id != moment.thread_id:
             self._limit = PAGE_SIZE
         page, problems = await self.shell.clicks.call(step_page, moment, self._limit, self._everything.isChecked())
-        self._list.set_rows(page.rows)
-        self._holder.show_content()
-        self._problems.show_problems(problems, self.offer_bytes(problems))
-        if not (problems or opened.keeps_history):
-            self._problems.say(self.tr("This saver keeps only each thread's latest checkpoint."))
+        self.show_rows(page.rows, problems)
+        if not problems and (opened := self.state.opened.value) and not opened.keeps_history:
+            self.problems.say(self.tr("This saver keeps only each thread's latest checkpoint."))
         self._more.setText(self.tr("Show more of the {0} steps").format(f"{page.total:,}"))
         self._more.setVisible(len(page.rows) < page.total)
         if moment != self._shown:
-            self._list.select(moment.checkpoint_id or next((it.checkpoint_id for it in page.rows if it.is_head), None))
+            self.list.select(moment.checkpoint_id or next((it.checkpoint_id for it in page.rows if it.is_head), None))
         self._shown = moment
-
-    def failed(self, error: InspectorError) -> None:
-        self._holder.show_error(error, self.shell.refresh)
 
     def _show_more(self) -> None:
         self._limit *= 2
@@ -175,8 +157,8 @@ class StepsPanel(Panel):
 
     def _selection(self) -> Selection:
         thread_id = self._shown.thread_id if self._shown else ""
-        return Selection(checkpoints=tuple(Moment(thread_id, it.checkpoint_id) for it in self._list.selected[::-1]))
+        return Selection(checkpoints=tuple(Moment(thread_id, it.checkpoint_id) for it in self.list.selected[::-1]))
 
     def _offer_selection(self) -> None:
-        if self._list.hasFocus():
+        if self.list.hasFocus():
             self.state.selection.set(self._selection())

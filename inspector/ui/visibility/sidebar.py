@@ -40,7 +40,7 @@ class VisibilitySidebar(LongPanel):
         self._entry: Address | None = address_of(self.state.subject.value)
         self._answer: Visibility | None = None
         self._following_lead = False
-        self._path = field(self.tr("Path to follow"), self.tr("Or type a path: /memories/notes.md"), "path")
+        self._path = field(self.tr("Path to follow"), self.tr("Type a path: /memories/notes.md"), "path")
         self._thread = QComboBox()
         self._thread.setAccessibleName(self.tr("Thread"))
         self._thread.addItems([self.tr("In the open thread"), self.tr("In a new thread")])
