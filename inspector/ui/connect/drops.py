@@ -1,7 +1,7 @@
 """Files, folders and addresses dropped anywhere on the window."""
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QRectF, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from inspector.ui.connect.flows import Flows
@@ -37,7 +37,7 @@ class Drops(QWidget):
         shell.window.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.DragLeave:
+        if isinstance(event, QDragLeaveEvent):
             self.hide()
         if not isinstance(event, QDropEvent) or event.source() or not (sources := dropped_sources(event.mimeData())):
             return False

@@ -101,8 +101,14 @@ class Flows(QObject):
         self._shell.start(opening, _OPENING, lambda error: self._explain(error, connection))
 
     async def _open(self, connection: Connection) -> None:
-        self._shell.notify(self.tr("Opening {0}…").format(title_of(connection)))
+        self._shell.notify(
+            self.tr("Opening {0}…").format(title_of(connection)), offer=(self.tr("Cancel"), self._give_up)
+        )
         await self._shell.open(connection)
+
+    def _give_up(self) -> None:
+        self._shell.tasks.cancel(_OPENING)
+        self._shell.notify("")
 
     async def _add_or_open(self, dropped: Connection) -> None:
         """A database that fills an empty place joins what is open. Any other replaces it."""

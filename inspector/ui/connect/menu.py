@@ -47,7 +47,7 @@ class ConnectionMenu(QObject):
         connection = self._flows.current
         for action in self._changing:
             action.setEnabled(bool(connection.sources))
-        self._button.setText(" " + (literal(title_of(connection), 32) or self.tr("Open")))
+        self._button.setText(" " + (literal(title_of(connection, brief=True), 32) or self.tr("Open")))
         self._button.setIcon(icon_of(connection) if connection.sources else icon("folder-open"))
         self._button.setToolTip(tooltip(summary_of(connection)))
         tint = ""

@@ -24,13 +24,15 @@ def try_locate(source: str) -> Location | None:
         return None
 
 
-def title_of(connection: Connection) -> str:
-    """Nearly every checkpointer is called `checkpoints.sqlite`, so its folder says more."""
+def title_of(connection: Connection, *, brief: bool = False) -> str:
+    """Nearly every checkpointer is called `checkpoints.sqlite`, so its folder says more. `brief` gives only that."""
     first = next(iter(locations(connection)), None)
     if connection.name or first is None:
         return connection.name or ""
     path = Path(first.text)
-    return f"{path.parent.name}/{path.name}" if first.is_local and path.suffix else first.label
+    if not (first.is_local and path.suffix and path.parent.name):
+        return first.label
+    return path.parent.name if brief else f"{path.parent.name}/{path.name}"
 
 
 def summary_of(connection: Connection) -> str:

@@ -7,13 +7,12 @@ table.routes()                            # raises BadInputError, which the tabl
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox
 
 from inspector.model.address import PLACES, Place
 from inspector.model.errors import BadInputError
 from inspector.model.routes import DEFAULT_PREFIX, Route, make_route
-from inspector.ui.connect.focus import insert_before
+from inspector.ui.connect.form_rows import FormRow, FormRows
 from inspector.ui.icons import PLACE_ICONS, icon
 from inspector.ui.theme import font
 from inspector.ui.widgets.controls import button, field, icon_button
@@ -23,10 +22,7 @@ from inspector.ui.widgets.notices import IconLabel
 from inspector.ui.words import place_name
 
 
-class RouteRow(QWidget):
-    changed = Signal()
-    removed = Signal()
-
+class RouteRow(FormRow):
     def __init__(self, route: Route, narrow: bool) -> None:
         super().__init__()
         self._narrow = narrow
@@ -49,8 +45,7 @@ class RouteRow(QWidget):
         start = row((self.prefix, 2), IconLabel("arrow-right", "faint", 12), self.place, spacing=5)
         if narrow:
             start.addWidget(remove)
-            self.setLayout(column(start, row(self.detail, margins=(14, 0, 31, 0)), spacing=0))
-            self.detail.setStyleSheet("margin-top: 3px;")
+            self.setLayout(column(start, row(self.detail, margins=(14, 0, 31, 0)), spacing=3))
         else:
             start.addWidget(self.detail, 3)
             start.addWidget(remove)
@@ -89,18 +84,14 @@ class RouteRow(QWidget):
         self.detail.setVisible(self._place != "state" or not self._narrow)
 
 
-class RouteTable(QWidget):
-    changed = Signal()
-
+class RouteTable(FormRows[RouteRow]):
     def __init__(self, routes: Iterable[Route] = (), *, narrow: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(self.tr("Routes"))
-        self.rows: list[RouteRow] = []
         self._narrow = narrow
-        self._list = column(spacing=6)
         self._problem = Label(look="small", wrap=True)
-        self._add = button(self.tr("Add a route"), self._add_blank, "flat", "plus")
-        self.setLayout(column(self._list, row(self._add, STRETCH), self._problem, spacing=4))
+        self.add_button = button(self.tr("Add a route"), self._add_blank, "flat", "plus")
+        self.setLayout(column(self.lines, row(self.add_button, STRETCH), self._problem, spacing=4))
         self.changed.connect(self._check)
         self.set_routes(routes)
 
@@ -112,34 +103,15 @@ class RouteTable(QWidget):
         return routes
 
     def set_routes(self, routes: Iterable[Route]) -> None:
-        for line in list(self.rows):
-            self._drop(line)
+        self.clear()
         for route in routes:
-            self._append(route)
+            self.append(RouteRow(route, self._narrow))
         self._check()
 
-    def _append(self, route: Route) -> RouteRow:
-        line = RouteRow(route, self._narrow)
-        line.changed.connect(self.changed)
-        line.removed.connect(lambda: self._remove(line))
-        self.rows.append(line)
-        self._list.addWidget(line)
-        line.show()
-        insert_before(self._add, line.controls)
-        return line
-
     def _add_blank(self) -> None:
-        self._append(Route("", "store") if self.rows else Route(DEFAULT_PREFIX, "state")).prefix.setFocus()
+        blank = Route("", "store") if self.rows else Route(DEFAULT_PREFIX, "state")
+        self.append(RouteRow(blank, self._narrow)).prefix.setFocus()
         self.changed.emit()
-
-    def _remove(self, line: RouteRow) -> None:
-        self._drop(line)
-        self.changed.emit()
-
-    def _drop(self, line: RouteRow) -> None:
-        self.rows.remove(line)
-        line.hide()
-        line.deleteLater()
 
     def _check(self) -> None:
         try:

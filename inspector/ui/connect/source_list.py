@@ -3,11 +3,8 @@
 import os
 from collections.abc import Iterable
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
-
 from inspector.settings.addresses import Location
-from inspector.ui.connect.focus import insert_before
+from inspector.ui.connect.form_rows import FormRow, FormRows
 from inspector.ui.connect.naming import try_locate
 from inspector.ui.connect.trying import secret_field
 from inspector.ui.shell import Shell
@@ -19,10 +16,7 @@ from inspector.ui.widgets.notices import IconLabel
 _ICONS = {"postgres": "hard-drives", "server": "cloud", "variable": "terminal", "disk": "folder", "threads": "stack"}
 
 
-class SourceRow(QWidget):
-    changed = Signal()
-    removed = Signal()
-
+class SourceRow(FormRow):
     def __init__(self, source: str) -> None:
         super().__init__()
         self._icon = IconLabel(size=18)
@@ -68,25 +62,20 @@ class SourceRow(QWidget):
             self.address.setText(location.with_password(None).source)
 
 
-class SourceList(QWidget):
-    changed = Signal()
-
+class SourceList(FormRows[SourceRow]):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
-        self.rows: list[SourceRow] = []
-        self._list = column(spacing=6)
-        self._add_file = button(self.tr("Add a file…"), lambda: self._browse(folder=False), "flat", "file-plus")
+        self.add_button = button(self.tr("Add a file…"), lambda: self._browse(folder=False), "flat", "file-plus")
         add_folder = button(self.tr("Add a folder…"), lambda: self._browse(folder=True), "flat", "folder-plus")
         add_address = button(self.tr("Add an address"), lambda: self.add("").address.setFocus(), "flat", "plus")
-        self.setLayout(column(self._list, row(15, self._add_file, add_folder, add_address, STRETCH, spacing=2)))
+        self.setLayout(column(self.lines, row(15, self.add_button, add_folder, add_address, STRETCH, spacing=2)))
 
     def sources(self) -> tuple[str, ...]:
         return tuple(line.source for line in self.rows if line.address.text().strip())
 
     def set_sources(self, sources: Iterable[str]) -> None:
-        for line in list(self.rows):
-            self._drop(line)
+        self.clear()
         for source in sources:
             self.add(source)
         if not self.rows:
@@ -98,13 +87,7 @@ class SourceList(QWidget):
         if line:
             line.address.setText(source)
             return line
-        line = SourceRow(source)
-        line.changed.connect(self.changed)
-        line.removed.connect(lambda: self._remove(line))
-        self.rows.append(line)
-        self._list.addWidget(line)
-        line.show()
-        insert_before(self._add_file, line.controls)
+        line = self.append(SourceRow(source))
         self.changed.emit()
         return line
 
@@ -119,13 +102,7 @@ class SourceList(QWidget):
 
         self._shell.start(browse(), "connect browse", background=True)
 
-    def _remove(self, line: SourceRow) -> None:
-        self._drop(line)
+    def remove(self, line: SourceRow) -> None:
+        super().remove(line)
         if not self.rows:
             self.add("")
-        self.changed.emit()
-
-    def _drop(self, line: SourceRow) -> None:
-        self.rows.remove(line)
-        line.hide()
-        line.deleteLater()

@@ -21,7 +21,7 @@ class DetailsView(QWidget):
         heading = row(Label(self.tr("STORED VALUE"), "section"), margins=(14, 12, 0, 4))
         self._stored = surface(column(heading, (self.value, 1), spacing=0), "base")
         facts = scrolling(surface(column(self._grid, STRETCH, margins=(14, 12)), "base", "right"))
-        self.setLayout(row((facts, 2), (self._stored, 3), spacing=0))
+        self.setLayout(row((facts, 1), (self._stored, 1), spacing=0))
         self.setFocusProxy(facts)
 
     def show_content(self, content: Content, *, keep_place: bool) -> None:

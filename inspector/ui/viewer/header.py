@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from inspector.model.content import About
 from inspector.model.diff import LineCounts
 from inspector.model.text import size_text
-from inspector.ui.widgets.controls import Segments, icon_button
+from inspector.ui.widgets.controls import Segments, action_tip, icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import row
 from inspector.ui.words import place_name
@@ -26,14 +26,18 @@ class Header(QFrame):
         self.note = ElidedLabel(look="small", tone="faint")
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.modes = Segments(titles)
-        previous = icon_button("caret-up", actions["previous"].text(), actions["previous"].trigger)
-        following = icon_button("caret-down", actions["next"].text(), actions["next"].trigger)
-        for name, button in {**self.modes.buttons, "previous": previous, "next": following}.items():
-            action = actions[name]
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            button.setToolTip(tooltip(f"{action.text()}  {keys}"))
-            button.setEnabled(action.isEnabled())
-            action.enabledChanged.connect(button.setEnabled)
+        for name, segment in self.modes.buttons.items():
+            segment.setToolTip(action_tip(actions[name]))
+            segment.setEnabled(actions[name].isEnabled())
+            actions[name].enabledChanged.connect(segment.setEnabled)
+        steps = row(spacing=0)
+        for action, icon_name in ((actions["previous"], "caret-up"), (actions["next"], "caret-down")):
+            step = icon_button(icon_name, action.text(), action.trigger)
+            step.setToolTip(action_tip(action))
+            step.setVisible(False)
+            action.enabledChanged.connect(step.setVisible)
+            steps.addWidget(step)
+        self._diff_tip = self.modes.buttons["diff"].toolTip()
         more = icon_button("dots-three-bold", self.tr("More viewer actions"))
         more.setMenu(menu)
         self.setLayout(
@@ -43,8 +47,7 @@ class Header(QFrame):
                 row(self.added, self.removed, spacing=5),
                 self.flag,
                 (self.note, 1),
-                self.modes,
-                row(previous, following, more, spacing=0),
+                row(steps, self.modes, more, spacing=2),
                 margins=(12, 5, 6, 5),
             )
         )
@@ -55,6 +58,10 @@ class Header(QFrame):
         self.note.setText("")
         for label in (self.place, self.added, self.removed, self.flag):
             label.hide()
+
+    def explain_diff(self, *, possible: bool) -> None:
+        why_not = self.tr("Only a thread keeps earlier versions. For this entry, the History tab rebuilds them.")
+        self.modes.buttons["diff"].setToolTip(self._diff_tip if possible else tooltip(why_not))
 
     def show_about(self, about: About, counts: LineCounts | None = None, *, with_note: bool = True) -> None:
         self.place.setText(place_name(about.place) if about.place else "")

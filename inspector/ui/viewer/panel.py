@@ -23,6 +23,7 @@ from inspector.ui.viewer.pages import Pages
 from inspector.ui.viewer.requests import Answer, Request, about_of, is_rough
 from inspector.ui.viewer.taking import copy_contents, save_contents
 from inspector.ui.viewer.views import TextView
+from inspector.ui.widgets.controls import pop_up
 from inspector.ui.widgets.layout import column, splitter
 
 _LOADING_AFTER_MS = 400
@@ -58,6 +59,7 @@ class Viewer(Panel):
         self.changed.hide()
         self.changed.files.picked.connect(self.reload)
         self.changed.files.opened.connect(self.focus_page)
+        self.changed.files.menu_wanted.connect(lambda position: pop_up(self._fill_menu(QMenu(self)), position))
         for view in (self.pages.source, self.pages.diff):
             view.canvas.menu_opening.connect(self._fill_menu)
         body = splitter("", Qt.Orientation.Horizontal, (self.changed, 220), (self.pages, 630))
@@ -196,6 +198,7 @@ class Viewer(Panel):
         self._shown = _Shown(request, answer)
         self.header.show_about(about, answer.counts if isinstance(answer, Diff) else None, with_note=mode != "diff")
         self.header.modes.select(mode)
+        self.header.explain_diff(possible=request.can_diff)
         self._enable(request, about, mode)
         if is_rough(answer):
             self.shell.start(self._polish(request), (self, "polish"))
