@@ -58,10 +58,6 @@ class ConnectionDialog(TryingDialog):
         self.form.changed.connect(self._changed)
         self.form.set_connection(connection)
         self.form.sources.rows[-1].address.setFocus()
-        for first, second in zip(
-            (self._test, self._save, self.cancel), (self._save, self.cancel, self.ok), strict=True
-        ):
-            self.setTabOrder(first, second)
         if test:
             self.start(self._run_test())
 

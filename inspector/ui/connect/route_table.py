@@ -50,7 +50,6 @@ class RouteRow(FormRow):
             start.addWidget(self.detail, 3)
             start.addWidget(remove)
             self.setLayout(start)
-        self.controls = (self.prefix, self.place, self.detail, remove)
         self._show_place()
 
     def route(self) -> Route | None:
@@ -90,8 +89,8 @@ class RouteTable(FormRows[RouteRow]):
         self.setAccessibleName(self.tr("Routes"))
         self._narrow = narrow
         self._problem = Label(look="small", wrap=True)
-        self.add_button = button(self.tr("Add a route"), self._add_blank, "flat", "plus")
-        self.setLayout(column(self.lines, row(self.add_button, STRETCH), self._problem, spacing=4))
+        add = button(self.tr("Add a route"), self._add_blank, "flat", "plus")
+        self.setLayout(column(self.lines, row(add, STRETCH), self._problem, spacing=4))
         self.changed.connect(self._check)
         self.set_routes(routes)
 

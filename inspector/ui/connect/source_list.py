@@ -24,7 +24,6 @@ class SourceRow(FormRow):
         self.password = secret_field(self.tr("Password"))
         self.password.setFixedWidth(150)
         remove = icon_button("x", self.tr("Remove this source"), self.removed.emit)
-        self.controls = (self.address, self.password, remove)
         self.setLayout(row(self._icon, (self.address, 1), self.password, remove, spacing=6))
         self._length = 0
         self.address.textChanged.connect(self._edited)
@@ -66,10 +65,10 @@ class SourceList(FormRows[SourceRow]):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
-        self.add_button = button(self.tr("Add a file…"), lambda: self._browse(folder=False), "flat", "file-plus")
+        add_file = button(self.tr("Add a file…"), lambda: self._browse(folder=False), "flat", "file-plus")
         add_folder = button(self.tr("Add a folder…"), lambda: self._browse(folder=True), "flat", "folder-plus")
         add_address = button(self.tr("Add an address"), lambda: self.add("").address.setFocus(), "flat", "plus")
-        self.setLayout(column(self.lines, row(15, self.add_button, add_folder, add_address, STRETCH, spacing=2)))
+        self.setLayout(column(self.lines, row(15, add_file, add_folder, add_address, STRETCH, spacing=2)))
 
     def sources(self) -> tuple[str, ...]:
         return tuple(line.source for line in self.rows if line.address.text().strip())

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class ThreadTab(Panel, Generic[T]):
-    """Subclasses give `read`, and call `arrange`."""
+    """Subclasses give `read`, call `arrange`, and read again when the moment changes."""
 
     def __init__(self, shell: Shell, rows: RowList[T], icon_name: str) -> None:
         super().__init__(shell)
@@ -53,6 +53,7 @@ class ThreadTab(Panel, Generic[T]):
         self.holder.show_error(error, self.shell.refresh)
 
     def _change_thread(self) -> None:
+        """The change of moment that follows starts the next read."""
+        self.shell.tasks.cancel(self)
         self.problems.hide()
         self.holder.expect()
-        self.reload()

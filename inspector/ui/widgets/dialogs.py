@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
 from inspector.ui.widgets.controls import ButtonLook, button
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row
+from inspector.ui.widgets.tab_order import move_focus
 
 
 async def accepted(dialog: QDialog) -> bool:
@@ -36,6 +37,9 @@ class Dialog(QDialog):
         (self.cancel if look == "danger" else self.ok).setDefault(True)
         self.buttons = row(STRETCH, self.cancel, self.ok)
         self.setLayout(column(Label(title, "title", wrap=True), (body, 1), self.buttons, margins=18, spacing=12))
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward=forward)
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
