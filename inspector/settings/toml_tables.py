@@ -1,6 +1,7 @@
 """The TOML files that people type, which are scripts and saved connections. Each mistake is named by its line."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -24,12 +25,22 @@ def read_table(path: Path) -> "Table":
     try:
         document = tomllib.loads(text)
     except ValueError as error:
-        raise BadInputError(tr("{0} is not valid TOML: {1}; correct that line.").format(path, error)) from None
+        raise _invalid(path, text, error) from None
     except RecursionError:
         document = None
     if document is None or _is_too_deep(document):
         raise BadInputError(tr("{0} is nested more than {1} levels deep; flatten it.").format(path, _DEEPEST))
     return Table(document, _File(path, text))
+
+
+def _invalid(path: Path, text: str, error: ValueError) -> BadInputError:
+    """Pasting brings no-break spaces and curly quotes, which look right."""
+    if at := re.search(r"at line (\d+), column (\d+)\)$", str(error)):
+        character = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1]
+        if not (character.isascii() or character.isalnum()):
+            said = tr("{0}, line {1}: TOML does not allow the character {2} there; type that part again.")
+            return BadInputError(said.format(path, at[1], unicodedata.name(character, ascii(character))))
+    return BadInputError(tr("{0} is not valid TOML: {1}; correct that line.").format(path, error))
 
 
 class _File:

@@ -110,6 +110,8 @@ def test_any_command_takes_the_file_however_it_was_saved(cli, corpus, data):
         ("version = 1", "", "not a saved connection"),
         ('"生产"', "生产", "line 2"),
         ("name =", "never_writeable =", "line 2: `never_writeable` is not known here; did you mean `never_writable`?"),
+        ("name = ", "name =\u00a0", "line 2: TOML does not allow the character NO-BREAK SPACE"),
+        ('"生产"', "“生产”", "line 2: TOML does not allow the character LEFT DOUBLE QUOTATION MARK"),
         ("name =", "never_writable =", "line 2: `never_writable` must be true or false"),
         ("name =", "colour =", "line 2: '生产' is not a colour"),
         ("name =", "api_key =", "line 2: `api_key` can't be kept"),
