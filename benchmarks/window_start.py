@@ -22,21 +22,21 @@ def _empty_window() -> None:
     application.exec()
 
 
+class _WatchForThreads:
+    """Patches the list as the window is imported. Any sooner, Qt would load earlier than in the real start."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name == "inspector.ui.startup.lifetime":
+            from inspector.ui.threads import ThreadList
+
+            ThreadList.paint_row = _painted
+
+
 def _inspector() -> None:
     from inspector.__main__ import main
-    from inspector.worker.client import Worker
 
-    ask_ahead = Worker.ask_ahead
-
-    def ask_and_watch(*arguments: object) -> object:
-        """Importing the list any earlier would load Qt before the worker is asked, as the real start doesn't."""
-        asked = ask_ahead(*arguments)
-        from inspector.ui.threads import ThreadList
-
-        ThreadList.paint_row = _painted
-        return asked
-
-    Worker.ask_ahead = ask_and_watch
+    sys.meta_path.insert(0, _WatchForThreads)
     main()
 
 

@@ -54,6 +54,7 @@ class _Engine(QIconEngine):
         super().__init__()
         self._name = name
         self._tone = tone
+        self._drawn: dict[object, QPixmap] = {}
         _engines.append(self)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
@@ -62,11 +63,13 @@ class _Engine(QIconEngine):
         painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, pixmap.rect(), mode, state)
-        return pixmap
+        key = size.toTuple(), mode, theme.scheme
+        if key not in self._drawn:
+            pixmap = self._drawn[key] = QPixmap(size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                self.paint(painter, pixmap.rect(), mode, state)
+        return self._drawn[key]
 
     def clone(self) -> QIconEngine:
         return _Engine(self._name, self._tone)

@@ -2,19 +2,17 @@
 
 import asyncio
 import io
-import multiprocessing
 import pickle
-import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import aclosing, suppress
 from itertools import count
-from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
 from inspector.model.language import tr
-from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame, serve_requests
+from inspector.worker.process import Started, start_process
+from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame
 
 if TYPE_CHECKING:
     from collections.abc import AsyncGenerator
@@ -31,13 +29,8 @@ _PIECE_BYTES = 2**20
 class _Link:
     """One worker process, and the requests that wait for it."""
 
-    def __init__(self) -> None:
-        ours, theirs = socket.socketpair()
-        self.process: BaseProcess = multiprocessing.get_context("spawn").Process(target=serve_requests, args=(theirs,))
-        self.process.daemon = True
-        self.process.start()
-        theirs.close()
-        self.socket = ours
+    def __init__(self, started: Started) -> None:
+        self.process, self.socket = started
         self.waiting: dict[int, asyncio.Queue[Reply]] = {}
         self.alive = True
         self._unsent: list[bytes] = []
@@ -87,9 +80,9 @@ class _Link:
 class Worker:
     """Starts its process when first needed, and again if it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, started: Started | None = None) -> None:
         self.language: str | None = None
-        self._link: _Link | None = None
+        self._link = _Link(started) if started else None
         self._ids = count()
         self._connection = Connection()
         self._opening = 0
@@ -141,7 +134,7 @@ class Worker:
 
     def _linked(self) -> _Link:
         if self._link is None or not self._link.alive or not self._link.process.is_alive():
-            self._link = _Link()
+            self._link = _Link(start_process())
         return self._link
 
     def _request(self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Request:

@@ -2,7 +2,6 @@
 
 import io
 import pickle
-import socket
 import struct
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
@@ -59,10 +58,3 @@ def frame(message: Request | Cancel | Reply) -> bytes:
     data = io.BytesIO()
     _Pickler(data, pickle.HIGHEST_PROTOCOL).dump(message)
     return HEADER.pack(data.tell()) + data.getvalue()
-
-
-def serve_requests(channel: socket.socket) -> None:
-    """Where a worker begins. It is here so that neither side imports the other's modules."""
-    from inspector.worker.server import serve
-
-    serve(channel)

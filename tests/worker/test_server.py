@@ -1,6 +1,5 @@
 """However a worker is ended, its jobs tidy up and it goes."""
 
-import multiprocessing
 import os
 import signal
 import socket
@@ -8,7 +7,8 @@ import socket
 import pytest
 
 from inspector.model.connection import Connection
-from inspector.worker.wire import HEADER, Request, frame, serve_requests
+from inspector.worker.process import start_process
+from inspector.worker.wire import HEADER, Request, frame
 from tests.worker import jobs
 
 
@@ -16,10 +16,8 @@ from tests.worker import jobs
 def test_a_worker_tidies_up_and_ends(tmp_path, ending):
     farewell = tmp_path / "farewell"
     request = frame(Request(0, Connection(), 0, None, jobs.count_until_closed, (str(farewell),), {}))
-    ours, theirs = socket.socketpair()
-    worker = multiprocessing.get_context("spawn").Process(target=serve_requests, args=(theirs,))
-    with ours, theirs:
-        worker.start()
+    worker, ours = start_process()
+    with ours:
         try:
             ours.sendall(request)
             assert ours.recv(HEADER.size)

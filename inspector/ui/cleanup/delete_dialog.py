@@ -1,5 +1,7 @@
 """Preview, confirm, delete, and say what was skipped and where copies survive."""
 
+import asyncio
+
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inspector.api.cleanup import deleting
@@ -94,7 +96,7 @@ class DeleteDialog(JobDialog):
         finally:
             self._running = False
             self.shell.refresh()
-        self._report(preview, erase)
+        await self._report(preview, erase)
         try:
             await self._find_copies(preview, erase)
         except SourceError as error:
@@ -142,7 +144,7 @@ class DeleteDialog(JobDialog):
             state.subject.set(None)
             state.moment.set(None)
 
-    def _report(self, preview: Preview, erased: bool) -> None:
+    async def _report(self, preview: Preview, erased: bool) -> None:
         progress = self._progress
         assert progress
         said = (self.tr("Erased {0}.") if erased else self.tr("Deleted {0}.")).format(
@@ -152,8 +154,9 @@ class DeleteDialog(JobDialog):
             said += " " + self.tr("Skipped {0} that had changed or gone.").format(f"{progress.skipped:,}")
         if untouched := progress.total - progress.done - progress.skipped:
             said += " " + self.tr("Stopped before the other {0}.").format(f"{untouched:,}")
-        self.banner.say(said, "good" if progress.done == progress.total else "warning")
         announce(self.shell, said, progress.undo_id)
+        await asyncio.sleep(0.01)  # Laying out the window and the dialog in one turn would stall.
+        self.banner.say(said, "good" if progress.done == progress.total else "warning")
         for widget in (self._holder, self._tick_bar, self.erase):
             widget.hide()
         self._undo.setVisible(progress.undo_id is not None)

@@ -4,14 +4,16 @@ import gc
 
 from inspector.model.launch import Launch
 from inspector.ui.startup.preflight import check_display
-from inspector.worker.client import Worker
+from inspector.worker.process import start_process
 
 
 def run(launch: Launch) -> int:
     gc.disable()  # Until the window stands: starting makes many objects, and no garbage.
-    clicks = Worker()
-    clicks.start()
+    started = start_process()
     check_display(screenshot=launch.screenshot is not None)
+    from inspector.worker.client import Worker
+
+    clicks = Worker(started)
     first_threads = None
     if launch.connection.sources and launch.project is None:
         from inspector.api.thread_list import FIRST_ROWS, thread_page

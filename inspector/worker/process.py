@@ -1,0 +1,30 @@
+"""Starting a worker's process. It imports little, so that the window can start one before it loads anything else."""
+
+import gc
+import multiprocessing
+import socket
+from multiprocessing.process import BaseProcess
+from typing import NamedTuple
+
+# Importing and decoding make many objects and few cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+class Started(NamedTuple):
+    process: BaseProcess
+    channel: socket.socket
+
+
+def start_process() -> Started:
+    ours, theirs = socket.socketpair()
+    with theirs:
+        process = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,), daemon=True)
+        process.start()
+    return Started(process, ours)
+
+
+def _serve(channel: socket.socket) -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from inspector.worker.server import serve  # Neither side imports the other's modules.
+
+    serve(channel)
