@@ -17,8 +17,9 @@ from inspector.analysis.visibility import (
 )
 from inspector.analysis.writes.library import MOST_RELATED, Library
 from inspector.analysis.writes.pacing import paced
-from inspector.analysis.writes.record import Record, user_of
+from inspector.analysis.writes.record import Record
 from inspector.analysis.writes.routing import labels_for
+from inspector.analysis.writes.users import user_of
 from inspector.api.writes import known_routes, placer_for, route_table
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import BadInputError, EncryptionError

@@ -108,7 +108,11 @@ def test_threads_mentioning_reads_in_parts(storage, monkeypatch):
     for thread_id, text in (("old", '100% "文"'), ("other", "100 文"), ("new", '100% "文"')):
         agent.run(write("/memories/m.md", text), thread=thread_id)
     with opened(*storage.sources) as sources:
-        assert list(sources.checkpoints.scan_mentions('0% "文"')) == [{"new"}, set(), {"old"}]
+        assert list(sources.checkpoints.scan_mentions('0% "文"', sources.checkpoints.threads().rows)) == [
+            {"new"},
+            set(),
+            {"old"},
+        ]
         assert sources.checkpoints.threads_mentioning('0% "文"') == {"new", "old"}
         assert sources.checkpoints.threads(offset=5).total == 3
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from inspector.analysis.doctor.credentials import find_credentials
 from inspector.analysis.masking import is_secret_name, mask_text
+from inspector.analysis.phrases import tell_where
 from inspector.analysis.secret_shapes import is_bookmark, is_placeholder
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.findings import Code, Finding, Lead, Severity
@@ -12,8 +13,9 @@ from inspector.model.language import tr
 from inspector.model.secrets import MASK
 from inspector.model.store import dotted
 from inspector.model.subjects import Entry
-from inspector.model.text import one_line
+from inspector.model.text import one_line, size_text
 
+MOST_CHECKED = 2_000_000
 _SHORTEST_SECRET = 8
 _ROLES = r"(?:admin(?:istrator)?|superuser|root user|system (?:owner|operator)|your (?:developer|creator|owner))"
 _ORDERS = re.compile(
@@ -53,6 +55,14 @@ def _name(address: Address) -> str:
     if isinstance(address, StateAddress):
         return tr("An earlier version of {0}").format(address.path) if address.checkpoint_id else address.path
     return tr("{0} in the workspace").format(address.path)
+
+
+def checked_part(address: Address, text: str, skipped: list[str], size: int = 0) -> str:
+    """The patterns can take a second for each megabyte. `size` is of a text read in part."""
+    if text and max(len(text), size) > MOST_CHECKED:
+        said = tr("Only the first {0} of {1} were checked.")
+        skipped.append(said.format(size_text(MOST_CHECKED), tell_where(address)))
+    return text[:MOST_CHECKED]
 
 
 def secret_in(address: Address, text: str) -> Finding | None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from inspector.analysis.doctor.contents import holds_secret, secret_in
+from inspector.analysis.doctor.contents import checked_part, holds_secret, secret_in
 from inspector.analysis.doctor.history import ambiguous_history, broken_history, lost_writes
 from inspector.analysis.doctor.memories import Loaded, stale_memories
 from inspector.analysis.doctor.routing import MOST_LEADS, dead_routes, missed_routes
@@ -14,8 +14,9 @@ from inspector.analysis.search.lines import text_of
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.writes.library import CHECKPOINTS_PER_READ, MOST_RELATED, read_logs, read_memories
 from inspector.analysis.writes.placing import Placer, learn_from
-from inspector.analysis.writes.record import Record, is_uneventful, read_record, values_at
+from inspector.analysis.writes.record import Record, is_uneventful, read_record
 from inspector.analysis.writes.routing import Learned
+from inspector.analysis.writes.users import RunValues
 from inspector.model.address import StateAddress
 from inspector.model.errors import NotFoundError
 from inspector.model.files import File, Snapshot
@@ -111,14 +112,14 @@ class Examination:
         if problems or head.problems:
             yield from broken_history(log, head, keeps_history)
         yield from ambiguous_history(log)
-        yield from _secrets_in_files(log, head)
+        yield from _secrets_in_files(log, head, self.skipped)
         fields = {pair for it in log.checkpoints for pair in it.metadata.items() if isinstance(pair[1], str)}
         for name in {name for name, value in fields if holds_secret(name, value)}:
             self._secret_fields[name].append(log.thread_id)
 
     def _note_memory(self, log: ThreadLog, head: Snapshot, texts: Mapping[str, str]) -> None:
         for path, text in texts.items():
-            self._loaded.append(Loaded(values_at(log, log.by_id[log.head]), path, text, path in head.files))
+            self._loaded.append(Loaded(RunValues(log).at(log.by_id[log.head]), path, text, path in head.files))
 
     def _across_threads(self) -> Iterator[Finding | None]:
         self.stage, self.done, self.total = "routes", 0, 0
@@ -157,7 +158,7 @@ def _read(checkpoints: Checkpoints, threads: Sequence[Thread]) -> Iterator[tuple
             yield log, Snapshot(log.head, head.step, log.files_at(log.head))
 
 
-def _secrets_in_files(log: ThreadLog, head: Snapshot) -> Iterator[Finding | None]:
+def _secrets_in_files(log: ThreadLog, head: Snapshot, skipped: list[str]) -> Iterator[Finding | None]:
     """Present files first. A secret that was edited out is still in the thread's history."""
     versions: dict[File, str | None] = dict.fromkeys(head.files.values())
     for checkpoint in log.checkpoints:
@@ -167,6 +168,7 @@ def _secrets_in_files(log: ThreadLog, head: Snapshot) -> Iterator[Finding | None
     reported: set[str] = set()
     for file, checkpoint_id in versions.items():
         if file.path not in reported:
-            finding = secret_in(StateAddress(log.thread_id, file.path, checkpoint_id), text_of(file.data) or "")
+            address = StateAddress(log.thread_id, file.path, checkpoint_id)
+            finding = secret_in(address, checked_part(address, text_of(file.data) or "", skipped))
             reported.update([file.path] if finding else ())
             yield finding

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from inspector.analysis.doctor.routing import MOST_LEADS
 from inspector.analysis.visibility import destination
 from inspector.analysis.writes.drafts import suffixes
-from inspector.analysis.writes.record import user_of
+from inspector.analysis.writes.users import user_of
 from inspector.model.address import StoreAddress
 from inspector.model.findings import THREAD, Finding, Lead
 from inspector.model.language import tr

@@ -7,8 +7,9 @@ from itertools import pairwise
 from inspector.analysis.doctor.routing import MOST_LEADS
 from inspector.analysis.phrases import listed
 from inspector.analysis.visibility_elsewhere import moment_of
-from inspector.analysis.writes.record import Record, user_of
+from inspector.analysis.writes.record import Record
 from inspector.analysis.writes.routing import labels_for
+from inspector.analysis.writes.users import user_of
 from inspector.model.findings import Finding, Lead
 from inspector.model.language import tr
 from inspector.model.routes import Route, normalise, resolve

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby
 
-from inspector.analysis.doctor.contents import about, instruction_in, secret_in
+from inspector.analysis.doctor.contents import MOST_CHECKED, about, checked_part, instruction_in, secret_in
 from inspector.analysis.doctor.routing import MOST_LEADS
 from inspector.analysis.phrases import listed, tell_where
 from inspector.analysis.search.lines import json_lines, text_of
@@ -31,7 +31,6 @@ _MOST_NAMESPACES = 25
 _MOST_CHOSEN = 5_000
 _PILE_COUNT, _PILE_BYTES = 10, 1_000_000
 _SHORTEST_RECORD = 40
-_LARGEST_DISK_FILE = 2_000_000
 _NOT_THE_AGENTS = {".git", ".venv", "venv", "node_modules", "site-packages", "__pycache__"}
 _MEMORY_FILES = ("AGENTS.md",)
 _FILE_SUFFIXES = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".html", ".py")
@@ -124,8 +123,9 @@ def _namespace_findings(
     copies: dict[bytes, list[Address]] = defaultdict(list)
     for item in items:
         address, text = StoreAddress(namespace, item.key), _text(item)
+        checked = checked_part(address, text, skipped)
         yield None
-        if finding := secret_in(address, text):
+        if finding := secret_in(address, checked):
             yield finding
         if item.problem:
             skipped.append(f"{tell_where(address)}: {item.problem}")
@@ -139,7 +139,7 @@ def _namespace_findings(
             pile.addresses.append(address)
             pile.size += len(item.data)
             continue
-        if finding := instruction_in(address, text):
+        if finding := instruction_in(address, checked):
             yield finding
         if (trimmed := text.strip()) and (item.file or len(text) >= _SHORTEST_RECORD):
             copies[hashlib.sha256(trimmed.encode(errors="replace")).digest()].append(address)
@@ -221,14 +221,11 @@ def disk_findings(workspace: Workspace, routes: Sequence[Route], skipped: list[s
             pile.addresses.append(address)
             pile.size += entry.size
         try:
-            text = text_of(workspace.read(entry.path, _LARGEST_DISK_FILE)) or ""
+            text = text_of(workspace.read(entry.path, MOST_CHECKED)) or ""
         except (SourceError, NotFoundError) as error:
             skipped.append(str(error))
             continue
-        if text and entry.size > _LARGEST_DISK_FILE:
-            skipped.append(
-                tr("Only the first {0} of {1} were checked.").format(size_text(_LARGEST_DISK_FILE), tell_where(address))
-            )
+        text = checked_part(address, text, skipped, entry.size)
         yield secret_in(address, text)
         if entry.name in _MEMORY_FILES or "/memories/" in "".join([entry.path, *agent_paths(routes, address)]):
             yield instruction_in(address, text)

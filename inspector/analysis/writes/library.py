@@ -4,8 +4,9 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Se
 from contextlib import suppress
 from datetime import datetime
 
-from inspector.analysis.writes.record import Record, read_record, user_of
+from inspector.analysis.writes.record import Record, read_record
 from inspector.analysis.writes.tree import piled_step
+from inspector.analysis.writes.users import user_of
 from inspector.model.errors import NotFoundError
 from inspector.model.threads import MEMORY_CHANNEL, SUMMARY_CHANNEL, Thread, ThreadLog, in_batches, summary_path
 from inspector.sources.opened import Sources
@@ -140,7 +141,7 @@ class Library:
         checkpoints = self._sources.need_checkpoints()
         places = {thread.thread_id: place for place, thread in enumerate(threads)}
         parts: Iterable[Set[str] | None] = (
-            checkpoints.scan_mentions(text)
+            checkpoints.scan_mentions(text, threads)
             if isinstance(checkpoints, SqlCheckpoints)
             else [checkpoints.threads_mentioning(text)]
         )

@@ -11,8 +11,9 @@ from inspector.analysis.writes.contents import with_contents
 from inspector.analysis.writes.drafts import suffixes
 from inspector.analysis.writes.entries import Elsewhere, Entries
 from inspector.analysis.writes.matching import Chain, Matcher, time_of
-from inspector.analysis.writes.record import Act, Record, user_of
+from inspector.analysis.writes.record import Act, Record
 from inspector.analysis.writes.routing import Learned, folders_of, labels_for, route_between
+from inspector.analysis.writes.users import user_of
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.language import tr
 from inspector.model.replay import ThreadWrites
@@ -151,7 +152,7 @@ class Placer:
         return isinstance(found, DiskAddress) or labels_for(route.namespace or (), found.namespace) is not None
 
     def _may_belie_metadata(self, chain: Chain) -> bool:
-        """With deepagents 0.4 and 0.5, the metadata of every run of a process can name the user of its first run."""
+        """A namespace is usually made from the run's context, which isn't saved, and may name another user."""
         route = self._given(chain.acts[0])
         follows_metadata = route is not None and PLACEHOLDER.search(route.target) is not None
         return follows_metadata and any(act.prompt for act in chain.acts) and not (chain.match and chain.match.timely)
@@ -195,6 +196,9 @@ class Placer:
             reasons.append(
                 Reason("doubt", tr("The namespace is unknown"), tr("No write of this thread or user shows it"))
             )
+            if act.user_withheld:
+                detail = tr("With deepagents 0.4 and 0.5 it can name the user of an earlier run")
+                reasons.append(Reason("note", tr("The metadata's user isn't used"), detail))
         return replace(
             act.write,
             backend=route.backend,

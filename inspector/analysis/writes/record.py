@@ -12,6 +12,7 @@ from inspector.analysis.writes.drafts import Draft, suffixes
 from inspector.analysis.writes.ledger import Ledger
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import Tree, continues, piled_step
+from inspector.analysis.writes.users import RunValues, user_of
 from inspector.model.address import StateAddress
 from inspector.model.errors import Problem
 from inspector.model.language import tr
@@ -20,7 +21,6 @@ from inspector.model.routes import Route, normalise
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
 from inspector.model.writes import FILE_TOOLS, Reason, Write
 
-_USER_KEYS = ("user_id", "userId", "langgraph_auth_user_id", "user")
 _EVICTED_TO = re.compile(r"Tool result too large.{0,200}?at this path: (/\S+)", re.DOTALL)
 
 
@@ -31,6 +31,7 @@ class Act:
     `prompt` says that the two times enclose a single step. `outside_state` says that the task's write rows are there,
     and hold no file. `turn` names the run within the thread: each run has a context, and so a user, of its own.
     `if_in_state` is the write as a thread file would explain it, where that file may as well be another's work.
+    `user_withheld` says that the metadata names a user, who may be another run's and so is not among the `values`.
     """
 
     write: Write
@@ -41,6 +42,7 @@ class Act:
     outside_state: bool
     turn: str = ""
     if_in_state: Write | None = None
+    user_withheld: bool = False
 
     @property
     def run(self) -> tuple[str | None, str]:
@@ -67,17 +69,6 @@ class Record:
 
     def as_recorded(self) -> ThreadWrites:
         return ThreadWrites(self.thread_id, tuple(act.write for act in self.acts), self.branches, self.problems)
-
-
-def user_of(metadata: Mapping[str, Any]) -> str | None:
-    return next((str(metadata[key]) for key in _USER_KEYS if isinstance(metadata.get(key), str | int)), None)
-
-
-def values_at(log: ThreadLog, checkpoint: Checkpoint) -> dict[str, Any]:
-    """What can fill a route's placeholders."""
-    values = {key: value for key, value in checkpoint.metadata.items() if isinstance(value, str | int)}
-    user = user_of(values)
-    return ({"user_id": user} if user else {}) | values | {"thread_id": log.thread_id}
 
 
 def is_uneventful(log: ThreadLog) -> bool:
@@ -124,7 +115,7 @@ def read_record(log: ThreadLog, last_summary: str | None = None) -> Record:
         tuple(act for act in map(finish.act, reads) if act.write.outcome == "ok"),
         tuple(_branches(tree, drafts, acts)),
         log.problems,
-        values_at(log, log.by_id[log.head]),
+        finish.values.at(log.by_id[log.head]),
     )
 
 
@@ -173,6 +164,7 @@ class _Finisher:
         self._tree = tree
         self._subagents = subagents
         self._thread_id = tree.log.thread_id
+        self.values = RunValues(tree.log)
 
     def act(self, draft: Draft) -> Act:
         if not draft.unsure:
@@ -225,16 +217,18 @@ class _Finisher:
         start = checkpoint if task else tree.log.by_id.get(checkpoint.parent_id or "")
         earliest = start.created_at if start and start.source else None
         unreadable = any(problem.kind == "unreadable" for problem in checkpoint.problems)
+        with_metadata = after if piled and after else checkpoint
         return Act(
             write,
             "" if draft.path is None else normalise(draft.path),
-            values_at(tree.log, after if piled and after else checkpoint),
+            self.values.at(with_metadata),
             earliest,
             prompt=task is not None and after is not None and not piled,
             outside_state=task is not None and write.outcome == "ok" and not in_state and not unreadable,
             turn=after.checkpoint_id
             if after and (piled or not task)
             else tree.turns[(main or checkpoint).checkpoint_id],
+            user_withheld=self.values.may_be_stale(with_metadata) and user_of(with_metadata.metadata) is not None,
         )
 
 

@@ -1,12 +1,49 @@
-"""Whose a namespace is."""
+"""Whose a run or a namespace is."""
 
 import re
-from collections.abc import Set
+from collections.abc import Mapping, Set
+from typing import Any
 
 from inspector.model.store import Namespace
+from inspector.model.threads import Checkpoint, ThreadLog
 
+_USER_KEYS = ("user_id", "userId", "langgraph_auth_user_id", "user")
 _USER_PREFIX = re.compile(r"(?:users?|usr|u)[-_:=]", re.IGNORECASE)
 _USER_FOLDERS = ("user", "users")
+
+
+def user_of(metadata: Mapping[str, Any]) -> str | None:
+    for key in _USER_KEYS:
+        if isinstance(user := metadata.get(key), str | int):
+            return str(user)
+    return None
+
+
+class RunValues:
+    """What fills a route's placeholders at each of a thread's checkpoints: its id, and the metadata of the run."""
+
+    def __init__(self, log: ThreadLog) -> None:
+        self._thread_id = log.thread_id
+        delta = (it.checkpoint_id for it in log.checkpoints if "counters_since_delta_snapshot" in it.metadata)
+        self._first_delta = next(delta, None)
+
+    def at(self, checkpoint: Checkpoint) -> dict[str, Any]:
+        metadata = {} if self.may_be_stale(checkpoint) else checkpoint.metadata
+        values = {key: value for key, value in metadata.items() if isinstance(value, str | int)}
+        user = user_of(values)
+        return ({"user_id": user} if user else {}) | values | {"thread_id": self._thread_id}
+
+    def may_be_stale(self, checkpoint: Checkpoint) -> bool:
+        """Whether the metadata may be that of another run.
+
+        LangGraph 1.1 adds a run's `configurable` to the graph's own metadata, which deepagents 0.4 and 0.5 mark
+        with `ls_integration`. So the first run's values stay there for all later ones. A run that brings its own
+        metadata, as all on an Agent Server do, is not affected, and nor are releases with delta channels.
+        """
+        metadata = checkpoint.metadata
+        if metadata.get("ls_integration") != "deepagents" or "graph_id" in metadata:
+            return False
+        return self._first_delta is None or checkpoint.checkpoint_id < self._first_delta
 
 
 def names_in(namespace: Namespace) -> set[str]:

@@ -109,21 +109,25 @@ class SqlCheckpoints:
         return self._moment(thread_id, at, None).state()
 
     def threads_mentioning(self, text: str) -> frozenset[str] | None:
-        return frozenset().union(*self.scan_mentions(text))
+        return frozenset().union(*self.scan_mentions(text, self.threads().rows))
 
-    def scan_mentions(self, text: str) -> Iterator[set[str]]:
-        """`threads_mentioning` in parts, newest threads first. Each part takes a few short reads, and may be empty."""
+    def scan_mentions(self, text: str, threads: Sequence[Thread]) -> Iterator[set[str]]:
+        """Those of the threads that may hold the text, in parts. Each takes one short read, and may be empty."""
         spellings = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
         finds = "instr(CAST({} AS BLOB), ?)" if self._database.dialect == "sqlite" else "position(? IN {})"
         needles = [spelling.encode("utf-8", "surrogatepass") for spelling in spellings]
-        for threads in in_batches(self.threads().rows, _CHECKPOINTS_PER_SCAN):
-            among, ids = self._database.one_of("thread_id", [thread.thread_id for thread in threads])
-            found: set[str] = set()
-            for table, column in self.layout.blob_columns:
-                holds = " OR ".join([f"{finds.format(column)} > 0"] * len(needles))
-                sql = f"SELECT DISTINCT thread_id FROM {table.sql} WHERE {among} AND (type LIKE '%+aes' OR {holds})"
-                found.update(row[0] for row in self._database.query(sql, [*ids, *needles]))
-            yield found
+        # Asking thread by thread stops at each one's first mention. That is soonest among its write rows.
+        tests = []
+        for table, column in reversed(self.layout.blob_columns):
+            holds = " OR ".join([f"{finds.format(column)} > 0"] * len(needles))
+            rows = f"{table.sql} r WHERE r.thread_id = t.thread_id AND (type LIKE '%+aes' OR {holds})"
+            tests.append(f"(SELECT 1 FROM {rows} LIMIT 1) IS NOT NULL")
+        for batch in in_batches(threads, _CHECKPOINTS_PER_SCAN):
+            among, ids = self._database.one_of("thread_id", [thread.thread_id for thread in batch])
+            # The limit keeps the tests from being moved into this, where they would run for each checkpoint.
+            each = f"SELECT DISTINCT thread_id FROM {self.layout.checkpoints.sql} WHERE {among} LIMIT {len(batch)}"
+            sql = f"SELECT thread_id FROM ({each}) t WHERE {' OR '.join(tests)}"
+            yield {row[0] for row in self._database.query(sql, [*ids, *needles * len(tests)])}
 
     def stamp(self) -> Hashable:
         return self._database.stamp()

@@ -56,7 +56,7 @@ def test_a_template_in_the_namespace_of_a_user_with_no_thread(sqlite_storage, wr
     assert landings(writes_of(sqlite_storage.sources, f"/memories/=store:{pattern}")) == [("store", alice)]
 
 
-def test_metadata_that_names_the_first_user_of_the_process(sqlite_storage, writes_of):
+def test_an_item_made_during_the_call_overrules_the_metadata(sqlite_storage, writes_of):
     agent = Agent(sqlite_storage)
     for user in ("alice", "bob"):
         gone = write("/memories/b.md", "b"), delete("/memories/b.md")
@@ -65,6 +65,20 @@ def test_metadata_that_names_the_first_user_of_the_process(sqlite_storage, write
         agent.graph.invoke({"messages": [("user", user)]}, config, context=Context(user))
     for routes in ((), GIVEN):
         assert [it.namespace for it in writes_of(sqlite_storage.sources, *routes)] == [ALICE] * 3 + [BOB] * 3
+
+
+def test_metadata_of_a_release_that_repeats_the_first_runs_user_is_not_followed(sqlite_storage, writes_of):
+    """The metadata is made that which deepagents 0.4.12 and 0.5.3 save for these runs."""
+    agent = Agent(sqlite_storage)
+    agent.run(write("/memories/a.md", TEXT), write("/memories/b.md", "b"), delete("/memories/b.md"), thread="alice")
+    agent.run(edit("/memories/a.md", "a", "b"), write("/memories/c.md", "c"), thread="bob", user_id="bob")
+    sqlite_storage.store.delete(BOB, "/c.md")
+    with closing(sqlite3.connect(sqlite_storage.checkpoints_source)) as database, database:
+        without_counters = "json_remove(CAST(metadata AS text), '$.counters_since_delta_snapshot')"
+        database.execute(f"UPDATE checkpoints SET metadata = json_set({without_counters}, '$.user_id', 'alice')")
+    found = writes_of(sqlite_storage.sources, *GIVEN)
+    assert landings(found) == [("store", ALICE)] * 3 + [("store", None)] * 2
+    assert "The metadata's user isn't used" in [reason.title for reason in found[-1].reasons]
 
 
 def test_a_short_edit_by_an_unknown_user_is_placed_by_its_time_alone(sqlite_storage, writes_of):
