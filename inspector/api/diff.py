@@ -16,7 +16,7 @@ from inspector.model.errors import NotFoundError, Problem
 from inspector.model.files import File, FileChange, changes_between
 from inspector.model.language import tr
 from inspector.model.subjects import Comparison, Given, Moment, Side, TreeComparison
-from inspector.model.text import one_line
+from inspector.model.text import one_line, short_id
 from inspector.model.writes import ABSENT, UNKNOWN
 from inspector.sources.opened import Sources
 
@@ -123,4 +123,4 @@ def _problem(old: File | None, change: FileChange) -> str | None:
 
 
 def _in_thread(thread_id: str, note: str) -> str:
-    return tr("thread {0} · {1}").format(one_line(thread_id, 40), note)
+    return tr("thread {0} · {1}").format(one_line(short_id(thread_id), 40), note)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from inspector.analysis.blame import changes, revisions_of, thread_file_revisions, with_blame
 from inspector.analysis.blame_readers import memory_loads, readers_of
+from inspector.analysis.display import TEXT_BYTES
+from inspector.analysis.masking import mask_text
 from inspector.analysis.writes.entries import Elsewhere, Entries
 from inspector.analysis.writes.library import Library
 from inspector.analysis.writes.pacing import paced
@@ -63,6 +65,11 @@ def trace_entry(sources: Sources, address: Address) -> Iterator[History | None]:
     yield (yield from _answer(sources, address, found, len(found.records)))
 
 
+def masked_text(sources: Sources, text: str, path: str) -> str:
+    """A version as Blame shows it. Looking for secrets in a large one would stall the window."""
+    return mask_text(text, path)
+
+
 def _thread_file(sources: Sources, address: StateAddress) -> Iterator[History | None]:
     record = sources.keep(Library).record(address.thread_id)
     # Searching the Store can take long, and only calls without write rows need it to be placed in state.
@@ -74,7 +81,7 @@ def _thread_file(sources: Sources, address: StateAddress) -> Iterator[History | 
     at = address.checkpoint_id or log.head
     branch = next((it for it in found.branches if any(c.checkpoint_id == at for c in log.ancestry(it.tip))), None)
     writes = [it for it in found.writes if changes(it, address)]
-    others = tuple(it for it in writes if branch and it.id not in branch.write_ids)[-_MOST_BESIDE:]
+    others = tuple(_light(it) for it in writes if branch and it.id not in branch.write_ids)[-_MOST_BESIDE:]
     revisions = thread_file_revisions(it for it in writes if branch is None or it.id in branch.write_ids)
     history = yield from _finish(sources, History(address, (), other_branches=others, finished=False), revisions)
     yield history
@@ -84,7 +91,7 @@ def _thread_file(sources: Sources, address: StateAddress) -> Iterator[History | 
         if len(namesakes) == _MOST_BESIDE:
             break
         yield None
-    yield _titled(sources, replace(history, namesakes=tuple(namesakes), finished=True))
+    yield _titled(sources, replace(history, namesakes=tuple(map(_light, namesakes)), finished=True))
 
 
 def _namesakes(library: Library, address: StateAddress) -> Iterator[Write | None]:
@@ -131,7 +138,7 @@ def _answer(
         address,
         (),
         readers=tuple(readers_of(address, found.reads, placer, revisions)[:_MOST_ROWS]),
-        possible=tuple(write for write in writes if _may_have_changed(write, address))[-_MOST_BESIDE:],
+        possible=tuple(_light(write) for write in writes if _may_have_changed(write, address))[-_MOST_BESIDE:],
         threads_read=len(records),
         threads_total=total or 0,
         finished=finished,
@@ -147,12 +154,26 @@ def _may_have_changed(write: Write, address: Elsewhere) -> bool:
 
 def _finish(sources: Sources, history: History, revisions: Sequence[Revision]) -> _Steps:
     blamed: list[Revision] = []
-    yield from paced(map(blamed.append, with_blame(revisions)))
+    yield from paced(map(blamed.append, map(_light_revision, with_blame(revisions))))
     kept = size = 0
     while kept < min(len(blamed), _MOST_ROWS) and size < _MOST_BYTES:
         kept += 1
         size += len(blamed[-kept].version.data or b"")
     return _titled(sources, replace(history, revisions=tuple(blamed[len(blamed) - kept :]), earlier=len(blamed) - kept))
+
+
+def _light(write: Write) -> Write:
+    """Without contents that are too large to compare, and would stall the window as they arrived."""
+    if max(len(write.before.data or b""), len(write.after.data or b"")) <= TEXT_BYTES:
+        return write
+    return replace(write, before=UNKNOWN, after=UNKNOWN, arguments={})
+
+
+def _light_revision(revision: Revision) -> Revision:
+    write = revision.write and _light(revision.write)
+    if len(revision.version.data or b"") > TEXT_BYTES:
+        return replace(revision, version=UNKNOWN, write=write, owners=(), too_large=True)
+    return revision if write is revision.write else replace(revision, write=write)
 
 
 def _titled(sources: Sources, history: History) -> History:

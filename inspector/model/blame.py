@@ -25,6 +25,8 @@ class Revision:
     at: datetime | None = None
     counts: LineCounts | None = None
     owners: tuple[tuple[int, int], ...] = ()
+    too_large: bool = False
+    """Its contents are known, but left out."""
 
 
 @dataclass(frozen=True, slots=True)

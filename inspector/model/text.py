@@ -16,6 +16,11 @@ def one_line(text: str, limit: int = 200) -> str:
     return line if len(line) <= limit and len(text) <= limit * 4 else line[: limit - 1] + "…"
 
 
+def short_id(identifier: str) -> str:
+    """A UUID by its first group; any other id whole."""
+    return identifier[:8] if len(identifier) == 36 and identifier.count("-") == 4 else identifier
+
+
 def as_text(data: bytes) -> str | None:
     """The bytes as text, or None if they aren't UTF-8."""
     try:

@@ -4,15 +4,15 @@ from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from itertools import accumulate
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from inspector.analysis.masking import mask_text
+from inspector.api.versions import masked_text
 from inspector.model.blame import NOBODY, History, Revision
 from inspector.model.text import as_text, printable, size_text
 from inspector.ui.history.feed import Feed
 from inspector.ui.history.view import HistoryView
-from inspector.ui.replay.wording import action_name, step_name
+from inspector.ui.replay.wording import action_name, agent_name, step_name
 from inspector.ui.shell import Shell
 from inspector.ui.theme import Tone, font, theme
 from inspector.ui.widgets.layout import column, surface
@@ -29,9 +29,11 @@ class Blame(HistoryView):
         body = column(margins=(0, 4, 0, 0))
         super().__init__(shell, feed, surface(body))
         self._lines = _Lines(self.tr("Lines and who set them"), feed)
+        self._masked = ("", ""), ""  # the last text and path, and how they are shown
         body.addWidget(self._lines)
         self._lines.opened.connect(self._open)
         self._lines.clicked.connect(self._clicked)
+        self._lines.menu_wanted.connect(self._show_line_menu)
         self.setFocusProxy(self._lines)
         shell.state.revealed.changed.connect(self.redraw)
 
@@ -39,7 +41,10 @@ class Blame(HistoryView):
         current = self.feed.current()
         revision = None if current is None else history.revisions[current]
         data = revision.version.data if revision else None
-        if revision is None or revision.version.certainty == "unknown":
+        if revision and (revision.too_large or len(data or b"") > _LARGEST_TEXT):
+            limit = self.tr("Blame shows texts of up to {0}.").format(size_text(_LARGEST_TEXT))
+            self.frame.show_notice(self.tr("Too large"), limit)
+        elif revision is None or revision.version.certainty == "unknown":
             if history.finished:
                 self.frame.show_notice(
                     self.tr("No blame for this version"), self.tr("No recorded write left this text.")
@@ -48,14 +53,26 @@ class Blame(HistoryView):
                 self.frame.show_loading()
         elif not data:
             self.frame.show_notice(self.tr("No lines"), self.tr("It is empty or doesn't exist at this point."))
-        elif len(data) > _LARGEST_TEXT:
-            limit = self.tr("Blame shows texts of up to {0}.").format(size_text(_LARGEST_TEXT))
-            self.frame.show_notice(self.tr("Too large"), limit)
         elif (text := as_text(data)) is None:
             self.frame.show_notice(self.tr("Not text"), self.tr("The History tab lists its versions."))
-        else:
-            text = text if self.shell.state.revealed.value else mask_text(text, history.address.path)
+        elif self.shell.state.revealed.value or self._masked[0] == (text, history.address.path):
+            text = text if self.shell.state.revealed.value else self._masked[1]
             self._lines.show_text(text.split("\n"), revision.owners, history.address.place)
+        else:
+            # Blank lines keep the scroll. The old ones are another version's, or show this one's secrets.
+            self._lines.show_text([""] * (text.count("\n") + 1), revision.owners, history.address.place)
+            self.frame.expect()
+            self.shell.start(self._mask(text, history.address.path), self)
+
+    async def _mask(self, text: str, path: str) -> None:
+        self._masked = (text, path), await self.shell.clicks.call(masked_text, text, path)
+        self.redraw()
+
+    def _show_line_menu(self, position: QPoint) -> None:
+        line = self._lines.current
+        revision = None if line is None else self._lines.owner(line)
+        show = (lambda: self.feed.open(revision)) if revision else None
+        self.show_menu(position, show, show if revision and revision.write else None)
 
     def _clicked(self) -> None:
         """A click on an author goes there. One on the text only selects the line."""
@@ -80,7 +97,7 @@ class _Lines(RowList[int]):
 
     @property
     def gutter(self) -> int:
-        return min(340, self.viewport().width() * 2 // 5)
+        return min(280, self.viewport().width() * 2 // 5)
 
     def show_text(self, lines: Sequence[str], runs: Sequence[tuple[int, int]], place: Tone) -> None:
         self._texts, self._place = lines, place
@@ -142,4 +159,6 @@ class _Lines(RowList[int]):
         write = revision.write
         if write is None:
             return self._feed.author(revision), ""
-        return self._feed.author(revision), step_name(write) if write.backend == "state" else action_name(write)
+        if write.backend == "state":
+            return (f"{agent_name(write)} · {action_name(write)}", "text"), step_name(write)
+        return self._feed.author(revision), action_name(write)

@@ -9,12 +9,13 @@ from inspector.model.address import Address, StateAddress
 from inspector.model.blame import NOBODY, History, Revision
 from inspector.model.errors import InspectorError
 from inspector.model.subjects import Comparison, Entry, Given, address_of
+from inspector.model.text import short_id
 from inspector.model.writes import ABSENT, UNKNOWN
 from inspector.ui.replay import show_write
 from inspector.ui.replay.wording import action_name
 from inspector.ui.shell import Shell
 from inspector.ui.theme import Tone
-from inspector.ui.words import clock, short_id
+from inspector.ui.words import clock
 
 
 class Feed(QObject):
@@ -102,6 +103,9 @@ class Feed(QObject):
             show_write(self._shell, revision.write)
             return
         address, revisions = self.history.address, self.history.revisions
+        if revision.too_large and revision is revisions[-1]:
+            self._shell.go(subject=Entry(address))
+            return
         place = next(number for number, it in enumerate(revisions) if it is revision)
         before = revisions[place - 1].version if place else UNKNOWN if self.history.earlier else ABSENT
         note = " · ".join(filter(None, (self.author(revision)[0], clock(revision.at))))

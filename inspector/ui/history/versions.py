@@ -1,8 +1,9 @@
 """The History tab: an entry's versions, newest first, and the threads that read it."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QPointF, QRect
+from PySide6.QtCore import QPoint, QPointF, QRect
 from PySide6.QtGui import QPainter
 
 from inspector.model.blame import History, Reader, Revision
@@ -56,7 +57,8 @@ class Versions(HistoryView):
             rows.picked.connect(lambda write: show_write(shell, write))
         self._readers.picked.connect(self._open_reader)
         for rows in (self._versions, *self._headings):
-            rows.opened.connect(self._show_conversation)
+            rows.opened.connect(self.show_conversation)
+            rows.menu_wanted.connect(partial(self._show_row_menu, rows))
         self.setFocusProxy(self._versions)
 
     def show_history(self, history: History) -> None:
@@ -103,9 +105,11 @@ class Versions(HistoryView):
         moment = Moment(reader.thread_id, reader.checkpoint_id)
         self.shell.go(moment, Entry(address) if address else None, reader.tool_call_id)
 
-    def _show_conversation(self) -> None:
-        if "conversation" in self.shell.window.panels:
-            self.shell.window.show_panel("conversation")
+    def _show_row_menu(self, rows: "_Rows", position: QPoint) -> None:
+        row = rows.current
+        in_thread = row is not None and not (isinstance(row, Revision) and row.write is None)
+        pick = None if row is None else lambda: rows.picked.emit(row)
+        self.show_menu(position, None if isinstance(row, Reader) else pick, pick if in_thread else None)
 
 
 class _Rows(RowList[Row]):
@@ -174,6 +178,8 @@ class _Rows(RowList[Row]):
     def _effect(self, revision: Revision) -> tuple[str, Tone]:
         if revision.write and revision.write.lost:
             return verdict(revision.write)
+        if revision.too_large:
+            return self.tr("too large to compare"), "faint"
         if revision.version == UNKNOWN:
             return self.tr("text unknown"), "faint"
         if revision.version.data is None:

@@ -1,11 +1,15 @@
 """What the History tab and the Blame mode share: following the feed while they are seen."""
 
+from collections.abc import Callable
+
+from PySide6.QtCore import QCoreApplication, QPoint
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from inspector.model.blame import History
 from inspector.ui.history.feed import Feed
 from inspector.ui.shell import Shell
+from inspector.ui.state import Selection
 from inspector.ui.widgets.layout import column
 from inspector.ui.widgets.notices import Placeholder
 
@@ -37,6 +41,31 @@ class HistoryView(QFrame):
         else:
             self.frame.show_content()
             self.show_history(feed.history)
+
+    def show_conversation(self) -> None:
+        if "conversation" in self.shell.window.panels:
+            self.shell.window.show_panel("conversation")
+
+    def show_menu(
+        self, position: QPoint, show_change: Callable[[], object] | None, go_to_call: Callable[[], object] | None
+    ) -> None:
+        """What can be done with a row, and then with the entry."""
+
+        def open_conversation() -> None:
+            if go_to_call:
+                go_to_call()
+                self.show_conversation()
+
+        menu = QMenu(self)
+        if show_change:
+            menu.addAction(QCoreApplication.translate("history", "Show the change"), lambda: show_change())
+        if go_to_call:
+            menu.addAction(QCoreApplication.translate("history", "Open the conversation"), open_conversation)
+        menu.addSeparator()
+        if self.feed.address:
+            self.shell.fill_menu(menu, Selection(entries=(self.feed.address,)))
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(position)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.feed.update()
