@@ -4,7 +4,7 @@
 `route_table` shows the routes. Given routes (`known_routes`) come first; the rest is inferred, and says so.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -41,27 +41,30 @@ def keep_routes(sources: Sources, routes: Sequence[Route]) -> None:
 
 def thread_writes(sources: Sources, thread_id: str, quick: bool = False) -> ThreadWrites:
     """One thread's writes, oldest first. `quick` reads no other thread, and so may place fewer."""
-    return next(filter(None, refine(sources, thread_id, quick)))
+    return next(found for found in refine(sources, thread_id) if found and (quick or not found.provisional))
 
 
-def refine(sources: Sources, thread_id: str, quick: bool = False) -> Iterator[ThreadWrites | None]:
-    """`thread_writes` for a worker: yields None while it reads related threads, and at last the answer."""
+def refine(sources: Sources, thread_id: str) -> Iterator[ThreadWrites | None]:
+    """Ever fuller answers, all but the last `provisional`. None only gives other requests their turn."""
     library = sources.keep(Library)
     record = library.record(thread_id)
-    placer = placer_for(sources, [record], thorough=False)
-    yield from paced(placer.work())
-    found = placer.writes(record)
-    needs_others = any(write.backend != "state" for write in found.writes)
-    if needs_others and not quick:
+    found = yield from _placed(sources, [record], thorough=False)
+    if record.unplaced and any(write.backend != "state" for write in found.writes):
+        yield replace(found, provisional=True)
         records = [record]
         threads, thorough = yield from library.related(record)
         yield from paced(map(records.append, library.records(threads)))
-        placer = placer_for(sources, records, thorough)
-        yield from paced(placer.work())
-        found = placer.writes(record)
+        found = yield from _placed(sources, records, thorough)
+    yield found
+
+
+def _placed(sources: Sources, records: Sequence[Record], thorough: bool) -> Generator[None, None, ThreadWrites]:
+    """The writes of the first record."""
+    placer = placer_for(sources, records, thorough)
+    yield from paced(placer.work())
     table = placer.learned.table(known_routes(sources))
     routes = tuple(row.route for row in table if row.given or not row.contested)
-    yield replace(found, provisional=quick and needs_others, routes=routes)
+    return replace(placer.writes(records[0]), routes=routes)
 
 
 def all_writes(sources: Sources) -> Iterator[WritesProgress]:

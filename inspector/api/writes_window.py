@@ -6,12 +6,12 @@ from dataclasses import replace
 from inspector.analysis.writes.library import Library
 from inspector.analysis.writes.pacing import paced
 from inspector.analysis.writes.record import Record
-from inspector.api.writes import placer_for, refine, thread_writes
+from inspector.api.writes import placer_for, refine
 from inspector.model.diff import LineCounts
 from inspector.model.errors import NotFoundError
 from inspector.model.language import tr
 from inspector.model.replay import LaneCounts, ThreadWrites, WritesPage, count_lanes
-from inspector.model.writes import UNKNOWN, Write
+from inspector.model.writes import UNKNOWN, Reason, Write
 from inspector.sources.opened import Sources
 
 _WRITES_PER_PAGE = 100
@@ -19,17 +19,26 @@ _BYTES_PER_PAGE = 2_000_000
 _BYTES_PER_THREAD = 40_000_000
 
 
-def write_pages(sources: Sources, thread_id: str, quick: bool) -> Iterator[WritesPage | None]:
-    """A thread's writes, small enough to arrive without a stall. None only gives other requests their turn."""
-    for found in refine(sources, thread_id, quick):
+def recorded_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage | None]:
+    """What the thread's own record tells, with no search. It is `provisional` if `placed_pages` can add to it."""
+    record = sources.keep(Library).record(thread_id)
+    if record.unplaced:
+        yield from _pages(replace(record.as_recorded(), provisional=True))
+    else:
+        yield from placed_pages(sources, thread_id)
+
+
+def placed_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage | None]:
+    """Each answer of `refine`, in parts small enough to arrive without a stall."""
+    for found in refine(sources, thread_id):
         yield from _pages(found) if found else [None]
 
 
 def whole_write(sources: Sources, thread_id: str, write_id: str) -> Write:
     """A write that its page sent without contents."""
-    for write in thread_writes(sources, thread_id, quick=True).writes:
-        if write.id == write_id:
-            return write
+    for act in sources.keep(Library).record(thread_id).acts:
+        if act.write.id == write_id:
+            return act.write
     raise NotFoundError(tr("Thread {0!r} no longer has that write; refresh to see what it has.").format(thread_id))
 
 
@@ -54,11 +63,14 @@ def _pages(found: ThreadWrites) -> Iterator[WritesPage]:
     writes: list[Write] = []
     left_out: set[str] = set()
     in_page = in_thread = 0
+    pending = Reason("note", tr("Provisional"), tr("The Store and other threads are still being searched"))
     for write in found.writes:
         size = len(write.before.data or b"") + len(write.after.data or b"")
         if write.evidence == "recorded" and size and (size > _BYTES_PER_PAGE or in_thread > _BYTES_PER_THREAD):
             write, size = replace(write, before=UNKNOWN, after=UNKNOWN, arguments={}), 0
             left_out.add(write.id)
+        elif found.provisional and write.evidence != "recorded":
+            write = replace(write, reasons=(pending, *write.reasons))
         writes.append(write)
         in_page, in_thread = in_page + size, in_thread + size
         if len(writes) == _WRITES_PER_PAGE or in_page > _BYTES_PER_PAGE:

@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -189,6 +191,27 @@ def test_history_and_blame_lead_to_the_conversation(window, sqlite_storage):
     assert (window.state.thread_id.value, window.state.subject.value) == ("3", Entry(PREFS))
 
 
+def test_the_timeline_shows_the_record_at_once_and_says_what_is_provisional(window, sqlite_storage):
+    Agent(sqlite_storage).run(write("/plan.md", "one\n"), write("/memories/prefs.md", "green tea\n"))
+    window.open(*sqlite_storage.sources)
+    window.shell.go(Moment("t"))
+    window.settle()
+    os.kill(window.shell.jobs.pid, signal.SIGSTOP)  # as if its search took long
+    try:
+        window.state.moment.set(None)
+        window.shell.go(Moment("t"))
+        window.until(lambda: "Still placing…" in window.text())
+        assert [it.backend for it in window.find("Timeline").writes] == ["state", None]
+        window.shell.findChild(Player).seek(1)
+        window.until(lambda: "Provisional" in window.text())
+    finally:
+        os.kill(window.shell.jobs.pid, signal.SIGCONT)
+    window.settle()
+    assert [it.backend for it in window.find("Timeline").writes] == ["state", "store"]
+    assert "Provisional" not in window.text() and "Still placing…" not in window.text()
+    assert diff(window) == (None, b"green tea\n")
+
+
 def test_five_thousand_writes_can_be_zoomed_and_picked(window):
     lanes, picked = Lanes("Lanes"), []
     lanes.picked.connect(picked.append)
@@ -209,7 +232,7 @@ def test_large_contents_stay_behind_until_asked_for(sqlite_storage, monkeypatch)
     Agent(sqlite_storage).run(write("/small.md", "s"), write("/large.md", "l" * 200))
     monkeypatch.setattr(writes_window, "_BYTES_PER_PAGE", 100)
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
-        (page,) = filter(None, writes_window.write_pages(sources, "t", quick=True))
+        (page,) = filter(None, writes_window.recorded_pages(sources, "t"))
         small, large = page.part.writes
         assert (small.after.data, large.after.data, page.without_contents) == (b"s", None, {large.id})
         assert writes_window.whole_write(sources, "t", large.id).after.data == b"l" * 200

@@ -3,6 +3,8 @@
 Other features may use `show_write`, and `lanes.Lanes` for a timeline of their own.
 """
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +17,7 @@ from inspector.ui.shell import Shell
 from inspector.ui.widgets.lazy import Lazy
 
 
-def install(shell: Shell) -> None:
+def install(shell: Shell) -> Iterator[None]:
     player = Player(shell)
     Loader(shell, player)
     Counts(shell, player)
@@ -32,14 +34,15 @@ def install(shell: Shell) -> None:
 
     window = shell.window
     window.timeline_slot.addWidget(Lazy(timeline))
+    yield
     window.add_tab("write", QCoreApplication.translate("replay", "Write"), details, "Alt+1")
     for text, slot, shortcut in (
         (QCoreApplication.translate("replay", "Play or pause"), player.toggle, "Ctrl+P"),
         (QCoreApplication.translate("replay", "Previous write"), lambda: player.step(-1), "Ctrl+["),
         (QCoreApplication.translate("replay", "Next write"), lambda: player.step(1), "Ctrl+]"),
-        (QCoreApplication.translate("replay", "First write"), lambda: player.seek(0), None),
-        (QCoreApplication.translate("replay", "Last write"), lambda: player.seek(len(player.shown) - 1), None),
-        (QCoreApplication.translate("replay", "Back to now"), player.leave, None),
+        (QCoreApplication.translate("replay", "First write"), lambda: player.seek(0), "Ctrl+Home"),
+        (QCoreApplication.translate("replay", "Last write"), lambda: player.seek(len(player.shown) - 1), "Ctrl+End"),
+        (QCoreApplication.translate("replay", "Back to now"), player.leave, "Ctrl+0"),
     ):
         window.add_action("replay", text, slot, shortcut)
     window.menus["replay"].addSeparator()

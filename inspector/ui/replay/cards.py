@@ -1,6 +1,7 @@
 """The parts of the Write tab. Each keeps its labels and changes only their text, since scrubbing must be quick."""
 
 from collections.abc import Iterator
+from itertools import chain, repeat
 from pathlib import PurePath
 
 from PySide6.QtCore import Qt
@@ -59,7 +60,11 @@ class CallCard(QFrame):
         self._origin.setVisible(bool(self._origin.text()))
         given = [it for it in ("content", "old_string", "new_string") if isinstance(write.arguments.get(it), str)][:2]
         for number, holder in enumerate(self._holders):
-            holder.setVisible(number < len(given))
+            # Writes and edits take the same room, so that all below stands still while scrubbing.
+            holder.setVisible(bool(given))
+            if number >= len(given):
+                for label in self._arguments[number]:
+                    label.setText("")
         for argument, (name, size, text) in zip(given, self._arguments, strict=False):
             value: str = write.arguments[argument]
             name.setText(argument)
@@ -127,6 +132,7 @@ class Evidence(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._lines: list[tuple[QWidget, IconLabel, Label, Label]] = []
+        self._shown: list[Reason] = []
         self._column = column(spacing=5)
         self.setLayout(self._column)
 
@@ -139,10 +145,14 @@ class Evidence(QFrame):
             self._column.addWidget(holder)
         for number, line in enumerate(self._lines):
             line[0].setVisible(number < len(reasons))
-        for reason, (_, mark, heading, text) in zip(reasons, self._lines, strict=False):
-            mark.set_icon(*_REASON_ICONS[reason.kind])
-            heading.setText(reason.title)
+        for reason, was, (_, mark, heading, text) in zip(
+            reasons, chain(self._shown, repeat(None)), self._lines, strict=False
+        ):
+            if was is None or (was.kind, was.title) != (reason.kind, reason.title):
+                mark.set_icon(*_REASON_ICONS[reason.kind])
+                heading.setText(reason.title)
             text.setText(reason.detail)
+        self._shown = reasons
 
     def _result(self, write: Write, revealed: bool) -> Iterator[Reason]:
         result = (write.result or "")[:_PREVIEW_LETTERS]

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Sequence
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QFrame
 
@@ -26,7 +27,7 @@ from inspector.ui.words import clock
 
 _NEIGHBOURS = 7
 _COUNTED_BYTES = 200_000
-_SCRUB_PAUSE_SECONDS = 0.08
+_SCRUB_PAUSE_SECONDS = 0.15
 
 
 class Details(QFrame):
@@ -62,7 +63,10 @@ class Details(QFrame):
         self.setLayout(column(self._frame))
         self._neighbours.picked.connect(player.select)
         self._candidates.picked.connect(lambda address: shell.go(subject=Entry(address)))
-        player.moved.connect(self._show)
+        # After the panes and the viewer have sent their requests, so that the worker needn't wait for this.
+        self._due = QTimer(self, singleShot=True, interval=0)
+        self._due.timeout.connect(self._show)
+        player.moved.connect(self._due.start)
         shell.state.revealed.changed.connect(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -101,7 +105,7 @@ class Details(QFrame):
 
     def _show_neighbours(self, write: Write) -> None:
         if self._indexed is not self._player.writes:
-            self._indexed, self._by_entry = self._player.writes, {}
+            self._indexed, self._by_entry, self._neighbours.counts = self._player.writes, {}, {}
             for each in self._indexed:
                 self._by_entry.setdefault(_entry_of(each), []).append(each)
         same = self._by_entry.get(_entry_of(write), [])
@@ -109,21 +113,16 @@ class Details(QFrame):
         start = max(0, min(middle - _NEIGHBOURS // 2, len(same) - _NEIGHBOURS))
         self._neighbours.show_rows(same[start : start + _NEIGHBOURS])
         self._neighbours.select(write.id)
-        self._shell.start(self._count_lines(), self, lambda _: None, background=True)
+        self._shell.tasks.cancel(self)
+        if uncounted := [it for it in self._neighbours.rows if it.id not in self._neighbours.counts and _countable(it)]:
+            self._shell.start(self._count_lines(uncounted), self, lambda _: None, background=True)
 
-    async def _count_lines(self) -> None:
+    async def _count_lines(self, writes: Sequence[Write]) -> None:
         from inspector.api.writes_window import changed_lines
 
         await asyncio.sleep(_SCRUB_PAUSE_SECONDS)
-        writes = [
-            it
-            for it in self._neighbours.rows
-            if it.change == "modified"
-            and UNKNOWN not in (it.before, it.after)
-            and len(it.before.data or b"") + len(it.after.data or b"") < _COUNTED_BYTES
-        ]
         counts = await self._shell.clicks.call(changed_lines, [(it.before.data, it.after.data) for it in writes])
-        self._neighbours.counts = {write.id: count for write, count in zip(writes, counts, strict=True)}
+        self._neighbours.counts |= {write.id: count for write, count in zip(writes, counts, strict=True)}
         self._neighbours.viewport().update()
 
     def _open_checkpoint(self) -> None:
@@ -137,6 +136,11 @@ class Details(QFrame):
             document = write_json(write) | {"arguments": arguments}
             QGuiApplication.clipboard().setText(json.dumps(jsonable(document), indent=2, ensure_ascii=False))
             self._shell.window.status.setText(self.tr("Copied the write as JSON."))
+
+
+def _countable(write: Write) -> bool:
+    size = len(write.before.data or b"") + len(write.after.data or b"")
+    return write.change == "modified" and UNKNOWN not in (write.before, write.after) and size < _COUNTED_BYTES
 
 
 def _entry_of(write: Write) -> object:

@@ -1,6 +1,6 @@
 """Writes in order, in one lane for each place. It needs no shell, so any panel can show one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from inspector.model.address import PLACES
 from inspector.model.writes import Write
 from inspector.ui.icons import PLACE_ICONS, paint_icon
-from inspector.ui.replay.marks import paint_mark, shape_of
+from inspector.ui.replay.marks import Shape, paint_mark, shape_of
 from inspector.ui.replay.wording import lane_name, lane_tone, summary
 from inspector.ui.theme import font, theme
 from inspector.ui.widgets.labels import tooltip
@@ -80,8 +80,7 @@ class Lanes(QWidget):
         self._scroll_to(around - min(max(share, 0), 1) * self._slots)
 
     def centre_of(self, number: int) -> QPointF:
-        backend = self.writes[number].backend
-        return QPointF(self._x(number), self._y(self._lanes.index(backend) if backend in PLACES else len(PLACES)))
+        return QPointF(self._x(number), self._y(self._lane_of(self.writes[number].backend)))
 
     def sizeHint(self) -> QSize:
         return QSize(240, _RULER + _LANES_HEIGHT + _FOOT)
@@ -154,6 +153,9 @@ class Lanes(QWidget):
 
     def _y(self, lane: int) -> float:
         return _RULER + round((lane + 0.5) * _LANES_HEIGHT / len(self._lanes))
+
+    def _lane_of(self, backend: str | None) -> int:
+        return self._lanes.index(backend) if backend in PLACES else len(PLACES)
 
     def _number_at(self, x: float) -> int:
         return max(0, min(int(self.first + (x - self._left) / self._pitch), len(self.writes) - 1))
@@ -238,31 +240,37 @@ class Lanes(QWidget):
                 shown = label
 
     def _draw_marks(self, painter: QPainter, numbers: range) -> None:
-        dense, drawn, pitch = self._pitch < _DENSE_PIXELS, set(), self._pitch
-        start = self._x(0)
+        pitch = self._pitch
+        if pitch < _DENSE_PIXELS:
+            self._draw_ticks(painter, numbers)
+            return
         for number in numbers:
-            write = self.writes[number]
-            shape = shape_of(write)
-            if (spot := (int(start + number * pitch), write.backend, shape)) in drawn:
-                continue
-            drawn.add(spot)
-            centre, tone = self.centre_of(number), lane_tone(write.backend)
-            if dense:
-                trouble = shape in ("cross", "lost")
-                colour = theme.tint("bad" if trouble else tone, 1 if trouble or shape == "dot" else 0.5)
-                top, height = (-10, 4) if trouble else (-5, 10)
-                painter.fillRect(
-                    spot[0], int(centre.y()) + top, max(2 if trouble else 1, int(pitch) - 1), height, colour
-                )
-                continue
-            radius = min(5.0, pitch / 2 - 0.5)
+            write, centre = self.writes[number], self.centre_of(number)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("base"))
             painter.drawEllipse(centre, min(7.0, pitch / 2), min(7.0, pitch / 2))
             if number in self._highlighted:
                 painter.setBrush(theme.tint("warning", 0.35))
                 painter.drawEllipse(centre, 10, 10)
-            paint_mark(painter, centre, shape, tone, radius)
+            paint_mark(painter, centre, shape_of(write), lane_tone(write.backend), min(5.0, pitch / 2 - 0.5))
+
+    def _draw_ticks(self, painter: QPainter, numbers: range) -> None:
+        """Where there is no room for marks. All those that look alike are drawn at once."""
+        start, pitch = self._x(0), self._pitch
+        alike: dict[tuple[str | None, Shape], set[int]] = defaultdict(set)
+        for number in numbers:
+            write = self.writes[number]
+            alike[write.backend, shape_of(write)].add(int(start + number * pitch))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, on=False)
+        for (backend, shape), places in alike.items():
+            trouble, y = shape in ("cross", "lost"), int(self._y(self._lane_of(backend)))
+            top, height = (y - 10, 4) if trouble else (y - 5, 10)
+            width = max(2 if trouble else 1, int(pitch) - 1)
+            painter.setBrush(
+                theme.tint("bad" if trouble else lane_tone(backend), 1 if trouble or shape == "dot" else 0.5)
+            )
+            painter.drawRects([QRect(x, top, width, height) for x in places])
 
     def _draw_playhead(self, painter: QPainter, position: int) -> None:
         x = round(self._x(position if self._is_on_write else position + 0.5))

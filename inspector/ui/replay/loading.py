@@ -1,15 +1,38 @@
-"""Reading the writes of the thread on screen: a quick answer first, and then one that other threads add to."""
+"""Reading the writes of the thread on screen: what its record tells at once, and then where the rest went."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
 from inspector.model.errors import InspectorError
-from inspector.model.replay import ThreadWrites
+from inspector.model.replay import ThreadWrites, WritesPage
 from inspector.model.routes import Route, merge_routes
 from inspector.model.writes import Write
 from inspector.ui.replay.player import Player
 from inspector.ui.shell import Shell
+
+# A fuller answer that comes this soon is waited for, so that writes aren't seen to change lanes.
+_PATIENCE_SECONDS = 0.12
+
+
+class _Answer(NamedTuple):
+    found: ThreadWrites
+    without_contents: set[str]
+
+
+async def _answers(pages: AsyncIterator[WritesPage | None]) -> AsyncIterator[_Answer]:
+    writes: list[Write] = []
+    without_contents: set[str] = set()
+    async for page in pages:
+        if page:
+            writes += page.part.writes
+            without_contents |= page.without_contents
+            if page.last:
+                yield _Answer(replace(page.part, writes=tuple(writes)), without_contents)
+                writes, without_contents = [], set()
 
 
 class Loader(QObject):
@@ -18,7 +41,6 @@ class Loader(QObject):
         self._shell = shell
         self._state = shell.state
         self._player = player
-        self._needs_others = False
         self._learned: tuple[Route, ...] = ()
         self._lands_on_edit = bool(shell.launch.demo or shell.launch.screenshot)
         self._state.opened.changed.connect(self._opened)
@@ -31,7 +53,6 @@ class Loader(QObject):
         self._show_routes()
 
     def _reload(self) -> None:
-        self._needs_others = False
         self._shell.tasks.cancel(self)
         thread_id = self._state.thread_id.value
         self._player.set_thread(None, "" if thread_id is None else self.tr("Loading…"))
@@ -46,32 +67,35 @@ class Loader(QObject):
         self._player.set_thread(self._player.record, str(error))
 
     async def _load(self, thread_id: str) -> None:
-        # A quick answer would move the writes that only other threads place out of their lanes and back.
-        if not self._needs_others:
-            self._needs_others = (await self._read(thread_id, quick=True)).provisional
-        if self._needs_others:
-            await self._read(thread_id, quick=False)
+        from inspector.api.writes_window import placed_pages, recorded_pages
+
+        (answer,) = [it async for it in _answers(self._shell.clicks.stream(recorded_pages, thread_id))]
+        if answer.found.provisional:
+            answer = await self._refined(answer, _answers(self._shell.jobs.stream(placed_pages, thread_id)))
+        self._show(answer)
+        self._learned = merge_routes(self._learned, answer.found.routes)
+        self._show_routes()
         self._land(thread_id)
 
-    async def _read(self, thread_id: str, *, quick: bool) -> ThreadWrites:
-        from inspector.api.writes_window import write_pages
+    async def _refined(self, answer: _Answer, fuller: AsyncIterator[_Answer]) -> _Answer:
+        """The last answer. The others show meanwhile, unless they would take placed writes out of their lanes."""
 
-        worker = self._shell.clicks if quick else self._shell.jobs
-        found = ThreadWrites(thread_id, ())
-        writes: list[Write] = []
-        without_contents: set[str] = set()
-        async for page in worker.stream(write_pages, thread_id, quick):
-            if page:
-                found = page.part
-                writes += found.writes
-                without_contents |= page.without_contents
-        found = replace(found, writes=tuple(writes))
-        self._player.without_contents = without_contents
-        self._player.set_thread(found)
-        if not found.provisional:
-            self._learned = merge_routes(self._learned, found.routes)
-            self._show_routes()
-        return found
+        def show_draft() -> None:
+            if self._player.record is None or self._player.record.provisional:
+                self._show(answer)
+
+        waiting = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, show_draft)
+        try:
+            async for answer in fuller:
+                if answer.found.provisional and self._player.record:
+                    show_draft()
+        finally:
+            waiting.cancel()
+        return answer
+
+    def _show(self, answer: _Answer) -> None:
+        self._player.without_contents = answer.without_contents
+        self._player.set_thread(answer.found)
 
     def _show_routes(self) -> None:
         async def show() -> None:

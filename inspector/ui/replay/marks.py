@@ -48,8 +48,9 @@ class Mark(QWidget):
         self._tone: Tone = tone
 
     def set_mark(self, shape: Shape, tone: Tone) -> None:
-        self._shape, self._tone = shape, tone
-        self.update()
+        if (shape, tone) != (self._shape, self._tone):
+            self._shape, self._tone = shape, tone
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -1,6 +1,6 @@
 """The two short lists of the Write tab, each as tall as its rows."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRect, Qt
@@ -45,7 +45,7 @@ class Candidates(_ShortList[Address]):
 class Neighbours(_ShortList[Write]):
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.counts: Mapping[str, LineCounts] = {}
+        self.counts: dict[str, LineCounts] = {}
 
     def key(self, row: Write) -> Hashable:
         return row.id

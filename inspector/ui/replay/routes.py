@@ -72,7 +72,7 @@ class RoutesDialog(Dialog):
         body.addWidget(scrolling(surface(column(self._grid, STRETCH))), 1)
         body.addLayout(row(self._add, STRETCH, self._progress, self._everything))
         body.addWidget(self._problem)
-        self.resize(860, 440)
+        self.resize(720, 480)
 
     def learn(self, *, everything: bool = False) -> None:
         async def read() -> None:
@@ -110,9 +110,9 @@ class RoutesDialog(Dialog):
             if widget := item.widget():
                 widget.deleteLater()
         self._lines = []
-        for place, title in enumerate((self.tr("KEEP"), self.tr("PREFIX"), self.tr("LEADS TO"), self.tr("EVIDENCE"))):
+        for place, title in enumerate((self.tr("KEEP"), self.tr("PREFIX"), self.tr("LEADS TO"))):
             self._grid.addWidget(Label(title, "section"), 0, place)
-            self._grid.setColumnStretch(place, (0, 3, 6, 5)[place])
+            self._grid.setColumnStretch(place, (0, 1, 2)[place])
         opened = self._shell.state.opened.value
         for learned in table.routes:
             route = learned.route
@@ -147,6 +147,7 @@ class RoutesDialog(Dialog):
         names = self.tr("Keep route {0}"), self.tr("Prefix {0}"), self.tr("Target {0}")
         line = _Line((names[0].format(number), names[1].format(number), names[2].format(number)), route, note)
         self._lines.append(line)
-        for place, widget in enumerate((line.keep, line.prefix, line.target, line.note)):
-            self._grid.addWidget(widget, number, place)
+        for place, widget in enumerate((line.keep, line.prefix, line.target)):
+            self._grid.addWidget(widget, 2 * number - 1, place)
+        self._grid.addWidget(line.note, 2 * number, 1, 1, 2)
         return line

@@ -35,6 +35,8 @@ class Timeline(QFrame):
         self._tool = Label(look="mono")
         self._path = ElidedLabel(look="mono", tone="muted", middle=True)
         self._warning = IconLabel("warning", "warning")
+        self._placing = Label(self.tr("Still placing…"), "small", "muted")
+        self._placing.setToolTip(self.tr("The Store and other threads are still being searched"))
         self._now = button(self.tr("Back to now"), player.leave, "link")
         bar = row(
             self._title,
@@ -42,6 +44,7 @@ class Timeline(QFrame):
             self._place,
             self._tool,
             (self._path, 1),
+            self._placing,
             self._now,
             self._warning,
             self._make_filters(),
@@ -83,7 +86,6 @@ class Timeline(QFrame):
         self._play.setFixedWidth(36)
         self._speed = button("", None, "flat", tip=self.tr("Speed"))
         self._speed.setAccessibleName(self.tr("Speed"))
-        self._speed.setStyleSheet("QPushButton::menu-indicator { width: 0; }")
         self._speed.setMenu(speeds := QMenu(self))
         speeds.aboutToShow.connect(self._fill_speeds)
         buttons = [
@@ -121,7 +123,6 @@ class Timeline(QFrame):
         self._filter.textEdited.connect(lambda text: self._narrow(path=text))
         self._filter.returnPressed.connect(self.lanes.setFocus)
         self._funnel = icon_button("funnel", self.tr("Filter by agent or outcome"))
-        self._funnel.setStyleSheet("QToolButton::menu-indicator { width: 0; }")
         self._funnel.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(self._fill_filters)
         return surface(
@@ -186,6 +187,7 @@ class Timeline(QFrame):
             self._filter.setText(player.filter.path)
         narrowed = player.filter.agent is not None or player.filter.outcome is not None
         self._funnel.setIcon(icon("funnel-fill", "accent") if narrowed else icon("funnel"))
+        self._placing.setVisible(record is not None and record.provisional and not player.status)
         self._legend["lost"].setVisible(any(write.lost for write in player.shown))
         problems = [player.status, *(problem.message for problem in record.problems[:5])] if record else []
         self._warning.setToolTip(tooltip("\n".join(filter(None, problems))))
