@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
+from inspector.model.errors import SourceError
 from inspector.model.files import overflow_folder
 from inspector.model.language import tr
 from inspector.model.storage import Area, Share, Usage
@@ -85,6 +86,8 @@ def measure_disk(sources: Sources, sizes: Sizes) -> Iterator[None]:
     kinds = _item_kinds()
     for workspace in sources.workspaces:
         for entry in workspace.walk():
+            if entry.problem and entry.path == "/":
+                raise SourceError(entry.problem)
             if entry.size:
                 kind = kinds.overflow if overflow_folder(entry.path) else kinds.files
                 sizes[workspace.root, *entry.path.split("/")[1:]][kind] = entry.size

@@ -190,7 +190,7 @@ def _time(at: datetime) -> str:
         at = at.astimezone()
     except (OverflowError, ValueError, OSError):  # A time at the very end of the calendar has no local form.
         return at.isoformat()
-    return at.isoformat(" ", "seconds")
+    return at.replace(tzinfo=None).isoformat(" ", "seconds")
 
 
 def _duration(minutes: float) -> str:

@@ -23,6 +23,7 @@ from inspector.ui.words import counted
 class DoctorSidebar(LongPanel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
+        self._examined = self.state.opened.value
         self._findings: list[Finding] = []
         self._summary = ElidedLabel(look="small", tone="muted")
         self._skipped = Banner()
@@ -42,6 +43,15 @@ class DoctorSidebar(LongPanel):
         self._list.menu_wanted.connect(self._show_menu)
         self._with_dismissed.toggled.connect(self._show_all)
         self._details.dismissal_wanted.connect(lambda: self._toggle([*filter(None, [self._details.finding])]))
+
+    def reload(self) -> None:
+        if self._examined is not self.state.opened.value:
+            self._examined, self._findings = self.state.opened.value, []
+            self._show()
+            self._summary.setText("")
+            self._skipped.say("")
+            self._holder.expect()
+        super().reload()
 
     async def read(self, quietly: bool) -> None:
         if self.state.opened.value is None:
