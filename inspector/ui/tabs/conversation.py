@@ -1,6 +1,7 @@
 """The Chat tab: the conversation as it stood at the chosen moment."""
 
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt
@@ -29,7 +30,6 @@ Kind = Literal["human", "ai", "system", "call", "result", "failure", "earlier", 
 _SPEAKERS: dict[str, Kind] = {"human": "human", "ai": "ai"}
 _AROUND = 40
 _GUTTER = 22
-_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 
 def install(shell: Shell) -> None:
@@ -74,11 +74,9 @@ class ChatList(RowList[Line]):
         return self.describe(row) + "\n\n" + self.tr("Double-click to open the whole message.")
 
     def size_rows(self) -> None:
-        room = QRect(0, 0, self.viewport().width() - 24 - _GUTTER, 10_000)
+        room = self.viewport().width() - 24 - _GUTTER
         for number, line in enumerate(self.rows):
-            text_font = _font(line)
-            wrapped = QFontMetrics(text_font).boundingRect(room, _WRAPPED, line.text) if _wraps(line) else None
-            self.setRowHeight(number, wrapped.height() + 16 if wrapped else 22)
+            self.setRowHeight(number, _wrapping(line, room)[1] + 16 if _wraps(line) else 22)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -93,13 +91,23 @@ class ChatList(RowList[Line]):
         if _wraps(row):
             painter.setFont(_font(row))
             painter.setPen(theme.colour(tone))
-            painter.drawText(rect.adjusted(_GUTTER, 8, 0, 0), _WRAPPED, row.text)
+            painter.drawText(rect.adjusted(_GUTTER, 8, 0, 0), _wrapping(row, rect.width() - _GUTTER)[0], row.text)
         else:
             paint_text(painter, rect.adjusted(_GUTTER, 0, 0, 0), row.text, tone, _font(row), middle=row.kind == "call")
 
 
 def _wraps(line: Line) -> bool:
     return line.kind in ("human", "ai", "system")
+
+
+@lru_cache(maxsize=512)
+def _wrapping(line: Line, room: int) -> tuple[int, int]:
+    """How to wrap a line, and its height then. Wrapping at words alone would cut off a long token."""
+    for flag in (Qt.TextFlag.TextWordWrap, Qt.TextFlag.TextWrapAnywhere):
+        taken = QFontMetrics(_font(line)).boundingRect(QRect(0, 0, room, 10_000), flag, line.text)
+        if taken.width() <= room:
+            break
+    return flag, taken.height()
 
 
 def _font(line: Line) -> QFont:

@@ -55,7 +55,8 @@ class Placeholder(QStackedWidget):
         self.detail = Label(look="small", tone="muted", wrap=True, selectable=True)
         self._offer = _OfferButton(look_is_link=False)
         for label in (self.title, self.detail):
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            # From the top, so that a text with too little room keeps its start.
+            label.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         icon, offer = row(STRETCH, self._icon, STRETCH), row(STRETCH, self._offer.button, STRETCH)
         notice = surface(column(STRETCH, icon, self.title, self.detail, 2, offer, STRETCH, margins=(10, 2), spacing=4))
         # However long the explanation, it must not push the window's other panels around.

@@ -61,6 +61,7 @@ class Canvas(SelectableSheet):
         area = self.viewport().rect()
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)  # or hatching fades at 200%
             painter.fillRect(area, theme.colour("base"))
             painter.setClipRect(area.adjusted(0, self.top_margin, 0, 0))
             for number, y, height in self.rows_in_view():
