@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QMenu
 
 from inspector.model.address import Address
 from inspector.model.subjects import Comparison, Given, Moment, Side, TreeComparison
+from inspector.model.text import short_id
 from inspector.model.tree import timeless
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.widgets.labels import literal
-from inspector.ui.words import short_id
 
 Comparable = Address | Moment
 

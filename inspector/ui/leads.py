@@ -7,12 +7,11 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from inspector.model.findings import Lead
-from inspector.model.text import one_line
+from inspector.model.text import one_line, short_id
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import font, theme
 from inspector.ui.widgets.labels import tooltip
 from inspector.ui.widgets.layout import column
-from inspector.ui.words import short_id
 
 _INDENT, _PADDING = 22, 3
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from PySide6.QtCore import QCoreApplication
 
 from inspector.model.address import Place
+from inspector.model.text import short_id as short_id
 
 
 def place_name(place: Place) -> str:
@@ -44,8 +45,3 @@ def clock(moment: datetime | None, *, date: bool = True) -> str:
 def counted(count: int, one: str, many: str) -> str:
     """`one` and `many` are translated texts that hold `{0}`."""
     return (one if count == 1 else many).format(f"{count:,}")
-
-
-def short_id(identifier: str) -> str:
-    """A UUID by its first group; any other id whole."""
-    return identifier[:8] if len(identifier) == 36 and identifier.count("-") == 4 else identifier

@@ -42,6 +42,7 @@ def shortened(text: str, metrics: QFontMetrics, room: int, *, middle: bool = Fal
     parts = text.split(separator)
     if middle:
         shorter = [separator.join(["…", *parts[start:]]) for start in range(1, len(parts)) if parts[start]]
+        shorter += filter(None, parts[-1:])
     else:
         shorter = [separator.join(parts[:end]) + " …" for end in range(len(parts) - 1, 0, -1)]
     for candidate in (text, *shorter):
