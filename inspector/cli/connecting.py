@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from inspector.cli.options import json_option
 from inspector.cli.output import say, warn
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
@@ -57,7 +58,7 @@ def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         @with_connection
-        @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+        @json_option
         @wraps(command)
         def opened(connection: Connection, **options: Any) -> None:
             from inspector.sources.opening import open_sources

@@ -2,15 +2,14 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable
 from typing import Any
 
 import click
 
 from inspector.formats.plain import jsonable
 from inspector.model.errors import Problem
-from inspector.model.text import one_line, printable
+from inspector.model.text import printable
 
 
 def say(message: str) -> None:
@@ -44,27 +43,3 @@ def print_bytes(data: bytes) -> None:
         click.echo(text, nl=not text.endswith("\n"))
     else:
         click.echo(data, nl=False)
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> None:
-    from rich.cells import cell_len
-
-    values = list(rows)
-    if not values:
-        click.echo(empty)
-        return
-    lines = [[heading.upper() for heading in headings], *([_cell(value) for value in row] for row in values)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    numeric = [any(type(value) is int for value in column) for column in zip(*values, strict=True)]
-    for number, line in enumerate(lines):
-        padded = (
-            " " * (width - cell_len(cell)) + cell if right else cell + " " * (width - cell_len(cell))
-            for cell, width, right in zip(line, widths, numeric, strict=True)
-        )
-        click.secho("  ".join(padded).rstrip(), bold=not number or None)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, datetime):
-        return value.astimezone().isoformat(timespec="seconds")
-    return "-" if value is None else one_line(str(value), 300)

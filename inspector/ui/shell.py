@@ -16,6 +16,7 @@ from inspector.ui.navigation import Navigation
 from inspector.ui.state import Selection, State
 from inspector.ui.tasks import ErrorHandler, Tasks
 from inspector.ui.theme import Tone
+from inspector.ui.widgets.controls import pop_up
 from inspector.ui.widgets.notices import Offer
 from inspector.ui.window import MainWindow
 from inspector.worker.client import Worker
@@ -97,9 +98,10 @@ class Shell(QObject):
     def show_menu(self, selection: Selection, position: QPoint) -> None:
         menu = QMenu(self.window)
         self.fill_menu(menu, selection)
-        menu.aboutToHide.connect(menu.deleteLater)
-        if not menu.isEmpty():
-            menu.popup(position)
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            pop_up(menu, position)
 
     async def close(self) -> None:
         await self.tasks.close()

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QButtonGroup, QMainWindow, QStackedWidget, QTabWid
 
 from inspector.ui.icons import icon
 from inspector.ui.theme import theme
-from inspector.ui.widgets.labels import ElidedLabel, tooltip
+from inspector.ui.widgets.controls import action_tip
+from inspector.ui.widgets.labels import ElidedLabel
 from inspector.ui.widgets.layout import STRETCH, column, row, splitter, surface
 from inspector.ui.widgets.lazy import Lazy
 from inspector.ui.widgets.notices import Banner
+from inspector.ui.widgets.tab_order import move_focus
 
 MenuName = Literal["file", "selection", "view", "go", "replay", "tools", "help"]
 
@@ -121,6 +123,9 @@ class MainWindow(QMainWindow):
     def show_start(self, shown: bool) -> None:
         self._screens.setCurrentIndex(0 if shown else 1)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward=forward)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pressed.emit(event.button())
 
@@ -159,7 +164,7 @@ class MainWindow(QMainWindow):
         button.setIcon(action.icon())
         button.setIconSize(QSize(20, 20))
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        button.setToolTip(tooltip(f"{title}  {action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)}"))
+        button.setToolTip(action_tip(action))
         button.setFixedWidth(58)
         button.setCheckable(True)
         button.setChecked(name == THREADS)

@@ -26,11 +26,13 @@ from inspector.model.run.request import Agent, RunRequest
 from inspector.ui.startup import lifetime
 
 async def open_and_run(shell, open_launch=lifetime.open_launch):
+    shell.tasks.failed.connect(lambda error: print(error, flush=True))
     await open_launch(shell)
     session = shell.window.show_panel("run").session
     session.happened.connect(lambda event: isinstance(event, Logged) and print("busy", flush=True))
     agent = Agent("stuck", sys.argv[1] + "/agent.py", "graph", sys.argv[1])
-    session.start(RunRequest(agent=agent, stay_alive=True, allow_unprotected=True))
+    request = RunRequest(agent=agent, stay_alive=True, allow_unprotected=True)
+    session.start(request, request)
 
 if __name__ == "__main__":
     lifetime.open_launch = open_and_run

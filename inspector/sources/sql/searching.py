@@ -114,17 +114,6 @@ def candidate_threads(layout: Layout, thread_ids: Sequence[str], clues: Sequence
     return _threads_holding(layout, thread_ids, FILES, needles)
 
 
-def threads_with_channel(layout: Layout, thread_ids: Sequence[str], channel: str) -> set[str]:
-    """Those of the threads that may hold a value of this channel."""
-    found: set[str] = set()
-    among, ids = layout.database.one_of("thread_id", thread_ids)
-    for table, column in layout.blob_columns:
-        named = "channel = ?" if table.has("channel") else f"type LIKE '%+aes' OR instr({column}, CAST(? AS BLOB))"
-        sql = f"SELECT DISTINCT thread_id FROM {table.sql} WHERE {among} AND ({named})"
-        found.update(row[0] for row in layout.database.query(sql, [*ids, channel]))
-    return found
-
-
 def _threads_holding(layout: Layout, thread_ids: Sequence[str], channel: str, needles: list[bytes]) -> set[str]:
     found: set[str] = set()
     for table, column in reversed(layout.blob_columns):

@@ -12,7 +12,7 @@ from inspector.ui.cleanup.words import change_state, change_title
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
 from inspector.ui.theme import font
-from inspector.ui.widgets.controls import button
+from inspector.ui.widgets.controls import button, pop_up
 from inspector.ui.widgets.dialogs import Dialog, accepted, confirm
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row
@@ -101,8 +101,7 @@ class HistoryPanel(Panel):
             menu.addAction(self.tr("Undo…"), lambda: self._undo(change)).setEnabled(change.can_undo)
             forget = self.tr("Delete its undo file…")
             menu.addAction(forget, lambda: self.shell.start(self._forget(change), background=True))
-            menu.aboutToHide.connect(menu.deleteLater)
-            menu.popup(position)
+            pop_up(menu, position)
 
     async def _forget(self, change: Change) -> None:
         text = self.tr("{0}: {1}\nIt leaves the history, and can no longer be undone.")

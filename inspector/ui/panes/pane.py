@@ -20,11 +20,10 @@ from inspector.ui.panel import Panel
 from inspector.ui.panes.tree import NodeList
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
-from inspector.ui.theme import font, theme
+from inspector.ui.theme import theme
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import Banner, IconLabel, Placeholder
-from inspector.ui.widgets.rows import paint_text
 
 _HEADING_MARGINS = 60
 _ROOMY = 240
@@ -43,20 +42,6 @@ class _Heading(QWidget):
             painter.fillRect(QRect(0, self.height() - 1, self.width(), 1), theme.colour("rule"))
 
 
-class _Summary(ElidedLabel):
-    """Gives up its second fact whole, before it cuts a word short."""
-
-    def __init__(self) -> None:
-        super().__init__(look="small", tone="muted")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        area, metrics = self.contentsRect(), self.fontMetrics()
-        text = self.text() if metrics.horizontalAdvance(self.text()) <= area.width() else self.text().split(" · ")[0]
-        with QPainter(self) as painter:
-            paint_text(painter, area, text, "muted", font(12))
-
-
 class Pane(Panel):
     place: ClassVar[Place]
 
@@ -73,7 +58,8 @@ class Pane(Panel):
         self._totals: Totals | None = None
         self._problems = Banner()
         self._routes = ElidedLabel(look="chip", tone=self.place)
-        self._summary = _Summary()
+        self._summary = ElidedLabel(look="small", tone="muted")
+        self._summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # It gives way first.
         self.when = ElidedLabel(look="small", tone="muted")
         icon = IconLabel(PLACE_ICONS[self.place], self.place)
         self._title = Label(title, "title", self.place)

@@ -1,11 +1,12 @@
 """The search box."""
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
+from inspector.ui.widgets.controls import keys_text
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, row
 
@@ -28,8 +29,7 @@ class SearchBox(QLineEdit):
         self.setClearButtonEnabled(True)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(270)
-        keys = QKeySequence(SHORTCUT).toString(QKeySequence.SequenceFormat.NativeText)
-        self._keys = Label(keys.replace("+", " "), "chip")
+        self._keys = Label(keys_text(SHORTCUT).replace("+", " "), "chip")
         self._keys.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setLayout(row(STRETCH, self._keys, margins=(5, 0)))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
