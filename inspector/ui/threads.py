@@ -23,7 +23,7 @@ from inspector.ui.widgets.layout import STRETCH, column, row
 from inspector.ui.widgets.notices import Placeholder
 from inspector.ui.widgets.rows import RowList, paint_text
 from inspector.ui.window import THREADS
-from inspector.ui.words import clock, distance, place_name, short_id
+from inspector.ui.words import clock, distance, place_name
 
 _MORE_ROWS = 300
 
@@ -70,7 +70,7 @@ class ThreadList(RowList[ThreadRow]):
                     paint_icon(painter, QRect(cell.left(), cell.center().y() - 5, 12, 12), PLACE_ICONS[place], place)
                     paint_text(painter, cell.adjusted(15, 0, 0, 0), text, "muted", font(11))
                 bottom.setRight(cell.left() - 5)
-        paint_text(painter, bottom, short_id(row.thread.thread_id), "faint", font(11, mono=True), middle=True)
+        paint_text(painter, bottom(row.thread.thread_id), "faint", font(11, mono=True), middle=True)
 
 
 class ThreadsPanel(Panel):

@@ -8,7 +8,7 @@ from inspector.api.cleanup import deleting
 from inspector.api.cleanup.history import forget_changes
 from inspector.model.cleanup import ChosenThreads, IdleThreads, Preview, Progress, Selection
 from inspector.model.errors import InspectorError, SourceError
-from inspector.model.text import size_text
+from inspector.model.text import short_id, size_text
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
 from inspector.ui.cleanup.preview_list import PreviewList
 from inspector.ui.cleanup.undo_dialog import UndoDialog, announce
@@ -19,7 +19,6 @@ from inspector.ui.widgets.dialogs import confirm
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import Placeholder
-from inspector.ui.words import short_id
 
 
 class DeleteDialog(JobDialog):

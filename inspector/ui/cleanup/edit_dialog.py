@@ -68,8 +68,10 @@ class EditDialog(JobDialog):
 
     async def prepare(self) -> None:
         self.subtitle.setText(self.tr("Reading {0}…").format(self._address.label) if self._address.key else "")
-        draft = self._draft = await self.shell.clicks.call(open_draft, self._address)
-        self.subtitle.setText("")
+        try:
+            draft = self._draft = await self.shell.clicks.call(open_draft, self._address)
+        finally:
+            self.subtitle.setText("")
         if draft.version is None and self._purpose in ("edit", "ttl"):
             raise NotFoundError(self.tr("{0} is not in the Store; refresh, or add it.").format(self._address.label))
         self._show_form()

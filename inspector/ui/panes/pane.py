@@ -123,7 +123,7 @@ class Pane(Panel):
         self._patches = self._own_patches()
         self.tree.sandboxed = overlay is not None and overlay.kind == "sandbox"
         if not self._patches and self.explain_absence():
-            self._clear()
+            self.clear_footer()
             return
         marks = {address: _mark(patch) for address, patch in self._patches.items()}
         reveal, unfold = self._reveal, tuple(self._unfold)
@@ -152,7 +152,7 @@ class Pane(Panel):
             self.tree.select(reveal)
 
     def failed(self, error: InspectorError) -> None:
-        self._clear()
+        self.clear_footer()
         self.holder.show_error(error, self.shell.refresh)
         if isinstance(error, EncryptionError):
             self.shell.tasks.failed.emit(error)
@@ -160,7 +160,7 @@ class Pane(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_heading()
 
-    def _clear(self) -> None:
+    def clear_footer(self) -> None:
         self._totals = None
         self._problems.hide()
         self._summary.setText("")

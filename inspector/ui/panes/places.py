@@ -85,6 +85,7 @@ class ThreadPane(Pane):
     def _change_thread(self) -> None:
         self.opened = None
         self.holder.expect()
+        self.clear_footer()
         self.reload()
 
     def _go_to_now(self) -> None:

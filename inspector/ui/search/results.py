@@ -10,11 +10,11 @@ from inspector.model.address import StoreAddress
 from inspector.model.search import Line, Match
 from inspector.model.store import dotted
 from inspector.model.subjects import Entry
-from inspector.model.text import printable
+from inspector.model.text import printable, short_id
 from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.theme import font, theme
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
-from inspector.ui.words import place_name, short_id
+from inspector.ui.words import place_name
 
 _LINE_HEIGHT = 22
 _LEAD = 14
