@@ -126,8 +126,8 @@ def test_a_paused_call_can_be_edited_before_it_runs(window, sqlite_storage, tmp_
     script.write_text("version = 1")
     window.run(window.main.findChild(RunPanel).work.scripts.add_file(str(script)))
     # Edited after it was opened, and for another user than the open thread's.
-    top = 'version = 1\ninterrupt_on = ["write_file"]\ncontext = { user_id = "bob" }\n'
-    script.write_text(top + "".join(map(call.format, "abc")))
+    top = 'version = 1\ninterrupt_on = ["write_file", "ls"]\ncontext = { user_id = "bob" }\n'
+    script.write_text(top + "".join(map(call.format, "abc")) + '[[call]]\ntool = "ls"\nargs = { path = "/" }\n')
     run(window, session, "asking")
     assert session.request.identity.values["user_id"] == "bob"
     assert "Waiting for you" in window.text() and "write_file /a.md" in window.text()
@@ -138,6 +138,8 @@ def test_a_paused_call_can_be_edited_before_it_runs(window, sqlite_storage, tmp_
     window.click("Run it")
     window.until(lambda: "write_file /c.md" in window.text() and session.phase == "asking")
     window.click("Reject")
+    window.until(lambda: '{"path": "/"}' in window.text() and session.phase == "asking")
+    window.click("Approve")
     window.until(lambda: session.phase == "idle")
     outcomes = [(write.path, write.outcome) for write in session.writes]
     assert outcomes == [("/a.md", "ok"), ("/edited.md", "ok"), ("/c.md", "refused")]

@@ -8,18 +8,6 @@ from inspector.model.routes import Route
 
 LAB_PREFIX = "lab/"
 
-# The arguments of the tools that every agent has, for a form. `execute` needs a shell: see `Ready.tools`.
-TOOL_ARGUMENTS: Mapping[str, tuple[str, ...]] = {
-    "write_file": ("file_path", "content"),
-    "edit_file": ("file_path", "old_string", "new_string"),
-    "delete": ("file_path",),
-    "read_file": ("file_path",),
-    "ls": ("path",),
-    "glob": ("pattern", "path"),
-    "grep": ("pattern", "path"),
-    "execute": ("command",),
-}
-
 
 @dataclass(frozen=True, slots=True)
 class Identity:

@@ -69,6 +69,7 @@ class ActivityList(RowList[Activity]):
                 self._add_write(write)
             case Called() if event.tool not in FILE_TOOLS:
                 title = call_text(ToolCall(None, event.tool, event.arguments))
+                title += "".join(f" {event.arguments[it]}" for it in ("command", "pattern") if it in event.arguments)
                 secret = any(isinstance(value, str) and is_env_file(value) for value in event.arguments.values())
                 result = MASK if secret else event.result
                 tone: Tone = "faint" if event.outcome == "ok" else "bad"
@@ -116,7 +117,7 @@ class ActivityList(RowList[Activity]):
             top, verdict = area.adjusted(0, 3, 0, -20), self.tr("as expected") if row.as_expected else ""
             top.setRight(top.right() - paint_text(painter, top, verdict, "good", font(11), right=True) - 6)
             paint_text(painter, top, row.title, "text", font(11, mono=True), middle=True)
-            paint_text(painter, area.adjusted(0, 21, 0, -3), row.text, row.tone, font(11), middle=bool(row.write))
+            paint_text(painter, area.adjusted(0, 21, 0, -3), row.text, row.tone, font(11))
         else:
             painter.setFont(font(12))
             painter.setPen(theme.colour("bad" if row.tone == "bad" else "text"))
@@ -126,7 +127,7 @@ class ActivityList(RowList[Activity]):
         title = _by(write.subagent, f"{action_name(write)} {write.path or ''}".strip())
         text = journey(write)
         if write.outcome != "ok":
-            text = f"{outcome_name(write.outcome)}: {write.result or text}"
+            text = f"{outcome_name(write.outcome)}: {(write.result or text).removeprefix('Error: ')}"
         landed = "question" if write.backend is None or write.backend == "other" else PLACE_ICONS[write.backend]
         icon = landed if write.outcome == "ok" else "x-circle"
         self._add(icon, tone_of(write), title, text, write, call_id=write.tool_call_id)

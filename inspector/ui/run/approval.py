@@ -15,7 +15,7 @@ from inspector.ui.run.wording import journey
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button
 from inspector.ui.widgets.dialogs import Dialog, accepted
-from inspector.ui.widgets.labels import ElidedLabel, Label
+from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import STRETCH, column, row
 
 
@@ -26,7 +26,7 @@ class ApprovalCard(QFrame):
         self._session = session
         self._asked: ApprovalNeeded | None = None
         self._call = ElidedLabel(look="mono", middle=True)
-        self._journey = ElidedLabel(look="small", middle=True)
+        self._journey = ElidedLabel(look="small")
         self._answers = {
             "approve": button(self.tr("Approve"), lambda: session.decide(Decision("approve")), "primary"),
             "edit": button(self.tr("Edit…"), lambda: shell.start(self._edit(), self, background=True)),
@@ -49,6 +49,7 @@ class ApprovalCard(QFrame):
         self.setVisible(asked is not None)
         if asked:
             self._call.setText(f"{asked.write.tool} {asked.write.path or ''}")
+            self.setToolTip(tooltip(asked.description))
             arguments = json.dumps(asked.write.arguments, ensure_ascii=False)
             self._journey.setText(journey(asked.write) if asked.write.tool in FILE_TOOLS else arguments)
             for kind, answer in self._answers.items():
