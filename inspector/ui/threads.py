@@ -12,6 +12,7 @@ from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.errors import InspectorError
 from inspector.model.page import Page
 from inspector.model.subjects import Moment
+from inspector.model.text import short_id
 from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
@@ -70,7 +71,7 @@ class ThreadList(RowList[ThreadRow]):
                     paint_icon(painter, QRect(cell.left(), cell.center().y() - 5, 12, 12), PLACE_ICONS[place], place)
                     paint_text(painter, cell.adjusted(15, 0, 0, 0), text, "muted", font(11))
                 bottom.setRight(cell.left() - 5)
-        paint_text(painter, bottom(row.thread.thread_id), "faint", font(11, mono=True), middle=True)
+        paint_text(painter, bottom, short_id(row.thread.thread_id), "faint", font(11, mono=True), middle=True)
 
 
 class ThreadsPanel(Panel):
