@@ -1,4 +1,4 @@
-"""Parts of the sentences that the doctor and "Who can see this?" make."""
+"""Parts of the sentences and leads that the doctor and "Who can see this?" make."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,7 @@ from inspector.model.findings import Lead
 from inspector.model.language import tr
 from inspector.model.search import Match
 from inspector.model.store import dotted
+from inspector.model.subjects import Moment
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 
@@ -40,6 +41,10 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     if len(names) > most:
         return tr("{0} and {1:,} more").format(", ".join(names[: most - 1]), len(names) - most + 1)
     return tr("{0} and {1}").format(", ".join(names[:-1]), names[-1]) if len(names) > 1 else names[0]
+
+
+def moment_of(write: Write) -> Moment | None:
+    return Moment(write.thread_id, write.shown_at) if write.thread_id else None
 
 
 def titled(sources: Sources, found: Sequence[InThread]) -> tuple[InThread, ...]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from inspector.analysis.diff import line_counts
+from inspector.analysis.diff.lines import line_counts
 from inspector.analysis.diff.patch import applies_safely, git_patch, is_binary
 from inspector.analysis.diff.views import diff_view
 from inspector.analysis.display import TEXT_BYTES

@@ -4,15 +4,15 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from inspector.analysis.blame import changes, revisions_of, thread_file_revisions, with_blame
-from inspector.analysis.blame_readers import memory_loads, readers_of
+from inspector.analysis.blame.readers import memory_loads, readers_of
+from inspector.analysis.blame.revisions import changes, revisions_of, thread_file_revisions, with_blame
 from inspector.analysis.display import TEXT_BYTES
 from inspector.analysis.masking import mask_text
+from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.entries import Elsewhere, Entries
 from inspector.analysis.writes.library import Library
 from inspector.analysis.writes.pacing import paced
-from inspector.analysis.writes.record import Act, Record
-from inspector.api.writes import in_order, placer_for, thread_writes
+from inspector.api.writes import in_order, place, thread_writes
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.blame import History, Revision
 from inspector.model.store import Namespace
@@ -26,11 +26,6 @@ _MOST_ROWS = 1_000
 _MOST_BESIDE = 50
 
 _Steps = Generator[None, None, History]
-
-
-def entry_history(sources: Sources, address: Address) -> History:
-    *_, history = filter(None, trace_entry(sources, address))
-    return history
 
 
 def trace_entry(sources: Sources, address: Address) -> Iterator[History | None]:
@@ -110,13 +105,10 @@ class _Found:
     reads: list[Act] = field(default_factory=list)
 
     def add(self, record: Record, address: Elsewhere, library: Library) -> Record:
-        """One write to each folder of the thread's own files is enough to show routes."""
         name = "/" + address.path.lstrip("/")
         reads = *memory_loads(record, library.memory(record)), *record.reads
         self.reads += (act for act in reads if act.path.endswith(name))
-        witnesses = {act.path.rpartition("/")[0]: act for act in record.acts if act.write.route}
-        kept = replace(record, acts=(*witnesses.values(), *record.unplaced), reads=(), branches=())
-        return self.records.setdefault(record.thread_id, kept)
+        return self.records.setdefault(record.thread_id, record.for_placing())
 
 
 def _answer(
@@ -124,8 +116,7 @@ def _answer(
 ) -> _Steps:
     records = list(found.records.values())
     finished = total == len(records)
-    placer = placer_for(sources, records, finished, within)
-    yield from paced(placer.work())
+    placer = yield from place(sources, records, finished, within)
     writes = in_order([placer.writes(replace(record, acts=tuple(record.unplaced))) for record in records])
     entry = placer.entries.at(address)
     now = ABSENT if entry is None else UNKNOWN if entry.data is None else Version(entry.data)

@@ -5,22 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from inspector.analysis import visibility_elsewhere as elsewhere
 from inspector.analysis.phrases import tell_where, titled
 from inspector.analysis.search.paths import in_force
-from inspector.analysis.visibility import (
-    destination,
-    origin,
-    tell_audience,
-    tell_lifetime,
-    tell_route,
-)
+from inspector.analysis.visibility import elsewhere
+from inspector.analysis.visibility.destinations import destination, origin
+from inspector.analysis.visibility.sentences import tell_audience, tell_lifetime, tell_route
+from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.library import MOST_RELATED, Library
 from inspector.analysis.writes.pacing import paced
-from inspector.analysis.writes.record import Record
 from inspector.analysis.writes.routing import labels_for
 from inspector.analysis.writes.users import user_of
-from inspector.api.writes import known_routes, placer_for, route_table
+from inspector.api.writes import known_routes, place, route_table
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import BadInputError, EncryptionError
 from inspector.model.findings import THREAD, Lead
@@ -49,7 +44,7 @@ def learn_routes(sources: Sources) -> Iterator[None]:
         routes = given
         with suppress(EncryptionError):  # The Store isn't encrypted, and can still be asked about.
             for table in route_table(sources) if sources.checkpoints else ():
-                routes = in_force(table.routes)
+                routes = in_force(table.routes) if table else routes
                 yield
         kept.stamp, kept.routes = stamp, routes
 
@@ -77,20 +72,20 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
         address, missing = asked, ""
         route, path = origin(routes, asked)
         writes, users, notes = yield from _related_writes(sources, routes, path or asked.path, own)
-    place = address.place if address else route.backend if route else "state"
+    backend = address.place if address else route.backend if route else "state"
     present, item, state = _look(sources, address) if address else (None, None, missing)
     sharing = [write for write in writes if write.outcome == "ok" and _shares(write, address)]
     writers = sorted({user for write in sharing if (user := users.get(write.thread_id or ""))})
     answer = Visibility(
         path,
-        place,
+        backend,
         address,
         present,
         tell_route(route, given, path),
         tell_where(address) if address else tr("Not known."),
         state,
-        tell_audience(place, route, address, writers, routes),
-        tell_lifetime(place, item),
+        tell_audience(backend, route, address, writers, routes),
+        tell_lifetime(backend, item),
         titled(sources, _sharers(sharing, users)),
         notes=(*notes, *filter(None, (route.warning for route in given))),
     )
@@ -140,8 +135,7 @@ def _related_writes(
     except EncryptionError as error:
         return [], {}, [str(error)]
     thorough = len(threads) <= MOST_RELATED
-    placer = placer_for(sources, records, thorough)
-    yield from paced(placer.work())
+    placer = yield from place(sources, records, thorough)
     return (
         [write for record in records for write in placer.writes(record).writes],
         {record.thread_id: user_of(record.values) for record in records},

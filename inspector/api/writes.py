@@ -7,11 +7,13 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
+from itertools import chain
 
+from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.library import MOST_RELATED, Library
 from inspector.analysis.writes.pacing import paced
 from inspector.analysis.writes.placing import Placer, learn_from
-from inspector.analysis.writes.record import Record
 from inspector.analysis.writes.routing import Learned
 from inspector.model.errors import InspectorError
 from inspector.model.replay import RouteTable, ThreadWrites, WritesProgress
@@ -60,8 +62,7 @@ def refine(sources: Sources, thread_id: str) -> Iterator[ThreadWrites | None]:
 
 def _placed(sources: Sources, records: Sequence[Record], thorough: bool) -> Generator[None, None, ThreadWrites]:
     """The writes of the first record."""
-    placer = placer_for(sources, records, thorough)
-    yield from paced(placer.work())
+    placer = yield from place(sources, records, thorough)
     table = placer.learned.table(known_routes(sources))
     routes = tuple(row.route for row in table if row.given or not row.contested)
     return replace(placer.writes(records[0]), routes=routes)
@@ -128,24 +129,26 @@ def in_order(threads: Sequence[ThreadWrites]) -> list[Write]:
     return [write for _, write in sorted(dated, key=lambda pair: pair[0])]
 
 
-def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> Iterator[RouteTable]:
+def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> Iterator[RouteTable | None]:
     """The given routes, and those learned from the newest `limit` threads. Only the last value has any."""
     library = sources.keep(Library)
     threads = library.threads() if sources.checkpoints else ()
     chosen = threads[:limit]
     records: list[Record] = []
-    for _ in paced(map(records.append, library.records(chosen) if chosen else ())):
+    for _ in paced(map(records.append, library.records(chosen))):
         yield RouteTable((), len(records), len(threads))
-    placer = placer_for(sources, records, thorough=len(chosen) == len(threads))
-    yield from (RouteTable((), len(records), len(threads)) for _ in paced(placer.work()))
+    placer = yield from place(sources, records, thorough=len(chosen) == len(threads))
     yield RouteTable(tuple(placer.learned.table(known_routes(sources))), len(records), len(threads))
 
 
-def placer_for(sources: Sources, records: Sequence[Record], thorough: bool, within: Namespace | None = None) -> Placer:
+def place(
+    sources: Sources, records: Sequence[Record], thorough: bool, within: Namespace | None = None
+) -> Generator[None, None, Placer]:
+    """Judge these threads together. `thorough` says that no other thread used the same paths."""
     learned = Learned()
-    for record in records:
-        learn_from(learned, record)
-    return Placer(sources, records, known_routes(sources), learned, thorough, within)
+    placer = Placer(sources, records, known_routes(sources), learned, thorough, within)
+    yield from paced(chain(map(partial(learn_from, learned), records), placer.work()))
+    return placer
 
 
 def _dated(writes: Sequence[Write]) -> Iterator[tuple[datetime, Write]]:

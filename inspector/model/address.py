@@ -22,6 +22,11 @@ class StateAddress:
     def label(self) -> str:
         return self.path
 
+    @property
+    def home(self) -> object:
+        """Equal for the entries of one thread, one namespace or one workspace."""
+        return self.place, self.thread_id
+
 
 @dataclass(frozen=True, slots=True)
 class StoreAddress:
@@ -37,6 +42,10 @@ class StoreAddress:
     def label(self) -> str:
         return f"{dotted(self.namespace)} {self.key}"
 
+    @property
+    def home(self) -> object:
+        return self.place, self.namespace
+
 
 @dataclass(frozen=True, slots=True)
 class DiskAddress:
@@ -49,6 +58,10 @@ class DiskAddress:
     @property
     def label(self) -> str:
         return self.path
+
+    @property
+    def home(self) -> object:
+        return self.place, self.root
 
 
 Address = StateAddress | StoreAddress | DiskAddress

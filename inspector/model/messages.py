@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-FAILURE_OPENINGS = ("Error", "Cannot write to")
+FAILURE_OPENINGS = ("Error", "Cannot write to", "Failed to write file")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 from itertools import islice
 
 from inspector.analysis.writes import library
-from inspector.api.versions import entry_history, trace_entry
+from inspector.api.versions import trace_entry
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.blame import NOBODY
 from inspector.model.connection import Connection
@@ -14,7 +14,17 @@ PREFS = StoreAddress(ALICE, "/prefs.md")
 
 def history_of(storage, address):
     with open_sources(Connection(tuple(storage.sources))) as sources:
-        return entry_history(sources, address)
+        *_, history = filter(None, trace_entry(sources, address))
+    return history
+
+
+def test_an_edit_on_disk_that_changes_every_line_end_is_not_taken_for_an_outside_change(sqlite_storage):
+    Agent(sqlite_storage).run(
+        write("/workspace/a.bat", "echo one\r\necho two\r\n"), edit("/workspace/a.bat", "two", "2")
+    )
+    history = history_of(sqlite_storage, DiskAddress(str(sqlite_storage.workspace.resolve()), "/a.bat"))
+    assert makers(history) == ["t", "t"]
+    assert [it.version.data for it in history.revisions] == [b"echo one\r\necho two\r\n", b"echo one\necho 2\n"]
 
 
 def makers(history):

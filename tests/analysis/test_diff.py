@@ -5,9 +5,10 @@ import subprocess
 
 import pytest
 
-from inspector.analysis.diff import changed_words, count_changes, diff_blocks, line_counts, lines, split_lines
+from inspector.analysis.diff import lines
+from inspector.analysis.diff.lines import count_changes, diff_blocks, line_counts, split_lines
 from inspector.analysis.diff.patch import applies_safely, git_patch
-from inspector.analysis.diff.words import aligned
+from inspector.analysis.diff.words import aligned, changed_words
 from inspector.model.diff import Block
 
 NAMES = ["a.md", "with space.md", " lead", "trail ", 'q"uote', "it's", "笔记/计划.md", "back\\slash", "tab\there"]

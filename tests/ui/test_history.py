@@ -1,5 +1,5 @@
 from inspector.analysis.display import TEXT_BYTES
-from inspector.api.versions import entry_history
+from inspector.api.versions import trace_entry
 from inspector.model.address import DiskAddress, StateAddress
 from inspector.model.secrets import MASK
 from inspector.model.subjects import Entry, Moment
@@ -45,5 +45,6 @@ def test_blame_names_the_agent_and_never_shows_a_secret_unasked(window, sqlite_s
 def test_a_huge_version_is_listed_without_its_contents(sqlite_storage):
     (sqlite_storage.workspace / "huge.log").write_bytes(b"x" * (TEXT_BYTES + 1))
     with opened(*sqlite_storage.sources) as sources:
-        (revision,) = entry_history(sources, DiskAddress(sources.workspaces[0].root, "/huge.log")).revisions
+        *_, history = filter(None, trace_entry(sources, DiskAddress(sources.workspaces[0].root, "/huge.log")))
+    (revision,) = history.revisions
     assert (revision.too_large, revision.version) == (True, UNKNOWN)

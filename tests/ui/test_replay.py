@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from inspector.api import writes_window
+from inspector.api import timeline
 from inspector.model.address import StateAddress, StoreAddress
 from inspector.model.connection import Connection
 from inspector.model.overlay import Overlay, Patch
@@ -230,9 +230,9 @@ def test_five_thousand_writes_can_be_zoomed_and_picked(window):
 
 def test_large_contents_stay_behind_until_asked_for(sqlite_storage, monkeypatch):
     Agent(sqlite_storage).run(write("/small.md", "s"), write("/large.md", "l" * 200))
-    monkeypatch.setattr(writes_window, "_BYTES_PER_PAGE", 100)
+    monkeypatch.setattr(timeline, "_BYTES_PER_PAGE", 100)
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
-        (page,) = filter(None, writes_window.recorded_pages(sources, "t"))
+        (page,) = filter(None, timeline.recorded_pages(sources, "t"))
         small, large = page.part.writes
         assert (small.after.data, large.after.data, page.without_contents) == (b"s", None, {large.id})
-        assert writes_window.whole_write(sources, "t", large.id).after.data == b"l" * 200
+        assert timeline.whole_write(sources, "t", large.id).after.data == b"l" * 200

@@ -12,9 +12,10 @@ from inspector.analysis.doctor.sharing import shared_namespaces
 from inspector.analysis.doctor.store import disk_findings, expired_kept, item_findings, orphan_vectors
 from inspector.analysis.search.lines import text_of
 from inspector.analysis.search.paths import in_force
+from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.library import CHECKPOINTS_PER_READ, MOST_RELATED, read_logs, read_memories
 from inspector.analysis.writes.placing import Placer, learn_from
-from inspector.analysis.writes.record import Record, is_uneventful, read_record
+from inspector.analysis.writes.record import is_uneventful, read_record
 from inspector.analysis.writes.routing import Learned
 from inspector.analysis.writes.users import RunValues
 from inspector.model.address import StateAddress
@@ -99,9 +100,9 @@ class Examination:
             return ()
         record = read_record(log)
         if record.unplaced or is_recent:
-            learn_from(self._learned, record)
+            learn_from(self._learned, record if is_recent else record.for_placing())
         if record.unplaced:
-            self._elsewhere.append(record)
+            self._elsewhere.append(record.for_placing())
         return [act.write for act in record.acts]
 
     def _thread(self, log: ThreadLog, head: Snapshot, keeps_history: bool) -> Iterator[Finding | None]:

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from inspector.analysis.phrases import listed, who
-from inspector.analysis.visibility_elsewhere import moment_of
+from inspector.analysis.phrases import listed, moment_of, who
 from inspector.analysis.writes.tree import Tree, continues
 from inspector.model.address import StateAddress
 from inspector.model.files import File, Snapshot

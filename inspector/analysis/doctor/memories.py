@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from inspector.analysis.doctor.routing import MOST_LEADS
-from inspector.analysis.visibility import destination
-from inspector.analysis.writes.drafts import suffixes
+from inspector.analysis.visibility.destinations import destination
+from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.users import user_of
 from inspector.model.address import StoreAddress
 from inspector.model.findings import THREAD, Finding, Lead

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from inspector.analysis.doctor.routing import MOST_LEADS
-from inspector.analysis.phrases import listed
-from inspector.analysis.visibility_elsewhere import moment_of
-from inspector.analysis.writes.record import Record
+from inspector.analysis.phrases import listed, moment_of
+from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.routing import labels_for
 from inspector.analysis.writes.users import user_of
 from inspector.model.findings import Finding, Lead

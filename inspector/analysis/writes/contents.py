@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from inspector.analysis.writes.drafts import applied, undone
+from inspector.analysis.writes.acts import Act
+from inspector.analysis.writes.drafts import applied, applied_on_disk, undone
 from inspector.analysis.writes.entries import Entries, Entry
 from inspector.analysis.writes.matching import during, time_of
-from inspector.analysis.writes.record import Act
 from inspector.model.address import StateAddress
 from inspector.model.language import tr
 from inspector.model.writes import ABSENT, UNKNOWN, Reason, Version, Write
@@ -23,22 +23,24 @@ def with_contents(placed: Mapping[Act, Write], entries: Entries) -> Iterator[tup
         history.sort(key=lambda pair: time_of(pair[0]))
         address = history[0][1].address
         entry = None if address is None or isinstance(address, StateAddress) else entries.at(address)
-        for (act, write), (before, after) in zip(history, _rebuild([act for act, _ in history], entry), strict=True):
+        pairs = _rebuild([act for act, _ in history], entry, on_disk=history[0][1].backend == "disk")
+        for (act, write), (before, after) in zip(history, pairs, strict=True):
             yield (
                 act,
                 replace(write, before=before, after=after, reasons=(*write.reasons, *_notes(write, before, after))),
             )
 
 
-def _rebuild(acts: Sequence[Act], entry: Entry | None) -> list[tuple[Version, Version]]:
+def _rebuild(acts: Sequence[Act], entry: Entry | None, on_disk: bool) -> list[tuple[Version, Version]]:
     """Forwards from each whole text that was written, and backwards from the contents now."""
     pairs = []
+    apply = applied_on_disk if on_disk else applied
     version = UNKNOWN
     for act in acts:
         tool = act.write.tool
         if tool == "write_file" and entry and act.prompt and during(act, entry.created_at, entry):
             version = ABSENT
-        after = applied(tool, act.write.arguments, version)
+        after = apply(tool, act.write.arguments, version)
         pairs.append((UNKNOWN if tool == "edit_file" and after == UNKNOWN else version, after))
         version = after
     if entry is None or entry.data is None:

@@ -1,12 +1,12 @@
 """A write while it is being worked out, and what its call does to a text."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from inspector.analysis.writes.calls import Call, Run
 from inspector.model.files import File
-from inspector.model.routes import normalise
 from inspector.model.threads import Checkpoint, Task
 from inspector.model.writes import ABSENT, UNKNOWN, Evidence, Loss, Origin, Version
 
@@ -36,16 +36,6 @@ def version_of(file: File | None) -> Version:
     return ABSENT if file is None else UNKNOWN if file.problem else Version(file.data)
 
 
-def suffixes(path: str) -> list[str]:
-    """What a backend may have received for a path, longest first: a route strips any number of folders."""
-    path = normalise(path)
-    return [path[start:] for start, letter in enumerate(path) if letter == "/"]
-
-
-def is_below(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip("/") + "/")
-
-
 def argument(arguments: Mapping[str, Any], name: str) -> bytes | None:
     value = arguments.get(name)
     return value.encode("utf-8", "surrogatepass") if isinstance(value, str) else None
@@ -64,6 +54,19 @@ def applied(tool: str | None, arguments: Mapping[str, Any], before: Version) -> 
     count = before.data.count(old)
     fits = count == 1 or (count > 1 and arguments.get("replace_all"))
     return Version(before.data.replace(old, new), "rebuilt") if fits else UNKNOWN
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    """`FilesystemBackend` edits in text mode, so an edit also turns every line end of the file into a line feed."""
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def applied_on_disk(tool: str | None, arguments: Mapping[str, Any], before: Version) -> Version:
+    if tool == "edit_file" and before.data is not None:
+        before = Version(with_line_feeds(before.data))
+        texts = {name: text for name in ("old_string", "new_string") if isinstance(text := arguments.get(name), str)}
+        arguments = {**arguments, **{name: re.sub("\r\n?", "\n", text) for name, text in texts.items()}}
+    return applied(tool, arguments, before)
 
 
 def undone(tool: str | None, arguments: Mapping[str, Any], after: Version) -> Version:

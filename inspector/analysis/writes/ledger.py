@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from inspector.analysis.writes.drafts import Draft, is_below, suffixes, version_of
+from inspector.analysis.writes.drafts import Draft, version_of
+from inspector.analysis.writes.paths import is_below, suffixes
 from inspector.analysis.writes.rowless import match_rowless
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import Tree, continues, is_input, piled_step

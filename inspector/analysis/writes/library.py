@@ -4,7 +4,8 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Se
 from contextlib import suppress
 from datetime import datetime
 
-from inspector.analysis.writes.record import Record, read_record
+from inspector.analysis.writes.acts import Record
+from inspector.analysis.writes.record import read_record
 from inspector.analysis.writes.tree import piled_step
 from inspector.analysis.writes.users import user_of
 from inspector.model.errors import NotFoundError

@@ -8,9 +8,10 @@ from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
-from inspector.analysis.writes.drafts import applied, argument, is_below, suffixes
+from inspector.analysis.writes.acts import Act
+from inspector.analysis.writes.drafts import applied, argument, with_line_feeds
 from inspector.analysis.writes.entries import Elsewhere, Entries, Entry
-from inspector.analysis.writes.record import Act
+from inspector.analysis.writes.paths import is_below, suffixes
 from inspector.analysis.writes.users import belongs_to_another, looks_personal, names_in
 from inspector.model.address import StoreAddress
 from inspector.model.language import tr
@@ -249,6 +250,8 @@ class Matcher:
         start, end = window(last, slack)
         if (entry.modified_at and entry.modified_at < start) or (entry.created_at and entry.created_at > end):
             return None
+        if entry.address.place == "disk" and self._edits[chain.path]:
+            whole, parts = ([*texts, *map(with_line_feeds, texts)] for texts in (whole, parts))
         same = data in whole
         holds = same or last.write.tool is None or (data is not None and any(part in data for part in parts))
         made = any(act.prompt and during(act, entry.created_at, entry) for act in chain.acts)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.contents import with_contents
-from inspector.analysis.writes.drafts import suffixes
 from inspector.analysis.writes.entries import Elsewhere, Entries
 from inspector.analysis.writes.matching import Chain, Matcher, time_of
-from inspector.analysis.writes.record import Act, Record
-from inspector.analysis.writes.routing import Learned, folders_of, labels_for, route_between
+from inspector.analysis.writes.paths import folders_of, suffixes
+from inspector.analysis.writes.routing import Learned, labels_for, route_between
 from inspector.analysis.writes.users import user_of
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.language import tr
@@ -68,6 +68,7 @@ class Placer:
         self._matcher.settle_rivals()
         for chain in chains:
             self._accept(chain)
+            yield
         self._accept_thread_files(chains)
         unmatched = {act: chain for chain in chains if not chain.match for act in chain.acts}
         for act in self._acts:

@@ -1,74 +1,26 @@
 """All that one thread's own record tells about its writes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
+from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.calls import Call, Run, read_calls
-from inspector.analysis.writes.drafts import Draft, suffixes
+from inspector.analysis.writes.drafts import Draft
 from inspector.analysis.writes.ledger import Ledger
+from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import Tree, continues, piled_step
 from inspector.analysis.writes.users import RunValues, user_of
 from inspector.model.address import StateAddress
-from inspector.model.errors import Problem
 from inspector.model.language import tr
-from inspector.model.replay import Branch, ThreadWrites
+from inspector.model.replay import Branch
 from inspector.model.routes import Route, normalise
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
 from inspector.model.writes import FILE_TOOLS, Reason, Write
 
 _EVICTED_TO = re.compile(r"Tool result too large.{0,200}?at this path: (/\S+)", re.DOTALL)
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Act:
-    """A write or read, with what placing it needs. It ran after `earliest`, and had ended by `write.at`.
-
-    `prompt` says that the two times enclose a single step. `outside_state` says that the task's write rows are there,
-    and hold no file. `turn` names the run within the thread: each run has a context, and so a user, of its own.
-    `if_in_state` is the write as a thread file would explain it, where that file may as well be another's work.
-    `user_withheld` says that the metadata names a user, who may be another run's and so is not among the `values`.
-    """
-
-    write: Write
-    path: str
-    values: Mapping[str, Any]
-    earliest: datetime | None
-    prompt: bool
-    outside_state: bool
-    turn: str = ""
-    if_in_state: Write | None = None
-    user_withheld: bool = False
-
-    @property
-    def run(self) -> tuple[str | None, str]:
-        return self.write.thread_id, self.turn
-
-    @property
-    def user(self) -> str | None:
-        return user_of(self.values)
-
-
-@dataclass(frozen=True, slots=True)
-class Record:
-    thread_id: str
-    head: str
-    acts: tuple[Act, ...]
-    reads: tuple[Act, ...]
-    branches: tuple[Branch, ...]
-    problems: tuple[Problem, ...]
-    values: Mapping[str, Any]
-
-    @property
-    def unplaced(self) -> list[Act]:
-        return [act for act in self.acts if act.write.backend is None and act.path]
-
-    def as_recorded(self) -> ThreadWrites:
-        return ThreadWrites(self.thread_id, tuple(act.write for act in self.acts), self.branches, self.problems)
 
 
 def is_uneventful(log: ThreadLog) -> bool:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from inspector.analysis.writes.record import Act
+from inspector.analysis.writes.acts import Act
+from inspector.analysis.writes.paths import folders_of
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.replay import LearnedRoute
 from inspector.model.routes import PLACEHOLDER, Route
@@ -149,7 +150,3 @@ def _folder(path: str) -> str:
 
 def _top(path: str) -> str:
     return "/".join(_folder(path).split("/")[:2])
-
-
-def folders_of(path: str) -> list[str]:
-    return [path[: end + 1] for end, letter in enumerate(path) if letter == "/"]

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from inspector.analysis.writes.drafts import Draft, applied, argument, is_below, suffixes, version_of
+from inspector.analysis.writes.drafts import Draft, applied, argument, version_of
+from inspector.analysis.writes.paths import is_below, suffixes
 from inspector.model.files import File
 from inspector.model.messages import ToolCall
 

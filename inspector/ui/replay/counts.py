@@ -35,7 +35,7 @@ class Counts(QObject):
 
     async def _load(self) -> None:
         await asyncio.sleep(_SCROLL_PAUSE_SECONDS)
-        from inspector.api.writes_window import lane_counts
+        from inspector.api.timeline import lane_counts
 
         async for counts in self._shell.jobs.stream(lane_counts, self._state.visible_threads.value):
             if counts:

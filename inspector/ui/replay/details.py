@@ -118,7 +118,7 @@ class Details(QFrame):
             self._shell.start(self._count_lines(uncounted), self, lambda _: None, background=True)
 
     async def _count_lines(self, writes: Sequence[Write]) -> None:
-        from inspector.api.writes_window import changed_lines
+        from inspector.api.timeline import changed_lines
 
         await asyncio.sleep(_SCRUB_PAUSE_SECONDS)
         counts = await self._shell.clicks.call(changed_lines, [(it.before.data, it.after.data) for it in writes])

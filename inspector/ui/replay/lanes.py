@@ -18,20 +18,18 @@ from inspector.ui.widgets.labels import tooltip
 from inspector.ui.widgets.rows import paint_text
 
 _RULER, _FOOT, _LANES_HEIGHT, _MARGIN = 26, 18, 78, 14
-_FEWEST_SLOTS, _FEWEST_COMPACT_SLOTS = 12, 4
+_LEFT = 136
+_FEWEST_SLOTS = 12
 _DENSE_PIXELS = 7
 _KEY_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageUp: -10, Qt.Key.Key_PageDown: 10}
 
 
 class Lanes(QWidget):
-    """`set_writes`, `set_position` and `set_highlighted` draw; `picked` carries the number of the user's choice.
-
-    A `compact` one has icons in place of the lanes' names.
-    """
+    """`set_writes`, `set_position` and `set_highlighted` draw; `picked` carries the number of the user's choice."""
 
     picked = Signal(int)
 
-    def __init__(self, name: str, *, compact: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.writes: Sequence[Write] = ()
         self.position: int | None = None
@@ -40,8 +38,6 @@ class Lanes(QWidget):
         self.span: float | None = None
         """How many writes fit in the width. None shows them all."""
         self._is_on_write = True
-        self._compact = compact
-        self._left = 34 if compact else 136
         self._highlighted: Collection[int] = ()
         self._lanes: list[str | None] = list(PLACES)
         self._message = ""
@@ -87,7 +83,7 @@ class Lanes(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            over_writes = self.writes and event.x() >= self._left
+            over_writes = self.writes and event.x() >= _LEFT
             text = summary(self.writes[self._number_at(event.x())]) if over_writes else ""
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
@@ -96,7 +92,7 @@ class Lanes(QWidget):
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.writes and event.position().x() >= self._left:
+        if event.button() == Qt.MouseButton.LeftButton and self.writes and event.position().x() >= _LEFT:
             self.picked.emit(self._number_at(event.position().x()))
         else:
             event.ignore()
@@ -108,7 +104,7 @@ class Lanes(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn = event.angleDelta()
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom(1.5 ** (turn.y() / 120), self.first + (event.position().x() - self._left) / self._pitch)
+            self.zoom(1.5 ** (turn.y() / 120), self.first + (event.position().x() - _LEFT) / self._pitch)
         elif self.span:
             self._scroll_to(self.first - (turn.x() or turn.y()) / 120 * self._slots / 8)
         else:
@@ -137,19 +133,19 @@ class Lanes(QWidget):
             if self.hasFocus():
                 painter.fillRect(0, 0, 2, self.height(), theme.tint("accent", 0.6))
             if self.position is not None and self.position < len(self.writes):
-                painter.setClipRect(self._left - 8, 0, self.width(), self.height())
+                painter.setClipRect(_LEFT - 8, 0, self.width(), self.height())
                 self._draw_playhead(painter, self.position)
 
     @property
     def _slots(self) -> float:
-        return self.span or max(len(self.writes), _FEWEST_COMPACT_SLOTS if self._compact else _FEWEST_SLOTS)
+        return self.span or max(len(self.writes), _FEWEST_SLOTS)
 
     @property
     def _pitch(self) -> float:
-        return max(self.width() - self._left - _MARGIN, 1) / self._slots
+        return max(self.width() - _LEFT - _MARGIN, 1) / self._slots
 
     def _x(self, number: float) -> float:
-        return self._left + (number + 0.5 - self.first) * self._pitch
+        return _LEFT + (number + 0.5 - self.first) * self._pitch
 
     def _y(self, lane: int) -> float:
         return _RULER + round((lane + 0.5) * _LANES_HEIGHT / len(self._lanes))
@@ -158,7 +154,7 @@ class Lanes(QWidget):
         return self._lanes.index(backend) if backend in PLACES else len(PLACES)
 
     def _number_at(self, x: float) -> int:
-        return max(0, min(int(self.first + (x - self._left) / self._pitch), len(self.writes) - 1))
+        return max(0, min(int(self.first + (x - _LEFT) / self._pitch), len(self.writes) - 1))
 
     def _scroll_to(self, first: float) -> None:
         self.first = max(0, min(first, len(self.writes) - self._slots))
@@ -181,34 +177,31 @@ class Lanes(QWidget):
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_lanes(painter)
-            painter.setClipRect(self._left - 8, 0, self.width(), self.height())
+            painter.setClipRect(_LEFT - 8, 0, self.width(), self.height())
             self._draw_subagents(painter, numbers)
             self._draw_ruler(painter, numbers)
             self._draw_marks(painter, numbers)
-            width = self.width() - self._left - _MARGIN
+            width = self.width() - _LEFT - _MARGIN
             if self.span:
                 start, length = (it / len(self.writes) * width for it in (self.first, self.span))
-                painter.fillRect(
-                    QRectF(self._left + start, self.height() - 3, max(length, 6), 2), theme.colour("faint")
-                )
+                painter.fillRect(QRectF(_LEFT + start, self.height() - 3, max(length, 6), 2), theme.colour("faint"))
             if not self.writes:
-                paint_text(painter, QRect(self._left, 4, width, 18), self._message, "muted", font(12))
+                paint_text(painter, QRect(_LEFT, 4, width, 18), self._message, "muted", font(12))
         return pixmap
 
     def _draw_lanes(self, painter: QPainter) -> None:
         counts = Counter(write.backend if write.backend in PLACES else "rest" for write in self.writes)
-        if not self._compact and self.writes:
+        if self.writes:
             title = self.tr("Write") if self.writes[0].step is None else self.tr("Checkpoint step")
-            paint_text(painter, QRect(14, 4, self._left - 20, 18), title, "faint", font(12))
+            paint_text(painter, QRect(14, 4, _LEFT - 20, 18), title, "faint", font(12))
         for lane, backend in enumerate(self._lanes):
             y, tone = int(self._y(lane)), lane_tone(backend)
             icon_name = next((name for place, name in PLACE_ICONS.items() if place == backend), "question")
-            paint_icon(painter, QRect(8 if self._compact else 14, y - 7, 15, 15), icon_name, tone)
-            if not self._compact:
-                paint_text(painter, QRect(36, y - 9, 66, 18), lane_name(backend), tone, font(13, bold=True))
-                count = counts[backend if backend in PLACES else "rest"]
-                paint_text(painter, QRect(84, y - 9, 40, 18), f"{count:,}", "muted", font(12), right=True)
-            painter.fillRect(self._left, y - 1, self.width() - self._left - _MARGIN, 2, theme.tint(tone, 0.25))
+            paint_icon(painter, QRect(14, y - 7, 15, 15), icon_name, tone)
+            paint_text(painter, QRect(36, y - 9, 66, 18), lane_name(backend), tone, font(13, bold=True))
+            count = counts[backend if backend in PLACES else "rest"]
+            paint_text(painter, QRect(84, y - 9, 40, 18), f"{count:,}", "muted", font(12), right=True)
+            painter.fillRect(_LEFT, y - 1, self.width() - _LEFT - _MARGIN, 2, theme.tint(tone, 0.25))
 
     def _draw_subagents(self, painter: QPainter, numbers: range) -> None:
         for name, group in groupby(numbers, key=lambda number: self.writes[number].subagent):
@@ -289,7 +282,7 @@ class Lanes(QWidget):
         painter.setFont(font(11, bold=True))
         label = self._step_label(position)
         width = painter.fontMetrics().horizontalAdvance(label) + 14
-        tag = QRectF(max(self._left - 8, min(x + 0.5 - width / 2, self.width() - width - 1)), 3, width, 17)
+        tag = QRectF(max(_LEFT - 8, min(x + 0.5 - width / 2, self.width() - width - 1)), 3, width, 17)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour("text"))
         painter.drawRoundedRect(tag, 4, 4)

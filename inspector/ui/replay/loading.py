@@ -67,7 +67,7 @@ class Loader(QObject):
         self._player.set_thread(self._player.record, str(error))
 
     async def _load(self, thread_id: str) -> None:
-        from inspector.api.writes_window import placed_pages, recorded_pages
+        from inspector.api.timeline import placed_pages, recorded_pages
 
         (answer,) = [it async for it in _answers(self._shell.clicks.stream(recorded_pages, thread_id))]
         if answer.found.provisional:

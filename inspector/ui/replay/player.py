@@ -226,7 +226,7 @@ class Player(QObject):
             self._shell.start(self._fetch(write), (self, "contents"))
 
     async def _fetch(self, write: Write) -> None:
-        from inspector.api.writes_window import whole_write
+        from inspector.api.timeline import whole_write
 
         whole = await self._shell.clicks.call(whole_write, write.thread_id or "", write.id)
         if self.selected and self.selected.id == write.id:

@@ -78,7 +78,8 @@ class RoutesDialog(Dialog):
         async def read() -> None:
             tables = self._shell.jobs.stream(route_table, None) if everything else self._shell.jobs.stream(route_table)
             table = RouteTable((), 0, 0)
-            async for table in tables:
+            async for part in tables:
+                table = part or table
                 self._progress.setText(self.tr("Reading threads: {0}…").format(f"{table.threads_read:,}"))
             self._show(table)
 

@@ -3,11 +3,10 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication
 
-from inspector.model.address import Address, StateAddress, StoreAddress
+from inspector.model.address import Address, StateAddress
 from inspector.model.overlay import Patch
 from inspector.model.subjects import Comparison, Given, Moment
 from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
@@ -79,12 +78,8 @@ def _changed_by(write: Write, address: Address, known: dict[Address, list[int]])
     if write.tool != "delete":
         return [address]
     folder = address.path.rstrip("/") + "/"
-    inside = [it for it in known if it.path.startswith(folder) and _moved(it, address.path) == address]
+    inside = [it for it in known if it.path.startswith(folder) and it.home == address.home]
     return inside or [address]
-
-
-def _moved(address: Address, path: str) -> Address:
-    return replace(address, key=path) if isinstance(address, StoreAddress) else replace(address, path=path)
 
 
 def _text(value: object) -> Version:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.entries import Elsewhere
 from inspector.analysis.writes.placing import Placer
-from inspector.analysis.writes.record import Act, Record
 from inspector.analysis.writes.users import belongs_to_another
 from inspector.model.address import StoreAddress
 from inspector.model.blame import Reader, Revision

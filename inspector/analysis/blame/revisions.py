@@ -6,7 +6,8 @@ from datetime import datetime
 from itertools import groupby
 
 from inspector.analysis.diff.lines import count_changes, diff_blocks, split_lines
-from inspector.analysis.writes.drafts import argument, is_below
+from inspector.analysis.writes.drafts import argument
+from inspector.analysis.writes.paths import is_below
 from inspector.model.address import Address
 from inspector.model.blame import NOBODY, Revision
 from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
@@ -14,12 +15,11 @@ from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
 
 def changes(write: Write, address: Address) -> bool:
     """Whether a write changed the entry, by itself or along with its folder. Checkpoints don't count."""
-    if write.outcome != "ok" or write.address is None:
+    if write.outcome != "ok" or write.address is None or write.address.home != address.home:
         return False
     if write.tool != "delete":
-        return _home(write.address) == _home(address) and write.address.path == address.path
-    inside = address.path in write.removed if write.removed else is_below(address.path, write.address.path)
-    return inside and _home(write.address) == _home(address)
+        return write.address.path == address.path
+    return address.path in write.removed if write.removed else is_below(address.path, write.address.path)
 
 
 def thread_file_revisions(writes: Iterable[Write]) -> list[Revision]:
@@ -85,7 +85,3 @@ def _author(line: bytes, numbers: Sequence[int], revisions: Sequence[Revision]) 
         ):
             return number
     return NOBODY
-
-
-def _home(address: Address) -> object:
-    return address.place, *(getattr(address, name, None) for name in ("thread_id", "namespace", "root"))

@@ -1,12 +1,13 @@
-"""Writes in the portions that the window asks for."""
+"""Writes in the portions that the timeline asks for."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from inspector.analysis.diff.lines import line_counts
+from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.library import Library
 from inspector.analysis.writes.pacing import paced
-from inspector.analysis.writes.record import Record
-from inspector.api.writes import placer_for, refine
+from inspector.api.writes import place, refine
 from inspector.model.diff import LineCounts
 from inspector.model.errors import NotFoundError
 from inspector.model.language import tr
@@ -43,19 +44,16 @@ def whole_write(sources: Sources, thread_id: str, write_id: str) -> Write:
 
 
 def changed_lines(sources: Sources, pairs: Sequence[tuple[bytes | None, bytes | None]]) -> list[LineCounts]:
-    from inspector.analysis.diff.lines import line_counts
-
     return [line_counts(before, after) for before, after in pairs]
 
 
-def lane_counts(sources: Sources, thread_ids: Sequence[str]) -> Iterator[Mapping[str, LaneCounts]]:
-    """Each thread's successful writes by place, judged from these threads alone. Only the last value has any."""
+def lane_counts(sources: Sources, thread_ids: Sequence[str]) -> Iterator[Mapping[str, LaneCounts] | None]:
+    """Each thread's successful writes by place, judged from these threads alone. All but the last value are None."""
     library, wanted = sources.keep(Library), set(thread_ids)
     records: list[Record] = []
     threads = [thread for thread in library.threads() if thread.thread_id in wanted]
-    yield from ({} for _ in paced(map(records.append, library.records(threads))))
-    placer = placer_for(sources, records, thorough=False)
-    yield from ({} for _ in paced(placer.work()))
+    yield from paced(map(records.append, library.records(threads)))
+    placer = yield from place(sources, records, thorough=False)
     yield {record.thread_id: count_lanes(placer.writes(record).writes) for record in records}
 
 

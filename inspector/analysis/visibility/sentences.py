@@ -1,67 +1,14 @@
-"""Where a path leads for some thread and user, and who else can see what is there."""
+"""An entry's route, audience and lifetime, in words."""
 
-import os
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 from inspector.analysis.phrases import listed, tell_place, when
 from inspector.analysis.search.paths import routes_to
 from inspector.analysis.writes.routing import labels_for
-from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
+from inspector.model.address import Address, StoreAddress
 from inspector.model.language import tr
-from inspector.model.routes import DEFAULT_PREFIX, PLACEHOLDER, Route, resolve
+from inspector.model.routes import DEFAULT_PREFIX, PLACEHOLDER, Route
 from inspector.model.store import Item, dotted
-from inspector.sources.opened import Sources
-
-
-class Destination(NamedTuple):
-    """With no `route`, the default is taken to be the thread. `missing` says why there is no address."""
-
-    route: Route | None
-    key: str
-    address: Address | None
-    missing: str = ""
-
-
-def destination(sources: Sources, routes: Sequence[Route], path: str, values: Mapping[str, Any]) -> Destination:
-    """`path` is normalised. `values` fill the route's placeholders, and name the thread."""
-    route, key = resolve(routes, path) or (None, path)
-    if route is None or route.backend == "state":
-        thread_id = values.get("thread_id")
-        address = None if thread_id is None else StateAddress(str(thread_id), key)
-        return Destination(route, key, address, "" if address else tr("Each thread has its own; choose a thread."))
-    if route.backend == "disk":
-        roots = [os.path.realpath(route.root)] if route.root else [workspace.root for workspace in sources.workspaces]
-        if len(roots) == 1:
-            return Destination(route, key, DiskAddress(roots[0], key))
-        return Destination(route, key, None, tr("Open the one workspace folder that this route leads to."))
-    rivals = {it.namespace for it in routes if it.prefix == route.prefix and it.backend == "store"}
-    if route.namespace is None or len(rivals) > 1:
-        return Destination(route, key, None, tr("The writes don't show how its namespace is chosen; give the route."))
-    if namespace := route.namespace_for(values):
-        return Destination(route, key, StoreAddress(namespace, key))
-    lacking = next(name for name in PLACEHOLDER.findall(dotted(route.namespace)) if values.get(name) is None)
-    wanted = {"user_id": tr("name a user"), "thread_id": tr("choose a thread")}.get(
-        lacking, tr("put its value in the route")
-    )
-    return Destination(
-        route, key, None, tr("The namespace depends on {0}, which isn't known here; {1}.").format(lacking, wanted)
-    )
-
-
-def origin(routes: Sequence[Route], address: Address) -> tuple[Route | None, str | None]:
-    """The route by which the agent reaches an entry, and the path that it types, if any is known."""
-    if isinstance(address, StateAddress):
-        candidates = sorted((it for it in routes if it.backend == "state"), key=lambda route: len(route.prefix))
-    else:
-        candidates = routes_to(routes, address)
-    for route in candidates if address.path.startswith("/") else ():
-        path = route.prefix.rstrip("/") + address.path
-        taken = resolve(routes, path)
-        if taken and taken[0].prefix == route.prefix:
-            return route, path
-    unrouted = isinstance(address, StateAddress) and resolve(routes, address.path) is None
-    return None, address.path if unrouted else None
 
 
 def tell_route(route: Route | None, given: Sequence[Route], path: str | None) -> str:

@@ -4,23 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from inspector.analysis.phrases import when, who
-from inspector.analysis.writes.drafts import suffixes
+from inspector.analysis.phrases import moment_of, when, who
+from inspector.analysis.writes.paths import suffixes
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import NotFoundError
 from inspector.model.findings import THREAD, Lead
 from inspector.model.language import tr
 from inspector.model.routes import normalise
 from inspector.model.store import ItemQuery, dotted
-from inspector.model.subjects import Entry, Given, Moment
+from inspector.model.subjects import Entry, Given
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 
 MOST = 8
-
-
-def moment_of(write: Write) -> Moment | None:
-    return Moment(write.thread_id, write.shown_at) if write.thread_id else None
 
 
 def last_call(writes: Iterable[Write], path: str, address: Address | None, thread_id: str | None) -> list[Lead]:
@@ -32,7 +28,7 @@ def last_call(writes: Iterable[Write], path: str, address: Address | None, threa
             return False
         if write.thread_id == thread_id and (write.address is None or address is None):
             return True
-        return write.address is not None and address is not None and _same_home(write.address, address)
+        return write.address is not None and address is not None and write.address.home == address.home
 
     calls = sorted(filter(concerns, writes), key=lambda write: write.at.timestamp() if write.at else 0)
     done = [write for write in calls if write.outcome == "ok"]
@@ -57,14 +53,6 @@ def last_call(writes: Iterable[Write], path: str, address: Address | None, threa
     else:
         said = tr("Written by {0}; it has since expired or been removed").format(by)
     return [Lead(said, text, moment_of(last))]
-
-
-def _same_home(one: Address, other: Address) -> bool:
-    if isinstance(one, StateAddress) and isinstance(other, StateAddress):
-        return one.thread_id == other.thread_id
-    if isinstance(one, StoreAddress) and isinstance(other, StoreAddress):
-        return one.namespace == other.namespace
-    return one.place == other.place
 
 
 def in_store_or_on_disk(sources: Sources, path: str, address: Address | None) -> Iterator[Lead]:
