@@ -10,14 +10,13 @@ from inspector.analysis.steps import call_text
 from inspector.model.messages import ToolCall
 from inspector.model.run.events import Called, Checked, Failed, Notice, RunEvent, Said, Started, Wrote
 from inspector.model.secrets import MASK, is_env_file
-from inspector.model.text import one_line, printable
+from inspector.model.text import one_line, printable, short_id
 from inspector.model.writes import FILE_TOOLS, Write
 from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.replay.wording import action_name, outcome_name
 from inspector.ui.run.wording import journey, tone_of
 from inspector.ui.theme import Tone, font, theme
 from inspector.ui.widgets.rows import RowList, paint_text
-from inspector.ui.words import short_id
 
 _GUTTER = 22
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from inspector.ui.run.session import RunSession
-from inspector.ui.widgets.controls import button
+from inspector.ui.widgets.controls import button, keys_text
 from inspector.ui.widgets.labels import ElidedLabel
 from inspector.ui.widgets.layout import column, row
 
@@ -14,7 +14,7 @@ class RunControls(QWidget):
     def __init__(self, session: RunSession, run: Callable[[], None]) -> None:
         super().__init__()
         self._session = session
-        start = button(self.tr("Run"), run, "primary", "play-fill", tip="Ctrl+Return")
+        start = button(self.tr("Run"), run, "primary", "play-fill", tip=keys_text("Ctrl+Return"))
         start.setAccessibleName(self.tr("Start the run"))
         self._stop = button(
             self.tr("Stop"), session.stop, tip=self.tr("End the agent's process, and keep its writes on show")

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from inspector.ui.icons import icon
+from inspector.ui.widgets.controls import pop_up
 from inspector.ui.widgets.notices import Offer
 from inspector.ui.widgets.rows import RowList
 
@@ -26,7 +27,6 @@ def add_row_menu(rows: RowList[T], offer_for: Callable[[T], Offer | None] = lamb
             menu.addAction(icon("eye"), offer[0], offer[1])
         menu.addAction(icon("copy"), QCoreApplication.translate("Run", "Copy"), lambda: copy(current))
         menu.addAction(QCoreApplication.translate("Run", "Copy all"), lambda: copy(*rows.rows))
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(position)
+        pop_up(menu, position)
 
     rows.menu_wanted.connect(show)

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from inspector.model.errors import BadInputError
 from inspector.model.run.request import Fork, RunRequest
 from inspector.model.run.script import Script
+from inspector.model.text import short_id
 from inspector.ui.run.inputs import CallInput, PromptInput, ScriptInput
 from inspector.ui.run.session import RunSession
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import Segments
 from inspector.ui.widgets.labels import Label, literal, tooltip
 from inspector.ui.widgets.layout import STRETCH, column, row
-from inspector.ui.words import short_id
 
 
 class WorkForm(QWidget):
