@@ -88,7 +88,7 @@ async def _open(shell: "Shell") -> None:
 
     gc.disable()
     shell.clicks.use(shell.launch.connection)
-    await (await start_up(shell, shell.clicks.ask_ahead(thread_page, "newest", "", FIRST_ROWS)))
+    await (await start_up(shell, shell.clicks.ask_ahead(thread_page, "newest", FIRST_ROWS)))
 
 
 async def _diff(shell: "Shell") -> None:

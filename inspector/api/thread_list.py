@@ -1,30 +1,44 @@
 """The window's list of threads."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 
 from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.page import Page
-from inspector.model.threads import Opening, Thread, no_such_thread
+from inspector.model.threads import Opening, Thread, ThreadOrder, no_such_thread
 from inspector.sources.opened import Sources
 
 FIRST_ROWS = 60
+_THREADS_PER_READ = 500
+_REPORT_SECONDS = 0.2
 
 
-def thread_page(sources: Sources, sort: ThreadSort, text: str, limit: int) -> Page[ThreadRow]:
-    """The database sorts and pages, except by title: only decoding gives titles, so then all are read, once."""
-    checkpoints = sources.need_checkpoints()
-    if not text and sort != "title":
-        page = checkpoints.threads(sort, 0, limit)
-        return Page(tuple(_titled(sources, page.rows)), page.total)
-    wanted = text.casefold()
-    rows = [
-        row
-        for row in _titled(sources, checkpoints.threads("newest" if sort == "title" else sort).rows)
-        if any(wanted in part.casefold() for part in (row.thread.thread_id, row.title or "", row.user or ""))
-    ]
-    if sort == "title":
-        rows.sort(key=lambda row: (row.title or row.thread.thread_id).casefold())
-    return Page(tuple(rows[:limit]), len(rows))
+def thread_page(sources: Sources, order: ThreadOrder, limit: int) -> Page[ThreadRow]:
+    page = sources.need_checkpoints().threads(order, 0, limit)
+    return Page(tuple(_titled(sources, page.rows)), page.total)
+
+
+def sift_threads(sources: Sources, sort: ThreadSort, text: str, limit: int) -> Iterator[tuple[Page[ThreadRow], float]]:
+    """What fits so far, and the share of all threads that is read. Only decoding gives titles, so each is read."""
+    threads = sources.need_checkpoints().threads("newest" if sort == "title" else sort).rows
+    wanted, reported = text.casefold(), time.monotonic()
+    rows: list[ThreadRow] = []
+
+    def so_far() -> Page[ThreadRow]:
+        if sort == "title":
+            rows.sort(key=lambda row: (row.title or row.thread.thread_id).casefold())
+        return Page(tuple(rows[:limit]), len(rows))
+
+    for start in range(0, len(threads), _THREADS_PER_READ):
+        if time.monotonic() - reported > _REPORT_SECONDS:
+            yield so_far(), start / len(threads)
+            reported = time.monotonic()
+        rows += (
+            row
+            for row in _titled(sources, threads[start : start + _THREADS_PER_READ])
+            if any(wanted in part.casefold() for part in (row.thread.thread_id, row.title or "", row.user or ""))
+        )
+    yield so_far(), 1.0
 
 
 def check_thread(sources: Sources, thread_id: str) -> None:

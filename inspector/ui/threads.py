@@ -19,7 +19,7 @@ from inspector.ui.shell import Shell
 from inspector.ui.state import Selection, State
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.controls import add_choices, field, icon_button
-from inspector.ui.widgets.labels import Label
+from inspector.ui.widgets.labels import ElidedLabel, Label
 from inspector.ui.widgets.layout import STRETCH, column, row
 from inspector.ui.widgets.notices import Placeholder
 from inspector.ui.widgets.rows import RowList, paint_text
@@ -81,7 +81,8 @@ class ThreadsPanel(Panel):
         self._limit = thread_list.FIRST_ROWS
         self._total = 0
         self._has_opened = False
-        self._count = Label(tone="faint")
+        self._asked_anew = False
+        self._count = ElidedLabel(tone="faint")
         self._filter = field(self.tr("Filter threads"), self.tr("Filter by title, user or id"), "magnifying-glass")
         self._list = ThreadList(self.state)
         self._holder = Placeholder(self._list)
@@ -120,10 +121,8 @@ class ThreadsPanel(Panel):
             offer = self.tr("Add…"), self.shell.open_wanted.emit
             self._holder.show_notice(self.tr("No checkpointer"), detail, "chats", offer)
             return
-        text = self._filter.text().strip()
-        worker = self.shell.jobs if text or self._sort == "title" else self.shell.clicks
-        page = await worker.call(thread_list.thread_page, self._sort, text, self._limit)
         had_rows = bool(self._list.rows)
+        page = await self._read_page()
         self.show_page(page)
         if page.rows and self.state.moment.value is None and self.state.run_writes.value is None:
             self.state.moment.set(Moment(page.rows[0].thread.thread_id))
@@ -147,6 +146,18 @@ class ThreadsPanel(Panel):
     def failed(self, error: InspectorError) -> None:
         self._holder.show_error(error, self.shell.refresh)
 
+    async def _read_page(self) -> Page[ThreadRow]:
+        text = self._filter.text().strip()
+        if not text and self._sort != "title":
+            return await self.shell.clicks.call(thread_list.thread_page, self._sort, self._limit)
+        is_new, self._asked_anew = self._asked_anew, False
+        async for page, share in self.shell.jobs.stream(thread_list.sift_threads, self._sort, text, self._limit):
+            if is_new and share < 1:  # A refresh keeps the rows that it has.
+                self._list.set_rows(page.rows)
+                self._holder.show_content()
+                self._count.setText(self.tr("{0:,} in the first {1:.0%}").format(page.total, share))
+        return page
+
     def _sort_menu(self) -> QMenu:
         titles: dict[ThreadSort, str] = {
             "newest": self.tr("Newest first"),
@@ -165,6 +176,7 @@ class ThreadsPanel(Panel):
 
     def _start_over(self) -> None:
         self._limit = thread_list.FIRST_ROWS
+        self._asked_anew = True
         self._list.scrollToTop()
         self.reload()
 

@@ -11,11 +11,13 @@ from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import SourceError
 from inspector.model.secrets import MASK
 from inspector.model.subjects import Comparison, Entry, Moment, TreeComparison
+from inspector.ui.panes.places import StorePane
 from inspector.ui.preferences import save_layout
 from inspector.ui.theme import theme
 from inspector.ui.widgets.rows import RowList
 from tests.support.agents import Agent, Context, config, edit, read, task, write
 from tests.support.corpus import fingerprint
+from tests.support.reading import execute
 from tests.support.window import WindowDriver
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -197,3 +199,25 @@ def test_layout_and_theme_are_remembered(window, qt_loop, tmp_path):
         assert theme.scheme == "dark"
     finally:
         again.close()
+
+
+def test_a_huge_store_is_counted_by_the_worker_for_long_jobs(window, sqlite_storage):
+    sqlite_storage.store.put(("users", "a"), "k", {})
+    pane = window.main.findChild(StorePane)
+    for rowid, worker in ((1, window.shell.clicks), (10**6, window.shell.jobs)):
+        execute(sqlite_storage.store_source, f"UPDATE store SET rowid = {rowid}")
+        window.open(sqlite_storage.store_source)
+        assert window.run(pane.reader()) is worker
+        assert [row.split(",")[0] for row in window.rows("Store")] == ["users", "a", "k"]
+
+
+def test_threads_are_filtered_in_the_chosen_order(window, sqlite_storage):
+    for thread in ("beta-1", "alpha", "beta-2"):
+        Agent(sqlite_storage).run(write("/a.md", "a"), thread=thread)
+    window.open(*sqlite_storage.sources)
+    window.type("Filter threads", "BETA")
+    window.until(lambda: [row.split()[-1] for row in window.rows("Threads")] == ["beta-2", "beta-1"])
+    window.choose("Oldest first")
+    window.until(lambda: [row.split()[-1] for row in window.rows("Threads")] == ["beta-1", "beta-2"])
+    window.type("Filter threads", "x")
+    window.until(lambda: "No thread matches" in window.text())

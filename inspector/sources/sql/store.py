@@ -151,6 +151,14 @@ class SqlStore:
     def get(self, namespace: Namespace, key: str) -> Item | None:
         return next(self.items(ItemQuery(namespace, exact=True, keys=(key,))), None)
 
+    def rough_count(self) -> int:
+        """About how many items there are, or once were, without counting them."""
+        if self._sqlite:
+            estimate = self.database.query(f"SELECT max(rowid) FROM {self.table.sql}")
+        else:
+            estimate = self.database.query("SELECT reltuples FROM pg_class WHERE oid = ?::regclass", [self.table.sql])
+        return max(0, int(estimate[0][0] or 0))
+
     def stamp(self) -> Hashable:
         return self.database.stamp()
 

@@ -24,6 +24,7 @@ from inspector.ui.theme import theme
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import Banner, IconLabel, Placeholder
+from inspector.worker.client import Worker
 
 _HEADING_MARGINS = 60
 _ROOMY = 240
@@ -102,6 +103,9 @@ class Pane(Panel):
     def moment(self) -> Moment | None:
         return None
 
+    async def reader(self) -> Worker:
+        return self.shell.clicks
+
     def filter_text(self) -> str:
         return ""
 
@@ -130,7 +134,7 @@ class Pane(Panel):
         request = TreeRequest(
             self.place, self._reading, self.moment(), self.opened, marks, reveal, unfold, self.filter_text()
         )
-        listing = await self.shell.clicks.call(list_tree, request)
+        listing = await (await self.reader()).call(list_tree, request)
         if listing.nodes:
             self.opened = dict(listing.opened)
         del self._unfold[: len(unfold)]

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication
 
+from inspector.api.trees import store_is_huge
 from inspector.model.address import Address, DiskAddress, StateAddress
 from inspector.model.subjects import Moment
 from inspector.model.text import size_text
@@ -12,6 +13,7 @@ from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button, field
 from inspector.ui.widgets.layout import row, surface
 from inspector.ui.words import counted
+from inspector.worker.client import Worker
 
 _NAMESPACES_WORTH_A_FILTER = 30
 
@@ -104,12 +106,19 @@ class StorePane(Pane):
         self._filter_bar = surface(row(self._filter, margins=(6, 5, 6, 0)))
         self._filter_bar.hide()
         self.body.insertWidget(1, self._filter_bar)
+        self._is_huge: bool | None = None
+
+    async def reader(self) -> Worker:
+        if self._is_huge is None:
+            self._is_huge = await self.shell.clicks.call(store_is_huge)
+        return self.shell.jobs if self._is_huge else self.shell.clicks
 
     def filter_text(self) -> str:
         return self._filter.text().strip()
 
     def forget(self) -> None:
         super().forget()
+        self._is_huge = None
         self._filter.clear()
         self._filter_bar.hide()
 

@@ -19,7 +19,7 @@ def run(launch: Launch) -> int:
         from inspector.api.thread_list import FIRST_ROWS, thread_page
 
         clicks.use(launch.connection)
-        first_threads = clicks.ask_ahead(thread_page, "newest", "", FIRST_ROWS)
+        first_threads = clicks.ask_ahead(thread_page, "newest", FIRST_ROWS)
     from inspector.ui.startup.lifetime import run_window
 
     return run_window(launch, clicks, first_threads)
