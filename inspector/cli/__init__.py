@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from inspector.cli import commands
+from inspector.cli.options import SourceOption
 from inspector.cli.output import say
 from inspector.model.errors import InspectorError
 
@@ -25,6 +26,7 @@ class _Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}").command
+        command.params.sort(key=lambda parameter: isinstance(parameter, SourceOption))
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -5,15 +5,18 @@ The window starts through here too, and leaves opening to its workers, so what o
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from inspector.cli.options import json_option
+from inspector.cli.options import json_option, source_option
 from inspector.cli.output import say, warn
 from inspector.model.connection import Connection
-from inspector.model.errors import BadInputError
+from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.routes import parse_route
+
+if TYPE_CHECKING:
+    from inspector.sources.opened import Sources
 
 Command = Callable[..., None]
 
@@ -22,11 +25,11 @@ def with_given_connection(command: Command) -> Command:
     """Adds SOURCE... and the options that describe them. The command gets them as typed, and `project`."""
 
     @click.argument("source", nargs=-1)
-    @click.option("--project", metavar="DIR", help="Find the sources in this project folder.")
-    @click.option("--schema", metavar="NAME", help="PostgreSQL schema, where more than one fits.")
-    @click.option("--store-table", metavar="NAME", help="Store table, where more than one fits.")
-    @click.option("--api-key-env", metavar="NAME", help="The variable that holds the Agent Server's API key.")
-    @click.option(
+    @source_option("--project", metavar="DIR", help="Find the sources in this project folder.")
+    @source_option("--schema", metavar="NAME", help="PostgreSQL schema, where more than one fits.")
+    @source_option("--store-table", metavar="NAME", help="Store table, where more than one fits.")
+    @source_option("--api-key-env", metavar="NAME", help="The variable that holds the Agent Server's API key.")
+    @source_option(
         "--route",
         multiple=True,
         metavar="PREFIX=TARGET",
@@ -70,6 +73,9 @@ def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
                 said = len(sources.warnings)
                 try:
                     command(sources, **options)
+                except NotFoundError:
+                    _suggest_thread(sources, options.get("thread_id"))
+                    raise
                 finally:
                     warn(sources.warnings[said:])
 
@@ -94,3 +100,11 @@ def need_sources(connection: Connection) -> None:
     if connection.project:
         raise BadInputError(f"Nothing in {connection.project} can be opened unasked; name a source as well.")
     raise BadInputError("No source was given; name a SQLite file, a database URL or a workspace folder.")
+
+
+def _suggest_thread(sources: "Sources", typed: object) -> None:
+    """The window shows a long id by its first characters."""
+    if isinstance(typed, str) and typed and sources.checkpoints:
+        near = [row.thread_id for row in sources.checkpoints.threads().rows if row.thread_id.startswith(typed)]
+        if len(near) == 1 and near != [typed]:
+            raise NotFoundError(f"There is no thread {typed!r}; did you mean {near[0]}?")

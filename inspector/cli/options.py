@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+from functools import partial
+
 import click
 
 _LARGEST_LIMIT = 2**62  # SQL takes 64 bits
@@ -11,6 +13,11 @@ def _check_limit(_context: click.Context, _option: click.Parameter, limit: int |
     return limit and min(limit, _LARGEST_LIMIT)
 
 
+class SourceOption(click.Option):
+    """One that says how to open the sources. Help lists these after a command's own."""
+
+
+source_option = partial(click.option, cls=SourceOption)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 thread_option = click.option(
     "--thread", "thread_id", required=True, metavar="T", help="The thread's id, as `threads` lists it."

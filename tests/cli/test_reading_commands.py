@@ -160,3 +160,12 @@ def test_listing_threads_imports_nothing_heavy(stored):
 def test_text_that_the_terminal_cannot_encode_is_spelled_out(stored):
     command = [sys.executable, "-m", "inspector", "threads", stored.checkpoints_source]
     assert b"\\u6587" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "latin-1"})
+
+
+def test_the_start_of_a_thread_id_is_answered_with_the_whole(sqlite_storage, cli):
+    for thread in ("3f2a9c1e-one", "3f2b-two"):
+        Agent(sqlite_storage).run(write("/a.md", "a"), thread=thread)
+    for typed, said in (("3f2a9c1e", "did you mean 3f2a9c1e-one?"), ("3f2", "`threads` lists")):
+        done = cli("files", *sqlite_storage.sources, "--thread", typed)
+        assert done.exit_code == 2 and said in done.stderr
+    assert "did you mean" not in cli("cat", *sqlite_storage.sources, "--thread=3f2b-two", "--path=/no").stderr
