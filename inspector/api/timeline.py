@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from inspector.analysis.diff.lines import line_counts
 from inspector.analysis.writes.acts import Record
+from inspector.analysis.writes.drafts import applied
 from inspector.analysis.writes.library import Library
 from inspector.analysis.writes.pacing import paced
 from inspector.api.writes import place, refine
@@ -24,7 +25,8 @@ def recorded_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage | No
     """What the thread's own record tells, with no search. It is `provisional` if `placed_pages` can add to it."""
     record = sources.keep(Library).record(thread_id)
     if record.unplaced:
-        yield from _pages(replace(record.as_recorded(), provisional=True))
+        found = record.as_recorded()
+        yield from _pages(replace(found, writes=tuple(map(_with_own_text, found.writes)), provisional=True))
     else:
         yield from placed_pages(sources, thread_id)
 
@@ -55,6 +57,12 @@ def lane_counts(sources: Sources, thread_ids: Sequence[str]) -> Iterator[Mapping
     yield from paced(map(records.append, library.records(threads)))
     placer = yield from place(sources, records, thorough=False)
     yield {record.thread_id: count_lanes(placer.writes(record).writes) for record in records}
+
+
+def _with_own_text(write: Write) -> Write:
+    """Wherever a whole text landed, the call holds it."""
+    is_whole = write.backend is None and write.outcome == "ok" and write.tool == "write_file"
+    return replace(write, after=applied(write.tool, write.arguments, UNKNOWN)) if is_whole else write
 
 
 def _pages(found: ThreadWrites) -> Iterator[WritesPage]:

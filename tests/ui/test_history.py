@@ -1,3 +1,5 @@
+from PySide6.QtCore import QPoint, Qt
+
 from inspector.analysis.display import TEXT_BYTES
 from inspector.api.versions import trace_entry
 from inspector.model.address import DiskAddress, StateAddress
@@ -27,6 +29,10 @@ def test_a_thread_files_other_branches_and_namesakes_are_a_click_away(window, sq
     assert [row.split(" · ")[0] for row in window.rows("Separate files at this path in other threads")] == [
         "Plan a trip"
     ]
+    window.pick("Versions", "write_file", button=Qt.MouseButton.RightButton)
+    window.find("Versions").menu_wanted.emit(QPoint())
+    window.choose("Open the conversation")
+    assert window.main.panels["chat"].isVisible()
 
 
 def test_blame_names_the_agent_and_never_shows_a_secret_unasked(window, sqlite_storage):

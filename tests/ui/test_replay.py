@@ -204,12 +204,13 @@ def test_the_timeline_shows_the_record_at_once_and_says_what_is_provisional(wind
         assert [it.backend for it in window.find("Timeline").writes] == ["state", None]
         window.shell.findChild(Player).seek(1)
         window.until(lambda: "Provisional" in window.text())
+        assert diff(window) == (None, b"green tea\n")
     finally:
         os.kill(window.shell.jobs.pid, signal.SIGCONT)
     window.settle()
     assert [it.backend for it in window.find("Timeline").writes] == ["state", "store"]
     assert "Provisional" not in window.text() and "Still placing…" not in window.text()
-    assert diff(window) == (None, b"green tea\n")
+    assert window.state.subject.value.after.address == PREFS
 
 
 def test_five_thousand_writes_can_be_zoomed_and_picked(window):

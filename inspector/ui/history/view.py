@@ -43,8 +43,7 @@ class HistoryView(QFrame):
             self.show_history(feed.history)
 
     def show_conversation(self) -> None:
-        if "conversation" in self.shell.window.panels:
-            self.shell.window.show_panel("conversation")
+        self.shell.window.show_panel("chat")
 
     def show_menu(
         self, position: QPoint, show_change: Callable[[], object] | None, go_to_call: Callable[[], object] | None

@@ -5,6 +5,7 @@ from itertools import chain, repeat
 from pathlib import PurePath
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.analysis.masking import mask_text
@@ -14,7 +15,7 @@ from inspector.model.text import one_line
 from inspector.model.writes import Reason, Write
 from inspector.ui.replay.marks import Mark
 from inspector.ui.replay.wording import action_name, lane_name, lane_tone, origin_text
-from inspector.ui.theme import Tone
+from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.labels import ElidedLabel, Label
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import IconLabel
@@ -91,7 +92,7 @@ class Journey(QFrame):
         ]
         self._holders = [surface(row(mark, name, (value, 1), spacing=6)) for mark, name, value in self._stops]
         for _, name, _ in self._stops:
-            name.setFixedWidth(70)
+            name.setFixedWidth(max(70, QFontMetrics(font(12)).horizontalAdvance(self.tr("Namespace")) + 6))
         self.setLayout(column(*self._holders, spacing=5))
 
     def show_write(self, write: Write) -> None:

@@ -198,9 +198,9 @@ class Lanes(QWidget):
             y, tone = int(self._y(lane)), lane_tone(backend)
             icon_name = next((name for place, name in PLACE_ICONS.items() if place == backend), "question")
             paint_icon(painter, QRect(14, y - 7, 15, 15), icon_name, tone)
-            paint_text(painter, QRect(36, y - 9, 66, 18), lane_name(backend), tone, font(13, bold=True))
-            count = counts[backend if backend in PLACES else "rest"]
-            paint_text(painter, QRect(84, y - 9, 40, 18), f"{count:,}", "muted", font(12), right=True)
+            label, count = QRect(36, y - 9, 92, 18), counts[backend if backend in PLACES else "rest"]
+            taken = paint_text(painter, label, f"{count:,}", "muted", font(12), right=True)
+            paint_text(painter, label.adjusted(0, 0, -taken - 4, 0), lane_name(backend), tone, font(13, bold=True))
             painter.fillRect(_LEFT, y - 1, self.width() - _LEFT - _MARGIN, 2, theme.tint(tone, 0.25))
 
     def _draw_subagents(self, painter: QPainter, numbers: range) -> None:

@@ -35,7 +35,7 @@ class Timeline(QFrame):
         self._tool = Label(look="mono")
         self._path = ElidedLabel(look="mono", tone="muted", middle=True)
         self._warning = IconLabel("warning", "warning")
-        self._placing = Label(self.tr("Still placing…"), "small", "muted")
+        self._placing = Label(self.tr("Still placing…"), "small", "warning")
         self._placing.setToolTip(self.tr("The Store and other threads are still being searched"))
         self._now = button(self.tr("Back to now"), player.leave, "link")
         bar = row(
@@ -44,7 +44,6 @@ class Timeline(QFrame):
             self._place,
             self._tool,
             (self._path, 1),
-            self._placing,
             self._now,
             self._warning,
             self._make_filters(),
@@ -143,7 +142,7 @@ class Timeline(QFrame):
         for keys, text in (("Ctrl+P", self.tr("play")), ("Ctrl+[ ]", self.tr("step"))):
             hints.addWidget(Label(keys, "chip"))
             hints.addWidget(Label(text, "small", "faint"))
-        return surface(row(self._make_legend(), hints, spacing=24))
+        return surface(row(self._placing, self._make_legend(), hints, spacing=24))
 
     def _then_focus(self, slot: Callable[[], object]) -> Callable[[], None]:
         """After a click on the transport, Space and the arrows carry on from there."""
