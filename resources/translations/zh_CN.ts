@@ -84,6 +84,34 @@
         <translation>密码或密钥</translation>
     </message>
     <message>
+        <source>{0} API key</source>
+        <translation>{0} API 密钥</translation>
+    </message>
+    <message>
+        <source>{0} token</source>
+        <translation>{0} 令牌</translation>
+    </message>
+    <message>
+        <source>bearer token</source>
+        <translation>Bearer 令牌</translation>
+    </message>
+    <message>
+        <source>AWS access key</source>
+        <translation>AWS 访问密钥</translation>
+    </message>
+    <message>
+        <source>password in a URL</source>
+        <translation>URL 中的密码</translation>
+    </message>
+    <message>
+        <source>JSON Web Token</source>
+        <translation>JSON Web 令牌</translation>
+    </message>
+    <message>
+        <source>Square OAuth secret</source>
+        <translation>Square OAuth 密钥</translation>
+    </message>
+    <message>
         <source>Thread {0}: {1}</source>
         <translation>线程 {0}：{1}</translation>
     </message>
@@ -896,6 +924,14 @@
         <translation>此线程或用户的写入都未能表明</translation>
     </message>
     <message>
+        <source>With deepagents 0.4 and 0.5 it can name the user of an earlier run</source>
+        <translation>在 deepagents 0.4 和 0.5 中，它可能是更早一次运行的用户</translation>
+    </message>
+    <message>
+        <source>The metadata&apos;s user isn&apos;t used</source>
+        <translation>未使用元数据中的用户</translation>
+    </message>
+    <message>
         <source>It leads to state, which has no such write</source>
         <translation>它指向状态，但状态中没有这次写入</translation>
     </message>
@@ -1034,6 +1070,10 @@
     <message>
         <source>Can&apos;t write the demo to {0}: {1}; free some space or fix its permissions.</source>
         <translation>无法将演示写入 {0}：{1}；请释放空间或修正权限。</translation>
+    </message>
+    <message>
+        <source>exit status {0}</source>
+        <translation>退出状态 {0}</translation>
     </message>
     <message>
         <source>The demo&apos;s agent failed ({0}); reinstall Memory Inspector and try again.</source>
@@ -1186,6 +1226,14 @@
     <message>
         <source>Thread {0!r} no longer has that write; refresh to see what it has.</source>
         <translation>线程 {0!r} 已没有那次写入；请刷新查看。</translation>
+    </message>
+    <message>
+        <source>Provisional</source>
+        <translation>暂定</translation>
+    </message>
+    <message>
+        <source>The Store and other threads are still being searched</source>
+        <translation>仍在搜索 Store 和其他线程</translation>
     </message>
     <message>
         <source>loaded {0} ({1})</source>
@@ -1394,6 +1442,10 @@
     <message>
         <source>it is damaged JSON</source>
         <translation>它是已损坏的 JSON</translation>
+    </message>
+    <message>
+        <source>it takes {0}, and only values of up to {1} are decoded</source>
+        <translation>它的大小为 {0}，而只有不超过 {1} 的值才会被解码</translation>
     </message>
     <message>
         <source>it is nested more than {0} levels deep</source>
@@ -1680,6 +1732,18 @@
         <translation>编辑调用时需要提供新参数。</translation>
     </message>
     <message>
+        <source>approve</source>
+        <translation>批准</translation>
+    </message>
+    <message>
+        <source>edit</source>
+        <translation>编辑</translation>
+    </message>
+    <message>
+        <source>reject</source>
+        <translation>拒绝</translation>
+    </message>
+    <message>
         <source>Three places, one agent</source>
         <translation>三个位置，一个智能体</translation>
     </message>
@@ -1826,6 +1890,14 @@
     <message>
         <source>`expect` is {0!r}; it must be {1} or {2}TEXT.</source>
         <translation>`expect` 为 {0!r}；它必须是 {1} 或 {2}TEXT。</translation>
+    </message>
+    <message>
+        <source>not run</source>
+        <translation>未运行</translation>
+    </message>
+    <message>
+        <source>other contents</source>
+        <translation>其他内容</translation>
     </message>
     <message>
         <source>{0} holds over {1}, too much to copy for a run; open a smaller folder, or install bubblewrap 0.11 or later, which needs no copy.</source>
@@ -2064,6 +2136,18 @@
         <translation>无法连接模型端点 {0}:{1}（{2}）。</translation>
     </message>
     <message>
+        <source>succeeded</source>
+        <translation>成功</translation>
+    </message>
+    <message>
+        <source>failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>refused</source>
+        <translation>被拒绝</translation>
+    </message>
+    <message>
         <source>{0} of the calls ended otherwise than recorded, such as {1} {2} ({3}, now {4}); the data, routes or deepagents release may differ.</source>
         <translation>有 {0} 次调用的结果与记录不同，如 {1} {2}（原为 {3}，现为 {4}）；数据、路由或 deepagents 版本可能不同。</translation>
     </message>
@@ -2102,6 +2186,14 @@
     <message>
         <source>{0} Expected: {1}.</source>
         <translation>{0} 预期：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} is nested more than {1} levels deep; flatten it.</source>
+        <translation>{0} 的嵌套超过 {1} 层；请减少层级。</translation>
+    </message>
+    <message>
+        <source>{0}, line {1}: TOML does not allow the character {2} there; type that part again.</source>
+        <translation>{0} 第 {1} 行：TOML 不允许在此处使用字符 {2}；请重新输入该部分。</translation>
     </message>
     <message>
         <source>{0} is not valid TOML: {1}; correct that line.</source>
@@ -2284,28 +2376,8 @@
         <translation>`version` 必须为 1。</translation>
     </message>
     <message>
-        <source>`{0}` must be a list of quoted texts.</source>
-        <translation>`{0}` 必须是带引号文本的列表。</translation>
-    </message>
-    <message>
-        <source>`{0}` must be a table of &quot;PREFIX&quot; = &quot;TARGET&quot;.</source>
-        <translation>`{0}` 必须是 &quot;PREFIX&quot; = &quot;TARGET&quot; 形式的表。</translation>
-    </message>
-    <message>
-        <source>`{0}` must be quoted text.</source>
-        <translation>`{0}` 必须是带引号的文本。</translation>
-    </message>
-    <message>
         <source>`{0}` can&apos;t be kept in this file; use the system keyring or an environment variable.</source>
         <translation>`{0}` 不能保存在此文件中；请使用系统密钥环或环境变量。</translation>
-    </message>
-    <message>
-        <source>`{0}` is not a setting; did you mean `{1}`?</source>
-        <translation>`{0}` 不是设置项；是否想输入 `{1}`？</translation>
-    </message>
-    <message>
-        <source>`{0}` is not a setting; use {1}.</source>
-        <translation>`{0}` 不是设置项；请使用 {1}。</translation>
     </message>
     <message>
         <source>A source holds a password; take it out, or write ${NAME} to read it from a variable.</source>
@@ -2320,12 +2392,16 @@
         <translation>`{0}` 位于 [routes] 之下，会被当作路由；请移到该标题之前。</translation>
     </message>
     <message>
-        <source>The route {0!r} must look like &quot;PREFIX&quot; = &quot;TARGET&quot;, with both in quotes.</source>
-        <translation>路由 {0!r} 必须形如 &quot;PREFIX&quot; = &quot;TARGET&quot;，两边都要加引号。</translation>
-    </message>
-    <message>
         <source>The PostgreSQL URL has an @ after its host; write @ as %40 and / as %2F in a password.</source>
         <translation>PostgreSQL URL 的主机名之后有 @；密码中的 @ 请写成 %40，/ 请写成 %2F。</translation>
+    </message>
+    <message>
+        <source>service {0}</source>
+        <translation>服务 {0}</translation>
+    </message>
+    <message>
+        <source>{0} on {1}</source>
+        <translation>{1} 上的 {0}</translation>
     </message>
     <message>
         <source>No system keyring is available, so the secret is kept only until the window closes; unlock or install one, or take the secret from an environment variable.</source>
@@ -2398,6 +2474,10 @@
     <message>
         <source>{0} has several Store tables; choose one of {1} with --store-table.</source>
         <translation>{0} 中有多个 Store 表；请用 --store-table 从 {1} 中选择一个。</translation>
+    </message>
+    <message>
+        <source>The sandbox&apos;s self-test saw no {0} {1} event with these library releases, so the run was refused; update Memory Inspector.</source>
+        <translation>在这些库的版本下，沙箱自检未看到 {0} {1} 事件，因此拒绝运行；请更新 Memory Inspector。</translation>
     </message>
     <message>
         <source> or </source>
@@ -2843,12 +2923,144 @@
         <source>{0} is not an open workspace; add that folder as a source.</source>
         <translation>{0} 不是已打开的工作区；请将该文件夹添加为数据源。</translation>
     </message>
+    <message>
+        <source>Using {0} ({1}).</source>
+        <translation>使用 {0}（{1}）。</translation>
+    </message>
+    <message>
+        <source>No checkpointer was chosen; add one of these as a source: {0}.</source>
+        <translation>未选择检查点保存器；请将以下之一添加为数据源：{0}。</translation>
+    </message>
+    <message>
+        <source>No Store was chosen; add one of these as a source: {0}.</source>
+        <translation>未选择 Store；请将以下之一添加为数据源：{0}。</translation>
+    </message>
+    <message>
+        <source>Cancelled.</source>
+        <translation>已取消。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s backend factory failed outside a run ({0!r}).</source>
+        <translation>智能体的后端工厂在运行之外调用时失败（{0!r}）。</translation>
+    </message>
+    <message>
+        <source>The context doesn&apos;t fit the agent&apos;s {0} ({1}).</source>
+        <translation>上下文不符合智能体的 {0}（{1}）。</translation>
+    </message>
+    <message>
+        <source>{0}, at line {1} of {2}</source>
+        <translation>{0}，位于 {2} 第 {1} 行</translation>
+    </message>
+    <message>
+        <source>; it may use {0} MB, so raise that limit if it needs more</source>
+        <translation>；它最多可用 {0} MB，如需更多请提高该上限</translation>
+    </message>
+    <message>
+        <source>; the sandbox&apos;s environment is clean, so allow {0} if the agent needs it (the Agent tab, or --env)</source>
+        <translation>；沙箱的环境是干净的，如果智能体需要 {0}，请允许它（“智能体”标签页，或 --env）</translation>
+    </message>
+    <message>
+        <source>; if it reads the server&apos;s identity, give the run a user and an assistant id (Run as, or --user and --assistant-id)</source>
+        <translation>；如果它读取服务器的身份，请为运行指定用户和助手 ID（“运行身份”，或 --user 和 --assistant-id）</translation>
+    </message>
+    <message>
+        <source>; if it reads the run&apos;s context, set {0} there</source>
+        <translation>；如果它读取运行的上下文，请在其中设置 {0}</translation>
+    </message>
+    <message>
+        <source>; choose another interpreter if {0} isn&apos;t the project&apos;s</source>
+        <translation>；如果 {0} 不是项目的解释器，请另选一个</translation>
+    </message>
+    <message>
+        <source>This agent has no `{0}` tool, so its recorded results were reused.</source>
+        <translation>此智能体没有 `{0}` 工具，因此沿用了记录的结果。</translation>
+    </message>
+    <message>
+        <source>SQLite file {0}</source>
+        <translation>SQLite 文件 {0}</translation>
+    </message>
+    <message>
+        <source>{0} names no address, so it gets no network; give a URL if it needs one.</source>
+        <translation>{0} 没有给出地址，因此无法联网；如有需要，请给出 URL。</translation>
+    </message>
+    <message>
+        <source>The model {0!r} can&apos;t be made ({1}); check it, or give a URL.</source>
+        <translation>无法创建模型 {0!r}（{1}）；请检查它，或给出 URL。</translation>
+    </message>
+    <message>
+        <source>The agent tried to reach {0}, and the sandbox stopped it.</source>
+        <translation>智能体试图连接 {0}，已被沙箱阻止。</translation>
+    </message>
+    <message>
+        <source>The sandbox has no embeddings, so a semantic search came back unranked.</source>
+        <translation>沙箱没有嵌入向量，因此语义搜索的结果未经排序。</translation>
+    </message>
+    <message>
+        <source>{0} couldn&apos;t set itself up ({1}); the sandbox&apos;s Store stands in for it.</source>
+        <translation>{0} 无法完成初始化（{1}）；由沙箱的 Store 代替它。</translation>
+    </message>
+    <message>
+        <source>{0} has no {1!r}; its graphs are: {2}.</source>
+        <translation>{0} 中没有 {1!r}；其中的图有：{2}。</translation>
+    </message>
+    <message>
+        <source>{0} has no {1!r}; name its graph, or a function that returns one.</source>
+        <translation>{0} 中没有 {1!r}；请指定它的图，或返回图的函数。</translation>
+    </message>
+    <message>
+        <source>{0} is not a Python file; name the file that defines the agent.</source>
+        <translation>{0} 不是 Python 文件；请指定定义智能体的文件。</translation>
+    </message>
+    <message>
+        <source>{0!r} gives a {1}; name a graph, or a function that returns one.</source>
+        <translation>{0!r} 得到的是 {1}；请指定一个图，或返回图的函数。</translation>
+    </message>
+    <message>
+        <source>The sandbox&apos;s hooks don&apos;t fit these library releases, so the run was refused ({0}){1}.</source>
+        <translation>沙箱的钩子不适用于这些库的版本，因此拒绝运行（{0}）{1}。</translation>
+    </message>
+    <message>
+        <source>The agent failed to load ({0}){1}.</source>
+        <translation>智能体加载失败（{0}）{1}。</translation>
+    </message>
+    <message>
+        <source>The agent failed ({0}){1}.</source>
+        <translation>智能体运行失败（{0}）{1}。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s server reported an error: {0}.</source>
+        <translation>模型的服务器报告了错误：{0}。</translation>
+    </message>
+    <message>
+        <source>{0} sent no chat completion; check that the URL ends like /v1.</source>
+        <translation>{0} 没有返回聊天补全；请检查 URL 是否以 /v1 之类结尾。</translation>
+    </message>
+    <message>
+        <source>{0} answered {1} ({2}); check the URL, model and key.</source>
+        <translation>{0} 返回了 {1}（{2}）；请检查 URL、模型和密钥。</translation>
+    </message>
+    <message>
+        <source>There is no answer from {0}; check that the server is running.</source>
+        <translation>{0} 没有响应；请检查服务器是否正在运行。</translation>
+    </message>
+    <message>
+        <source>The namespace {0} needs {1}; set it in the call&apos;s context.</source>
+        <translation>命名空间 {0} 需要 {1}；请在调用的上下文中设置。</translation>
+    </message>
+    <message>
+        <source>This agent&apos;s backend couldn&apos;t be found, so its routes can&apos;t be changed.</source>
+        <translation>找不到此智能体的后端，因此无法更改它的路由。</translation>
+    </message>
+    <message>
+        <source>There is not enough memory to read that; close other programs, or choose a smaller part.</source>
+        <translation>内存不足，无法读取；请关闭其他程序，或选择较小的部分。</translation>
+    </message>
 </context>
 <context>
     <name>ActivityList</name>
     <message>
-        <source>In thread {0}</source>
-        <translation>在线程 {0} 中</translation>
+        <source>In thread “{0}”</source>
+        <translation>在线程“{0}”中</translation>
     </message>
     <message>
         <source>{0}: expected {1}, but got {2}</source>
@@ -2864,22 +3076,53 @@
     </message>
 </context>
 <context>
+    <name>ActivityTab</name>
+    <message>
+        <source>{0} loaded, on deepagents {1}.</source>
+        <translation>{0} 已加载，deepagents 版本为 {1}。</translation>
+    </message>
+    <message>
+        <source>Compare…</source>
+        <translation>对比…</translation>
+    </message>
+    <message>
+        <source>Reading the thread&apos;s writes…</source>
+        <translation>正在读取线程的写入…</translation>
+    </message>
+    <message>
+        <source>It loads its libraries in a new process, which takes a few seconds.</source>
+        <translation>它正在新进程中加载所需的库，需要几秒钟。</translation>
+    </message>
+    <message>
+        <source>Starting the agent…</source>
+        <translation>正在启动智能体…</translation>
+    </message>
+    <message>
+        <source>The agent reads your real data, and writes only to scratch copies.</source>
+        <translation>智能体读取你的真实数据，但只写入临时副本。</translation>
+    </message>
+    <message>
+        <source>Nothing has run yet</source>
+        <translation>尚未运行</translation>
+    </message>
+    <message>
+        <source>Show in the viewer</source>
+        <translation>在查看器中显示</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+</context>
+<context>
     <name>AgentForm</name>
     <message>
         <source>Agent</source>
         <translation>智能体</translation>
     </message>
     <message>
-        <source>Built-in agent</source>
-        <translation>内置智能体</translation>
-    </message>
-    <message>
         <source>Your agent</source>
         <translation>你的智能体</translation>
-    </message>
-    <message>
-        <source>agent.py:graph, or a project folder</source>
-        <translation>agent.py:graph 或项目文件夹</translation>
     </message>
     <message>
         <source>Python</source>
@@ -2894,10 +3137,6 @@
         <translation>其他变量</translation>
     </message>
     <message>
-        <source>Other variables: NAME, NAME=VALUE</source>
-        <translation>其他变量：NAME, NAME=VALUE</translation>
-    </message>
-    <message>
         <source>Let it read .env files</source>
         <translation>允许读取 .env 文件</translation>
     </message>
@@ -2910,12 +3149,20 @@
         <translation>内存（MB）</translation>
     </message>
     <message>
-        <source>Choose…</source>
-        <translation>选择…</translation>
+        <source>Yours: agent.py:graph, or a project folder</source>
+        <translation>你的智能体：agent.py:graph 或项目文件夹</translation>
     </message>
     <message>
-        <source>IT MAY USE</source>
-        <translation>允许使用</translation>
+        <source>NAME, or NAME=VALUE, with commas between</source>
+        <translation>NAME 或 NAME=VALUE，用英文逗号分隔</translation>
+    </message>
+    <message>
+        <source>Choose your agent…</source>
+        <translation>选择你的智能体…</translation>
+    </message>
+    <message>
+        <source>VARIABLES THAT IT MAY READ</source>
+        <translation>允许读取的变量</translation>
     </message>
     <message>
         <source>No agent was found in {0}; name it, as in agent.py:graph.</source>
@@ -2957,12 +3204,12 @@
         <translation>拒绝</translation>
     </message>
     <message>
-        <source>Waiting for you</source>
-        <translation>等待你的决定</translation>
+        <source>Show in the viewer</source>
+        <translation>在查看器中显示</translation>
     </message>
     <message>
-        <source>Diff</source>
-        <translation>差异</translation>
+        <source>Waiting for you</source>
+        <translation>等待你的决定</translation>
     </message>
     <message>
         <source>now</source>
@@ -3073,6 +3320,10 @@
         <translation>替换所有匹配项</translation>
     </message>
     <message>
+        <source>The built-in agent has a shell only in an isolated run whose route / leads to Disk.</source>
+        <translation>只有在已隔离的运行中，且路由 / 指向磁盘时，内置智能体才有 shell。</translation>
+    </message>
+    <message>
         <source>{0} needs its {1}; type one first.</source>
         <translation>{0} 需要 {1}；请先输入。</translation>
     </message>
@@ -3156,10 +3407,6 @@
         <translation>对话</translation>
     </message>
     <message>
-        <source>No thread chosen</source>
-        <translation>未选择线程</translation>
-    </message>
-    <message>
         <source>Main agent</source>
         <translation>主智能体</translation>
     </message>
@@ -3190,6 +3437,14 @@
     <message>
         <source>Show later messages</source>
         <translation>显示更晚的消息</translation>
+    </message>
+    <message>
+        <source>Open the whole message</source>
+        <translation>打开完整消息</translation>
+    </message>
+    <message>
+        <source>Copy the message</source>
+        <translation>复制消息</translation>
     </message>
     <message>
         <source>Message {0}</source>
@@ -3256,6 +3511,14 @@
     <message>
         <source>Export the Store…</source>
         <translation>导出 Store…</translation>
+    </message>
+    <message>
+        <source>Undo the last change…</source>
+        <translation>撤销上一次更改…</translation>
+    </message>
+    <message>
+        <source>There is no change to undo in these sources.</source>
+        <translation>这些数据源中没有可撤销的更改。</translation>
     </message>
     <message>
         <source>This version differs from what the Store holds now.</source>
@@ -3339,14 +3602,6 @@
     <message>
         <source>Mark for comparison</source>
         <translation>标记以供比较</translation>
-    </message>
-    <message>
-        <source>Copy path</source>
-        <translation>复制路径</translation>
-    </message>
-    <message>
-        <source>Copy name or id</source>
-        <translation>复制名称或 ID</translation>
     </message>
     <message>
         <source>Select one or two files, items, threads or steps to compare.</source>
@@ -4070,6 +4325,10 @@ Chosen: {1}</source>
         <translation>返回</translation>
     </message>
     <message>
+        <source>Reading {0}…</source>
+        <translation>正在读取 {0}…</translation>
+    </message>
+    <message>
         <source>{0} is not in the Store; refresh, or add it.</source>
         <translation>{0} 不在 Store 中；请刷新，或添加它。</translation>
     </message>
@@ -4353,6 +4612,10 @@ Item: {1}</source>
         <translation>正在准备演示。首次使用时会运行一个真实的智能体来生成数据…</translation>
     </message>
     <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
         <source>Open a project folder</source>
         <translation>打开项目文件夹</translation>
     </message>
@@ -4415,12 +4678,79 @@ Item: {1}</source>
         <translation>更多查看器操作</translation>
     </message>
     <message>
+        <source>Only a thread keeps earlier versions. For this entry, the History tab rebuilds them.</source>
+        <translation>只有线程会保留早期版本。此条目的早期版本可在“历史”标签页中重建。</translation>
+    </message>
+    <message>
         <source>rebuilt</source>
         <translation>重建</translation>
     </message>
     <message>
         <source>expired</source>
         <translation>已过期</translation>
+    </message>
+</context>
+<context>
+    <name>Help</name>
+    <message>
+        <source>The three places</source>
+        <translation>三个存储位置</translation>
+    </message>
+    <message>
+        <source>Keyboard shortcuts</source>
+        <translation>键盘快捷键</translation>
+    </message>
+    <message>
+        <source>Add to the applications menu</source>
+        <translation>添加到应用程序菜单</translation>
+    </message>
+    <message>
+        <source>About Memory Inspector</source>
+        <translation>关于 Memory Inspector</translation>
+    </message>
+    <message>
+        <source>State: the thread&apos;s files</source>
+        <translation>状态：线程的文件</translation>
+    </message>
+    <message>
+        <source>Lives as long as its thread, in the checkpointer. Only that thread and its subagents see it.</source>
+        <translation>保存在检查点保存器中，与线程同存。只有该线程及其子智能体可见。</translation>
+    </message>
+    <message>
+        <source>Store: long-term memory</source>
+        <translation>Store：长期记忆</translation>
+    </message>
+    <message>
+        <source>Keeps an item until it is deleted or expires. Every thread with the same namespace sees it.</source>
+        <translation>条目一直保留到被删除或过期。使用同一命名空间的所有线程都可见。</translation>
+    </message>
+    <message>
+        <source>Disk: the workspace</source>
+        <translation>磁盘：工作区</translation>
+    </message>
+    <message>
+        <source>Keeps a file until it is deleted. Everything with the same folder sees it.</source>
+        <translation>文件一直保留到被删除。使用同一文件夹的所有程序都可见。</translation>
+    </message>
+    <message>
+        <source>When an agent calls write_file, the route that fits the path sends the text to one of them.</source>
+        <translation>智能体调用 write_file 时，与路径匹配的路由会把文本送往其中一处。</translation>
+    </message>
+    <message>
+        <source>Shows where a deepagents agent&apos;s writes went, and who can read them.
+
+Free software under the MIT licence, built with Qt for Python. The Chinese is model-translated.</source>
+        <translation>显示 deepagents 智能体的写入去了哪里，以及谁能读取。
+
+基于 MIT 许可证的自由软件，使用 Qt for Python 构建。中文由模型翻译。</translation>
+    </message>
+    <message>
+        <source>Added. To take it out again, delete {0}.</source>
+        <translation>已添加。如需移除，请删除 {0}。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
     </message>
 </context>
 <context>
@@ -4506,8 +4836,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>用户</translation>
     </message>
     <message>
-        <source>user_id, and the signed-in identity</source>
-        <translation>user_id，同时作为登录身份</translation>
+        <source>It fills user_id in a namespace, and is the signed-in identity.</source>
+        <translation>它会填入命名空间中的 user_id，也是已登录的身份。</translation>
     </message>
     <message>
         <source>Thread</source>
@@ -4524,6 +4854,25 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>The context must be a JSON object, such as {0}.</source>
         <translation>上下文必须是 JSON 对象，如 {0}。</translation>
+    </message>
+    <message>
+        <source>the open thread</source>
+        <translation>当前线程</translation>
+    </message>
+</context>
+<context>
+    <name>IsolationBadge</name>
+    <message>
+        <source>isolated</source>
+        <translation>已隔离</translation>
+    </message>
+    <message>
+        <source>Run your code without an OS sandbox?</source>
+        <translation>要在没有系统级沙箱的情况下运行你的代码吗？</translation>
+    </message>
+    <message>
+        <source>Run it unprotected</source>
+        <translation>无保护运行</translation>
     </message>
 </context>
 <context>
@@ -4613,6 +4962,14 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Running</source>
         <translation>运行中</translation>
+    </message>
+    <message>
+        <source>Running {0} of {1}: {2}…</source>
+        <translation>正在运行第 {0} 项，共 {1} 项：{2}…</translation>
+    </message>
+    <message>
+        <source>{0} of {1} as expected. Pick a row to see its hashes.</source>
+        <translation>{1} 项中有 {0} 项符合预期。选择一行可查看其哈希。</translation>
     </message>
     <message>
         <source>{0} in thread {1}: wrote {2}, read {3}</source>
@@ -4724,14 +5081,6 @@ It leaves the history, and can no longer be undone.</source>
         <translation>退出</translation>
     </message>
     <message>
-        <source>The three places</source>
-        <translation>三个存储位置</translation>
-    </message>
-    <message>
-        <source>Add to the applications menu</source>
-        <translation>添加到应用程序菜单</translation>
-    </message>
-    <message>
         <source>Reveal secrets</source>
         <translation>显示敏感信息</translation>
     </message>
@@ -4772,32 +5121,16 @@ It leaves the history, and can no longer be undone.</source>
         <translation>语言将在下次启动 Memory Inspector 时生效。</translation>
     </message>
     <message>
-        <source>Added. To take it out again, delete {0}.</source>
-        <translation>已添加。如需移除，请删除 {0}。</translation>
+        <source>Copy path</source>
+        <translation>复制路径</translation>
+    </message>
+    <message>
+        <source>Copy name or id</source>
+        <translation>复制名称或 ID</translation>
     </message>
     <message>
         <source>Select a thread, step, namespace or file first</source>
         <translation>请先选择线程、步骤、命名空间或文件</translation>
-    </message>
-    <message>
-        <source>When an agent calls write_file, its routes send the text to one of three places.
-
-State lives as long as its thread, in the checkpointer. Only that thread and its subagents see it.
-
-The Store keeps an item until it is deleted or expires. Every thread with the same namespace sees it.
-
-The disk keeps a file until it is deleted. Everything with the same folder sees it.</source>
-        <translation>智能体调用 write_file 时，路由会把文本送往三个位置之一。
-
-状态保存在检查点保存器中，与线程同存。只有该线程及其子智能体能看到。
-
-Store 会保留条目，直到它被删除或过期。使用同一命名空间的所有线程都能看到。
-
-磁盘会保留文件，直到它被删除。使用同一文件夹的任何程序都能看到。</translation>
-    </message>
-    <message>
-        <source>Close</source>
-        <translation>关闭</translation>
     </message>
 </context>
 <context>
@@ -5071,6 +5404,14 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>过期最多的排在前面；其余 {0} 个请通过筛选查找</translation>
     </message>
     <message>
+        <source>No namespace matches</source>
+        <translation>没有匹配的命名空间</translation>
+    </message>
+    <message>
+        <source>Nothing is stored here</source>
+        <translation>这里没有存储任何内容</translation>
+    </message>
+    <message>
         <source>These act on {0} and all below it. Each shows a preview first.</source>
         <translation>这些操作作用于 {0} 及其下所有内容，都会先显示预览。</translation>
     </message>
@@ -5081,6 +5422,10 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     <message>
         <source>Delete {0} expired…</source>
         <translation>删除 {0} 个过期条目…</translation>
+    </message>
+    <message>
+        <source>Nothing has expired</source>
+        <translation>没有过期条目</translation>
     </message>
 </context>
 <context>
@@ -5401,8 +5746,8 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>存有其密钥的变量</translation>
     </message>
     <message>
-        <source>key variable</source>
-        <translation>密钥变量</translation>
+        <source>Allow the model&apos;s API key in the Agent tab.</source>
+        <translation>请在“智能体”标签页中允许模型的 API 密钥。</translation>
     </message>
     <message>
         <source>The prompt is empty; type what the agent should do.</source>
@@ -5428,8 +5773,8 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>JSON 格式</translation>
     </message>
     <message>
-        <source>No thread chosen</source>
-        <translation>未选择线程</translation>
+        <source>Open as JSON</source>
+        <translation>以 JSON 打开</translation>
     </message>
 </context>
 <context>
@@ -5536,10 +5881,6 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>指向</translation>
     </message>
     <message>
-        <source>EVIDENCE</source>
-        <translation>证据</translation>
-    </message>
-    <message>
         <source>Learned from {0} thread</source>
         <translation>从 {0} 个线程学习所得</translation>
     </message>
@@ -5589,6 +5930,41 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     </message>
 </context>
 <context>
+    <name>RoutesForm</name>
+    <message>
+        <source>Undo my edits</source>
+        <translation>撤销我的修改</translation>
+    </message>
+    <message>
+        <source>RUN AS</source>
+        <translation>运行身份</translation>
+    </message>
+    <message>
+        <source>a Store</source>
+        <translation>某个 Store</translation>
+    </message>
+    <message>
+        <source> {0} leads to {1}.</source>
+        <translation>{0} 指向 {1}。</translation>
+    </message>
+    <message>
+        <source>Use for this data</source>
+        <translation>用于当前数据</translation>
+    </message>
+    <message>
+        <source>Read from your agent.</source>
+        <translation>读取自你的智能体。</translation>
+    </message>
+    <message>
+        <source>Your agent&apos;s own routes appear here once it has run. Routes that you add are laid over them.</source>
+        <translation>智能体运行后，它自己的路由会显示在这里。你添加的路由会叠加在其上。</translation>
+    </message>
+    <message>
+        <source>Replay and the doctor now use these routes.</source>
+        <translation>回放和诊断现在将使用这些路由。</translation>
+    </message>
+</context>
+<context>
     <name>RuleList</name>
     <message>
         <source>after {0}</source>
@@ -5630,6 +6006,10 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>规则</translation>
     </message>
     <message>
+        <source>A rule deletes what is under a namespace and was not updated for that long.</source>
+        <translation>规则会删除某个命名空间下超过指定时长未更新的条目。</translation>
+    </message>
+    <message>
         <source>Idle for</source>
         <translation>闲置时长</translation>
     </message>
@@ -5669,12 +6049,20 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>停止运行</translation>
     </message>
     <message>
+        <source>Discard the run</source>
+        <translation>放弃本次运行</translation>
+    </message>
+    <message>
         <source>Storage lab…</source>
         <translation>存储实验室…</translation>
     </message>
     <message>
         <source>Activity</source>
         <translation>活动</translation>
+    </message>
+    <message>
+        <source>Built-in agent</source>
+        <translation>内置智能体</translation>
     </message>
     <message>
         <source>outside the workspace</source>
@@ -5692,6 +6080,73 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <source>default route</source>
         <translation>默认路由</translation>
     </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Copy all</source>
+        <translation>全部复制</translation>
+    </message>
+</context>
+<context>
+    <name>RunControls</name>
+    <message>
+        <source>Run</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Start the run</source>
+        <translation>开始运行</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>End the agent&apos;s process, and keep its writes on show</source>
+        <translation>结束智能体的进程，并继续显示它的写入</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>放弃</translation>
+    </message>
+    <message>
+        <source>Show your real data again</source>
+        <translation>重新显示真实数据</translation>
+    </message>
+    <message>
+        <source>Running…</source>
+        <translation>正在运行…</translation>
+    </message>
+    <message>
+        <source>Starting…</source>
+        <translation>正在启动…</translation>
+    </message>
+    <message>
+        <source>Paused</source>
+        <translation>已暂停</translation>
+    </message>
+    <message>
+        <source>Had problems</source>
+        <translation>出现问题</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>完成</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Ended</source>
+        <translation>已结束</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
 </context>
 <context>
     <name>RunLog</name>
@@ -5706,50 +6161,6 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
 </context>
 <context>
     <name>RunPanel</name>
-    <message>
-        <source>Script</source>
-        <translation>脚本</translation>
-    </message>
-    <message>
-        <source>One call</source>
-        <translation>单次调用</translation>
-    </message>
-    <message>
-        <source>Prompt</source>
-        <translation>提示词</translation>
-    </message>
-    <message>
-        <source>What if</source>
-        <translation>假设</translation>
-    </message>
-    <message>
-        <source>Makes the open thread&apos;s recorded calls again under the routes below, and shows what moved.</source>
-        <translation>按下方的路由重新执行当前线程记录的调用，并显示哪些写入改变了位置。</translation>
-    </message>
-    <message>
-        <source>Fork the open thread, at the chosen step</source>
-        <translation>从所选步骤分叉当前线程</translation>
-    </message>
-    <message>
-        <source>Run</source>
-        <translation>运行</translation>
-    </message>
-    <message>
-        <source>Stop</source>
-        <translation>停止</translation>
-    </message>
-    <message>
-        <source>Discard</source>
-        <translation>放弃</translation>
-    </message>
-    <message>
-        <source>Show your real data again</source>
-        <translation>重新显示真实数据</translation>
-    </message>
-    <message>
-        <source>RUN AS</source>
-        <translation>运行身份</translation>
-    </message>
     <message>
         <source>Run details</source>
         <translation>运行详情</translation>
@@ -5775,92 +6186,12 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>存储实验室…</translation>
     </message>
     <message>
-        <source>Start the run</source>
-        <translation>开始运行</translation>
+        <source>Agent: {0}</source>
+        <translation>智能体：{0}</translation>
     </message>
     <message>
         <source>Sandbox</source>
         <translation>沙箱</translation>
-    </message>
-    <message>
-        <source>No thread is open to fork; choose one under Threads.</source>
-        <translation>没有可分叉的线程；请在“线程”中选择一个。</translation>
-    </message>
-    <message>
-        <source>No thread is open to replay; choose one under Threads.</source>
-        <translation>没有可回放的线程；请在“线程”中选择一个。</translation>
-    </message>
-    <message>
-        <source>Run your code without an OS sandbox?</source>
-        <translation>要在没有系统级沙箱的情况下运行你的代码吗？</translation>
-    </message>
-    <message>
-        <source>Run it unprotected</source>
-        <translation>无保护运行</translation>
-    </message>
-    <message>
-        <source>Your agent&apos;s own routes appear here once it has run. Routes that you add are laid over them.</source>
-        <translation>智能体运行后，它自己的路由会显示在这里。你添加的路由会叠加在其上。</translation>
-    </message>
-    <message>
-        <source>a Store</source>
-        <translation>某个 Store</translation>
-    </message>
-    <message>
-        <source> {0} leads to {1}.</source>
-        <translation>{0} 指向 {1}。</translation>
-    </message>
-    <message>
-        <source>Use for this data</source>
-        <translation>用于当前数据</translation>
-    </message>
-    <message>
-        <source>Read from your agent.</source>
-        <translation>读取自你的智能体。</translation>
-    </message>
-    <message>
-        <source>Replay and the doctor now use these routes.</source>
-        <translation>回放和诊断现在将使用这些路由。</translation>
-    </message>
-    <message>
-        <source>Starting…</source>
-        <translation>正在启动…</translation>
-    </message>
-    <message>
-        <source>Running…</source>
-        <translation>正在运行…</translation>
-    </message>
-    <message>
-        <source>Paused</source>
-        <translation>已暂停</translation>
-    </message>
-    <message>
-        <source>Done</source>
-        <translation>完成</translation>
-    </message>
-    <message>
-        <source>Stopped</source>
-        <translation>已停止</translation>
-    </message>
-    <message>
-        <source>Ended</source>
-        <translation>已结束</translation>
-    </message>
-    <message>
-        <source>Failed</source>
-        <translation>失败</translation>
-    </message>
-    <message>
-        <source>The agent reads your real data, and writes only to scratch copies.</source>
-        <translation>智能体读取你的真实数据，但只写入临时副本。</translation>
-    </message>
-    <message>
-        <source>Nothing has run yet</source>
-        <translation>尚未运行</translation>
-    </message>
-    <message>
-        <source>Details</source>
-        <translation>详情</translation>
     </message>
 </context>
 <context>
@@ -6003,13 +6334,6 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     </message>
 </context>
 <context>
-    <name>Shell</name>
-    <message>
-        <source>Getting the demo ready. The first time, a real agent runs to write it…</source>
-        <translation>正在准备演示。首次使用时会运行一个真实的智能体来生成数据…</translation>
-    </message>
-</context>
-<context>
     <name>SourceList</name>
     <message>
         <source>Add a file…</source>
@@ -6082,8 +6406,8 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>线程文件</translation>
     </message>
     <message>
-        <source>In the checkpointer, for as long as the thread</source>
-        <translation>在检查点保存器中，与线程同存</translation>
+        <source>Lives as long as its thread</source>
+        <translation>与线程同存</translation>
     </message>
     <message>
         <source>Store</source>
@@ -6230,10 +6554,6 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     <message>
         <source>Show every checkpoint</source>
         <translation>显示所有检查点</translation>
-    </message>
-    <message>
-        <source>No thread chosen</source>
-        <translation>未选择线程</translation>
     </message>
     <message>
         <source>This saver keeps only each thread&apos;s latest checkpoint.</source>
@@ -6385,6 +6705,13 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     </message>
 </context>
 <context>
+    <name>ThreadTab</name>
+    <message>
+        <source>No thread chosen</source>
+        <translation>未选择线程</translation>
+    </message>
+</context>
+<context>
     <name>ThreadsPanel</name>
     <message>
         <source>Threads</source>
@@ -6427,6 +6754,10 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
         <translation>此检查点保存器为空。</translation>
     </message>
     <message>
+        <source>{0:,} in the first {1:.0%}</source>
+        <translation>前 {1:.0%} 中有 {0:,} 个</translation>
+    </message>
+    <message>
         <source>Newest first</source>
         <translation>最新优先</translation>
     </message>
@@ -6452,6 +6783,14 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     <message>
         <source>Timeline</source>
         <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Still placing…</source>
+        <translation>仍在定位…</translation>
+    </message>
+    <message>
+        <source>The Store and other threads are still being searched</source>
+        <translation>仍在搜索 Store 和其他线程</translation>
     </message>
     <message>
         <source>Back to now</source>
@@ -6638,6 +6977,10 @@ Store 会保留条目，直到它被删除或过期。使用同一命名空间�
     <message>
         <source>such as 7d</source>
         <translation>如 7d</translation>
+    </message>
+    <message>
+        <source>No TTL</source>
+        <translation>无 TTL</translation>
     </message>
     <message>
         <source>It has no TTL now.</source>
@@ -6887,8 +7230,8 @@ Anything that was written since then is left as it is.</source>
         <translation>要追踪的路径</translation>
     </message>
     <message>
-        <source>Or type a path: /memories/notes.md</source>
-        <translation>或输入路径：/memories/notes.md</translation>
+        <source>Type a path: /memories/notes.md</source>
+        <translation>输入路径：/memories/notes.md</translation>
     </message>
     <message>
         <source>Thread</source>
@@ -7014,8 +7357,55 @@ Anything that was written since then is left as it is.</source>
         <translation>新去向</translation>
     </message>
     <message>
+        <source>Show in the viewer</source>
+        <translation>在查看器中显示</translation>
+    </message>
+    <message>
         <source>No writes</source>
         <translation>没有写入</translation>
+    </message>
+</context>
+<context>
+    <name>WorkForm</name>
+    <message>
+        <source>Script</source>
+        <translation>脚本</translation>
+    </message>
+    <message>
+        <source>One call</source>
+        <translation>单次调用</translation>
+    </message>
+    <message>
+        <source>Prompt</source>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>What if</source>
+        <translation>假设</translation>
+    </message>
+    <message>
+        <source>Start from the open thread&apos;s messages and files, at the step chosen in the timeline.</source>
+        <translation>从当前线程在时间线所选步骤的消息和文件开始。</translation>
+    </message>
+    <message>
+        <source>No thread is open; choose one under Threads.</source>
+        <translation>没有打开的线程；请在“线程”中选择一个。</translation>
+    </message>
+    <message>
+        <source>Fork the open thread</source>
+        <translation>分叉当前线程</translation>
+    </message>
+    <message>
+        <source>Choose a thread under Threads. Its calls are made again under other routes.</source>
+        <translation>请在“线程”中选择一个线程。它的调用将按另一组路由重新执行。</translation>
+    </message>
+    <message>
+        <source>Fork thread {0}, at the chosen step</source>
+        <translation>从所选步骤分叉线程 {0}</translation>
+    </message>
+    <message>
+        <source>Edit the routes below, then Run. Thread {0}&apos;s calls are made again, to show what moves.</source>
+        <translation>编辑下方的路由，然后运行。将重新执行线程 {0} 的调用，显示哪些写入改变了位置。</translation>
     </message>
 </context>
 <context>
@@ -7156,6 +7546,10 @@ Anything that was written since then is left as it is.</source>
         <translation>在下列调用之后</translation>
     </message>
     <message>
+        <source>too large to compare</source>
+        <translation>太大，无法比较</translation>
+    </message>
+    <message>
         <source>text unknown</source>
         <translation>文本未知</translation>
     </message>
@@ -7283,6 +7677,14 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Blame</source>
         <translation>追溯</translation>
+    </message>
+    <message>
+        <source>Show the change</source>
+        <translation>显示更改</translation>
+    </message>
+    <message>
+        <source>Open the conversation</source>
+        <translation>打开对话</translation>
     </message>
 </context>
 <context>
