@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFrame
 
 from inspector.model.errors import InspectorError, Problem
 from inspector.model.subjects import Entry, Given
-from inspector.model.writes import Version
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.notices import Offer
 
@@ -47,6 +46,7 @@ class Panel(QFrame):
 
         async def show() -> None:
             from inspector.api.moment import unreadable_bytes
+            from inspector.model.writes import Version
 
             data = await self.shell.clicks.call(unreadable_bytes, thread_id, checkpoint_id)
             self.shell.go(subject=Entry(Given(None, f"{checkpoint_id}.bin", Version(data))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,7 +12,9 @@ from inspector.model.overlay import Overlay
 from inspector.model.routes import Route
 from inspector.model.store import Namespace
 from inspector.model.subjects import Moment, Subject
-from inspector.model.writes import Write
+
+if TYPE_CHECKING:
+    from inspector.model.writes import Write
 
 T = TypeVar("T")
 

@@ -68,7 +68,6 @@ class Theme(QObject):
         self.chosen = scheme
         if not self._listening:
             self._listening = True
-            QApplication.setStyle("Fusion")
             QApplication.setFont(font())
             QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()

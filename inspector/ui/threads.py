@@ -40,7 +40,7 @@ class ThreadList(RowList[ThreadRow]):
     def __init__(self, state: State) -> None:
         super().__init__(QCoreApplication.translate("ThreadsPanel", "Threads"), 50, many=True)
         self._state = state
-        state.write_counts.changed.connect(self.viewport().update)
+        state.write_counts.changed.connect(self.redraw)
 
     def key(self, row: ThreadRow) -> Hashable:
         return row.thread.thread_id

@@ -28,17 +28,18 @@ from inspector.ui.startup.warming import warm_up
 from inspector.ui.theme import theme
 from inspector.ui.threads import ThreadsPanel
 from inspector.ui.widgets.lazy import HOLD_PANELS, Lazy
-from inspector.ui.window import THREADS
+from inspector.ui.window import THREADS, MainWindow
 from inspector.worker.client import Worker
 
 FirstThreads = Callable[[], Awaitable[Page[ThreadRow]]]
 
+_AT_HAND_SECONDS = 0.012
 _FIRST_THREADS_SECONDS = 0.6
 
 
 def run_window(launch: Launch, clicks: Worker, first_threads: FirstThreads | None) -> int:
     qInstallMessageHandler(_print_qt_message)
-    application = QApplication(["memory-inspector"])
+    application = QApplication(["memory-inspector", "-style", "fusion"])
     application.setApplicationName("memory-inspector")
     application.setDesktopFileName("memory-inspector")
     application.setWindowIcon(QIcon(str(resource("memory-inspector.svg"))))
@@ -128,14 +129,7 @@ async def _unfold(shell: Shell, first_threads: FirstThreads | None) -> None:
     next(features)
     restore_geometry(window)
     if first_threads:
-        window.show_start(False)
-        threads = window.show_panel(THREADS, focus=True)
-        assert isinstance(threads, ThreadsPanel)
-        # Whatever is wrong or slow will be met again, and explained, when the sources are opened.
-        with suppress(InspectorError, TimeoutError):
-            threads.show_page(await asyncio.wait_for(first_threads(), _FIRST_THREADS_SECONDS))
-        window.show()
-        await asyncio.sleep(0.02)
+        await _show_first_threads(window, first_threads)
     window.setProperty(HOLD_PANELS, True)
     for _ in features:
         await _let_qt_catch_up()
@@ -148,6 +142,19 @@ async def _unfold(shell: Shell, first_threads: FirstThreads | None) -> None:
     # A full collection would walk every object that Qt's bindings made on import, and stall painting.
     gc.freeze()
     gc.enable()
+
+
+async def _show_first_threads(window: MainWindow, first_threads: FirstThreads) -> None:
+    window.show_start(False)
+    threads = window.show_panel(THREADS, focus=True)
+    assert isinstance(threads, ThreadsPanel)
+    # If they are at hand, the first paint has them. If not, that paint is out of the way when they come.
+    asyncio.get_running_loop().call_later(_AT_HAND_SECONDS, window.show)
+    # Whatever is wrong or slow will be met again, and explained, when the sources are opened.
+    with suppress(InspectorError, TimeoutError):
+        threads.show_page(await asyncio.wait_for(first_threads(), _FIRST_THREADS_SECONDS))
+    window.show()
+    await asyncio.sleep(0.02)
 
 
 async def _let_qt_catch_up() -> None:

@@ -15,8 +15,8 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetrics, QGuiApplication, QKeyEvent, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QTableView
+from PySide6.QtGui import QContextMenuEvent, QCursor, QFont, QFontMetrics, QGuiApplication, QKeyEvent, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
 
 from inspector.model.text import one_line
 from inspector.ui.theme import ROW_HEIGHT, Tone, font, theme
@@ -126,8 +126,15 @@ class RowList(QTableView, Generic[T]):
 
     @property
     def visible(self) -> Sequence[T]:
-        first, last = self.rowAt(0), self.rowAt(self.viewport().height() - 1)
+        first, last = self.rowAt(0), self.rowAt(self.height() - 1)
         return self.rows[max(first, 0) : None if last < 0 else last + 1]
+
+    def is_hovered(self, row: QRect) -> bool:
+        return self.underMouse() and row.contains(self.mapFromGlobal(QCursor.pos()))
+
+    def redraw(self) -> None:
+        """The first call of `viewport` makes PySide load every kind of widget, so it waits until it is needed."""
+        self.viewport().update()
 
     def set_rows(self, rows: Sequence[T]) -> None:
         if rows == self.rows:
@@ -226,15 +233,16 @@ class _Delegate(QStyledItemDelegate):
         self._view = view
 
     def paint(self, painter: QPainter, option: Any, index: _Index) -> None:
-        view, state = self._view, option.state
-        selected = bool(state & QStyle.StateFlag.State_Selected)
+        # Asked of the view, since loading the enums of `option.state` would delay the first paint.
+        view = self._view
+        selected = view.selectionModel().isSelected(index)
+        focused = view.hasFocus() and view.currentIndex() == index
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(option.rect)
-        if selected or state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus):
+        if selected or focused or view.is_hovered(option.rect):
             fill = theme.tint(view.tone, 0.2) if view.tone else theme.colour("selection")
             painter.setBrush(fill if selected else theme.colour("hover"))
-            focused = state & QStyle.StateFlag.State_HasFocus
             painter.setPen(theme.tint(view.tone or "accent", 0.6) if focused else Qt.PenStyle.NoPen)
             painter.drawRoundedRect(QRectF(option.rect).adjusted(4.5, 0.5, -4.5, -0.5), 5, 5)
         view.paint_row(painter, option.rect.adjusted(12, 0, -12, 0), view.rows[index.row()], selected)
