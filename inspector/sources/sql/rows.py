@@ -75,7 +75,7 @@ class Layout(Protocol):
     def select(
         self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
     ) -> list[CheckpointRow]:
-        """Rows of the checkpoints table, newest first."""
+        """Rows of the checkpoints table: with a `limit` the newest, and otherwise in any order."""
 
 
 def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> list[WriteRow]:
