@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from PySide6.QtCore import QCoreApplication
 
 from inspector.model.address import Place
-from inspector.model.text import short_id as short_id
 
 
 def place_name(place: Place) -> str:
