@@ -1,22 +1,29 @@
 """Picks the window or the terminal."""
 
+import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from inspector.model.launch import Launch
 
 
-def _open_window(launch: "Launch") -> int:
-    from inspector.ui.startup.app import run
-
-    return run(launch)
-
-
 def main() -> None:
+    started = None
+    if any(sign in "".join(sys.argv[1:2]) for sign in "./:"):
+        # A path or a URL, not a command, so the window will open. Its first threads wait for this worker's imports.
+        from inspector.worker.process import start_process
+
+        started = start_process()
+
+    def open_window(launch: "Launch") -> int:
+        from inspector.ui.startup.app import run
+
+        return run(launch, started)
+
     from inspector import cli
 
     # The terminal layer may not import the window, so it is handed a way to open one.
-    cli.main(prog_name="memory-inspector", obj=_open_window)
+    cli.main(prog_name="memory-inspector", obj=open_window)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 ORDER = 110
 
 _START_AT_MOST = 3
+_STARTS_PER_REPEAT = 3
 _FRAME_SECONDS = 0.05
 _MEGABYTES_AT_MOST = 500
 _SCRUB_STEPS = 60
@@ -29,7 +30,7 @@ _first_megabytes: dict[str, float] = {}
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    runs = [(_until_painted(*bench.sources), _until_painted()) for _ in range(max(bench.repeat, 3))]
+    runs = [(_until_painted(*bench.sources), _until_painted()) for _ in range(bench.repeat * _STARTS_PER_REPEAT)]
     ours, empty = map(min, zip(*runs, strict=True))
     if bench.with_library:
         met = ours / empty <= _START_AT_MOST

@@ -4,12 +4,12 @@ import gc
 
 from inspector.model.launch import Launch
 from inspector.ui.startup.preflight import check_display
-from inspector.worker.process import start_process
+from inspector.worker.process import Started, start_process
 
 
-def run(launch: Launch) -> int:
+def run(launch: Launch, started: Started | None = None) -> int:
     gc.disable()  # Until the window stands: starting makes many objects, and no garbage.
-    started = start_process()
+    started = started or start_process()
     check_display(screenshot=launch.screenshot is not None)
     from inspector.worker.client import Worker
 
