@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from inspector.model.files import File, FileChange, Snapshot
     from inspector.model.messages import Message, ToolCall
     from inspector.model.store import Item, NamespaceCount
-    from inspector.model.threads import Checkpoint, State, Thread
+    from inspector.model.thread_list import Thread
+    from inspector.model.threads import Checkpoint, State
     from inspector.model.writes import Write
 
 __all__ = [
@@ -48,7 +49,16 @@ __all__ = [
     "open",
 ]
 
-_HOMES = ("model.errors", "model.files", "model.messages", "model.store", "model.threads", "model.writes", "api.public")
+_HOMES = (
+    "model.errors",
+    "model.files",
+    "model.messages",
+    "model.store",
+    "model.thread_list",
+    "model.threads",
+    "model.writes",
+    "api.public",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -10,7 +10,8 @@ from inspector.model.errors import BadInputError
 from inspector.model.files import Snapshot
 from inspector.model.routes import make_route
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, parse_namespace
-from inspector.model.threads import Checkpoint, State, Thread
+from inspector.model.thread_list import Thread
+from inspector.model.threads import Checkpoint, State
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 from inspector.sources.opening import open_sources

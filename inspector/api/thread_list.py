@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.page import Page
-from inspector.model.threads import Opening, Thread, ThreadOrder, no_such_thread
+from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
 from inspector.sources.opened import Sources
 
 FIRST_ROWS = 60

@@ -8,7 +8,8 @@ from inspector.model.files import File, Snapshot
 from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.secrets import mask_values
-from inspector.model.threads import Checkpoint, Opening, State, Thread, ThreadOrder
+from inspector.model.thread_list import Opening, Thread, ThreadOrder
+from inspector.model.threads import Checkpoint, State
 from inspector.sources.opened import Sources
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 

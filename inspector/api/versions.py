@@ -16,7 +16,7 @@ from inspector.api.writes import in_order, place, thread_writes
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.blame import History, Revision
 from inspector.model.store import Namespace
-from inspector.model.threads import Thread
+from inspector.model.thread_list import Thread
 from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
 from inspector.sources.opened import Sources
 

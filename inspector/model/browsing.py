@@ -1,12 +1,14 @@
 """Rows of the window's lists: threads, steps, messages and raw state."""
 
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from inspector.model.errors import Problem
-from inspector.model.messages import Message
 from inspector.model.page import Page
-from inspector.model.threads import Thread, ThreadOrder
+from inspector.model.thread_list import Thread, ThreadOrder
+
+if TYPE_CHECKING:
+    from inspector.model.messages import Message
 
 ThreadSort = ThreadOrder | Literal["title"]
 StepKind = Literal["input", "update", "fork", "asked", "calls", "reply", "results", "failure", "quiet"]
@@ -50,7 +52,7 @@ class Step(NamedTuple):
 class Conversation(NamedTuple):
     """Long texts are cut short. `agent` is None for the main agent."""
 
-    messages: Page[Message]
+    messages: "Page[Message]"
     agent: str | None
     problems: tuple[Problem, ...]
 

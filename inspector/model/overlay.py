@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from inspector.model.address import Address
 from inspector.model.files import ChangeKind
-from inspector.model.writes import Version
+
+if TYPE_CHECKING:
+    from inspector.model.writes import Version
 
 
 @dataclass(frozen=True, slots=True)
 class Patch:
     """An entry's version in an overlay. An absent entry is struck out if `change` is `deleted`, and else hidden."""
 
-    version: Version
+    version: "Version"
     change: ChangeKind | None = None
 
 

@@ -1,9 +1,12 @@
 """What the viewer can be asked to show."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from inspector.model.address import Address
-from inspector.model.writes import Version
+
+if TYPE_CHECKING:
+    from inspector.model.writes import Version
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,7 +15,7 @@ class Given:
 
     address: Address | None
     path: str
-    version: Version
+    version: "Version"
     note: str = ""
 
 

@@ -1,10 +1,10 @@
-"""Threads, their checkpoints, and the tasks that ran from each checkpoint."""
+"""A thread's checkpoints, and the tasks that ran from each."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from inspector.model.errors import NotFoundError, Problem
 from inspector.model.files import File, FileChange
@@ -16,27 +16,6 @@ ROOT = ""  # the `checkpoint_ns` of the main agent
 NULL_TASK = "00000000-0000-0000-0000-000000000000"
 MEMORY_CHANNEL = "memory_contents"
 SUMMARY_CHANNEL = "_summarization_event"
-
-ThreadOrder = Literal["newest", "oldest", "longest", "id"]
-
-
-@dataclass(frozen=True, slots=True)
-class Thread:
-    """`checkpoints` counts the main agent's only."""
-
-    thread_id: str
-    head: str
-    checkpoints: int
-    updated_at: datetime | None
-
-
-@dataclass(frozen=True, slots=True)
-class Opening:
-    """How a thread began: its first message, and the metadata of its first checkpoint (unmasked)."""
-
-    title: str | None
-    metadata: Mapping[str, Any]
-    problem: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,28 +120,10 @@ class State:
     problems: tuple[Problem, ...] = ()
 
 
-def in_batches(threads: Iterable[Thread], checkpoints: int) -> Iterator[list[Thread]]:
-    """Each batch ends with the thread that brings it to so many checkpoints."""
-    batch: list[Thread] = []
-    size = 0
-    for thread in threads:
-        batch.append(thread)
-        size += thread.checkpoints
-        if size >= checkpoints:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
 def summary_path(event: object) -> str | None:
     """The file that a value of `SUMMARY_CHANNEL` names."""
     path = event.get("file_path") if isinstance(event, dict) else None
     return path if isinstance(path, str) else None
-
-
-def no_such_thread(thread_id: str) -> NotFoundError:
-    return NotFoundError(tr("There is no thread {0!r}; `threads` lists those that exist.").format(thread_id))
 
 
 def no_such_checkpoint(thread_id: str, checkpoint_id: str) -> NotFoundError:

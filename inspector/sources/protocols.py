@@ -1,13 +1,16 @@
 """The three kinds of source. Everything above this layer sees only these."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from inspector.model.disk import DiskEntry
 from inspector.model.files import Snapshot
 from inspector.model.page import Page
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
-from inspector.model.threads import Opening, State, Thread, ThreadLog, ThreadOrder
+from inspector.model.thread_list import Opening, Thread, ThreadOrder
+
+if TYPE_CHECKING:
+    from inspector.model.threads import State, ThreadLog
 
 
 class Checkpoints(Protocol):
@@ -25,11 +28,11 @@ class Checkpoints(Protocol):
 
     def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]: ...
 
-    def log(self, thread_id: str) -> ThreadLog: ...
+    def log(self, thread_id: str) -> "ThreadLog": ...
 
     def files(self, thread_id: str, at: str | None = None) -> Snapshot: ...
 
-    def state(self, thread_id: str, at: str | None = None) -> State: ...
+    def state(self, thread_id: str, at: str | None = None) -> "State": ...
 
     def threads_mentioning(self, text: str) -> frozenset[str] | None:
         """Every thread whose record may hold this exact text, or None if only decoding can tell."""

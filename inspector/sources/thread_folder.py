@@ -10,7 +10,8 @@ from inspector.model.errors import SourceError
 from inspector.model.files import Snapshot
 from inspector.model.language import tr
 from inspector.model.page import Page
-from inspector.model.threads import Opening, State, Thread, ThreadLog, ThreadOrder, no_such_thread
+from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
+from inspector.model.threads import State, ThreadLog
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.detect import survey
 from inspector.sources.sniffing import DATABASE_SUFFIXES, files_near, is_sqlite

@@ -26,7 +26,8 @@ from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.secrets import MASK
 from inspector.model.subjects import Moment
-from inspector.model.threads import Thread, ThreadLog, in_batches
+from inspector.model.thread_list import Thread, in_batches
+from inspector.model.threads import ThreadLog
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Checkpoints

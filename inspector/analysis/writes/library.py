@@ -9,7 +9,8 @@ from inspector.analysis.writes.record import read_record
 from inspector.analysis.writes.tree import piled_step
 from inspector.analysis.writes.users import user_of
 from inspector.model.errors import NotFoundError
-from inspector.model.threads import MEMORY_CHANNEL, SUMMARY_CHANNEL, Thread, ThreadLog, in_batches, summary_path
+from inspector.model.thread_list import Thread, in_batches
+from inspector.model.threads import MEMORY_CHANNEL, SUMMARY_CHANNEL, ThreadLog, summary_path
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Checkpoints
 from inspector.sources.sql.checkpoints import SqlCheckpoints

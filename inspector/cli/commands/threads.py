@@ -5,7 +5,7 @@ from inspector.cli.connecting import with_sources
 from inspector.cli.options import limit_option
 from inspector.cli.output import print_json, warn
 from inspector.cli.terminal import print_table
-from inspector.model.threads import Opening
+from inspector.model.thread_list import Opening
 from inspector.sources.opened import Sources
 
 _UNKNOWN = Opening(None, {})

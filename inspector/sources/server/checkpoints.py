@@ -7,15 +7,8 @@ from inspector.model.errors import NotFoundError
 from inspector.model.files import Snapshot, changes_between
 from inspector.model.language import tr
 from inspector.model.page import Page
-from inspector.model.threads import (
-    Opening,
-    State,
-    Thread,
-    ThreadLog,
-    ThreadOrder,
-    no_such_checkpoint,
-    no_such_thread,
-)
+from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
+from inspector.model.threads import State, ThreadLog, no_such_checkpoint
 from inspector.sources.cache import StampedCache
 from inspector.sources.server.client import Client, ReplyError, record, records
 from inspector.sources.server.history import HistoryReader, Json, bad_files, files_of, id_of, step_of, thread_path

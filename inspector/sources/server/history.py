@@ -12,7 +12,8 @@ from inspector.model.errors import Problem
 from inspector.model.files import File, changes_between
 from inspector.model.language import tr
 from inspector.model.messages import Message
-from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog, no_such_thread
+from inspector.model.thread_list import no_such_thread
+from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog
 from inspector.sources.server.client import Client, ReplyError, record, records
 
 STATES_PER_PAGE = 50

@@ -10,7 +10,7 @@ from typing import Any
 from inspector.formats.messages import title_of
 from inspector.formats.times import read_time
 from inspector.model.language import tr
-from inspector.model.threads import Opening, Thread
+from inspector.model.thread_list import Opening, Thread
 from inspector.sources.server.client import Client, ReplyError, record, records
 from inspector.sources.server.history import Json, id_of, states, step_of, thread_path
 

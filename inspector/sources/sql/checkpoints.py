@@ -8,17 +8,8 @@ from datetime import UTC, datetime, timedelta
 from inspector.formats.times import time_of_id
 from inspector.model.files import Snapshot
 from inspector.model.page import Page
-from inspector.model.threads import (
-    ROOT,
-    Opening,
-    State,
-    Thread,
-    ThreadLog,
-    ThreadOrder,
-    in_batches,
-    no_such_checkpoint,
-    no_such_thread,
-)
+from inspector.model.thread_list import Opening, Thread, ThreadOrder, in_batches, no_such_thread
+from inspector.model.threads import ROOT, State, ThreadLog, no_such_checkpoint
 from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation

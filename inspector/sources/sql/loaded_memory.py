@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from inspector.formats.blobs import UnreadableError, expand
-from inspector.model.threads import MEMORY_CHANNEL, Thread
+from inspector.model.thread_list import Thread
+from inspector.model.threads import MEMORY_CHANNEL
 from inspector.sources.sql.candidates import among_keys
 from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout
 

@@ -8,7 +8,7 @@ from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.messages import title_of
 from inspector.model.errors import EncryptionError
 from inspector.model.language import tr
-from inspector.model.threads import Opening
+from inspector.model.thread_list import Opening
 from inspector.sources.database import Table
 from inspector.sources.sql.replay import MESSAGES
 from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, WriteRow, select_writes
