@@ -223,6 +223,19 @@ def test_a_slow_source_never_shows_the_last_answer_in_its_place(window, sources)
         assert " KB" not in window.text(storage)
 
 
+@pytest.mark.parametrize("entry", ["Edit this memory", "Delete all expired"])
+def test_a_dialog_can_be_closed_while_it_loads(window, sources, entry):
+    window.open(*sources)
+    window.shell.go(subject=Entry(MEMORY))
+    window.shell.jobs.start()
+    with held(window.shell.clicks), held(window.shell.jobs):
+        window.choose(entry)
+        window.dialog().reject()
+        window.wait(0.1)
+    window.settle()
+    assert (window.dialog(), window.errors) == (None, [])
+
+
 def test_an_opening_that_hangs_can_be_cancelled(window, sources):
     window.open(sources[0])
     with held(window.shell.clicks):

@@ -68,10 +68,7 @@ class EditDialog(JobDialog):
 
     async def prepare(self) -> None:
         self.subtitle.setText(self.tr("Reading {0}…").format(self._address.label) if self._address.key else "")
-        try:
-            draft = self._draft = await self.shell.clicks.call(open_draft, self._address)
-        finally:
-            self.subtitle.setText("")
+        draft = self._draft = await self.shell.clicks.call(open_draft, self._address)
         if draft.version is None and self._purpose in ("edit", "ttl"):
             raise NotFoundError(self.tr("{0} is not in the Store; refresh, or add it.").format(self._address.label))
         self._show_form()
@@ -106,6 +103,7 @@ class EditDialog(JobDialog):
     def failed(self, error: InspectorError) -> None:
         super().failed(error)
         if self._form.isHidden() and self._back.isHidden():
+            self.subtitle.hide()
             self.offer_only_close()
             self.fit_height()
         else:
