@@ -95,6 +95,9 @@ class Chrome(QObject):
         if self._shell.tasks.busy:
             self._dot.set_icon("circle-fill", "warning")
             self._activity.setText(self.tr("Reading…"))
+        elif self._shell.tasks.source_failed and self._shell.state.opened.value:
+            self._dot.set_icon("circle-fill", "bad")
+            self._activity.setText(self.tr("The last read failed"))
         else:
             opened = self._shell.state.opened.value
             self._dot.set_icon("circle-fill", "good" if opened else "faint")

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.model.errors import CancelledError, InspectorError
+from inspector.model.errors import CancelledError, InspectorError, SourceError
 from inspector.model.faults import FaultError, report_fault
 
 ErrorHandler = Callable[[InspectorError], object]
@@ -26,6 +26,8 @@ class Tasks(QObject):
         self._keyed: dict[Hashable, asyncio.Task[Any]] = {}
         self._wanted_again: set[Hashable] = set()
         self._closed = False
+        self.source_failed = False
+        """Since the window last became busy."""
 
     @property
     def busy(self) -> bool:
@@ -54,6 +56,7 @@ class Tasks(QObject):
         elif not background:
             self._busy.add(task)
             if len(self._busy) == 1:
+                self.source_failed = False
                 self.busy_changed.emit(True)
         return task
 
@@ -103,6 +106,7 @@ class Tasks(QObject):
         if self._keyed.get(key) is task:
             del self._keyed[key]
         error = None if task.cancelled() else task.exception()
+        self.source_failed |= isinstance(error, SourceError)
         if error and not isinstance(error, CancelledError) and not self._closed:
             error = error if isinstance(error, InspectorError) else report_fault(error)
             (on_error if on_error and not isinstance(error, FaultError) else self.failed.emit)(error)

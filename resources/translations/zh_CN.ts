@@ -3478,6 +3478,10 @@
         <translation>正在读取…</translation>
     </message>
     <message>
+        <source>The last read failed</source>
+        <translation>上次读取失败</translation>
+    </message>
+    <message>
         <source>Ready</source>
         <translation>就绪</translation>
     </message>

@@ -1,5 +1,6 @@
 """Open, browse and compare, by mouse and keyboard."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -221,3 +222,14 @@ def test_threads_are_filtered_in_the_chosen_order(window, sqlite_storage):
     window.until(lambda: [row.split()[-1] for row in window.rows("Threads")] == ["beta-1", "beta-2"])
     window.type("Filter threads", "x")
     window.until(lambda: "No thread matches" in window.text())
+
+
+def test_the_status_line_tells_of_a_failed_read_until_one_works(window, sqlite_storage, tmp_path):
+    window.open(sqlite_storage.store_source)
+    for source, target, said in (
+        (sqlite_storage.store_source, tmp_path / "away", "The last read failed"),
+        (tmp_path / "away", sqlite_storage.store_source, "Ready"),
+    ):
+        os.rename(source, target)
+        window.press("F5")
+        window.until(lambda said=said: said in window.text().splitlines(), 10)

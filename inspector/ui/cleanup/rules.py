@@ -82,6 +82,7 @@ class RulesPanel(Panel):
         self._rules.setVisible(not available.store)
         if not available.store:
             self._show_rules(await self.shell.clicks.call(saved_rules))
+        self._problem.say("")
 
     def failed(self, error: InspectorError) -> None:
         self._problem.say(str(error), "bad")
@@ -113,7 +114,6 @@ class RulesPanel(Panel):
 
     async def _save(self, rules: Sequence[CleanupRule]) -> None:
         await self.shell.clicks.call(save_rules, rules)
-        self._problem.say("")
         await self.load()
 
     def _preview_idle(self) -> None:
