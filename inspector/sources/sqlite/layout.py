@@ -29,10 +29,9 @@ class SqliteLayout:
     def select(
         self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
     ) -> list[CheckpointRow]:
-        rows = self.database.query(
-            f"SELECT {_COLUMNS} FROM {self.checkpoints.sql} WHERE {where} ORDER BY checkpoint_id DESC LIMIT ?",
-            [*parameters, limit or -1],
-        )
+        # Sorting rows with their blobs takes as long as reading them.
+        newest = f" ORDER BY checkpoint_id DESC LIMIT {limit:d}" if limit else ""
+        rows = self.database.query(f"SELECT {_COLUMNS} FROM {self.checkpoints.sql} WHERE {where}{newest}", parameters)
         return [
             CheckpointRow(thread_id, ns, checkpoint_id, parent_id or None, Blob(kind or "json", data), metadata)
             for thread_id, ns, checkpoint_id, parent_id, kind, data, metadata in rows
