@@ -67,3 +67,9 @@ def test_a_route_to_an_outer_namespace_sees_in(sqlite_storage, cli):
 def test_bad_input(sqlite_storage, cli, arguments):
     done = cli("who-can-see", *sqlite_storage.sources, *arguments)
     assert done.exit_code == 2 and done.stderr.count("\n") == 1
+
+
+def test_a_match_confirms_the_user_of_deepagents_0_4(corpus, cli):
+    seen = cli("who-can-see", *corpus("v0.4").sources, "--namespace=users.alice", "--key=/prefs.md", "--json").json
+    assert "users.{user_id}" in seen["route"]
+    assert seen["audience"] == "Every thread of user alice, and no other user's."

@@ -18,7 +18,7 @@ class Act:
     `prompt` says that the two times enclose a single step. `outside_state` says that the task's write rows are there,
     and hold no file. `turn` names the run within the thread: each run has a context, and so a user, of its own.
     `if_in_state` is the write as a thread file would explain it, where that file may as well be another's work.
-    `user_withheld` says that the metadata names a user, who may be another run's and so is not among the `values`.
+    `withheld_user` is one that the metadata names, who may be another run's and so is not among the `values`.
     """
 
     write: Write
@@ -29,7 +29,7 @@ class Act:
     outside_state: bool
     turn: str = ""
     if_in_state: Write | None = None
-    user_withheld: bool = False
+    withheld_user: str | None = None
 
     @property
     def run(self) -> tuple[str | None, str]:

@@ -197,7 +197,7 @@ class Placer:
             reasons.append(
                 Reason("doubt", tr("The namespace is unknown"), tr("No write of this thread or user shows it"))
             )
-            if act.user_withheld:
+            if act.withheld_user:
                 detail = tr("With deepagents 0.4 and 0.5 it can name the user of an earlier run")
                 reasons.append(Reason("note", tr("The metadata's user isn't used"), detail))
         return replace(

@@ -180,7 +180,7 @@ class _Finisher:
             turn=after.checkpoint_id
             if after and (piled or not task)
             else tree.turns[(main or checkpoint).checkpoint_id],
-            user_withheld=self.values.may_be_stale(with_metadata) and user_of(with_metadata.metadata) is not None,
+            withheld_user=user_of(with_metadata.metadata) if self.values.may_be_stale(with_metadata) else None,
         )
 
 

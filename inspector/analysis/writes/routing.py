@@ -136,7 +136,8 @@ def _pattern(seen: Iterable[tuple[Route, Act]]) -> Namespace | None:
         return None
     pattern = []
     for position, first in enumerate(pairs[0][0]):
-        labels = [(namespace[position], act.values) for namespace, act in pairs]
+        # A user in doubt chose none of these namespaces, so one that holds that very user confirms them.
+        labels = [(namespace[position], {"user_id": act.withheld_user, **act.values}) for namespace, act in pairs]
         name = next((key for key in _NAMED_VALUES if all(str(it.get(key)) == label for label, it in labels)), None)
         varies = any(label != first for label, _ in labels)
         # A run's context isn't saved, so a label that varies and is in no metadata is taken for the user.

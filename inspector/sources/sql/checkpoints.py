@@ -19,10 +19,12 @@ from inspector.sources.sql.moment import Moment
 from inspector.sources.sql.openings import read_openings
 from inspector.sources.sql.replay import FILES, MESSAGES
 from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, WriteRow, by_checkpoint, select_writes
+from inspector.sources.sql.sizes import blob_bytes
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
 _THREADS_PER_READ = 500
 _CHECKPOINTS_PER_SCAN = 5_000
+_BYTES_PER_READ = 8_000_000
 _LOGS_KEPT = 8
 # Sends repeat each call's arguments, and in older releases the whole state.
 _NOT_SENDS = "channel <> '__pregel_tasks'"
@@ -66,7 +68,19 @@ class SqlCheckpoints:
         return self._read_log(thread_id, files_only=True)
 
     def logs(self, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
-        """The logs of those that exist, in the same few reads as one takes. Each is decoded when its turn comes."""
+        """The logs of those that exist, many small ones in the reads that one takes. Each is decoded in its turn."""
+        sizes = blob_bytes(self.layout, thread_ids)
+        batch: list[str] = []
+        held = 0
+        for thread_id in thread_ids:
+            if batch and held + sizes[thread_id] > _BYTES_PER_READ:
+                yield from self._read_logs(batch)
+                batch, held = [], 0
+            batch.append(thread_id)
+            held += sizes[thread_id]
+        yield from self._read_logs(batch)
+
+    def _read_logs(self, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
         among, ids = self._database.one_of("thread_id", thread_ids)
         rows: dict[str, list[CheckpointRow]] = defaultdict(list)
         writes: dict[str, list[WriteRow]] = defaultdict(list)

@@ -1,5 +1,8 @@
 """How many bytes namespaces and threads hold: their values, without indexes or free pages."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from inspector.sources.database import Database, Table
 from inspector.sources.sql.rows import Layout
 
@@ -22,6 +25,17 @@ def bytes_sql(database: Database, table: Table, column: str) -> str:
 def payload_sql(database: Database, table: Table) -> str:
     """The bytes of one row of a checkpointer's table."""
     return " + ".join(bytes_sql(database, table, name) for name in _PAYLOAD_COLUMNS if table.has(name))
+
+
+def blob_bytes(layout: Layout, thread_ids: Sequence[str]) -> Counter[str]:
+    """What reading each of these threads would hold in memory, near enough."""
+    among, ids = layout.database.one_of("thread_id", thread_ids)
+    sizes: Counter[str] = Counter()
+    for table, column in layout.blob_columns:
+        size = bytes_sql(layout.database, table, column)
+        sql = f"SELECT CAST(thread_id AS text), sum({size}) FROM {table.sql} WHERE {among} GROUP BY thread_id"
+        sizes.update({thread_id: int(total) for thread_id, total in layout.database.query(sql, ids)})
+    return sizes
 
 
 def thread_tables(layout: Layout) -> list[Table]:

@@ -69,7 +69,8 @@ class Loader(QObject):
     async def _load(self, thread_id: str) -> None:
         from inspector.api.timeline import placed_pages, recorded_pages
 
-        (answer,) = [it async for it in _answers(self._shell.clicks.stream(recorded_pages, thread_id))]
+        # There are more if the agent writes between two reads of the record.
+        *_, answer = [it async for it in _answers(self._shell.clicks.stream(recorded_pages, thread_id))]
         if answer.found.provisional:
             answer = await self._refined(answer, _answers(self._shell.jobs.stream(placed_pages, thread_id)))
         self._show(answer)
