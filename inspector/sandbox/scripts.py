@@ -68,7 +68,7 @@ def _read(path: Path) -> Script:
         tuple(_call(table, _CALL, ids) for table in top.tables("call")),
         tuple(
             replace(route, root=route.root and os.path.realpath(path.parent / os.path.expanduser(route.root)))
-            for route in top.routes(_TOP)
+            for route in top.routes(_TOP, unless_a_route=True)
         ),
         top.get("title", str, path.stem),
         top.get("description", str, "").strip(),

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from inspector.model.address import PLACES
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.routes import Route, make_route
@@ -138,11 +139,12 @@ class Table:
         inline = 0 if all(lines) else self._line_of(key)
         return [Table(entry, self._file, line or inline, heading) for entry, line in zip(entries, lines, strict=True)]
 
-    def routes(self, settings: Collection[str]) -> Iterator[Route]:
+    def routes(self, settings: Collection[str], *, unless_a_route: bool = False) -> Iterator[Route]:
         """A setting that is typed at the end of the file lands in this table, and must not be lost that way."""
         table = Table(self.get("routes", dict, {}), self._file, self._line_of("routes"))
         for prefix in table.values:
-            if prefix in settings:
+            is_route = str(table.values[prefix]).partition(":")[0].strip() in PLACES
+            if prefix in settings and not (unless_a_route and is_route):
                 said = tr("`{0}` is below [routes], so it reads as a route; move it above that heading.")
                 raise table.fail(prefix, said.format(prefix))
             target = table.get(prefix, str)

@@ -92,6 +92,12 @@ def test_a_mistake_names_its_line(tmp_path, old, new, said):
         load(tmp_path, SCRIPT.replace(old, new))
 
 
+def test_a_route_may_be_named_like_a_setting_but_a_setting_is_no_route(tmp_path):
+    assert load(tmp_path, 'version = 1\n[routes]\nuser = "store:u"').routes == (Route("user", "store", ("u",)),)
+    with pytest.raises(BadInputError, match=r"line 3: `user` is below \[routes\]"):
+        load(tmp_path, 'version = 1\n[routes]\nuser = "alice"')
+
+
 def test_single_brackets_and_missing_files_are_explained(tmp_path):
     with pytest.raises(BadInputError, match=r"line 2: Start each call with \[\[call\]\]"):
         load(tmp_path, 'version = 1\n[call]\ntool = "ls"\n')
