@@ -12,8 +12,6 @@ from inspector.model.text import size_text
 
 # Shallow enough for whatever walks a value recursively afterwards: masking, printing, pickling.
 MAX_DEPTH = 256
-# Decoding takes three or four times a value's size in memory, and can't be cancelled.
-MAX_BYTES = 200_000_000
 
 # The bytes that can't open a msgpack map, array or extension. A value is no deeper than the count of the others.
 _NOT_OPENINGS = bytes(
@@ -24,6 +22,8 @@ _OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
 _ENCRYPTED = "+aes"
 _AES_KEY_LENGTHS = (16, 24, 32)
 _ONE_ARGUMENT, _ARGUMENTS, _KEYWORDS, _METHOD, _PYDANTIC_1, _PYDANTIC_2, _NUMPY, _SNAPSHOT = range(8)
+
+_most_bytes: int | None = None
 
 
 class UnreadableError(Exception):
@@ -39,6 +39,12 @@ class Packed(NamedTuple):
 
     code: int
     data: bytes
+
+
+def limit_size(most_bytes: int) -> None:
+    """From now on, this process calls a larger value unreadable."""
+    global _most_bytes
+    _most_bytes = most_bytes
 
 
 def is_encrypted(kind: str | None) -> bool:
@@ -104,9 +110,9 @@ def unwrap_snapshot(value: Any) -> Any:
 
 
 def _check_size(data: bytes | str) -> None:
-    if len(data) > MAX_BYTES:
+    if _most_bytes is not None and len(data) > _most_bytes:
         said = tr("it takes {0}, and only values of up to {1} are decoded")
-        raise UnreadableError(said.format(size_text(len(data)), size_text(MAX_BYTES)))
+        raise UnreadableError(said.format(size_text(len(data)), size_text(_most_bytes)))
 
 
 def _too_deep() -> UnreadableError:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from inspector.formats.blobs import limit_size
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.faults import report_fault
 from inspector.model.language import tr
@@ -21,6 +22,8 @@ from inspector.sources.opening import open_sources
 from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame
 
 _GRACE_SECONDS = 5
+# Decoding takes three or four times a value's size in memory, and can't be cancelled.
+_LARGEST_VALUE = 200_000_000
 
 
 @dataclass
@@ -36,6 +39,7 @@ def serve(channel: socket.socket) -> None:
     for number in signal.Signals:
         if number.name in ("SIGTERM", "SIGHUP"):
             signal.signal(number, lambda *_: _stop_listening(channel))
+    limit_size(_LARGEST_VALUE)
     _Server(channel).run()
 
 

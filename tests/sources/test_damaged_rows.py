@@ -170,7 +170,7 @@ def test_store_value_that_is_too_deep_offers_its_bytes(storage, cli):
 
 
 def test_a_value_past_the_size_limit_is_refused_alone_and_offers_its_bytes(storage, agent, cli, monkeypatch):
-    monkeypatch.setattr("inspector.formats.blobs.MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("inspector.formats.blobs._most_bytes", 1_000_000)
     giant = ormsgpack.packb({"/b.md": {"content": "x" * 2_000_000}})
     replace_file_write(storage, "second", "msgpack", giant)
     for key, size in (("giant", 2_000_000), ("small", 1)):

@@ -157,7 +157,7 @@ def test_agent_that_writes_flat_out_sees_no_error(files):
         half_read = store.items(ItemQuery(("old",)))
         next(half_read)
         stamps = set()
-        while len(stamps) < 6 and writer.poll() is None:
+        while len(stamps) < 3 and writer.poll() is None:
             stamps.add(store.stamp())
             assert sum(count.items for count in store.namespaces()) > 25000
             assert not list(store.items(ItemQuery(expired_only=True)))

@@ -39,3 +39,12 @@ def count_until_closed(sources, farewell):
             time.sleep(0.01)
     finally:
         Path(farewell).write_text("tidied")
+
+
+def decoded_size(sources, size):
+    from inspector.formats.blobs import UnreadableError, decode
+
+    try:
+        return len(decode("bytes", bytes(size)))
+    except UnreadableError as error:
+        return str(error)

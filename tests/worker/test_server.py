@@ -10,6 +10,7 @@ from inspector.model.connection import Connection
 from inspector.worker.process import start_process
 from inspector.worker.wire import HEADER, Request, frame
 from tests.worker import jobs
+from tests.worker.test_worker import with_worker
 
 
 @pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "half a request", "a request of another release"])
@@ -32,3 +33,11 @@ def test_a_worker_tidies_up_and_ends(tmp_path, ending):
             assert (worker.exitcode, farewell.read_text()) == (0, "tidied")
         finally:
             worker.kill()
+
+
+def test_only_a_worker_limits_the_size_of_a_value():
+    async def scenario(worker):
+        assert "only values of up to 200 MB" in await worker.call(jobs.decoded_size, 200_000_001)
+
+    with_worker(scenario)
+    assert jobs.decoded_size(None, 200_000_001) == 200_000_001
