@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import count, takewhile
 from pathlib import Path
 
-from inspector.analysis import display
-from inspector.analysis.markdown import markdown_parts
-from inspector.analysis.masking import mask_text
-from inspector.analysis.versions import Loaded, load, sha256_of
+from inspector.analysis.secrets.masking import mask_text
+from inspector.analysis.viewing import display
+from inspector.analysis.viewing.markdown import markdown_parts
+from inspector.analysis.viewing.versions import Loaded, load, sha256_of
 from inspector.formats.blobs import UnreadableError, load_json
 from inspector.formats.plain import pretty_json
 from inspector.model.address import DiskAddress

@@ -7,8 +7,8 @@ from dataclasses import replace
 from inspector.analysis.diff.lines import line_counts
 from inspector.analysis.diff.patch import applies_safely, git_patch, is_binary
 from inspector.analysis.diff.views import diff_view
-from inspector.analysis.display import TEXT_BYTES
-from inspector.analysis.versions import load, moment_note, snapshot_at
+from inspector.analysis.viewing.display import TEXT_BYTES
+from inspector.analysis.viewing.versions import load, moment_note, snapshot_at
 from inspector.api.content import READ_BYTES
 from inspector.model.address import StateAddress
 from inspector.model.diff import ChangedFile, Diff, FilePatch, TreeDiff

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from inspector.analysis.doctor.examination import Examination
+from inspector.analysis.pacing import paced
 from inspector.analysis.phrases import titled
-from inspector.analysis.writes.pacing import paced
 from inspector.api.writes import known_routes
 from inspector.model.errors import InspectorError
 from inspector.model.findings import Finding, Report

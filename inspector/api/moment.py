@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from inspector.analysis.masking import mask_text
+from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.steps import agent_of, steps_of
 from inspector.formats.plain import pretty_json
 from inspector.model.browsing import Conversation, StatePath, StateRow, Step

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from inspector.analysis.pacing import paced
 from inspector.analysis.storage import Sizes, measure_disk, measure_store, measure_threads, usage_of
-from inspector.analysis.writes.pacing import paced
 from inspector.model.address import Place
 from inspector.model.errors import SourceError
 from inspector.model.language import tr

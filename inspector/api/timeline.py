@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from inspector.analysis.diff.lines import line_counts
+from inspector.analysis.pacing import paced
 from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.drafts import applied
 from inspector.analysis.writes.library import Library
-from inspector.analysis.writes.pacing import paced
 from inspector.api.writes import place, refine
 from inspector.model.diff import LineCounts
 from inspector.model.errors import NotFoundError

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from inspector.analysis.blame.readers import memory_loads, readers_of
 from inspector.analysis.blame.revisions import changes, revisions_of, thread_file_revisions, with_blame
-from inspector.analysis.display import TEXT_BYTES
-from inspector.analysis.masking import mask_text
+from inspector.analysis.pacing import paced
+from inspector.analysis.secrets.masking import mask_text
+from inspector.analysis.viewing.display import TEXT_BYTES
 from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.entries import Elsewhere, Entries
 from inspector.analysis.writes.library import Library
-from inspector.analysis.writes.pacing import paced
 from inspector.api.writes import in_order, place, thread_writes
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.blame import History, Revision

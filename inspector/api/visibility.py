@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from inspector.analysis.pacing import paced
 from inspector.analysis.phrases import tell_where, titled
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.visibility import elsewhere
@@ -12,7 +13,6 @@ from inspector.analysis.visibility.destinations import destination, origin
 from inspector.analysis.visibility.sentences import tell_audience, tell_lifetime, tell_route
 from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.library import MOST_RELATED, Library
-from inspector.analysis.writes.pacing import paced
 from inspector.analysis.writes.routing import labels_for
 from inspector.analysis.writes.users import user_of
 from inspector.api.writes import known_routes, place, route_table

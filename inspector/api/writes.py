@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import chain
 
+from inspector.analysis.pacing import paced
 from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.library import MOST_RELATED, Library
-from inspector.analysis.writes.pacing import paced
 from inspector.analysis.writes.placing import Placer, learn_from
 from inspector.analysis.writes.routing import Learned
 from inspector.model.errors import InspectorError

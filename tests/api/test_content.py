@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from inspector.analysis import display
-from inspector.analysis.highlight import highlight, language_of
-from inspector.analysis.markdown import markdown_parts
+from inspector.analysis.viewing import display
+from inspector.analysis.viewing.highlight import highlight, language_of
+from inspector.analysis.viewing.markdown import markdown_parts
 from inspector.api.content import copyable_text, read_content, save_bytes
 from inspector.api.diff import compare, compare_trees, last_change
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress

@@ -12,7 +12,7 @@ from deepagents.backends.utils import create_file_data
 from langchain_core.tools import tool
 
 from inspector.analysis.doctor.credentials import find_credentials
-from inspector.analysis.masking import mask_text
+from inspector.analysis.secrets.masking import mask_text
 from inspector.api.content import read_content
 from inspector.api.doctor import examine
 from inspector.api.search import search

@@ -1,6 +1,6 @@
 from PySide6.QtCore import QPoint, Qt
 
-from inspector.analysis.display import TEXT_BYTES
+from inspector.analysis.viewing.display import TEXT_BYTES
 from inspector.api.versions import trace_entry
 from inspector.model.address import DiskAddress, StateAddress
 from inspector.model.secrets import MASK

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from inspector.analysis.markdown import markdown_parts
+from inspector.analysis.viewing.markdown import markdown_parts
 from inspector.api.content import read_content
 from inspector.api.diff import compare
 from inspector.model.subjects import Given

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 
 from inspector.analysis.diff.lines import count_changes, diff_blocks, split_lines
-from inspector.analysis.masking import mask_pair
+from inspector.analysis.secrets.masking import mask_pair
 from inspector.model.diff import Block, LineCounts
 from inspector.model.text import as_text, printable
 

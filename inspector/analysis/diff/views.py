@@ -6,9 +6,9 @@ from itertools import islice
 
 from inspector.analysis.diff.lines import count_changes, diff_blocks, split_lines
 from inspector.analysis.diff.words import Span, aligned, changed_words
-from inspector.analysis.display import TEXT_BYTES, TEXT_LINES, decoded, only_crlf, readable_part, shown, text_of
-from inspector.analysis.masking import mask_pair
-from inspector.analysis.versions import Loaded
+from inspector.analysis.secrets.masking import mask_pair
+from inspector.analysis.viewing.display import TEXT_BYTES, TEXT_LINES, decoded, only_crlf, readable_part, shown, text_of
+from inspector.analysis.viewing.versions import Loaded
 from inspector.model.content import Ink, Text
 from inspector.model.diff import Block, Diff
 from inspector.model.language import tr

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from inspector.analysis.doctor.credentials import find_credentials
-from inspector.analysis.masking import is_secret_name, mask_text
 from inspector.analysis.phrases import tell_where
-from inspector.analysis.secret_shapes import is_bookmark, is_placeholder
+from inspector.analysis.secrets.masking import is_secret_name, mask_text
+from inspector.analysis.secrets.shapes import is_bookmark, is_placeholder
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.findings import Code, Finding, Lead, Severity
 from inspector.model.language import tr

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from inspector.analysis.secret_shapes import assigned, is_placeholder, key_blocks, looks_random
+from inspector.analysis.secrets.shapes import assigned, is_placeholder, key_blocks, looks_random
 from inspector.model.language import tr
 
 # Most text has nothing that could be a key, and so needs none of the patterns.

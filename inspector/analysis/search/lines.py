@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from inspector.analysis.masking import mask_text
 from inspector.analysis.search.matching import Matcher
-from inspector.analysis.secret_shapes import key_blocks
+from inspector.analysis.secrets.masking import mask_text
+from inspector.analysis.secrets.shapes import key_blocks
 from inspector.formats.plain import pretty_json
 from inspector.model.search import Line
 from inspector.model.secrets import is_env_file

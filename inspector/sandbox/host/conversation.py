@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from inspector.analysis.writes.pacing import paced
+from inspector.analysis.pacing import paced
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import CancelledError, InspectorError, SourceError
 from inspector.model.language import tr

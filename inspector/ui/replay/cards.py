@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QWidget
 
-from inspector.analysis.masking import mask_text
+from inspector.analysis.secrets.masking import mask_text
 from inspector.model.address import DiskAddress
 from inspector.model.secrets import MASK, is_env_file
 from inspector.model.text import one_line

@@ -6,7 +6,7 @@ from array import array
 from itertools import accumulate
 from typing import Literal
 
-from inspector.analysis.highlight import JSON, MARKDOWN, highlight, language_of
+from inspector.analysis.viewing.highlight import JSON, MARKDOWN, highlight, language_of
 from inspector.model.content import Ink, Text
 from inspector.model.text import as_text, printable
 

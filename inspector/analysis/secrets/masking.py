@@ -6,7 +6,7 @@ It hides whatever the doctor reports, and more: a false alarm here costs one cli
 import re
 from collections.abc import Iterator
 
-from inspector.analysis.secret_shapes import assigned, is_reference, key_blocks, looks_random
+from inspector.analysis.secrets.shapes import assigned, is_reference, key_blocks, looks_random
 from inspector.model.secrets import MASK, is_env_file, mask_address, mask_env, mask_values
 
 # Both are bounded, so that one enormous line takes linear time.

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from inspector.analysis.display import TEXT_BYTES, decoded, kind_of, pretty_printed
-from inspector.analysis.highlight import JSON, language_of
+from inspector.analysis.viewing.display import TEXT_BYTES, decoded, kind_of, pretty_printed
+from inspector.analysis.viewing.highlight import JSON, language_of
 from inspector.formats.plain import pretty_json
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.content import About, Excerpt

@@ -1,0 +1,1 @@
+"""What secrets look like in a text, and hiding them."""

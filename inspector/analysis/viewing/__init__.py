@@ -1,0 +1,1 @@
+"""One version of an entry, made ready for the viewer."""
