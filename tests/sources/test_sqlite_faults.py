@@ -3,6 +3,7 @@
 import _thread
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -108,7 +109,10 @@ def test_cancel_breaks_off_a_query(files):
         assert seen(sources) == (b"one", b"one")
 
 
-def test_ctrl_c_breaks_off_a_query(files):
+def test_ctrl_c_breaks_off_a_query(files, request):
+    # Tests that a shell started in the background ignore the signal.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     with opened(*files) as sources, pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, _thread.interrupt_main).start()
         sources.store.database.query(ENDLESS)
