@@ -30,6 +30,7 @@ ROWID = "_rowid_"
 # A blocked connection polls every 100 ms at the slowest, so a rest of this length lets every one of them in.
 _REST_SECONDS = 0.11
 _WORK_SECONDS = 1.0
+_CACHE_KILOBYTES = 64_000
 # Where SQLite's readers put their locks in the database file.
 _SHARED_FIRST, _SHARED_SIZE = 0x40000002, 510
 
@@ -48,6 +49,8 @@ class SqliteWriter(Writer):
             closing.callback(self._connection.close)
             self._connection.execute("PRAGMA trusted_schema = OFF")
             self._connection.execute("PRAGMA foreign_keys = OFF")
+            # A batch changes pages all over the index of expiry times. If they don't fit, each spill syncs the journal.
+            self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             if wipe:
                 self._connection.execute("PRAGMA secure_delete = ON")
             self._closing = closing.pop_all()
@@ -64,7 +67,8 @@ class SqliteWriter(Writer):
 
     def insert(self, rows: Rows, values: Sequence[Row]) -> None:
         names = ", ".join(map(quoted, rows.columns))
-        for shape, alike in groupby(values, key=lambda row: [*map(placeholder, row)]):
+        for marks, alike in groupby(values, key=lambda row: tuple(map(placeholder, row))):
+            shape = list(marks)
             if rows.columns[-1] == ROWID:
                 # A row takes its old place if that is still free, which keeps even a dump of the table the same.
                 old = f"?{len(shape)}"
