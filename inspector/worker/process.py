@@ -2,12 +2,15 @@
 
 import gc
 import multiprocessing
+import os
 import socket
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
 # Importing and decoding make many objects and few cycles.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# With both workers busy on two cores, the window must still get its turn to paint.
+_NICENESS = 5
 
 
 class Started(NamedTuple):
@@ -24,6 +27,8 @@ def start_process() -> Started:
 
 
 def _serve(channel: socket.socket) -> None:
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from inspector.worker.server import serve  # Neither side imports the other's modules.
 

@@ -27,8 +27,9 @@ def _is_stop(widget: QWidget) -> bool:
 
 
 def _within(parent: QWidget) -> Iterator[QWidget]:
-    children = [it for it in parent.children() if isinstance(it, QWidget) and it.isVisible() and not it.isWindow()]
-    for child in _in_reading_order(children):
+    # `children` would make PySide load every kind of QObject, which stalls.
+    children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    for child in _in_reading_order([it for it in children if it.isVisible() and not it.isWindow()]):
         yield child
         yield from _within(child)
 
