@@ -20,7 +20,7 @@ Clue = Sequence[str]
 
 # How fast batches may grow, and how long they should take. The agent can't commit to a SQLite Store during a read.
 # PostgreSQL blocks nobody, can be interrupted, and is quickest when it scans a large part of the table at once.
-_PACE = {"sqlite": (4, 0.03), "postgres": (200, 2.0)}
+_PACE = {"sqlite": (4, 0.03), "postgres": (2_000, 8.0)}
 _FIRST_BATCH, _SMALLEST_BATCH, _MATCHES_PER_READ = 1_000, 50, 1_000
 _ENCODED_CONTENT = (b"base64", b"uint8array")
 
@@ -38,15 +38,13 @@ def candidate_items(
     # An order that no index has lets PostgreSQL scan the table itself, on several cores.
     order = "prefix, key" if store.database.dialect == "sqlite" else "prefix || '', key"
     keys, key_scope = store.condition(ItemQuery(query.namespace, query.exact))
+    everything = store.rough_count() if store.database.dialect == "postgres" else 0
     while True:
         started = time.monotonic()
         after = "(prefix, key) > (?, ?) AND " if last else ""
         # Only the index is read to find where the batch ends.
-        ends = read(
-            f"SELECT prefix, key FROM {table} WHERE {after}{keys} ORDER BY prefix, key LIMIT 1 OFFSET ?",
-            [*last, *key_scope, size],
-        )
-        end = ends[0] if ends else ()
+        find_end = f"SELECT prefix, key FROM {table} WHERE {after}{keys} ORDER BY prefix, key LIMIT 1 OFFSET ?"
+        end = () if 0 < everything < size else next(iter(read(find_end, [*last, *key_scope, size])), ())
         rows = read(
             f"SELECT {store.item_sql} FROM {table} WHERE {after}{'(prefix, key) <= (?, ?) AND ' if end else ''}"
             f"{within} AND ({may_match}) ORDER BY {order} LIMIT {room}",

@@ -36,7 +36,7 @@ def _within(parent: QWidget) -> Iterator[QWidget]:
 
 def _in_reading_order(siblings: list[QWidget]) -> list[QWidget]:
     """Cut into rows, or failing that into columns, and each of those likewise."""
-    for down in (True, False):
+    for down in (True, False) if len(siblings) > 1 else ():
         bands = _bands(siblings, down)
         if len(bands) > 1:
             return [widget for band in bands for widget in _in_reading_order(band)]
@@ -49,8 +49,11 @@ def _bands(siblings: list[QWidget], down: bool) -> list[list[QWidget]]:
         return (area.top(), area.bottom()) if down else (area.left(), area.right())
 
     bands: list[list[QWidget]] = []
-    for widget in sorted(siblings, key=extent):
-        if not bands or extent(widget)[0] > max(extent(earlier)[1] for earlier in bands[-1]):
+    reach = 0
+    for (start, end), widget in sorted(((extent(it), it) for it in siblings), key=lambda pair: pair[0]):
+        if not bands or start > reach:
             bands.append([])
+            reach = end
         bands[-1].append(widget)
+        reach = max(reach, end)
     return bands
