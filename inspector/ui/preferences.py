@@ -1,6 +1,6 @@
 """What the window remembers about itself between runs."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSplitter
 
@@ -9,6 +9,7 @@ from inspector.ui.theme import Scheme
 from inspector.ui.window import THREADS, MainWindow
 
 _VERSION = 1
+_TITLE_BAR = QMargins(0, 40, 0, 0)  # Its real height is known only once the window shows.
 
 
 def preferences() -> QSettings:
@@ -24,7 +25,7 @@ def saved_scheme() -> Scheme | None:
 def restore_geometry(window: MainWindow) -> None:
     if isinstance(geometry := preferences().value("geometry"), QByteArray) and window.restoreGeometry(geometry):
         return
-    room = window.screen().availableSize()
+    room = window.screen().availableSize().shrunkBy(_TITLE_BAR)
     if window.size().boundedTo(room) != window.size() and QGuiApplication.platformName() != "offscreen":
         window.resize(window.size().boundedTo(room))
         window.setWindowState(Qt.WindowState.WindowMaximized)

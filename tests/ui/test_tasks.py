@@ -90,8 +90,8 @@ def where_writes_would_go(window):
     QTest.keyClicks(memories.detail, "team.memories")
     window.click("Start the run")
     shows(window, "5 of 25 writes would land elsewhere")
-    window.click("Close")
-    window.click("Discard")
+    click(window, "Close")
+    click(window, "Discard")
 
 
 def what_takes_the_space(window):
