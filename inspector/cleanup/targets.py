@@ -14,7 +14,7 @@ from inspector.sources.sql.candidates import Key
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.identity import full_name, identity
 from inspector.sources.sql.sizes import thread_tables
-from inspector.sources.sql.store import SqlStore
+from inspector.sources.sql.store import SqlStore, key_text
 from inspector.sources.sql.vectors import vector_table
 from inspector.sources.thread_folder import ThreadFolder
 from inspector.sources.writable.opening import refusal
@@ -45,18 +45,13 @@ class Target:
         return [Rows(table, KEYS[self.kind], writer.columns(table)) for table in self.tables]
 
     def namespace(self, key: Key) -> Namespace | None:
-        return tuple(_text(key[0]).split(self.separator)) if self.kind == "store" else None
+        return tuple(key_text(key[0]).split(self.separator)) if self.kind == "store" else None
 
     def label(self, key: Key) -> str:
         return self.skipped(key, "gone").label
 
     def skipped(self, key: Key, reason: SkipReason) -> Skipped:
-        return Skipped(self.namespace(key), _text(key[-1]), reason)
-
-
-def _text(part: str | bytes) -> str:
-    """SQLite takes bytes in a text column too."""
-    return part if isinstance(part, str) else part.decode(errors="replace")
+        return Skipped(self.namespace(key), key_text(key[-1]), reason)
 
 
 def sql_store(sources: Sources) -> SqlStore:

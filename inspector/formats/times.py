@@ -26,3 +26,9 @@ def time_of_id(checkpoint_id: str) -> datetime | None:
         return _GREGORIAN_START + timedelta(microseconds=int(digits[:12] + digits[13:16], 16) // 10)
     except (ValueError, OverflowError):
         return None
+
+
+def id_prefix_at(time: datetime) -> str:
+    """How the id of a checkpoint made at that time begins."""
+    ticks = f"{max(time - _GREGORIAN_START, timedelta()) // timedelta(microseconds=1) * 10:015x}"
+    return f"{ticks[:8]}-{ticks[8:12]}"

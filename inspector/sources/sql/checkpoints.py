@@ -3,9 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
-from inspector.formats.times import time_of_id
+from inspector.formats.times import id_prefix_at, time_of_id
 from inspector.model.files import Snapshot
 from inspector.model.page import Page
 from inspector.model.thread_list import Opening, Thread, ThreadOrder, in_batches, no_such_thread
@@ -28,7 +28,6 @@ _BYTES_PER_READ = 8_000_000
 _LOGS_KEPT = 8
 # Sends repeat each call's arguments, and in older releases the whole state.
 _NOT_SENDS = "channel <> '__pregel_tasks'"
-_GREGORIAN_START = datetime(1582, 10, 15, tzinfo=UTC)
 
 
 class SqlCheckpoints:
@@ -99,11 +98,10 @@ class SqlCheckpoints:
 
     def active_after(self, time: datetime, checkpoints: int) -> list[str]:
         """The threads of the next so many checkpoints, which sort by time since their ids begin with it."""
-        ticks = f"{max(time - _GREGORIAN_START, timedelta()) // timedelta(microseconds=1) * 10:015x}"
         rows = self._database.query(
             f"SELECT CAST(thread_id AS text) FROM {self.layout.checkpoints.sql}"
             f" WHERE {self.layout.id_sql} >= ? ORDER BY {self.layout.id_sql} LIMIT ?",
-            [f"{ticks[:8]}-{ticks[8:12]}", checkpoints],
+            [id_prefix_at(time), checkpoints],
         )
         return list(dict.fromkeys(row[0] for row in rows))
 

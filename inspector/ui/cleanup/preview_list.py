@@ -133,7 +133,7 @@ class PreviewList(RowList[int]):
             self._ticks_changed()
 
     def _ticks_changed(self) -> None:
-        self.viewport().update()
+        self.redraw()
         self.ticks_changed.emit()
 
     def _want(self, page: int) -> None:
@@ -145,7 +145,7 @@ class PreviewList(RowList[int]):
         if preview.noun == "thread":
             self._titles |= await self._shell.jobs.call(thread_titles, tuple(row.name for row in rows))
         self._pages[page] = rows
-        self.viewport().update()
+        self.redraw()
 
     def hideEvent(self, event: object) -> None:
         self._shell.tasks.cancel(self)

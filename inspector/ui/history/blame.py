@@ -104,7 +104,7 @@ class _Lines(RowList[int]):
         self._starts = [0, *accumulate(length for length, _ in runs)]
         self._owners = [owner for _, owner in runs]
         self.set_rows(range(min(self._starts[-1], len(lines))))
-        self.viewport().update()
+        self.redraw()
 
     def owner(self, line: int) -> Revision | None:
         return self._feed.owner(self._number(line))

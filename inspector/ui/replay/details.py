@@ -123,7 +123,7 @@ class Details(QFrame):
         await asyncio.sleep(_SCRUB_PAUSE_SECONDS)
         counts = await self._shell.clicks.call(changed_lines, [(it.before.data, it.after.data) for it in writes])
         self._neighbours.counts |= {write.id: count for write, count in zip(writes, counts, strict=True)}
-        self._neighbours.viewport().update()
+        self._neighbours.redraw()
 
     def _open_checkpoint(self) -> None:
         if write := self._player.selected:

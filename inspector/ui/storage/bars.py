@@ -27,7 +27,7 @@ class Bars(RowList[Share]):
     def show_shares(self, shares: Sequence[Share], total: int) -> None:
         self._total = total
         self.set_rows(shares)
-        self.viewport().update()
+        self.redraw()
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
