@@ -2,14 +2,16 @@ from typing import BinaryIO
 
 import click
 
-from inspector.api.cleanup.editing import open_draft
-from inspector.cli.changing import run_edit, yes_option
+from inspector.api.cleanup.editing import apply_edit, edit_patch, open_draft, preview_edit
+from inspector.cli.changing import ask, on_terminal, yes_option
 from inspector.cli.connecting import with_sources
+from inspector.cli.output import print_json, say, warn
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup_rule import parse_age
-from inspector.model.editing import Edit
-from inspector.model.errors import BadInputError
+from inspector.model.editing import Draft, Edit, Raced
+from inspector.model.errors import BadInputError, InspectorError, SourceError
 from inspector.model.store import parse_namespace
+from inspector.model.text import printable
 from inspector.sources.opened import Sources
 
 
@@ -43,4 +45,30 @@ def command(
         is_file=value is None,
         ttl="keep" if ttl is None else "clear" if ttl == "none" else parse_age(ttl),
     )
-    run_edit(sources, opened, edit, as_json=as_json, yes=yes)
+    _run_edit(sources, opened, edit, as_json=as_json, yes=yes)
+
+
+def _run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes: bool) -> None:
+    preview = preview_edit(sources, edit)
+    if isinstance(preview, Raced):
+        raise _raced(opened, preview)
+    warn(preview.notes)
+    if not yes and edit.data is not None:
+        say(edit_patch(opened, edit.data).rstrip("\n"))
+    if preview.refusal and (yes or on_terminal()):
+        raise SourceError(preview.refusal)
+    what = f"{edit.address.label} in {preview.database}"
+    saved = apply_edit(sources, edit) if yes or (on_terminal() and ask(f"Change {what}?")) else None
+    if isinstance(saved, Raced):
+        raise _raced(opened, saved)
+    if as_json:
+        print_json({"changed": saved is not None, "undo": saved and saved.undo_id})
+    elif saved:
+        click.echo(printable(f"Changed {what}. To take that back, run `undo` with --id {saved.undo_id}"))
+    else:
+        click.echo(printable(f"Nothing was changed. With --yes, this changes {what}."))
+
+
+def _raced(opened: Draft, raced: Raced) -> InspectorError:
+    say(edit_patch(opened, raced.current.data).rstrip("\n"))
+    return InspectorError(f"{opened.address.label} was changed meanwhile, as above, so nothing was written; try again.")
