@@ -2,9 +2,9 @@
 
 import time
 
-from PySide6.QtWidgets import QProgressBar
-
+from inspector.model.progress import Progress, reporting_to
 from inspector.ui.panel import Panel
+from inspector.ui.progress_bar import ProgressBar
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button
 from inspector.ui.widgets.notices import Banner
@@ -17,9 +17,7 @@ class LongPanel(Panel):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.progress = QProgressBar()
-        self.progress.setAccessibleName(self.tr("Progress"))
-        self.progress.setRange(0, 0)
+        self.progress = ProgressBar()
         policy = self.progress.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.progress.setSizePolicy(policy)
@@ -34,6 +32,9 @@ class LongPanel(Panel):
     async def read(self, quietly: bool) -> None:
         """`quietly` is for a refresh: what is shown stays until the new answer is whole."""
         raise NotImplementedError
+
+    def advance(self, progress: Progress) -> None:
+        self.progress.advance(progress)
 
     def stopped(self) -> None:
         """Say that what is shown is partial."""
@@ -63,10 +64,11 @@ class LongPanel(Panel):
         started = time.monotonic()
         self._readings += 1
         self.outdated.say("")
-        self.progress.setRange(0, 0)
+        self.progress.advance(Progress())
         self._show_busy(not quietly)
         try:
-            await self.read(quietly)
+            with reporting_to(self.advance):
+                await self.read(quietly)
         finally:
             self._seconds = time.monotonic() - started
             self._readings -= 1

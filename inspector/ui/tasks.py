@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Hashable
+from contextvars import Context
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -46,7 +47,7 @@ class Tasks(QObject):
         `background` is for work that waits on the user or never ends: it doesn't make the window busy.
         """
         self.cancel(key)
-        task = self._loop.create_task(work)
+        task = self._loop.create_task(work, context=Context())  # It must not report to the bar of its starter.
         self._all.add(task)
         task.add_done_callback(lambda _: self._finished(task, key, on_error))
         if key is not None:

@@ -1,4 +1,7 @@
-"""The window's side: awaitable calls to a worker process. Cancelling the awaiting task cancels the work."""
+"""The window's side: awaitable calls to a worker process.
+
+Cancelling the awaiting task cancels the work. Its progress goes to the task's `reporting_to` listener.
+"""
 
 import asyncio
 import io
@@ -11,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
 from inspector.model.language import tr
+from inspector.model.progress import Partial, Progress, Result, report
 from inspector.worker.process import Started, start_process
 from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame
 
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_Answer = Partial[Any] | Result[Any]
 
 _EXIT_SECONDS = 6.0
 _PIECE_BYTES = 2**20
@@ -74,7 +79,7 @@ class _Link:
                 self._writer.transport.abort()
             error = InspectorError(tr("The process that reads the data stopped; try again, and a new one will start."))
             for request_id, replies in self.waiting.items():
-                replies.put_nowait(Reply(request_id, "failed", error))
+                replies.put_nowait(Reply(request_id, error))
 
 
 class Worker:
@@ -120,10 +125,10 @@ class Worker:
     async def stream(
         self, function: "Callable[Concatenate[Sources, P], Iterator[T]]", *args: P.args, **kwargs: P.kwargs
     ) -> AsyncIterator[T]:
-        """The values of a generator function. Other requests get their turn between its values."""
+        """The values of a generator function."""
         async with aclosing(self._send(function, args, kwargs)) as replies:
             async for reply in replies:
-                if reply.kind == "part":
+                if isinstance(reply, Partial):
                     yield reply.value
                     await asyncio.sleep(0)  # A flood of parts must not starve painting.
 
@@ -142,7 +147,7 @@ class Worker:
 
     def _send(
         self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
-    ) -> "AsyncGenerator[Reply, None]":
+    ) -> "AsyncGenerator[_Answer, None]":
         link, request = self._linked(), self._request(function, args, kwargs)
         link.send(request)
         return _replies(link, request)
@@ -157,22 +162,25 @@ async def _read_reply(reader: asyncio.StreamReader) -> Reply:
     return reply
 
 
-async def _replies(link: _Link, request: Request) -> "AsyncGenerator[Reply, None]":
+async def _replies(link: _Link, request: Request) -> "AsyncGenerator[_Answer, None]":
     replies = link.waiting[request.id] = asyncio.Queue()
     finished = False
     try:
         while not finished:
-            reply = await replies.get()
-            finished = reply.kind != "part"
-            if reply.kind == "failed":
-                raise reply.value
-            yield reply
+            event = (await replies.get()).event
+            finished = isinstance(event, Result | InspectorError)
+            if isinstance(event, InspectorError):
+                raise event
+            if isinstance(event, Progress):
+                report(event)
+            else:
+                yield event
     finally:
         del link.waiting[request.id]
         if not finished and link.alive:
             link.send(Cancel(request.id))
 
 
-async def _first(replies: "AsyncGenerator[Reply, None]") -> Any:
+async def _first(replies: "AsyncGenerator[_Answer, None]") -> Any:
     async with aclosing(replies):
         return (await anext(replies)).value

@@ -1,4 +1,8 @@
-"""The worker's side: one request at a time, with generators taking turns."""
+"""The worker's side: requests take turns, each until it next reports progress or yields a value.
+
+They are greenlets, not threads: beside a busy thread, SQLite waits for Python's lock at every row, and meanwhile holds
+the file's lock against a live agent.
+"""
 
 import os
 import pickle
@@ -7,14 +11,18 @@ import signal
 import socket
 import threading
 from collections.abc import Generator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+from greenlet import getcurrent, greenlet
 
 from inspector.formats.blobs import limit_size
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.faults import report_fault
 from inspector.model.language import tr
+from inspector.model.progress import Partial, Progress, Result, reporting_to
 from inspector.settings.translations import use_language
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
@@ -29,7 +37,7 @@ _LARGEST_VALUE = 200_000_000
 @dataclass
 class _Job:
     request: Request
-    steps: Generator[Any, None, None] | None = None
+    work: greenlet | None = None
     cancelled: bool = False
 
 
@@ -51,6 +59,7 @@ def _stop_listening(channel: socket.socket) -> None:
 class _Server:
     def __init__(self, channel: socket.socket) -> None:
         self._channel = channel
+        self._scheduler = getcurrent()
         self._turns: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._jobs: dict[int, _Job] = {}
         self._running: _Job | None = None
@@ -105,29 +114,38 @@ class _Server:
                     self._cancellation.request()
 
     def _advance(self, job: _Job) -> bool:
-        """Run a function, or a generator up to its next value. True if there is more to do."""
-        request = job.request
+        """Run a job until it has something to tell, and send that. True if there is more to do."""
         if job.cancelled:
             return False
         try:
-            if job.steps is None:
-                result = request.function(self._open(job), *request.args, **request.kwargs)
-                if not isinstance(result, Generator):
-                    self._send(Reply(request.id, "done", result))
-                    return False
-                job.steps = result
-            self._send(Reply(request.id, "part", next(job.steps)))
-            return True
-        except StopIteration:
-            self._send(Reply(request.id, "done", None))
+            job.work = job.work or greenlet(partial(self._work, job, self._open(job)))
+            event = job.work.switch()
+            self._send(Reply(job.request.id, event))
+            return not isinstance(event, Result)
         except InspectorError as error:
-            self._send(Reply(request.id, "failed", error))
+            failure = error
         except MemoryError:
-            said = tr("There is not enough memory to read that; close other programs, or choose a smaller part.")
-            self._send(Reply(request.id, "failed", InspectorError(said)))
+            failure = InspectorError(
+                tr("There is not enough memory to read that; close other programs, or choose a smaller part.")
+            )
         except Exception as error:
-            self._send(Reply(request.id, "failed", report_fault(error)))
+            failure = report_fault(error)
+        self._send(Reply(job.request.id, failure))
         return False
+
+    def _work(self, job: _Job, sources: Sources) -> Result[Any]:
+        def tell(event: Progress | Partial[Any]) -> None:
+            if job is self._running:  # One that is tidying up runs to its end.
+                self._scheduler.switch(event)
+
+        with reporting_to(tell):
+            answer = job.request.function(sources, *job.request.args, **job.request.kwargs)
+            if not isinstance(answer, Generator):
+                return Result(answer)
+            with closing(answer):
+                for value in answer:
+                    tell(Partial(value))
+        return Result(None)
 
     def _open(self, job: _Job) -> Sources:
         request = job.request
@@ -143,19 +161,19 @@ class _Server:
 
     def _close_sources(self) -> None:
         for job in list(self._jobs.values()):
-            if job.steps is not None:
+            if job.work:
                 job.cancelled = True
                 self._drop(job)
-                self._send(Reply(job.request.id, "failed", CancelledError()))
+                self._send(Reply(job.request.id, CancelledError()))
         if self._sources:
             self._sources.close()
         self._sources = None
 
     def _drop(self, job: _Job) -> None:
         self._jobs.pop(job.request.id, None)
-        if job.steps is not None:
+        if job.work:
             with suppress(InspectorError):
-                job.steps.close()
+                job.work.throw()
 
     def _send(self, reply: Reply) -> None:
         data = frame(reply)

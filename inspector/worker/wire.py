@@ -1,14 +1,13 @@
 """What passes between the window and a worker. Both ends are our own code, on a private socket pair."""
 
-import io
 import pickle
 import struct
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
-from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from inspector.model.connection import Connection
+from inspector.model.errors import InspectorError
+from inspector.model.progress import Partial, Progress, Result
 
 HEADER = struct.Struct("!Q")
 
@@ -30,31 +29,12 @@ class Cancel(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """A generator sends a `part` for each value that it yields. Every request ends with `done` or `failed`."""
+    """Every request ends with a `Result` or an error."""
 
     id: int
-    kind: Literal["part", "done", "failed"]
-    value: Any
-
-
-class _Pickler(pickle.Pickler):
-    """Sends a frozen value as a call of its class. By itself, one with slots unpickles several times slower."""
-
-    def reducer_override(self, value: Any) -> Any:
-        kind: type = type(value)
-        names = _slots_of(kind)
-        return (kind, tuple([getattr(value, name) for name in names])) if names else NotImplemented
-
-
-@cache
-def _slots_of(kind: type) -> tuple[str, ...]:
-    if not (is_dataclass(kind) and hasattr(kind, "__slots__")) or hasattr(kind, "__post_init__"):
-        return ()
-    every = fields(kind)
-    return tuple(field.name for field in every) if all(field.init and not field.kw_only for field in every) else ()
+    event: Progress | Partial[Any] | Result[Any] | InspectorError
 
 
 def frame(message: Request | Cancel | Reply) -> bytes:
-    data = io.BytesIO()
-    _Pickler(data, pickle.HIGHEST_PROTOCOL).dump(message)
-    return HEADER.pack(data.tell()) + data.getvalue()
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return HEADER.pack(len(data)) + data

@@ -1,8 +1,11 @@
 """Functions for a worker to run. They travel by name, so they need a module of their own."""
 
+import itertools
 import os
 import time
 from pathlib import Path
+
+from inspector.model.progress import track
 
 
 def process_id(sources):
@@ -48,3 +51,21 @@ def decoded_size(sources, size):
         return len(decode("bytes", bytes(size)))
     except UnreadableError as error:
         return str(error)
+
+
+def work_until_cancelled(sources, farewell):
+    try:
+        for _ in track(itertools.count(), "Counting"):
+            time.sleep(0.001)
+    finally:
+        for _ in track(range(3), "Tidying"):
+            time.sleep(0.02)
+        Path(farewell).write_text("tidied")
+
+
+def add_slowly(sources, numbers):
+    return sum(time.sleep(0.02) or number for number in track(numbers, "Adding"))
+
+
+def unsendable(sources):
+    return lambda: None

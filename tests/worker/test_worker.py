@@ -6,6 +6,7 @@ import pytest
 from inspector.api.opened import describe
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError, SourceError
+from inspector.model.progress import Progress, reporting_to
 from inspector.worker.client import Worker
 from tests.worker import jobs
 
@@ -82,5 +83,51 @@ def test_a_stream_is_told_when_its_connection_is_replaced(tmp_path):
         with pytest.raises(InspectorError, match="Cancelled"):
             async for _ in stream:
                 pass
+
+    with_worker(scenario)
+
+
+def test_progress_reaches_the_task_that_asked_and_no_other():
+    async def add(worker, numbers):
+        heard = []
+        with reporting_to(heard.append):
+            return await worker.call(jobs.add_slowly, numbers), heard
+
+    async def scenario(worker):
+        for (total, heard), size in zip(
+            await asyncio.gather(add(worker, range(5)), add(worker, range(9))), (5, 9), strict=True
+        ):
+            assert total == sum(range(size))
+            assert heard[0] == Progress("Adding", 0, size)
+            assert {progress.total for progress in heard} == {size}
+            assert 0 < heard[1].done <= heard[-1].done <= size
+
+    with_worker(scenario)
+
+
+def test_a_plain_function_that_tracks_its_loop_gives_way_and_can_be_cancelled(tmp_path):
+    farewell = tmp_path / "farewell"
+
+    async def scenario(worker):
+        begun = asyncio.Event()
+        with reporting_to(lambda _: begun.set()):
+            endless = asyncio.ensure_future(worker.call(jobs.work_until_cancelled, str(farewell)))
+        await begun.wait()
+        assert await worker.call(jobs.add_slowly, [1, 2]) == 3
+        endless.cancel()
+        while not farewell.exists():
+            await worker.call(jobs.process_id)
+        await worker.call(jobs.process_id)
+        assert farewell.read_text() == "tidied"
+
+    with_worker(scenario)
+
+
+def test_an_answer_that_cannot_be_sent_is_a_fault_and_the_worker_goes_on():
+    async def scenario(worker):
+        first = await worker.call(jobs.process_id)
+        with pytest.raises(InspectorError, match="fault of its own"):
+            await worker.call(jobs.unsendable)
+        assert await worker.call(jobs.process_id) == first
 
     with_worker(scenario)
