@@ -81,7 +81,7 @@ def compare(
     *,
     same_answer: bool = True,
 ) -> Figure:
-    """How many times quicker `ours` is than `theirs`, which is given a `Library`."""
+    """How many times quicker `ours` is than `theirs`, which is given a `LangGraphApi`."""
     timing = time_ours(bench, ours)
     if not bench.with_library:
         return Figure(title, timing.seconds, megabytes=timing.megabytes)
@@ -101,7 +101,7 @@ def open_ours(bench: Bench) -> Sources:
 def _open_library(bench: Bench) -> AbstractContextManager[Any]:
     from benchmarks.library import open_library  # LangGraph stays out of the processes that time us
 
-    return open_library(bench)
+    return open_library(bench.database, bench.sources)
 
 
 def _best_run(bench: Bench, opener: Callable[[Bench], AbstractContextManager[T]], job: Callable[[T], Any]) -> Timing:

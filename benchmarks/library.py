@@ -1,20 +1,19 @@
 """The other side of each comparison: the libraries' own classes, on the same data."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from langgraph.store.sqlite import SqliteStore
 
-from benchmarks.harness import Bench
 from tests.support.agents import Agent, Storage, config, open_storage
 
 _EVERYTHING = 100_000_000
 
 
-class Library:
+class LangGraphApi:
     def __init__(self, storage: Storage) -> None:
         self.saver, self.store = storage.saver, storage.store
         self._postgres = storage.kind == "postgres"
@@ -43,7 +42,7 @@ class Library:
 
 
 @contextmanager
-def open_library(bench: Bench) -> Iterator[Library]:
-    url = bench.sources[0] if bench.database == "postgres" else None
-    with open_storage(bench.database, Path(bench.sources[2]).parent, url) as storage:
-        yield Library(storage)
+def open_library(database: str, sources: Sequence[str]) -> Iterator[LangGraphApi]:
+    url = sources[0] if database == "postgres" else None
+    with open_storage(database, Path(sources[2]).parent, url) as storage:
+        yield LangGraphApi(storage)
