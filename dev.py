@@ -35,35 +35,7 @@ VENV = ROOT / ".venv"
 STATE = ROOT / ".dev"
 CONSTRAINTS = ROOT / "constraints.txt"
 CORPUS_CHECK = ROOT.parent / "shared" / "tools" / "check_corpus.py"
-
-# Library: Debian package. Qt needs the first set even with no display.
-QT_LIBRARIES = {
-    "libEGL.so.1": "libegl1",
-    "libGL.so.1": "libgl1",
-    "libglib-2.0.so.0": "libglib2.0-0",
-    "libgssapi_krb5.so.2": "libgssapi-krb5-2",
-    "libdbus-1.so.3": "libdbus-1-3",
-    "libfontconfig.so.1": "libfontconfig1",
-    "libxkbcommon.so.0": "libxkbcommon0",
-    "libX11.so.6": "libx11-6",
-}
-X11_LIBRARIES = {
-    "libX11-xcb.so.1": "libx11-xcb1",
-    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-    "libxcb-cursor.so.0": "libxcb-cursor0",
-    "libxcb-icccm.so.4": "libxcb-icccm4",
-    "libxcb-image.so.0": "libxcb-image0",
-    "libxcb-keysyms.so.1": "libxcb-keysyms1",
-    "libxcb-randr.so.0": "libxcb-randr0",
-    "libxcb-render.so.0": "libxcb-render0",
-    "libxcb-render-util.so.0": "libxcb-render-util0",
-    "libxcb-shape.so.0": "libxcb-shape0",
-    "libxcb-shm.so.0": "libxcb-shm0",
-    "libxcb-sync.so.1": "libxcb-sync1",
-    "libxcb-util.so.1": "libxcb-util1",
-    "libxcb-xfixes.so.0": "libxcb-xfixes0",
-    "libxcb-xkb.so.1": "libxcb-xkb1",
-}
+QT_LIBRARIES = ROOT / "resources" / "qt-libraries.toml"
 FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
 
 Command = Sequence[str | Path]
@@ -127,8 +99,9 @@ def system_needs(*, x11: bool, developing: bool) -> list[Need]:
     if sys.platform != "linux":
         return []
     needs = [
-        Need("libraries for Qt", package, f"{library}()(64bit)", required=x11 or library in QT_LIBRARIES)
-        for library, package in (QT_LIBRARIES | X11_LIBRARIES).items()
+        Need("libraries for Qt", package, f"{library}()(64bit)", required=x11 or when == "always")
+        for when, libraries in tomllib.loads(recorded(QT_LIBRARIES)).items()
+        for library, package in libraries.items()
         if not loads(library)
     ]
     if not has_font():

@@ -3,28 +3,10 @@
 import ctypes
 import os
 import sys
+import tomllib
 
 from inspector.model.errors import InspectorError
-
-_ALWAYS = {
-    "libEGL.so.1": "libegl1",
-    "libGL.so.1": "libgl1",
-    "libglib-2.0.so.0": "libglib2.0-0",
-    "libdbus-1.so.3": "libdbus-1-3",
-    "libfontconfig.so.1": "libfontconfig1",
-    "libxkbcommon.so.0": "libxkbcommon0",
-}
-_FOR_X11 = {
-    "libX11-xcb.so.1": "libx11-xcb1",
-    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-    **{
-        f"libxcb-{name}.so.{version}": f"libxcb-{name}{version}"
-        for name, version in (
-            *(("cursor", 0), ("icccm", 4), ("image", 0), ("keysyms", 1), ("randr", 0), ("render", 0)),
-            *(("render-util", 0), ("shape", 0), ("shm", 0), ("sync", 1), ("util", 1), ("xfixes", 0), ("xkb", 1)),
-        )
-    },
-}
+from inspector.settings.folders import resource
 
 
 def check_display(*, screenshot: bool) -> None:
@@ -39,7 +21,9 @@ def check_display(*, screenshot: bool) -> None:
             )
         platform = os.environ["QT_QPA_PLATFORM"] = "offscreen"
     on_x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
-    missing = [package for library, package in (_ALWAYS | (_FOR_X11 if on_x11 else {})).items() if not _loads(library)]
+    libraries = tomllib.loads(resource("qt-libraries.toml").read_text(encoding="utf-8"))
+    needed = libraries["always"] | (libraries["x11"] if on_x11 else {})
+    missing = [package for library, package in needed.items() if not _loads(library)]
     if missing:
         raise InspectorError(
             f"Qt needs system libraries that are missing; on Debian or Ubuntu: sudo apt install {' '.join(missing)}"
