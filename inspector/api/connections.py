@@ -13,7 +13,7 @@ from inspector.settings import passwords
 from inspector.settings.addresses import locate
 from inspector.settings.connections import expand_saved
 from inspector.settings.variables import Variables
-from inspector.sources.detect import survey
+from inspector.sources.detect import candidates, survey
 from inspector.sources.opened import Sources
 from inspector.sources.opening import open_database, open_sources
 from inspector.sources.sampling import sample_threads
@@ -107,10 +107,8 @@ def _with_choices(sources: Sources, connection: Connection, trial: Trial) -> Tri
             location = Variables(connection.env_file).locate(source)
             if location.kind == "postgres":
                 with closing(open_database(location, source, sources.cancellation)) as database:
-                    found = survey(database)
-                schemas += [entry.schema for entry in found if entry.schema]
-                chosen = [entry for entry in found if entry.schema == (connection.schema or location.schema)]
-                tables += [table.name for entry in chosen or found for table in entry.stores]
+                    schemas += [entry.schema for entry in survey(database) if entry.schema]
+                    tables += [table.name for table in candidates(database, connection.schema, [])[1]]
     return replace(trial, schemas=tuple(dict.fromkeys(schemas)), store_tables=tuple(dict.fromkeys(tables)))
 
 

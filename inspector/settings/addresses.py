@@ -27,14 +27,10 @@ Kind = Literal["path", "disk", "threads", "postgres", "server", "variable"]
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """What a source names. `disk` and `threads` are folders whose role was given, and `variable` has yet to be read.
-
-    `schema` is the one that a PostgreSQL address prefers, through `search_path` or the like.
-    """
+    """What a source names. `disk` and `threads` are folders whose role was given; `variable` has yet to be read."""
 
     kind: Kind
     text: str = field(repr=False)
-    schema: str | None = None
 
     @property
     def is_local(self) -> bool:
@@ -67,7 +63,7 @@ class Location:
     def with_password(self, password: str | None) -> "Location":
         if self.kind not in ("postgres", "server"):
             return self
-        return Location(self.kind, libpq.with_password(self.text, password), self.schema)
+        return Location(self.kind, libpq.with_password(self.text, password))
 
 
 def locate(source: str, base: Path | None = None) -> Location:
@@ -86,7 +82,7 @@ def locate(source: str, base: Path | None = None) -> Location:
     if scheme := _SCHEME.match(text):
         return _locate_url(scheme[1].lower(), text[scheme.end() :], base)
     if libpq.is_keywords(text):
-        return Location("postgres", text, libpq.preferred_schema(text))
+        return Location("postgres", text)
     if _BARE_SERVER.fullmatch(text):
         return _locate_url("http", text, base)
     role, _, rest = text.partition(":")
@@ -133,8 +129,7 @@ def _unwrap(text: str, base: Path | None) -> str:
 
 def _locate_url(scheme: str, rest: str, base: Path | None) -> Location:
     if scheme in ("postgres", "postgresql"):
-        url = libpq.clean_url(rest)
-        return Location("postgres", url, libpq.preferred_schema(url))
+        return Location("postgres", libpq.clean_url(rest))
     if scheme in ("http", "https"):
         return Location("server", _server_url(f"{scheme}://{rest}"))
     if scheme in ("sqlite", "sqlite3"):

@@ -10,13 +10,17 @@ from inspector.model.language import tr
 
 _PAIR = re.compile(r"(\w+)\s*=\s*('(?:\\.|[^'\\])*'|(?:\\.|[^\s\\])*)\s*")
 _FIRST_KEYWORD = re.compile(
-    r"(?:host|hostaddr|port|dbname|user|password|passfile|service|options|ssl\w+|connect_timeout|application_name)\s*="
+    r"(?:host|hostaddr|port|dbname|user|password|passfile|service|options|connect_timeout|client_encoding|replication"
+    r"|(?:fallback_)?application_name|target_session_attrs|load_balance_hosts|channel_binding|tcp_user_timeout"
+    r"|keepalives\w*|(?:ssl|gss|scram_|oauth_)\w+|require(?:peer|ssl|_auth)|krbsrvname|m(?:in|ax)_protocol_version)\s*="
 )
 _URL = re.compile(r"(\w+://)(?:([^/?]*)@)?([^/?]*)([^?]*)(?:\?(.*))?", re.DOTALL)
 _HOSTS = re.compile(r"(?:(?:\[[^\]]*\]|[^:,\[\]]*)(?::(?:\d*|\$\{\w+\}))?)(?:,(?:\[[^\]]*\]|[^:,\[\]]*)(?::\d*)?)*")
 _QUERY = re.compile(r"\?[A-Za-z_]+=")
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
-_SEARCH_PATH = re.compile(r"(?:-c\s*|--)search[_-]path=(\S+)")
+# The server splits `options` at spaces, and a backslash escapes the next character.
+_OPTION = re.compile(r"(?:-c\s+)?(?:\\.|\S)+", re.DOTALL | re.ASCII)
+_SEARCH_PATH = re.compile(r"(?:-c\s*|--)(?i:search[_-]path)=(.*)", re.DOTALL)
 _SECRETS = ("password", "sslpassword")
 _SCHEMA_KEYS = ("schema", "currentSchema", "search_path")
 # Settings of asyncpg, SQLAlchemy, Prisma and hosted poolers, which libpq would refuse.
@@ -41,14 +45,16 @@ def clean_url(rest: str) -> str:
         )
     user, colon, secret = login.partition(":")
     login = f"{_encoded(user)}{colon}{_encoded(secret)}@" if login else ""
-    parameters = []
+    parameters, options = [], ""
     for key, _, value in (pair.partition("=") for pair in query.split("&") if pair):
         if key == "ssl":
             key, value = "sslmode", _SSL_MODES.get(value.lower(), value)
         elif key in _SCHEMA_KEYS:
-            key, value = "options", f"-csearch_path={value}"
+            key, value = "options", quote(f"{options} {_path_option(key, unquote(value))}".lstrip(), safe="${}")
         elif key == "options":
             value = value.replace("+", " ")
+        if key == "options":
+            options = unquote(value)
         if not _OTHER_DRIVERS.fullmatch(key):
             parameters.append(f"{key}={_encoded(value, safe='/')}")
     hosts, slash, name = address.partition("/")
@@ -83,18 +89,17 @@ def with_password(address: str, secret: str | None) -> str:
     return f"{url[1]}{login}{'@' if login else ''}{url[3]}{url[4]}{'?' if query else ''}{query}"
 
 
-def preferred_schema(address: str) -> str | None:
-    found = _SEARCH_PATH.search(settings(address).get("options", ""))
-    names = [name.strip('"') for name in found[1].split(",")] if found else []
-    return next((name for name in names if name and name != "$user"), None)
+def search_path(address: str) -> str | None:
+    """The search path that the address itself sets, still as text for the server to resolve. The last one counts."""
+    paths = [found[1] for found in map(_SEARCH_PATH.fullmatch, _options(address)) if found]
+    return re.sub(r"(?s)\\(.)", r"\1", paths[-1]) if paths else None
 
 
 def without_search_path(address: str) -> str:
     """Every table is named with its schema anyway, and PgBouncer refuses this option."""
-    options = settings(address).get("options", "")
-    if not _SEARCH_PATH.search(options):
+    if search_path(address) is None:
         return address
-    others = _SEARCH_PATH.sub("", options).strip()
+    others = " ".join(option for option in _options(address) if not _SEARCH_PATH.fullmatch(option))
     if _URL.fullmatch(address):
         return f"{address}&options={quote(others, safe='')}"
     return f"{address} options={quoted(others)}"
@@ -120,6 +125,17 @@ def label(address: str, tr: Callable[[str], str] = tr) -> str:
 
 def quoted(value: str) -> str:
     return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
+def _options(address: str) -> list[str]:
+    return _OPTION.findall(settings(address).get("options", ""))
+
+
+def _path_option(key: str, value: str) -> str:
+    """Prisma's `schema` is one name, spelled exactly. The other drivers take a search path."""
+    if key == "schema" and not re.fullmatch(r'[a-z0-9_]*|.*[",$].*', value):
+        value = f'"{value}"'
+    return "-csearch_path=" + re.sub(r"[\s\\]", r"\\\g<0>", value)
 
 
 def _split_login(rest: str) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """What the SQL adapters need from a database."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -29,6 +29,9 @@ class Table:
 
 class Database(Protocol):
     """A connection that can't write, and that holds no lock between queries."""
+
+    uuid_columns: Collection[str]
+    """The checkpointer's id columns that are of type `uuid`. They are read as text, and compared as they are."""
 
     @property
     def dialect(self) -> Literal["sqlite", "postgres"]: ...

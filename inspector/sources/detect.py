@@ -7,6 +7,7 @@ from inspector.model.errors import ChoiceError, SourceError
 from inspector.model.language import tr
 from inspector.sources.database import Database, Table
 from inspector.sources.postgres.layout import PostgresLayout
+from inspector.sources.postgres.search_path import read_search_path
 from inspector.sources.sql.rows import Layout
 from inspector.sources.sqlite.layout import SqliteLayout
 
@@ -46,31 +47,13 @@ def survey(database: Database, tables: Sequence[Table] | None = None) -> list[Fo
 
 
 def choose(
-    database: Database, schema: str | None, store_table: str | None, preferred_schema: str | None = None
+    database: Database, schema: str | None, store_table: str | None, warnings: list[str]
 ) -> tuple[Layout | None, Table | None]:
-    """The one checkpointer and the one Store that fit. They may be in different schemas.
-
-    `preferred_schema` comes from the address's search path, and counts only if it has LangGraph tables.
-    """
-    found = survey(database)
-    if schema is None and any(entry.schema == preferred_schema for entry in found):
-        schema = preferred_schema
-    if schema is not None and database.dialect == "postgres":
-        others, found = found, [entry for entry in found if entry.schema == schema]
-        if not found:
-            raise SourceError(
-                tr("Schema {0!r} of {1} has no LangGraph tables; try {2}.").format(
-                    schema, database.label, _names(others)
-                )
-            )
-    layouts = [entry.layout for entry in found if entry.layout]
-    stores = [table for entry in found for table in entry.stores]
-    if len(layouts) > 1 or len({table.schema for table in stores}) > 1:
-        raise ChoiceError(
-            tr("{0} has LangGraph tables in several schemas; choose {1} with --schema.").format(
-                database.label, _names(found)
-            )
-        )
+    """The one checkpointer and the one Store that fit. They may be in different schemas."""
+    layouts, stores = candidates(database, schema, warnings)
+    if layouts:
+        columns = layouts[0].checkpoints.columns
+        database.uuid_columns = {name for name in ("thread_id", "checkpoint_id") if columns.get(name) == "uuid"}
     names = ", ".join(repr(table.name) for table in stores)
     if store_table is not None and stores:
         stores = [table for table in stores if table.name == store_table]
@@ -89,6 +72,61 @@ def choose(
     return layouts[0] if layouts else None, stores[0] if stores else None
 
 
+def candidates(database: Database, schema: str | None, warnings: list[str]) -> tuple[list[Layout], list[Table]]:
+    """At most one checkpointer, and the Store tables: those in `schema`, or else those on the search path."""
+    tables = database.tables()
+    found = survey(database, tables)
+    if database.dialect == "sqlite":
+        return _contents(found)
+    if schema is None:
+        return _by_search_path(database, tables, found, warnings)
+    if chosen := [entry for entry in found if entry.schema == schema]:
+        return _contents(chosen)
+    raise SourceError(
+        tr("Schema {0!r} of {1} has no LangGraph tables; try {2}.").format(schema, database.label, _names(found))
+    )
+
+
+def _by_search_path(
+    database: Database, tables: Sequence[Table], found: Sequence[Found], warnings: list[str]
+) -> tuple[list[Layout], list[Table]]:
+    """What an agent at this address gets. Only where nobody has set a path are other schemas considered."""
+    path = read_search_path(database)
+    visible = path.visible(tables)
+    layouts = list(filter(None, [_layout(database, visible)]))
+    stores = [table for table in visible if _is_store(database, table)]
+    if not path.is_default:
+        if layouts or stores:
+            return layouts, stores
+        raise ChoiceError(
+            tr(
+                "The search path {0!r} of {1} leads to no LangGraph tables that this role may use; correct it, or"
+                " choose {2} with --schema."
+            ).format(path.setting, database.label, _names(found))
+        )
+    # Agents often set the path in their code, so the default one doesn't tell which of several schemas is meant.
+    on_path = [*(layout.checkpoints for layout in layouts), *stores]
+    layouts, stores = _contents(found)
+    if len(layouts) > 1 or len({table.schema for table in stores}) > 1:
+        raise ChoiceError(
+            tr("{0} has LangGraph tables in several schemas; choose {1} with --schema.").format(
+                database.label, _names(found)
+            )
+        )
+    opened = [*(layout.checkpoints for layout in layouts), *stores]
+    for schema in dict.fromkeys(table.schema for table in opened if table not in on_path):
+        warnings.append(
+            tr("No search path is set, so schema {0!r} is open: no other schema of {1} has its tables.").format(
+                schema, database.label
+            )
+        )
+    return layouts, stores
+
+
+def _contents(found: Sequence[Found]) -> tuple[list[Layout], list[Table]]:
+    return [entry.layout for entry in found if entry.layout], [table for entry in found for table in entry.stores]
+
+
 def _layout(database: Database, tables: Sequence[Table]) -> Layout | None:
     def named(name: str, columns: Sequence[str]) -> Table | None:
         return next((table for table in tables if table.name == name and table.has(*columns)), None)
@@ -102,7 +140,8 @@ def _layout(database: Database, tables: Sequence[Table]) -> Layout | None:
         return SqliteLayout(database, checkpoints, named("writes", (*_WRITE_COLUMNS, "value")))
     blobs = named("checkpoint_blobs", _BLOB_COLUMNS)
     writes = named("checkpoint_writes", (*_WRITE_COLUMNS, "blob"))
-    return PostgresLayout(database, checkpoints, blobs, writes) if blobs else None
+    served = bool(named("thread", ("thread_id", "status")) and named("run", ("run_id", "thread_id")))
+    return PostgresLayout(database, checkpoints, blobs, writes, of_agent_server=served) if blobs else None
 
 
 def _is_store(database: Database, table: Table) -> bool:

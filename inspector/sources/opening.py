@@ -11,7 +11,7 @@ from inspector.model.errors import InspectorError, LoginError, SourceError
 from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
-from inspector.settings import libpq, passwords
+from inspector.settings import passwords
 from inspector.settings.addresses import Location, expand_path, locate
 from inspector.settings.connections import expand_saved
 from inspector.settings.variables import Variables
@@ -56,7 +56,7 @@ def open_database(location: Location, source: str, cancellation: Cancellation) -
 
     if not location.password and (kept := passwords.recall("password", location)):
         location = location.with_password(kept)
-    database = PostgresDatabase(libpq.without_search_path(location.text), cancellation)
+    database = PostgresDatabase(location.text, cancellation)
     try:
         database.query("SELECT 1")
     except InspectorError as error:
@@ -107,7 +107,7 @@ class _Opener:
             raise SourceError(tr("There is no folder {0}; check the path.").format(location.text))
         database = open_database(location, source, self._sources.cancellation)
         self._sources.closing.callback(database.close)
-        layout, table = choose(database, self._connection.schema, self._connection.store_table, location.schema)
+        layout, table = choose(database, self._connection.schema, self._connection.store_table, self._sources.warnings)
         if layout:
             self._set_checkpoints(SqlCheckpoints(layout, self._aes_key(location), self._sources.cancellation), source)
         if table:
@@ -151,7 +151,7 @@ class _Opener:
         if len(stores) == 1:
             database = SqliteDatabase(stores[0], self._sources.cancellation)
             self._sources.closing.callback(database.close)
-            if table := choose(database, None, None)[1]:
+            if table := choose(database, None, None, self._sources.warnings)[1]:
                 self._set_store(SqlStore(database, table), location.source)
         elif stores:
             self._sources.warnings.append(

@@ -71,7 +71,7 @@ def _listens(port):
 def test_a_select_only_role_reads_each_tenant(pooled, postgres_url, cli):
     reader = pooled[1]
     before = fingerprint([postgres_url])
-    assert "choose 'Tenant B' or 'tenant_a'" in cli("threads", reader).stderr
+    assert cli("threads", reader, "--json").json[0]["thread_id"] == "tenant_a"  # the database's own search path
     for tenant in TENANTS:
         given = reader, "--schema", tenant
         assert [row["thread_id"] for row in cli("threads", *given, "--json").json] == [tenant]
@@ -79,7 +79,9 @@ def test_a_select_only_role_reads_each_tenant(pooled, postgres_url, cli):
         assert cli("cat", *given, "--namespace", "users.alice.memories", "--key", "/m.md").stdout == tenant
         assert [row["backend"] for row in cli("writes", *given, "--json").json] == ["state", "store"]
     # PgBouncer itself refuses this start-up option.
-    assert cli("threads", f"{reader}?options=-csearch_path%3Dtenant_a", "--json").json[0]["thread_id"] == "tenant_a"
+    other = f"{reader}?options=-csearch_path%3D%22Tenant%5C%20B%22"
+    assert cli("threads", other, "--json").json[0]["thread_id"] == "Tenant B"
+    assert cli("threads", reader, "--json").json[0]["thread_id"] == "tenant_a"
     assert "refused the password" in cli("threads", reader.replace("@", "wrong@")).stderr
     assert fingerprint([postgres_url]) == before
 

@@ -1,12 +1,16 @@
 """A read-only PostgreSQL connection that is safe behind a transaction pooler."""
 
+import os
 import re
 import threading
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import count
 from typing import Any, Literal
+from uuid import UUID
 
 import psycopg
+from psycopg import pq
+from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict
 
 from inspector.model.credentials import CredentialError
@@ -18,7 +22,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
 from inspector.sources.postgres.patience import StalledError, WatchedConnection
 
-# Used unless the address sets them. Keepalives notice a server that vanished in the middle of a query.
+# Used unless the address or a variable sets them. Keepalives notice a server that vanished in the middle of a query.
 _DEFAULTS = {
     "application_name": "memory-inspector",
     "client_encoding": "utf8",
@@ -27,6 +31,8 @@ _DEFAULTS = {
     "keepalives_interval": "5",
     "keepalives_count": "3",
 }
+_VARIABLES = {"application_name": "PGAPPNAME", "connect_timeout": "PGCONNECT_TIMEOUT"}
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MARK_OR_QUOTED = re.compile(r"""\?|"[^"]*"|'[^']*'""")
 
 
@@ -36,12 +42,19 @@ def numbered(sql: str) -> str:
     return _MARK_OR_QUOTED.sub(lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
 
 
+class _UuidAsText(Loader):
+    format = pq.Format.BINARY
+
+    def load(self, data: Any) -> str:
+        return str(UUID(bytes=bytes(data)))
+
+
 class PostgresDatabase:
     dialect: Literal["postgres"] = "postgres"
 
     def __init__(self, address: str, cancellation: Cancellation) -> None:
         try:
-            self._settings = conninfo_to_dict(address)
+            self._settings = conninfo_to_dict(libpq.without_search_path(address))
         except (psycopg.Error, ValueError):
             # libpq's own message repeats the address, password included.
             raise BadInputError(
@@ -53,6 +66,7 @@ class PostgresDatabase:
             ) from None
         self.address = address
         self.label = libpq.label(address)
+        self.uuid_columns: Collection[str] = ()
         self._cancellation = cancellation
         self._lock = threading.RLock()
         self._connection: WatchedConnection | None = None
@@ -69,6 +83,8 @@ class PostgresDatabase:
                 except UnicodeEncodeError:
                     return []  # A parameter that isn't valid text equals nothing that is stored.
                 except psycopg.Error as error:
+                    if isinstance(error, psycopg.errors.InvalidTextRepresentation) and "uuid" in str(error):
+                        return []  # A parameter that is no UUID equals nothing in a column of them.
                     lost = self._connection is None or self._connection.closed
                     if lost:
                         self.close()
@@ -78,6 +94,8 @@ class PostgresDatabase:
                         raise self.explain(error) from None
 
     def one_of(self, column: str, values: Sequence[str]) -> tuple[str, list[Any]]:
+        if column in self.uuid_columns:
+            return f"{column} = ANY(?)", [list(filter(_UUID.fullmatch, values))]
         return f"{column} = ANY(?::text[])", [[value for value in values if "\0" not in value]]
 
     def tables(self) -> list[Table]:
@@ -106,7 +124,9 @@ class PostgresDatabase:
             self._connection = None
 
     def connect(self) -> WatchedConnection:
-        connection = WatchedConnection.open(_DEFAULTS | self._settings, self._cancellation)
+        defaults = {key: value for key, value in _DEFAULTS.items() if not os.environ.get(_VARIABLES.get(key, ""))}
+        connection = WatchedConnection.open(defaults | self._settings, self._cancellation)
+        connection.adapters.register_loader("uuid", _UuidAsText)
         connection.read_only = True
         return connection
 

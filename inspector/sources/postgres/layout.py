@@ -15,13 +15,19 @@ _BlobKey = tuple[str, str, str, str]  # thread, namespace, channel, version
 
 
 class PostgresLayout:
-    def __init__(self, database: Database, checkpoints: Table, blobs: Table, writes: Table | None) -> None:
+    def __init__(
+        self, database: Database, checkpoints: Table, blobs: Table, writes: Table | None, *, of_agent_server: bool
+    ) -> None:
         self.database = database
         self.checkpoints = checkpoints
         self.blobs = blobs
         self.writes = writes
         self.shallow = not checkpoints.has("checkpoint_id")
-        self.id_sql = "(checkpoint->>'id')" if self.shallow else "checkpoint_id"
+        self.of_agent_server = of_agent_server
+        self._indexed_id = "(checkpoint->>'id')" if self.shallow else "checkpoint_id"
+        # PostgreSQL has no `min` or `max` of UUIDs.
+        is_uuid = checkpoints.columns.get("checkpoint_id") == "uuid"
+        self.id_sql = "CAST(checkpoint_id AS text)" if is_uuid else self._indexed_id
 
     @property
     def blob_columns(self) -> Sequence[tuple[Table, str]]:
@@ -32,7 +38,8 @@ class PostgresLayout:
     ) -> list[CheckpointRow]:
         content_sql = "checkpoint" if channels is None else _WITHOUT_VERSIONS_SEEN
         rows = self.database.query(
-            f"SELECT thread_id, checkpoint_ns, {self.id_sql}, {'NULL' if self.shallow else 'parent_checkpoint_id'},"
+            f"SELECT thread_id, checkpoint_ns, {self._indexed_id},"
+            f" {'NULL' if self.shallow else 'parent_checkpoint_id'},"
             f" {content_sql}::text, convert_to(metadata::text, 'UTF8')"
             f" FROM {self.checkpoints.sql} WHERE {where} ORDER BY 3 DESC LIMIT ?",
             [*parameters, limit],
@@ -63,10 +70,11 @@ class PostgresLayout:
         if not keys:
             return {}
         same_version = "" if self.shallow else " AND b.version = k.version"
+        thread = "k.thread_id::uuid" if self.blobs.columns["thread_id"] == "uuid" else "k.thread_id"
         rows = self.database.query(
             "SELECT k.*, b.type, b.blob"
             " FROM unnest(?::text[], ?::text[], ?::text[], ?::text[]) k(thread_id, checkpoint_ns, channel, version),"
-            f" LATERAL (SELECT type, blob FROM {self.blobs.sql} b WHERE b.thread_id = k.thread_id"
+            f" LATERAL (SELECT type, blob FROM {self.blobs.sql} b WHERE b.thread_id = {thread}"
             f" AND b.checkpoint_ns = k.checkpoint_ns AND b.channel = k.channel{same_version} LIMIT 1) b"
             " WHERE b.type <> 'empty'",
             [list(column) for column in zip(*keys, strict=True)],

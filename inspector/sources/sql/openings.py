@@ -48,7 +48,8 @@ def _ends(layout: Layout, end: Literal["min", "max"], thread_ids: Sequence[str])
 def _first_writes(layout: Layout, table: Table, thread_ids: Sequence[str]) -> dict[str, WriteRow]:
     wanted, threads = layout.database.one_of("thread_id", thread_ids)
     where = f"{wanted} AND checkpoint_ns = '' AND channel = '{MESSAGES}'"
-    sql = f"SELECT thread_id, min(checkpoint_id) FROM {table.sql} WHERE {where} GROUP BY thread_id"
+    first = "checkpoint_id" if layout.shallow else layout.id_sql
+    sql = f"SELECT thread_id, min({first}) FROM {table.sql} WHERE {where} GROUP BY thread_id"
     firsts = {(thread_id, checkpoint_id) for thread_id, checkpoint_id in layout.database.query(sql, threads)}
     in_firsts, ids = layout.database.one_of("checkpoint_id", [checkpoint_id for _, checkpoint_id in firsts])
     writes = select_writes(layout, f"{where} AND {in_firsts}", [*threads, *ids]) if firsts else []

@@ -67,6 +67,8 @@ class Layout(Protocol):
     writes: Table | None
     id_sql: str
     shallow: bool
+    of_agent_server: bool
+    """An Agent Server owns these tables, and keeps more of each thread in its own."""
 
     @property
     def blob_columns(self) -> Sequence[tuple[Table, str]]:

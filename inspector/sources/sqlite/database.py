@@ -6,7 +6,7 @@ import sqlite3
 import tempfile
 import threading
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -27,6 +27,7 @@ _NEEDS_SIDECARS = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 
 class SqliteDatabase:
     dialect: Literal["sqlite"] = "sqlite"
+    uuid_columns: Collection[str] = ()
 
     def __init__(self, path: Path, cancellation: Cancellation, *, quiet: bool = False) -> None:
         """`quiet` is for files that are opened by the hundred, or unasked: no `-wal` is left beside one at rest."""
@@ -193,7 +194,8 @@ def _open(path: Path, mode: str) -> sqlite3.Connection:
         f"{path.as_uri()}?{mode}", uri=True, timeout=0, isolation_level=None, check_same_thread=False
     )
     try:
-        connection.execute("PRAGMA trusted_schema = OFF")
+        # `trusted_schema` stays on: without it SQLite 3.40 calls an index on `json_extract` malformed. It guards
+        # functions and virtual tables that a program adds, and this connection has none and reads no view.
         connection.execute("PRAGMA query_only = ON")
         connection.execute("PRAGMA temp_store = MEMORY")  # or a large sort spills to a file
         # The first query shares this lock. A busy writer leaves few gaps, and hardly ever two in a row.

@@ -21,6 +21,7 @@ class SqliteLayout:
     writes: Table | None
     id_sql: str = "checkpoint_id"
     shallow: bool = False
+    of_agent_server: bool = False
 
     @property
     def blob_columns(self) -> Sequence[tuple[Table, str]]:
