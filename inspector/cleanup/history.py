@@ -1,5 +1,6 @@
 """Every change made through the inspector, as its undo files tell it."""
 
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,10 +25,19 @@ def read_history(targets: Sequence[Target]) -> History:
         try:
             with UndoFile.open(change_id) as undo:
                 changes.append(describe(undo, targets))
+            if undo.loose_pages:
+                _drop_abandoned_copy(change_id)
         except InspectorError as error:
             problems.append(str(error))
     made = [change for change in changes if change.count or change.unsure]
     return History(tuple(sorted(made, key=lambda change: change.made_at, reverse=True)), keep_days, tuple(problems))
+
+
+def _drop_abandoned_copy(change_id: str) -> None:
+    """A crash can leave the copy of a thread that was not deleted. Only the file's lock tells it from one under way."""
+    if sys.platform != "win32":
+        with suppress(InspectorError), UndoFile.open(change_id, to_append=True) as undo:
+            undo.drop_loose_pages()
 
 
 def describe(undo: UndoFile, targets: Sequence[Target]) -> Change:

@@ -20,6 +20,7 @@ from inspector.model.cleanup import (
     Noun,
     OrphanedVectors,
     Selection,
+    Ticks,
     WholeNamespace,
 )
 from inspector.model.cleanup_rule import ANY_LABEL
@@ -48,6 +49,9 @@ class Plan:
     notes: list[str] = field(default_factory=list)
     stopped: bool = False
     deleted: list[Found] = field(default_factory=list)
+
+    def ticked(self, ticks: Ticks) -> list[Found]:
+        return self.found if ticks == Ticks() else [found for row, found in enumerate(self.found) if row in ticks]
 
     def candidate(self, found: Found) -> Candidate:
         namespace = self.target.namespace(found.key)

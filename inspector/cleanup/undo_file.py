@@ -1,4 +1,4 @@
-"""Undo files: append-only, private, and on the disk before the database commits. docs/cleanup.md has the format."""
+"""Undo files: append-only, private, and on the disk before the database commits. Their format is in the docs."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import secrets
 import struct
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -18,17 +18,18 @@ from typing import Any, NamedTuple, Self
 
 import ormsgpack
 
-from inspector.cleanup.undo_records import Batch, Header, read_batch, read_header, read_keys
+from inspector.cleanup.undo_records import Batch, Header, read_batch, read_header, read_keys, read_page
 from inspector.model.errors import InspectorError, NotFoundError
 from inspector.model.language import tr
 from inspector.settings.documents import WRONG_SHAPE
 from inspector.settings.folders import data_folder
 from inspector.settings.saving import save_private
+from inspector.sources.database import Row
 from inspector.sources.sql.candidates import Key
 from inspector.sources.writable.writer import RawText
 
-VERSION = 1
-HEADER, BATCH, COMMITTED, UNDONE = b"H", b"B", b"C", b"U"
+VERSION = 2
+HEADER, PAGE, BATCH, COMMITTED, UNDONE = b"H", b"P", b"B", b"C", b"U"
 
 _MAGIC = b"memory-inspector undo "
 _FRAME = struct.Struct(">cIQI")  # kind, count, length, CRC-32
@@ -42,6 +43,17 @@ class Frame(NamedTuple):
     start: int
     length: int
     checksum: int
+
+
+class BatchFrames(NamedTuple):
+    """A batch's frame, and the pages before it that hold the rows of a large thread."""
+
+    frame: Frame
+    pages: Sequence[Frame]
+
+    @property
+    def size(self) -> int:
+        return self.frame.length + sum(page.length for page in self.pages)
 
 
 def undo_folder() -> Path:
@@ -101,11 +113,40 @@ class UndoFile:
             return read_header(self.load(self.frames[0]))
 
     def batches(self) -> Iterator[Batch]:
-        """An erasure has none."""
-        for frame in [frame for frame in self.frames if frame.kind == BATCH and self.header.action != "erase"]:
-            with self._reading():
-                batch = read_batch(self.load(frame), self.header, frame.amount)
-            yield batch
+        """An erasure has none. That of a large thread has only its key: `page` reads the rows."""
+        return map(self.batch, self.batch_frames())
+
+    def batch_frames(self) -> list[BatchFrames]:
+        found, pages = [], []
+        for frame in self.frames if self.header.action != "erase" else ():
+            if frame.kind == PAGE:
+                pages.append(frame)
+                continue
+            if frame.kind == BATCH:
+                found.append(BatchFrames(frame, pages))
+            pages = []
+        return found
+
+    def batch(self, frames: BatchFrames) -> Batch:
+        with self._reading():
+            return read_batch(self.load(frames.frame), self.header, frames.frame.amount, len(frames.pages))
+
+    def page(self, frame: Frame) -> tuple[int, list[Row]]:
+        """The number of a table, and some of its rows."""
+        with self._reading():
+            return read_page(self.load(frame), self.header, frame.amount)
+
+    @property
+    def loose_pages(self) -> int:
+        """How many pages at the end have no batch after them: a copy of a thread that has not been deleted."""
+        return next(count for count, frame in enumerate(reversed(self.frames)) if frame.kind != PAGE)
+
+    def drop_loose_pages(self) -> None:
+        if count := self.loose_pages:
+            self._end = self.frames[-count].start - _FRAME.size
+            del self.frames[-count:]
+            with _explained(self._path):
+                self._write(b"", durably=True)
 
     def left(self) -> set[Key] | None:
         """What the last finished undo skipped, or None if there was none."""
@@ -169,7 +210,7 @@ class UndoFile:
             kind, amount, length, checksum = _FRAME.unpack(self._file.read(_FRAME.size))
             frame = Frame(kind, amount, self._end + _FRAME.size, length, checksum)
             end = frame.start + length
-            if kind not in (HEADER, BATCH, COMMITTED, UNDONE):
+            if kind not in (HEADER, PAGE, BATCH, COMMITTED, UNDONE):
                 # After a power cut, what was never synced can read as zeros.
                 self._file.seek(self._end)
                 if any(self._file.readall()):
@@ -188,6 +229,8 @@ class UndoFile:
             follows_its_batch = (earlier.kind, earlier.amount, frame.length) == (BATCH, frame.amount, 1)
             if frame.kind == HEADER or (frame.kind == COMMITTED and not follows_its_batch):
                 raise self._damaged()
+        if self.loose_pages:
+            self.page(self.frames[-1])
 
     def _ends_with_a_commit(self, size: int) -> bool:
         """Then no crash cut it short, and a frame that seems so has a spoiled length, with more rows behind it."""

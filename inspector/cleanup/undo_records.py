@@ -58,12 +58,23 @@ def read_header(stored: Any) -> Header:
     return header
 
 
-def read_batch(stored: Any, header: Header, amount: int) -> Batch:
-    keys, before, after = stored
+def read_batch(stored: Any, header: Header, amount: int, pages: int) -> Batch:
+    """`pages` is how many were found for it, and must be how many it says that it has."""
+    keys, before, after, *paged = stored
+    _require(paged == ([pages] if pages else []))
+    _require(not pages or (header.kind, amount) == ("threads", 1))
     for (_, columns), *sides in zip(header.tables, before, after, strict=True):
         for rows in sides:
             _check_rows(rows, len(columns), _CELLS)
     return Batch(read_keys(keys, header, amount), before, after)
+
+
+def read_page(stored: Any, header: Header, amount: int) -> tuple[int, list[Row]]:
+    """The number of a table, and some of its rows."""
+    table, rows = stored
+    _require(type(table) is int and 0 <= table < len(header.tables) and len(rows) == amount)
+    _check_rows(rows, len(header.tables[table][1]), _CELLS)
+    return table, rows
 
 
 def read_keys(stored: Any, header: Header, amount: int) -> list[Key]:

@@ -8,7 +8,9 @@ from functools import partial
 from typing import Any
 
 from inspector.cleanup.history import describe
+from inspector.cleanup.locking import long_lock
 from inspector.cleanup.recognising import made_in, seems_replaced
+from inspector.cleanup.restoring_threads import ThreadRestorer
 from inspector.cleanup.stored_values import expiry_value
 from inspector.cleanup.targets import KEYS, Target, open_targets, write_refusal
 from inspector.cleanup.undo_file import BATCH, UNDONE, UndoFile
@@ -34,21 +36,26 @@ def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
     with UndoFile.open(change_id) as undo:
         target, tables = _matching(sources, undo)
         left, now = undo.left(), datetime.now(UTC)
-        count = expired = 0
+        count = expired = largest = 0
         labels: list[str] = []
-        for batch in undo.batches():
+        for frames in undo.batch_frames():
             sources.cancellation.check()
+            batch = undo.batch(frames)
             keys = [key for key in batch.keys if left is None or key in left]
             count += len(keys)
+            largest = max(largest, frames.size if keys else 0)
             labels += (target.label(key) for key in keys[: _LABELS_SHOWN - len(labels)])
             if target.kind == "store":
                 items = _by_key(tables[0], batch.before[0])
                 expired += sum(_is_expired(item, now) for key in keys for item in items.get(key, ()))
         change, doubtful = describe(undo, [target]), seems_replaced(target, undo.header)
-    return UndoPreview(change, count, expired, tuple(labels), write_refusal(sources), doubtful)
+    lock = long_lock(target, "restore", largest)
+    return UndoPreview(change, count, expired, tuple(labels), write_refusal(sources), doubtful, lock)
 
 
-def undo_change(sources: Sources, change_id: str, *, renew: bool, same_database: bool) -> Iterator[Progress]:
+def undo_change(
+    sources: Sources, change_id: str, *, renew: bool, same_database: bool, may_lock: bool
+) -> Iterator[Progress]:
     """Safe to repeat after a crash. After a finished undo, only what that one skipped is tried again."""
     with UndoFile.open(change_id, to_append=True) as undo:
         target, tables = _matching(sources, undo)
@@ -59,16 +66,21 @@ def undo_change(sources: Sources, change_id: str, *, renew: bool, same_database:
                     " open that one, or add --same-database if you are sure."
                 ).format(change_id, target.name)
             )
+        undo.drop_loose_pages()
         left = undo.left()
         progress = Progress(sum(frame.amount for frame in undo.frames if frame.kind == BATCH), undo_id=change_id)
         yield progress
         still_left: list[Key] = []
         with open_writer(sources, target.database, target.tables) as writer:
-            undoing = _Undoing(writer, target, tables, undo.header, renew)
-            for batch in undo.batches():
+            undoing = _Undoing(writer, tables, undo.header, renew)
+            threads = ThreadRestorer(writer, target, tables, undo, sources.cancellation, may_lock)
+            for frames in undo.batch_frames():
+                batch = undo.batch(frames)
                 keys = [key for key in batch.keys if left is None or key in left]
                 reasons: dict[Key, SkipReason] = dict.fromkeys(set(batch.keys).difference(keys), "in place")
-                if keys:
+                if keys and target.kind == "threads":
+                    reasons |= threads.restore(frames, batch, keys)
+                elif keys:
                     with writer.transaction(partial(undoing.restore, batch, keys)) as refused:
                         reasons |= refused
                 still_left += (key for key, reason in reasons.items() if reason == "newer")
@@ -81,8 +93,9 @@ def undo_change(sources: Sources, change_id: str, *, renew: bool, same_database:
 
 @dataclass
 class _Undoing:
+    """Of a change to the Store."""
+
     writer: Writer
-    target: Target
     tables: Sequence[Rows]
     header: Header
     renew: bool
@@ -108,7 +121,7 @@ class _Undoing:
         }
         keys = [key for key in keys if key not in refused]
         rewritten = [key for key in keys if self.header.noun == "item" and key in now[0] and key in before[0]]
-        for key in keys if self.target.kind == "store" else ():
+        for key in keys:
             for item in before[0].get(key, ()):
                 if key in rewritten and item.get("expires_at") == after[0][key][0].get("expires_at"):
                     item.update({name: value for name, value in now[0][key][0].items() if name == "expires_at"})

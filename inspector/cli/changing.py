@@ -9,12 +9,10 @@ from itertools import chain
 import click
 
 from inspector.api.cleanup import deleting
-from inspector.api.cleanup.editing import apply_edit, edit_patch, preview_edit
 from inspector.cli.connecting import Command
 from inspector.cli.output import print_json, say, warn
 from inspector.cli.terminal import print_table, waiting
 from inspector.model.cleanup import COPIES_NOTE, SKIP_REASONS, Preview, Progress, Selection, Skipped, Ticks, counted
-from inspector.model.editing import Draft, Edit, Raced
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.store import dotted
 from inspector.model.text import one_line, printable, size_text
@@ -52,6 +50,8 @@ def run_deletion(sources: Sources, selection: Selection, *, as_json: bool, yes: 
         _list(sources, preview)
     if preview.refusal and (yes or on_terminal()):
         raise SourceError(preview.refusal)
+    if lock := deleting.lock_needed(sources, preview.id, Ticks(), erase):
+        warn([lock.warning])
     question = f"Erase {what}, with no undo?" if erase else f"Delete {what}?"
     confirmed = yes or (preview.count > 0 and on_terminal() and ask(question))
     ticks = Ticks(default=confirmed)
@@ -88,32 +88,6 @@ def follow(steps: Iterator[Progress], noun: str) -> Progress:
             ) from None
     _say_some([f"Skipped {one_line(entry.label)}: {SKIP_REASONS[entry.reason]}." for entry in skipped])
     return progress
-
-
-def run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes: bool) -> None:
-    preview = preview_edit(sources, edit)
-    if isinstance(preview, Raced):
-        raise _raced(opened, preview)
-    warn(preview.notes)
-    if not yes and edit.data is not None:
-        say(edit_patch(opened, edit.data).rstrip("\n"))
-    if preview.refusal and (yes or on_terminal()):
-        raise SourceError(preview.refusal)
-    what = f"{edit.address.label} in {preview.database}"
-    saved = apply_edit(sources, edit) if yes or (on_terminal() and ask(f"Change {what}?")) else None
-    if isinstance(saved, Raced):
-        raise _raced(opened, saved)
-    if as_json:
-        print_json({"changed": saved is not None, "undo": saved and saved.undo_id})
-    elif saved:
-        click.echo(printable(f"Changed {what}. To take that back, run `undo` with --id {saved.undo_id}"))
-    else:
-        click.echo(printable(f"Nothing was changed. With --yes, this changes {what}."))
-
-
-def _raced(opened: Draft, raced: Raced) -> InspectorError:
-    say(edit_patch(opened, raced.current.data).rstrip("\n"))
-    return InspectorError(f"{opened.address.label} was changed meanwhile, as above, so nothing was written; try again.")
 
 
 def _list(sources: Sources, preview: Preview) -> None:

@@ -9,6 +9,7 @@ from inspector.model.address import StoreAddress
 from inspector.model.cleanup_rule import CleanupRule, age_text
 from inspector.model.language import tr
 from inspector.model.store import Namespace, dotted
+from inspector.model.text import size_text
 
 Noun = Literal["item", "thread", "orphaned embedding"]
 Action = Literal["delete", "erase", "add", "edit", "ttl"]
@@ -45,7 +46,10 @@ class WholeNamespace:
 
 @dataclass(frozen=True, slots=True)
 class ChosenItems:
+    """`doubtful` ones were suggested on evidence that doesn't decide, so their preview starts with none ticked."""
+
     addresses: tuple[StoreAddress, ...]
+    doubtful: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +64,10 @@ class OrphanedVectors:
 
 @dataclass(frozen=True, slots=True)
 class ChosenThreads:
+    """See `ChosenItems` for `doubtful`."""
+
     thread_ids: tuple[str, ...]
+    doubtful: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +129,22 @@ class Preview:
 
 
 @dataclass(frozen=True, slots=True)
+class LongLock:
+    """One transaction of `size` bytes, which may keep a SQLite database locked for longer than an agent waits."""
+
+    database: str
+    size: int
+
+    @property
+    def warning(self) -> str:
+        return tr(
+            "This changes {0} in one transaction, which may lock {1} for longer than the 5 seconds that an agent"
+            ' waits. An agent that writes meanwhile would fail with "database is locked"; stop it first, or choose a'
+            " quiet moment."
+        ).format(size_text(self.size), self.database)
+
+
+@dataclass(frozen=True, slots=True)
 class Ticks:
     """Which rows of a preview are ticked: all or none, but for those numbered in `flipped`."""
 
@@ -151,6 +174,8 @@ class Progress:
     skipped: int = 0
     undo_id: str | None = None
     newly_skipped: tuple[Skipped, ...] = ()
+    copied: float = 0.0
+    """The share of the next thread, a large one, that is in the undo file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,6 +233,7 @@ class UndoPreview:
     refusal: str | None = None
     doubtful: bool = False
     """Another database seems to have taken the place of the one that was changed."""
+    long_lock: LongLock | None = None
 
 
 @dataclass(frozen=True, slots=True)

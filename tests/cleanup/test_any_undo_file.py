@@ -65,7 +65,7 @@ def test_spoiled_bytes_never_pass_for_a_whole_undo(purged):
     chance = random.Random(ROUNDS)
     with UndoFile.open(purged.id) as undo:
         heads = [frame.start - 17 for frame in undo.frames]  # No checksum covers these.
-    changes = [(head, kind) for head in heads for kind in b"HBCU\0"] + [(head + 4, 7) for head in heads]
+    changes = [(head, kind) for head in heads for kind in b"HPBCU\0"] + [(head + 4, 7) for head in heads]
     for at, byte in changes:
         assert purged.attempt(purged.whole[:at] + bytes([byte]) + purged.whole[at + 1 :]) in (None, purged.before), at
     for _ in range(ROUNDS // 30):

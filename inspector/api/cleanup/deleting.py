@@ -6,9 +6,10 @@ from itertools import count
 
 from inspector.cleanup.copies import copies_in_threads, copies_in_undo_files
 from inspector.cleanup.deleting import delete
+from inspector.cleanup.locking import long_lock
 from inspector.cleanup.plan import Plan, start_plan
 from inspector.cleanup.targets import write_refusal
-from inspector.model.cleanup import Candidate, Copy, Preview, Progress, Selection, Ticks, in_words
+from inspector.model.cleanup import Candidate, Copy, LongLock, Preview, Progress, Selection, Ticks, in_words
 from inspector.model.errors import EncryptionError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.page import Page
@@ -59,13 +60,20 @@ def thread_titles(sources: Sources, thread_ids: tuple[str, ...]) -> dict[str, st
     return {thread_id: one_line(opening.title or "") for thread_id, opening in openings.items()}
 
 
+def lock_needed(sources: Sources, preview_id: int, ticks: Ticks, erase: bool) -> LongLock | None:
+    """What the user must hear of before `apply`, if it may keep an agent waiting too long."""
+    plan = _plan(sources, preview_id)
+    largest = max((found.size for found in plan.ticked(ticks)), default=0)
+    return long_lock(plan.target, "erase" if erase else "delete", largest)
+
+
 def apply(sources: Sources, preview_id: int, ticks: Ticks, erase: bool = False) -> Iterator[Progress]:
     """Call this only once the user has confirmed. With `erase` there is no undo."""
     yield from delete(sources, _plan(sources, preview_id), ticks, erase=erase)
 
 
 def stop(sources: Sources, preview_id: int) -> None:
-    """Ends `apply` between two batches, so that its last progress is exact."""
+    """Ends `apply` between two batches or two pages of a copy, so that its last progress is exact."""
     _plan(sources, preview_id).stopped = True
 
 

@@ -18,9 +18,14 @@ def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
     return undoing.preview_undo(sources, change_id)
 
 
-def undo(sources: Sources, change_id: str, renew: bool = False, same_database: bool = False) -> Iterator[Progress]:
-    """With `renew`, expired items come back with their TTL started afresh. `same_database` overrules a doubt."""
-    yield from undoing.undo_change(sources, change_id, renew=renew, same_database=same_database)
+def undo(
+    sources: Sources, change_id: str, renew: bool = False, same_database: bool = False, may_lock: bool = False
+) -> Iterator[Progress]:
+    """With `renew`, expired items come back with their TTL started afresh. `same_database` overrules a doubt.
+
+    Pass `may_lock` once the user has agreed to the preview's `long_lock`.
+    """
+    yield from undoing.undo_change(sources, change_id, renew=renew, same_database=same_database, may_lock=may_lock)
 
 
 def forget_changes(sources: Sources, change_ids: tuple[str, ...]) -> None:

@@ -21,9 +21,9 @@ def refusal(connection: Connection) -> str | None:
 
 
 def open_writer(
-    sources: Sources, database: Database, tables: Sequence[Table], *, wipe: bool = False
+    sources: Sources, database: Database, tables: Sequence[Table], *, wipe: bool | None = None
 ) -> AbstractContextManager[Writer]:
-    """With `wipe`, SQLite also overwrites the pages that it frees."""
+    """`wipe` says whether SQLite overwrites the pages that it frees. Left out, that is as SQLite was built."""
     if reason := refusal(sources.connection):
         raise SourceError(reason)
     if database.dialect == "sqlite":

@@ -1,6 +1,6 @@
 """Writing to PostgreSQL. Nothing is prepared or set for the session, so a transaction pooler is safe."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -12,6 +12,7 @@ from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table, quoted
 from inspector.sources.postgres.database import PostgresDatabase, numbered
+from inspector.sources.sql.candidates import Key, among_keys
 from inspector.sources.writable.writer import ContendedError, Rows, Writer
 
 # Giving up on a lock well inside the server's deadlock_timeout (1 s) means that the agent is never the victim.
@@ -53,8 +54,25 @@ class PostgresWriter(Writer):
             cursor.executemany(numbered(sql).encode(), values)
             self._expect(rows, len(values), cursor.rowcount)
 
+    def fingerprint(self, rows: Rows, key: Key) -> Hashable:
+        """The server works it out, so that the rows cross the network only once."""
+        among, parameters = among_keys(self._database, rows.keys, [key])
+        cells = ", ".join(
+            f"sha256({quoted(name)})" if rows.table.columns.get(name) == "bytea" else quoted(name)
+            for name in rows.columns
+        )
+        self._begin()
+        sql = f"SELECT sum(hashtextextended(ROW({cells})::text, 0)) FROM {rows.table.sql} WHERE {among}"
+        return self.query(sql, parameters)[0]
+
     def close(self) -> None:
         self._connection.close()
+
+    def _stream(self, rows: Rows, key: Key) -> Generator[Row]:
+        sql, parameters = self._selecting(rows, [key])
+        self._begin()
+        with self._explained(), self._connection.cursor() as cursor:
+            yield from cursor.stream(numbered(sql).encode(), parameters, binary=True)
 
     def _exactly(self, table: Table, column: str) -> str:
         return quoted(column) if table.columns.get(column) == "bytea" else f"{quoted(column)}::text"

@@ -1,10 +1,11 @@
 """Writing to SQLite beside a live agent."""
 
+import json
 import os
 import sqlite3
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
@@ -14,8 +15,11 @@ from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Database, Row, Table, quoted
+from inspector.sources.sql.candidates import Key, among_keys
+from inspector.sources.sql.sizes import payload_sql
 from inspector.sources.sqlite.driver import code_of, fetch, is_busy
 from inspector.sources.writable.writer import (
+    PAGE_BYTES,
     PATIENCE_SECONDS,
     ContendedError,
     RawText,
@@ -31,12 +35,13 @@ ROWID = "_rowid_"
 _REST_SECONDS = 0.11
 _WORK_SECONDS = 1.0
 _CACHE_KILOBYTES = 64_000
+_ROWS_PER_READ = 2_000
 # Where SQLite's readers put their locks in the database file.
 _SHARED_FIRST, _SHARED_SIZE = 0x40000002, 510
 
 
 class SqliteWriter(Writer):
-    def __init__(self, database: Database, cancellation: Cancellation, table: Table, *, wipe: bool) -> None:
+    def __init__(self, database: Database, cancellation: Cancellation, table: Table, *, wipe: bool | None) -> None:
         super().__init__(database, cancellation)
         self._path = Path(database.address)
         self._table = table
@@ -47,12 +52,14 @@ class SqliteWriter(Writer):
             self._files = closing.enter_context(ExitStack())
             self._connection = sqlite3.connect(f"{self._path.as_uri()}?mode=rw", uri=True, isolation_level=None)
             closing.callback(self._connection.close)
-            self._connection.execute("PRAGMA trusted_schema = OFF")
+            # Without it, older SQLite can't read a schema with an index on json_extract, as deepagents-code makes.
+            # It lets a schema call only SQLite's own functions: this connection defines none, and loads no extension.
+            self._connection.execute("PRAGMA trusted_schema = ON")
             self._connection.execute("PRAGMA foreign_keys = OFF")
             # A batch changes pages all over the index of expiry times. If they don't fit, each spill syncs the journal.
             self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
-            if wipe:
-                self._connection.execute("PRAGMA secure_delete = ON")
+            if wipe is not None:
+                self._connection.execute(f"PRAGMA secure_delete = {'ON' if wipe else 'FAST'}")
             self._closing = closing.pop_all()
 
     def columns(self, table: Table) -> tuple[str, ...]:
@@ -79,6 +86,26 @@ class SqliteWriter(Writer):
 
     def close(self) -> None:
         self._closing.close()
+
+    def _stream(self, rows: Rows, key: Key) -> Generator[Row]:
+        """Each read is short, since outside WAL mode an open cursor would make the agent's commits wait."""
+        among, parameters = among_keys(self._database, rows.keys, [key])
+        place = ROWID if ROWID in self.columns(rows.table) else "NULL"
+        size = payload_sql(self._database, rows.table) or "0"
+        listed = self.query(f"SELECT {place}, {size} FROM {rows.table.sql} WHERE {among}", parameters)
+        select, _ = self._selecting(rows, [key])
+        start = held = 0
+        for end, (_, size_of_row) in enumerate(listed, 1):
+            held += size_of_row
+            if held < PAGE_BYTES and end - start < _ROWS_PER_READ and end < len(listed):
+                continue
+            self._cancellation.check()
+            if place == ROWID:
+                ids = json.dumps([rowid for rowid, _ in listed[start:end]])
+                yield from self.query(f"{select} AND {ROWID} IN (SELECT value FROM json_each(?))", [*parameters, ids])
+            else:
+                yield from self.query(f"{select} LIMIT ? OFFSET ?", [*parameters, end - start, start])
+            start, held = end, 0
 
     def _exactly(self, table: Table, column: str) -> str:
         # Qualified, since SQLite reads an unknown name in quotes as a string.

@@ -2,8 +2,8 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -16,7 +16,9 @@ from inspector.sources.sql.candidates import Key, among_keys
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 5.0
+PAGE_BYTES = 4_000_000
 _RETRY_SECONDS = 0.003
+_BYTES_PER_CELL = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,16 +67,51 @@ class Writer(ABC):
             yield result
             self._commit()
         except ContendedError:
-            raise SourceError(
-                tr("{0} is locked by another program; try again when it has finished.").format(self._database.label)
-            ) from None
+            raise self._locked() from None
         finally:
             self._rollback()
 
     def read(self, rows: Rows, keys: Sequence[Key]) -> list[Row]:
+        return self.query(*self._selecting(rows, keys))
+
+    def counts(self, rows: Rows, keys: Sequence[Key]) -> dict[Key, int]:
+        """How many rows each key has, if it has any."""
         among, parameters = among_keys(self._database, rows.keys, keys)
-        columns = ", ".join(self._exactly(rows.table, column) for column in rows.columns)
-        return self.query(f"SELECT {columns} FROM {rows.table.sql} WHERE {among}", parameters)
+        names = ", ".join(self._exactly(rows.table, column) for column in rows.keys)
+        sql = f"SELECT {names}, count(*) FROM {rows.table.sql} WHERE {among} GROUP BY {names}"
+        return {row[:-1]: row[-1] for row in self.query(sql, parameters)}
+
+    def pages(self, rows: Rows, key: Key) -> Generator[list[Row]]:
+        """A key's rows, a few megabytes at a time. Call it outside a transaction: it keeps no writer waiting.
+
+        The rows may change meanwhile. They didn't if `fingerprint` is the same before and after.
+        """
+        with self.reading(), closing(self._stream(rows, key)) as stream:
+            page: list[Row] = []
+            size = 0
+            for row in stream:
+                page.append(row)
+                size += sum(map(_bytes_in, row))
+                if size >= PAGE_BYTES:
+                    yield page
+                    self._cancellation.check()
+                    page, size = [], 0
+            if page:
+                yield page
+
+    def fingerprint(self, rows: Rows, key: Key) -> Hashable:
+        """Differs after any change to the key's rows. It means something only in this process."""
+        return sum_of_hashes(self._stream(rows, key))
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """For queries outside a transaction."""
+        try:
+            yield
+        except ContendedError:
+            raise self._locked() from None
+        finally:
+            self._rollback()
 
     def delete(self, rows: Rows, keys: Sequence[Key], expected: int) -> None:
         among, parameters = among_keys(self._database, rows.keys, keys)
@@ -85,6 +122,16 @@ class Writer(ABC):
         settings = ", ".join(f"{quoted(column)} = {placeholder(value)}" for column, value in values.items())
         sql = f"UPDATE {rows.table.sql} SET {settings} WHERE {among}"
         self._expect(rows, 1, self._change(sql, [*map(bound, values.values()), *parameters]))
+
+    def _selecting(self, rows: Rows, keys: Sequence[Key]) -> tuple[str, list[Any]]:
+        among, parameters = among_keys(self._database, rows.keys, keys)
+        columns = ", ".join(self._exactly(rows.table, column) for column in rows.columns)
+        return f"SELECT {columns} FROM {rows.table.sql} WHERE {among}", parameters
+
+    def _locked(self) -> SourceError:
+        return SourceError(
+            tr("{0} is locked by another program; try again when it has finished.").format(self._database.label)
+        )
 
     def _expect(self, rows: Rows, expected: int, changed: int) -> None:
         if changed != expected:
@@ -109,6 +156,10 @@ class Writer(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
+    def _stream(self, rows: Rows, key: Key) -> Generator[Row]:
+        """What `read` gives, in bounded memory."""
+
+    @abstractmethod
     def _exactly(self, table: Table, column: str) -> str:
         """SQL that reads a column without loss."""
 
@@ -124,6 +175,16 @@ class Writer(ABC):
     @abstractmethod
     def _rollback(self) -> None:
         """Never raises, and does nothing outside a transaction."""
+
+
+def sum_of_hashes(rows: Iterable[Row]) -> int:
+    """The same for the same rows in any order, within one process."""
+    return sum(map(hash, rows))
+
+
+def _bytes_in(cell: Any) -> int:
+    data = bound(cell)
+    return _BYTES_PER_CELL + (len(data) if isinstance(data, str | bytes) else 0)
 
 
 def placeholder(value: Any) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inspector.api.cleanup import deleting
 from inspector.api.cleanup.history import forget_changes
-from inspector.model.cleanup import ChosenThreads, IdleThreads, Preview, Progress, Selection
+from inspector.model.cleanup import ChosenItems, ChosenThreads, IdleThreads, Preview, Progress, Selection
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.text import short_id, size_text
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
@@ -64,11 +64,14 @@ class DeleteDialog(JobDialog):
             self._holder.show_notice(self.tr("Looking…"), amount(preview.count, preview.noun), "hourglass")
         self._preview = preview
         self.subtitle.setText(self.tr("Database: {0}\nChosen: {1}").format(preview.database, preview.description))
-        self.banner.say(preview.refusal or " ".join(preview.notes), "warning")
+        doubtful = isinstance(self._selection, ChosenItems | ChosenThreads) and self._selection.doubtful
+        doubt = [self.tr("The data doesn't decide that these should go, so none is ticked.")] if doubtful else []
+        self.banner.say(preview.refusal or " ".join((*doubt, *preview.notes)), "warning")
         if not preview.count:
             self._holder.show_notice(self.tr("Nothing matches"), icon="check-circle")
             self.offer_only_close()
             return
+        self.list.tick_all(not doubtful)
         await self.list.show_preview(preview)
         self._holder.show_content()
         self._tick_bar.show()
@@ -76,9 +79,12 @@ class DeleteDialog(JobDialog):
         self._count()
 
     async def proceed(self) -> None:
-        preview, erase = self._preview, self.erase.isChecked()
+        preview, ticks, erase = self._preview, self.list.ticks, self.erase.isChecked()
         assert preview
-        if erase and not await self._sure_to_erase(preview):
+        lock = None
+        if preview.noun == "thread":
+            lock = await self.shell.jobs.call(deleting.lock_needed, preview.id, ticks, erase)
+        if (erase and not await self._sure_to_erase(preview)) or not await self.agrees_to(lock):
             self._count()
             return
         self._running = True
@@ -86,7 +92,7 @@ class DeleteDialog(JobDialog):
         for widget in (self.erase, self._tick_bar, self.list):
             widget.setEnabled(False)
         try:
-            async for progress in self.shell.jobs.stream(deleting.apply, preview.id, self.list.ticks, erase):
+            async for progress in self.shell.jobs.stream(deleting.apply, preview.id, ticks, erase):
                 self._progress = progress
                 self.show_progress(progress)
                 skipped = progress.newly_skipped

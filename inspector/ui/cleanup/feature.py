@@ -127,7 +127,11 @@ class CleanupFeature(QObject):
             add(text, "trash", lambda: preview_deletion(shell, ChosenThreads(selection.threads)))
 
     def _edit_subject(self) -> None:
-        if isinstance(address := address_of(self._shell.state.subject.value), StoreAddress):
+        state = self._shell.state
+        address, highlighted = address_of(state.subject.value), state.selection.value
+        if highlighted.namespaces or highlighted.entries not in ((), (address,)):
+            self._shell.notify(self.tr("Select one memory to edit."))
+        elif isinstance(address, StoreAddress):
             self._edit("edit", address)
 
     def _put_back_subject(self) -> None:

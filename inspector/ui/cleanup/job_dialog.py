@@ -7,12 +7,12 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout
 
-from inspector.model.cleanup import Progress
+from inspector.model.cleanup import LongLock, Progress
 from inspector.model.errors import InspectorError
 from inspector.ui.shell import Shell
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.controls import ButtonLook
-from inspector.ui.widgets.dialogs import Dialog, accepted
+from inspector.ui.widgets.dialogs import Dialog, accepted, confirm
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import column
 from inspector.ui.widgets.notices import Banner
@@ -63,7 +63,14 @@ class JobDialog(Dialog):
 
     def show_progress(self, progress: Progress) -> None:
         self.bar.show()
-        self.bar.setValue(_BAR_STEPS * (progress.done + progress.skipped) // max(progress.total, 1))
+        self.bar.setValue(
+            int(_BAR_STEPS * (progress.done + progress.skipped + progress.copied) / max(progress.total, 1))
+        )
+
+    async def agrees_to(self, lock: LongLock | None) -> bool:
+        """Ask before a transaction that an agent may not outwait."""
+        title, ok_text = self.tr("Lock the database?"), self.tr("Go on")
+        return lock is None or await confirm(self, title, lock.warning, ok_text, "danger")
 
     def offer_only_close(self) -> None:
         self.bar.hide()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QCheckBox
 
 from inspector.api.cleanup.history import preview_undo, undo
-from inspector.model.cleanup import Noun
+from inspector.model.cleanup import LongLock, Noun
 from inspector.model.errors import InspectorError
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
 from inspector.ui.cleanup.words import amount, change_title, skip_reason
@@ -26,6 +26,7 @@ class UndoDialog(JobDialog):
         self._change_id = change_id
         self._noun: Noun = "item"
         self._started = False
+        self._lock: LongLock | None = None
         self.list = RemarkList(self.tr("What comes back"))
         self.renew = QCheckBox()
         self.body.addWidget(surface(column(self.list, margins=(1, 4)), "card"), 1)
@@ -39,7 +40,7 @@ class UndoDialog(JobDialog):
     async def prepare(self) -> None:
         self.subtitle.setText(self.tr("Reading the undo file…"))
         preview = await self.shell.jobs.call(preview_undo, self._change_id)
-        change, self._noun = preview.change, preview.change.noun
+        change, self._noun, self._lock = preview.change, preview.change.noun, preview.long_lock
         about = self.tr("Database: {0}\n{1} at {2}: {3}\nAnything that was written since then is left as it is.")
         self.subtitle.setText(
             about.format(change.database, change_title(change), clock(change.made_at), change.description)
@@ -64,10 +65,13 @@ class UndoDialog(JobDialog):
             self.same_database.show()
 
     async def proceed(self) -> None:
+        if not await self.agrees_to(self._lock):
+            self.ok.setEnabled(True)
+            return
         self._started = True
         self.renew.setEnabled(False)
         self.same_database.hide()
-        options = self.renew.isChecked(), self.same_database.isChecked()
+        options = self.renew.isChecked(), self.same_database.isChecked(), self._lock is not None
         self.cancel.setText(self.tr("Stop"))
         remarks: list[Remark] = []
         try:
