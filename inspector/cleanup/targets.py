@@ -66,7 +66,19 @@ def sql_store(sources: Sources) -> SqlStore:
     return store
 
 
-def sql_checkpoints(sources: Sources) -> SqlCheckpoints:
+def deletable_checkpoints(sources: Sources) -> SqlCheckpoints:
+    checkpoints = _sql_checkpoints(sources)
+    if checkpoints.layout.of_agent_server:
+        raise SourceError(
+            tr(
+                "{0} is an Agent Server's own database, which keeps more of each thread than its checkpoints; delete"
+                " threads through the server, with client.threads.delete(thread_id) or DELETE /threads/THREAD_ID."
+            ).format(checkpoints.label)
+        )
+    return checkpoints
+
+
+def _sql_checkpoints(sources: Sources) -> SqlCheckpoints:
     checkpoints = sources.need_checkpoints()
     if isinstance(checkpoints, ThreadFolder):
         raise SourceError(
@@ -77,8 +89,8 @@ def sql_checkpoints(sources: Sources) -> SqlCheckpoints:
     if not isinstance(checkpoints, SqlCheckpoints):
         raise SourceError(
             tr(
-                "Threads on {0} can't be deleted safely: its API can't put one back; open the"
-                " database behind it instead."
+                "Threads on {0} can't be deleted from here, since its API can't put one back; delete them through the"
+                " server, with client.threads.delete(thread_id) or DELETE /threads/THREAD_ID."
             ).format(checkpoints.label)
         )
     return checkpoints
@@ -86,7 +98,7 @@ def sql_checkpoints(sources: Sources) -> SqlCheckpoints:
 
 def target_of(sources: Sources, kind: Kind) -> Target:
     if kind == "threads":
-        layout = sql_checkpoints(sources).layout
+        layout = _sql_checkpoints(sources).layout
         return Target(kind, layout.database, tuple(thread_tables(layout)))
     store = sql_store(sources)
     vectors = vector_table(store)
