@@ -35,7 +35,10 @@ def availability(sources: Sources) -> Availability:
 
 
 def expiry_overview(sources: Sources, under: Namespace = (), containing: str = "") -> Iterator[ExpiryOverview | None]:
-    """None while it is counting, and then the overview: a row for each label below `under` that fits the filter."""
+    """None while it is counting, and then the overview: a row for each label below `under`.
+
+    With a filter, the rows are instead the namespaces that fit it, at any depth.
+    """
     store = sql_store(sources)
     stamp = store.stamp(), time.monotonic() // _KEPT_SECONDS
     kept: list[tuple[_Buckets, list[Namespace]]] = sources.cache.get("expiry", stamp, list)
@@ -48,10 +51,11 @@ def expiry_overview(sources: Sources, under: Namespace = (), containing: str = "
         kept.append((counted, [orphan.namespace for orphan in orphaned_vectors(store)]))
     within = [row for row in kept[0][0] if is_within(row[0], under)]
     children: dict[Namespace, _Buckets] = {}
-    for row in within:
-        children.setdefault(row[0][: len(under) + 1], []).append(row)
     wanted = containing.casefold()
-    shown = sorted(namespace for namespace in children if wanted in dotted(namespace[-1:]).casefold())
+    for row in within:
+        if (listed := _listed_as(row[0], under, wanted)) is not None:
+            children.setdefault(listed, []).append(row)
+    shown = sorted(children)
     if len(shown) > _CHILDREN_SHOWN:
         shown.sort(key=lambda namespace: -sum(buckets[0] for _, buckets in children[namespace]))
     yield ExpiryOverview(
@@ -76,6 +80,18 @@ def save_rules(sources: Sources, rules: Sequence[CleanupRule]) -> None:
     settings, store = load_settings(), target_of(sources, "store").identity
     own = tuple(rule for rule in dict.fromkeys(rules) if rule not in sources.connection.cleanup_rules)
     save_settings(replace(settings, rules={**settings.rules, store: own}))
+
+
+def _listed_as(namespace: Namespace, under: Namespace, wanted: str) -> Namespace | None:
+    """The row that counts this namespace: its highest ancestor below `under` whose dotted name holds `wanted`."""
+    if not wanted:
+        return namespace[: len(under) + 1]
+    # A match may begin in `under`, as a pasted name does, but one that ends there would fit every row.
+    start = max(0, len(dotted(under).casefold()) - len(wanted) + 1)
+    if wanted not in dotted(namespace).casefold()[start:]:
+        return None
+    ancestors = (namespace[:depth] for depth in range(len(under) + 1, len(namespace) + 1))
+    return next(it for it in ancestors if wanted in dotted(it).casefold()[start:])
 
 
 def _summed(rows: Iterable[list[int]]) -> list[int]:
