@@ -9,10 +9,12 @@ from datetime import datetime
 
 import click
 
-from inspector.model.text import one_line
+from inspector.model.text import one_line, visible_name
 
 _GAP = "  "
 _INDENT = "    "
+# The columns whose cells name something, in every table. Other cells are prose, whose spacing means nothing.
+_NAMES = frozenset({"thread", "namespace", "key", "path", "name", "where"})
 
 
 def print_table(
@@ -29,7 +31,9 @@ def print_table(
         click.echo(empty)
         return
     room = _room()
-    lines = [[it.upper() for it in headings], *([_cell(value, brief=bool(room)) for value in row] for row in values)]
+    is_name = [heading in _NAMES for heading in headings]
+    lines = [[it.upper() for it in headings]]
+    lines += ([_cell(*cell, brief=bool(room)) for cell in zip(row, is_name, strict=True)] for row in values)
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     numeric = [any(type(value) is int for value in column) for column in zip(*values, strict=True)]
 
@@ -45,7 +49,7 @@ def print_table(
         for fold in folds:
             indent = "" if fold is folds[0] else _INDENT
             if text := _GAP.join(padded(line[column], column) for column in fold).rstrip():
-                is_prose = len(fold) == 1 and fold[0] == len(widths) - 1
+                is_prose = len(fold) == 1 and fold[0] == len(widths) - 1 and not is_name[-1]
                 click.secho(wrapped(indent, text) if is_prose else indent + text, bold=not number or None)
 
 
@@ -92,7 +96,9 @@ def _fold(widths: Sequence[int], room: int | None, first: int = 0) -> list[list[
     return folds
 
 
-def _cell(value: object, *, brief: bool) -> str:
+def _cell(value: object, is_name: bool, *, brief: bool) -> str:
+    if is_name and isinstance(value, str):
+        return visible_name(value, mark_spaces=False)
     if isinstance(value, datetime):
         local = value.astimezone()
         return f"{local:%Y-%m-%d %H:%M:%S}" if brief else local.isoformat(timespec="seconds")

@@ -5,7 +5,7 @@ from typing import Any
 
 from inspector.cli.terminal import print_table
 from inspector.model.address import Address, DiskAddress, StoreAddress
-from inspector.model.store import dotted
+from inspector.model.store import item_label
 from inspector.model.writes import Write
 
 _HEADINGS = ("thread", "step", "agent", "tool", "path", "outcome", "landed in", "evidence")
@@ -27,11 +27,11 @@ def landing(write: Write) -> str | None:
     if write.backend is None:
         return " or ".join(map(_place, write.candidates[:3])) + "?" if write.candidates else None
     if write.backend == "store":
-        return f"store:{dotted(write.namespace) if write.namespace else '?'} {write.key or ''}".rstrip()
+        return f"store:{item_label(write.namespace or ('?',), write.key or '')}".rstrip()
     return _place(write.address) if write.address and write.address.path != write.path else write.backend
 
 
 def _place(address: Address) -> str:
     if isinstance(address, StoreAddress):
         return f"store:{address.label}"
-    return f"{'disk' if isinstance(address, DiskAddress) else 'state'} {address.path}"
+    return f"{'disk' if isinstance(address, DiskAddress) else 'state'} {address.label}"

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from inspector.model.store import Namespace, dotted
+from inspector.model.store import Namespace, item_label
+from inspector.model.text import visible_name
 
 Place = Literal["state", "store", "disk"]
 PLACES: tuple[Place, ...] = ("state", "store", "disk")
@@ -20,7 +21,7 @@ class StateAddress:
 
     @property
     def label(self) -> str:
-        return self.path
+        return visible_name(self.path)
 
     @property
     def home(self) -> object:
@@ -40,7 +41,7 @@ class StoreAddress:
 
     @property
     def label(self) -> str:
-        return f"{dotted(self.namespace)} {self.key}"
+        return item_label(self.namespace, self.key)
 
     @property
     def home(self) -> object:
@@ -57,7 +58,7 @@ class DiskAddress:
 
     @property
     def label(self) -> str:
-        return self.path
+        return visible_name(self.path)
 
     @property
     def home(self) -> object:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from inspector.model.errors import BadInputError
 from inspector.model.files import File
 from inspector.model.language import tr
+from inspector.model.text import visible_name
 
 Namespace = tuple[str, ...]
 
@@ -67,6 +68,15 @@ def parse_namespace(text: str) -> Namespace:
 
 def dotted(namespace: Namespace) -> str:
     return ".".join(namespace)
+
+
+def visible_namespace(namespace: Namespace, separator: str = ".") -> str:
+    """A namespace to show, each label as `visible_name` writes it."""
+    return separator.join(map(visible_name, namespace))
+
+
+def item_label(namespace: Namespace, key: str) -> str:
+    return f"{visible_namespace(namespace)} {visible_name(key)}"
 
 
 def is_within(namespace: Namespace, ancestor: Namespace) -> bool:

@@ -1,9 +1,14 @@
 """Stored text, made safe and short enough to show."""
 
 import re
+import unicodedata
 
 # Control characters, lone surrogates (names that aren't UTF-8), and marks that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+# What Python counts as printable, and fonts draw as nothing: fillers, the blank Braille cell, variation selectors.
+_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
+_ODD_SPACES = re.compile(r"\A +| +\Z| {2,}")
+_SPACE_MARK = "␣"
 
 
 def printable(text: str) -> str:
@@ -16,9 +21,32 @@ def one_line(text: str, limit: int = 200) -> str:
     return line if len(line) <= limit and len(text) <= limit * 4 else line[: limit - 1] + "…"
 
 
+def visible_name(name: str, *, mark_spaces: bool = True) -> str:
+    """A key, path or id, written so that it can't be taken for one that differs in what doesn't show.
+
+    An ordinary name stays as it is. Any other is quoted, with its invisible characters spelled out, and `␣` for each
+    space that leads, trails or is repeated. In a terminal's table spaces can be counted, so they need no mark.
+    """
+    composed = unicodedata.is_normalized("NFC", name)
+    shows = composed and name.isprintable() and not _BLANK.search(name)
+    if shows and not name.startswith('"') and not _ODD_SPACES.search(name):
+        return name
+
+    def spelled(letter: str) -> str:
+        if letter in '"\\':
+            return "\\" + letter
+        hidden = not letter.isprintable() or _BLANK.match(letter) or (not composed and unicodedata.combining(letter))
+        return ascii(letter)[1:-1] if hidden or letter == _SPACE_MARK else letter
+
+    text = "".join(map(spelled, name))
+    if mark_spaces:
+        text = _ODD_SPACES.sub(lambda found: _SPACE_MARK * len(found[0]), text)
+    return f'"{text}"'
+
+
 def short_id(identifier: str) -> str:
-    """A UUID by its first group; any other id whole."""
-    return identifier[:8] if len(identifier) == 36 and identifier.count("-") == 4 else identifier
+    """An id to show: a UUID by its first group, and any other whole."""
+    return visible_name(identifier[:8] if len(identifier) == 36 and identifier.count("-") == 4 else identifier)
 
 
 def as_text(data: bytes) -> str | None:

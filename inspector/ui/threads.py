@@ -12,7 +12,7 @@ from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.errors import InspectorError
 from inspector.model.page import Page
 from inspector.model.subjects import Moment
-from inspector.model.text import short_id
+from inspector.model.text import short_id, visible_name
 from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
@@ -46,11 +46,12 @@ class ThreadList(RowList[ThreadRow]):
         return row.thread.thread_id
 
     def describe(self, row: ThreadRow) -> str:
-        return f"{row.title or ''} {row.thread.thread_id}".strip()
+        return f"{row.title or ''} {visible_name(row.thread.thread_id)}".strip()
 
     def tip(self, row: ThreadRow) -> str:
         thread = row.thread
-        lines = [row.title, row.problem, thread.thread_id, row.user and self.tr("User {0}").format(row.user)]
+        lines = [row.title, row.problem, visible_name(thread.thread_id)]
+        lines.append(row.user and self.tr("User {0}").format(visible_name(row.user)))
         lines.append(self.tr("{0} checkpoints, last active {1}").format(thread.checkpoints, clock(thread.updated_at)))
         if counts := self._state.write_counts.value.get(thread.thread_id):
             each = ", ".join(f"{place_name(place)} {count}" for place, count in zip(PLACES, counts, strict=True))

@@ -15,8 +15,9 @@ from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.files import Snapshot
 from inspector.model.language import tr
 from inspector.model.secrets import mask_values
-from inspector.model.store import Item, dotted
+from inspector.model.store import Item, visible_namespace
 from inspector.model.subjects import Given, Moment, Side
+from inspector.model.text import visible_name
 from inspector.sources.opened import Sources
 
 
@@ -112,7 +113,7 @@ def sha256_of(loaded: Loaded) -> str | None:
 def _load_state(sources: Sources, address: StateAddress) -> Loaded:
     moment = Moment(address.thread_id, address.checkpoint_id)
     snapshot = snapshot_at(sources, moment)
-    facts = ((tr("Thread"), address.thread_id), (tr("Checkpoint"), snapshot.checkpoint_id))
+    facts = ((tr("Thread"), visible_name(address.thread_id)), (tr("Checkpoint"), snapshot.checkpoint_id))
     about = About("state", address.path, "absent", moment_note(moment, snapshot), facts=facts)
     file = snapshot.files.get(address.path)
     if file is None and snapshot.problems:
@@ -126,7 +127,7 @@ def _load_state(sources: Sources, address: StateAddress) -> Loaded:
 def _load_item(sources: Sources, address: StoreAddress) -> Loaded:
     store = sources.need_store()
     item = store.get(address.namespace, address.key)
-    about = About("store", address.key, "absent", tr("{0} · now").format(dotted(address.namespace)))
+    about = About("store", address.key, "absent", tr("{0} · now").format(visible_namespace(address.namespace)))
     if item is None:
         return _absent(about, tr("The Store has no such item now."))
     about = replace(about, is_item=True, expired=item.expired, facts=_item_facts(item, store.has_ttl))
@@ -138,7 +139,7 @@ def _load_item(sources: Sources, address: StoreAddress) -> Loaded:
 
 
 def _item_facts(item: Item, has_ttl: bool) -> tuple[tuple[str, str], ...]:
-    facts = [(tr("Namespace"), " › ".join(item.namespace)), (tr("Key"), item.key)]
+    facts = [(tr("Namespace"), visible_namespace(item.namespace, " › ")), (tr("Key"), visible_name(item.key))]
     facts += [
         (name, _time(at)) for name, at in ((tr("Created"), item.created_at), (tr("Updated"), item.updated_at)) if at
     ]

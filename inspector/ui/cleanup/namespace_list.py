@@ -1,10 +1,10 @@
-"""One level of namespaces, with what has expired, will soon, will later, and never will."""
+"""Namespaces, with what has expired, will soon, will later, and never will."""
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
 from inspector.model.expiry import Amount, Lifetimes
-from inspector.model.store import Namespace, dotted
+from inspector.model.store import Namespace, visible_namespace
 from inspector.model.text import size_text
 from inspector.ui.cleanup.columns import Headings, cells
 from inspector.ui.icons import paint_icon
@@ -38,7 +38,7 @@ class NamespaceList(RowList[Lifetimes]):
 
     def tip(self, row: Lifetimes) -> str:
         hint = "\n" + self.tr("Double-click to look inside.") if row.has_children else ""
-        return dotted(row.namespace) + hint
+        return visible_namespace(row.namespace) + hint
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Lifetimes, selected: bool) -> None:
         mark, name, *figures, arrow = cells(rect, _WIDTHS)
@@ -53,4 +53,5 @@ class NamespaceList(RowList[Lifetimes]):
             paint_icon(painter, arrow, "caret-right", "faint")
 
     def _name(self, row: Lifetimes) -> str:
-        return self.tr("Items directly here") if row.namespace == self.under else row.namespace[-1]
+        below = row.namespace[len(self.under) :]
+        return visible_namespace(below, " › ") if below else self.tr("Items directly here")

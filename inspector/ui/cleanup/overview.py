@@ -11,7 +11,7 @@ from inspector.model.cleanup import Expired, NotUpdated, OrphanedVectors, Select
 from inspector.model.cleanup_rule import parse_age
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.expiry import ExpiryOverview, Lifetimes
-from inspector.model.store import Namespace, dotted
+from inspector.model.store import Namespace, visible_namespace
 from inspector.model.text import size_text
 from inspector.ui import state
 from inspector.ui.cleanup import preview_deletion
@@ -68,9 +68,9 @@ class OverviewPanel(Panel):
         self.setFocusProxy(self.list)
         self.state.opened.changed.connect(self._start_afresh)
 
-    def go_to(self, namespace: Namespace) -> None:
+    def go_to(self, namespace: Namespace, containing: str = "") -> None:
         self._under = namespace
-        self._filter.clear()
+        self._filter.setText(containing)
         self.reload()
 
     async def load(self) -> None:
@@ -79,7 +79,7 @@ class OverviewPanel(Panel):
         if reason := (await self.shell.clicks.call(availability)).store:
             self._holder.show_notice(self.tr("The Store can't be cleaned up"), reason, "database")
             return
-        async for overview in self.shell.jobs.stream(expiry_overview, self._under, self._filter.text()):
+        async for overview in self.shell.jobs.stream(expiry_overview, self._under, self._filter.text().strip()):
             if overview:
                 self._show(overview)
 
@@ -141,7 +141,7 @@ class OverviewPanel(Panel):
             self.list.set_rows(())
         self._overview, self.list.under = overview, under
         self._database.setText(overview.database)
-        self._place.setText(" › ".join(under) or self.tr("All namespaces"))
+        self._place.setText(visible_namespace(under, " › ") or self.tr("All namespaces"))
         self._up.setEnabled(bool(under))
         for count, size, total, tone in zip(self._counts, self._sizes, amounts(overview.total), TONES, strict=True):
             count.setText(f"{total.items:,}")
@@ -162,8 +162,9 @@ class OverviewPanel(Panel):
         self.list.set_rows(overview.children)
         if overview.children:
             self._table.show_content()
-        elif self._filter.text():
-            self._table.show_notice(self.tr("No namespace matches"), icon="magnifying-glass")
+        elif typed := self._filter.text().strip():
+            everywhere = (self.tr("Look in all namespaces"), lambda: self.go_to((), typed)) if under else None
+            self._table.show_notice(self.tr("No namespace matches"), icon="magnifying-glass", offer=everywhere)
         else:
             self._table.show_notice(self.tr("Nothing is stored here"), icon="database")
         self._show_target()
@@ -174,7 +175,7 @@ class OverviewPanel(Panel):
         if chosen is None or self._overview is None:
             return
         within = self.tr("These act on {0} and all below it. Each shows a preview first.").format(
-            dotted(chosen.namespace)
+            visible_namespace(chosen.namespace)
         )
         self._target.setText(
             within if chosen.namespace else self.tr("These act on the whole Store. Each shows a preview first.")

@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from inspector.api.cleanup.deleting import preview_rows, thread_titles
 from inspector.model.cleanup import Candidate, Preview, Ticks
-from inspector.model.store import dotted
-from inspector.model.text import size_text
+from inspector.model.store import visible_namespace
+from inspector.model.text import size_text, visible_name
 from inspector.ui.cleanup.columns import Headings, cells
 from inspector.ui.icons import paint_icon
 from inspector.ui.shell import Shell
@@ -111,8 +111,8 @@ class PreviewList(RowList[int]):
 
     def _names(self, candidate: Candidate) -> tuple[str, str]:
         if candidate.namespace is None:
-            return candidate.name, self._titles.get(candidate.name, "")
-        return dotted(candidate.namespace), candidate.name
+            return visible_name(candidate.name), self._titles.get(candidate.name, "")
+        return visible_namespace(candidate.namespace), visible_name(candidate.name)
 
     def _when(self, moment: datetime | None) -> str:
         if moment is None:

@@ -9,7 +9,7 @@ from inspector.api.cleanup.overview import availability, save_rules, saved_rules
 from inspector.model.cleanup import ByRules, IdleThreads
 from inspector.model.cleanup_rule import CleanupRule, age_text, parse_rule
 from inspector.model.errors import BadInputError, InspectorError
-from inspector.model.store import dotted
+from inspector.model.store import visible_namespace
 from inspector.ui.cleanup import preview_deletion
 from inspector.ui.cleanup.overview import preview_by_age
 from inspector.ui.panel import Panel
@@ -29,11 +29,13 @@ class RuleList(RowList[CleanupRule]):
         return row
 
     def describe(self, row: CleanupRule) -> str:
-        return f"{dotted(row.pattern)} {self._after(row)}"
+        return f"{visible_namespace(row.pattern)} {self._after(row)}"
 
     def paint_row(self, painter: QPainter, rect: QRect, row: CleanupRule, selected: bool) -> None:
         taken = paint_text(painter, rect, self._after(row), "muted", font(12), right=True)
-        paint_text(painter, rect.adjusted(0, 0, -taken - 8, 0), dotted(row.pattern), "text", font(12, mono=True))
+        paint_text(
+            painter, rect.adjusted(0, 0, -taken - 8, 0), visible_namespace(row.pattern), "text", font(12, mono=True)
+        )
 
     def _after(self, rule: CleanupRule) -> str:
         return self.tr("after {0}").format(age_text(rule.age))

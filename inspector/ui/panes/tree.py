@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from inspector.model.address import Place
 from inspector.model.page import PAGE_SIZE
-from inspector.model.text import size_text
+from inspector.model.text import size_text, visible_name
 from inspector.model.tree import Node
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import Tone, font
@@ -49,7 +49,7 @@ class NodeList(RowList[Node]):
     def tip(self, row: Node) -> str:
         if row.kind == "overflow":
             return self.tr("Large tool results and old messages that the agent moved out of its context by itself.")
-        name = self._caption(row) if isinstance(row.id, tuple) else row.id.path
+        name = self._caption(row) if isinstance(row.id, tuple) else visible_name(row.id.path)
         return "\n".join((name, *self._facts(row)))
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Node, selected: bool) -> None:
@@ -83,7 +83,7 @@ class NodeList(RowList[Node]):
         if row.change == "deleted":
             name_font = type(name_font)(name_font)
             name_font.setStrikeOut(True)
-        paint_text(painter, area, row.name, "faint" if faded else "text", name_font, middle=True)
+        paint_text(painter, area, self._caption(row), "faint" if faded else "text", name_font, middle=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -123,7 +123,7 @@ class NodeList(RowList[Node]):
             facts.append((self.tr("expired"), "bad"))
         elif row.lifetime == "expiring":
             facts.append((self.tr("{0} left").format(distance(row.expires_at)), "good"))
-        needed = fit_text(row.name[:24], font(bold=True), area.width())[1] + 15
+        needed = fit_text(self._caption(row)[:24], font(bold=True), area.width())[1] + 15
         needed += sum(fit_text(text, font(11), area.width())[1] + 8 for text, _ in facts)
         if needed > area.width() and (row.size is not None or len(facts) > 1):
             del facts[0]
@@ -139,7 +139,9 @@ class NodeList(RowList[Node]):
             return self.tr("Show next {0} of {1}").format(count, f"{row.entries:,}")
         if row.kind == "earlier":
             return self.tr("Show previous {0}").format(count)
-        return self.tr("THE AGENT'S OVERFLOW") if row.kind == "overflow" else row.name
+        if row.kind == "overflow":
+            return self.tr("THE AGENT'S OVERFLOW")
+        return row.name if row.kind == "problem" else visible_name(row.name)
 
     def _facts(self, row: Node) -> list[str]:
         if row.kind in _CAPTIONS:

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 from inspector.analysis.secrets.masking import mask_text
 from inspector.model.address import DiskAddress
 from inspector.model.secrets import MASK, is_env_file
-from inspector.model.text import one_line
+from inspector.model.store import visible_namespace
+from inspector.model.text import one_line, visible_name
 from inspector.model.writes import Reason, Write
 from inspector.ui.replay.marks import Mark
 from inspector.ui.replay.wording import action_name, lane_name, lane_tone, origin_text
@@ -108,7 +109,7 @@ class Journey(QFrame):
 
     def _stops_of(self, write: Write) -> Iterator[tuple[str, str]]:
         unknown, address = self.tr("unknown"), write.address
-        yield self.tr("Path"), write.path or unknown
+        yield self.tr("Path"), visible_name(write.path or "") or unknown
         if write.backend is None:
             yield self.tr("Route"), unknown
             return
@@ -116,17 +117,17 @@ class Journey(QFrame):
         start = self.tr("default") if prefix == "/" else prefix or self.tr("directly")
         yield self.tr("Route"), f"{start} → {lane_name(write.backend)}"
         if write.backend == "store":
-            yield self.tr("Namespace"), " › ".join(write.namespace) if write.namespace else unknown
-            yield self.tr("Key"), write.key or unknown
+            yield self.tr("Namespace"), visible_namespace(write.namespace or (), " › ") or unknown
+            yield self.tr("Key"), visible_name(write.key or "") or unknown
         elif write.backend == "disk":
             yield (
                 self.tr("Folder"),
                 PurePath(address.root).name or address.root if isinstance(address, DiskAddress) else unknown,
             )
-            yield self.tr("File"), address.path if address else unknown
+            yield self.tr("File"), address.label if address else unknown
         elif address:
             yield self.tr("Thread"), write.thread_id or unknown
-            yield self.tr("File"), address.path
+            yield self.tr("File"), address.label
 
 
 class Evidence(QFrame):

@@ -8,9 +8,9 @@ from PySide6.QtGui import QFontMetrics, QPainter
 
 from inspector.model.address import StoreAddress
 from inspector.model.search import Line, Match
-from inspector.model.store import dotted
+from inspector.model.store import visible_namespace
 from inspector.model.subjects import Entry
-from inspector.model.text import printable, short_id
+from inspector.model.text import printable, short_id, visible_name
 from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.theme import font, theme
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
@@ -53,7 +53,7 @@ class Results(RowList[Result]):
     def describe(self, row: Result) -> str:
         if row.line:
             return f"{row.line.number}: {row.line.text}"
-        return f"{row.match.path or row.match.address.path}, {self._where(row.match)}"
+        return f"{_name(row.match)}, {self._where(row.match)}"
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Result, selected: bool) -> None:
         match = row.match
@@ -66,7 +66,7 @@ class Results(RowList[Result]):
         if match.more:
             more = self.tr("+{0} lines").format(f"{match.more:,}")
             name.setRight(name.right() - 6 - paint_text(painter, name, more, "faint", font(11), right=True))
-        paint_text(painter, name, match.path or match.address.path, "text", font(bold=True), middle=True)
+        paint_text(painter, name, _name(match), "text", font(bold=True), middle=True)
         paint_text(
             painter, QRect(name.left(), name.bottom(), rect.width() - 22, 16), self._where(match), "muted", font(11)
         )
@@ -74,7 +74,7 @@ class Results(RowList[Result]):
     def _where(self, match: Match) -> str:
         address = match.address
         if isinstance(address, StoreAddress):
-            home = dotted(address.namespace)
+            home = visible_namespace(address.namespace)
         else:
             home = match.thread_title or short_id(match.thread_id or "") if address.place == "state" else ""
         return " · ".join(filter(None, [place_name(address.place), match.note, home]))
@@ -98,6 +98,10 @@ class Results(RowList[Result]):
         painter.setPen(theme.colour("text"))
         text = metrics.elidedText(before + found + after, Qt.TextElideMode.ElideRight, area.width())
         painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _name(match: Match) -> str:
+    return visible_name(match.path or match.address.path)
 
 
 def _flat(text: str) -> str:

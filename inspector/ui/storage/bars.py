@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from inspector.model.address import Place
 from inspector.model.storage import Area, Share
-from inspector.model.text import size_text
+from inspector.model.text import size_text, visible_name
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import font
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
@@ -37,7 +37,7 @@ class Bars(RowList[Share]):
         return row.target or row.label
 
     def describe(self, row: Share) -> str:
-        return f"{row.label}: {size_text(row.size)}, {self._percent(row)}"
+        return f"{visible_name(row.label)}: {size_text(row.size)}, {self._percent(row)}"
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Share, selected: bool) -> None:
         line = QRect(rect.left(), rect.top() + 3, rect.width() - _ARROW, 18)
@@ -49,7 +49,7 @@ class Bars(RowList[Share]):
         named.setRight(
             named.right() - 8 - paint_text(painter, named, size_text(row.size), "text", font(12), right=True)
         )
-        paint_text(painter, named, row.label, "text" if row.target else "muted")
+        paint_text(painter, named, visible_name(row.label), "text" if row.target else "muted")
         track = QRectF(line.left(), line.bottom() + 4, line.width(), 5)
         paint_pill(painter, track, "faint", 0.15)
         track.setWidth(max(3.0, track.width() * self._fraction(row)))

@@ -12,7 +12,7 @@ from inspector.model.cleanup import ChosenThreads
 from inspector.model.errors import InspectorError
 from inspector.model.storage import Area, Share, Usage
 from inspector.model.subjects import Entry, Moment
-from inspector.model.text import size_text
+from inspector.model.text import size_text, visible_name
 from inspector.ui.cleanup import open_cleanup, preview_deletion
 from inspector.ui.icons import PLACE_ICONS
 from inspector.ui.long_panel import LongPanel
@@ -101,7 +101,7 @@ class _Column(LongPanel):
         )
         self._back.setVisible(bool(self._trail))
         whole = sources if isinstance(sources, str) else ", ".join(PurePath(root).name for root in sources or ())
-        self._area.setText(" › ".join([whole, *(label for _, label in self._trail)]))
+        self._area.setText(" › ".join([whole, *(visible_name(label) for _, label in self._trail)]))
         if not sources:
             self._total.setText("")
             offer = self.tr("Add a source…"), self.shell.open_wanted.emit

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from inspector.model.diff import ChangedFile, TreeDiff
 from inspector.model.files import ChangeKind
+from inspector.model.text import visible_name
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.labels import ElidedLabel
 from inspector.ui.widgets.layout import column, row
@@ -44,7 +45,7 @@ class _Files(RowList[ChangedFile]):
     def describe(self, row: ChangedFile) -> str:
         words = {"added": self.tr("added"), "modified": self.tr("modified"), "deleted": self.tr("deleted")}
         counts = f" +{row.counts.added} −{row.counts.removed}" if row.counts else ""
-        return f"{row.path} {words[row.change]}{counts} {row.problem or ''}".rstrip()
+        return f"{visible_name(row.path)} {words[row.change]}{counts} {row.problem or ''}".rstrip()
 
     def paint_row(self, painter: QPainter, rect: QRect, row: ChangedFile, selected: bool) -> None:
         letter, tone = _UNREADABLE if row.problem else _LETTERS[row.change]
@@ -55,4 +56,4 @@ class _Files(RowList[ChangedFile]):
         for sign, count, colour in parts:
             if count:
                 rest.adjust(0, 0, -5 - paint_text(painter, rest, f"{sign}{count:,}", colour, font(11), right=True), 0)
-        paint_text(painter, rest, row.path.removeprefix("/"), middle=True)
+        paint_text(painter, rest, visible_name(row.path.removeprefix("/")), middle=True)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from inspector.model.content import About
 from inspector.model.diff import LineCounts
-from inspector.model.text import size_text
+from inspector.model.text import size_text, visible_name
 from inspector.ui.widgets.controls import Segments, action_tip, icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import row
@@ -66,7 +66,7 @@ class Header(QFrame):
     def show_about(self, about: About, counts: LineCounts | None = None, *, with_note: bool = True) -> None:
         self.place.setText(place_name(about.place) if about.place else "")
         self.place.set_tone(about.place)
-        self.path.setText(about.path)
+        self.path.setText(visible_name(about.path))
         self.added.setText(f"+{counts.added:,}" if counts else "")
         self.removed.setText(f"−{counts.removed:,}" if counts else "")
         rebuilt = self.tr("rebuilt") if about.rebuilt and with_note else ""

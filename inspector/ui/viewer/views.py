@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.model.content import About, Text
 from inspector.model.diff import Diff
-from inspector.model.text import printable
+from inspector.model.text import printable, visible_name
 from inspector.ui.viewer.text.canvas import CAPTION_HEIGHT, Canvas, Caption
 from inspector.ui.viewer.text.find import FindBar
 from inspector.ui.widgets.layout import column
@@ -113,7 +113,7 @@ class DiffView(TextView):
     def _caption(self, title: str, about: About, other: About) -> Caption:
         kinds = {"unknown": self.tr("unknown"), "unreadable": self.tr("unreadable"), "absent": self.tr("no such file")}
         kind = kinds.get(about.kind, self.tr("rebuilt") if about.rebuilt else "")
-        name = about.path if about.path != other.path else ""
+        name = visible_name(about.path) if about.path != other.path else ""
         note = " · ".join(filter(None, ("" if kind in about.note else kind, name, about.note)))
         doubtful = about.rebuilt or about.kind in ("unknown", "unreadable")
         message = about.problem or (self.tr("This file is empty.") if about.size == 0 else "")
