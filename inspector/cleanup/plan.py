@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import takewhile
 
-from inspector.cleanup.targets import Target, deletable_checkpoints, sql_store, target_of
+from inspector.cleanup.targets import Target, sql_checkpoints, sql_store, target_of
 from inspector.formats.times import read_time, time_of_id
 from inspector.model.cleanup import (
     ByRules,
@@ -62,7 +62,7 @@ class Plan:
 def start_plan(sources: Sources, selection: Selection) -> tuple[Plan, Iterator[Found]]:
     """An empty plan, and the search that fills it."""
     if isinstance(selection, ChosenThreads | IdleThreads):
-        layout = deletable_checkpoints(sources).layout
+        layout = sql_checkpoints(sources).layout
 
         def thread_marks(query: Query, keys: Sequence[Key]) -> dict[Key, int]:
             return {found.key: found.mark for found in find_threads(layout, query, keys)}
@@ -130,7 +130,7 @@ def _orphans(store: SqlStore, plan: Plan, under: Namespace) -> Iterator[Found]:
 
 
 def _threads(sources: Sources, selection: ChosenThreads | IdleThreads, notes: list[str]) -> Iterator[Found]:
-    checkpoints, now = deletable_checkpoints(sources), datetime.now(UTC)
+    checkpoints, now = sql_checkpoints(sources), datetime.now(UTC)
     if isinstance(selection, IdleThreads):
         cutoff = now - selection.age
         ids = [

@@ -66,8 +66,9 @@ def sql_store(sources: Sources) -> SqlStore:
     return store
 
 
-def deletable_checkpoints(sources: Sources) -> SqlCheckpoints:
-    checkpoints = _sql_checkpoints(sources)
+def sql_checkpoints(sources: Sources) -> SqlCheckpoints:
+    """The checkpointer, if its threads can be deleted."""
+    checkpoints = _in_one_database(sources)
     if checkpoints.layout.of_agent_server:
         raise SourceError(
             tr(
@@ -78,7 +79,7 @@ def deletable_checkpoints(sources: Sources) -> SqlCheckpoints:
     return checkpoints
 
 
-def _sql_checkpoints(sources: Sources) -> SqlCheckpoints:
+def _in_one_database(sources: Sources) -> SqlCheckpoints:
     checkpoints = sources.need_checkpoints()
     if isinstance(checkpoints, ThreadFolder):
         raise SourceError(
@@ -98,7 +99,7 @@ def _sql_checkpoints(sources: Sources) -> SqlCheckpoints:
 
 def target_of(sources: Sources, kind: Kind) -> Target:
     if kind == "threads":
-        layout = _sql_checkpoints(sources).layout
+        layout = _in_one_database(sources).layout
         return Target(kind, layout.database, tuple(thread_tables(layout)))
     store = sql_store(sources)
     vectors = vector_table(store)
