@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from inspector.model.browsing import Step, StepKind, StepStatus, Track
 from inspector.model.messages import Message, ToolCall, reports_failure
 from inspector.model.text import one_line
-from inspector.model.threads import ROOT, Checkpoint, ThreadLog
+from inspector.model.threads import ROOT, Checkpoint, ThreadLog, is_within_tool, nodes_of
 
 # Most checkpoints only mark that the graph moved from one node to the next.
 ROUTINE: tuple[StepKind, ...] = ("input", "calls", "quiet")
@@ -37,7 +37,7 @@ def steps_of(log: ThreadLog, *, everything: bool = True, keep: str | None = None
                     checkpoint.created_at,
                     kind,
                     one_line(text, 120),
-                    agent_of(checkpoint),
+                    agent_of(log, checkpoint),
                     len(checkpoint.changes),
                     status,
                     note,
@@ -50,9 +50,12 @@ def steps_of(log: ThreadLog, *, everything: bool = True, keep: str | None = None
     return [step._replace(track=track) for step, track in zip(steps, _tracks(log.head, parents), strict=True)]
 
 
-def agent_of(checkpoint: Checkpoint) -> str | None:
+def agent_of(log: ThreadLog, checkpoint: Checkpoint) -> str | None:
     """None for the main agent, and empty for a subagent whose name wasn't recorded."""
-    return None if checkpoint.ns == ROOT else str(checkpoint.metadata.get("lc_agent_name") or "")
+    if log.is_main_agent(checkpoint.ns):
+        return None
+    node = "" if is_within_tool(checkpoint.ns) else "".join(nodes_of(checkpoint.ns)[-1:])
+    return str(checkpoint.metadata.get("lc_agent_name") or node)
 
 
 def call_text(call: ToolCall) -> str:

@@ -44,8 +44,10 @@ def conversation(
     anchor = calling[-1] if call_id and calling else len(messages)
     start = max(0, anchor - before)
     shown = tuple(_shortened(message, revealed) for message in messages[start : anchor + after])
-    at = moment.checkpoint_id
-    agent = agent_of(checkpoints.log(moment.thread_id).checkpoint(at)) if at else None
+    agent = None
+    if moment.checkpoint_id:
+        log = checkpoints.log(moment.thread_id)
+        agent = agent_of(log, log.checkpoint(moment.checkpoint_id))
     return Conversation(Page(shown, len(messages), start), agent, state.problems)
 
 

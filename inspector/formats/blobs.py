@@ -1,6 +1,7 @@
 """Inert decoding of what LangGraph's serializer wrote."""
 
 import json
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import orjson
@@ -157,7 +158,10 @@ def _decrypt(data: bytes, key: bytes | None) -> bytes:
     from Crypto.Cipher import AES
 
     nonce, tag, ciphertext = data[:16], data[16:32], data[32:]
-    try:
+    # The mode isn't stored. Only these two make the 16-byte nonce that LangGraph reads back, and the tag tells which.
+    with suppress(ValueError):
         return AES.new(key, AES.MODE_EAX, nonce=nonce).decrypt_and_verify(ciphertext, tag)
+    try:
+        return AES.new(key, AES.MODE_GCM, nonce=nonce).decrypt_and_verify(ciphertext, tag)
     except ValueError as error:
         raise KeyMismatchError(tr("it is damaged, or encrypted with another key")) from error

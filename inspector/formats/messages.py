@@ -1,36 +1,58 @@
 """Messages, from every shape in which they are stored or passed as input."""
 
+import json
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from inspector.formats.files import split_overwrite
+from inspector.formats.media import read_media
 from inspector.model.messages import Message, ToolCall
 from inspector.model.secrets import CLASS_KEY
 from inspector.model.text import one_line
 
 _REMOVE_ALL = "__remove_all__"
 _ROLES = {"user": "human", "assistant": "ai", "developer": "system"}
+_FILE_PATH = re.compile(r'"file_path"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 def read_message(value: Any) -> Message:
     fields, class_name = _fields(value)
     role = _string(fields.get("role")) or _string(fields.get("type")) or class_name or "unknown"
     role = role.lower().removesuffix("chunk").removesuffix("message")
-    calls = fields.get("tool_calls")
+    content, calls, invalid = fields.get("content"), fields.get("tool_calls"), fields.get("invalid_tool_calls")
+    extras = fields.get("additional_kwargs")
+    extras = extras if isinstance(extras, dict) else {}
     return Message(
         role=_ROLES.get(role, role),
-        text=_text(fields.get("content")),
+        text=_text(content),
         id=_string(fields.get("id")),
         name=_string(fields.get("name")),
         tool_calls=tuple(read_call(call) for call in calls if isinstance(call, dict)) if type(calls) is list else (),
         tool_call_id=_string(fields.get("tool_call_id")),
         status=_string(fields.get("status")),
+        invalid_calls=tuple(map(_invalid_call, invalid)) if invalid and type(invalid) is list else (),
+        from_reviewer=extras.get("lc_source") == "hitl_interrupt_decision",
+        evicted_to=_string(extras.get("lc_evicted_to")),
+        media=read_media(content) if type(content) is list else (),
     )
 
 
 def read_call(call: dict[str, Any]) -> ToolCall:
     args = call.get("args")
     return ToolCall(_string(call.get("id")), _string(call.get("name")) or "", args if isinstance(args, dict) else {})
+
+
+def read_reviewed_call(interrupts: Any, answers: Any) -> ToolCall | None:
+    """The call that a reviewer put in another's place, from a task's pause and resume in `per_call` mode."""
+    pauses = (it.get("value") for it in as_list(interrupts) if isinstance(it, dict))
+    asked = next((it for it in pauses if isinstance(it, dict) and it.get("type") == "tool_approval"), None)
+    for answer in as_list(answers) if asked else ():
+        edit = answer.get("edited_action") if isinstance(answer, dict) and answer.get("type") == "edit" else None
+        if asked and isinstance(edit, dict):
+            return read_call({"name": asked.get("name"), **edit, "id": asked.get("tool_call_id")})
+    return None
 
 
 def as_list(value: Any) -> list[Any]:
@@ -71,9 +93,18 @@ def title_of(value: Any) -> str | None:
     return one_line(first.text, 120) if first else None
 
 
+def _invalid_call(call: Any) -> ToolCall:
+    fields = call if isinstance(call, dict) else {}
+    args = {}
+    if found := _FILE_PATH.search(_string(fields.get("args")) or ""):
+        with suppress(ValueError):
+            args["file_path"] = json.loads(found[1])
+    return read_call({**fields, "args": args})
+
+
 def _is_pair(value: list[Any]) -> bool:
     """`("user", "Hello")`, which msgpack turns into a list."""
-    return len(value) == 2 and value[0] in ("user", "human", "assistant", "ai", "system")
+    return len(value) == 2 and value[0] in ("user", "human", "assistant", "ai", "system", "developer")
 
 
 def _fields(value: Any) -> tuple[dict[str, Any], str | None]:

@@ -15,6 +15,15 @@ class ToolCall:
 
 
 @dataclass(frozen=True, slots=True)
+class Media:
+    """A picture or other binary block of a message. If `offloaded`, its bytes are in a file named after `sha256`."""
+
+    sha256: str
+    mime_type: str
+    offloaded: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
     """`role` is `human`, `ai`, `tool`, `system`, `remove`, or whatever else was stored."""
 
@@ -25,6 +34,13 @@ class Message:
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str | None = None
     status: str | None = None
+    invalid_calls: tuple[ToolCall, ...] = ()
+    """Calls whose arguments were malformed or cut short. Of those, only a whole `file_path` is kept."""
+    from_reviewer: bool = False
+    """A person gave this result in the tool's place."""
+    evicted_to: str | None = None
+    """The file that holds the text of a person's message that was too long for the model."""
+    media: tuple[Media, ...] = ()
 
 
 def reports_failure(status: str | None, text: str) -> bool:

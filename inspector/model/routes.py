@@ -9,6 +9,7 @@ from inspector.model.address import Place
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.store import Namespace, dotted, parse_namespace
+from inspector.model.users import placeholder_value
 
 DEFAULT_PREFIX = "/"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -27,6 +28,10 @@ class Route:
     def target(self) -> str:
         detail = dotted(self.namespace) if self.namespace else self.root
         return f"{self.backend}:{detail}" if detail else self.backend
+
+    @property
+    def placeholders(self) -> list[str]:
+        return PLACEHOLDER.findall(dotted(self.namespace or ()))
 
     @property
     def warning(self) -> str | None:
@@ -52,9 +57,10 @@ class Route:
         """The namespace with its placeholders filled, or None if a value is missing."""
         if self.namespace is None:
             return None
-        if any(values.get(name) is None for label in self.namespace for name in PLACEHOLDER.findall(label)):
+        filled = {name: placeholder_value(name, values) for name in self.placeholders}
+        if None in filled.values():
             return None
-        return tuple(PLACEHOLDER.sub(lambda found: str(values[found[1]]), label) for label in self.namespace)
+        return tuple(PLACEHOLDER.sub(lambda found: str(filled[found[1]]), label) for label in self.namespace)
 
 
 def make_route(prefix: str, target: str) -> Route:

@@ -11,9 +11,11 @@ from inspector.model.files import File, FileChange
 from inspector.model.language import tr
 from inspector.model.messages import Message, ToolCall
 
-ROOT = ""  # the `checkpoint_ns` of the main agent
+ROOT = ""  # the `checkpoint_ns` of the outermost graph
+TOOLS_NODE = "tools"
 # `Command(update=...)` writes under this id, and LangGraph shows those writes at their own checkpoint.
 NULL_TASK = "00000000-0000-0000-0000-000000000000"
+_EDGE = "branch:to:"
 MEMORY_CHANNEL = "memory_contents"
 SUMMARY_CHANNEL = "_summarization_event"
 
@@ -37,6 +39,17 @@ class Task:
     """It paused for a person, and has written no result since."""
     summary_path: str | None = None
     """Where it saved the messages that it summarised."""
+    summary_cutoff: int = 0
+    """How many of the conversation's first messages that summary stands for."""
+    paused: bool = False
+    """It paused for a person, whether or not it has gone on since."""
+    channels: tuple[str, ...] = ()
+    """As its write rows name them, internal ones included."""
+
+    @property
+    def next_nodes(self) -> set[str]:
+        """The nodes that it led to by an edge. Tool calls are sent, so they aren't among these."""
+        return {channel.removeprefix(_EDGE) for channel in map(str, self.channels) if channel.startswith(_EDGE)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +95,23 @@ class ThreadLog:
     def problems(self) -> tuple[Problem, ...]:
         return tuple(dict.fromkeys(problem for checkpoint in self.checkpoints for problem in checkpoint.problems))
 
+    def is_main_agent(self, ns: str) -> bool:
+        """True of the outermost graph, and of the one agent that it has as a node, at any depth."""
+        return ns == ROOT or nodes_of(ns) == self._main_nodes[: len(nodes_of(ns))]
+
+    @cached_property
+    def _main_nodes(self) -> tuple[str, ...]:
+        """Empty if the outermost graph is the agent, or has several as nodes: those go by their names."""
+        firsts = {it.ns: it for it in reversed(self.checkpoints)}
+        if ROOT not in firsts or "ls_integration" in firsts[ROOT].metadata:
+            return ()
+        graphs = [(nodes_of(ns), it) for ns, it in firsts.items() if not is_within_tool(ns)]
+        if agents := {nodes for nodes, first in graphs if is_deep_agent(first.metadata)}:
+            main = min(agents, key=len)
+            return main if all(nodes[: len(main)] == main for nodes in agents) else ()
+        main = max((nodes for nodes, _ in graphs), key=len, default=())
+        return main if all(nodes == main[: len(nodes)] for nodes, _ in graphs) else ()
+
     def of_agent(self, ns: str = ROOT) -> list[Checkpoint]:
         return [checkpoint for checkpoint in self.checkpoints if checkpoint.ns == ns]
 
@@ -120,10 +150,36 @@ class State:
     problems: tuple[Problem, ...] = ()
 
 
+def nodes_of(ns: str) -> tuple[str, ...]:
+    """The nodes that lead to a nested graph, outermost first. A task that starts several numbers them: `a:<id>|1`."""
+    return tuple(part.partition(":")[0] for part in ns.split("|") if part and not part.isdecimal())
+
+
+def is_within_tool(ns: str) -> bool:
+    return TOOLS_NODE in nodes_of(ns)
+
+
+def is_deep_agent(metadata: Mapping[str, Any]) -> bool:
+    """Whether a checkpoint is marked as a deep agent's, or as that of a graph which one runs."""
+    return metadata.get("ls_integration") == "deepagents"
+
+
+def callers_of(metadata: Mapping[str, Any]) -> dict[str, str]:
+    """The checkpoints from which the graphs around a nested one ran it, by their `checkpoint_ns`."""
+    parents = metadata.get("parents")
+    return {ns: it for ns, it in parents.items() if isinstance(it, str)} if isinstance(parents, dict) else {}
+
+
 def summary_path(event: object) -> str | None:
     """The file that a value of `SUMMARY_CHANNEL` names."""
     path = event.get("file_path") if isinstance(event, dict) else None
     return path if isinstance(path, str) else None
+
+
+def summary_cutoff(event: object) -> int:
+    """How many messages a value of `SUMMARY_CHANNEL` stands for."""
+    cutoff = event.get("cutoff_index") if isinstance(event, dict) else None
+    return cutoff if isinstance(cutoff, int) else 0
 
 
 def no_such_checkpoint(thread_id: str, checkpoint_id: str) -> NotFoundError:

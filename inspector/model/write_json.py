@@ -29,6 +29,7 @@ def write_json(write: Write) -> dict[str, Any]:
         "checkpoint_id": write.checkpoint_id,
         "backend_path": write.address.path if write.address else write.key,
         "result": MASK if quotes_secrets else write.result,
+        "raised": write.raised,
         "lost": lost and {"kind": lost.kind, "message": lost.message, "undone_by": lost.undone_by},
         "candidates": [_address_json(address) for address in write.candidates],
     }

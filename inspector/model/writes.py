@@ -94,6 +94,10 @@ class Write:
     candidates: tuple[Address, ...] = ()
     """Places that fit, when none is claimed."""
     reasons: tuple[Reason, ...] = ()
+    raised: bool = False
+    """The tool raised an exception, which stopped the run. `result` is that exception."""
+    cut_by_route: bool = False
+    """A route with no last slash took the path by its letters alone, and cut it there or doubled its slash."""
 
     @property
     def change(self) -> ChangeKind | None:

@@ -52,5 +52,5 @@ def thread_tree(checkpoints: Checkpoints, moment: Moment) -> ThreadTree:
     basis = max((number for number, step in enumerate(ancestry) if step.stores_files), default=0)
     problems = tuple(problem for step in ancestry[basis:] for problem in step.problems)
     tree = ThreadTree(moment.thread_id, log.files_at(here.checkpoint_id), here.changes)
-    tree.totals = replace(tree.totals, step=here.step, agent=agent_of(here), problems=problems)
+    tree.totals = replace(tree.totals, step=here.step, agent=agent_of(log, here), problems=problems)
     return tree

@@ -1,25 +1,29 @@
 """Each tool call of a thread with its results, however often the messages were stored again."""
 
-import json
-import re
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from inspector.analysis.writes.tree import Tree, is_input
-from inspector.model.messages import FAILURE_OPENINGS, Message, ToolCall, reports_failure
-from inspector.model.threads import Checkpoint, Task
+from inspector.analysis.writes.paths import suffixes
+from inspector.analysis.writes.reading_order import in_reading_order, is_from_tool
+from inspector.analysis.writes.results import EDIT_NOTICE, call_in_notice, path_in_result
+from inspector.analysis.writes.results import outcome_of as outcome_of
+from inspector.analysis.writes.tree import Tree, is_input, uses_deltas
+from inspector.model.language import tr
+from inspector.model.messages import FAILURE_OPENINGS, Message, ToolCall
+from inspector.model.routes import normalise
+from inspector.model.threads import TOOLS_NODE, Checkpoint, Task
 from inspector.model.writes import Outcome
 
-_REFUSALS = ("User rejected", "Error: parallel file mutations", "Error: permission denied for")
-_EDIT_NOTICE = "Note: a human reviewer replaced"
-_RAN_INSTEAD = re.compile(rf"{_EDIT_NOTICE}.*? Executed instead: (\S+) with arguments (.*)\.$", re.MULTILINE)
+_SENT = "~__pregel_push, "
 
 
 @dataclass(eq=False, slots=True)
 class Run:
-    """One result of a call. Without a `task`, its write rows are gone and `checkpoint` is the first to show it."""
+    """One result of a call. Without a `task`, its write rows are gone and `checkpoint` is the first to show it.
+
+    If the tool `raised`, the model got no result, and `text` is the exception.
+    """
 
     call: "Call"
     ran: ToolCall
@@ -27,11 +31,12 @@ class Run:
     task: Task | None
     outcome: Outcome
     text: str
+    raised: bool = False
 
 
 @dataclass(eq=False, slots=True)
 class Call:
-    """`inherited` calls came in as input, from some other conversation."""
+    """`inherited` calls came in as input, from some other conversation. `paused` ones waited for a reviewer."""
 
     id: str
     proposed: ToolCall
@@ -42,38 +47,22 @@ class Call:
     inherited: bool
     runs: list[Run] = field(default_factory=list)
     notice: str | None = None
+    paused: bool = False
+    malformed: bool = False
 
 
-def outcome_of(message: Message) -> Outcome:
-    text = message.text
-    if text.startswith("Tool call ") and any(words in text for words in ("did not complete", "was cancelled")):
-        return "not_run"
-    if text.startswith(_EDIT_NOTICE):
-        text = text.partition("\n\n")[2].removeprefix("Tool response:\n")
-    if text.startswith(_REFUSALS):
-        return "refused"
-    return "error" if reports_failure(message.status, text) else "ok"
-
-
-def _ran_instead(call: ToolCall, result: str) -> ToolCall:
-    """With `durability="exit"` a reviewer's edit has no write row, but the result repeats it."""
-    if found := _RAN_INSTEAD.match(result):
-        with suppress(ValueError, RecursionError):
-            if isinstance(arguments := json.loads(found[2]), dict):
-                return replace(call, name=found[1], args=arguments)
-    return call
-
-
-def read_calls(tree: Tree) -> list[Call]:
+def read_calls(tree: Tree, with_malformed: bool = False) -> list[Call]:
+    """A malformed call is one whose arguments couldn't be parsed, so that no tool was run for it."""
     reader = _Reader(tree)
+    for checkpoint, task, messages in in_reading_order(tree):
+        if task:
+            reader.review(checkpoint, task)
+        if messages:
+            reader.read(checkpoint, task, messages)
     for checkpoint in tree.log.checkpoints:
-        reader.read(checkpoint, None, checkpoint.messages)
-        for task in checkpoint.tasks:
-            reader.read(checkpoint, task, task.messages)
-            for edited in task.edited_calls:
-                if call := reader.find(checkpoint, edited.id):
-                    call.current = edited
-    return reader.calls
+        if any(task.error for task in checkpoint.tasks):
+            reader.read_exceptions(checkpoint)
+    return [call for call in reader.calls if with_malformed or not call.malformed]
 
 
 class _Reader:
@@ -86,17 +75,36 @@ class _Reader:
 
     def read(self, checkpoint: Checkpoint, task: Task | None, messages: Sequence[Message]) -> None:
         roles = [message.role for message in messages]
-        from_tool = task is not None and set(roles) == {"tool"} and not is_input(checkpoint, task)
+        from_tool = is_from_tool(checkpoint, task)
         from_reviewer = task is not None and roles[:1] == ["ai"] and set(roles[1:]) == {"tool"}
         asked: list[Call] = []
         for message in messages:
-            if message.tool_calls:
+            if message.tool_calls or message.invalid_calls:
                 asked = self._calls_of(checkpoint, task, message, alone=roles == ["ai"])
             elif message.role == "tool":
                 call = next((it for it in asked if it.proposed.id == message.tool_call_id), None)
                 asked = [it for it in asked if it is not call]
-                if call := call or self.find(checkpoint, message.tool_call_id):
+                call = call or self.find(checkpoint, message.tool_call_id)
+                if call is None and from_tool:
+                    call = self._call_behind(checkpoint, message)
+                if call:
                     self._answer(call, checkpoint, task, message, from_tool, from_reviewer)
+
+    def review(self, checkpoint: Checkpoint, task: Task) -> None:
+        for call in self._due(checkpoint) if task is checkpoint.tasks[0] and _pauses(checkpoint) else ():
+            call.paused = True
+        for edited in task.edited_calls:
+            if found := self.find(checkpoint, edited.id):
+                found.current, found.paused = edited, True
+
+    def read_exceptions(self, checkpoint: Checkpoint) -> None:
+        """Give each exception to the call that raised it, unless that was tried again and has a result."""
+        for call, task in self._failed(checkpoint):
+            assert task.error
+            if task.error.startswith("CancelledError"):
+                call.notice = call.notice or task.error  # It was stopped, by the caller or by another call's failure.
+            elif not call.runs:
+                call.runs.append(Run(call, call.current, checkpoint, task, "error", task.error, raised=True))
 
     def find(self, checkpoint: Checkpoint, call_id: str | None) -> Call | None:
         """The latest call with this id on the checkpoint's branch; of several in one message, the first unanswered."""
@@ -108,14 +116,52 @@ class _Reader:
                 found = call
         return found
 
+    def _due(self, checkpoint: Checkpoint) -> list[Call]:
+        """The calls of the model's last message that had no result when the step from this checkpoint began."""
+        due: list[Call] = []
+        for call in reversed(self.calls):
+            if due and call.message is not due[0].message:
+                break
+            if self._precedes(call.checkpoint, call.task, checkpoint):
+                due.insert(0, call)
+        return [it for it in due if not any(self._precedes(run.checkpoint, run.task, checkpoint) for run in it.runs)]
+
+    def _precedes(self, start: Checkpoint, task: Task | None, checkpoint: Checkpoint) -> bool:
+        """Whether the checkpoint shows what was stored at `start`, or what the task wrote from there."""
+        return task is None if start is checkpoint else self._tree.is_ancestor(start, checkpoint)
+
+    def _failed(self, checkpoint: Checkpoint) -> Iterator[tuple[Call, Task]]:
+        """An exception names no call. But each due call is sent as a task, whose path counts them in order."""
+        due = self._due(checkpoint)
+        failed = [task for task in checkpoint.tasks if task.error and not task.messages]
+        parent = self._tree.log.by_id.get(checkpoint.parent_id or "")
+        if not any(task.path.startswith(_SENT) for task in failed):
+            # Without that count, only a call that is left alone is certain, or all if each has an exception.
+            others = {node for task in (parent.tasks if parent else ()) for node in task.next_nodes} - {TOOLS_NODE}
+            by_tools = [it for it in failed if (it.path.endswith(f", {TOOLS_NODE}") if it.path else not others)]
+            left = [call for call in due if not call.runs]
+            if len(left) == len(by_tools) and len({task.error for task in by_tools}) == 1:
+                yield from zip(left, by_tools, strict=True)
+            return
+        for task in failed:
+            number = task.path.removeprefix(_SENT).partition(",")[0]
+            if number.isdecimal() and int(number) < len(due):
+                yield due[int(number)], task
+
     def _calls_of(self, checkpoint: Checkpoint, task: Task | None, message: Message, alone: bool) -> list[Call]:
-        ids = tuple(call.id for call in message.tool_calls)
-        identity = message.id or (checkpoint.ns, repr(message.tool_calls)), ids
+        proposed = (*message.tool_calls, *message.invalid_calls)
+        identity = message.id or (checkpoint.ns, repr(proposed)), tuple(call.id for call in proposed)
         known = self._of_message.get(identity)
-        asks_again = task is not None and alone and known is not None and all(call.runs for call in known)
+        asks_again = (
+            task is not None
+            and alone
+            and known is not None
+            and all(call.runs and call.checkpoint.ns == checkpoint.ns for call in known)
+            and not message.invalid_calls
+        )
         if known is not None and not asks_again:
             # Older reviewers put their edit into the message itself.
-            for call, stored in zip(known, message.tool_calls, strict=True):
+            for call, stored in zip(known, proposed, strict=True):
                 if stored != call.proposed and not call.runs:
                     call.current = stored
             return known
@@ -123,28 +169,75 @@ class _Reader:
         stem = f"{checkpoint.checkpoint_id}/{len(self.calls) if message.id is None or known else message.id}"
         calls = [
             Call(f"{stem}/{number}", call, call, message, checkpoint, task, inherited)
-            for number, call in enumerate(message.tool_calls)
+            for number, call in enumerate(proposed)
         ]
+        for call in calls[len(message.tool_calls) :]:
+            call.malformed = True
+            if not inherited:
+                text = tr("Its arguments were malformed or cut short, so the tool never ran.")
+                call.runs.append(Run(call, call.proposed, checkpoint, task, "error", text))
         self._of_message[identity] = calls
+        self._add(calls)
+        return calls
+
+    def _call_behind(self, checkpoint: Checkpoint, result: Message) -> Call | None:
+        """A file tool's result names its tool and path, though the call went with the checkpoints that were cut."""
+        path = path_in_result(result.name or "", result.text)
+        if path is None or not self._tree.is_cut(self._tree.log.ancestry(checkpoint.checkpoint_id)[0]):
+            return None
+        ran = ToolCall(result.tool_call_id, result.name or "", {"file_path": path})
+        call = Call(f"{checkpoint.checkpoint_id}/{ran.id}", ran, ran, Message("ai", ""), checkpoint, None, False)
+        self._add([call])
+        return call
+
+    def _add(self, calls: Sequence[Call]) -> None:
         self.calls += calls
         for call in calls:
-            self._with_id[checkpoint.ns, call.proposed.id].append(call)
-        return calls
+            self._with_id[call.checkpoint.ns, call.proposed.id].append(call)
 
     def _answer(
         self, call: Call, checkpoint: Checkpoint, task: Task | None, message: Message, from_tool: bool, reviewed: bool
     ) -> None:
-        outcome = outcome_of(message)
+        outcome = outcome_of(message, call.paused)
         if outcome == "not_run":
             call.notice = message.text
             return
+        if call.malformed or (call.runs and call.checkpoint.ns != checkpoint.ns):
+            return  # The agent of a graph's node hands its whole conversation back, and gets it again next turn.
         if from_tool:
             call.runs = [run for run in call.runs if run.task or run.text != message.text]
         elif call.inherited or any(
             run.text == message.text or self._tree.is_ancestor(run.checkpoint, checkpoint) for run in call.runs
         ):
             return
-        elif reviewed or (outcome == "error" and not message.text.startswith((*FAILURE_OPENINGS, _EDIT_NOTICE))):
-            outcome = "refused"  # A person answered in the tool's place.
-        ran = _ran_instead(call.current, message.text)
+        elif task and call.task is task and not message.from_reviewer and task.messages[0].role != "remove":
+            # A node made the call and ran it, in an agent that kept no checkpoints of its own.
+            checkpoint, reviewed = self._tree.after(checkpoint, task) or checkpoint, False
+        elif reviewed or (outcome == "error" and _is_a_persons_answer(call, message)):
+            outcome = "refused"
+        ran = self._ran(call, message.text)
         call.runs.append(Run(call, ran, checkpoint, task if from_tool or reviewed else None, outcome, message.text))
+
+    def _ran(self, call: Call, result: str) -> ToolCall:
+        """Where a reviewer's edit left neither a write row nor a notice, the result still names the path."""
+        ran = call.current
+        if noticed := call_in_notice(ran, result, call.paused):
+            return noticed
+        path, asked = path_in_result(ran.name, result) if call.paused else None, str(ran.args.get("file_path"))
+        if path is None or normalise(path) == normalise(asked):
+            return ran
+        # Releases before delta channels name the path that is left once a route has taken its prefix.
+        if path in suffixes(asked) and not any(map(uses_deltas, self._tree.log.checkpoints)):
+            return ran
+        return replace(ran, args={**ran.args, "file_path": path})
+
+
+def _pauses(checkpoint: Checkpoint) -> bool:
+    """With `durability="exit"` a call's pause and its result are saved as two tasks, in either order."""
+    return any(task.paused for task in checkpoint.tasks)
+
+
+def _is_a_persons_answer(call: Call, failure: Message) -> bool:
+    """A failure in words that no tool uses, and with no notice of an edit before them."""
+    from_library = failure.text.startswith((*FAILURE_OPENINGS, EDIT_NOTICE))
+    return not from_library and call_in_notice(call.current, failure.text, call.paused) is None

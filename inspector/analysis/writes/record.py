@@ -31,7 +31,7 @@ def is_uneventful(log: ThreadLog) -> bool:
         written: set[str] = set()
         for task in checkpoint.tasks:
             messages += task.messages
-            if task.replaces_files or task.edited_calls or task.summary_path:
+            if task.replaces_files or task.edited_calls or task.summary_path or task.error:
                 return False
             for path, file in task.files.items():
                 if file is None or path in written:
@@ -41,7 +41,7 @@ def is_uneventful(log: ThreadLog) -> bool:
         for message in messages:
             if message.role == "tool" and _EVICTED_TO.match(message.text):
                 return False
-            for call in message.tool_calls:
+            for call in (*message.tool_calls, *message.invalid_calls):
                 if call.name in FILE_TOOLS:
                     asked.add((call.id, str(call.args.get("file_path"))))
     return asked <= recorded
@@ -50,7 +50,7 @@ def is_uneventful(log: ThreadLog) -> bool:
 def read_record(log: ThreadLog, last_summary: str | None = None) -> Record:
     """`last_summary` is the file that the head's state names, for a thread whose write rows may be gone."""
     tree = Tree(log)
-    calls = read_calls(tree)
+    calls = read_calls(tree, with_malformed=True)
     subagents = Subagents(tree, calls)
     drafts = Ledger(tree, subagents, (draft for call in calls for draft in _drafts(call, FILE_TOOLS))).drafts
     in_state = {draft.key for draft in drafts}
@@ -163,6 +163,7 @@ class _Finisher:
             removed=draft.removed,
             lost=draft.lost,
             reasons=(_state_reason(draft),) if in_state else (),
+            raised=run is not None and run.raised,
         )
         # The first checkpoint of a run with exit durability is a stub, made when the run ends.
         piled = piled_step(task) is not None

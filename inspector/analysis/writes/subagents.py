@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from inspector.analysis.writes.calls import Call
 from inspector.analysis.writes.tree import Tree
-from inspector.model.threads import ROOT, Checkpoint, Task
+from inspector.model.threads import ROOT, TOOLS_NODE, Checkpoint, Task, nodes_of
 
 _UNNAMED = "subagent"
 
@@ -22,7 +22,12 @@ class Subagents:
 
     def run_by(self, checkpoint: Checkpoint, task: Task) -> str | None:
         """The `checkpoint_ns` of the subagent that a task ran, if it kept checkpoints."""
-        return self._of_task.get(task.id)
+        if ns := self._of_task.get(task.id):
+            return ns
+        # A graph compiled with `checkpointer=True` goes by its node alone.
+        node = task.path.partition("pull, ")[2]
+        ns = "|".join((*nodes_of(checkpoint.ns), node))
+        return ns if node and ns in self._tree.agents else None
 
     def ran_unseen(self, checkpoint: Checkpoint) -> bool:
         """Whether a subagent that left no write rows may have made some of the checkpoint's changes."""
@@ -35,7 +40,7 @@ class Subagents:
         return self.name(ns) if ns else None
 
     def name(self, ns: str) -> str | None:
-        if ns == ROOT:
+        if self._tree.log.is_main_agent(ns):
             return None
         node, task_id = _segment(ns)
         caller = self._tree.started_from(ns)
@@ -43,7 +48,7 @@ class Subagents:
         return (
             (_text(call.args.get("subagent_type")) if call else None)
             or _text(self._tree.agents[ns][0].metadata.get("lc_agent_name"))
-            or (node if node and node != "tools" else _UNNAMED)
+            or (node if node and node != TOOLS_NODE else _UNNAMED)
         )
 
 

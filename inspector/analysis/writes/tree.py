@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog
+from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog, callers_of
 
 
 class Tree:
@@ -24,19 +24,28 @@ class Tree:
         first, last = self._spans[ancestor.checkpoint_id]
         return first <= self._spans[checkpoint.checkpoint_id][0] <= last
 
+    def is_cut(self, checkpoint: Checkpoint) -> bool:
+        """Whether the steps before this one were deleted. Some who prune also clear the id of the missing parent."""
+        if checkpoint.parent_id:
+            return checkpoint.parent_id not in self.log.by_id
+        return checkpoint.source != "update" and (checkpoint.step or 0) > 0 and uses_deltas(checkpoint)
+
     def started_from(self, ns: str) -> Checkpoint | None:
-        """The checkpoint of the calling agent from which a subagent ran."""
-        parents = self.agents[ns][0].metadata.get("parents")
-        ids = parents.values() if isinstance(parents, dict) else ()
-        found = [self.log.by_id[it] for it in ids if isinstance(it, str) and it in self.log.by_id]
-        callers = [checkpoint for checkpoint in found if checkpoint.ns == ROOT or ns.startswith(checkpoint.ns + "|")]
-        return max(callers, key=lambda checkpoint: len(checkpoint.ns), default=None)
+        """The checkpoint of the calling agent from which a subagent first ran."""
+        return self._caller(self.agents[ns][0])
 
     def in_main_agent(self, checkpoint: Checkpoint) -> Checkpoint | None:
+        """The checkpoint of the outermost graph from which this one was reached."""
         found: Checkpoint | None = checkpoint
         while found and found.ns != ROOT:
-            found = self.started_from(found.ns)
+            # A graph compiled with `checkpointer=True` keeps one `checkpoint_ns` for all its runs.
+            found = self._caller(found) or self.started_from(found.ns)
         return found
+
+    def _caller(self, checkpoint: Checkpoint) -> Checkpoint | None:
+        found = [self.log.by_id[it] for it in callers_of(checkpoint.metadata).values() if it in self.log.by_id]
+        callers = [it for it in found if it.ns == ROOT or checkpoint.ns.startswith(it.ns + "|")]
+        return max(callers, key=lambda caller: len(caller.ns), default=None)
 
     def after(self, checkpoint: Checkpoint, task: Task | None = None) -> Checkpoint | None:
         """The child that shows the effect of a task. New input and forks leave unfinished work behind."""
@@ -69,6 +78,11 @@ class Tree:
 
 def continues(child: Checkpoint) -> bool:
     return child.source not in ("input", "fork", "update")
+
+
+def uses_deltas(checkpoint: Checkpoint) -> bool:
+    """Whether some of its channels are rebuilt from write rows, as since deepagents 0.6."""
+    return "counters_since_delta_snapshot" in checkpoint.metadata
 
 
 def is_input(checkpoint: Checkpoint, task: Task) -> bool:

@@ -1,22 +1,16 @@
 """Whose a run or a namespace is."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from typing import Any
 
+from inspector.analysis.writes.tree import uses_deltas
 from inspector.model.store import Namespace
-from inspector.model.threads import Checkpoint, ThreadLog
+from inspector.model.threads import Checkpoint, ThreadLog, is_deep_agent
+from inspector.model.users import user_of as user_of
 
-_USER_KEYS = ("user_id", "userId", "langgraph_auth_user_id", "user")
 _USER_PREFIX = re.compile(r"(?:users?|usr|u)[-_:=]", re.IGNORECASE)
 _USER_FOLDERS = ("user", "users")
-
-
-def user_of(metadata: Mapping[str, Any]) -> str | None:
-    for key in _USER_KEYS:
-        if isinstance(user := metadata.get(key), str | int):
-            return str(user)
-    return None
 
 
 class RunValues:
@@ -24,7 +18,7 @@ class RunValues:
 
     def __init__(self, log: ThreadLog) -> None:
         self._thread_id = log.thread_id
-        delta = (it.checkpoint_id for it in log.checkpoints if "counters_since_delta_snapshot" in it.metadata)
+        delta = (it.checkpoint_id for it in log.checkpoints if uses_deltas(it))
         self._first_delta = next(delta, None)
 
     def at(self, checkpoint: Checkpoint) -> dict[str, Any]:
@@ -41,7 +35,7 @@ class RunValues:
         metadata, as all on an Agent Server do, is not affected, and nor are releases with delta channels.
         """
         metadata = checkpoint.metadata
-        if metadata.get("ls_integration") != "deepagents" or "graph_id" in metadata:
+        if not is_deep_agent(metadata) or "graph_id" in metadata:
             return False
         return self._first_delta is None or checkpoint.checkpoint_id < self._first_delta
 

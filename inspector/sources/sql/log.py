@@ -2,19 +2,20 @@
 
 import heapq
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from inspector.formats.blobs import Packed, UnreadableError, expand, unwrap_snapshot
 from inspector.formats.files import split_overwrite
-from inspector.formats.messages import as_list, read_call, read_message
+from inspector.formats.messages import as_list, read_call, read_message, read_reviewed_call
 from inspector.formats.times import read_time, time_of_id
 from inspector.model.errors import Problem
 from inspector.model.files import File, changes_between
 from inspector.model.language import tr
 from inspector.model.messages import Message, ToolCall
-from inspector.model.threads import NULL_TASK, SUMMARY_CHANNEL, Checkpoint, Task, summary_path
+from inspector.model.threads import NULL_TASK, SUMMARY_CHANNEL, Checkpoint, Task, summary_cutoff, summary_path
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.replay import (
     FILES,
@@ -27,10 +28,10 @@ from inspector.sources.sql.replay import (
 )
 from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, WriteRow, step_in
 
-_ERROR, _INTERRUPT, _EDITED = "__error__", "__interrupt__", "hitl_edited_tool_calls"
-_NOT_RESULTS = {_ERROR, _INTERRUPT, "__resume__", "__scheduled__"}
+_ERROR, _INTERRUPT, _RESUME, _EDITED = "__error__", "__interrupt__", "__resume__", "hitl_edited_tool_calls"
+_NOT_RESULTS = {_ERROR, _INTERRUPT, _RESUME, "__scheduled__"}
 _DECODED = {FILES, MESSAGES, SUMMARY_CHANNEL, _ERROR, _EDITED}
-_ID, _TASK_ID = attrgetter("id"), attrgetter("task_id")
+_ID, _TASK_ID, _CHANNEL = attrgetter("id"), attrgetter("task_id"), attrgetter("channel")
 
 
 class _Frame(NamedTuple):
@@ -136,7 +137,7 @@ class LogBuilder:
             stored = unwrap_snapshot(self._decoder.stored(body, MESSAGES))
             for value in as_list(expand(stored) if isinstance(stored, Packed) else stored):
                 message = None if isinstance(value, Packed) else read_message(expand(value))
-                identity = row.ns, hash(value if message is None else (message.id, message.text, message.tool_call_id))
+                identity = row.ns, hash(value if message is None else _identity(message))
                 if identity not in self._seen_messages or (message and message.id is None and message.tool_calls):
                     self._seen_messages.add(identity)
                     messages.append(message or read_message(expand(value)))
@@ -148,13 +149,16 @@ class LogBuilder:
         files: dict[str, File | None] = {}
         messages: tuple[Message, ...] = ()
         edited: tuple[ToolCall, ...] = ()
-        replaces_files = finished = interrupted = False
-        error_text = summary = None
+        replaces_files = finished = False
+        error_text = summary = pause = resume = None
         for write in writes:
             channel = write.channel
             finished = finished or channel not in _NOT_RESULTS
             if channel not in _DECODED:
-                interrupted = interrupted or channel == _INTERRUPT
+                if channel == _INTERRUPT:
+                    pause = write
+                elif channel == _RESUME:
+                    resume = write
                 continue
             try:
                 value = self._decoder.value(write)
@@ -165,17 +169,37 @@ class LogBuilder:
                     files = files | written if files and not replaces else written
                     replaces_files |= replaces
                 elif channel == SUMMARY_CHANNEL:
-                    summary = summary_path(value)
+                    summary = value
                 elif channel == _ERROR:
                     error_text = str(value.get("message", value) if isinstance(value, dict) else value)
                 elif isinstance(value, dict):
                     edited += tuple(read_call({**it, "id": key}) for key, it in value.items() if isinstance(it, dict))
             except UnreadableError as error:
                 self._problems.append(unreadable(tr("A write to `{0}`").format(channel), row.id, error))
-        waiting = interrupted and not finished
+        if pause and resume:
+            # A pause may hold any object of the user's, and the task's result is readable without it.
+            with suppress(UnreadableError):
+                if call := read_reviewed_call(self._decoder.value(pause), self._decoder.value(resume)):
+                    edited += (call,)
+        waiting = pause is not None and not finished and not (resume and error_text)
         return Task(
-            write.task_id, write.task_path, files, replaces_files, messages, edited, error_text, waiting, summary
+            write.task_id,
+            write.task_path,
+            files,
+            replaces_files,
+            messages,
+            edited,
+            error_text,
+            waiting,
+            summary_path(summary) if summary else None,
+            summary_cutoff(summary) if summary else 0,
+            pause is not None,
+            tuple(map(_CHANNEL, writes)),
         )
+
+
+def _identity(message: Message) -> tuple[object, ...]:
+    return message.id, message.text, message.tool_call_id, message.evicted_to, message.media
 
 
 def _after(frame: _Frame, task: Task) -> _Frame:
