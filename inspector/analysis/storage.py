@@ -1,7 +1,7 @@
 """Measuring each place once, and cutting the measurement to the area that is asked about."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
@@ -11,6 +11,7 @@ from inspector.model.language import tr
 from inspector.model.storage import Area, Share, Usage
 from inspector.model.store import Item, ItemQuery
 from inspector.sources.opened import Sources
+from inspector.sources.protocols import Checkpoints, MeasuredCheckpoints
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.size_kinds import channel_sizes, embedding_sizes, largest_items, namespace_kinds
 from inspector.sources.sql.store import SqlStore
@@ -50,16 +51,30 @@ def measure_threads(sources: Sources, sizes: Sizes) -> Iterator[None]:
     thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
     for start in range(0, len(thread_ids), _THREADS_PER_READ):
         batch = thread_ids[start : start + _THREADS_PER_READ]
-        if isinstance(checkpoints, SqlCheckpoints):
-            for thread_id, channel, size in channel_sizes(checkpoints.layout, batch):
-                sizes[thread_id,][_channel_kind(channel)] += size
+        for thread_id, kind, size in _thread_sizes(checkpoints, batch):
+            sizes[thread_id,][kind] += size
             yield
+
+
+def _thread_sizes(checkpoints: Checkpoints, thread_ids: Sequence[str]) -> Iterator[tuple[str, str, int]]:
+    """Each thread, kind and size."""
+    if isinstance(checkpoints, SqlCheckpoints):
+        rows = channel_sizes(checkpoints.layout, thread_ids)
+        yield from ((thread_id, _channel_kind(channel), size) for thread_id, channel, size in rows)
+        return
+    for thread_id in thread_ids:
+        stored = checkpoints.stored_sizes(thread_id) if isinstance(checkpoints, MeasuredCheckpoints) else None
+        if stored is None:
+            files = checkpoints.files(thread_id).files.values()
+            texts = [message.text.encode(errors="replace") for message in checkpoints.state(thread_id).messages]
+            yield thread_id, _present_kind(), sum(len(file.data) for file in files) + sum(map(len, texts))
             continue
-        for thread_id in batch:
-            sizes[thread_id,][_item_kinds().files] = sum(
-                len(file.data) for file in checkpoints.files(thread_id).files.values()
-            )
-            yield
+        yield from ((thread_id, _channel_kind(channel), size) for channel, size in stored.by_channel.items())
+        yield thread_id, tr("What the steps wrote"), stored.unsplit
+
+
+def _present_kind() -> str:
+    return tr("Present files and messages")
 
 
 def measure_store(sources: Sources, sizes: Sizes) -> Iterator[None]:
@@ -106,7 +121,9 @@ def usage_of(sources: Sources, area: Area, sizes: Mapping[tuple[str, ...], Count
     largest = inner.most_common(PARTS_SHOWN)
     note = ""
     if area.place == "state":
-        parts, note = _thread_parts(sources, area, largest)
+        parts = _thread_parts(sources, area, largest)
+        if _present_kind() in kinds:
+            note = tr("This source doesn't tell stored sizes, so only present files and messages are counted.")
     elif area.place == "store":
         parts = [Share(name, size, area.inner(name)) for name, size in largest] + _items(sources, area)
     else:
@@ -121,17 +138,16 @@ def usage_of(sources: Sources, area: Area, sizes: Mapping[tuple[str, ...], Count
     return Usage(area, by_kind_shares, tuple(parts), note)
 
 
-def _thread_parts(sources: Sources, area: Area, largest: list[tuple[str, int]]) -> tuple[list[Share], str]:
+def _thread_parts(sources: Sources, area: Area, largest: list[tuple[str, int]]) -> list[Share]:
     checkpoints = sources.need_checkpoints()
-    note = "" if isinstance(checkpoints, SqlCheckpoints) else tr("This source tells only the size of present files.")
     if area.names:
         files = checkpoints.files(area.names[0]).files
-        return [Share(path, len(file.data), StateAddress(area.names[0], path)) for path, file in files.items()], note
+        return [Share(path, len(file.data), StateAddress(area.names[0], path)) for path, file in files.items()]
     titles = {name: opening.title for name, opening in checkpoints.openings([name for name, _ in largest]).items()}
     uses = Counter(titles.values())
     unique = {name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titles.items() if title}
     labels = {name: unique.get(name, name) for name, _ in largest}
-    return [Share(labels[name], size, area.inner(name)) for name, size in largest], note
+    return [Share(labels[name], size, area.inner(name)) for name, size in largest]
 
 
 def _items(sources: Sources, area: Area) -> list[Share]:

@@ -14,6 +14,7 @@ from inspector.cli.output import say, warn
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.routes import parse_route
+from inspector.model.store import parse_namespace
 
 if TYPE_CHECKING:
     from inspector.sources.opened import Sources
@@ -26,9 +27,9 @@ def with_given_connection(command: Command) -> Command:
 
     @click.argument("source", nargs=-1)
     @source_option("--project", metavar="DIR", help="Find the sources in this project folder.")
-    @source_option("--schema", metavar="NAME", help="PostgreSQL schema, where more than one fits.")
+    @source_option("--schema", metavar="NAME", help="PostgreSQL schema, in place of the search path.")
     @source_option("--store-table", metavar="NAME", help="Store table, where more than one fits.")
-    @source_option("--api-key-env", metavar="NAME", help="The variable that holds the Agent Server's API key.")
+    @source_option("--api-key-env", metavar="NAME", help="The variable with the Agent Server's API key or token.")
     @source_option(
         "--route",
         multiple=True,
@@ -68,7 +69,9 @@ def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
 
             if required:
                 need_sources(connection)
-            with open_sources(connection) as sources:
+            typed = options.get("namespace")
+            wanted = parse_namespace(typed) if isinstance(typed, str) and typed.strip() else ()
+            with open_sources(connection, wanted=wanted) as sources:
                 warn(sources.warnings)
                 said = len(sources.warnings)
                 try:

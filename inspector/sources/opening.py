@@ -11,6 +11,7 @@ from inspector.model.errors import InspectorError, LoginError, SourceError
 from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
+from inspector.model.store import Namespace
 from inspector.settings import passwords
 from inspector.settings.addresses import Location, expand_path, locate
 from inspector.settings.connections import expand_saved
@@ -29,15 +30,18 @@ from inspector.sources.sqlite.database import SqliteDatabase
 _FILES_GLANCED_AT = 200
 
 
-def open_sources(connection: Connection, cancellation: Cancellation | None = None) -> Sources:
-    """`sources.connection` is the connection with its saved files read, and its paths made absolute."""
+def open_sources(connection: Connection, cancellation: Cancellation | None = None, wanted: Namespace = ()) -> Sources:
+    """`sources.connection` is the connection with its saved files read, and its paths made absolute.
+
+    `wanted` is a namespace that will be asked for. A server may allow it while refusing to list its Store.
+    """
     connection = expand_saved(connection)
     routes = tuple(map(_with_real_root, connection.routes))
     connection = replace(connection, sources=tuple(map(_plain, connection.sources)), routes=routes)
     sources = Sources(connection, cancellation or Cancellation())
     sources.warnings += filter(None, (route.warning for route in connection.routes))
     try:
-        _Opener(sources).open()
+        _Opener(sources, wanted).open()
     except BaseException:
         sources.close()
         raise
@@ -70,8 +74,9 @@ def open_database(location: Location, source: str, cancellation: Cancellation) -
 
 
 class _Opener:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, wanted: Namespace) -> None:
         self._sources = sources
+        self._wanted = wanted
         self._connection = sources.connection
         self._variables = Variables(sources.connection.env_file)
 
@@ -121,7 +126,7 @@ class _Opener:
         key = self._connection.api_key or (
             self._variables.need(name) if name else passwords.recall("api_key", location)
         )
-        checkpoints, store = connect(location, source, key, self._sources)
+        checkpoints, store = connect(location, source, key, self._sources, self._wanted)
         if checkpoints:
             self._set_checkpoints(checkpoints, source)
         if store:

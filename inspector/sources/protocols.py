@@ -1,7 +1,7 @@
 """The three kinds of source. Everything above this layer sees only these."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from inspector.model.disk import DiskEntry
 from inspector.model.files import Snapshot
@@ -39,6 +39,19 @@ class Checkpoints(Protocol):
 
     def stamp(self) -> Hashable:
         """Cheap to get, and different after any change. It may also differ when nothing changed."""
+
+
+class StoredSizes(NamedTuple):
+    """A thread's bytes. The checkpoints themselves are under None, and `unsplit` are writes of unknown channels."""
+
+    by_channel: Mapping[str | None, int]
+    unsplit: int = 0
+
+
+@runtime_checkable
+class MeasuredCheckpoints(Protocol):
+    def stored_sizes(self, thread_id: str) -> StoredSizes | None:
+        """None if the source turns out not to tell."""
 
 
 class Store(Protocol):

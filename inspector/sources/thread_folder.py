@@ -14,8 +14,10 @@ from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_th
 from inspector.model.threads import State, ThreadLog
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.detect import survey
+from inspector.sources.protocols import StoredSizes
 from inspector.sources.sniffing import DATABASE_SUFFIXES, files_near, is_sqlite
 from inspector.sources.sql.checkpoints import SqlCheckpoints
+from inspector.sources.sql.size_kinds import channel_sizes
 from inspector.sources.sqlite.database import SqliteDatabase
 
 _OPEN_AT_ONCE = 16
@@ -80,6 +82,10 @@ class ThreadFolder:
     def state(self, thread_id: str, at: str | None = None) -> State:
         checkpoints, own_id = self._home(thread_id)
         return checkpoints.state(own_id, at)
+
+    def stored_sizes(self, thread_id: str) -> StoredSizes:
+        checkpoints, own_id = self._home(thread_id)
+        return StoredSizes({channel: size for _, channel, size in channel_sizes(checkpoints.layout, [own_id])})
 
     def threads_mentioning(self, text: str) -> frozenset[str] | None:
         self._refresh()

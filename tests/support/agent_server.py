@@ -75,20 +75,27 @@ def script(steps, title="A turn"):
 
 
 class AgentServer:
-    def __init__(self, folder, ttl=False):
-        """The server's own Store has no TTL. With `ttl` it serves store.sqlite in its folder, which renews on read."""
+    def __init__(self, folder, ttl=False, token=None):
+        """The server's own Store has no TTL. With `ttl` it serves store.sqlite in its folder, which renews on read.
+
+        With `token` it checks logins as `served_auth.py` says, and these helpers send that token.
+        """
         self.folder = folder
         self._store = {"store": {"path": "./agent.py:store_with_ttl"}} if ttl else {}
+        self._auth = {"auth": {"path": "./auth.py:auth"}} if token else {}
         self.workspace = folder / "workspace"
         self.url = f"http://127.0.0.1:{free_port()}"
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        if token:
+            self.http.headers["authorization"] = f"Bearer {token}"
 
     def __enter__(self):
         self.workspace.mkdir(parents=True)
         shutil.copy(Path(__file__).with_name("served_agent.py"), self.folder / "agent.py")
-        graphs = {name: f"./agent.py:{name}" for name in ("agent", "reviewed")}
+        shutil.copy(Path(__file__).with_name("served_auth.py"), self.folder / "auth.py")
+        graphs = {name: f"./agent.py:{name}" for name in ("agent", "reviewed", "forgetful")}
         (self.folder / "langgraph.json").write_text(
-            json.dumps({"dependencies": ["."], "graphs": graphs, **self._store})
+            json.dumps({"dependencies": ["."], "graphs": graphs, **self._store, **self._auth})
         )
         command = [install() / "langgraph", "dev", "--no-browser", "--no-reload", "--allow-blocking"]
         command += ["--host", "127.0.0.1", "--port", self.url.rpartition(":")[2], "--n-jobs-per-worker", "8"]

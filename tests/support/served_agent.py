@@ -9,7 +9,8 @@ from contextlib import asynccontextmanager
 
 from deepagents import create_deep_agent
 from deepagents.backends import CompositeBackend, FilesystemBackend, StateBackend, StoreBackend
-from langchain_core.language_models import BaseChatModel
+from deepagents.middleware.summarization import SummarizationMiddleware
+from langchain_core.language_models import BaseChatModel, FakeListChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.config import get_config
@@ -53,3 +54,14 @@ async def store_with_ttl():
 
 agent = make()
 reviewed = make(interrupt_on={"write_file": True})
+forgetful = create_deep_agent(
+    ScriptedModel(),
+    middleware=[
+        SummarizationMiddleware(
+            FakeListChatModel(responses=["In short."]),
+            backend=FilesystemBackend(os.environ["WORKSPACE"], virtual_mode=True),
+            trigger=("messages", 3),
+            keep=("messages", 1),
+        )
+    ],
+)

@@ -10,11 +10,17 @@ from inspector.model.page import Page
 from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
 from inspector.model.threads import State, ThreadLog, no_such_checkpoint
 from inspector.sources.cache import StampedCache
+from inspector.sources.protocols import StoredSizes
 from inspector.sources.server.client import Client, ReplyError, record, records
 from inspector.sources.server.history import HistoryReader, Json, bad_files, files_of, id_of, step_of, thread_path
 from inspector.sources.server.listing import Entry, Listing
 
 _LOGS_KEPT = 8
+
+
+def _bytes(part: object) -> int:
+    size = record(part).get("bytes")
+    return size if isinstance(size, int) else 0
 
 
 class ServerCheckpoints:
@@ -66,6 +72,18 @@ class ServerCheckpoints:
         values = state.get("values") or {}
         values = values if isinstance(values, dict) else {"__root__": values}
         return State(id_of(state), values, tuple(map(read_message, as_list(values.get("messages")))))
+
+    def stored_sizes(self, thread_id: str) -> StoredSizes | None:
+        """An older server doesn't tell them, nor does one with a custom checkpointer."""
+        try:
+            told = self._client.get(thread_path(thread_id, "storage"), dict)
+        except ReplyError as error:
+            if error.status in (404, 405, 501):
+                return None
+            raise
+        channels = record(record(told.get("channel_values")).get("by_channel"))
+        by_channel = {channel: _bytes(part) for channel, part in channels.items()}
+        return StoredSizes(by_channel | {None: _bytes(told.get("checkpoints"))}, _bytes(told.get("pending_writes")))
 
     def threads_mentioning(self, text: str) -> frozenset[str] | None:
         return None

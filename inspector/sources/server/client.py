@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import wait
@@ -30,6 +31,7 @@ _WHOLE_REPLY_SECONDS = 120.0
 _LONGEST_WAIT_SECONDS = 15.0
 _TRANSIENT = (429, 502, 503, 504)
 _AT_ONCE = 4
+_BEARER = re.compile(r"(?:authorization:\s*)?bearer\s+", re.IGNORECASE)
 # Watching for changes may take at most one part in this many of the time, and a remote server gets a longer rest.
 _WATCH_DUTY = 10
 _REMOTE_REST_SECONDS = 2.0
@@ -43,6 +45,10 @@ class ReplyError(SourceError):
         self.status = status
 
 
+class ForbiddenError(CredentialError):
+    """The server answered 403: the key is wrong, or may not read this."""
+
+
 class Client:
     """The API takes its queries by POST, too. Nothing that calls `post` asks for a change."""
 
@@ -51,7 +57,10 @@ class Client:
         self.cancellation = cancellation
         self.is_local = _is_loopback(urlsplit(location.text).hostname or "")
         self._source = source
-        self._key = api_key = (api_key or "").strip() or None
+        api_key = (api_key or "").strip()
+        bearer = _BEARER.match(api_key)
+        self._key = api_key = api_key[bearer.end() if bearer else 0 :] or None
+        self._has_login = "@" in urlsplit(location.text).netloc
         self._watched: dict[str, tuple[float, Any]] = {}
         if api_key and not (api_key.isascii() and api_key.isprintable()):
             raise BadInputError(tr("The API key holds characters that no key has; copy it again."))
@@ -68,6 +77,18 @@ class Client:
             raise SourceError(
                 tr("Can't reach {0}: {1}; check the address and any proxy variables.").format(self.label, said)
             ) from None
+        if bearer and not self.send_key_as_token():
+            self.close()
+            raise BadInputError(
+                tr("A Bearer token and a login in the address need the same header; leave one of them out.")
+            )
+
+    def send_key_as_token(self) -> bool:
+        """Use `Authorization: Bearer` in place of `x-api-key`. False if that changes nothing, or can't be done."""
+        if self._has_login or "x-api-key" not in self._http.headers:
+            return False
+        self._http.headers["authorization"] = f"Bearer {self._http.headers.pop('x-api-key')}"
+        return True
 
     def get(self, path: str, shape: type[T], **parameters: str) -> T:
         return self._ask(partial(self._http.get, path, params=parameters), path, shape)
@@ -150,8 +171,8 @@ class Client:
         if status in (401, 403):
             if self._key is None:
                 said = tr(
-                    "The Agent Server at {0} wants an API key ({1}); give one in the Open dialog, or name its"
-                    " variable: --api-key-env."
+                    "The Agent Server at {0} wants an API key ({1}); give one, or a Bearer token, in the Open dialog,"
+                    " or name its variable: --api-key-env."
                 ).format(self.label, status)
             elif status == 401:
                 said = tr(
@@ -162,7 +183,8 @@ class Client:
                 said = tr(
                     "The Agent Server at {0} refused the API key access to {1} (403); use a key that may read it."
                 ).format(self.label, path)
-            return CredentialError(said, "api_key", self._source, self.label, refused=self._key is not None)
+            kind = ForbiddenError if status == 403 else CredentialError
+            return kind(said, "api_key", self._source, self.label, refused=self._key is not None)
         if status == 429:
             return SourceError(
                 tr(

@@ -5,26 +5,31 @@ from collections.abc import Callable
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
+from inspector.model.store import Namespace
 from inspector.settings.addresses import Location
 from inspector.sources.opened import Sources
 from inspector.sources.server.checkpoints import ServerCheckpoints
-from inspector.sources.server.client import Client, ReplyError
+from inspector.sources.server.client import Client, ForbiddenError, ReplyError
 from inspector.sources.server.listing import Listing
 from inspector.sources.server.store import ServerStore
 
 
 def connect(
-    location: Location, source: str, api_key: str | None, sources: Sources
+    location: Location, source: str, api_key: str | None, sources: Sources, wanted: Namespace
 ) -> tuple[ServerCheckpoints | None, ServerStore | None]:
     """A server can switch off either part, or keep it from this key."""
     client = Client(location, source, api_key, sources.cancellation)
     sources.closing.callback(client.close)
     listing = Listing(client, sources.warnings)
-    no_threads = _refusal(listing.newest)
-    store = ServerStore(client, None if no_threads else listing, sources.warnings)
-    no_store = _refusal(store.first_page)
+    store, no_threads, no_store = _try_both(client, listing, sources, wanted)
+    # The server doesn't say which header its own auth reads, and a handler that misses its header may fail in any way.
+    if no_threads and no_store and not _is_absent(no_threads) and client.send_key_as_token():
+        first_refusal = no_threads
+        store, no_threads, no_store = _try_both(client, listing, sources, wanted)
+        if no_threads and no_store and isinstance(first_refusal, ForbiddenError):
+            no_threads = first_refusal
     if no_threads and no_store:
-        if isinstance(no_threads, ReplyError) and no_threads.status in (404, 405, 501):
+        if _is_absent(no_threads):
             raise SourceError(
                 tr("{0} answers, but not as an Agent Server does; check the address.").format(client.label)
             )
@@ -38,6 +43,19 @@ def connect(
             tr("The API key goes to {0} unencrypted; use https:// if it offers that.").format(client.label)
         )
     return None if no_threads else ServerCheckpoints(client, listing), None if no_store else store
+
+
+def _try_both(
+    client: Client, listing: Listing, sources: Sources, wanted: Namespace
+) -> tuple[ServerStore, SourceError | None, SourceError | None]:
+    """The Store, and why the threads and the Store can't be read, if so."""
+    no_threads = _refusal(listing.newest)
+    store = ServerStore(client, None if no_threads else listing, sources.warnings)
+    return store, no_threads, _refusal(lambda: store.open(sources.connection.routes, wanted))
+
+
+def _is_absent(refusal: SourceError) -> bool:
+    return isinstance(refusal, ReplyError) and refusal.status in (404, 405, 501)
 
 
 def _refusal(read: Callable[[], object]) -> SourceError | None:

@@ -13,7 +13,7 @@ from inspector.model.files import File, changes_between
 from inspector.model.language import tr
 from inspector.model.messages import Message
 from inspector.model.thread_list import no_such_thread
-from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog
+from inspector.model.threads import ROOT, SUMMARY_CHANNEL, Checkpoint, Task, ThreadLog, summary_path
 from inspector.sources.server.client import Client, ReplyError, record, records
 
 STATES_PER_PAGE = 50
@@ -148,6 +148,7 @@ class HistoryReader:
             replaces_files=replaces_files,
             messages=tuple(map(read_message, messages)),
             edited_calls=tuple(read_call({**record(call), "id": call_id}) for call_id, call in edits),
+            summary_path=next(map(summary_path, reversed(_writes(result, SUMMARY_CHANNEL))), None),
             error=str(task["error"]) if task.get("error") else None,
             waiting=bool(task.get("interrupts")) and not result,
         )

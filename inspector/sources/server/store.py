@@ -5,16 +5,19 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 from inspector.formats.files import stored_file
 from inspector.formats.times import read_time
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
-from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, is_within
+from inspector.model.routes import Route
+from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, dotted, is_within
 from inspector.sources.cache import StampedCache
-from inspector.sources.server.client import Client, ReplyError, record
+from inspector.sources.server.client import Client, ForbiddenError, ReplyError, record
 from inspector.sources.server.listing import Listing
+from inspector.sources.server.scope import likely_namespaces
 
 T = TypeVar("T")
 
@@ -40,21 +43,51 @@ class ServerStore:
         self._counts = StampedCache(1)
         self._round = 0
         self._round_ends = 0.0
+        self._roots: list[Namespace] = [()]  # what is known to be readable; none lies within another
+
+    def open(self, routes: Sequence[Route], wanted: Namespace) -> None:
+        """Raises if no part is found that we may read. `@auth.on.store` may refuse the root, and allow a part."""
+        refusal = self._refusal(())
+        if refusal is None:
+            return
+        # A handler that tests `namespace[0]` fails at the root, and refuses a namespace that is nobody's.
+        if isinstance(refusal, ReplyError) and refusal.status == 500:
+            refusal = self._refusal(("memory-inspector",)) or refusal
+        if not isinstance(refusal, ForbiddenError):
+            raise refusal
+        self._roots = []
+        for namespace in filter(_is_possible, likely_namespaces(self._client, self._listing, routes, wanted)):
+            if not any(is_within(namespace, root) for root in self._roots) and not self._refusal(namespace):
+                self._roots.append(namespace)
+        if not self._roots:
+            said = tr("{0} refuses to list it (403); name a namespace of yours, with --namespace or in a route.")
+            raise ReplyError(said.format(self.label), 403)
+        said = tr("{0} refuses to list its whole Store, so only {1} is shown. Name any other namespace in a route.")
+        self._warn(said.format(self.label, ", ".join(map(dotted, self._roots))))
 
     def namespaces(self) -> Sequence[NamespaceCount]:
-        self._warn()
+        self._warn(_no_expiry())
         return self._counts.get(None, self.stamp(), self._count)
 
     def items(self, query: ItemQuery, offset: int = 0, limit: int | None = None) -> Iterator[Item]:
         if query.expired_only:
             raise SourceError(_no_expiry())
-        self._warn()
+        self._warn(_no_expiry())
         if not _is_possible(query.namespace):
             return iter(())
         if query.exact and query.namespace and query.keys is not None and all(map(_fits_a_url, query.keys)):
             found = self._client.each(lambda key: self.get(query.namespace, key), sorted(set(query.keys)))
             return iter(list(filter(None, found))[offset:][:limit])
-        scanned = self._scans.get(query.namespace, self.stamp(), lambda: self._scan(query.namespace, _item))
+        try:
+            scanned = self._scanned(query.namespace)
+        except ForbiddenError:
+            # Looking for a write's item tries places that may be others'. Listing a namespace must not look empty.
+            if query.keys is None and not (query.exact and limit == 1):
+                raise SourceError(self._forbidden(query.namespace)) from None
+            self._warn(self._forbidden(query.namespace))
+            return iter(())
+        if query.namespace and not scanned and self._rewrites:
+            scanned = self._scanned(())
         matching = [
             item
             for item in scanned
@@ -70,27 +103,47 @@ class ServerStore:
             found = self._client.get(
                 "/store/items", object, namespace=".".join(namespace), key=key, refresh_ttl="false"
             )
+        except ForbiddenError:
+            self._warn(self._forbidden(namespace))
+            return None
         except ReplyError as error:
-            if error.status == 404:
-                return None
-            raise
-        return _item(self._checked(found)) if found else None
+            if error.status != 404:
+                raise
+            found = None
+        if found and (item := _item(self._checked(found))).namespace == namespace:
+            return item
+        everything = self._scanned(()) if self._rewrites else ()
+        return next((item for item in everything if (item.namespace, item.key) == (namespace, key)), None)
 
     def stamp(self) -> Hashable:
         return self._client.watch("store", self._look)
 
-    def first_page(self) -> list[dict[str, Any]]:
-        return self._search((), 0, _WATCHED_ITEMS)
+    @cached_property
+    def _rewrites(self) -> bool:
+        """Whether a handler prefixes every namespace, so that items aren't found where they say they are."""
+        first = self._search((), 0, 1) if self._roots == [()] else []
+        return bool(first) and not self._refusal(home := _identity(first[0])[0]) and not self._search(home, 0, 1)
 
-    def _warn(self) -> None:
-        if _no_expiry() not in self._warnings:
-            self._warnings.append(_no_expiry())
+    def _refusal(self, namespace: Namespace) -> SourceError | None:
+        try:
+            self._search(namespace, 0, 1)
+        except (ForbiddenError, ReplyError) as error:
+            return error
+        return None
+
+    def _forbidden(self, namespace: Namespace) -> str:
+        said = tr("{0} refuses access to the namespace {1} (403); use a key that may read it.")
+        return said.format(self.label, dotted(namespace))
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self._warnings:
+            self._warnings.append(warning)
 
     def _look(self) -> Hashable:
         """Exact for a small Store. A larger one counts as changed after each run, and now and then."""
-        page = self.first_page()
+        page = [item for root in self._roots for item in self._search(root, 0, _WATCHED_ITEMS)]
         seen = hash(tuple((_identity(item), str(item.get("updated_at"))) for item in page))
-        if len(page) < _WATCHED_ITEMS:
+        if self._roots == [()] and len(page) < _WATCHED_ITEMS:
             return seen
         if time.monotonic() >= self._round_ends:
             self._round, self._round_ends = self._round + 1, time.monotonic() + _RECOUNT_SECONDS
@@ -98,9 +151,17 @@ class ServerStore:
 
     def _count(self) -> list[NamespaceCount]:
         started = time.monotonic()
-        counts = Counter(self._scan((), lambda item: _identity(item)[0]))
+        counts = Counter(self._scan_readable((), lambda item: _identity(item)[0]))
         self._round_ends = max(self._round_ends, time.monotonic() + (time.monotonic() - started) * _RECOUNT_DUTY)
         return [NamespaceCount(namespace, count, 0, count) for namespace, count in counts.items()]
+
+    def _scanned(self, namespace: Namespace) -> list[Item]:
+        return self._scans.get(namespace, self.stamp(), lambda: self._scan_readable(namespace, _item))
+
+    def _scan_readable(self, namespace: Namespace, read: Callable[[dict[str, Any]], T]) -> list[T]:
+        """The namespace, or the readable parts of one that is refused."""
+        roots = sorted(root for root in self._roots if is_within(root, namespace)) or [namespace]
+        return [found for root in roots for found in self._scan(root, read)]
 
     def _scan(self, namespace: Namespace, read: Callable[[dict[str, Any]], T]) -> list[T]:
         """By namespace and key. The server's order has ties, so an item seen twice means that another was missed."""
@@ -111,7 +172,8 @@ class ServerStore:
                 found |= {_identity(item): read(item) for item in page}
                 received += len(page)
             if received == len(found):
-                return [found[identity] for identity in sorted(found)]
+                # A Store may match a prefix as text, so that `ann` also finds `anna`.
+                return [found[identity] for identity in sorted(found) if is_within(identity[0], namespace)]
         raise SourceError(
             tr("The Store at {0} kept changing while it was listed; choose a narrower namespace.").format(self.label)
         )

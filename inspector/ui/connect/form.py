@@ -34,7 +34,7 @@ class ConnectionForm(QTabWidget):
         self.sources = SourceList(shell)
         self._schema, self._table = _Choice(self.tr("Schema")), _Choice(self.tr("Store table"))
         self._aes_key = secret_field(self.tr("AES key"), self.tr("LANGGRAPH_AES_KEY, unless it is set"))
-        self._api_key = secret_field(self.tr("API key"), self.tr("Sent only to this server"))
+        self._api_key = secret_field(self.tr("API key"), self.tr("A key or Bearer token, sent only to this server"))
         self._api_key_env = field(self.tr("API key variable"), self.tr("or a variable that holds it"))
         self._routes = RouteTable()
         self._name = field(self.tr("Name"), self.tr("Such as Production"))

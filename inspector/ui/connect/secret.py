@@ -51,7 +51,10 @@ class SecretDialog(TryingDialog):
         self._wanted = wanted
         name, explanation = {
             "password": (self.tr("Password"), self.tr("{0} wants a password. It is never written to a file.")),
-            "api_key": (self.tr("API key"), self.tr("{0} wants an API key. It is sent to this address only.")),
+            "api_key": (
+                self.tr("API key"),
+                self.tr("{0} wants an API key or a Bearer token. It is sent to this address only."),
+            ),
             "aes_key": (
                 self.tr("AES key"),
                 self.tr("The checkpoints in {0} are encrypted. Give the agent's LANGGRAPH_AES_KEY."),
