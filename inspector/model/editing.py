@@ -9,7 +9,10 @@ from inspector.model.address import StoreAddress
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """An item as the editor opens it. `version` is None if it doesn't exist. Unless `is_file`, `data` is JSON."""
+    """An item as the editor opens it. Unless `is_file`, `data` is JSON.
+
+    `version` is None if it doesn't exist; `is_file` is then false where its namespace holds only records.
+    """
 
     address: StoreAddress
     version: str | None
@@ -32,7 +35,24 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
+class NewValue:
+    """`text` is the JSON that is stored. `before` and `after` are the two sides of its diff, read from what is stored.
+
+    They are both a file's contents if `as_file`, and else both JSON. `before` is None for a new item.
+    """
+
+    text: str
+    before: bytes | None
+    after: bytes
+    as_file: bool
+
+
+@dataclass(frozen=True, slots=True)
 class EditPreview:
+    """What the user is shown, and what is then saved. `value` is None if only the TTL changes."""
+
+    edit: Edit
+    value: NewValue | None
     database: str
     current: Draft
     notes: tuple[str, ...]

@@ -1,23 +1,30 @@
 """Reading files that people type, whatever their editor did to them."""
 
-import codecs
 import io
 import os
 import re
 import stat
 from pathlib import Path
 
+import webencodings
+
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 
 _LARGEST = 1_000_000
-# UTF-32's mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+
+
+def decode_text(data: bytes, name: str | Path) -> str:
+    """UTF-8, or UTF-16 where a byte-order mark says so, without the mark. An error calls the data `name`."""
+    said = tr("Line {0} of {1} is not UTF-8 text; save the file as UTF-8.")
+    try:
+        text, _ = webencodings.decode(data, "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        raise BadInputError(said.format(error.object.count(b"\n", 0, error.start) + 1, name)) from None
+    if "\0" in text:
+        said = tr("Line {0} of {1} holds a NUL character, so it is not UTF-8 text; save the file as UTF-8.")
+        raise BadInputError(said.format(text.count("\n", 0, text.index("\0")) + 1, name))
+    return text
 
 
 def read_typed(path: Path) -> str:
@@ -31,17 +38,7 @@ def read_typed(path: Path) -> str:
         raise BadInputError(tr("Can't read {0}: {1}; check the path.").format(path, error.strerror)) from error
     if len(data) > _LARGEST:
         raise BadInputError(tr("{0} is over 1 MB, too large for a settings file; check the path.").format(path))
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadInputError(
-            tr("Line {0} of {1} is not UTF-8 text; save the file as UTF-8.").format(line, path)
-        ) from None
-    if "\0" in text:
-        raise BadInputError(tr("Line 1 of {0} is not UTF-8 text; save the file as UTF-8.").format(path))
-    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    return re.sub(r"\r+\n|\r", "\n", decode_text(data, path).lstrip("\ufeff").rstrip("\x1a"))
 
 
 def read_env(path: Path) -> tuple[dict[str, str], list[str]]:

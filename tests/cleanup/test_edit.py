@@ -23,8 +23,8 @@ def agent_reads(bench):
     return StoreBackend(store=bench.store, namespace=lambda _: ("n",)).download_files(["/m.md"])[0].content
 
 
-@pytest.mark.parametrize("data", ["新\r\nno newline\\u0000".encode(), b"\x89PNG\x00\xff"])
-def test_the_agent_reads_an_added_file_and_undo_removes_it(bench, cli, data):
+def test_the_agent_reads_an_added_file_and_undo_removes_it(bench, cli):
+    data = "新\r\nno newline\\u0000".encode()
     change = put(cli, bench, data=data).json["undo"]
     assert agent_reads(bench) == data
     assert [item.key for item in bench.store.search(("n",))] == ["/m.md"]
@@ -33,7 +33,7 @@ def test_the_agent_reads_an_added_file_and_undo_removes_it(bench, cli, data):
 
 
 def test_an_edit_drops_the_embedding_and_undo_brings_it_back(bench, cli):
-    bench.put("n", "/m.md", "old", updated_ago=3)
+    bench.store.put(("n",), "/m.md", {"content": "old", "title": "/m.md"}, index=["content"])
     original = bench.dump()
     edited = put(cli, bench, data=b"new")
     assert "embedding would be out of date" in edited.stderr
@@ -57,9 +57,10 @@ def test_a_raced_edit_is_refused_even_at_the_last_moment(bench, monkeypatch):
     bench.put("n", "/m.md", "first")
     with opened(bench.source) as sources:
         edit = Edit(ADDRESS, open_draft(sources, ADDRESS).version, b"ours")
+        preview = preview_edit(sources, edit)
         recording = editing.Recording
         monkeypatch.setattr(editing, "Recording", lambda *args: bench.put("n", "/m.md", "theirs") or recording(*args))
-        assert apply_edit(sources, edit).current.data == b"theirs"
+        assert apply_edit(sources, preview).current.data == b"theirs"
         assert isinstance(preview_edit(sources, edit), Raced)
     assert agent_reads(bench) == b"theirs"
 
@@ -69,7 +70,7 @@ def test_a_renewal_blocks_neither_an_edit_nor_its_undo(ttl_bench, cli):
     with opened(ttl_bench.source) as sources:
         edit = Edit(ADDRESS, open_draft(sources, ADDRESS).version, b"ours")
         ttl_bench.sql("UPDATE store SET expires_at = '2001-01-01 00:00:00'")
-        change = apply_edit(sources, edit).undo_id
+        change = apply_edit(sources, preview_edit(sources, edit)).undo_id
         ttl_bench.sql("UPDATE store SET expires_at = '2999-01-01 00:00:00'")
         assert cli("undo", ttl_bench.source, "--id", change, "--json").json["restored"] == 1
         draft = open_draft(sources, ADDRESS)

@@ -53,12 +53,12 @@ def _run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes
     if isinstance(preview, Raced):
         raise _raced(opened, preview)
     warn(preview.notes)
-    if not yes and edit.data is not None:
-        say(edit_patch(opened, edit.data).rstrip("\n"))
+    if not yes and preview.value:
+        say(edit_patch(opened, preview.value.before, preview.value.after).rstrip("\n"))
     if preview.refusal and (yes or on_terminal()):
         raise SourceError(preview.refusal)
     what = f"{edit.address.label} in {preview.database}"
-    saved = apply_edit(sources, edit) if yes or (on_terminal() and ask(f"Change {what}?")) else None
+    saved = apply_edit(sources, preview) if yes or (on_terminal() and ask(f"Change {what}?")) else None
     if isinstance(saved, Raced):
         raise _raced(opened, saved)
     if as_json:
@@ -70,5 +70,5 @@ def _run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes
 
 
 def _raced(opened: Draft, raced: Raced) -> InspectorError:
-    say(edit_patch(opened, raced.current.data).rstrip("\n"))
+    say(edit_patch(opened, opened.data, raced.current.data).rstrip("\n"))
     return InspectorError(f"{opened.address.label} was changed meanwhile, as above, so nothing was written; try again.")

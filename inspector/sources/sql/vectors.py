@@ -6,7 +6,7 @@ from typing import NamedTuple
 from inspector.model.store import Namespace
 from inspector.sources.database import Row, Table
 from inspector.sources.sql.sizes import bytes_sql
-from inspector.sources.sql.store import SqlStore
+from inspector.sources.sql.store import SqlStore, key_text
 
 _ITEMS_PER_READ = 2_000
 
@@ -47,9 +47,12 @@ def orphaned_vectors(store: SqlStore) -> Iterator[Orphan]:
         last = rows[-1][:2]
 
 
-def has_embedding(store: SqlStore, namespace: Namespace, key: str) -> bool:
-    table = store.table if store.table.has("embedding") else vector_table(store)
+def embedded_fields(store: SqlStore, namespace: Namespace, key: str) -> list[str]:
+    """The names of an item's vectors. The third-party Store doesn't say which fields it embedded, so they are `$`."""
+    in_row = store.table.has("embedding")
+    table = store.table if in_row else vector_table(store)
     if table is None:
-        return False
-    sql = f"SELECT 1 FROM {table.sql} WHERE prefix = ? AND key = ? AND embedding IS NOT NULL LIMIT 1"
-    return bool(store.database.query(sql, [store.prefix(namespace), key]))
+        return []
+    name = "'$'" if in_row else "field_name"
+    sql = f"SELECT {name} FROM {table.sql} WHERE prefix = ? AND key = ? AND embedding IS NOT NULL"
+    return sorted(key_text(field) for (field,) in store.database.query(sql, [store.prefix(namespace), key]))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from PySide6.QtWidgets import QWidget
 
-from inspector.api.cleanup.editing import apply_edit, open_draft, preview_edit
+from inspector.api.cleanup.editing import apply_edit, file_contents, open_draft, preview_edit
 from inspector.api.diff import compare
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup_rule import age_text
@@ -16,7 +16,7 @@ from inspector.model.errors import BadInputError, InspectorError, NotFoundError
 from inspector.model.store import dotted, parse_namespace
 from inspector.model.subjects import Given
 from inspector.model.writes import Version
-from inspector.ui.cleanup.edit_form import ContentsEditor, TtlChoice
+from inspector.ui.cleanup.edit_form import ContentsEditor, KindChoice, TtlChoice
 from inspector.ui.cleanup.job_dialog import JobDialog
 from inspector.ui.cleanup.undo_dialog import announce
 from inspector.ui.shell import Shell
@@ -41,13 +41,15 @@ class EditDialog(JobDialog):
         self.name(titles[purpose], self.tr("Review…"))
         self._purpose, self._address, self._given = purpose, address, data
         self._draft: Draft | None = None
-        self._reviewed: Edit | None = None
+        self._reviewed: EditPreview | None = None
         self._saving = False
         self.namespace = field(self.tr("Namespace"), "users.alice.memories")
         self.namespace.setText(dotted(address.namespace))
         self.key = field(self.tr("Key"), "/notes.md")
         labels = Label(self.tr("Namespace"), tone="muted"), Label(self.tr("Key"), tone="muted")
-        place = surface(row(labels[0], self.namespace, labels[1], self.key))
+        self.kind = KindChoice()
+        self.key.textChanged.connect(self.kind.follow_key)
+        place = surface(column(row(labels[0], self.namespace, labels[1], self.key), self.kind))
         self.contents = ContentsEditor(self.tr("Contents"))
         self.ttl = TtlChoice()
         self._form = surface(column(place, (self.contents, 1), self.ttl))
@@ -77,6 +79,8 @@ class EditDialog(JobDialog):
         if self._purpose != "ttl":
             self.contents.hold(draft.data if self._given is None else self._given, hidden=hidden)
         if self._purpose == "add":
+            self.kind.suggest(is_file=draft.is_file)
+            self.key.setPlaceholderText("/notes.md" if draft.is_file else "profile")
             (self.key if self._address.namespace else self.namespace).setFocus()
         elif self._purpose == "put back":
             self.ok.setEnabled(False)
@@ -84,9 +88,8 @@ class EditDialog(JobDialog):
 
     async def proceed(self) -> None:
         if self._reviewed is None:
-            edit = await self._edit()
-            answer = await self.shell.clicks.call(preview_edit, edit)
-            await (self._show_race(answer) if isinstance(answer, Raced) else self._show_review(edit, answer))
+            answer = await self.shell.clicks.call(preview_edit, await self._edit())
+            await (self._show_race(answer) if isinstance(answer, Raced) else self._show_review(answer))
             return
         self._saving = True
         try:
@@ -97,7 +100,7 @@ class EditDialog(JobDialog):
             await self._show_race(saved)
             return
         self.shell.refresh()
-        announce(self.shell, self.tr("Saved {0}.").format(self._reviewed.address.label), saved.undo_id)
+        announce(self.shell, self.tr("Saved {0}.").format(self._reviewed.edit.address.label), saved.undo_id)
         self.finish()
 
     def failed(self, error: InspectorError) -> None:
@@ -133,14 +136,20 @@ class EditDialog(JobDialog):
         draft = self._draft
         assert draft
         unchanged = self._purpose == "ttl" or (draft.version is not None and self.contents.data == draft.data)
-        return Edit(
-            draft.address, draft.version, None if unchanged else self.contents.data, draft.is_file, self.ttl.value
-        )
+        data = None if unchanged else self.contents.data
+        return Edit(draft.address, draft.version, data, self._is_file(draft), self.ttl.value)
+
+    def _is_file(self, draft: Draft) -> bool:
+        if self._purpose == "add":
+            return self.kind.is_file
+        if self._purpose == "put back":  # A file's earlier version, whatever has become of the item since.
+            return draft.is_file or draft.version is None or draft.address.key.startswith("/")
+        return draft.is_file
 
     def _show_form(self) -> None:
         assert self._draft
         self._reviewed = None
-        kind = "" if self._draft.is_file else self.tr(" (not a file, so this is its JSON)")
+        kind = "" if self._is_file(self._draft) else self.tr(" (not a file, so this is its JSON)")
         self.subtitle.setText(self._address.label + kind)
         self.subtitle.setVisible(self._purpose != "add")
         self.banner.say("")
@@ -148,10 +157,14 @@ class EditDialog(JobDialog):
         self.ok.setText(self.tr("Review…"))
         self.ok.setEnabled(True)
 
-    async def _show_review(self, edit: Edit, preview: EditPreview) -> None:
-        if edit.data is not None:
-            await self._compare(preview.current, edit.data, self.tr("in the Store now"), self.tr("as it will be saved"))
+    async def _show_review(self, preview: EditPreview) -> None:
+        edit, value = preview.edit, preview.value
+        if value:
+            notes = self.tr("in the Store now"), self.tr("as it will be saved")
+            await self._compare(edit.address.key, value.before, value.after, notes, as_file=value.as_file)
         lines = [self.tr("Database: {0}\nItem: {1}").format(preview.database, edit.address.label)]
+        if self._purpose == "add":
+            lines.append(self.tr("It will be a file.") if edit.is_file else self.tr("It will be a JSON record."))
         if isinstance(edit.ttl, timedelta):
             lines.append(self.tr("It will expire {0} from now.").format(age_text(edit.ttl)))
         elif edit.ttl == "clear":
@@ -162,7 +175,7 @@ class EditDialog(JobDialog):
         self.subtitle.show()
         self.banner.say(preview.refusal or "\n".join(preview.notes), "warning" if preview.refusal else "accent")
         self._show_step(form=False, diff=edit.data is not None)
-        self._reviewed = edit
+        self._reviewed = preview
         self.ok.setText(self.tr("Save"))
         self.ok.setEnabled(not preview.refusal)
         self.ok.setFocus()
@@ -170,17 +183,20 @@ class EditDialog(JobDialog):
     async def _show_race(self, raced: Raced) -> None:
         """Going back keeps what was typed, and the next review compares it with the newer version."""
         assert self._draft
-        theirs = raced.current.data if raced.current.version else None
-        await self._compare(self._draft, theirs, self.tr("when you opened it"), self.tr("in the Store now"))
+        ours, theirs = (draft.data if draft.version else None for draft in (self._draft, raced.current))
+        notes = self.tr("when you opened it"), self.tr("in the Store now")
+        await self._compare(self._draft.address.key, ours, theirs, notes, as_file=self._draft.is_file)
         self._draft, self._reviewed = raced.current, None
         said = self.tr("Not saved: something changed this item after you opened it, as shown. Your text is under Back.")
         self.banner.say(said, "bad")
         self._show_step(form=False, diff=True)
         self.fit_height(480)
 
-    async def _compare(self, draft: Draft, after: bytes | None, *notes: str) -> None:
-        versions = Version(draft.data if draft.version else None), Version(after)
-        path = draft.address.key if draft.is_file else f"{draft.address.key}.json"
+    async def _compare(
+        self, key: str, before: bytes | None, after: bytes | None, notes: tuple[str, str], *, as_file: bool
+    ) -> None:
+        versions = Version(before), Version(after)
+        path = key if as_file else f"{key}.json"
         old, new = (Given(None, path, version, note) for version, note in zip(versions, notes, strict=True))
         # What the user has just read in the editor is no secret from them.
         reveal = self.shell.state.revealed.value or (self._purpose != "ttl" and self.contents.showing_content)
@@ -196,10 +212,16 @@ class EditDialog(JobDialog):
     async def _load_file(self) -> None:
         if chosen := await choose_file(self, self.tr("Load a file")):
             try:
-                self.contents.hold(await asyncio.to_thread(Path(chosen).read_bytes))
+                data = await asyncio.to_thread(Path(chosen).read_bytes)
             except OSError as error:
                 raise BadInputError(
                     self.tr("Can't read {0}: {1}; choose another.").format(chosen, error.strerror)
                 ) from error
+            assert self._draft
             if self._purpose == "add" and not self.key.text():
-                self.key.setText(f"/{Path(chosen).name}")
+                is_record = not self.kind.is_file and Path(chosen).suffix.lower() == ".json"
+                self.key.setText(Path(chosen).stem if is_record else f"/{Path(chosen).name}")
+            key = self.key.text() if self._purpose == "add" else self._address.key
+            name = key if self._is_file(self._draft) else f"{key}.json"
+            self.contents.hold(await asyncio.to_thread(file_contents, name, data, self._draft.data))
+            self.banner.say("")

@@ -9,7 +9,7 @@ from inspector.model.cleanup_rule import parse_age
 from inspector.model.editing import Draft
 from inspector.model.text import as_text, size_text
 from inspector.ui.theme import font
-from inspector.ui.widgets.controls import field
+from inspector.ui.widgets.controls import Segments, field
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, row
 from inspector.ui.widgets.notices import Placeholder
@@ -60,6 +60,43 @@ class ContentsEditor(Placeholder):
     def _typed(self) -> bytes:
         # `toPlainText` would turn non-breaking spaces into plain ones.
         return self.text.document().toRawText().replace("\u2029", self._newline).encode(errors="replace")
+
+
+class KindChoice(QWidget):
+    """File or record, for a new memory. Until the user chooses, it follows the key: a path is a file's."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._segments = Segments({"file": self.tr("File"), "record": self.tr("JSON record")})
+        self._meaning = Label(look="small", tone="muted")
+        self._is_chosen = False
+        self.setLayout(row(Label(self.tr("Save as"), tone="muted"), self._segments, self._meaning, STRETCH))
+        self._segments.chosen.connect(self._chosen)
+        self._explain()
+
+    @property
+    def is_file(self) -> bool:
+        return self._segments.current == "file"
+
+    def suggest(self, *, is_file: bool) -> None:
+        if not self._is_chosen:
+            self._segments.select("file" if is_file else "record")
+            self._explain()
+
+    def follow_key(self, key: str) -> None:
+        if key:
+            self.suggest(is_file=key.startswith("/"))
+
+    def _chosen(self) -> None:
+        self._is_chosen = True
+        self._explain()
+
+    def _explain(self) -> None:
+        self._meaning.setText(
+            self.tr("What the agent's file tools read. Its key is a path, like /notes.md.")
+            if self.is_file
+            else self.tr("A JSON object, as store.get returns it.")
+        )
 
 
 class TtlChoice(QWidget):
