@@ -32,7 +32,7 @@ class StandIn(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        body = json.loads(self.rfile.read(int(self.headers["content-length"] or 0)) or "{}")
         self.server.keys.append(self.headers["x-api-key"])
         status, value, headers = self.server.answer(self.path, body) or (200, EMPTY[self.path], {})
         data = value if isinstance(value, bytes) else json.dumps(value).encode()
@@ -41,6 +41,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(text))
         self.end_headers()
         self.wfile.write(data)
+
+    do_GET = do_POST
 
     def log_message(self, *_):
         pass
@@ -155,3 +157,20 @@ def test_no_item_is_missed_between_pages(server, monkeypatch, fault):
     server.answer = answer
     with opened(server.url) as sources:
         assert [item.key for item in sources.store.items(ItemQuery())] == [item["key"] for item in items]
+
+
+def test_a_server_that_tells_no_sizes_has_what_is_present_counted(server, cli):
+    values = {"messages": [{"type": "human", "content": "12345"}]}
+    state = {"checkpoint": {"checkpoint_id": "c"}, "metadata": {"step": -1}, "values": values}
+    replies = {"/threads/t": {"thread_id": "t"}, "/threads/t/state": state}
+
+    def answer(path, body):
+        if path in ("/threads/search", "/threads/t/history"):
+            first = [replies["/threads/t"] if "search" in path else state]
+            return 200, [] if body.get("offset") or body.get("before") else first, {}
+        return None if path in EMPTY else (200, replies[path], {}) if path in replies else (404, {}, {})
+
+    server.answer = answer
+    result = cli("storage", server.url, "--thread=t", "--json")
+    assert [row["bytes"] for row in result.json if row["by"] == "kind"] == [5]
+    assert "doesn't tell stored sizes" in result.stderr

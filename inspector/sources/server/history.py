@@ -13,7 +13,7 @@ from inspector.model.files import File, changes_between
 from inspector.model.language import tr
 from inspector.model.messages import Message
 from inspector.model.thread_list import no_such_thread
-from inspector.model.threads import ROOT, SUMMARY_CHANNEL, Checkpoint, Task, ThreadLog, summary_path
+from inspector.model.threads import ROOT, SUMMARY_CHANNEL, Checkpoint, Task, ThreadLog, summary_cutoff, summary_path
 from inspector.sources.server.client import Client, ReplyError, record, records
 
 STATES_PER_PAGE = 50
@@ -141,6 +141,7 @@ class HistoryReader:
             replaces_files |= replaces
         messages = (value for write in _writes(result, "messages") for value in as_list(split_overwrite(write)[1]))
         edits = (edit for write in _writes(result, "hitl_edited_tool_calls") for edit in record(write).items())
+        summary = next(reversed(_writes(result, SUMMARY_CHANNEL)), None)
         return Task(
             id=str(task.get("id")),
             path=_path_text(task.get("path")),
@@ -148,15 +149,18 @@ class HistoryReader:
             replaces_files=replaces_files,
             messages=tuple(map(read_message, messages)),
             edited_calls=tuple(read_call({**record(call), "id": call_id}) for call_id, call in edits),
-            summary_path=next(map(summary_path, reversed(_writes(result, SUMMARY_CHANNEL))), None),
+            summary_path=summary_path(summary),
+            summary_cutoff=summary_cutoff(summary),
             error=str(task["error"]) if task.get("error") else None,
             waiting=bool(task.get("interrupts")) and not result,
+            paused=bool(task.get("interrupts")),
         )
 
     def _message(self, value: Any) -> Message:
         message = read_message(value)
         calls = tuple(call.id for call in message.tool_calls)
-        return self._messages.setdefault((message.id, message.text, message.tool_call_id, calls), message)
+        same = message.id, message.text, message.tool_call_id, calls, message.evicted_to, message.media
+        return self._messages.setdefault(same, message)
 
 
 def _linked(steps: Mapping[str, _Step]) -> Iterator[Checkpoint]:

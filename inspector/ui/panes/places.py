@@ -7,6 +7,7 @@ from inspector.model.address import Address, DiskAddress, StateAddress
 from inspector.model.subjects import Moment
 from inspector.model.text import size_text
 from inspector.model.tree import Totals
+from inspector.ui.connect.thread_workspace import WorkspaceOffer
 from inspector.ui.icons import PLACE_ICONS
 from inspector.ui.panes.pane import Pane
 from inspector.ui.shell import Shell
@@ -150,6 +151,7 @@ class DiskPane(Pane):
     def __init__(self, shell: Shell) -> None:
         title = QCoreApplication.translate("Pane", "Workspace")
         super().__init__(shell, title, QCoreApplication.translate("Pane", "On disk until deleted"))
+        self.body.insertWidget(1, WorkspaceOffer(shell))
 
     async def load(self) -> None:
         await super().load()
