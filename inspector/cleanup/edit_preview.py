@@ -15,6 +15,7 @@ from inspector.model.address import StoreAddress
 from inspector.model.editing import Edit, EditPreview, NewValue, Raced
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.language import tr
+from inspector.model.secrets import is_env_file, mask_values
 from inspector.model.store import Item
 from inspector.model.text import one_line
 from inspector.settings.typed import decode_text
@@ -88,9 +89,10 @@ def _new_value(store: SqlStore, edit: Edit, item: Item | None, text: str) -> New
     if edit.is_file and (item.file and not item.problem if item else key.startswith("/")):
         file = stored_file(key, json.loads(text))
         assert file
-        return NewValue(text, item.data if item else None, file.data, as_file=True)
+        return NewValue(text, item.data if item else None, file.data, as_file=True, holds_secrets=is_env_file(key))
     after = indented(as_stored(store.database, text).encode())
-    return NewValue(text, indented(item.raw) if item else None, after, as_file=False)
+    secret = is_env_file(key) or bool(item and mask_values(item.value) != item.value)
+    return NewValue(text, indented(item.raw) if item else None, after, as_file=False, holds_secrets=secret)
 
 
 def _vector_notes(store: SqlStore, item: Item | None, text: str) -> Iterator[str]:

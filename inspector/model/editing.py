@@ -45,6 +45,7 @@ class NewValue:
     before: bytes | None
     after: bytes
     as_file: bool
+    holds_secrets: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -112,3 +112,11 @@ def test_without_yes_it_shows_the_diff_and_changes_nothing(sqlite_bench, cli):
     result = cli("put", sqlite_bench.source, "--namespace", "n", "--key", "/m.md", "--file", "-", input="new\n")
     assert "-old\n+new" in result.stderr
     assert agent_reads(sqlite_bench) == b"old\n"
+
+
+def test_a_whole_value_over_a_file_is_compared_as_json_with_its_secrets_masked(sqlite_bench, cli):
+    sqlite_bench.store.put(("n",), "/m.md", {"content": "old", "api_key": "abcdefgh12345"})
+    address = "--namespace", "n", "--key", "/m.md"
+    shown = cli("put", sqlite_bench.source, *address, "--value", "-", input='{"content": "new"}').stderr
+    assert '-  "content": "old",' in shown
+    assert "abcdefgh12345" not in shown

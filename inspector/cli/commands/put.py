@@ -53,8 +53,8 @@ def _run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes
     if isinstance(preview, Raced):
         raise _raced(opened, preview)
     warn(preview.notes)
-    if not yes and preview.value:
-        say(edit_patch(opened, preview.value.before, preview.value.after).rstrip("\n"))
+    if not yes and (new := preview.value):
+        say(edit_patch(edit.address.key, new.before, new.after, masked=new.holds_secrets).rstrip("\n"))
     if preview.refusal and (yes or on_terminal()):
         raise SourceError(preview.refusal)
     what = f"{edit.address.label} in {preview.database}"
@@ -70,5 +70,6 @@ def _run_edit(sources: Sources, opened: Draft, edit: Edit, *, as_json: bool, yes
 
 
 def _raced(opened: Draft, raced: Raced) -> InspectorError:
-    say(edit_patch(opened, opened.data, raced.current.data).rstrip("\n"))
+    masked = opened.holds_secrets or raced.current.holds_secrets
+    say(edit_patch(opened.address.key, opened.data, raced.current.data, masked=masked).rstrip("\n"))
     return InspectorError(f"{opened.address.label} was changed meanwhile, as above, so nothing was written; try again.")
