@@ -1,88 +1,200 @@
 """Where deleted memories live on: in threads that loaded them, and in earlier undo files."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
 
+from inspector.analysis.writes.paths import suffixes
+from inspector.analysis.writes.record import read_record
+from inspector.analysis.writes.users import RunValues, user_of
+from inspector.cleanup.loaded_files import FilesAtPath, Verdict
 from inspector.cleanup.plan import Plan
-from inspector.cleanup.recognising import changed_keys
-from inspector.model.address import StoreAddress
+from inspector.cleanup.recognising import changed_keys, made_in
+from inspector.cleanup.targets import Target
+from inspector.cleanup.text_history import text_digest
+from inspector.cleanup.undo_file import UndoFile, undo_ids
+from inspector.formats.blobs import UnreadableError, load_json
+from inspector.formats.files import stored_file
+from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.cleanup import Copy
-from inspector.model.language import tr
-from inspector.model.store import Namespace
+from inspector.model.errors import InspectorError
+from inspector.model.routes import normalise
+from inspector.model.store import ItemQuery
+from inspector.model.thread_list import Thread, in_batches
+from inspector.model.threads import ThreadLog
+from inspector.model.writes import Write
+from inspector.sources.database import Row
 from inspector.sources.opened import Sources
 from inspector.sources.sql.checkpoints import SqlCheckpoints
-from inspector.sources.sql.loaded_memory import loaded_memory
+from inspector.sources.sql.loaded_memory import loaded_by_any_agent
+from inspector.sources.sql.store import key_text
+from inspector.sources.writable.writer import bound
 
-_THREADS_PER_READ = 200
-_NAMESPACES_TRIED = 200
+_CHECKPOINTS_PER_READ = 2_000
+_LARGEST_MEMORY = 10_000_000
 
 
-def copies_in_threads(sources: Sources, plan: Plan) -> Iterator[list[Copy]]:
-    """Threads whose loaded memory has a deleted item's key at the end of a path.
+class _Loader(NamedTuple):
+    """A thread that loaded memory from paths that a deleted file fits, with the digest of each text."""
 
-    No checkpoint records a namespace, so whose file it was is inferred, and the answer says so.
-    """
+    thread: Thread
+    latest_user: str | None
+    digests: Mapping[str, bytes]
+
+
+def file_digests(target: Target, columns: Sequence[str], rows: Sequence[Row]) -> Iterator[tuple[StoreAddress, bytes]]:
+    """The files among a Store's rows, each with the digest of its text."""
+    prefix_at, key_at, value_at = map(columns.index, ("prefix", "key", "value"))
+    for row in rows:
+        prefix, key, value = bound(row[prefix_at]), key_text(bound(row[key_at])), bound(row[value_at])
+        if key.startswith("/") and isinstance(value, str | bytes):
+            with suppress(UnreadableError):
+                if file := stored_file(key, load_json(value)):
+                    yield StoreAddress(target.namespace((prefix, key)) or (), key), text_digest(file.data)
+
+
+def copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterator[list[Copy]]:
+    """Threads that loaded a deleted file as memory, or may have. An empty list only gives other work its turn."""
     checkpoints = sources.checkpoints
-    if plan.noun != "item" or not isinstance(checkpoints, SqlCheckpoints) or not plan.deleted:
+    if not isinstance(checkpoints, SqlCheckpoints) or not plan.deleted_files:
         return
-    by_key: dict[str, list[Namespace]] = {}
-    for found in plan.deleted:
-        by_key.setdefault(found.key[1], []).append(plan.target.namespace(found.key) or ())
-    owners = _Owners(by_key, [count.namespace for count in sources.need_store().namespaces()])
     threads = checkpoints.threads().rows
-    for start in range(0, len(threads), _THREADS_PER_READ):
-        yield [
-            Copy(address.label, tr("loaded {0} ({1})").format(path, basis), thread_id=row.thread_id)
-            for row, loaded in loaded_memory(
-                checkpoints.layout, checkpoints.decoder, threads[start : start + _THREADS_PER_READ]
+    loaders = yield from _loaders(checkpoints, threads, {address.key for address in plan.deleted_files})
+    files = _files_at_paths(sources, plan, loaders, erased=erased)
+    suspects = {
+        loader.thread: loader.digests
+        for loader in loaders
+        if any(files[path].may_be_deleted(loader.latest_user, digest) for path, digest in loader.digests.items())
+    }
+    undecided: dict[Thread, set[str]] = {}
+    for batch in in_batches(suspects, _CHECKPOINTS_PER_READ):
+        copies: list[Copy] = []
+        for thread, users in _replay(checkpoints, batch, files):
+            if decided := {
+                path: it for path, text in suspects[thread].items() if (it := files[path].by_metadata(users, text))
+            }:
+                copies += _copies(thread, decided)
+            else:
+                undecided[thread] = users
+        yield copies
+    if not undecided:
+        return
+    # Any other thread may have written the same text for another user, or edited it into the deleted one.
+    for batch in in_batches((thread for thread in threads if thread not in suspects), _CHECKPOINTS_PER_READ):
+        _replay(checkpoints, batch, files)
+        yield []
+    for batch in in_batches(undecided, _CHECKPOINTS_PER_READ):
+        copies = []
+        for thread in batch:
+            users, texts = undecided[thread], suspects[thread].items()
+            copies += _copies(
+                thread,
+                {path: it for path, text in texts if (it := files[path].by_text(thread.thread_id, path, users, text))},
             )
-            for path in loaded
-            for address, basis in owners.of(path, row.metadata)
-        ]
+        yield copies
 
 
-class _Owners:
-    """Tells alice's `/AGENTS.md` from bob's by the ids in a thread's metadata that are also namespace labels."""
+def _copies(thread: Thread, verdicts: Mapping[str, Verdict]) -> list[Copy]:
+    """A thread that surely holds one deleted file is not also listed as in doubt."""
+    copies = [Copy(address.label, basis, path, thread.thread_id) for path, (address, basis) in verdicts.items()]
+    return [copy for copy in copies if not copy.doubtful] or copies[:1]
 
-    def __init__(self, deleted: Mapping[str, list[Namespace]], remaining: list[Namespace]) -> None:
-        self._deleted = deleted
-        self._namespaces = {*remaining, *(namespace for group in deleted.values() for namespace in group)}
-        self._labels = {label for namespace in self._namespaces for label in namespace}
-        self._by_label: dict[tuple[str, str], list[Namespace]] = {}
-        for key, group in deleted.items():
-            for namespace in group:
-                for label in set(namespace):
-                    self._by_label.setdefault((key, label), []).append(namespace)
 
-    def of(self, path: str, metadata: Mapping[str, object]) -> Iterator[tuple[StoreAddress, str]]:
-        ids = {value for name, value in metadata.items() if name.endswith("_id") and isinstance(value, str)}
-        named = ids & self._labels
-        for key in (path[at:] for at, character in enumerate(path) if character == "/"):
-            narrowed = [self._by_label[key, label] for label in named if (key, label) in self._by_label]
-            likely = min(narrowed, key=len, default=self._deleted.get(key, []))[:_NAMESPACES_TRIED]
-            fitting = [namespace for namespace in likely if not self._is_anothers(namespace, named)]
-            if fitting:
-                basis = (
-                    tr("inferred from its path and the thread's metadata")
-                    if narrowed
-                    else tr("inferred from its path alone")
-                )
-                doubtful = tr("{0}; other deleted items fit too").format(basis)
-                yield StoreAddress(fitting[0], key), doubtful if len(fitting) > 1 else basis
+def _loaders(
+    checkpoints: SqlCheckpoints, threads: Sequence[Thread], keys: set[str]
+) -> Generator[list[Copy], None, list[_Loader]]:
+    loaders = []
+    for batch in in_batches(threads, _CHECKPOINTS_PER_READ):
+        loaded = loaded_by_any_agent(checkpoints.layout, checkpoints.decoder, batch)
+        for thread in batch:
+            metadata, texts = loaded.get(thread.thread_id, ({}, {}))
+            if digests := {
+                path: text_digest(text) for path, text in texts.items() if keys.intersection(suffixes(path))
+            }:
+                loaders.append(_Loader(thread, user_of(metadata), digests))
+        yield []
+    return loaders
 
-    def _is_anothers(self, namespace: Namespace, named: set[str]) -> bool:
-        """Whether the thread has a namespace of its own that differs from this in one label."""
-        return any(
-            (*namespace[:at], label, *namespace[at + 1 :]) in self._namespaces
-            for label in named.difference(namespace)
-            for at in range(len(namespace))
-        )
+
+def _replay(
+    checkpoints: SqlCheckpoints, threads: Sequence[Thread], files: Mapping[str, FilesAtPath]
+) -> list[tuple[Thread, set[str]]]:
+    """Add the threads' writes to the history of each path. Returns each thread with the users of its runs."""
+    by_id = {thread.thread_id: thread for thread in threads}
+    loaded = loaded_by_any_agent(checkpoints.layout, checkpoints.decoder, threads)
+    replayed = []
+    for log in checkpoints.logs(list(by_id)):
+        _, texts = loaded.get(log.thread_id, ({}, {}))
+        writes: dict[str, list[Write]] = defaultdict(list)
+        for act in read_record(log).unplaced:
+            if act.write.outcome == "ok":
+                writes[normalise(act.path)].append(act.write)
+        for path in {*texts, *writes}:
+            if path in files:
+                files[path].history.add(log.thread_id, path, texts.get(path), writes[normalise(path)])
+        replayed.append((by_id[log.thread_id], _users(log)))
+    return replayed
+
+
+def _users(log: ThreadLog) -> set[str]:
+    values = RunValues(log)
+    return {user for checkpoint in log.checkpoints if (user := user_of(values.at(checkpoint)))}
+
+
+def _files_at_paths(
+    sources: Sources, plan: Plan, loaders: Sequence[_Loader], *, erased: bool
+) -> dict[str, FilesAtPath]:
+    """What the Store and the workspace hold, and what earlier changes took: a default may be left in one namespace."""
+    keys_of = {path: suffixes(path) for loader in loaders for path in loader.digests}
+    keys = {key for fitting in keys_of.values() for key in fitting}
+    if not keys:
+        return {}
+    earlier, erasures = _earlier_files(plan.target, keys)
+    known: dict[str, list[tuple[Address, bytes]]] = defaultdict(list)
+    for address, digest in (*plan.deleted_files.items(), *earlier, *_present_files(sources, keys)):
+        known[address.path].append((address, digest))
+    users = {loader.latest_user for loader in loaders if loader.latest_user}
+
+    @cache
+    def files_with(fitting: tuple[str, ...]) -> FilesAtPath:
+        files = [pair for key in fitting for pair in known[key]]
+        deleted = [it for it, _ in files if isinstance(it, StoreAddress) and it in plan.deleted_files]
+        return FilesAtPath(files, deleted, users, any_erased=erasures > erased)
+
+    return {path: files_with(tuple(key for key in fitting if key in known)) for path, fitting in keys_of.items()}
+
+
+def _present_files(sources: Sources, keys: Collection[str]) -> Iterator[tuple[Address, bytes]]:
+    for item in sources.need_store().items(ItemQuery(keys=tuple(keys))):
+        yield StoreAddress(item.namespace, item.key), text_digest(item.data)
+    for workspace in sources.workspaces:
+        for key in keys:
+            with suppress(InspectorError):
+                yield DiskAddress(workspace.root, key), text_digest(workspace.read(key, _LARGEST_MEMORY))
+
+
+def _earlier_files(target: Target, keys: Collection[str]) -> tuple[list[tuple[Address, bytes]], int]:
+    """The files with these keys that this Store's undo files hold, and how many erasures of its items are on record."""
+    files: list[tuple[Address, bytes]] = []
+    erasures = 0
+    for change_id in undo_ids():
+        with suppress(InspectorError), UndoFile.open(change_id) as undo:
+            if undo.header.noun == "item" and made_in(target, undo.header):
+                erasures += undo.header.action == "erase"
+                columns = undo.header.tables[0][1]
+                for batch in undo.batches():
+                    rows = [row for row in batch.before[0] if row[columns.index("key")] in keys]
+                    files += file_digests(target, columns, rows)
+    return files, erasures
 
 
 def copies_in_undo_files(plan: Plan) -> Iterator[list[Copy]]:
     """After an erasure: the undo files of earlier changes that still hold the same rows."""
     erased = {found.key for found in plan.deleted}
     yield [
-        Copy(plan.target.label(key), tr("kept in its undo file"), change_id=change_id)
+        Copy(plan.target.label(key), "undo file", change_id=change_id)
         for change_id, key in (changed_keys(plan.target) if erased else ())
         if key in erased
     ]

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
+from inspector.cleanup.copies import file_digests
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recording import Recording
 from inspector.cleanup.undo_records import Batch
@@ -41,12 +42,15 @@ def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Iterat
                     if plan.stopped:
                         return
                     change = partial(_delete_large, recording, plan, batch[0], copied, skipped)
-                deleted = set(recording.commit(change).keys)
+                gone = recording.commit(change)
             except CancelledError:
                 raise
             except InspectorError as error:
                 raise type(error)(" ".join((str(error), *_so_far(progress, recording.undo_id)))) from error
+            deleted = set(gone.keys)
             plan.deleted += (found for found in batch if found.key in deleted)
+            if deleted and plan.noun == "item" and sources.checkpoints:
+                plan.deleted_files.update(file_digests(plan.target, recording.tables[0].columns, gone.before[0]))
             done, left = progress.done + len(deleted), progress.skipped + len(skipped)
             progress = Progress(len(chosen), done, left, recording.undo_id, tuple(skipped))
             yield progress

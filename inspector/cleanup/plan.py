@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from inspector.cleanup.targets import Target, sql_checkpoints, sql_store, target_of
 from inspector.formats.times import read_time, time_of_id
+from inspector.model.address import StoreAddress
 from inspector.model.cleanup import (
     ByRules,
     Candidate,
@@ -49,6 +50,8 @@ class Plan:
     notes: list[str] = field(default_factory=list)
     stopped: bool = False
     deleted: list[Found] = field(default_factory=list)
+    deleted_files: dict[StoreAddress, bytes] = field(default_factory=dict)
+    """The digest of each one's text, kept if there are threads that may have loaded it."""
 
     def ticked(self, ticks: Ticks) -> list[Found]:
         return self.found if ticks == Ticks() else [found for row, found in enumerate(self.found) if row in ticks]

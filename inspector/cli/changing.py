@@ -104,12 +104,19 @@ def _say_copies(sources: Sources, preview: Preview, erased: bool) -> None:
     if preview.noun == "item":
         say(f"Note: {COPIES_NOTE}")
     try:
-        copies = list(chain.from_iterable(deleting.surviving_copies(sources, preview.id, erased)))
+        with waiting("Looking for copies..."):
+            found = list(chain.from_iterable(deleting.surviving_copies(sources, preview.id, erased)))
     except InspectorError as error:
         warn([f"The search for surviving copies failed. {error}"])
         return
+    copies = [copy for copy in found if not copy.doubtful]
     holders = [f"thread {copy.thread_id}" if copy.thread_id else f"change {copy.change_id}" for copy in copies]
     _say_some([one_line(f"{c.label} survives in {at}: {c.how}.", 400) for c, at in zip(copies, holders, strict=True)])
+    if doubtful := len(found) - len(copies):
+        say(
+            f"Not named: {counted(doubtful, 'thread')} that loaded a file from a path that fits, since nothing decides"
+            " whose file it was."
+        )
     if any(copy.change_id for copy in copies):
         say("`changes --forget ID` deletes an undo file.")
 

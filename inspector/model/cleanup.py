@@ -13,6 +13,7 @@ from inspector.model.text import size_text
 
 Noun = Literal["item", "thread", "orphaned embedding"]
 Action = Literal["delete", "erase", "add", "edit", "ttl"]
+CopyBasis = Literal["metadata", "text", "path", "undo file"]
 SkipReason = Literal["changed", "gone", "misnamed", "newer", "in place"]
 
 SKIP_REASONS: dict[SkipReason, str] = {
@@ -238,12 +239,26 @@ class UndoPreview:
 
 @dataclass(frozen=True, slots=True)
 class Copy:
-    """A deleted memory that lives on in a thread, or in the undo file of an earlier change."""
+    """A deleted memory that lives on in a thread, which loaded it from `path`, or in an earlier change's undo file."""
 
     label: str
-    how: str
+    basis: CopyBasis
+    path: str | None = None
     thread_id: str | None = None
     change_id: str | None = None
+
+    @property
+    def doubtful(self) -> bool:
+        return self.basis == "path"
+
+    @property
+    def how(self) -> str:
+        return {
+            "metadata": tr("loaded {0} (inferred from its path and the thread's user)"),
+            "text": tr("loaded {0} (inferred from its text, which fits no other namespace)"),
+            "path": tr("loaded {0}, but nothing decides whose"),
+            "undo file": tr("kept in its undo file"),
+        }[self.basis].format(self.path)
 
 
 COPIES_NOTE = (

@@ -85,7 +85,7 @@ def surviving_copies(sources: Sources, preview_id: int, erased: bool) -> Iterato
     plan = _plan(sources, preview_id)
     if erased:
         yield from copies_in_undo_files(plan)
-    yield from copies_in_threads(sources, plan)
+    yield from copies_in_threads(sources, plan, erased=erased)
 
 
 @collector_paused()

@@ -33,6 +33,7 @@ class DeleteDialog(JobDialog):
         self._remarks: list[Remark] = []
         self._older_changes: dict[str, None] = {}
         self._holding_threads: dict[str, None] = {}
+        self._doubtful_threads: dict[str, None] = {}
         self.list = PreviewList(shell, self.tr("Preview"))
         self.list.ticks_changed.connect(self._count)
         self.results = RemarkList(self.tr("Results"))
@@ -48,10 +49,11 @@ class DeleteDialog(JobDialog):
         self._undo = button(self.tr("Undo…"), self._open_undo, icon_name="arrow-counter-clockwise")
         self._forget = button(self.tr("Delete those undo files"), lambda: self.work(self._forget_older()))
         self._delete_threads = button(self.tr("Delete those threads…"), self._preview_holding_threads)
+        self._review_threads = button(self.tr("Review those in doubt…"), self._preview_doubtful_threads)
         widget: QWidget
         for widget, weight in ((self._holder, 1), (self._tick_bar, 0), (self._note, 0), (self._results_card, 1)):
             self.body.addWidget(widget, weight)
-        for widget in (self._delete_threads, self._forget, self._undo, self.erase):
+        for widget in (self._review_threads, self._delete_threads, self._forget, self._undo, self.erase):
             self.buttons.insertWidget(0, widget)
             widget.hide()
         for widget in (self._tick_bar, self._note, self._results_card):
@@ -178,7 +180,8 @@ class DeleteDialog(JobDialog):
 
     async def _find_copies(self, preview: Preview, erased: bool) -> None:
         async for copies in self.shell.jobs.stream(deleting.surviving_copies, preview.id, erased):
-            for copy in copies:
+            self._doubtful_threads |= {it.thread_id: None for it in copies if it.doubtful and it.thread_id}
+            for copy in (it for it in copies if not it.doubtful):
                 holder = self.tr("Thread {0} {1}") if copy.thread_id else self.tr("Change {0}: {1}")
                 name = short_id(copy.thread_id) if copy.thread_id else copy.change_id
                 self._remarks.append(Remark(copy.label, holder.format(name, copy.how)))
@@ -192,9 +195,16 @@ class DeleteDialog(JobDialog):
                 self._show_remarks()
 
     def _show_remarks(self) -> None:
-        self.results.set_rows(tuple(self._remarks))
-        self._results_card.setVisible(bool(self._remarks))
-        self.fit_height(480 if self._remarks else 0)
+        remarks = list(self._remarks)
+        if self._doubtful_threads:
+            subject = self.tr("In doubt: {0}").format(amount(len(self._doubtful_threads), "thread"))
+            remarks.append(
+                Remark(subject, self.tr("The path fits, but nothing decides whose file was loaded"), "warning")
+            )
+            self._review_threads.show()
+        self.results.set_rows(remarks)
+        self._results_card.setVisible(bool(remarks))
+        self.fit_height(480 if remarks else 0)
 
     async def _forget_older(self) -> None:
         text = self.tr("The changes that they record can then no longer be undone.")
@@ -205,8 +215,14 @@ class DeleteDialog(JobDialog):
             self.shell.refresh()
 
     def _preview_holding_threads(self) -> None:
-        self.finish()
+        if not self._doubtful_threads:
+            self.finish()
         DeleteDialog(self.shell, ChosenThreads(tuple(self._holding_threads))).present()
+
+    def _preview_doubtful_threads(self) -> None:
+        if not self._holding_threads:
+            self.finish()
+        DeleteDialog(self.shell, ChosenThreads(tuple(self._doubtful_threads), doubtful=True)).present()
 
     def _open_undo(self) -> None:
         assert self._progress and self._progress.undo_id
