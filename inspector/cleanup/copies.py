@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.record import read_record
-from inspector.analysis.writes.users import RunValues, user_of
+from inspector.analysis.writes.users import RunValues
 from inspector.cleanup.loaded_files import FilesAtPath, Verdict
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recognising import changed_keys, made_in
@@ -24,6 +24,7 @@ from inspector.model.routes import normalise
 from inspector.model.store import ItemQuery
 from inspector.model.thread_list import Thread, in_batches
 from inspector.model.threads import ThreadLog
+from inspector.model.users import user_of
 from inspector.model.writes import Write
 from inspector.sources.database import Row
 from inspector.sources.opened import Sources

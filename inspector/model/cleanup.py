@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup_rule import CleanupRule, age_text
 from inspector.model.language import tr
-from inspector.model.store import Namespace, dotted
-from inspector.model.text import size_text
+from inspector.model.store import Namespace, item_label, visible_namespace
+from inspector.model.text import size_text, visible_name
 
 Noun = Literal["item", "thread", "orphaned embedding"]
 Action = Literal["delete", "erase", "add", "edit", "ttl"]
@@ -86,7 +86,7 @@ def in_words(selection: Selection, tr: Callable[[str], str] = tr) -> str:
         case ChosenItems((address,)):
             return address.label
         case ChosenThreads((thread_id,)):
-            return thread_id
+            return visible_name(thread_id)
         case ChosenItems() | ChosenThreads():
             return tr("selected")
         case ByRules(rules):
@@ -101,7 +101,7 @@ def in_words(selection: Selection, tr: Callable[[str], str] = tr) -> str:
             what = tr("everything")
         case OrphanedVectors():
             what = tr("without an item")
-    return tr("{0} under {1}").format(what, dotted(selection.namespace)) if selection.namespace else what
+    return tr("{0} under {1}").format(what, visible_namespace(selection.namespace)) if selection.namespace else what
 
 
 class Candidate(NamedTuple):
@@ -163,7 +163,7 @@ class Skipped(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.name if self.namespace is None else f"{dotted(self.namespace)} {self.name}"
+        return visible_name(self.name) if self.namespace is None else item_label(self.namespace, self.name)
 
 
 @dataclass(frozen=True, slots=True)

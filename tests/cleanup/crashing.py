@@ -14,7 +14,7 @@ import sys
 from inspector.cleanup import deleting
 from inspector.cleanup.undo_file import UndoFile
 from inspector.cli import main
-from inspector.cli.commands import purge, undo  # noqa: F401  (imported once, not in every child)
+from inspector.cli.commands import delete_threads, purge, undo  # noqa: F401  (imported once, not in every child)
 from inspector.sources.writable.postgres import PostgresWriter
 from inspector.sources.writable.sqlite import SqliteWriter
 
@@ -40,6 +40,7 @@ def arm(steps_left):
         setattr(owner, name, watched)
 
     deleting.ITEMS_PER_BATCH = 2
+    deleting.BYTES_PER_BATCH = 1_000  # so that any thread is large, and no batch of items
     watch(UndoFile, "_write")
     for writer in (SqliteWriter, PostgresWriter):
         for name in ("_begin", "delete", "insert", "_commit"):
