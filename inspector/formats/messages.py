@@ -8,11 +8,10 @@ from typing import Any
 
 from inspector.formats.files import split_overwrite
 from inspector.formats.media import read_media
-from inspector.model.messages import Message, ToolCall
+from inspector.model.messages import REMOVE_ALL, Message, ToolCall
 from inspector.model.secrets import CLASS_KEY
 from inspector.model.text import one_line
 
-_REMOVE_ALL = "__remove_all__"
 _ROLES = {"user": "human", "assistant": "ai", "developer": "system"}
 _FILE_PATH = re.compile(r'"file_path"\s*:\s*("(?:[^"\\]|\\.)*")')
 
@@ -72,7 +71,7 @@ def reduce_messages(start: Any, writes: Iterable[Any]) -> list[Any]:
             message_id = _string(fields.get("id"))
             if fields.get("type") != "remove" and class_name != "RemoveMessage":
                 kept[message_id or object()] = value
-            elif message_id == _REMOVE_ALL:
+            elif message_id == REMOVE_ALL:
                 kept.clear()
             else:
                 kept.pop(message_id, None)

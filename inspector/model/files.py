@@ -1,6 +1,7 @@
 """A file's bytes, and how files change."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from inspector.model.errors import Problem
 ChangeKind = Literal["added", "modified", "deleted"]
 
 OVERFLOW_FOLDERS = ("large_tool_results", "conversation_history", "blobs")
+_BLOB = re.compile(r"(.*)/blobs/[0-9a-f]{64}")
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,17 @@ class FileChange:
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A thread's files at one checkpoint. `pending` lists what finished tasks changed since it."""
+    """A thread's files at one checkpoint. `pending` lists what finished tasks changed since it.
+
+    With a `node`, the graph itself keeps no files, and these are from the last run of the agent at that node.
+    """
 
     checkpoint_id: str
     step: int | None
     files: Mapping[str, File]
     pending: tuple[FileChange, ...] = ()
     problems: tuple[Problem, ...] = ()
+    node: str | None = None
 
 
 def changes_between(
@@ -65,9 +71,15 @@ def changes_between(
 def overflow_folder(path: str) -> str | None:
     """The folder of the agent's own overflow that holds this path, if any.
 
-    `artifacts_root` may put the two distinctive folders at any depth. `blobs` is too common a name for that.
+    `artifacts_root` may put them at any depth. `blobs` is a common name, so there the file must be named as a blob.
     """
     folders = path.strip("/").split("/")[:-1]
-    if folders[:1] == ["blobs"]:
+    if folders[:1] == ["blobs"] or (folders[-1:] == ["blobs"] and blob_root(path) is not None):
         return "blobs"
     return next((name for name in folders if name in OVERFLOW_FOLDERS and name != "blobs"), None)
+
+
+def blob_root(path: str) -> str | None:
+    """What comes before `/blobs/` in the path of an offloaded picture or other binary block. None for other paths."""
+    found = _BLOB.fullmatch(path)
+    return found[1] if found else None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+REMOVE_ALL = "__remove_all__"  # the id of a `remove` message that clears the conversation
 FAILURE_OPENINGS = ("Error", "Cannot write to", "Failed to write file")
 
 

@@ -100,6 +100,11 @@ class ThreadLog:
         return ns == ROOT or nodes_of(ns) == self._main_nodes[: len(nodes_of(ns))]
 
     @cached_property
+    def has_agent_nodes(self) -> bool:
+        """Whether any graph ran as a node of another, and not inside a tool."""
+        return any(ns != ROOT and not is_within_tool(ns) for ns in {it.ns for it in self.checkpoints})
+
+    @cached_property
     def _main_nodes(self) -> tuple[str, ...]:
         """Empty if the outermost graph is the agent, or has several as nodes: those go by their names."""
         firsts = {it.ns: it for it in reversed(self.checkpoints)}

@@ -9,6 +9,7 @@ from inspector.analysis.tree.flatten import entry_node, folder_node, in_order
 from inspector.model.address import Address, StateAddress
 from inspector.model.files import File, FileChange
 from inspector.model.subjects import Moment
+from inspector.model.threads import ROOT
 from inspector.model.tree import FolderId, Node, Span, Totals, folder_of
 from inspector.sources.protocols import Checkpoints
 
@@ -51,6 +52,9 @@ def thread_tree(checkpoints: Checkpoints, moment: Moment) -> ThreadTree:
     here = ancestry[-1]
     basis = max((number for number, step in enumerate(ancestry) if step.stores_files), default=0)
     problems = tuple(problem for step in ancestry[basis:] for problem in step.problems)
-    tree = ThreadTree(moment.thread_id, log.files_at(here.checkpoint_id), here.changes)
+    files = log.files_at(here.checkpoint_id)
+    if not files and here.ns == ROOT and log.has_agent_nodes:
+        files = dict(checkpoints.files(moment.thread_id, here.checkpoint_id).files)
+    tree = ThreadTree(moment.thread_id, files, here.changes)
     tree.totals = replace(tree.totals, step=here.step, agent=agent_of(log, here), problems=problems)
     return tree

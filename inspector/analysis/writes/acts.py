@@ -19,6 +19,7 @@ class Act:
     and hold no file. `turn` names the run within the thread: each run has a context, and so a user, of its own.
     `if_in_state` is the write as a thread file would explain it, where that file may as well be another's work.
     `withheld_user` is one that the metadata names, who may be another run's and so is not among the `values`.
+    `root_unknown` marks a blob whose `path` may lack the `artifacts_root` before it, so that it shows no route.
     """
 
     write: Write
@@ -30,6 +31,7 @@ class Act:
     turn: str = ""
     if_in_state: Write | None = None
     withheld_user: str | None = None
+    root_unknown: bool = False
 
     @property
     def run(self) -> tuple[str | None, str]:

@@ -30,6 +30,7 @@ class Draft:
     lost: Loss | None = None
     subagent: str | None = None
     unsure: bool = False
+    root_unknown: bool = False
 
 
 def version_of(file: File | None) -> Version:

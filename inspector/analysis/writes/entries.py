@@ -11,8 +11,12 @@ from inspector.analysis.writes.users import names_in
 from inspector.formats.times import read_time
 from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.errors import NotFoundError, SourceError
+from inspector.model.files import blob_root
 from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.sources.opened import Sources
+from inspector.sources.protocols import Store
+from inspector.sources.sql.size_kinds import some_blob_keys
+from inspector.sources.sql.store import SqlStore
 
 Elsewhere = StoreAddress | DiskAddress
 
@@ -102,6 +106,14 @@ class Entries:
         found = (self.at(DiskAddress(workspace.root, path)) for workspace in self._sources.workspaces)
         return [entry for entry in found if entry]
 
+    def blob_roots(self) -> set[str]:
+        """The folders that hold a `blobs` folder: any in the Store's keys, and those at the top of a workspace."""
+        store, workspaces = self._sources.store, self._sources.workspaces
+        roots = {entry.path for workspace in workspaces for entry in workspace.entries() if entry.kind == "folder"}
+        if store:
+            roots |= self._sources.cache.get("blob roots", store.stamp(), lambda: _blob_roots(store))
+        return roots
+
     def can_see(self, address: Elsewhere) -> bool:
         if isinstance(address, StoreAddress):
             return self._sources.store is not None
@@ -149,6 +161,11 @@ class Entries:
             data = None
         time = found.modified_at
         return Entry(address, data, None, time if time and time.year >= _FIRST_REAL_YEAR else None)
+
+
+def _blob_roots(store: Store) -> set[str]:
+    keys = some_blob_keys(store) if isinstance(store, SqlStore) else (item.key for item in store.items(ItemQuery()))
+    return set(filter(None, map(blob_root, keys)))
 
 
 def _entry_of(item: Item) -> Entry:

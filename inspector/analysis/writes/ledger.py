@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from inspector.analysis.writes.drafts import Draft, version_of
-from inspector.analysis.writes.paths import is_below, suffixes
+from inspector.analysis.writes.paths import cut_keys, is_below, suffixes
 from inspector.analysis.writes.rowless import match_rowless
 from inspector.analysis.writes.subagents import Subagents
-from inspector.analysis.writes.tree import Tree, continues, is_input, piled_step
+from inspector.analysis.writes.tree import Tree, continues, is_input, piled_step, uses_deltas
 from inspector.model.files import File, overflow_folder
 from inspector.model.language import tr
 from inspector.model.threads import NULL_TASK, ROOT, Checkpoint, Task
-from inspector.model.writes import ABSENT, Loss, Origin
+from inspector.model.writes import ABSENT, UNKNOWN, Loss, Origin
 
 
 @dataclass(slots=True)
@@ -23,6 +23,8 @@ class _Files:
     written: dict[str, File] = field(default_factory=dict)
     shown: dict[str, File] = field(default_factory=dict)
     fresh: dict[str, list[Draft]] = field(default_factory=dict)  # by path, the writes of the last checkpoint
+    # After a cut, and until a checkpoint stores all files again: the calls whose steps are gone.
+    before_cut: list[Draft] | None = None
 
 
 @dataclass(slots=True)
@@ -60,13 +62,17 @@ class Ledger:
         for checkpoint in checkpoints:
             files = handed.pop(checkpoint.checkpoint_id, None) or _Files()
             self._arrive(checkpoint, files, last_written)
+            known = None if files.before_cut is None else set(files.written)
             for _, tasks in groupby(checkpoint.tasks, key=lambda task: piled_step(task) or is_input(checkpoint, task)):
                 self._step(checkpoint, list(tasks), files)
+            for path, drafts in files.fresh.items() if known is not None else ():
+                if path not in (known or ()) and drafts[0].before == ABSENT:
+                    drafts[0].before = UNKNOWN  # It may have been written in the steps that are gone.
             children = self._tree.children.get(checkpoint.checkpoint_id, [])
             for child in children:
                 copy = child is not children[-1]
                 handed[child.checkpoint_id] = (
-                    _Files(dict(files.written), dict(files.shown), files.fresh) if copy else files
+                    replace(files, written=dict(files.written), shown=dict(files.shown)) if copy else files
                 )
 
     def _arrive(
@@ -87,6 +93,15 @@ class Ledger:
         changed = {it.path: it.file for it in checkpoint.changes if files.written.get(it.path) != it.file}
         is_seed = checkpoint.ns != ROOT and not checkpoint.parent_id
         explained = match_rowless(rowless, changed, files.written, is_seed or self._subagents.ran_unseen(checkpoint))
+        if self._tree.is_cut(checkpoint):
+            is_seed = True
+            if not checkpoint.stores_files and uses_deltas(checkpoint):
+                files.before_cut = rowless
+        elif files.before_cut is not None and checkpoint.stores_files:
+            # These files only come into view here. They were written before the cut.
+            older = {path: file for path, file in changed.items() if path not in explained}
+            match_rowless([draft for draft in files.before_cut if draft.key is None], older, {}, unseen=False)
+            is_seed, files.before_cut = True, None
         for path, file in changed.items():
             if not rowless and last_written.get((path, file), "") >= checkpoint.checkpoint_id:
                 continue
@@ -168,7 +183,7 @@ def _record(draft: Draft, written: Mapping[str, File | None], seen: Mapping[str,
     """Find a call's own change among its task's writes, and return the paths that it changed."""
     assert draft.run and draft.path is not None
     deletes = draft.run.ran.name == "delete"
-    for key in (draft.path, *suffixes(draft.path), *(["/"] if deletes else [])):
+    for key in (draft.path, *suffixes(draft.path), *(["/"] if deletes else cut_keys(draft.path) if written else [])):
         if deletes:
             paths = draft.removed = tuple(path for path in written if written[path] is None and is_below(path, key))
         else:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from operator import attrgetter
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from inspector.analysis.writes.acts import Act
 from inspector.analysis.writes.drafts import applied, argument, with_line_feeds
 from inspector.analysis.writes.entries import Elsewhere, Entries, Entry
-from inspector.analysis.writes.paths import is_below, suffixes
+from inspector.analysis.writes.paths import cut_keys, is_below, suffixes
 from inspector.analysis.writes.users import belongs_to_another, looks_personal, names_in
 from inspector.model.address import StoreAddress
 from inspector.model.language import tr
@@ -38,9 +38,10 @@ class _Edit(NamedTuple):
 
 @dataclass(eq=False)
 class Chain:
-    """The successful calls of one run on one path, since it was last deleted."""
+    """The successful calls of one run on one path, since it was last deleted. `keys` are where to look for them."""
 
     acts: list[Act]
+    keys: list[str]
     fits: list["Fit"] = field(default_factory=list)
     doubtful: list[Elsewhere] = field(default_factory=list)
     is_routed: bool = False
@@ -123,7 +124,7 @@ class Matcher:
                 continue
             turns = paths.setdefault(act.path, {})
             if act.turn not in turns:
-                turns[act.turn] = Chain([])
+                turns[act.turn] = Chain([], suffixes(act.path))
                 self.chains.append(turns[act.turn])
             turns[act.turn].acts.append(act)
             self._authors[act.path, _new_text(act)].add(act.run)
@@ -166,6 +167,18 @@ class Matcher:
             if not (chain.match and chain.match.sure):
                 chain.fits, chain.doubtful = routed
             chain.is_routed = True
+
+    def match_cut(self, chain: Chain, taken: Set[Elsewhere]) -> None:
+        """Try the keys that a route may have cut. There are many, so the item's time and its text must both agree."""
+        usual, chain.keys = chain.keys, cut_keys(chain.path)
+        self.match(chain, None, lambda address: address not in taken)
+        chain.fits = [fit for fit in chain.fits if fit.timely and fit.holds_text]
+        chain.keys, chain.doubtful = usual, []
+
+    def is_unexplained(self, chain: Chain) -> bool:
+        """Whether nothing at all fits calls whose entry should still be there."""
+        last = chain.acts[-1]
+        return chain in self._alive and not (chain.fits or chain.doubtful or last.if_in_state) and bool(last.write.tool)
 
     def settle_rivals(self) -> None:
         """Two paths don't lead to one entry. Of those that claim it, only a clearly better one keeps it."""
@@ -234,7 +247,7 @@ class Matcher:
 
     def _candidates(self, chain: Chain, whole: Sequence[bytes]) -> Iterator[Entry]:
         user = chain.acts[0].user
-        for key in suffixes(chain.path):
+        for key in chain.keys:
             same = self._entries.in_store(key)
             found = same.entries
             if len(found) > _MOST_COMPARED:

@@ -11,7 +11,7 @@ from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.contents import with_contents
 from inspector.analysis.writes.entries import Elsewhere, Entries
 from inspector.analysis.writes.matching import Chain, Matcher, time_of
-from inspector.analysis.writes.paths import folders_of, suffixes
+from inspector.analysis.writes.paths import cut_keys, folders_of, suffixes
 from inspector.analysis.writes.routing import Learned, labels_for, route_between
 from inspector.analysis.writes.users import user_of
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
@@ -23,6 +23,7 @@ from inspector.model.writes import Evidence, Reason, Write
 from inspector.sources.opened import Sources
 
 _MOST_CANDIDATES = 20
+_MOST_CUT_PATHS = 50
 
 
 class Placer:
@@ -56,10 +57,12 @@ class Placer:
         """Yields often, so that the caller can report progress."""
         chains = self._matcher.chains
         searched = [chain for chain in chains if self._given_address(chain.acts[0]) is None]
-        yield from self.entries.load(key for chain in searched for key in suffixes(chain.path))
+        yield from self.entries.load(key for chain in searched for key in chain.keys)
         for chain in chains:
             self._match(chain)
             yield
+        yield from self._match_blobs([chain for chain in chains if chain.acts[0].root_unknown and not chain.fits])
+        yield from self._match_cut_keys(chains)
         doubted = [chain for chain in chains if self._thorough and chain.is_routed and self._may_belie_metadata(chain)]
         yield from self.entries.load(key for chain in doubted for key in suffixes(chain.path))
         for chain in doubted:
@@ -88,6 +91,8 @@ class Placer:
 
     def route(self, act: Act) -> Write:
         """The act as the given routes place it, or else the learned ones."""
+        if act.root_unknown:
+            return act.write
         if given := self._given(act):
             reason = Reason("supports", tr("A given route leads there"), str(given))
             return self._along(act, given, "routed", [reason])
@@ -112,7 +117,7 @@ class Placer:
         return self._along(act, route, "routed", [Reason("supports", tr("Other writes take this route"), detail)])
 
     def _given(self, act: Act) -> Route | None:
-        found = resolve(self._routes, act.path)
+        found = None if act.root_unknown else resolve(self._routes, act.path)
         return None if found is None or (act.outside_state and found[0].backend == "state") else found[0]
 
     def _given_address(self, act: Act) -> Address | None:
@@ -143,6 +148,29 @@ class Placer:
         among = None if address is None else list(filter(None, [self.entries.at(address)]))
         self._matcher.match(chain, among, partial(self._allowed, first))
 
+    def _match_blobs(self, chains: Sequence[Chain]) -> Iterator[None]:
+        """Look under each `artifacts_root` that there may be."""
+        roots = sorted(self.entries.blob_roots()) if chains else []
+        for chain in chains:
+            chain.keys += (root + chain.path for root in roots)
+        yield from self.entries.load(key for chain in chains for key in chain.keys)
+        for chain in chains:
+            self._match(chain)
+            yield
+
+    def _match_cut_keys(self, chains: Sequence[Chain]) -> Iterator[None]:
+        """A second pass over the Store, so only for the newest paths in folders where nothing else was found."""
+        found = {folders_of(chain.path)[-1] for chain in chains if chain.fits}
+        left = [it for it in chains if self._matcher.is_unexplained(it) and folders_of(it.path)[-1] not in found]
+        left = [it for it in left if not isinstance(self._given_address(it.acts[0]), StateAddress)]
+        paths = set(list(dict.fromkeys(chain.path for chain in reversed(left)))[:_MOST_CUT_PATHS])
+        yield from self.entries.load(key for path in paths for key in cut_keys(path))
+        taken = {fit.entry.address for chain in chains for fit in chain.fits}
+        for chain in left:
+            if chain.path in paths:
+                self._matcher.match_cut(chain, taken)
+                yield
+
     def _allowed(self, act: Act, found: Elsewhere) -> bool:
         """Whether the given routes, with any labels for their placeholders, can lead there."""
         route = self._given(act)
@@ -162,6 +190,9 @@ class Placer:
         if not (fit := chain.match):
             return
         address, first = fit.entry.address, chain.acts[0]
+        if first.root_unknown or address.path not in suffixes(chain.path):
+            self._placed |= {act: self._off_route(act, address, [*fit.reasons]) for act in chain.acts}
+            return
         route, given = route_between(chain.path, address), self._given(first)
         if given and given.namespace and isinstance(address, StoreAddress):
             for name, label in (labels_for(given.namespace, address.namespace) or {}).items():
@@ -172,6 +203,22 @@ class Placer:
         for act in chain.acts:
             self.learned.add(act, route)
             self._placed[act] = replace(self._along(act, route, "matched", [*fit.reasons]), route=given or route)
+
+    def _off_route(self, act: Act, address: Elsewhere, reasons: list[Reason]) -> Write:
+        """A match that teaches no route: a blob whose root is unknown, or a path that a route cut."""
+        if act.root_unknown:
+            paths = ((it, it.prefix.rstrip("/") + address.path) for it in self._routes)
+            leading = [(it, path) for it, path in paths if self._address(replace(act, path=path), it) == address]
+            route, path = leading[0] if len(leading) == 1 else (None, max(address.path, act.path, key=len))
+            write = replace(act.write, path=path, route=route)
+            reasons += [] if route else [_root_unknown()]
+        else:
+            write = replace(act.write, route=route_between(act.path, address), cut_by_route=True)
+            detail = tr("It has no last slash, so it took the path by its letters alone")
+            reasons.append(Reason("note", tr("A route cut the path"), detail))
+        if isinstance(address, StoreAddress):
+            write = replace(write, namespace=address.namespace, key=address.key)
+        return replace(write, backend=address.place, evidence="matched", address=address, reasons=tuple(reasons))
 
     def _accept_thread_files(self, chains: Sequence[Chain]) -> None:
         """If nothing else fits, a thread file goes to the calls on its very path, or to the only ones that fit it."""
@@ -217,9 +264,11 @@ class Placer:
 
     def _with_doubts(self, write: Write, act: Act, chain: Chain | None) -> Write:
         reasons = list(write.reasons)
-        if resolve(self._routes, act.path) and not self._given(act):
+        if resolve(self._routes, act.path) and not self._given(act) and not act.root_unknown:
             detail = tr("It leads to state, which has no such write")
             reasons.append(Reason("doubt", tr("The given route is wrong here"), detail))
+        if act.root_unknown:
+            reasons.append(_root_unknown())
         if write.address or write.outcome != "ok":
             return replace(write, reasons=tuple(reasons))
         found = [*(fit.entry.address for fit in chain.fits), *chain.doubtful] if chain else []
@@ -249,8 +298,13 @@ class Placer:
 def learn_from(learned: Learned, record: Record) -> None:
     """Add the routes that a thread's own record shows."""
     for act in record.acts:
-        if act.write.route:
+        if act.write.route and not act.write.cut_by_route:
             learned.add(act, act.write.route)
+
+
+def _root_unknown() -> Reason:
+    detail = tr("The thread doesn't record its artifacts_root, which may come before it")
+    return Reason("note", tr("The path is inferred"), detail)
 
 
 def _not_in_state() -> Reason:

@@ -1,6 +1,5 @@
 """All that one thread's own record tells about its writes."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -9,6 +8,7 @@ from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.calls import Call, Run, read_calls
 from inspector.analysis.writes.drafts import Draft
 from inspector.analysis.writes.ledger import Ledger
+from inspector.analysis.writes.overflow import add_overflow, tells_of_overflow
 from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import Tree, continues, piled_step
@@ -19,8 +19,6 @@ from inspector.model.replay import Branch
 from inspector.model.routes import Route, normalise
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
 from inspector.model.writes import FILE_TOOLS, Reason, Write
-
-_EVICTED_TO = re.compile(r"Tool result too large.{0,200}?at this path: (/\S+)", re.DOTALL)
 
 
 def is_uneventful(log: ThreadLog) -> bool:
@@ -39,7 +37,7 @@ def is_uneventful(log: ThreadLog) -> bool:
                 written.add(path)
                 recorded.update([(message.tool_call_id, path) for message in task.messages])
         for message in messages:
-            if message.role == "tool" and _EVICTED_TO.match(message.text):
+            if tells_of_overflow(message):
                 return False
             for call in (*message.tool_calls, *message.invalid_calls):
                 if call.name in FILE_TOOLS:
@@ -53,9 +51,7 @@ def read_record(log: ThreadLog, last_summary: str | None = None) -> Record:
     calls = read_calls(tree, with_malformed=True)
     subagents = Subagents(tree, calls)
     drafts = Ledger(tree, subagents, (draft for call in calls for draft in _drafts(call, FILE_TOOLS))).drafts
-    in_state = {draft.key for draft in drafts}
-    overflow = *_evictions(calls), *_summaries(log, last_summary)
-    drafts += (draft for draft in overflow if in_state.isdisjoint(suffixes(draft.path or "")))
+    add_overflow(tree, drafts, last_summary)
     drafts.sort(key=_Order(log))
     finish = _Finisher(tree, subagents)
     acts = tuple(map(finish.act, drafts))
@@ -82,24 +78,6 @@ def _drafts(call: Call, tools: Sequence[str]) -> Iterator[Draft]:
             yield Draft(
                 draft_id, where.checkpoint, where.task, path if isinstance(path, str) else None, "call", call, run
             )
-
-
-def _evictions(calls: Sequence[Call]) -> Iterator[Draft]:
-    """Oversized results that were saved outside the thread leave only their notice in it."""
-    for run in (run for call in calls for run in call.runs):
-        if found := _EVICTED_TO.match(run.text):
-            yield Draft(f"{run.call.id}/evicted", run.checkpoint, run.task, found[1], "eviction")
-
-
-def _summaries(log: ThreadLog, last: str | None) -> Iterator[Draft]:
-    for checkpoint in log.checkpoints:
-        for task in checkpoint.tasks:
-            if task.summary_path:
-                yield Draft(
-                    f"{checkpoint.checkpoint_id}/{task.id}/summary", checkpoint, task, task.summary_path, "summary"
-                )
-    if last:
-        yield Draft(f"{log.head}//summary", log.by_id[log.head], None, last, "summary")
 
 
 class _Order:
@@ -130,7 +108,9 @@ class _Finisher:
         main = tree.in_main_agent(checkpoint)
         shown = after if main is checkpoint else main and tree.after(main)
         step = piled_step(task) if main is checkpoint else None
-        if step is None and main and main.step is not None:
+        # What the first checkpoint after a cut only stores was made at some step that is gone.
+        undated = task is None and checkpoint.parent_id is not None and tree.is_cut(checkpoint) and run is not None
+        if step is None and main and main.step is not None and not undated:
             step = main.step + (1 if task or main is not checkpoint else 0) + (1 if call and not run else 0)
         ran = run.ran if run else call.current if call else None
         proposed = call.proposed.args.get("file_path") if call else draft.path
@@ -164,6 +144,7 @@ class _Finisher:
             lost=draft.lost,
             reasons=(_state_reason(draft),) if in_state else (),
             raised=run is not None and run.raised,
+            cut_by_route=_is_cut(draft),
         )
         # The first checkpoint of a run with exit durability is a stub, made when the run ends.
         piled = piled_step(task) is not None
@@ -182,14 +163,21 @@ class _Finisher:
             if after and (piled or not task)
             else tree.turns[(main or checkpoint).checkpoint_id],
             withheld_user=user_of(with_metadata.metadata) if self.values.may_be_stale(with_metadata) else None,
+            root_unknown=draft.root_unknown,
         )
 
 
 def _route_to_state(draft: Draft) -> Route | None:
-    if draft.key is None or draft.path is None or draft.origin != "call":
+    if draft.key is None or draft.path is None or (draft.origin != "call" and draft.key == draft.path):
         return None
     path = normalise(draft.path)
+    if _is_cut(draft):
+        return Route(path.removesuffix(draft.key[1:]), "state")
     return Route("/" if draft.key == draft.path else path.removesuffix(draft.key.rstrip("/")) + "/", "state")
+
+
+def _is_cut(draft: Draft) -> bool:
+    return draft.key is not None and draft.key != draft.path and draft.key not in ("/", *suffixes(draft.path or ""))
 
 
 def _state_reason(draft: Draft) -> Reason:

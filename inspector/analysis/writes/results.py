@@ -25,13 +25,17 @@ def outcome_of(message: Message, edited: bool = False) -> Outcome:
     text = message.text
     if text.startswith("Tool call ") and any(words in text for words in ("did not complete", "was cancelled")):
         return "not_run"
-    if notice := _notice(text, edited):
-        text = text[notice.end() :]
-    elif text.startswith(EDIT_NOTICE):
-        text = text.partition("\n\n")[2].removeprefix("Tool response:\n")
+    text = without_notice(text, edited)
     if text.startswith(_REFUSALS):
         return "refused"
     return "error" if reports_failure(message.status, text) else "ok"
+
+
+def without_notice(result: str, edited: bool = False) -> str:
+    """The tool's own words."""
+    if notice := _notice(result, edited):
+        return result[notice.end() :]
+    return result.partition("\n\n")[2].removeprefix("Tool response:\n") if result.startswith(EDIT_NOTICE) else result
 
 
 def call_in_notice(call: ToolCall, result: str, edited: bool) -> ToolCall | None:

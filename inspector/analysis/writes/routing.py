@@ -31,7 +31,8 @@ class Lead:
 
 
 def route_between(path: str, address: Address) -> Route:
-    prefix = path.removesuffix(address.path) + "/"
+    """The route that makes the address of the path. Its prefix has no last slash only if it cut the path."""
+    prefix = path.removesuffix(address.path[1:])
     if isinstance(address, StoreAddress):
         return Route(prefix, "store", namespace=address.namespace)
     return Route(prefix, address.place, root=address.root if isinstance(address, DiskAddress) else None)

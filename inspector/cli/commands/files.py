@@ -19,6 +19,8 @@ def command(sources: Sources, as_json: bool, thread_id: str, at: str | None, lim
     files = [snapshot.files[path] for path in sorted(snapshot.files)[:limit]]
     pending = {change.path for change in snapshot.pending}
     warn([*snapshot.problems, *(f"{file.path} can't be read. {file.problem}" for file in files if file.problem)])
+    if snapshot.node and files:
+        warn([f"These are the files of the node {snapshot.node!r} at its last run. The graph around it keeps none."])
     if as_json:
         print_json(
             [

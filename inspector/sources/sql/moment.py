@@ -1,6 +1,8 @@
 """A thread at one checkpoint, read from as few rows as that takes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from inspector.formats.blobs import UnreadableError, expand
@@ -9,7 +11,17 @@ from inspector.formats.messages import as_list, read_message, reduce_messages
 from inspector.model.errors import Problem
 from inspector.model.files import File, Snapshot, changes_between
 from inspector.model.language import tr
-from inspector.model.threads import NULL_TASK, State
+from inspector.model.threads import (
+    MEMORY_CHANNEL,
+    NULL_TASK,
+    ROOT,
+    SUMMARY_CHANNEL,
+    TOOLS_NODE,
+    State,
+    callers_of,
+    is_deep_agent,
+    nodes_of,
+)
 from inspector.sources.sql.replay import (
     FILES,
     MESSAGES,
@@ -23,12 +35,16 @@ from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, Layout, by_
 # Growing batches keep the usual read small, and the number of round trips bounded.
 _BATCHES = (16, 256)
 _INTERNAL_CHANNELS = ("__", "branch:", "start:", "join:")
+_WITHOUT_REDUCER = ("todos", "skills_metadata", "hitl_edited_tool_calls", MEMORY_CHANNEL, SUMMARY_CHANNEL)
+_NOT_IN_TOOLS = f"checkpoint_ns NOT LIKE '{TOOLS_NODE}:%' AND checkpoint_ns NOT LIKE '%|{TOOLS_NODE}:%'"
+_MOST_NODES = 20
 
 
 class _Recipe(NamedTuple):
     start: Any
     writes: list[Any]
     pending: list[Any]
+    written: bool
 
 
 class Moment:
@@ -41,6 +57,10 @@ class Moment:
 
     def files(self) -> Snapshot:
         recipe = self._recipes([FILES])[FILES]
+        if not recipe.written and not recipe.pending and (inside := self._last_step_inside()):
+            snapshot = Moment(self._layout, self._decoder, inside, with_pending=self._with_pending).files()
+            step, node = step_in(self._row.metadata), nodes_of(inside.ns)[-1]
+            return replace(snapshot, checkpoint_id=self._row.id, step=step, node=node)
         values = self._reduce_files([recipe.start, *recipe.writes])
         saved = _as_files(values)
         files = _as_files(self._reduce_files([values, *recipe.pending])) if recipe.pending else saved
@@ -55,13 +75,75 @@ class Moment:
         counters = self._row.metadata.get("counters_since_delta_snapshot")
         deltas = [name for name in counters if name in body.channels] if isinstance(counters, dict) else []
         values = self._stored_values(body)
-        for channel, recipe in self._recipes(list(dict.fromkeys([MESSAGES, FILES, *deltas]))).items():
+        rebuilt = list(dict.fromkeys([MESSAGES, FILES, *deltas]))
+        for channel, writes in self._own_writes(rebuilt).items():
+            values[channel] = self._overwritten(channel, values.get(channel), writes)
+        for channel, recipe in self._recipes(rebuilt).items():
             if writes := recipe.writes + recipe.pending:
                 values[channel] = self._reduce(channel, recipe.start, writes)
             elif recipe.start is not None:
                 values[channel] = recipe.start
         messages = tuple(map(read_message, as_list(values.get(MESSAGES))))
         return State(self._row.id, values, messages, self._found_problems())
+
+    def _last_step_inside(self) -> CheckpointRow | None:
+        """The newest checkpoint of an agent with files that this graph has run as a node, on the way to this one."""
+        row, layout = self._row, self._layout
+        if row.ns != ROOT or is_deep_agent(row.metadata):
+            return None
+        where, parameters = f"thread_id = ? AND checkpoint_ns > '' AND {_NOT_IN_TOOLS}", [row.thread_id]
+        if not self._with_pending:
+            where, parameters = f"{where} AND {layout.id_sql} < ?", [*parameters, row.id]
+        for _ in range(_MOST_NODES):
+            rows = layout.select(where, parameters, (FILES,), 1)
+            if not rows:
+                break
+            if self._holds_files(rows[0]) and self._leads_here(callers_of(rows[0].metadata).get(ROOT)):
+                return rows[0]
+            where, parameters = f"{where} AND checkpoint_ns <> ?", [*parameters, rows[0].ns]
+        return None
+
+    def _holds_files(self, row: CheckpointRow) -> bool:
+        try:
+            return is_deep_agent(row.metadata) or FILES in self._decoder.body(row).channels
+        except UnreadableError:
+            return True  # Reading its files reports it.
+
+    def _leads_here(self, checkpoint_id: str | None) -> bool:
+        """Whether the tasks of that checkpoint are part of this moment."""
+        if checkpoint_id is None or checkpoint_id == self._row.id:
+            return checkpoint_id is not None and self._with_pending
+        newer = takewhile(lambda row: row.id > checkpoint_id, self._lineage(()))
+        return any(row.parent_id == checkpoint_id for row in newer)
+
+    def _own_writes(self, rebuilt: Sequence[str]) -> dict[str, list[Any]]:
+        """What this checkpoint's finished tasks wrote to the other channels, which `get_state` applies too."""
+        row = self._row
+        where = "thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?"
+        writes: dict[str, list[Any]] = {}
+        for write in select_writes(self._layout, where, [row.thread_id, row.ns, row.id]):
+            channel = str(write.channel)
+            if channel in rebuilt or channel.startswith(_INTERNAL_CHANNELS):
+                continue
+            if self._with_pending or write.task_id == NULL_TASK:
+                try:
+                    # Before 0.3, a node wrote its own name to a channel of that name.
+                    if (value := self._decoder.value(write)) != channel:
+                        writes.setdefault(channel, []).append(value)
+                except UnreadableError as error:
+                    self._problems.append(unreadable(tr("A write to `{0}`").format(channel), row.id, error))
+        return writes
+
+    def _overwritten(self, channel: str, stored: Any, writes: list[Any]) -> Any:
+        """No database says whether a channel has a reducer. Lists, maps and numbers often do."""
+        replaces, value = split_overwrite(writes[-1])
+        if replaces or channel in _WITHOUT_REDUCER or (len(writes) == 1 and stored in (None, "", [], {})):
+            return value
+        if len(writes) > 1 or not isinstance(stored, str | bool):
+            return self._reduce(channel, stored, writes)
+        said = tr("`{0}` is shown as its pending write, which is right unless your graph gives it a reducer.")
+        self._problems.append(Problem("incomplete", said.format(channel)))
+        return value
 
     def _found_problems(self) -> tuple[Problem, ...]:
         return tuple(dict.fromkeys(self._problems))
@@ -123,7 +205,7 @@ class Moment:
         for trail in trails:
             earlier = [write for ancestor in reversed(trail.ancestors) for write in writes.get(ancestor, ())]
             applied = trail.decoded(self._decoder, earlier + immediate)
-            recipes[trail.channel] = _Recipe(trail.start, applied, trail.decoded(self._decoder, pending))
+            recipes[trail.channel] = _Recipe(trail.start, applied, trail.decoded(self._decoder, pending), trail.written)
             if trail.written and not (trail.found or applied or trail.problems):
                 trail.problems.append(discarded(trail.channel))
             self._problems += trail.problems

@@ -8,10 +8,11 @@ from inspector.sources.sql.sizes import bytes_sql, payload_sql, thread_tables
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import vector_table
 
+_BLOB = f"key LIKE '%/blobs/{'_' * 64}'"
 # The same folders as `overflow_folder` knows.
 _OVERFLOW = (
     "(key LIKE '%/large!_tool!_results/%' ESCAPE '!' OR key LIKE '%/conversation!_history/%' ESCAPE '!'"
-    " OR key LIKE '/blobs/%')"
+    f" OR key LIKE '/blobs/%' OR {_BLOB})"
 )
 
 
@@ -33,6 +34,12 @@ def namespace_kinds(store: SqlStore) -> Iterator[tuple[Namespace, Sequence[int]]
     sums = ", ".join(f"coalesce(sum({size}) FILTER (WHERE {kind} = {number}), 0)" for number in range(4))
     for prefix, *sizes in store.by_namespace(sums):
         yield store.namespace(prefix), [int(size) for size in sizes]
+
+
+def some_blob_keys(store: SqlStore) -> Iterator[str]:
+    """The first and last key of an offloaded blob in each namespace: enough to tell the folders that they are in."""
+    for _, *keys in store.by_namespace(f"min(key) FILTER (WHERE {_BLOB}), max(key) FILTER (WHERE {_BLOB})"):
+        yield from filter(None, keys)
 
 
 def embedding_sizes(store: SqlStore) -> Iterator[tuple[Namespace, int]]:

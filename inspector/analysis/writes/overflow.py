@@ -1,0 +1,114 @@
+"""The files that deepagents writes by itself, as the conversation's notices of them tell.
+
+They are oversized or clipped results, long messages, offloaded blobs, summaries, and the media of summarised messages.
+"""
+
+import mimetypes
+import re
+from collections.abc import Iterator, Sequence
+
+from inspector.analysis.writes.drafts import Draft
+from inspector.analysis.writes.paths import suffixes
+from inspector.analysis.writes.reading_order import in_reading_order, is_from_tool
+from inspector.analysis.writes.results import without_notice
+from inspector.analysis.writes.tree import Tree, is_input
+from inspector.model.messages import REMOVE_ALL, Media, Message
+from inspector.model.threads import Checkpoint, Task
+
+_EVICTED_TO = re.compile(r"Tool result too large.{0,200}?at this path: (/[^\n]*\S)", re.DOTALL)
+_BELOW_ROOT = re.compile(r"(.*)/(?:large_tool_results|conversation_history)/[^/]+")
+
+
+def tells_of_overflow(message: Message) -> bool:
+    return bool(message.media or _evicted_to(message))
+
+
+def add_overflow(tree: Tree, drafts: list[Draft], last_summary: str | None) -> None:
+    """Name the thread files that are overflow, whatever a route stripped from their paths, and add the rest."""
+    noticed = [*_evictions(tree), *_summaries(tree, last_summary)]
+    roots = {found[1] for draft in noticed if (found := _BELOW_ROOT.fullmatch(draft.path or ""))}
+    noticed += _blobs(tree, roots.pop() if len(roots) == 1 else None)
+    in_state: dict[str | None, list[Draft]] = {}
+    for draft in drafts if noticed else ():
+        in_state.setdefault(draft.key, []).append(draft)
+    for notice in noticed:
+        saved = [draft for key in suffixes(notice.path or "") for draft in in_state.get(key, ())]
+        for draft in saved:
+            if draft.origin in ("other", "eviction", "summary"):
+                draft.origin, draft.path = notice.origin, draft.key if notice.root_unknown else notice.path
+        if not saved:
+            drafts.append(notice)
+
+
+def _evicted_to(message: Message) -> str | None:
+    found = _EVICTED_TO.match(without_notice(message.text)) if message.role == "tool" else None
+    return found[1] if found else message.evicted_to
+
+
+def _evictions(tree: Tree) -> Iterator[Draft]:
+    """A notice is stored again with every copy of the conversation. Only a tool's own task repeats the write."""
+    seen: set[tuple[str, str]] = set()
+    for checkpoint, task, messages in in_reading_order(tree):
+        for message in messages:
+            if path := _evicted_to(message):
+                is_new = (path, message.text) not in seen or is_from_tool(checkpoint, task)
+                seen.add((path, message.text))
+                if is_new and not (task and is_input(checkpoint, task)):
+                    yield Draft(_draft_id(checkpoint, task, path), checkpoint, task, path, "eviction")
+
+
+def _blobs(tree: Tree, root: str | None) -> Iterator[Draft]:
+    """A message keeps a blob's digest, and not the `artifacts_root` that it lies under."""
+    seen: set[str] = set()
+    for checkpoint, task, messages in in_reading_order(tree):
+        for digest in (media.sha256 for message in messages for media in message.media if media.offloaded):
+            if digest not in seen and not (task and is_input(checkpoint, task)):
+                draft_id, path = _draft_id(checkpoint, task, digest), f"{root or ''}/blobs/{digest}"
+                yield Draft(draft_id, checkpoint, task, path, "eviction", root_unknown=root is None)
+            seen.add(digest)
+
+
+def _summaries(tree: Tree, last: str | None) -> Iterator[Draft]:
+    log = tree.log
+    for checkpoint in log.checkpoints:
+        for task in checkpoint.tasks:
+            if task.summary_path:
+                folder = task.summary_path.rpartition("/")[0]
+                for name in dict.fromkeys(map(_file_name, _summarised_media(tree, checkpoint, task))):
+                    path = f"{folder}/media/{name}"
+                    yield Draft(_draft_id(checkpoint, task, path), checkpoint, task, path, "summary")
+                yield Draft(_draft_id(checkpoint, task, "summary"), checkpoint, task, task.summary_path, "summary")
+    if last:
+        yield Draft(f"{log.head}//summary", log.by_id[log.head], None, last, "summary")
+
+
+def _summarised_media(tree: Tree, checkpoint: Checkpoint, task: Task) -> Iterator[Media]:
+    """The media of the messages that this summary stands for, and the one before it didn't."""
+    conversation: dict[object, Message] = {}
+    start = 0
+    for step in tree.log.ancestry(checkpoint.checkpoint_id):
+        # Input that had no id is stored again with one, so a stored conversation only fills in for lost rows.
+        _append(conversation, [it for it in step.messages if not conversation or it.role != "human"])
+        for earlier in step.tasks[: step.tasks.index(task)] if step is checkpoint else step.tasks:
+            _append(conversation, earlier.messages)
+            start = earlier.summary_cutoff or start
+    for message in list(conversation.values())[start : task.summary_cutoff]:
+        yield from message.media
+
+
+def _append(conversation: dict[object, Message], messages: Sequence[Message]) -> None:
+    for message in messages:
+        if message.role != "remove":
+            conversation[message.id or object()] = message
+        elif message.id == REMOVE_ALL:
+            conversation.clear()
+        else:
+            conversation.pop(message.id, None)
+
+
+def _file_name(media: Media) -> str:
+    return media.sha256[:16] + (mimetypes.guess_extension(media.mime_type.partition(";")[0]) or ".bin")
+
+
+def _draft_id(checkpoint: Checkpoint, task: Task | None, name: str) -> str:
+    return f"{checkpoint.checkpoint_id}/{task.id if task else ''}/{name}"
