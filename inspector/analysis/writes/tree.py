@@ -1,9 +1,12 @@
 """A thread's checkpoints as a tree, with each subagent hanging from the checkpoint that started it."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
 from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog, callers_of
+
+_PILED_ID = re.compile(r"ffffffff-([0-9a-f]{4})-([0-9a-f]{4})-")
 
 
 class Tree:
@@ -91,5 +94,7 @@ def is_input(checkpoint: Checkpoint, task: Task) -> bool:
 
 def piled_step(task: Task | None) -> int | None:
     """The step of a task that `durability="exit"` saved on an earlier checkpoint, along with the rest of its run."""
+    if task and not task.path and (found := _PILED_ID.match(task.id)):
+        return int(found[1] + found[2], 16)  # Where no path is saved, the task's id still holds the step.
     digits = task.path[2:12] if task and task.path.startswith("~~") else ""
     return int(digits) if digits.isdecimal() else None
