@@ -29,9 +29,18 @@ def check_spelling(expect: str | None) -> None:
 
 
 def check(
-    call: Call, ended: Called | None, writes: Sequence[Write], values: Mapping[str, Any], written: Collection[str]
+    call: Call,
+    ended: Called | None,
+    writes: Sequence[Write],
+    values: Mapping[str, Any],
+    written: Collection[str],
+    *,
+    in_doubt: bool,
 ) -> Checked:
-    """`written` holds the SHA-256 of each version that the run has written at the call's path."""
+    """`written` holds the SHA-256 of each version that the run has written at the call's path.
+
+    `in_doubt` says that some writes with no call behind them may be this call's.
+    """
     assert call.id is not None and call.expect is not None
     expect = call.expect
     landed = [write for write in writes if write.outcome == "ok"]
@@ -47,6 +56,8 @@ def check(
     elif expect.startswith(_CONTAINS):
         met = ended.outcome == "ok" and expect.removeprefix(_CONTAINS) in ended.result
         actual = expect if met else ended.result[:200]
+    elif in_doubt and expect not in ("error", "refused"):
+        actual, met = tr("unknown: a node wrote, and it can't be told for which call"), False
     elif landed:
         actual = ", ".join(dict.fromkeys(map(_place, landed)))
         met = all(_is_at(write, expect, values) for write in landed)

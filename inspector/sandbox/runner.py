@@ -127,6 +127,7 @@ class Run:
         observer = conversation.observer
         observer.identity, self._thread = turn.identity, turn.identity.thread or ""
         self._ended.clear()
+        observer.in_doubt.clear()
         first_write = len(self._writes)
         yield from itertools.starmap(observer.given, turn.files.items())
         if plan.seed and plan.seed.identity.thread == self._thread:
@@ -165,7 +166,8 @@ class Run:
                 ids = {inner.id for inner in with_subagents([call])}
                 own = [write for write in writes if write.tool_call_id in ids]
                 written = self._written[normalise(str(call.arguments.get("file_path", "/")))]
-                checked = expectations.check(call, ended, own, identity.values, written)
+                in_doubt = not ids.isdisjoint(self._conversation.observer.in_doubt)
+                checked = expectations.check(call, ended, own, identity.values, written, in_doubt=in_doubt)
                 self._unmet += not checked.met
                 yield checked
 

@@ -19,6 +19,8 @@ class LangGraphConfig:
     graphs: Mapping[str, str] = field(default_factory=dict)
     env_file: str | None = None
     local_dependencies: tuple[str, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """`env` is either a file's name, or these."""
 
 
 def read_config(path: Path) -> LangGraphConfig:
@@ -36,4 +38,5 @@ def read_config(path: Path) -> LangGraphConfig:
         {name: target for name, target in targets.items() if isinstance(target, str)},
         env if isinstance(env, str) else None,
         tuple(it for it in listed if str(it).startswith(".")) if isinstance(listed, list) else (),
+        {name: str(value) for name, value in env.items() if value is not None} if isinstance(env, dict) else {},
     )

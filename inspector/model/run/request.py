@@ -28,6 +28,8 @@ class Agent:
     env_file: str | None = None
     python: str | None = None
     """None finds the project's interpreter."""
+    variables: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """The names and values that its langgraph.json sets."""
 
 
 @dataclass(frozen=True, slots=True)

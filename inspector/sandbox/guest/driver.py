@@ -61,7 +61,7 @@ class Driver:
             self._remake(self._start["identity"])
         else:
             self._adopt(found)
-        host.ask("ready", routes=self._table, tools=list(routes.tools_of(self._graph)))
+        host.ask("ready", routes=self._table, tools=routes.tool_names(self._graph))
 
     def obey(self, command: Message) -> None:
         if command["kind"] == "resume":

@@ -25,20 +25,24 @@ identity: Message = {"values": {}, "assistant_id": None}
 """Whom the current turn runs for."""
 
 
-def tools_of(graph: Any) -> dict[str, Any]:
-    node = getattr(graph, "nodes", {}).get("tools")
-    return dict(getattr(getattr(node, "bound", None), "tools_by_name", {}))
+def tool_names(graph: Any) -> list[str]:
+    return list(dict.fromkeys(tool.name for tool in _tools(graph)))
+
+
+def _tools(graph: Any) -> list[Any]:
+    """The tools of every tool node, also where the agent is a node of a larger graph."""
+    graphs = (graph, *(found for _, found in graph.get_subgraphs(recurse=True)))
+    nodes = (getattr(node, "bound", None) for inner in graphs for node in getattr(inner, "nodes", {}).values())
+    return [tool for node in nodes for tool in getattr(node, "tools_by_name", {}).values()]
 
 
 def backend_of(graph: Any) -> Any:
-    """The backend or backend factory of the file tools, also where the agent is a node of a larger graph."""
-    for inner in (graph, *(found for _, found in graph.get_subgraphs(recurse=True))):
-        tools = tools_of(inner)
-        for name in ("write_file", "read_file"):
-            function = getattr(tools.get(name), "func", None)
-            held = inspect.getclosurevars(function).nonlocals if inspect.isfunction(function) else {}
-            if (backend := getattr(held.get("self"), "backend", None) or held.get("backend")) is not None:
-                return backend
+    """The backend or backend factory of the file tools."""
+    for tool in _tools(graph):
+        function = getattr(tool, "func", None) if tool.name in ("write_file", "read_file") else None
+        held = inspect.getclosurevars(function).nonlocals if inspect.isfunction(function) else {}
+        if (backend := getattr(held.get("self"), "backend", None) or held.get("backend")) is not None:
+            return backend
     return None
 
 
@@ -61,8 +65,8 @@ def _is_factory(backend: Any) -> bool:
 
 def _rows(prefix: str, backend: Any) -> list[Message]:
     if isinstance(backend, CompositeBackend):
-        below = ((inner if prefix == "/" else prefix.rstrip("/") + inner, it) for inner, it in backend.routes.items())
-        return [row for inner, it in ((prefix, backend.default), *below) for row in _rows(inner, it)]
+        rows = _composite_rows(backend)
+        return rows if prefix == "/" else [_below(prefix, row) for row in rows if row["prefix"].startswith("/")]
     if isinstance(backend, StateBackend):
         return [{"prefix": prefix, "backend": "state"}]
     if isinstance(backend, StoreBackend):
@@ -72,6 +76,21 @@ def _rows(prefix: str, backend: Any) -> list[Message]:
         return [{"prefix": prefix, "backend": "disk", "root": root, "virtual": backend.virtual_mode}]
     backends.watch(type(backend))
     return [{"prefix": prefix, "backend": "other", "class": type(backend).__name__}]
+
+
+def _composite_rows(composite: Any) -> list[Message]:
+    """One flat table, where the longest prefix wins. So an inner route that an outer one hides is left out."""
+
+    def taken(path: str) -> str | None:
+        fitting = (it for it in composite.routes if (path.rstrip("/") + "/").startswith(it.rstrip("/") + "/"))
+        return max(fitting, key=len, default=None)
+
+    branches = [(None, composite.default), *composite.routes.items()]
+    return [row for prefix, it in branches for row in _rows(prefix or "/", it) if taken(row["prefix"]) == prefix]
+
+
+def _below(prefix: str, row: Message) -> Message:
+    return row | {"prefix": prefix if row["prefix"] == "/" else prefix.rstrip("/") + row["prefix"]}
 
 
 def _namespace(backend: Any) -> list[str] | None:

@@ -12,6 +12,7 @@ from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.run.request import RunRequest
 from inspector.model.secrets import MASK, mask_address
+from inspector.settings.langgraph_config import CONFIG_NAME
 from inspector.settings.typed import read_env
 
 # Many clients refuse to be made without a key, though a script never uses them.
@@ -54,6 +55,10 @@ def prepare(request: RunRequest) -> Environment:
             listed = read_env(Path(request.agent.env_file))[0]
             placeholders |= {name: _PLACEHOLDER for name in listed if name.endswith("_API_KEY")}
             allowed |= listed if request.allow_env_files else {}
+    for name, value in request.agent.variables if request.agent else ():
+        if not name or "=" in name or re.search("[\0\ud800-\udfff]", name + value):
+            raise BadInputError(tr("The variable {0!r} in {1} can't be set; correct it.").format(name, CONFIG_NAME))
+        allowed[name] = value
     key_variable = request.model.key_variable
     for entry in (*request.environment, *filter(None, [key_variable])):
         name, equals, value = entry.partition("=")

@@ -1,17 +1,20 @@
 """The guest's reads of the open Store. They are all that it can ask of the user's databases."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from operator import itemgetter
 from typing import Any
 
 from inspector.model.address import Address, StoreAddress
-from inspector.model.store import Item, ItemQuery
+from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.model.text import as_text
 from inspector.model.writes import ABSENT, Version
 from inspector.sandbox.protocol import Message
 from inspector.sources.protocols import Store
 
 QUESTIONS = ("get", "search", "list_namespaces")
+_BYTES_KEPT = 8_000_000
 _UNDATED = datetime.fromtimestamp(0, UTC)
 
 
@@ -20,6 +23,7 @@ class StoreView:
 
     def __init__(self, store: Store | None, rewound: Mapping[Address, Version]) -> None:
         self._store, self._rewound = store, rewound
+        self._orders: dict[Namespace, list[tuple[datetime, Namespace, str]]] = {}
 
     def answer(self, question: Message) -> Any:
         if question["kind"] == "list_namespaces":
@@ -28,12 +32,34 @@ class StoreView:
         if question["kind"] == "get":
             address = StoreAddress(namespace, question["key"])
             return self._plain(address, self._get(address))
-        items = self._store.items(ItemQuery(namespace), question["offset"], question["limit"]) if self._store else ()
-        return [self._plain(StoreAddress(item.namespace, item.key), item) for item in items]
+        page = self._page(namespace, question["offset"], question["limit"])
+        return [item and self._plain(StoreAddress(item.namespace, item.key), item) for item in page]
 
     def version(self, address: StoreAddress) -> Version:
         item = self._get(address)
         return self._rewound.get(address, Version(item.data) if item else ABSENT)
+
+    def _page(self, prefix: Namespace, offset: int, limit: int) -> list[Item | None]:
+        """The last updated first, with None for an item that has gone since the order was read."""
+        if self._store is None:
+            return []
+        at_hand: dict[tuple[Namespace, str], Item] = {}
+        if prefix not in self._orders:
+            order, size = [], 0
+            for item in self._store.items(ItemQuery(prefix)):
+                order.append((item.updated_at or _UNDATED, item.namespace, item.key))
+                if (size := size + len(item.raw)) <= _BYTES_KEPT:
+                    at_hand[item.namespace, item.key] = item
+            self._orders[prefix] = sorted(order, key=itemgetter(0), reverse=True)
+        wanted = [(namespace, key) for _, namespace, key in self._orders[prefix][offset : offset + limit]]
+        lacking: dict[Namespace, list[str]] = defaultdict(list)
+        for namespace, key in wanted:
+            if (namespace, key) not in at_hand:
+                lacking[namespace].append(key)
+        for namespace, keys in lacking.items():
+            found = self._store.items(ItemQuery(namespace, exact=True, keys=tuple(keys)))
+            at_hand |= {(namespace, item.key): item for item in found}
+        return list(map(at_hand.get, wanted))
 
     def _get(self, address: StoreAddress) -> Item | None:
         return self._store.get(address.namespace, address.key) if self._store else None

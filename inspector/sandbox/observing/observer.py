@@ -63,6 +63,13 @@ class Observer:
         self.routing = Routing([], disk)
         self.open: dict[str, OpenCall] = {}
         self.loading = True
+        self.in_doubt: set[str] = set()
+        """The ids of calls that weren't seen to run, while a node changed something that may have been for them."""
+        self._awaited: set[str] = set()
+        """The keys of calls that a hand-built graph's node has yet to run."""
+        self._held: list[tuple[str | None, Change]] = []
+        """What nodes have changed meanwhile, with the task of each where that is known."""
+        self._doubted: set[str] = set()
         self._disk, self._changes, self._environment = disk, changes, environment
         self._numbers = itertools.count(1)
         self._unsaid: dict[str, Said] = {}
@@ -79,6 +86,15 @@ class Observer:
             self.open.setdefault(key, new).began |= kind == "began"
         if kind == "began":
             yield from self.look_at_disk(message["during"])
+            yield from self._release()
+            self._awaited.discard(key)
+            self._doubted.discard(key)
+        elif kind == "awaited":
+            yield from self.look_at_disk(message["during"])
+            self._awaited.update(message["calls"])
+        elif kind == "node_ended":
+            yield from self.look_at_disk(message["during"])
+            yield from self._end_node(message["task"], message["answered"])
         elif kind == "ended" and key in self.open:
             self.open[key].result = message if message["text"] is not None else None
             self.open[key].began = message["text"] is not None
@@ -90,7 +106,7 @@ class Observer:
             for key in [key for key in message["calls"] if key in self.open and self.open[key].result]:
                 yield from self._close(key)
         elif kind in ("state", "store", "other", "blocked"):
-            yield from self._note(key, self._change(message))
+            yield from self._note(key, self._change(message), message.get("task"))
         elif kind == "said":
             yield from self._say(Said(self.thread, message["message_id"], message["text"], message["subagent"]))
         elif kind == "done":
@@ -100,8 +116,11 @@ class Observer:
         yield from self._say_the_rest()
         running = [key for key, call in self.open.items() if call.began and not call.result]
         yield from self.look_at_disk(running[-1] if running else None)
+        yield from self._release()
         for key in list(self.open):
             yield from self._close(key)
+        self._awaited.clear()
+        self._doubted.clear()
 
     def look_at_disk(self, key: str | None) -> Iterator[RunEvent]:
         changes = self._disk.changes()
@@ -161,15 +180,37 @@ class Observer:
         note = tr("It went to {0}, whose contents the sandbox can't see.").format(message["target"])
         return Change("other", None, UNKNOWN, after, message["path"], message["outcome"], note)
 
-    def _note(self, key: str | None, change: Change) -> Iterator[RunEvent]:
+    def _note(self, key: str | None, change: Change, task: str | None = None) -> Iterator[RunEvent]:
         if call := self.open.get(key or ""):
             if change.address or change not in call.changes:
                 call.changes.append(change)
+        elif self._awaited:
+            self._held.append((task, change))
         else:
             yield self._wrote(self._write(None, change))
 
+    def _end_node(self, task: str, answered: list[str]) -> Iterator[RunEvent]:
+        """A node that answers one call, with no tool seen to run, has done that call's work."""
+        own = [change for by, change in self._held if by in (task, None)]
+        self._held = [(by, change) for by, change in self._held if by not in (task, None)]
+        if len(answered) == 1 and answered[0] in self.open:
+            self.open[answered[0]].changes += own
+        elif own:
+            self._doubted.update(answered or self._awaited)
+            yield from (self._wrote(self._write(None, change)) for change in own)
+        self._awaited.difference_update(answered)
+        if not self._awaited:
+            yield from self._release()
+
+    def _release(self) -> Iterator[RunEvent]:
+        held, self._held = self._held, []
+        self._doubted.update(self._awaited if held else ())
+        yield from (self._wrote(self._write(None, change)) for _, change in held)
+
     def _close(self, key: str) -> Iterator[RunEvent]:
         call = self.open.pop(key)
+        if key in self._doubted and not call.decided:
+            self.in_doubt.add(call.id)
         result = call.result or {"text": "", "failed": False}
         status = "error" if result["failed"] else "success"
         outcome = outcome_of(messages.Message("tool", result["text"], status=status)) if call.result else "not_run"

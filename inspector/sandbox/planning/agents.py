@@ -76,7 +76,8 @@ def _agent(name: str, target: str, project: Path, config: LangGraphConfig) -> Ag
     folders = (it for folder in (project, *local) for it in (folder, folder / "src") if it.is_dir())
     env_file = project / (config.env_file or ".env")
     paths = tuple(dict.fromkeys(map(os.path.realpath, folders)))
-    return Agent(name, module, attribute, str(project), paths, os.path.abspath(env_file))
+    variables = tuple(config.variables.items())
+    return Agent(name, module, attribute, str(project), paths, os.path.abspath(env_file), variables=variables)
 
 
 def _project_of(file: Path) -> Path:

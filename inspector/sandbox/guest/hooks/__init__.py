@@ -8,7 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 
 from ..channel import Message
-from . import backends, calls, databases, file_writes, models, network, savers, selftest, stores
+from . import backends, calls, databases, file_writes, models, network, node_calls, savers, selftest, stores
 
 
 def install(start: Message) -> Any:
@@ -16,6 +16,7 @@ def install(start: Message) -> Any:
     saver, changes = _scratch_saver(start["saver_file"]), _scratch_store(start["store_file"])
     overlay = stores.Overlay(changes)
     calls.install()
+    node_calls.install()
     savers.install(saver)
     stores.install(overlay)
     backends.install(start["moved"], start["mirror"])

@@ -13,7 +13,7 @@ from deepagents.backends import CompositeBackend, FilesystemBackend, StateBacken
 from deepagents.backends.protocol import BackendProtocol
 
 from ..channel import host
-from .calls import current_key
+from .calls import author
 from .patching import for_every_subclass
 
 WATCHED = (StateBackend, StoreBackend, FilesystemBackend)
@@ -110,9 +110,9 @@ def _writing(backend: Any, operation: str, args: list[Any]) -> Iterator[list[Any
             for path in paths:
                 host.send(
                     "other",
-                    call=current_key(),
                     target=type(backend).__name__,
                     path=None if operation == "execute" else path,
                     content=args[1] if operation == "write" and len(args) > 1 else None,
                     outcome="error" if not results or getattr(results[0], "error", None) else "ok",
+                    **author(),
                 )

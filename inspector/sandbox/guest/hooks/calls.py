@@ -27,6 +27,7 @@ class Running:
     parent: "Running | None"
     inner_files: dict[str, Any] = field(default_factory=dict)
     """The files of the subagent that this call ran."""
+    began: bool = False
 
     @property
     def key(self) -> str:
@@ -34,11 +35,13 @@ class Running:
 
 
 current: ContextVar[Running | None] = ContextVar("current_call", default=None)
-by_task: dict[str, list[Running]] = {}
+by_task: dict[str | None, list[Running]] = {}
+for_nodes: dict[str, Running] = {}
+"""By key: the unfinished calls of a model in a hand-built graph, which any node may run in any way."""
 recorded_results: dict[str, Message | None] = {}
 """In a replay, by key: the results of calls that a reviewer refused, or whose tool this agent may lack."""
 digest_of: list[Callable[[str], str | None]] = []
-_one_at_a_time: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+_one_at_a_time: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
 
 
 def key_of(call_id: str, parent: Running | None) -> str:
@@ -48,6 +51,18 @@ def key_of(call_id: str, parent: Running | None) -> str:
 def current_key() -> str | None:
     running = current.get()
     return running.key if running else None
+
+
+def task_id() -> str | None:
+    try:
+        return str(get_config()["configurable"]["__pregel_task_id"])
+    except (RuntimeError, KeyError):
+        return None
+
+
+def author() -> Message:
+    """The fields by which a message tells the host whose change it reports."""
+    return {"call": current_key(), "task": task_id()}
 
 
 def subagent_of(parent: Running | None) -> str | None:
@@ -67,6 +82,9 @@ def describe(call: Any, parent: Running | None) -> Message:
 def tool_messages(value: Any) -> Iterator[ToolMessage]:
     if isinstance(value, ToolMessage):
         yield value
+    elif isinstance(value, dict) and value.get("role", value.get("type")) == "tool" and "tool_call_id" in value:
+        status = "error" if value.get("status") == "error" else "success"
+        yield ToolMessage(value.get("content") or "", tool_call_id=value["tool_call_id"], status=status)
     elif isinstance(value, list | tuple):
         for entry in value:
             yield from tool_messages(entry)
@@ -87,14 +105,14 @@ def install() -> None:
     execute, aexecute = node._execute_tool_sync, node._execute_tool_async
 
     def run(self: Any, call: Any, *args: Any, **options: Any) -> Any:
-        with _watching(call) as results:
+        with watching(call) as results:
             results.append(_recorded(self, call) or run_one(self, call, *args, **options))
         return results[0]
 
     async def arun(self: Any, call: Any, *args: Any, **options: Any) -> Any:
         # The tool node of a hand-built graph gathers several calls in one task, whatever `max_concurrency` says.
-        async with _one_at_a_time.setdefault(_task_id(), asyncio.Lock()):
-            with _watching(call) as results:
+        async with _one_at_a_time.setdefault(task_id(), asyncio.Lock()):
+            with watching(call) as results:
                 results.append(_recorded(self, call) or await arun_one(self, call, *args, **options))
         return results[0]
 
@@ -136,10 +154,6 @@ def _as(running: Running | None, work: Any, /, *args: Any, **options: Any) -> An
         current.reset(token)
 
 
-def _task_id() -> str:
-    return str(get_config()["configurable"]["__pregel_task_id"])
-
-
 def _recorded(node: Any, call: Any, *, evicted: bool = False) -> ToolMessage | None:
     result = recorded_results.get(current_key() or "")
     if not result or result["evicted"] != evicted or not (result["always"] or call["name"] not in node.tools_by_name):
@@ -153,10 +167,12 @@ def _recorded(node: Any, call: Any, *, evicted: bool = False) -> ToolMessage | N
 
 
 @contextmanager
-def _watching(call: Any) -> Iterator[list[Any]]:
+def watching(call: Any) -> Iterator[list[Any]]:
     """The host looks at the disk on both sides of a call. Calls run one at a time, so it knows whose change it sees."""
     running = Running(call["id"], call["name"], call["args"], current.get())
-    by_task.setdefault(_task_id(), []).append(running)
+    by_task.setdefault(task_id(), []).append(running)
+    proposed = for_nodes.get(running.key, running)
+    proposed.began = True
     host.ask("began", during=current_key(), **describe(call, running.parent))
     token = current.set(running)
     results: list[Any] = []
@@ -164,6 +180,7 @@ def _watching(call: Any) -> Iterator[list[Any]]:
         yield results
     except Exception as error:
         paused = isinstance(error, GraphBubbleUp)
+        proposed.began = not paused
         host.ask("ended", call=running.key, text=None if paused else f"{type(error).__name__}: {error}", failed=True)
         raise
     else:

@@ -15,7 +15,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from ..channel import GuestError, Message, host
 from ..language import tr
 from ..openai_client import CompatibleModel
-from . import calls, network
+from . import calls, network, node_calls
 
 _DONE = "Done."
 _OPENAI = "https://api.openai.com/v1"
@@ -42,6 +42,8 @@ class Cast:
     def begin(self, steps: list[list[Message]], *, real: bool) -> None:
         self.real, self.steps = real, {None: deque(steps)}
         calls.recorded_results.clear()
+        calls.for_nodes.clear()
+        node_calls.agent_loops.clear()
 
     def next_step(self) -> list[Message]:
         """What belongs to a call is set up only as it is made, since some models use the same ids over again."""
@@ -115,6 +117,7 @@ def install(choice: Message) -> None:
 
     def with_speaker(self: Any, *args: Any, **options: Any) -> None:
         init(self, *args, **options)
+        node_calls.agent_loops.add(calls.task_id())
         object.__setattr__(self, "model", cast.speaker(self.model))
         if isinstance(self.model, ScriptedModel):
             object.__setattr__(self, "response_format", None)  # A script has no structured answer to give.
@@ -131,11 +134,15 @@ def install(choice: Message) -> None:
 
     def generate_as_cast(self: Any, messages: Any, **options: Any) -> Any:
         speaker, options = prepared(self, options)
-        return generate(speaker, messages, **options)
+        reply = generate(speaker, messages, **options)
+        node_calls.note_reply(reply)
+        return reply
 
     async def agenerate_as_cast(self: Any, messages: Any, **options: Any) -> Any:
         speaker, options = prepared(self, options)
-        return await agenerate(speaker, messages, **options)
+        reply = await agenerate(speaker, messages, **options)
+        node_calls.note_reply(reply)
+        return reply
 
     def streams(self: Any, **options: Any) -> bool:
         """A direct `stream()` has no run manager. Saying no sends it through `invoke`, and so through the above."""

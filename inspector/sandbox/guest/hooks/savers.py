@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from ..channel import host
-from . import calls
+from . import calls, node_calls
 from .patching import do_nothing, do_nothing_async, for_every_subclass
 
 _NOT_STORAGE = ("with_allowlist",)
@@ -19,6 +19,8 @@ files_by_agent: dict[tuple[str, str], dict[str, Any]] = {}
 told: dict[str, dict[str, Any]] = {}
 """By thread: the files as the host believes them to be."""
 known_messages: set[str | None] = set()
+_reported_within: dict[str | None, dict[str, Any]] = {}
+"""By task: the files that a graph which ran inside it has reported."""
 
 
 def watched(saver_class: Any) -> Any:
@@ -66,19 +68,28 @@ def _observe(where: Mapping[str, Any], writes: Sequence[tuple[str, Any]], task_i
         parent.inner_files = files
     running = calls.by_task.pop(task_id, [])
     is_input = task_path.endswith("__start__")
-    for channel, value in writes:
-        if channel == "files":
-            for path, file in _as_update(value, files).items():
-                before = files.pop(path, None)
-                if file is not None:
-                    files[path] = file
-                # A subagent hands back all its files. Those that it changed were reported when it did.
-                handed_back = file is not None and any(call.inner_files.get(path) == file for call in running)
-                if file != before and not is_input and not handed_back:
-                    told.setdefault(thread, {})[path] = file
-                    host.send("state", call=_writer(running, path), path=path, before=before, after=file)
-        elif channel == "messages":
-            _note_messages(value, parent, report=not is_input)
+    inner = _reported_within.pop(task_id, {})
+    for update in (value for channel, value in writes if channel == "files"):
+        for path, file in _as_update(update, files).items():
+            before = files.pop(path, None)
+            if file is not None:
+                files[path] = file
+            if file == before or is_input:
+                continue
+            if outer_task := calls.task_id():
+                _reported_within.setdefault(outer_task, {})[path] = file
+            # A subagent or a nested graph hands back all its files. Those that it changed were reported when it did.
+            by_subagent = file is not None and any(call.inner_files.get(path) == file for call in running)
+            if not by_subagent and (path not in inner or inner[path] != file):
+                told.setdefault(thread, {})[path] = file
+                host.send("state", call=_writer(running, path), task=task_id, path=path, before=before, after=file)
+    said = [value for channel, value in writes if channel == "messages"]
+    for value in said:
+        _note_calls(value, parent, report=not is_input)
+    answers = {calls.key_of(it.tool_call_id, parent): it for it in calls.tool_messages([] if is_input else said)}
+    node_calls.end_node(task_id, running, answers)
+    for key, answer in answers.items():
+        host.send("answered", call=key, text=calls.text_of(answer)[:2000], failed=answer.status == "error")
     if running:
         host.send("saved", calls=[call.key for call in running])
 
@@ -95,13 +106,10 @@ def _writer(running: Sequence[calls.Running], path: str) -> str | None:
     return next(named, running[-1]).key if running else None
 
 
-def _note_messages(value: Any, parent: calls.Running | None, *, report: bool) -> None:
+def _note_calls(value: Any, parent: calls.Running | None, *, report: bool) -> None:
     """Calls that a reviewer rejects never reach the tool node, so only the conversation tells of them."""
     for message in value if isinstance(value, list) else [value]:
         if isinstance(message, AIMessage) and message.id not in known_messages:
             known_messages.add(message.id)
             for call in message.tool_calls if report else ():
                 host.send("proposed", **calls.describe(call, parent))
-    for answer in calls.tool_messages(value) if report else ():
-        key = calls.key_of(answer.tool_call_id, parent)
-        host.send("answered", call=key, text=calls.text_of(answer)[:2000], failed=answer.status == "error")

@@ -14,7 +14,7 @@ from langgraph.store.memory import _compare_values, _does_match
 
 from ..channel import host
 from ..language import tr
-from .calls import current_key
+from .calls import author
 from .patching import do_nothing, do_nothing_async, for_every_subclass
 
 Namespace = tuple[str, ...]
@@ -29,7 +29,9 @@ class Overlay:
     def __init__(self, changes: Any) -> None:
         # Bound before `install` replaces it.
         self._changes = changes.batch
-        self._shadowed: set[tuple[Namespace, str]] = set()
+        # Each written item's place in the order of writing: a SQLite Store's times are whole seconds.
+        self._shadowed: dict[tuple[Namespace, str], int] = {}
+        self._numbers = itertools.count(1)
         self._pages: dict[tuple[Namespace, int], list[Any]] = {}
         self._lock = threading.RLock()
 
@@ -60,10 +62,10 @@ class Overlay:
     def _put(self, namespace: Namespace, key: str, value: Any) -> None:
         before, value = self._get(namespace, key), _copied(value)
         self._changes([PutOp(namespace, key, value)])
-        self._shadowed.add((namespace, key))
+        self._shadowed[namespace, key] = next(self._numbers)
         if before or value is not None:
             old = before and before.value
-            host.send("store", call=current_key(), namespace=namespace, key=key, before=old, after=value)
+            host.send("store", namespace=namespace, key=key, before=old, after=value, **author())
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
         if op.query:
@@ -81,12 +83,15 @@ class Overlay:
 
     def _changed(self, prefix: Namespace) -> list[Any]:
         found = self._changes([SearchOp(prefix, limit=_EVERYTHING)])[0]
-        return sorted(found, key=lambda item: (item.namespace, item.key))
+        return sorted(
+            found, key=lambda it: (self._shadowed.get((tuple(it.namespace), it.key), 0), it.updated_at), reverse=True
+        )
 
     def _items(self, prefix: Namespace) -> Iterator[Any]:
+        """The last updated first, as both SQL Stores give them."""
         changed = self._changed(prefix)
         yield from (Item.dict(item) for item in changed)
-        hidden = self._shadowed | {(tuple(item.namespace), item.key) for item in changed}
+        hidden = self._shadowed.keys() | {(tuple(item.namespace), item.key) for item in changed}
         for offset in itertools.count(0, _PAGE):
             if (prefix, offset) not in self._pages:
                 self._pages[prefix, offset] = host.ask("search", namespace=prefix, offset=offset, limit=_PAGE)
@@ -106,7 +111,7 @@ class Overlay:
 
     def forget(self, namespace: Namespace, key: str) -> None:
         self._changes([PutOp(namespace, key, None)])
-        self._shadowed.discard((namespace, key))
+        self._shadowed.pop((namespace, key), None)
 
 
 def scratch_store() -> Any:
