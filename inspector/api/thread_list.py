@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from inspector.model import users
 from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.page import Page
 from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
@@ -48,8 +49,7 @@ def check_thread(sources: Sources, thread_id: str) -> None:
 
 def user_of(sources: Sources, thread_id: str) -> str | None:
     opening = sources.need_checkpoints().openings([thread_id]).get(thread_id)
-    user = opening.metadata.get("user_id") if opening else None
-    return None if user is None else str(user)
+    return users.user_of(opening.metadata) if opening else None
 
 
 def _known_openings(_: Sources) -> dict[str, tuple[str, Opening]]:
@@ -68,10 +68,10 @@ def _titled(sources: Sources, threads: Sequence[Thread]) -> list[ThreadRow]:
     found = sources.need_checkpoints().openings(list(heads)) if heads else {}
     for thread_id, head in heads.items():
         opening = found.get(thread_id, Opening(None, {}))
-        known[thread_id] = head, Opening(opening.title, {"user_id": opening.metadata.get("user_id")}, opening.problem)
+        # Only the user is kept, since all of each thread's metadata would add up.
+        known[thread_id] = head, Opening(opening.title, {"user": users.user_of(opening.metadata)}, opening.problem)
     rows = []
     for thread in threads:
         opening = known[thread.thread_id][1]
-        user = opening.metadata["user_id"]
-        rows.append(ThreadRow(thread, opening.title, None if user is None else str(user), opening.problem))
+        rows.append(ThreadRow(thread, opening.title, opening.metadata["user"], opening.problem))
     return rows

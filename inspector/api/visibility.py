@@ -5,26 +5,27 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from inspector.analysis.doctor.listings import Listing, Sighting, read_listings, sightings
 from inspector.analysis.pacing import paced
 from inspector.analysis.phrases import tell_where, titled
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.visibility import elsewhere
-from inspector.analysis.visibility.destinations import destination, origin
-from inspector.analysis.visibility.sentences import tell_audience, tell_lifetime, tell_route
+from inspector.analysis.visibility.destinations import destination, origin, refusal
+from inspector.analysis.visibility.sentences import reader_of, tell_audience, tell_lifetime, tell_route
 from inspector.analysis.writes.acts import Record
-from inspector.analysis.writes.library import MOST_RELATED, Library
+from inspector.analysis.writes.library import MOST_RELATED, Library, read_logs
 from inspector.analysis.writes.routing import labels_for
-from inspector.analysis.writes.users import user_of
 from inspector.api.writes import known_routes, place, route_table
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import BadInputError, EncryptionError
 from inspector.model.findings import THREAD, Lead
 from inspector.model.language import tr
 from inspector.model.routes import Route, normalise, resolve
-from inspector.model.store import Item
+from inspector.model.store import Item, Namespace
 from inspector.model.subjects import Moment
+from inspector.model.users import USER_KEYS, user_of
 from inspector.model.visibility import Question, Visibility
-from inspector.model.writes import Write
+from inspector.model.writes import FILE_TOOLS, Write
 from inspector.sources.opened import Sources
 
 _MOST_SHARERS = 20
@@ -66,28 +67,34 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
         typed = normalise(asked.path.strip())
         writes, users, notes = yield from _related_writes(sources, routes, typed, own)
         values = _values(routes, asked, own, writes)
-        route, _, address, missing = destination(sources, routes, typed, values)
+        route, _, address, missing, refused = destination(sources, routes, typed, values, _reached(writes))
         path: str | None = typed
     else:
-        address, missing = asked, ""
+        address, missing, refused = asked, "", False
         route, path = origin(routes, asked)
         writes, users, notes = yield from _related_writes(sources, routes, path or asked.path, own)
+        if route and isinstance(asked, StoreAddress) and asked.namespace not in _reached(writes):
+            notes += filter(None, [refusal(asked.namespace)])
     backend = address.place if address else route.backend if route else "state"
     present, item, state = _look(sources, address) if address else (None, None, missing)
     sharing = [write for write in writes if write.outcome == "ok" and _shares(write, address)]
     writers = sorted({user for write in sharing if (user := users.get(write.thread_id or ""))})
+    shown = yield from _sightings(sources, address, list(users), routes, writes)
     answer = Visibility(
         path,
         backend,
         address,
         present,
         tell_route(route, given, path),
-        tell_where(address) if address else tr("Not known."),
+        tell_where(address) if address else tr("Nowhere.") if refused else tr("Not known."),
         state,
-        tell_audience(backend, route, address, writers, routes),
-        tell_lifetime(backend, item),
+        tr("No one. {0}").format(missing)
+        if refused
+        else tell_audience(backend, route, address, writers, routes, shown),
+        tr("Nothing can be saved there.") if refused else tell_lifetime(backend, item),
         titled(sources, _sharers(sharing, users)),
         notes=(*notes, *filter(None, (route.warning for route in given))),
+        shown_to=titled(sources, list(map(_listing_lead, shown[:_MOST_SHARERS]))),
     )
     if not present:
         path = path or (address.path if address else "")
@@ -145,6 +152,27 @@ def _related_writes(
     )
 
 
+def _sightings(
+    sources: Sources, address: Address | None, thread_ids: list[str], routes: tuple[Route, ...], writes: list[Write]
+) -> Generator[None, None, list[Sighting]]:
+    """The first listing in each of these threads that showed the item from another namespace."""
+    found: dict[str, Sighting] = {}
+    if isinstance(address, StoreAddress) and sources.store and sources.checkpoints:
+        listings: list[Listing] = []
+        yield from paced(map(listings.extend, map(read_listings, read_logs(sources.checkpoints, thread_ids))))
+        for seen in sightings(sources.store, listings, routes, writes):
+            if seen is None:
+                yield
+            elif seen.address == address:
+                found.setdefault(seen.listing.moment.thread_id, seen)
+    return list(found.values())
+
+
+def _listing_lead(seen: Sighting) -> Lead:
+    said = tr("Thread {0}, {1}, by {2}").format(THREAD, reader_of(seen), seen.listing.tool)
+    return Lead(said, None, seen.listing.moment)
+
+
 def _values(routes: tuple[Route, ...], asked: Question, own: Record | None, writes: list[Write]) -> dict[str, Any]:
     """A run's context isn't saved, so the namespaces that the thread wrote to may be all that tells its user."""
     values: dict[str, Any] = {}
@@ -152,7 +180,13 @@ def _values(routes: tuple[Route, ...], asked: Question, own: Record | None, writ
         route = resolve(routes, normalise(write.path)) if write.path and write.thread_id == asked.thread_id else None
         if route and route[0].namespace and write.namespace:
             values |= labels_for(route[0].namespace, write.namespace) or {}
-    return values | dict(own.values if own else {}) | ({"user_id": asked.user} if asked.user else {})
+    return values | dict(own.values if own else {}) | (dict.fromkeys(USER_KEYS, asked.user) if asked.user else {})
+
+
+def _reached(writes: list[Write]) -> set[Namespace]:
+    """A namespace that only a route suggests is no proof that the libraries took it."""
+    seen = (write for write in writes if write.outcome == "ok" and write.evidence != "routed")
+    return {write.namespace for write in seen if write.namespace and write.tool in FILE_TOOLS}
 
 
 def _look(sources: Sources, address: Address) -> tuple[bool | None, Item | None, str]:

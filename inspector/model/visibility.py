@@ -33,3 +33,5 @@ class Visibility:
     instead: tuple[Lead, ...] = ()
     """Where a file that isn't there, or has expired, is instead."""
     notes: tuple[str, ...] = ()
+    shown_to: tuple[Lead, ...] = ()
+    """Threads of a look-alike namespace whose recorded listing showed it."""

@@ -1,15 +1,20 @@
 """Where a path leads for some thread and user, and the path that leads to an entry."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from inspector.analysis.search.paths import routes_to
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.language import tr
-from inspector.model.routes import PLACEHOLDER, Route, resolve
-from inspector.model.store import dotted
+from inspector.model.routes import Route, resolve
+from inspector.model.store import Namespace
+from inspector.model.users import USER_KEYS, placeholder_value
 from inspector.sources.opened import Sources
+
+# `StoreBackend` allows these and the dot, which the Store behind it refuses.
+_REFUSED_IN_LABEL = re.compile(r"[^A-Za-z0-9_@+:~-]")
 
 
 class Destination(NamedTuple):
@@ -19,10 +24,17 @@ class Destination(NamedTuple):
     key: str
     address: Address | None
     missing: str = ""
+    refused: bool = False
+    """The libraries raise for the namespace, so the path leads nowhere."""
 
 
-def destination(sources: Sources, routes: Sequence[Route], path: str, values: Mapping[str, Any]) -> Destination:
-    """`path` is normalised. `values` fill the route's placeholders, and name the thread."""
+def destination(
+    sources: Sources, routes: Sequence[Route], path: str, values: Mapping[str, Any], reached: Collection[Namespace] = ()
+) -> Destination:
+    """`path` is normalised. `values` fill the route's placeholders, and name the thread.
+
+    `reached` are the namespaces that file tools are known to have written to: older releases refuse less.
+    """
     route, key = resolve(routes, path) or (None, path)
     if route is None or route.backend == "state":
         thread_id = values.get("thread_id")
@@ -37,14 +49,29 @@ def destination(sources: Sources, routes: Sequence[Route], path: str, values: Ma
     if route.namespace is None or len(rivals) > 1:
         return Destination(route, key, None, tr("The writes don't show how its namespace is chosen; give the route."))
     if namespace := route.namespace_for(values):
+        if namespace not in reached and (why := refusal(namespace)):
+            return Destination(route, key, None, why, refused=True)
         return Destination(route, key, StoreAddress(namespace, key))
-    lacking = next(name for name in PLACEHOLDER.findall(dotted(route.namespace)) if values.get(name) is None)
-    wanted = {"user_id": tr("name a user"), "thread_id": tr("choose a thread")}.get(
-        lacking, tr("put its value in the route")
-    )
+    lacking = next(name for name in route.placeholders if placeholder_value(name, values) is None)
+    remedies = dict.fromkeys(USER_KEYS, tr("name a user")) | {"thread_id": tr("choose a thread")}
+    wanted = remedies.get(lacking, tr("put its value in the route"))
     return Destination(
         route, key, None, tr("The namespace depends on {0}, which isn't known here; {1}.").format(lacking, wanted)
     )
+
+
+def refusal(namespace: Namespace) -> str | None:
+    """Why the file tools would raise for this namespace, if they would."""
+    if namespace[:1] == ("langgraph",):
+        return tr("The Store refuses to write to a namespace that starts with langgraph; choose another first label.")
+    for label in namespace:
+        if not label:
+            return tr("The Store refuses a namespace with an empty label, so the file tools raise.")
+        if found := _REFUSED_IN_LABEL.search(label):
+            return tr(
+                "{0} refuses the {1!r} in the label {2!r}, so the file tools raise; hash or encode the id."
+            ).format("LangGraph" if found[0] == "." else "StoreBackend", found[0], label)
+    return None
 
 
 def origin(routes: Sequence[Route], address: Address) -> tuple[Route | None, str | None]:

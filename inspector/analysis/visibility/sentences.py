@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from inspector.analysis.doctor.listings import Sighting
 from inspector.analysis.phrases import listed, tell_place, when
 from inspector.analysis.search.paths import routes_to
 from inspector.analysis.writes.routing import labels_for
 from inspector.model.address import Address, StoreAddress
 from inspector.model.language import tr
-from inspector.model.routes import DEFAULT_PREFIX, PLACEHOLDER, Route
+from inspector.model.routes import DEFAULT_PREFIX, Route
 from inspector.model.store import Item, dotted
+from inspector.model.users import USER_KEYS, user_of
 
 
 def tell_route(route: Route | None, given: Sequence[Route], path: str | None) -> str:
@@ -26,7 +28,12 @@ def tell_route(route: Route | None, given: Sequence[Route], path: str | None) ->
 
 
 def tell_audience(
-    place: str, route: Route | None, address: Address | None, writers: Sequence[str], routes: Sequence[Route]
+    place: str,
+    route: Route | None,
+    address: Address | None,
+    writers: Sequence[str],
+    routes: Sequence[Route],
+    shown: Sequence[Sighting],
 ) -> str:
     if place == "state":
         return tr("Only this thread and its subagents. A new thread starts without it.")
@@ -34,14 +41,14 @@ def tell_audience(
         return tr("Every thread of every user with this route, and any program that can read the folder.")
     pattern = route.namespace if route else None
     known = labels_for(pattern, address.namespace) if pattern and isinstance(address, StoreAddress) else None
-    names = PLACEHOLDER.findall(dotted(pattern or ()))
+    names = route.placeholders if route else []
     values = {name: (known or {}).get(name, tr("the same")) for name in names}
     others = [tr("Different users have written here: {0}.").format(listed(writers))] if len(writers) > 1 else []
-    others += _outer_audience(routes, address)
+    others += _outer_audience(routes, address) + _shown_to(shown)
     if "thread_id" in values:
         said = tr("Only one thread, since the namespace holds the thread's id.")
-    elif "user_id" in values:
-        user = tr("user {0}").format(values["user_id"]) if known else tr("the same user")
+    elif not values.keys().isdisjoint(USER_KEYS):
+        user = tr("user {0}").format(user_of(values)) if known else tr("the same user")
         said = (tr("Every thread of {0}.") if others else tr("Every thread of {0}, and no other user's.")).format(user)
     elif values:
         said = tr("Every thread with {0}.").format(listed([f"{name} {value}" for name, value in values.items()]))
@@ -50,6 +57,16 @@ def tell_audience(
     else:
         said = tr("Every thread that uses this namespace, whoever its user is.")
     return " ".join([said, *others])
+
+
+def _shown_to(shown: Sequence[Sighting]) -> list[str]:
+    readers = sorted({reader_of(seen) for seen in shown})
+    said = tr("To judge by recorded listings, it was also shown to {0}: older Stores search look-alike namespaces too.")
+    return [said.format(listed(readers))] if readers else []
+
+
+def reader_of(seen: Sighting) -> str:
+    return tr("user {0}").format(seen.user) if seen.user else tr("the owner of {0}").format(dotted(seen.own))
 
 
 def _outer_audience(routes: Sequence[Route], address: Address | None) -> list[str]:

@@ -42,16 +42,20 @@ def command(
     with waiting("Following the routes..."):
         answer = next(filter(None, who_can_see(sources, asked)))
     warn(note for note in answer.notes if note not in sources.warnings)
-    sharers, instead = ([lead.naming(lead.thread_id) for lead in leads] for leads in (answer.sharers, answer.instead))
+    groups = answer.sharers, answer.shown_to, answer.instead
+    sharers, shown_to, instead = ([lead.naming(lead.thread_id) for lead in leads] for leads in groups)
     if as_json:
         item = answer.address if isinstance(answer.address, StoreAddress) else None
         print_json(
             {"path": answer.path, "place": answer.place, "present": answer.present}
             | {"namespace": item and item.namespace, "key": item and item.key, "route": answer.route}
             | {"audience": answer.audience, "lifetime": answer.lifetime, "writers": sharers, "instead": instead}
+            | {"shown_to": shown_to}
         )
         return
     lines = [("Route", answer.route), ("Place", answer.where), ("Is it there", answer.state)]
     lines += [("Seen by", answer.audience), ("Lives", answer.lifetime)]
-    for name, text in [*lines, *(("Written by", it) for it in sharers), *(("Instead", it) for it in instead)]:
+    for name, texts in (("Written by", sharers), ("Shown to", shown_to), ("Instead", instead)):
+        lines += ((name, text) for text in texts)
+    for name, text in lines:
         click.echo(wrapped(f"{name + ':':13}", one_line(text, 1000)))

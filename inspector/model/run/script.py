@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from inspector.model.routes import Route
+from inspector.model.users import USER_KEYS, user_of
 
 LAB_PREFIX = "lab/"
 
@@ -30,7 +31,8 @@ class Identity:
     @property
     def values(self) -> dict[str, Any]:
         """What fills a route's placeholders."""
-        known = {"thread_id": self.thread, "assistant_id": self.assistant_id, "user": self.user, "user_id": self.user}
+        known = {"thread_id": self.thread, "assistant_id": self.assistant_id}
+        known |= dict.fromkeys(USER_KEYS, self.user or user_of(self.context))
         return {name: value for name, value in known.items() if value is not None} | dict(self.context)
 
 

@@ -52,13 +52,17 @@ class VisibilitySidebar(LongPanel):
         self._instead, self._sharers = Leads(self._follow), Leads(self._follow)
         self._instead_heading = Label(look="small", tone="muted")
         self._sharers_heading = Label(self.tr("Threads that wrote here:"), "small", "muted")
+        self._shown_to = Leads(self._follow)
+        self._shown_heading = Label(self.tr("Threads that were shown it:"), "small", "muted")
         self._open = button(self.tr("Open it"), self._open_entry, "link")
         self._route = _Fact(self.tr("ROUTE"), "git-branch")
         self._where = _Fact(self.tr("PLACE"), "map-pin")
         self._there = _Fact(
             self.tr("IS IT THERE?"), "question", surface(row(self._open, STRETCH)), self._instead_heading, self._instead
         )
-        self._seen = _Fact(self.tr("SEEN BY"), "users", self._sharers_heading, self._sharers)
+        self._seen = _Fact(
+            self.tr("SEEN BY"), "users", self._sharers_heading, self._sharers, self._shown_heading, self._shown_to
+        )
         self._lives = _Fact(self.tr("LIVES"), "clock")
         facts = (self._route, self._where, self._there, self._seen, self._lives)
         body = column(row((self._name, 1), self._place), *facts, STRETCH, margins=(12, 6), spacing=12)
@@ -129,6 +133,8 @@ class VisibilitySidebar(LongPanel):
         self._instead.show_leads(answer.instead)
         self._sharers_heading.setVisible(bool(answer.sharers))
         self._sharers.show_leads(answer.sharers)
+        self._shown_heading.setVisible(bool(answer.shown_to))
+        self._shown_to.show_leads(answer.shown_to)
         self._notes.say(" ".join(answer.notes), "warning")
         self._holder.show_content()
 
