@@ -40,10 +40,11 @@ def last_change(sources: Sources, address: StateAddress) -> Comparison:
     """The latest change to a thread's file, at or before the address's checkpoint."""
     thread_id, path = address.thread_id, address.path
     snapshot = snapshot_at(sources, Moment(thread_id, address.checkpoint_id))
+    saved_at = snapshot.node_checkpoint_id or snapshot.checkpoint_id
     if any(change.path == path for change in snapshot.pending):
-        return Comparison(replace(address, checkpoint_id=snapshot.checkpoint_id), address)
+        return Comparison(replace(address, checkpoint_id=saved_at), address)
     log = sources.need_checkpoints().log(thread_id)
-    for checkpoint in reversed(log.ancestry(snapshot.checkpoint_id)):
+    for checkpoint in reversed(log.ancestry(saved_at)):
         if any(change.path == path for change in checkpoint.changes):
             after = replace(address, checkpoint_id=checkpoint.checkpoint_id)
             if checkpoint.parent_id in log.by_id:

@@ -54,6 +54,7 @@ class Snapshot:
     pending: tuple[FileChange, ...] = ()
     problems: tuple[Problem, ...] = ()
     node: str | None = None
+    node_checkpoint_id: str | None = None
 
 
 def changes_between(

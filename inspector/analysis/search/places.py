@@ -165,7 +165,8 @@ class Search:
         seen: set[File] = set(snapshot.files.values())
         named = set(snapshot.files)
         # The main agent's first, so that a version is shown where people can find it among the steps.
-        for checkpoint in sorted(checkpoints.log(thread_id).checkpoints, key=lambda checkpoint: bool(checkpoint.ns)):
+        log = checkpoints.log(thread_id)
+        for checkpoint in sorted(log.checkpoints, key=lambda it: (not log.is_main_agent(it.ns), bool(it.ns))):
             for file in (change.file for change in checkpoint.changes if change.file and change.file not in seen):
                 self._sources.cancellation.check()
                 seen.add(file)
@@ -173,9 +174,9 @@ class Search:
                 names = [] if file.path in named else self._finder.in_names([file.path])
                 named.add(file.path)
                 note = (
-                    tr("a subagent's version")
-                    if checkpoint.ns
-                    else tr("earlier version, at step {0}").format(checkpoint.step)
+                    tr("earlier version, at step {0}").format(checkpoint.step)
+                    if log.is_main_agent(checkpoint.ns)
+                    else tr("a subagent's version")
                 )
                 address = StateAddress(thread_id, file.path, checkpoint.checkpoint_id)
                 match = self._match(address, names + lines, more, note)

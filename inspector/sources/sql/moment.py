@@ -60,7 +60,7 @@ class Moment:
         if not recipe.written and not recipe.pending and (inside := self._last_step_inside()):
             snapshot = Moment(self._layout, self._decoder, inside, with_pending=self._with_pending).files()
             step, node = step_in(self._row.metadata), nodes_of(inside.ns)[-1]
-            return replace(snapshot, checkpoint_id=self._row.id, step=step, node=node)
+            return replace(snapshot, checkpoint_id=self._row.id, step=step, node=node, node_checkpoint_id=inside.id)
         values = self._reduce_files([recipe.start, *recipe.writes])
         saved = _as_files(values)
         files = _as_files(self._reduce_files([values, *recipe.pending])) if recipe.pending else saved

@@ -8,6 +8,9 @@ from langgraph.types import Command
 
 from inspector.analysis.steps import steps_of
 from inspector.analysis.tree.thread import thread_tree
+from inspector.api.diff import last_change
+from inspector.api.threads import thread_files
+from inspector.model.address import StateAddress
 from inspector.model.connection import Connection
 from inspector.model.subjects import Moment
 from inspector.model.tree import Span
@@ -117,3 +120,11 @@ def test_a_pause_inside_the_node(sqlite_storage, writes_of):
         assert sources.checkpoints.files("t").files["/a.md"].data == b"one"
     agent.invoke(Command(resume={"decisions": [{"type": "reject"}]}))
     assert [it.outcome for it in writes_of(sqlite_storage.sources)] == ["ok", "refused"]
+
+
+def test_a_files_last_change_is_found_inside_the_node(sqlite_storage):
+    nested(sqlite_storage).run(write("/a.md", "one"), edit("/a.md", "one", "two"))
+    with opened(sqlite_storage) as sources:
+        change = last_change(sources, StateAddress("t", "/a.md"))
+        sides = [thread_files(sources, "t", it.checkpoint_id) for it in (change.before, change.after)]
+    assert [it.files["/a.md"].data for it in sides] == [b"one", b"two"]
