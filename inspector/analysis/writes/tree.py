@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from inspector.model.threads import ROOT, Checkpoint, Task, ThreadLog, callers_of
+from inspector.model.threads import ROOT, TOOLS_NODE, Checkpoint, Task, ThreadLog, callers_of, nodes_of
 
 _PILED_ID = re.compile(r"ffffffff-([0-9a-f]{4})-([0-9a-f]{4})-")
 
@@ -44,6 +44,12 @@ class Tree:
             # A graph compiled with `checkpointer=True` keeps one `checkpoint_ns` for all its runs.
             found = self._caller(found) or self.started_from(found.ns)
         return found
+
+    def outside_nodes(self, checkpoint: Checkpoint) -> Checkpoint:
+        """For a checkpoint of a graph that is another's node, the step that ran the node. Otherwise itself."""
+        while nodes_of(checkpoint.ns)[-1:] not in ((), (TOOLS_NODE,)) and (caller := self._caller(checkpoint)):
+            checkpoint = caller
+        return checkpoint
 
     def _caller(self, checkpoint: Checkpoint) -> Checkpoint | None:
         found = [self.log.by_id[it] for it in callers_of(checkpoint.metadata).values() if it in self.log.by_id]
