@@ -87,7 +87,7 @@ def test_reading_and_comparing_a_real_thread_by_keyboard(window, sqlite_storage)
     window.pick("Changed files", "/plan.md")
     assert "stage 50" in diff.texts[1].characters
     show(window, TreeComparison(Moment("t"), Moment("t")))
-    assert "No files differ" in window.text(viewer)
+    assert "No State files differ" in window.text(viewer)
 
     show(window, Entry(StoreAddress(("users", "alice", "memories"), "/m.md")))
     assert source.texts[1].characters == "tea\n"

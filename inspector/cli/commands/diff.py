@@ -13,6 +13,7 @@ from inspector.model.text import printable
 from inspector.sources.opened import Sources
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+_LEFT_OUT = "The Store and the disk are not compared; `writes` lists what a thread wrote there."
 
 
 @click.command("diff")
@@ -50,10 +51,10 @@ def command(
         print_json([_record(file) for file in found])
     elif not terminal:
         click.echo(text.encode(), nl=False)
-    elif not found:
-        say("No files differ.")
     else:
         _print_for_reading(text)
+    if not as_json and (terminal or not found):
+        say(_LEFT_OUT if found else f"No State files differ. {_LEFT_OUT}")
     if terminal and not reveal and MASK in text:
         say("Secrets are masked; add --reveal to see them.")
 

@@ -1,6 +1,6 @@
 """The files that differ between two moments."""
 
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QCoreApplication, QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame
 
@@ -8,7 +8,7 @@ from inspector.model.diff import ChangedFile, TreeDiff
 from inspector.model.files import ChangeKind
 from inspector.model.text import visible_name
 from inspector.ui.theme import Tone, font
-from inspector.ui.widgets.labels import ElidedLabel
+from inspector.ui.widgets.labels import ElidedLabel, Label
 from inspector.ui.widgets.layout import column, row
 from inspector.ui.widgets.notices import Banner
 from inspector.ui.widgets.rows import RowList, paint_text
@@ -21,6 +21,12 @@ _LETTERS: dict[ChangeKind, tuple[str, Tone]] = {
 _UNREADABLE: tuple[str, Tone] = ("?", "warning")
 
 
+def left_out() -> str:
+    return QCoreApplication.translate(
+        "ChangedFiles", "The Store and the disk are not compared. An entry's History shows its changes there."
+    )
+
+
 class ChangedFiles(QFrame):
     def __init__(self) -> None:
         super().__init__()
@@ -29,7 +35,10 @@ class ChangedFiles(QFrame):
         self.summary = ElidedLabel(look="small", tone="muted")
         self.files = _Files(self.tr("Changed files"), tone="state")
         self.problems = Banner()
-        self.setLayout(column(row(self.summary, margins=(12, 7, 8, 5)), (self.files, 1), self.problems, spacing=0))
+        scope = row(Label(left_out(), "small", "faint", wrap=True), margins=(12, 5, 8, 7))
+        self.setLayout(
+            column(row(self.summary, margins=(12, 7, 8, 5)), (self.files, 1), self.problems, scope, spacing=0)
+        )
 
     def show_tree(self, tree: TreeDiff) -> None:
         changed, same = f"{len(tree.files):,}", f"{tree.unchanged:,}"
@@ -39,6 +48,8 @@ class ChangedFiles(QFrame):
 
 
 class _Files(RowList[ChangedFile]):
+    picks_for_menu = True  # Its menu is the viewer's.
+
     def key(self, row: ChangedFile) -> str:
         return row.path
 

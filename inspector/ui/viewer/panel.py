@@ -16,7 +16,7 @@ from inspector.model.errors import InspectorError, SourceError
 from inspector.model.subjects import Comparison, Entry, Subject, TreeComparison, address_of
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
-from inspector.ui.viewer.changed_files import ChangedFiles
+from inspector.ui.viewer.changed_files import ChangedFiles, left_out
 from inspector.ui.viewer.decoding import decode_picture
 from inspector.ui.viewer.header import Header
 from inspector.ui.viewer.pages import Pages
@@ -91,7 +91,8 @@ class Viewer(Panel):
 
     def choose(self, mode: str, *, focus: bool = False) -> None:
         self._mode, self._chosen = mode, True
-        if isinstance(self._subject, Entry):
+        # Details shows no contents, so it is for the one entry that it was asked for.
+        if isinstance(self._subject, Entry) and mode != "details":
             self._entry_mode = mode
         self._then = self.focus_page if focus else None
         self.shell.window.show_browser()
@@ -171,10 +172,10 @@ class Viewer(Panel):
         if not tree.files:
             self._clear(f"{tree.before_note} → {tree.after_note}")
             same = self.tr("Files that are the same on both sides: {0}.").format(f"{tree.unchanged:,}")
-            self.pages.holder.show_notice(self.tr("No files differ"), same, "equals")
+            self.pages.holder.show_notice(self.tr("No State files differ"), f"{same}\n{left_out()}", "equals")
             self.pages.banner.show_problems(tree.problems)
             return None
-        file: ChangedFile = files.current or tree.files[0]
+        file: ChangedFile = next(iter(files.selected), files.current or tree.files[0])
         files.select(file.path)
         before, after = (StateAddress(it.thread_id, file.path, it.checkpoint_id) for it in (tree.before, tree.after))
         return Comparison(before, after)
