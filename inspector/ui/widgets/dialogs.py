@@ -3,12 +3,22 @@
 import asyncio
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QToolButton, QWidget
 
+from inspector.ui.icons import icon
 from inspector.ui.widgets.controls import ButtonLook, button
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import STRETCH, column, row
 from inspector.ui.widgets.tab_order import move_focus
+
+_FILE_DIALOG_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus",
+    "listModeButton": "squares-four",
+    "detailModeButton": "list-bullets",
+}
 
 
 async def accepted(dialog: QDialog) -> bool:
@@ -73,5 +83,9 @@ async def choose_destination(parent: QWidget, title: str, name: str, name_filter
 
 async def _choose(dialog: QFileDialog, mode: QFileDialog.FileMode) -> str | None:
     dialog.setFileMode(mode)
+    # Where the system has no dialog, Qt's own is used, whose dark icons don't show in the dark theme.
+    for tool in dialog.findChildren(QToolButton):
+        if name := _FILE_DIALOG_ICONS.get(tool.objectName()):
+            tool.setIcon(icon(name))
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
     return next(iter(dialog.selectedFiles()), None) if await accepted(dialog) else None
