@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QFrame
 
 from inspector.formats.plain import jsonable
 from inspector.model.secrets import mask_values
-from inspector.model.subjects import Entry
+from inspector.model.subjects import Entry, address_of
+from inspector.model.text import visible_name
+from inspector.model.tree import timeless
 from inspector.model.write_json import write_json
 from inspector.model.writes import UNKNOWN, Write
 from inspector.ui.replay.cards import CallCard, Evidence, Journey, section
@@ -40,7 +42,7 @@ class Details(QFrame):
         self._title = ElidedLabel(look="title")
         self._verdict = Label(look="chip")
         self._when = ElidedLabel(look="small", tone="muted")
-        self._loss = Banner()
+        self._loss, self._other_entry = Banner(), Banner()
         self._call, self._journey, self._evidence = CallCard(), Journey(), Evidence()
         self._candidates = Candidates(self.tr("Places that fit"))
         self._candidates_section = section(self.tr("PLACES THAT FIT"), self._candidates)
@@ -48,12 +50,13 @@ class Details(QFrame):
         self._open = button(self.tr("Open checkpoint"), self._open_checkpoint)
         body = column(
             column(row((self._title, 1), self._verdict), self._when, spacing=2),
+            self._other_entry,
             self._loss,
             section(self.tr("CALL"), self._call),
             section(self.tr("WHERE IT WENT"), self._journey),
             section(self.tr("EVIDENCE"), self._evidence),
             self._candidates_section,
-            section(self.tr("WRITES TO THIS ENTRY"), self._neighbours),
+            section(self.tr("WRITES TO THE SAME ENTRY"), self._neighbours),
             STRETCH,
             margins=(14, 10, 14, 4),
             spacing=10,
@@ -67,6 +70,7 @@ class Details(QFrame):
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self._show)
         player.moved.connect(self._due.start)
+        shell.state.subject.changed.connect(self._due.start)
         shell.state.revealed.changed.connect(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -93,6 +97,7 @@ class Details(QFrame):
         undoer = player.find(write.lost.undone_by) if write.lost else None
         offer = (self.tr("Show"), lambda: player.select(undoer)) if undoer else None
         self._loss.say(write.lost.message if write.lost else "", "warning", offer)
+        self._show_if_other_entry(write)
         revealed = self._shell.state.revealed.value
         self._call.show_write(write, revealed)
         self._journey.show_write(write)
@@ -102,6 +107,14 @@ class Details(QFrame):
         self._show_neighbours(write)
         self._open.setEnabled(not player.in_run)
         self._frame.show_content()
+
+    def _show_if_other_entry(self, write: Write) -> None:
+        """The replay stays at its write while the user looks around, and these facts must not pass for the viewer's."""
+        shown = address_of(self._shell.state.subject.value)
+        is_other = shown is not None and write.address is not None and timeless(shown) != timeless(write.address)
+        said = self.tr("This write is to {0}, not to the entry in the viewer.").format(visible_name(write.path or ""))
+        offer = self.tr("Show"), lambda: self._player.select(write)
+        self._other_entry.say(said if is_other else "", "muted", offer)
 
     def _show_neighbours(self, write: Write) -> None:
         if self._indexed is not self._player.writes:
