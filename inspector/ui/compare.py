@@ -1,18 +1,18 @@
-"""Choosing two things to compare: entries, threads or steps."""
+"""Choosing two things to compare: entries, their versions, threads or steps."""
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
 from inspector.model.address import Address
 from inspector.model.subjects import Comparison, Given, Moment, Side, TreeComparison
-from inspector.model.text import short_id
+from inspector.model.text import short_id, visible_name
 from inspector.model.tree import timeless
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.widgets.labels import literal
 
-Comparable = Address | Moment
+Comparable = Side | Moment
 
 
 def install(shell: Shell) -> None:
@@ -32,7 +32,7 @@ class Comparer(QObject):
         shell.state.opened.changed.connect(self._unmark)
 
     def _fill(self, menu: QMenu, selection: Selection) -> None:
-        chosen = _comparables(selection)
+        chosen = self._comparables(selection)
         here = self._shell.state.moment.value
         if len(chosen) == 2:
             menu.addAction(icon("git-diff"), self.tr("Compare these two"), lambda: self._compare(*chosen))
@@ -50,7 +50,7 @@ class Comparer(QObject):
             menu.addAction(icon("push-pin"), self.tr("Mark for comparison"), lambda: self._mark(one))
 
     def _compare_selection(self) -> None:
-        chosen = _comparables(self._shell.state.selection.value)
+        chosen = self._comparables(self._shell.state.selection.value)
         if len(chosen) == 2:
             self._compare(*chosen)
         elif len(chosen) != 1:
@@ -75,7 +75,12 @@ class Comparer(QObject):
         if isinstance(before, Moment) and isinstance(after, Moment):
             self._shell.go(subject=TreeComparison(before, after))
         elif not isinstance(before, Moment) and not isinstance(after, Moment):
-            self._shell.go(subject=Comparison(self._as_shown(before), self._as_shown(after)))
+            self._shell.go(subject=Comparison(before, after))
+
+    def _comparables(self, selection: Selection) -> tuple[Comparable, ...]:
+        """As they are shown at this moment: a mark must keep its version when the replay moves on."""
+        entries = selection.versions or map(self._as_shown, selection.entries)
+        return (*entries, *selection.checkpoints, *map(Moment, selection.threads))
 
     def _as_shown(self, address: Address) -> Side:
         overlay = self._shell.state.overlay.value
@@ -83,15 +88,15 @@ class Comparer(QObject):
         return Given(address, address.path, patch.version, overlay.label) if overlay and patch else address
 
 
-def _comparables(selection: Selection) -> tuple[Comparable, ...]:
-    return (*selection.entries, *selection.checkpoints, *map(Moment, selection.threads))
-
-
 def _can_pair(first: Comparable, second: Comparable) -> bool:
     return first != second and isinstance(first, Moment) == isinstance(second, Moment)
 
 
 def _name(comparable: Comparable) -> str:
+    if isinstance(comparable, Given):
+        return (
+            f"{visible_name(comparable.path)} ({comparable.note})" if comparable.note else visible_name(comparable.path)
+        )
     if not isinstance(comparable, Moment):
         return comparable.label
     return " @ ".join(short_id(part) for part in (comparable.thread_id, comparable.checkpoint_id) if part)

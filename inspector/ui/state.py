@@ -1,8 +1,8 @@
 """What the window is looking at. Panels talk to each other only through this."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,10 +11,11 @@ from inspector.model.opened import Opened
 from inspector.model.overlay import Overlay
 from inspector.model.routes import Route
 from inspector.model.store import Namespace
-from inspector.model.subjects import Moment, Subject
+from inspector.model.subjects import Given, Moment, Subject
 
 if TYPE_CHECKING:
     from inspector.model.writes import Write
+    from inspector.ui.widgets.rows import RowList
 
 T = TypeVar("T")
 
@@ -34,12 +35,37 @@ class Value(QObject, Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """What a context menu, or a command in the Selection menu, acts on. Only one field is filled."""
+    """What a context menu, or a command in the Selection menu, acts on. Only one kind is filled."""
 
     entries: tuple[Address, ...] = ()
     namespaces: tuple[Namespace, ...] = ()
     threads: tuple[str, ...] = ()
     checkpoints: tuple[Moment, ...] = ()
+    versions: tuple[Given | Address, ...] = ()
+    """Beside `entries`, where the rows stand for particular versions of them."""
+
+
+class ActiveSelection:
+    """What is highlighted in the list that has the focus or, failing that, in the visible list that was used last.
+
+    The list is asked each time, so the answer can't lag behind the screen.
+    """
+
+    def __init__(self) -> None:
+        self._lists: dict[RowList[Any], Callable[[], Selection]] = {}  # the latest used comes first
+
+    @property
+    def value(self) -> Selection:
+        in_turn = sorted(self._lists, key=lambda rows: not rows.hasFocus())
+        offered = (self._lists[rows]() for rows in in_turn if rows.isVisible())
+        return next((selection for selection in offered if selection != Selection()), Selection())
+
+    def add(self, rows: "RowList[Any]", highlighted: Callable[[], Selection]) -> None:
+        self._lists[rows] = highlighted
+        rows.used.connect(lambda: self.turn_to(rows))
+
+    def turn_to(self, rows: "RowList[Any]") -> None:
+        self._lists = {rows: self._lists[rows]} | self._lists
 
 
 class State(QObject):
@@ -61,7 +87,7 @@ class State(QObject):
         self.routes: Value[tuple[Route, ...]] = Value(())
         """The routes in force, given or learned."""
         self.revealed = Value(False)
-        self.selection = Value(Selection())
+        self.selection = ActiveSelection()
         self.open_folders: Value[tuple[DiskAddress, ...]] = Value(())
         self.visible_threads: Value[tuple[str, ...]] = Value(())
         self.write_counts: Value[Mapping[str, tuple[int, int, int]]] = Value({})
@@ -72,7 +98,6 @@ class State(QObject):
         for value in (self.run_writes, self.overlay, self.subject, self.call_id, self.moment):
             value.set(None)
         self.revealed.set(False)
-        self.selection.set(Selection())
         self.visible_threads.set(())
         self.write_counts.set({})
 

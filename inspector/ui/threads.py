@@ -100,7 +100,7 @@ class ThreadsPanel(Panel):
         self._filter.textChanged.connect(self._typing.start)
         self._filter.returnPressed.connect(self._list.setFocus)
         self._list.picked.connect(lambda picked: shell.go(Moment(picked.thread.thread_id)))
-        self._list.selectionModel().selectionChanged.connect(self._offer_selection)
+        self.state.selection.add(self._list, self._selection)
         self._list.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
         self._list.verticalScrollBar().valueChanged.connect(self._scrolled)
         self._list.verticalScrollBar().rangeChanged.connect(self._scrolled)
@@ -201,7 +201,3 @@ class ThreadsPanel(Panel):
 
     def _selection(self) -> Selection:
         return Selection(threads=tuple(row.thread.thread_id for row in self._list.selected))
-
-    def _offer_selection(self) -> None:
-        if self._list.hasFocus():
-            self.state.selection.set(self._selection())

@@ -13,6 +13,7 @@ import asyncio
 import time
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMenu, QWidget
 
@@ -118,7 +119,12 @@ class WindowDriver:
         assert numbers, f"No {text!r} among {self.rows(name)}"
         index = view.model().index(numbers[0], 0)
         view.scrollTo(index)
-        QTest.mouseClick(view.viewport(), button, modifier, view.visualRect(index).center())
+        at = view.visualRect(index).center()
+        QTest.mouseClick(view.viewport(), button, modifier, at)
+        if button == Qt.MouseButton.RightButton and not QApplication.activePopupWidget():
+            # The window system follows a right click with this, and QTest doesn't.
+            asking = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, view.viewport().mapToGlobal(at))
+            QApplication.sendEvent(view.viewport(), asking)
         self.settle()
 
     def choose(self, text):

@@ -1,4 +1,4 @@
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 from inspector.analysis.viewing.display import TEXT_BYTES
 from inspector.api.versions import trace_entry
@@ -30,7 +30,6 @@ def test_a_thread_files_other_branches_and_namesakes_are_a_click_away(window, sq
         "Plan a trip"
     ]
     window.pick("Versions", "write_file", button=Qt.MouseButton.RightButton)
-    window.find("Versions").menu_wanted.emit(QPoint())
     window.choose("Open the conversation")
     assert window.main.panels["chat"].isVisible()
 

@@ -1,6 +1,6 @@
 """The seven tasks of docs/tasks.md, on the demo, with exactly the clicks that the page gives."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from inspector.api.demo import demo_connection
@@ -43,7 +43,6 @@ def what_changed_in_the_draft(window):
     window.click("Threads")
     pick(window, "Threads", "Compare vector databases")
     pick(window, "Thread files", "draft.md", button=Qt.MouseButton.RightButton)
-    window.shell.show_menu(window.state.selection.value, QPoint(400, 200))
     window.choose("Show history")
     pick(window, "Versions", "researcher")
     assert ["editor" in row for row in window.rows("Versions")[:3]] == [True, True, False]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit
 
 from inspector.api.cleanup.overview import availability, expiry_overview
@@ -42,7 +41,8 @@ class OverviewPanel(Panel):
         self.list = NamespaceList(self.tr("Namespaces"))
         self.list.selectionModel().selectionChanged.connect(self._show_target)
         self.list.opened.connect(lambda chosen: self.go_to(chosen.namespace) if chosen.has_children else None)
-        self.list.menu_wanted.connect(self._show_menu)
+        self.list.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
+        self.state.selection.add(self.list, self._selection)
         self.chart = ExpiryChart()
         self._database = ElidedLabel(look="small", tone="muted", middle=True)
         self._up = icon_button("arrow-up", self.tr("Up one level"), lambda: self.go_to(self._under[:-1]))
@@ -177,9 +177,10 @@ class OverviewPanel(Panel):
         within = self.tr("These act on {0} and all below it. Each shows a preview first.").format(
             visible_namespace(chosen.namespace)
         )
-        self._target.setText(
-            within if chosen.namespace else self.tr("These act on the whole Store. Each shows a preview first.")
-        )
+        said = within if chosen.namespace else self.tr("These act on the whole Store. Each shows a preview first.")
+        if chosen is self._overview.total and self._filter.text().strip():
+            said += " " + self.tr("The filter doesn't narrow them; selecting a row does.")
+        self._target.setText(said)
         self._whole_level.setVisible(chosen is not self._overview.total)
         delete = self.tr("Delete {0} expired…").format(f"{chosen.expired.items:,}")
         self._expired.setText(delete if chosen.expired.items else self.tr("Nothing has expired"))
@@ -190,6 +191,7 @@ class OverviewPanel(Panel):
     def _preview_old(self) -> None:
         preview_by_age(self.shell, self.age, lambda age: NotUpdated(age, self._namespace))
 
-    def _show_menu(self, position: QPoint) -> None:
-        if self._namespace:
-            self.shell.show_menu(state.Selection(namespaces=(self._namespace,)), position)
+    def _selection(self) -> state.Selection:
+        """The row of a namespace's own items offers nothing, since a namespace's commands reach all below it too."""
+        namespaces = (chosen.namespace for chosen in self.list.selected)
+        return state.Selection(namespaces=tuple(it for it in namespaces if it != self.list.under))

@@ -72,7 +72,7 @@ class Blame(HistoryView):
         line = self._lines.current
         revision = None if line is None else self._lines.owner(line)
         show = (lambda: self.feed.open(revision)) if revision else None
-        self.show_menu(position, show, show if revision and revision.write else None)
+        self.show_menu(position, show, show if revision and revision.write else None, self.whole_entry())
 
     def _clicked(self) -> None:
         """A click on an author goes there. One on the text only selects the line."""

@@ -95,6 +95,17 @@ class Feed(QObject):
             return self.tr("Not traced to a call"), "warning"
         return self.tr("Removed outside") if revision.version == ABSENT else self.tr("Made outside"), "warning"
 
+    def version_of(self, revision: Revision) -> Given | Address:
+        """A listed version, as one side of a comparison."""
+        assert self.history
+        address, revisions = self.history.address, self.history.revisions
+        place = revisions.index(revision)
+        if revision.too_large and place == len(revisions) - 1:
+            return address
+        number = self.tr("version {0}").format(self.history.earlier + place + 1)
+        note = " · ".join(filter(None, (number, self.author(revision)[0], clock(revision.at))))
+        return Given(address, address.path, revision.version, note)
+
     def open(self, revision: Revision) -> None:
         """Show a version's diff, and go to the conversation that made it."""
         if self.history is None:

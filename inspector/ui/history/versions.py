@@ -1,13 +1,14 @@
 """The History tab: an entry's versions, newest first, and the threads that read it."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, QRect
 from PySide6.QtGui import QPainter
 
 from inspector.model.blame import History, Reader, Revision
-from inspector.model.subjects import Entry, Moment
+from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.writes import UNKNOWN, Write
 from inspector.ui.history.feed import Feed
 from inspector.ui.history.view import HistoryView
@@ -16,6 +17,7 @@ from inspector.ui.replay import show_write
 from inspector.ui.replay.marks import paint_mark, shape_of
 from inspector.ui.replay.wording import action_name, agent_name, lane_tone, step_name, verdict
 from inspector.ui.shell import Shell
+from inspector.ui.state import Selection
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.labels import ElidedLabel, Label
 from inspector.ui.widgets.layout import column, surface
@@ -34,7 +36,7 @@ class Versions(HistoryView):
         super().__init__(shell, feed, surface(body))
         self._name = ElidedLabel(look="mono", middle=True)
         self._summary = Label(look="small", tone="muted", wrap=True)
-        self._versions = _Rows(self.tr("Versions"), feed)
+        self._versions = _Rows(self.tr("Versions"), feed, many=True)
         self._possible = _Rows(self.tr("May have written it"), feed)
         self._readers = _Rows(self.tr("Readers"), feed)
         self._branches = _Rows(self.tr("On other branches"), feed)
@@ -59,6 +61,7 @@ class Versions(HistoryView):
         for rows in (self._versions, *self._headings):
             rows.opened.connect(self.show_conversation)
             rows.menu_wanted.connect(partial(self._show_row_menu, rows))
+            shell.state.selection.add(rows, partial(self._selection, rows))
         self.setFocusProxy(self._versions)
 
     def show_history(self, history: History) -> None:
@@ -67,7 +70,9 @@ class Versions(HistoryView):
         self._summary.setText(self._summary_of(history))
         self._versions.set_rows(history.revisions[::-1])
         current = self.feed.current()
-        self._versions.select(None if current is None else self._versions.key(history.revisions[current]))
+        shown = None if current is None else self._versions.key(history.revisions[current])
+        if shown not in map(self._versions.key, self._versions.selected):
+            self._versions.select(shown)
         threads = len({reader.thread_id for reader in history.readers})
         read_by = counted(threads, self.tr("READ BY {0} THREAD"), self.tr("READ BY {0} THREADS"))
         self._headings[self._readers].setText(read_by if threads else self.tr("NO THREAD IS KNOWN TO HAVE READ IT"))
@@ -109,12 +114,26 @@ class Versions(HistoryView):
         row = rows.current
         in_thread = row is not None and not (isinstance(row, Revision) and row.write is None)
         pick = None if row is None else lambda: rows.picked.emit(row)
-        self.show_menu(position, None if isinstance(row, Reader) else pick, pick if in_thread else None)
+        self.show_menu(
+            position, None if isinstance(row, Reader) else pick, pick if in_thread else None, self._selection(rows)
+        )
+
+    def _selection(self, rows: "_Rows") -> Selection:
+        """The highlighted versions, oldest first."""
+        history, chosen = self.feed.history, rows.selected[::-1]
+        if history is None or not chosen:
+            return Selection()
+        if isinstance(write := chosen[0], Write):
+            address = write.address or history.address
+            note = " · ".join(filter(None, (self.feed.thread_name(write.thread_id), step_name(write))))
+            return Selection(entries=(address,), versions=(Given(address, address.path, write.after, note),))
+        versions = tuple(self.feed.version_of(row) for row in chosen if isinstance(row, Revision))
+        return replace(self.whole_entry(), versions=versions)
 
 
 class _Rows(RowList[Row]):
-    def __init__(self, name: str, feed: Feed) -> None:
-        super().__init__(name, _ROW)
+    def __init__(self, name: str, feed: Feed, *, many: bool = False) -> None:
+        super().__init__(name, _ROW, many=many)
         self._feed = feed
 
     def key(self, row: Row) -> Hashable:

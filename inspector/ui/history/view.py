@@ -42,11 +42,18 @@ class HistoryView(QFrame):
             self.frame.show_content()
             self.show_history(feed.history)
 
+    def whole_entry(self) -> Selection:
+        return Selection(entries=(self.feed.address,) if self.feed.address else ())
+
     def show_conversation(self) -> None:
         self.shell.window.show_panel("chat")
 
     def show_menu(
-        self, position: QPoint, show_change: Callable[[], object] | None, go_to_call: Callable[[], object] | None
+        self,
+        position: QPoint,
+        show_change: Callable[[], object] | None,
+        go_to_call: Callable[[], object] | None,
+        selection: Selection,
     ) -> None:
         """What can be done with a row, and then with the entry."""
 
@@ -61,8 +68,7 @@ class HistoryView(QFrame):
         if go_to_call:
             menu.addAction(QCoreApplication.translate("history", "Open the conversation"), open_conversation)
         menu.addSeparator()
-        if self.feed.address:
-            self.shell.fill_menu(menu, Selection(entries=(self.feed.address,)))
+        self.shell.fill_menu(menu, selection)
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(position)
 

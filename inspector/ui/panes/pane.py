@@ -79,7 +79,7 @@ class Pane(Panel):
         self.tree.picked.connect(self._picked)
         self.tree.toggled.connect(self._toggled)
         self.tree.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
-        self.tree.selectionModel().selectionChanged.connect(self._offer_selection)
+        self.state.selection.add(self.tree, self._selection)
         self.state.opened.changed.connect(self.forget)
         self.state.subject.changed.connect(self._follow_subject)
         self.state.overlay.changed.connect(self._follow_overlay)
@@ -200,6 +200,7 @@ class Pane(Panel):
         if shown is None or shown.place != self.place:
             self.tree.clearSelection()
             return
+        self.state.selection.turn_to(self.tree)
         self._reveal = timeless(shown)
         self._show_routes()
         if not self.tree.select(self._reveal):
@@ -245,10 +246,6 @@ class Pane(Panel):
         if entries := tuple(self._timed(found) for found in ids if not isinstance(found, tuple)):
             return Selection(entries=entries)
         return Selection(namespaces=tuple(it for it in ids if isinstance(it, tuple) and self.place == "store"))
-
-    def _offer_selection(self) -> None:
-        if self.tree.selected:
-            self.state.selection.set(self._selection())
 
 
 def _may_lead_to(route: Route, namespace: Namespace) -> bool:

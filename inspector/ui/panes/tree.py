@@ -31,6 +31,7 @@ def node_key(node: Node) -> Hashable:
 
 
 class NodeList(RowList[Node]):
+    picks_for_menu = True
     toggled = Signal(object)
     """A folder, or a "show more" caption, was clicked or keyed."""
 

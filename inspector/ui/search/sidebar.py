@@ -2,7 +2,6 @@
 
 import time
 
-from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFocusEvent
 
 from inspector.api.search import search
@@ -45,7 +44,8 @@ class SearchSidebar(LongPanel):
         self._options.changed.connect(self.restart)
         self._results.picked.connect(self._open)
         self._results.opened.connect(self._open)
-        self._results.menu_wanted.connect(self._show_menu)
+        self._results.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
+        self.state.selection.add(self._results, self._selection)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._box.setFocus()
@@ -116,9 +116,9 @@ class SearchSidebar(LongPanel):
 
     def _open(self, result: Result) -> None:
         match = result.match
-        self.state.selection.set(Selection(entries=(match.address,)))
         self.shell.go(Moment(match.thread_id) if match.rebuilt and match.thread_id else None, result.subject)
 
-    def _show_menu(self, position: QPoint) -> None:
-        if result := self._results.current:
-            self.shell.show_menu(Selection(entries=(result.match.address,)), position)
+    def _selection(self) -> Selection:
+        matches = [result.match for result in self._results.selected]
+        versions = tuple(match.rebuilt for match in matches if match.rebuilt)
+        return Selection(entries=tuple(match.address for match in matches), versions=versions)

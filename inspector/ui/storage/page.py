@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
 
@@ -78,7 +78,8 @@ class _Column(LongPanel):
         self.setLayout(column(top, self.progress, self.outdated, (self._holder, 1), spacing=0))
         self._parts.picked.connect(self._picked)
         self._parts.opened.connect(self._enter)
-        self._parts.menu_wanted.connect(self._show_menu)
+        self._parts.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
+        self.state.selection.add(self._parts, self._selection)
         self.state.opened.changed.connect(self._forget)
         self.setFocusProxy(self._parts)
 
@@ -172,12 +173,10 @@ class _Column(LongPanel):
         else:
             open_cleanup(self.shell, self._here.names)
 
-    def _show_menu(self, position: QPoint) -> None:
-        target = self._parts.current.target if self._parts.current else None
+    def _selection(self) -> Selection:
+        target = next((share.target for share in self._parts.selected), None)
         if not isinstance(target, Area):
-            selection = Selection(entries=(target,) if target else ())
-        elif target.place == "store":
-            selection = Selection(namespaces=(target.names,))
-        else:
-            selection = Selection(threads=target.names if target.place == "state" else ())
-        self.shell.show_menu(selection, position)
+            return Selection(entries=(target,) if target else ())
+        if target.place == "store":
+            return Selection(namespaces=(target.names,))
+        return Selection(threads=target.names if target.place == "state" else ())

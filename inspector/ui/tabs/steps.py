@@ -131,7 +131,7 @@ class StepsPanel(ThreadTab[Step]):
         self.arrange(4, self._more, footer)
         self.list.picked.connect(self._picked)
         self.list.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
-        self.list.selectionModel().selectionChanged.connect(self._offer_selection)
+        self.state.selection.add(self.list, self._selection)
         self.state.moment.changed.connect(self.reload)
 
     async def read(self, moment: Moment) -> None:
@@ -158,7 +158,3 @@ class StepsPanel(ThreadTab[Step]):
     def _selection(self) -> Selection:
         thread_id = self._shown.thread_id if self._shown else ""
         return Selection(checkpoints=tuple(Moment(thread_id, it.checkpoint_id) for it in self.list.selected[::-1]))
-
-    def _offer_selection(self) -> None:
-        if self.list.hasFocus():
-            self.state.selection.set(self._selection())

@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import (
     QAbstractListModel,
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -15,8 +16,18 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QCursor, QFont, QFontMetrics, QGuiApplication, QKeyEvent, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QCursor,
+    QFocusEvent,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+)
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMenu, QStyledItemDelegate, QTableView
 
 from inspector.model.text import one_line
 from inspector.ui.theme import ROW_HEIGHT, Tone, font, theme
@@ -65,22 +76,34 @@ def paint_pill(painter: QPainter, rect: QRect | QRectF, tone: Tone, strength: fl
     painter.drawRoundedRect(rect, 5, 5)
 
 
+class _Highlight(NamedTuple):
+    """Rows by their keys."""
+
+    selected: list[Hashable]
+    current: Hashable
+
+
 class RowList(QTableView, Generic[T]):
     """Subclasses give `key`, `describe` and `paint_row`. A table stays quick at any length; a tree view doesn't.
 
-    `picked` fires when the user moves to or clicks a row, `opened` on Enter or a double click.
+    `picked` fires when the user leaves one row highlighted, by any key or click; `opened` on Enter or a double click.
     """
+
+    picks_for_menu = False
+    """Whether a right click picks its row. If not, the row has the highlight only while its menu is open."""
 
     picked = Signal(object)
     opened = Signal(object)
     menu_wanted = Signal(QPoint)
+    used = Signal()
 
     def __init__(self, name: str, row_height: int = ROW_HEIGHT, tone: Tone | None = None, *, many: bool = False):
         super().__init__()
         self.rows: Sequence[T] = ()
         self.tone = tone
         self._by_program = False
-        self._moving_by_key = False
+        self._moved = False
+        self._owed: _Highlight | None = None  # where the highlight returns when the menu closes
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
@@ -139,34 +162,31 @@ class RowList(QTableView, Generic[T]):
     def set_rows(self, rows: Sequence[T]) -> None:
         if rows == self.rows:
             return
-        chosen = [self.key(row) for row in self.selected]
-        current = None if self.current is None else self.key(self.current)
+        highlight = self._highlight()
         scroll, top = self.verticalScrollBar().value(), self.rowAt(0)
         anchor = (self.key(self.rows[top]), self.rowViewportPosition(top)) if scroll and top >= 0 else None
-        self._by_program = True
         self._model.beginResetModel()
         self.rows = rows
         self._model.endResetModel()
         self.size_rows()
-        numbers = {self.key(row): number for number, row in enumerate(rows)} if chosen or current or anchor else {}
-        for key in filter(numbers.__contains__, chosen):
-            self.selectionModel().select(self._model.index(numbers[key]), QItemSelectionModel.SelectionFlag.Select)
-        if current in numbers:
-            self._make_current(numbers[current], QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._show_highlight(highlight)
         self.updateGeometries()
-        if anchor and anchor[0] in numbers:
-            scroll = self.verticalHeader().sectionPosition(numbers[anchor[0]]) - anchor[1]
+        if anchor and (number := self._number_of(anchor[0])) is not None:
+            scroll = self.verticalHeader().sectionPosition(number) - anchor[1]
         self.verticalScrollBar().setValue(scroll)
-        self._by_program = False
 
     def size_rows(self) -> None:
         """Override to give rows their own heights."""
 
     def select(self, key: Hashable, *, scroll: bool = True) -> bool:
         """Make a row current without `picked`. If there is no such row, nothing stays selected."""
-        if self.current is not None and self.key(self.current) == key and self.selectionModel().hasSelection():
+        if self._owed:  # An open menu keeps its row.
+            self._owed = _Highlight([key], key)
+            return self._number_of(key) is not None
+        index = self.currentIndex()
+        if self.selectionModel().isSelected(index) and self.key(self.rows[index.row()]) == key:
             return True
-        number = next((number for number, row in enumerate(self.rows) if self.key(row) == key), None)
+        number = self._number_of(key)
         if number is None:
             self.clearSelection()
             return False
@@ -177,35 +197,108 @@ class RowList(QTableView, Generic[T]):
             self.scrollTo(self._model.index(number), QAbstractItemView.ScrollHint.PositionAtCenter)
         return True
 
-    def currentChanged(self, current: _Index, previous: _Index) -> None:
-        super().currentChanged(current, previous)
-        # Gaining focus makes a first row current, and a press is reported by `pressed`.
-        if not self._by_program and self._moving_by_key and current.isValid():
-            self.picked.emit(self.rows[current.row()])
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self._moved |= not self._by_program
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.used.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current is not None:
             self.opened.emit(self.current)
             return
-        self._moving_by_key = not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        self._moved = False
         if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.rows:
             self.setCurrentIndex(self._model.index(0 if event.key() == Qt.Key.Key_Home else len(self.rows) - 1))
         elif event.key() == Qt.Key.Key_Down and self.current is not None and not self.selectedIndexes():
             self.selectRow(self.currentIndex().row())
-            self.picked.emit(self.current)
         else:
             super().keyPressEvent(event)
-        self._moving_by_key = False
+        if self._moved:
+            self._pick()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Only the left button selects. A right click is `contextMenuEvent`'s."""
+        self._give_back()
+        self._moved = False
+        if event.button() == Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+        else:
+            event.ignore()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() in (Qt.MouseButton.NoButton, Qt.MouseButton.LeftButton):
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            super().mouseReleaseEvent(event)
+            if self._moved:  # by a drag, or a Ctrl+click that left one row
+                self._pick()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        by_keyboard = event.reason() == QContextMenuEvent.Reason.Keyboard
-        below_current = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).center())
-        self.menu_wanted.emit(below_current if by_keyboard else event.globalPos())
+        """The menu is about the highlighted rows, so a row outside them takes the highlight first."""
+        self._give_back()
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:
+            index = self.currentIndex()
+            position = self.viewport().mapToGlobal(self.visualRect(index).center())
+        else:
+            position = event.globalPos()
+            index = self.indexAt(self.viewport().mapFromGlobal(position))
+        if not index.isValid():
+            return
+        before, row = self._highlight(), self.key(self.rows[index.row()])
+        is_new = row not in before.selected
+        self._show_highlight(_Highlight([row] if is_new else before.selected, row))
+        if is_new and self.picks_for_menu:
+            self._pick()
+        elif is_new:
+            self._owed = before
+        self.menu_wanted.emit(position)
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            # A menu hides before its entry is triggered, and the entry may still ask which row is current.
+            menu.aboutToHide.connect(self._menu_closed, Qt.ConnectionType.QueuedConnection)
+        else:
+            self._give_back()
+
+    def _menu_closed(self) -> None:
+        if QApplication.activePopupWidget() is None:
+            self._give_back()
+
+    def _give_back(self) -> None:
+        owed, self._owed = self._owed, None
+        if owed:
+            self._show_highlight(owed)
 
     def _pressed(self, index: QModelIndex) -> None:
-        from_left_button = QGuiApplication.mouseButtons() != Qt.MouseButton.RightButton
-        if from_left_button and len(self.selectedIndexes()) == 1 and self.selectionModel().isSelected(index):
-            self.picked.emit(self.rows[index.row()])
+        if self.selectionModel().isSelected(index):
+            self._pick()
+
+    def _pick(self) -> None:
+        self._moved = False
+        if len(selected := self.selected) == 1:
+            self.picked.emit(selected[0])
+        self.used.emit()
+
+    def _highlight(self) -> _Highlight:
+        return _Highlight([*map(self.key, self.selected)], None if self.current is None else self.key(self.current))
+
+    def _show_highlight(self, highlight: _Highlight) -> None:
+        """Without `picked`. Rows that are gone are passed over."""
+        wanted = {*highlight.selected, highlight.current} - {None}
+        numbers = {key: at for at, key in enumerate(map(self.key, self.rows)) if key in wanted} if wanted else {}
+        selection = QItemSelection()
+        for key in filter(numbers.__contains__, highlight.selected):
+            selection.select(self._model.index(numbers[key]), self._model.index(numbers[key]))
+        self._by_program = True
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._make_current(numbers.get(highlight.current, -1), QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._by_program = False
+
+    def _number_of(self, key: Hashable) -> int | None:
+        return next((number for number, row in enumerate(self.rows) if self.key(row) == key), None)
 
     def _make_current(self, number: int, how: QItemSelectionModel.SelectionFlag) -> None:
         self.setAutoScroll(False)
@@ -240,10 +333,13 @@ class _Delegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(option.rect)
-        if selected or focused or view.is_hovered(option.rect):
+        hovered = view.is_hovered(option.rect)
+        if selected or focused or hovered:
             fill = theme.tint(view.tone, 0.2) if view.tone else theme.colour("selection")
-            painter.setBrush(fill if selected else theme.colour("hover"))
-            painter.setPen(theme.tint(view.tone or "accent", 0.6) if focused else Qt.PenStyle.NoPen)
+            painter.setBrush(fill if selected else theme.colour("hover") if hovered else Qt.BrushStyle.NoBrush)
+            # A row that has only the focus must not pass for a selected one.
+            line = Qt.PenStyle.SolidLine if selected else Qt.PenStyle.DotLine
+            painter.setPen(QPen(theme.tint(view.tone or "accent", 0.6), 1, line) if focused else Qt.PenStyle.NoPen)
             painter.drawRoundedRect(QRectF(option.rect).adjusted(4.5, 0.5, -4.5, -0.5), 5, 5)
         view.paint_row(painter, option.rect.adjusted(12, 0, -12, 0), view.rows[index.row()], selected)
         painter.restore()
