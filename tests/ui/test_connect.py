@@ -243,3 +243,12 @@ def test_the_route_table_gives_back_what_it_shows(qtbot, narrow):
     table.rows[1].prefix.setText("/w/")
     with pytest.raises(BadInputError, match="Two routes have the prefix /w/"):
         table.routes()
+
+
+def test_a_search_path_that_leads_nowhere_offers_the_only_schema(window, corpus):
+    drop(window, text=corpus("pg-shallow").sources[0] + "?search_path=staging")
+    window.click("Test")
+    says(window, "Choose a schema")
+    pick(window, "Schema", "public")
+    window.click("Open")
+    assert opened(window).connection.schema == "public"

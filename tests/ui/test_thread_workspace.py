@@ -11,12 +11,12 @@ def test_one_click_opens_the_threads_folder(window, sqlite_storage, tmp_path):
     shutil.rmtree(tmp_path / "blog")
     window.open(sqlite_storage.checkpoints_source)
 
-    window.until(lambda: f"This thread ran in {tmp_path / 'blog'}" in window.text())
+    window.until(lambda: f"This thread ran in\n{tmp_path / 'blog'}" in window.text())
     window.click("Add folder")
     window.until(lambda: "There is no folder" in window.text())
 
     window.pick("Threads", "Plan shop")
-    window.until(lambda: f"This thread ran in {tmp_path / 'shop'}" in window.text())
+    window.until(lambda: f"This thread ran in\n{tmp_path / 'shop'}" in window.text())
     assert window.state.opened.value.workspaces == ()
     window.click("Add folder")
     window.until(lambda: window.state.opened.value.workspaces == (str(tmp_path / "shop"),))

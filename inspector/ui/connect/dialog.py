@@ -126,7 +126,7 @@ class ConnectionDialog(TryingDialog):
         if trial.wanted:
             self.banner.say(self._request(trial.wanted), "warning")
         elif trial.choice == "schema":
-            self.banner.say(self.tr("It has LangGraph tables in several schemas. Choose a schema."), "warning")
+            self.banner.say(self.tr("Its search path doesn't settle which tables to open. Choose a schema."), "warning")
         elif trial.choice:
             self.banner.say(self.tr("It has several Store tables. Choose a Store table."), "warning")
         else:

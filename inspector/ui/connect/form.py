@@ -90,7 +90,7 @@ class ConnectionForm(QTabWidget):
 
     def show_trial(self, trial: Trial) -> None:
         """Bring out the choices and the fields that the sources turned out to need."""
-        self._schema.offer(trial.schemas, self._schema.box.currentData())
+        self._schema.offer(trial.schemas, self._schema.box.currentData(), needed=trial.choice == "schema")
         self._table.offer(trial.store_tables, self._table.box.currentData())
         if trial.wanted and trial.wanted.kind != "password":
             (self._aes_row if trial.wanted.kind == "aes_key" else self._api_row).show()
@@ -127,7 +127,7 @@ class ConnectionForm(QTabWidget):
         page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.addTab(page, title)
 
-    def _show_colours(self, chosen: str | None) -> None:
+    def _show_colours(self, chosen: str | None, *, needed: bool = False) -> None:
         names = {
             "red": self.tr("Red"),
             "orange": self.tr("Orange"),
@@ -166,13 +166,13 @@ class _Choice(QWidget):
         self.box.setMinimumWidth(160)
         self.setLayout(_labelled((name, self.box)))
 
-    def offer(self, names: tuple[str, ...], chosen: str | None) -> None:
+    def offer(self, names: tuple[str, ...], chosen: str | None, *, needed: bool = False) -> None:
         self.box.clear()
         self.box.addItem(self.tr("Automatic"), None)
         for name in dict.fromkeys(filter(None, [*names, chosen])):
             self.box.addItem(one_line(name, 60), name)
         self.box.setCurrentIndex(max(self.box.findData(chosen), 0))
-        self.setVisible(len(names) > 1 or chosen is not None)
+        self.setVisible(needed or len(names) > 1 or chosen is not None)
 
 
 def _hint(text: str) -> Label:

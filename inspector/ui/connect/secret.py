@@ -32,7 +32,7 @@ class SecretDialog(TryingDialog):
         if trial.wanted and not self._is_same(trial.wanted):
             self._connection = connection
             self._ask(trial.wanted)
-        elif trial.wanted or (trial.error and len(trial.schemas) < 2 and len(trial.store_tables) < 2):
+        elif trial.wanted or (trial.error and not trial.choice):
             self.banner.say(trial.wanted.message if trial.wanted else trial.error or "", "bad")
             self._secret.selectAll()
         elif trial.error:

@@ -23,7 +23,7 @@ class WorkspaceOffer(Banner):
 
     async def _offer_folder(self, thread_id: str) -> None:
         if added := await self._shell.clicks.call(offered_workspace, thread_id):
-            said = self.tr("This thread ran in {0}").format(added.sources[0].removeprefix("disk:"))
+            said = self.tr("This thread ran in") + "\n" + added.sources[0].removeprefix("disk:")
             self.say(said, offer=(self.tr("Add folder"), lambda: self._shell.start(self._add(added), "open")))
 
     async def _add(self, added: Connection) -> None:
