@@ -9,7 +9,7 @@ from typing import NamedTuple
 from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.record import read_record
 from inspector.analysis.writes.users import RunValues
-from inspector.cleanup.loaded_files import FilesAtPath, Verdict
+from inspector.cleanup.loaded_files import FilesAtPath, Rewritten, ThreadRuns, Verdict
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recognising import changed_keys, made_in
 from inspector.cleanup.targets import Target
@@ -17,11 +17,12 @@ from inspector.cleanup.text_history import text_digest
 from inspector.cleanup.undo_file import UndoFile, undo_ids
 from inspector.formats.blobs import UnreadableError, load_json
 from inspector.formats.files import stored_file
+from inspector.formats.times import read_time, time_of_id
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.cleanup import Copy
 from inspector.model.errors import InspectorError
 from inspector.model.routes import normalise
-from inspector.model.store import ItemQuery
+from inspector.model.store import Item, ItemQuery
 from inspector.model.thread_list import Thread, in_batches
 from inspector.model.threads import ThreadLog
 from inspector.model.users import user_of
@@ -69,16 +70,15 @@ def copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterator
         for loader in loaders
         if any(files[path].may_be_deleted(loader.latest_user, digest) for path, digest in loader.digests.items())
     }
-    undecided: dict[Thread, set[str]] = {}
+    undecided: dict[Thread, ThreadRuns] = {}
     for batch in in_batches(suspects, _CHECKPOINTS_PER_READ):
         copies: list[Copy] = []
-        for thread, users in _replay(checkpoints, batch, files):
-            if decided := {
-                path: it for path, text in suspects[thread].items() if (it := files[path].by_metadata(users, text))
-            }:
-                copies += _copies(thread, decided)
-            else:
-                undecided[thread] = users
+        for thread, runs in _replay(checkpoints, batch, files):
+            texts = suspects[thread].items()
+            decided = _copies(thread, {path: files[path].by_metadata(runs.users, text) for path, text in texts})
+            copies += decided
+            if not decided:
+                undecided[thread] = runs
         yield copies
     if not undecided:
         return
@@ -89,17 +89,14 @@ def copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterator
     for batch in in_batches(undecided, _CHECKPOINTS_PER_READ):
         copies = []
         for thread in batch:
-            users, texts = undecided[thread], suspects[thread].items()
-            copies += _copies(
-                thread,
-                {path: it for path, text in texts if (it := files[path].by_text(thread.thread_id, path, users, text))},
-            )
+            runs, texts = undecided[thread], suspects[thread].items()
+            copies += _copies(thread, {path: files[path].by_text(runs, path, text) for path, text in texts})
         yield copies
 
 
-def _copies(thread: Thread, verdicts: Mapping[str, Verdict]) -> list[Copy]:
+def _copies(thread: Thread, verdicts: Mapping[str, Verdict | None]) -> list[Copy]:
     """A thread that surely holds one deleted file is not also listed as in doubt."""
-    copies = [Copy(address.label, basis, path, thread.thread_id) for path, (address, basis) in verdicts.items()]
+    copies = [Copy(it[0].label, it[1], path, thread.thread_id) for path, it in verdicts.items() if it]
     return [copy for copy in copies if not copy.doubtful] or copies[:1]
 
 
@@ -121,8 +118,8 @@ def _loaders(
 
 def _replay(
     checkpoints: SqlCheckpoints, threads: Sequence[Thread], files: Mapping[str, FilesAtPath]
-) -> list[tuple[Thread, set[str]]]:
-    """Add the threads' writes to the history of each path. Returns each thread with the users of its runs."""
+) -> list[tuple[Thread, ThreadRuns]]:
+    """Add the threads' writes to the history of each path."""
     by_id = {thread.thread_id: thread for thread in threads}
     loaded = loaded_by_any_agent(checkpoints.layout, checkpoints.decoder, threads)
     replayed = []
@@ -135,13 +132,14 @@ def _replay(
         for path in {*texts, *writes}:
             if path in files:
                 files[path].history.add(log.thread_id, path, texts.get(path), writes[normalise(path)])
-        replayed.append((by_id[log.thread_id], _users(log)))
+        replayed.append((by_id[log.thread_id], _runs(log)))
     return replayed
 
 
-def _users(log: ThreadLog) -> set[str]:
+def _runs(log: ThreadLog) -> ThreadRuns:
     values = RunValues(log)
-    return {user for checkpoint in log.checkpoints if (user := user_of(values.at(checkpoint)))}
+    users = {user for checkpoint in log.checkpoints if (user := user_of(values.at(checkpoint)))}
+    return ThreadRuns(log.thread_id, users, time_of_id(min(log.by_id)))
 
 
 def _files_at_paths(
@@ -154,22 +152,38 @@ def _files_at_paths(
         return {}
     earlier, erasures = _earlier_files(plan.target, keys)
     known: dict[str, list[tuple[Address, bytes]]] = defaultdict(list)
-    for address, digest in (*plan.deleted_files.items(), *earlier, *_present_files(sources, keys)):
+    for address, digest in (*plan.deleted_files.items(), *earlier, *_workspace_files(sources, keys)):
         known[address.path].append((address, digest))
+    rewritten: dict[str, list[Rewritten]] = defaultdict(list)
+    for item in sources.need_store().items(ItemQuery(keys=tuple(keys))):
+        digest = text_digest(item.data)
+        known[item.key].append((StoreAddress(item.namespace, item.key), digest))
+        rewritten[item.key] += filter(None, [_rewritten(item, digest)])
     users = {loader.latest_user for loader in loaders if loader.latest_user}
 
     @cache
     def files_with(fitting: tuple[str, ...]) -> FilesAtPath:
         files = [pair for key in fitting for pair in known[key]]
         deleted = [it for it, _ in files if isinstance(it, StoreAddress) and it in plan.deleted_files]
-        return FilesAtPath(files, deleted, users, any_erased=erasures > erased)
+        changed = [it for key in fitting for it in rewritten[key]]
+        return FilesAtPath(files, deleted, changed, users, any_erased=erasures > erased)
 
     return {path: files_with(tuple(key for key in fitting if key in known)) for path, fitting in keys_of.items()}
 
 
-def _present_files(sources: Sources, keys: Collection[str]) -> Iterator[tuple[Address, bytes]]:
-    for item in sources.need_store().items(ItemQuery(keys=tuple(keys))):
-        yield StoreAddress(item.namespace, item.key), text_digest(item.data)
+def _rewritten(item: Item, digest: bytes) -> Rewritten | None:
+    """PostgreSQL's Store keeps a row's first time, and `StoreBackend` a file's. SQLite's Store keeps none."""
+    value = item.value if item.file else {}
+    for first, last in (
+        (item.created_at, item.updated_at),
+        (read_time(value.get("created_at")), read_time(value.get("modified_at"))),
+    ):
+        if first and last and first < last:
+            return Rewritten(StoreAddress(item.namespace, item.key), digest, last)
+    return None
+
+
+def _workspace_files(sources: Sources, keys: Collection[str]) -> Iterator[tuple[Address, bytes]]:
     for workspace in sources.workspaces:
         for key in keys:
             with suppress(InspectorError):

@@ -1,8 +1,10 @@
 """Whether the file that a thread loaded from a path is one that was deleted. No checkpoint records a namespace."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
+from datetime import datetime
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from inspector.analysis.writes.users import belongs_to_another, names_in
 from inspector.cleanup.text_history import TextHistory
@@ -16,6 +18,22 @@ _NAMESPACES_TRIED = 200
 Verdict = tuple[StoreAddress, CopyBasis]
 
 
+class Rewritten(NamedTuple):
+    """A file that is known to have held another text before the one with this digest."""
+
+    address: StoreAddress
+    digest: bytes
+    updated_at: datetime
+
+
+class ThreadRuns(NamedTuple):
+    """The users that a thread's runs record, and when the first began."""
+
+    thread_id: str
+    users: Set[str]
+    started_at: datetime | None
+
+
 class FilesAtPath:
     """Every file that one of the agent's paths may have led to. A path that merely fits decides nothing."""
 
@@ -23,12 +41,14 @@ class FilesAtPath:
         self,
         known: Iterable[tuple[Address, bytes]],
         deleted: Iterable[StoreAddress],
+        rewritten: Sequence[Rewritten],
         users: Set[str],
         *,
         any_erased: bool,
     ) -> None:
         """`known` pairs each file, deleted or not, with the digest of a text that it has held."""
         self._deleted = dict.fromkeys(deleted)
+        self._rewritten = rewritten
         self._users = users
         self._with_text: dict[bytes, set[Address]] = defaultdict(set)
         self._of_user: dict[str, set[StoreAddress]] = defaultdict(set)
@@ -57,12 +77,13 @@ class FilesAtPath:
             return None
         return min(own, key=lambda address: address.label), "metadata"
 
-    def by_text(self, thread_id: str, path: str, users: Set[str], loaded: bytes) -> Verdict | None:
+    def by_text(self, runs: ThreadRuns, path: str, loaded: bytes) -> Verdict | None:
         """Ask once `history` has every thread. None if the file is one that was not deleted."""
-        user = next(iter(users)) if len(users) == 1 else None
-        fitting, open_ended = self.history.sources(thread_id, path, loaded)
+        user = next(iter(runs.users)) if len(runs.users) == 1 else None
+        fitting, open_ended, written = self.history.sources(runs.thread_id, path, loaded)
         if len(fitting) == 1 and isinstance(only := next(iter(fitting)), StoreAddress) and only in self._deleted:
-            decided = not open_ended and len(users) <= 1 and not self._is_anothers(only, user)
+            open_ended = open_ended or (not written and self._has_lost_a_text(only, runs.started_at))
+            decided = not open_ended and len(runs.users) <= 1 and not self._is_anothers(only, user)
             return only, "text" if decided else "path"
         suspects = self._deleted
         if fitting:
@@ -72,6 +93,16 @@ class FilesAtPath:
             )
         address = self._first_possible(suspects, user)
         return (address, "path") if address else None
+
+    def _has_lost_a_text(self, beside: StoreAddress, since: datetime | None) -> bool:
+        """Whether a file like this one was rewritten with no thread's record of it. It may have had the same text."""
+        return any(
+            it.address != beside
+            and len(it.address.namespace) == len(beside.namespace)
+            and (since is None or it.updated_at >= since.replace(microsecond=0))
+            and not self.history.was_written(it.digest)
+            for it in self._rewritten
+        )
 
     def _first_possible(self, addresses: Iterable[StoreAddress], user: str | None) -> StoreAddress | None:
         own = (it for it in self._of_user.get(user or "", ()) if it in self._deleted)

@@ -19,6 +19,8 @@ class TextSources(NamedTuple):
 
     addresses: Set[Address]
     open_ended: bool
+    written: bool
+    """A thread wrote the text, so it is no default."""
 
 
 class TextHistory:
@@ -53,6 +55,9 @@ class TextHistory:
         if last:
             self._last[thread_id, path] = last
 
+    def was_written(self, digest: bytes) -> bool:
+        return digest in self._authors
+
     def sources(self, thread_id: str, path: str, loaded: bytes) -> TextSources:
         """Of the last text that a thread wrote there, or else of the digest `loaded`. Ask once all are added."""
         start = self._last.get((thread_id, path), loaded)
@@ -73,4 +78,4 @@ class TextHistory:
             later = self._next.get(text, set()) - seen
             seen |= later
             waiting += later
-        return TextSources(addresses, open_ended)
+        return TextSources(addresses, open_ended, self.was_written(start))

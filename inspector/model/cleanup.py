@@ -254,8 +254,8 @@ class Copy:
     @property
     def how(self) -> str:
         return {
-            "metadata": tr("loaded {0} (inferred from its path and the thread's user)"),
-            "text": tr("loaded {0} (inferred from its text, which fits no other namespace)"),
+            "metadata": tr("loaded {0} (inferred from its user)"),
+            "text": tr("loaded {0} (inferred from its text)"),
             "path": tr("loaded {0}, but nothing decides whose"),
             "undo file": tr("kept in its undo file"),
         }[self.basis].format(self.path)

@@ -94,6 +94,21 @@ def test_nor_does_one_users_edit_claim_all_who_loaded_it(sqlite_storage):
     assert users.delete("ann") == ({"a"}, {"b"})
 
 
+def test_nor_once_the_thread_that_edited_it_has_gone(storage):
+    users = Users(storage, ann=DEFAULT, bob=DEFAULT)
+    users.run("bob", "b")
+    users.run("bob", "gone", learn("Likes coffee."))
+    storage.saver.delete_thread("gone")
+    assert users.delete("ann") == (set(), {"b"})
+
+
+def test_a_recorded_edit_of_another_file_leaves_no_doubt(storage):
+    users = Users(storage, ann="Likes tea.", bob="Bob.")
+    users.run("ann", "a")
+    users.run("bob", "b", learn("Likes coffee.", old="Bob."))
+    assert users.delete("ann") == ({"a"}, set())
+
+
 def test_earlier_texts_are_followed_through_the_writes(storage):
     users = Users(storage, ann=DEFAULT, bob=DEFAULT)
     for user in ("ann", "bob"):
