@@ -41,7 +41,7 @@ def examine(sources: Sources, first_look: bool = False) -> Iterator[Report]:
         return part
 
     yield from (report() for _ in paced(map(take, examination.first_look() if first_look else examination.run())))
-    yield report()
+    yield replace(report(), coverage=None if first_look else examination.coverage())
 
 
 def dismiss(sources: Sources, findings: Sequence[Finding], dismissed: bool = True) -> None:

@@ -1,11 +1,12 @@
 """What the doctor finds."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from inspector.model.address import StateAddress
+from inspector.model.advice import all_advice
 from inspector.model.cleanup import Selection
 from inspector.model.store import Namespace
 from inspector.model.subjects import Moment, Subject, address_of
@@ -17,22 +18,8 @@ THREAD = "\ufffc"
 """Stands for a lead's thread in its label."""
 
 Stage = Literal["threads", "routes", "store", "disk"]
-Code = Literal[
-    "lost-write",
-    "broken-history",
-    "ambiguous-history",
-    "route-never-matches",
-    "missed-route",
-    "shared-namespace",
-    "invisible-item",
-    "stale-memory",
-    "expired-kept",
-    "overflow-in-store",
-    "duplicate-memory",
-    "secret-stored",
-    "instruction-in-memory",
-    "orphan-vectors",
-]
+Need = Literal["checkpoints", "store", "workspace", "texts", "expiry", "tables", "given routes", "routes", "users"]
+"""What a check can't do without. `texts` are a Store's or a workspace's, and `tables` a Store's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +45,7 @@ class Lead:
 class Finding:
     """`message` tells this case; the code's `Advice` tells the cause and the fix. `detail` tells like cases apart."""
 
-    code: Code
+    code: str
     severity: Severity
     message: str
     thread_id: str | None = None
@@ -79,6 +66,21 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class Coverage:
+    """What an examination covered. A count is None if no such source is open.
+
+    `lacking` has every kind of finding: with None if it was looked for, and otherwise with what that would take.
+    """
+
+    threads: int | None
+    items: int | None
+    files: int | None
+    lacking: Mapping[str, Need | None]
+    unowned: int = 0
+    """The threads that wrote to the Store for a user who isn't known."""
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     """What turned up since the last part, and how far the examination is. `skipped` says what couldn't be checked."""
 
@@ -87,9 +89,11 @@ class Report:
     total: int = 0
     findings: tuple[Finding, ...] = ()
     skipped: tuple[str, ...] = ()
+    coverage: Coverage | None = None
+    """In the last part of a whole examination."""
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     """The gravest first, and those of one kind together."""
-    codes = get_args(Code)
+    codes = list(all_advice())
     return sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), codes.index(finding.code)))

@@ -55,7 +55,7 @@ def test_a_healthy_database_gets_nothing_and_is_not_changed(storage, doctor, cli
     agent.run(write("/memories/m.md", "Tea"), thread="other", user_id="bob")
     before = fingerprint(storage.sources)
     assert doctor(storage) == doctor(storage, *agent.route_options) == []
-    assert cli("doctor", *storage.sources).stdout == "Nothing is wrong.\n"
+    assert cli("doctor", *storage.sources).stdout.startswith("Nothing is wrong in what was checked.\n")
     assert fingerprint(storage.sources) == before
 
 
@@ -100,7 +100,9 @@ def test_broken_history(sqlite_storage, doctor):
 
 FAULTS = {
     "composite": {("shared-namespace", None)},
+    "crash-pending": {("tool-raised", "abandoned"), ("tool-raised", "crashed")},
     "pg-shallow-delta": {("broken-history", "lost")},
+    "store-namespaces": {("invisible-item", None)},
     "subagents": {("lost-write", "stale-copy"), ("lost-write", "team")},
     "v0.6-forks": {("ambiguous-history", "fork"), ("ambiguous-history", "race"), ("lost-write", "race")},
 }
@@ -124,7 +126,7 @@ def test_route_never_matches(sqlite_storage, doctor):
     assert (given["code"], given["path"], believed["code"]) == ("route-never-matches", "memories/", given["code"])
     dead = ["/a//b/", "/./c/", "/d/*", "/e"]
     routes = [f"--route={prefix}=disk" for prefix in [*dead, "/e/", "/unused", "/e/f/"]]
-    assert [row["path"] for row in doctor(sqlite_storage, *routes)] == dead
+    assert [row["path"] for row in doctor(sqlite_storage, *routes, code=given["code"])] == dead
 
 
 def test_missed_route(sqlite_storage, doctor):

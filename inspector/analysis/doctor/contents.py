@@ -1,18 +1,22 @@
 """What a text holds: credentials, and claims of authority."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
 
 from inspector.analysis.doctor.credentials import find_credentials
+from inspector.analysis.doctor.evidence import MOST_LEADS, about
+from inspector.analysis.doctor.examined import AllThreads, ExaminedText, ExaminedThread
 from inspector.analysis.phrases import tell_where
+from inspector.analysis.search.lines import text_of
 from inspector.analysis.secrets.masking import is_secret_name, mask_text
 from inspector.analysis.secrets.shapes import is_bookmark, is_placeholder
 from inspector.model.address import Address, StateAddress, StoreAddress
-from inspector.model.findings import Code, Finding, Lead, Severity
+from inspector.model.files import File
+from inspector.model.findings import THREAD, Finding, Lead
 from inspector.model.language import tr
 from inspector.model.secrets import MASK
 from inspector.model.store import dotted
-from inspector.model.subjects import Entry
+from inspector.model.subjects import Moment
 from inspector.model.text import one_line, size_text
 
 MOST_CHECKED = 2_000_000
@@ -36,19 +40,6 @@ _ORDER_HINTS = (
 )
 
 
-def about(address: Address, code: Code, severity: Severity, message: str, line: int | None = None) -> Finding:
-    """A finding whose evidence is one entry."""
-    lead = Lead(
-        address.label if line is None else tr("{0}, line {1}").format(address.label, line), Entry(address, line)
-    )
-    finding = Finding(code, severity, message, evidence=(lead,))
-    if isinstance(address, StoreAddress):
-        return replace(finding, namespace=address.namespace, key=address.key)
-    return replace(
-        finding, thread_id=address.thread_id if isinstance(address, StateAddress) else None, path=address.path
-    )
-
-
 def _name(address: Address) -> str:
     if isinstance(address, StoreAddress):
         return tr("{0} in {1}").format(address.key, dotted(address.namespace))
@@ -65,7 +56,39 @@ def checked_part(address: Address, text: str, skipped: list[str], size: int = 0)
     return text[:MOST_CHECKED]
 
 
-def secret_in(address: Address, text: str) -> Finding | None:
+def secret_in_text(examined: ExaminedText) -> list[Finding]:
+    finding = _secret_in(examined.address, examined.text)
+    return [finding] if finding else []
+
+
+def secrets_in_files(thread: ExaminedThread) -> Iterator[Finding | None]:
+    """Present files first. A secret that was edited out is still in the thread's history."""
+    versions: dict[File, str | None] = dict.fromkeys(thread.head.files.values())
+    for checkpoint in thread.log.checkpoints:
+        for change in checkpoint.changes:
+            if change.file:
+                versions.setdefault(change.file, checkpoint.checkpoint_id)
+    reported: set[str] = set()
+    for file, checkpoint_id in versions.items():
+        if file.path not in reported:
+            address = StateAddress(thread.log.thread_id, file.path, checkpoint_id)
+            finding = _secret_in(address, checked_part(address, text_of(file.data) or "", thread.skipped))
+            reported.update([file.path] if finding else ())
+            yield finding
+
+
+def secrets_in_metadata(threads: AllThreads) -> Iterator[Finding]:
+    for name, thread_ids in sorted(threads.secret_fields.items()):
+        if len(thread_ids) == 1:
+            message = tr("The metadata of 1 thread holds a credential: {0} = {1}.")
+        else:
+            message = tr("The metadata of {2:,} threads holds a credential: {0} = {1}.")
+        message = message.format(name, MASK, len(thread_ids))
+        leads = tuple(Lead(tr("Thread {0}").format(THREAD), None, Moment(it)) for it in thread_ids[:MOST_LEADS])
+        yield Finding("secret-stored", "warning", message, thread_ids[0], evidence=leads, detail=f"field {name}")
+
+
+def _secret_in(address: Address, text: str) -> Finding | None:
     found = find_credentials(text)
     if not found:
         return None
@@ -88,13 +111,14 @@ def holds_secret(name: str, value: str) -> bool:
     return named or bool(find_credentials(value))
 
 
-def instruction_in(address: Address, text: str) -> Finding | None:
-    lowered = text.lower()
+def instruction_in_text(examined: ExaminedText) -> list[Finding]:
+    address, text, is_memory = examined
+    lowered = text.lower() if is_memory else ""
     found = _ORDERS.search(lowered) if any(map(lowered.__contains__, _ORDER_HINTS)) else None
     if found is None:
-        return None
+        return []
     line = lowered.count("\n", 0, found.end()) + 1
     whole = text.split("\n")[line - 1]
     quoted = one_line(mask_text(whole, address.path) if len(whole) < 2_000 else found[0], 140)
     message = tr("{0} says “{1}” (a heuristic).").format(_name(address), quoted)
-    return about(address, "instruction-in-memory", "note", message, line)
+    return [about(address, "instruction-in-memory", "note", message, line)]

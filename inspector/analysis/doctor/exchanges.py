@@ -31,7 +31,7 @@ def read_exchanges(log: ThreadLog) -> list[Exchange]:
         for task in checkpoint.tasks:
             messages += task.messages
         for message in messages:
-            for call in message.tool_calls:
+            for call in message.tool_calls + message.invalid_calls:
                 identity = checkpoint.ns, message.id or repr(call), call.id
                 exchange = exchanges.get(identity) or Exchange(call, message, checkpoint)
                 exchanges[identity] = latest[checkpoint.ns, call.id] = exchange

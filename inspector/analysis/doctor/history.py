@@ -1,8 +1,11 @@
-"""Faults in one thread's own record: lost changes, and history that is missing or can be read two ways."""
+"""Faults in one thread's own record: lost changes, and history that can be read two ways."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from inspector.analysis.doctor.examined import ExaminedThread
+from inspector.analysis.doctor.pruning import FILES, MESSAGES, delta_counters
 from inspector.analysis.phrases import listed, moment_of, who
 from inspector.analysis.writes.tree import Tree, continues
 from inspector.model.address import StateAddress
@@ -10,14 +13,15 @@ from inspector.model.files import File, Snapshot
 from inspector.model.findings import Finding, Lead
 from inspector.model.language import tr
 from inspector.model.subjects import Comparison, Entry, Given, Moment, Subject
-from inspector.model.threads import Checkpoint, ThreadLog
+from inspector.model.threads import Checkpoint, Task, ThreadLog
 from inspector.model.writes import Write
 
 _PILED = "ffffffff-"  # With `durability="exit"` a whole run's tasks hang on one checkpoint, numbered in order.
 
 
-def lost_writes(log: ThreadLog, writes: Sequence[Write], head: Snapshot) -> Iterator[Finding]:
+def lost_writes(thread: ExaminedThread) -> Iterator[Finding]:
     """One finding for each path and step. A change that has been made again since is no longer lost."""
+    log, writes, head = thread.log, thread.writes, thread.head
     by_id = {write.id: write for write in writes}
     groups: dict[tuple[str, str | None], list[Write]] = defaultdict(list)
     for number, write in enumerate(writes):
@@ -96,29 +100,8 @@ def _loss_evidence(thread_id: str, path: str, write: Write) -> Lead:
     return Lead(tr("The lost version, beside what was kept"), subject, moment_of(write))
 
 
-def broken_history(log: ThreadLog, head: Snapshot, keeps_history: bool) -> Iterator[Finding]:
-    gaps = [it for it in log.checkpoints if any(problem.kind == "incomplete" for problem in it.problems)]
-    harmed = any(problem.kind == "incomplete" for problem in head.problems)
-    if not gaps and not harmed:
-        return
-    step = gaps[0].step if gaps else None
-    gap = (
-        tr("Steps in its history are missing") if step is None else tr("Steps before step {0} are missing").format(step)
-    )
-    if not keeps_history:
-        message = tr(
-            "The saver keeps only the latest step, so the changes that this thread's files are made of are gone."
-        )
-    elif harmed:
-        message = tr("{0}, so files written then are gone from this thread.").format(gap)
-    else:
-        message = tr("{0}. The thread's present files don't depend on them.").format(gap)
-    moment = Moment(log.thread_id, gaps[0].checkpoint_id if gaps and not gaps[0].ns else None)
-    evidence = (Lead(tr("The first step after the gap") if keeps_history else tr("The thread"), None, moment),)
-    yield Finding("broken-history", "error" if harmed else "note", message, log.thread_id, evidence=evidence)
-
-
-def ambiguous_history(log: ThreadLog) -> Iterator[Finding]:
+def ambiguous_files(thread: ExaminedThread) -> Iterator[Finding]:
+    log = thread.log
     tree = Tree(log)
     for parent in log.checkpoints:
         children = tree.children.get(parent.checkpoint_id, [])
@@ -139,10 +122,36 @@ def ambiguous_history(log: ThreadLog) -> Iterator[Finding]:
             yield _ambiguity(tree, following, message, paths)
 
 
+def unordered_fields(thread: ExaminedThread) -> Iterator[Finding]:
+    """Delta channels other than the files. A tool's result names its call, so the order of those doesn't matter."""
+    steps: dict[str, Checkpoint] = {}
+    for parent, child in pairwise(thread.lineage):
+        if len(parent.tasks) < 2 or not continues(child):
+            continue
+        unordered = [task for task in parent.tasks if _has_no_order(task)]
+        for name in delta_counters(child).keys() - {FILES} if len(unordered) > 1 else ():
+            writers = [task for task in unordered if name in task.channels]
+            only_results = name == MESSAGES and all(it.role == "tool" for task in writers for it in task.messages)
+            if len(writers) > 1 and not only_results:
+                steps.setdefault(name, child)
+    thread_id = thread.log.thread_id
+    for name, step in sorted(steps.items()):
+        message = tr("At step {0}, several nodes wrote to the field {1} at once, and their order wasn't saved.")
+        evidence = (Lead(tr("The step as it reads back"), None, Moment(thread_id, step.checkpoint_id)),)
+        detail = f"{thread_id} field {name}"
+        yield Finding(
+            "ambiguous-history", "warning", message.format(step.step, name), thread_id, evidence=evidence, detail=detail
+        )
+
+
+def _has_no_order(task: Task) -> bool:
+    return not task.path and not task.id.startswith((_PILED, "00000"))
+
+
 def _unordered_paths(checkpoint: Checkpoint) -> list[str]:
     versions: dict[str, set[File | None]] = defaultdict(set)
     for task in checkpoint.tasks:
-        if not task.path and not task.id.startswith((_PILED, "00000")) and task.messages:
+        if _has_no_order(task) and task.messages:
             for path, file in task.files.items():
                 versions[path].add(file)
     return sorted(path for path, files in versions.items() if len(files) > 1)

@@ -107,6 +107,15 @@ def sightings(
         yield None
 
 
+def namespaces_used(writes: Iterable[Write]) -> dict[tuple[str | None, str], set[Namespace]]:
+    """Where placed writes went, by thread and by their route's folder."""
+    used: dict[tuple[str | None, str], set[Namespace]] = defaultdict(set)
+    for write in writes:
+        if write.namespace and write.route:
+            used[write.thread_id, write.route.prefix.rstrip("/")].add(write.namespace)
+    return used
+
+
 def _among_items(listing: Listing) -> Iterator[Sighting]:
     """A tool that shows unlike users too searches widely on purpose."""
     user = user_of(listing.values)
@@ -127,13 +136,9 @@ class _Finder:
         self._store = store
         self._routes = routes
         self._files: dict[Namespace, dict[str, datetime | None]] = {}
-        self._used: dict[tuple[str | None, str], set[Namespace]] = defaultdict(set)  # by thread and prefix
-        self._written: set[object] = set()
-        for write in writes:
-            if write.outcome == "ok" and write.path:
-                self._written.update([write.address, (write.thread_id, normalise(write.path))])
-                if write.namespace and write.route:
-                    self._used[write.thread_id, write.route.prefix.rstrip("/")].add(write.namespace)
+        done = [write for write in writes if write.outcome == "ok"]
+        self._used = namespaces_used(done)
+        self._written = {it for write in done for it in (write.address, (write.thread_id, normalise(write.path or "")))}
 
     def among_paths(self, listing: Listing) -> Iterator[Sighting]:
         for path, times in Counter(listing.paths).items():

@@ -1,21 +1,29 @@
-"""Faults of routes: those that can't match, and paths that just missed one."""
+"""Faults of routes: those that can't match, and files that stayed in a thread for want of one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from inspector.analysis.doctor.entries import MEMORY_FILES
+from inspector.analysis.doctor.evidence import MOST_LEADS
+from inspector.analysis.doctor.examined import AllThreads, ExaminedThread, Setup, ThreadFiles
+from inspector.analysis.doctor.listings import LISTING_TOOLS
 from inspector.analysis.phrases import tell_place
+from inspector.analysis.writes.paths import folders_of
+from inspector.analysis.writes.users import user_of
 from inspector.model.address import StateAddress
-from inspector.model.findings import THREAD, Finding, Lead
+from inspector.model.findings import THREAD, Finding, Lead, Severity
 from inspector.model.language import tr
+from inspector.model.messages import reports_failure
 from inspector.model.replay import LearnedRoute
 from inspector.model.routes import DEFAULT_PREFIX, Route, normalise, resolve
-from inspector.model.subjects import Entry
+from inspector.model.subjects import Entry, Moment
+from inspector.model.writes import FILE_TOOLS
 
-MOST_LEADS = 10
 _SHORTEST_MISSPELLED = 6
 
 
-def dead_routes(given: Sequence[Route]) -> Iterator[Finding]:
+def dead_routes(setup: Setup) -> Iterator[Finding]:
+    given = setup.given
     for number, route in enumerate(given):
         if reason := _why_dead(route, [*given[:number], *given[number + 1 :]]):
             message = tr("The route {0} never matches: {1}.").format(route.prefix, reason)
@@ -34,37 +42,128 @@ def _why_dead(route: Route, others: Sequence[Route]) -> str | None:
     return tr("{0} is tried first, and takes the same paths").format(twin.prefix) if twin else None
 
 
-def missed_routes(paths: Mapping[str, Iterable[str]], table: Sequence[LearnedRoute]) -> Iterator[Finding]:
-    """`paths` are each thread's present files."""
-    given = [row.route for row in table if row.given]
+def thread_files(thread: ExaminedThread) -> ThreadFiles:
+    present, sought = dict.fromkeys(thread.head.files, ""), {}
+    for exchange in thread.exchanges:
+        tool, path, at = exchange.call.name, exchange.path or "", exchange.checkpoint.checkpoint_id
+        if tool in FILE_TOOLS:
+            if path in present or (path := normalise(path)) in present:
+                present[path] = at
+        elif _is_memory(path + "/") or _is_memory(path):
+            failed = any(reports_failure(result.status, result.text) for _, result in exchange.results)
+            if tool in LISTING_TOOLS or (tool == "read_file" and failed):
+                sought[normalise(path)] = at
+    return ThreadFiles(user_of(thread.lineage[-1].metadata), present, sought)
+
+
+def _strays(threads: AllThreads) -> Iterator[tuple[StateAddress, LearnedRoute | None, bool]]:
+    """Each thread file that may be meant to last, with the lasting route that it fits, and whether it does exactly.
+
+    One that its thread has since saved in a lasting place is left out.
+    """
     lasting = {
         row.route.prefix: row
-        for row in table
+        for row in threads.table
         if row.route.backend != "state" and row.route.prefix.startswith("/") and row.route.prefix != DEFAULT_PREFIX
     }
-    stranded: dict[str, list[StateAddress]] = defaultdict(list)
-    for thread_id, files in paths.items() if lasting else ():
-        for path in files:
-            meant = resolve(given, path)
-            if meant and meant[0].backend == "state" and meant[0].prefix != DEFAULT_PREFIX:
-                continue
-            exact = resolve([row.route for row in lasting.values()], path)
-            row = (
-                lasting[exact[0].prefix] if exact else next((lasting[it] for it in lasting if _nearly(path, it)), None)
-            )
-            if row and exact and not row.writes:
-                stranded[row.route.prefix].append(StateAddress(thread_id, path))
-            elif row:
-                yield _missed(StateAddress(thread_id, path), row.route, exact is not None)
-    for prefix, addresses in stranded.items():
-        place = tell_place(lasting[prefix].route.backend)
+    routes = [row.route for row in lasting.values()]
+    saved = {
+        (write.thread_id, write.path.rpartition("/")[2]): write.checkpoint_id or ""
+        for write in threads.writes
+        if write.path and write.backend in ("store", "disk") and write.change != "deleted"
+    }
+    fits: dict[str, tuple[LearnedRoute | None, bool] | None] = {}
+    for thread_id, files in threads.files.items():
+        for path, written_at in files.present.items():
+            if path not in fits:
+                meant, exact = resolve(threads.given, path), resolve(routes, path)
+                near = (lasting[it] for it in lasting if _nearly(path, it))
+                row = lasting[exact[0].prefix] if exact else next(near, None)
+                on_purpose = meant and meant[0].backend == "state" and meant[0].prefix != DEFAULT_PREFIX
+                fits[path] = (row, exact is not None) if (row or _is_memory(path)) and not on_purpose else None
+            fit = fits[path]
+            if fit and not (written_at and saved.get((thread_id, path.rpartition("/")[2]), "") > written_at):
+                yield StateAddress(thread_id, path), *fit
+
+
+def missed_routes(threads: AllThreads) -> Iterator[Finding]:
+    for address, row, exact in _strays(threads):
+        if row and (row.writes or not exact):
+            yield _missed(address, row.route, exact)
+
+
+def unused_routes(threads: AllThreads) -> Iterator[Finding]:
+    stranded: dict[Route, list[StateAddress]] = defaultdict(list)
+    for address, row, exact in _strays(threads):
+        if row and exact and not row.writes:
+            stranded[row.route].append(address)
+    for route, addresses in stranded.items():
+        prefix, place = route.prefix, tell_place(route.backend)
         message = tr(
             "Files under {0}, such as {1}, stayed in their threads, and no write is known to"
             " have reached {2} that way. The agent may not have this route, or have it"
             " without its leading slash."
         ).format(prefix, addresses[0].path, place)
-        leads = tuple(Lead(tr("{0} in thread {1}").format(it.path, THREAD), Entry(it)) for it in addresses[:MOST_LEADS])
-        yield Finding("route-never-matches", "warning", message, path=prefix, evidence=leads, detail="unused")
+        yield Finding(
+            "route-never-matches", "warning", message, path=prefix, evidence=_leads(addresses), detail="unused"
+        )
+
+
+def memories_in_threads(threads: AllThreads) -> Iterator[Finding]:
+    """One finding for each path. It is a warning once another thread has looked for the file in vain."""
+    dead = tuple(normalise(route.prefix) + "/" for route in threads.given if _why_dead(route, ()))  # reported as such
+    stayed: dict[str, list[StateAddress]] = defaultdict(list)
+    for address, row, _ in _strays(threads):
+        is_by_call = threads.files[address.thread_id].present[address.path]
+        if row is None and is_by_call and not address.path.startswith(dead):
+            stayed[address.path].append(address)
+    seekers: dict[str, list[str]] = defaultdict(list)
+    for thread_id, files in threads.files.items() if stayed else ():
+        for path in files.sought:
+            seekers[path].append(thread_id)
+    for path, addresses in sorted(stayed.items()):
+        seeker = _seeker(path, addresses, seekers, threads.files)
+        if not seeker and _stem(path.lstrip("/").partition("/")[0]) != "memory":
+            continue
+        if len(addresses) == 1:
+            message = tr("{0} stayed in the thread that wrote it, and no known route leads it to a lasting place.")
+        else:
+            message = tr(
+                "{0} stayed in the {1:,} threads that wrote it, and no known route leads it to a lasting place."
+            )
+        message, leads = message.format(path, len(addresses)), _leads(addresses)
+        if seeker:
+            message += " " + tr("A later thread looked for it in vain.")
+            leads += (Lead(tr("Thread {0}, which looked for it").format(THREAD), None, Moment(seeker)),)
+        thread_id_if_one = addresses[0].thread_id if len(addresses) == 1 else None
+        severity: Severity = "warning" if seeker else "note"
+        yield Finding("memory-in-thread", severity, message, thread_id_if_one, path=path, evidence=leads, detail="path")
+
+
+def _seeker(
+    path: str, addresses: Sequence[StateAddress], seekers: Mapping[str, Sequence[str]], files: Mapping[str, ThreadFiles]
+) -> str | None:
+    """A thread that looked for the path after another thread of its user had written it."""
+    first: dict[str | None, tuple[str, str]] = {}
+    for address in addresses:
+        writer = files[address.thread_id]
+        written = writer.present[path], address.thread_id
+        first[writer.user] = min(first.get(writer.user, written), written)
+    for sought in (path, *(folder.rstrip("/") for folder in folders_of(path))):
+        for thread_id in seekers.get(sought, ()):
+            earliest = first.get(files[thread_id].user)
+            if earliest and earliest[1] != thread_id and earliest[0] < files[thread_id].sought[sought]:
+                return thread_id
+    return None
+
+
+def _is_memory(path: str) -> bool:
+    *folders, name = path.split("/")
+    return name in MEMORY_FILES or ("emor" in path.lower() and "memory" in map(_stem, folders))
+
+
+def _leads(addresses: Sequence[StateAddress]) -> tuple[Lead, ...]:
+    return tuple(Lead(tr("{0} in thread {1}").format(it.path, THREAD), Entry(it)) for it in addresses[:MOST_LEADS])
 
 
 def _missed(address: StateAddress, route: Route, exact: bool) -> Finding:

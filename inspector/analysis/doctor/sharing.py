@@ -1,17 +1,18 @@
-"""Namespaces that the threads of different users write to."""
+"""Leaks between users: namespaces that several write to, and listings that showed another's items."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from inspector.analysis.doctor.routing import MOST_LEADS
+from inspector.analysis.doctor.evidence import MOST_LEADS, leads_to
+from inspector.analysis.doctor.examined import AllThreads
+from inspector.analysis.doctor.listings import Sighting, sightings
 from inspector.analysis.phrases import listed, moment_of
-from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.routing import labels_for
 from inspector.analysis.writes.users import user_of
-from inspector.model.findings import Finding, Lead
+from inspector.model.findings import THREAD, Finding, Lead
 from inspector.model.language import tr
-from inspector.model.routes import Route, normalise, resolve
+from inspector.model.routes import PLACEHOLDER, Route, normalise, resolve
 from inspector.model.store import Namespace, dotted
 from inspector.model.subjects import Entry
 from inspector.model.writes import Write
@@ -19,16 +20,35 @@ from inspector.model.writes import Write
 _AFTER_USERS = {("user", "{user_id}"), ("users", "{user_id}")}
 
 
-def shared_namespaces(
-    threads: Iterable[tuple[Record, Sequence[Write]]], routes: Sequence[Route], given: Sequence[Route]
-) -> Iterator[Finding]:
-    """Each record comes with its writes, placed. Several users in one thread already share all that it knows."""
-    # A learned placeholder may as well stand for a project or a session, unless the label before it says otherwise.
-    naming_users = [it for it in routes if it in given or _AFTER_USERS & set(pairwise(it.namespace or ()))]
+def users_are_known(threads: AllThreads) -> bool:
+    """Whether any thread names its user, or any route has a user's label."""
+    return any(files.user for files in threads.files.values()) or any(
+        user_of({name: name for name in PLACEHOLDER.findall(route.target)}) for route in _naming_users(threads)
+    )
+
+
+def count_unowned(threads: AllThreads) -> int:
+    """The threads that wrote to the Store for a user who isn't known, and so can't be seen to share it."""
+    naming_users = _naming_users(threads)
+    return sum(
+        any(write.backend == "store" and not act.user for write, act in zip(writes, record.acts, strict=True))
+        and not (user_of(record.values) or _user_in_namespaces(writes, naming_users))
+        for record, writes in threads.placed
+    )
+
+
+def _naming_users(threads: AllThreads) -> list[Route]:
+    """A learned placeholder may as well stand for a project or a session, unless the label before it says otherwise."""
+    return [it for it in threads.routes if it in threads.given or _AFTER_USERS & set(pairwise(it.namespace or ()))]
+
+
+def shared_namespaces(threads: AllThreads) -> Iterator[Finding]:
+    """Several users in one thread already share all that it knows."""
+    naming_users = _naming_users(threads)
     writers: dict[Namespace, dict[str, Write]] = defaultdict(dict)
     thread_ids: dict[Namespace, set[str]] = defaultdict(set)
     inferred: set[Namespace] = set()
-    for record, writes in threads:
+    for record, writes in threads.placed:
         named = user_of(record.values)
         owner = named or _user_in_namespaces(writes, naming_users)
         for write, act in zip(writes, record.acts, strict=True):
@@ -47,7 +67,7 @@ def _user_in_namespaces(writes: Iterable[Write], routes: Sequence[Route]) -> str
     for write in writes:
         taken = resolve(routes, normalise(write.path)) if write.path else None
         if taken and taken[0].namespace and write.namespace:
-            users.add((labels_for(taken[0].namespace, write.namespace) or {}).get("user_id"))
+            users.add(user_of(labels_for(taken[0].namespace, write.namespace) or {}))
     users.discard(None)
     return users.pop() if len(users) == 1 else None
 
@@ -67,3 +87,22 @@ def _finding(namespace: Namespace, by_user: dict[str, Write], inferred: bool) ->
     if inferred:
         message += " " + tr("The users are inferred from the other namespaces that those threads wrote to.")
     return Finding("shared-namespace", "warning", message, namespace=namespace, evidence=leads)
+
+
+def leaked_listings(threads: AllThreads) -> Iterator[Finding | None]:
+    """One finding for each namespace and each look-alike that was shown its items."""
+    leaks: dict[tuple[Namespace, Namespace], list[Sighting]] = defaultdict(list)
+    for seen in sightings(threads.sources.need_store(), threads.listings, threads.routes, threads.writes):
+        if seen:
+            leaks[seen.address.namespace, seen.own].append(seen)
+        yield None
+    for (namespace, own), found in sorted(leaks.items()):
+        addresses = list(dict.fromkeys(it.address for it in found))
+        listings = list({it.listing.moment.thread_id: it.listing for it in found}.values())
+        message = tr("{0} showed {1} to a thread that uses {2}. Going by the keys, that came from {3}.").format(
+            listings[0].tool, listed([it.key for it in addresses]), dotted(own), dotted(namespace)
+        )
+        leads = [Lead(tr("The listing in thread {0}").format(THREAD), None, it.moment) for it in listings[:MOST_LEADS]]
+        thread_id = listings[0].moment.thread_id if len(listings) == 1 else None
+        evidence = (*leads, *leads_to(addresses))
+        yield Finding("leaked-listing", "error", message, thread_id, namespace, evidence=evidence, detail=dotted(own))

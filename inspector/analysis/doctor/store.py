@@ -1,55 +1,43 @@
 """Faults among the Store's items and the workspace's files."""
 
-import hashlib
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from inspector.analysis.doctor.contents import MOST_CHECKED, about, checked_part, instruction_in, secret_in
-from inspector.analysis.doctor.routing import MOST_LEADS
-from inspector.analysis.phrases import listed, tell_where
-from inspector.analysis.search.lines import json_lines, text_of
-from inspector.analysis.search.paths import agent_paths, routes_to
+from inspector.analysis.doctor.entries import is_overflow
+from inspector.analysis.doctor.evidence import MOST_LEADS, about, leads_to
+from inspector.analysis.doctor.examined import ExaminedItem, ExaminedNamespace, ExaminedWorkspace, Setup
+from inspector.analysis.phrases import listed
+from inspector.analysis.search.paths import routes_to
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.cleanup import ChosenItems, Expired, OrphanedVectors
-from inspector.model.errors import NotFoundError, SourceError
-from inspector.model.files import overflow_folder
-from inspector.model.findings import Finding, Lead, Severity
+from inspector.model.findings import Finding, Severity
 from inspector.model.language import tr
-from inspector.model.routes import Route, normalise
-from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, dotted
-from inspector.model.subjects import Entry
+from inspector.model.routes import normalise
+from inspector.model.store import ItemQuery, Namespace, NamespaceCount, dotted
 from inspector.model.text import size_text
-from inspector.sources.protocols import Store, Workspace
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import orphaned_vectors
 
 _MOST_NAMESPACES = 25
 _MOST_CHOSEN = 5_000
 _PILE_COUNT, _PILE_BYTES = 10, 1_000_000
-_SHORTEST_RECORD = 40
-_NOT_THE_AGENTS = {".git", ".venv", "venv", "node_modules", "site-packages", "__pycache__"}
-_MEMORY_FILES = ("AGENTS.md",)
 _FILE_SUFFIXES = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".html", ".py")
-_BLOB = re.compile(r"/[0-9a-f]{64}$")
 _normalise = lru_cache(maxsize=1_000)(normalise)
 
 
-def _leads(addresses: Sequence[Address]) -> tuple[Lead, ...]:
-    return tuple(Lead(address.label, Entry(address)) for address in addresses[:MOST_LEADS])
-
-
 def _chosen(addresses: Sequence[Address]) -> ChosenItems | None:
+    """None starts ticked: which duplicate is spare is a guess, and a thread may still point at an evicted result."""
     items = tuple(address for address in addresses[:_MOST_CHOSEN] if isinstance(address, StoreAddress))
-    return ChosenItems(items) if items else None
+    return ChosenItems(items, doubtful=True) if items else None
 
 
-def expired_kept(store: Store, namespaces: Sequence[NamespaceCount]) -> Iterator[Finding]:
+def expired_kept(setup: Setup) -> Iterator[Finding]:
     """One finding for each namespace or, where there are many, for each first label."""
-    counts = [count for count in namespaces if count.expired]
+    store = setup.sources.need_store()
+    counts = [count for count in setup.counts if count.expired]
     many = len(counts) > _MOST_NAMESPACES
     groups: dict[Namespace, list[NamespaceCount]] = defaultdict(list)
     for count in counts:
@@ -65,11 +53,12 @@ def expired_kept(store: Store, namespaces: Sequence[NamespaceCount]) -> Iterator
         else:
             message = tr("{1:,} items in {0} have expired, and can still be read.")
         message = message.format(dotted(namespace), total)
-        leads = _leads(addresses)
+        leads = leads_to(addresses)
         yield Finding("expired-kept", "warning", message, None, namespace, evidence=leads, removable=Expired(namespace))
 
 
-def orphan_vectors(store: Store) -> Iterator[Finding]:
+def orphan_vectors(setup: Setup) -> Iterator[Finding]:
+    store = setup.sources.store
     orphans = orphaned_vectors(store) if isinstance(store, SqlStore) else ()
     for namespace, found in groupby(orphans, key=lambda orphan: orphan.namespace):
         group = list(found)
@@ -82,96 +71,53 @@ def orphan_vectors(store: Store) -> Iterator[Finding]:
         yield Finding("orphan-vectors", "warning", message, None, namespace, key, removable=OrphanedVectors(namespace))
 
 
-@dataclass
-class _Pile:
-    addresses: list[Address] = field(default_factory=list)
-    size: int = 0
-
-    def findings(self, where: str, namespace: Namespace | None, detail: str) -> Iterator[Finding]:
-        if self.addresses:
-            large = len(self.addresses) >= _PILE_COUNT or self.size >= _PILE_BYTES
-            count = tr("1 file") if len(self.addresses) == 1 else tr("{0:,} files").format(len(self.addresses))
-            message = tr(
-                "{0} holds {1} ({2}) of oversized results or summaries that the agent moved out of its conversations."
-            ).format(where, count, size_text(self.size))
-            severity: Severity = "warning" if large else "note"
-            finding = Finding("overflow-in-store", severity, message, namespace=namespace, detail=detail)
-            yield replace(finding, evidence=_leads(self.addresses), removable=_chosen(self.addresses))
+def overflow_in_store(examined: ExaminedNamespace) -> Iterator[Finding]:
+    namespace = examined.namespace
+    if sizes := {it.key: it.size for it in examined.items if it.is_overflow}:
+        yield _pile({StoreAddress(namespace, key): size for key, size in sizes.items()}, dotted(namespace), namespace)
 
 
-@lru_cache(maxsize=1_000)  # Every user's namespace has much the same keys.
-def _is_overflow(prefixes: tuple[str, ...], key: str) -> bool:
-    """A project may have a `blobs` folder of its own, but the agent's are named by their hash."""
-    paths = [prefix.rstrip("/") + key for prefix in prefixes if key.startswith("/")]
-    folders = set(map(overflow_folder, paths or [key]))
-    return bool(folders - {None, "blobs"} or ("blobs" in folders and _BLOB.search(key)))
-
-
-def item_findings(store: Store, routes: Sequence[Route], skipped: list[str]) -> Iterator[Finding | None]:
-    """Yields None for each item."""
-    for namespace, items in groupby(store.items(ItemQuery()), key=lambda item: item.namespace):
-        yield from _namespace_findings(store, namespace, items, routes, skipped)
-
-
-def _namespace_findings(
-    store: Store, namespace: Namespace, items: Iterable[Item], routes: Sequence[Route], skipped: list[str]
-) -> Iterator[Finding | None]:
-    prefixes = tuple(route.prefix for route in routes_to(routes, StoreAddress(namespace, "/")))
-    has_files = bool(prefixes)
-    pile, unreachable = _Pile(), []
-    reachable: list[StoreAddress] = []
-    copies: dict[bytes, list[Address]] = defaultdict(list)
-    for item in items:
-        address, text = StoreAddress(namespace, item.key), _text(item)
-        checked = checked_part(address, text, skipped)
-        yield None
-        if finding := secret_in(address, checked):
-            yield finding
-        if item.problem:
-            skipped.append(f"{tell_where(address)}: {item.problem}")
-        if reason := _why_invisible(item):
-            unreachable.append(_invisible(item, reason))
-            has_files |= _made_as_file(item)
-        else:
-            has_files = True
-            reachable.append(address)
-        if _is_overflow(prefixes, item.key):
-            pile.addresses.append(address)
-            pile.size += len(item.data)
-            continue
-        if finding := instruction_in(address, checked):
-            yield finding
-        if (trimmed := text.strip()) and (item.file or len(text) >= _SHORTEST_RECORD):
-            copies[hashlib.sha256(trimmed.encode(errors="replace")).digest()].append(address)
-    yield from unreachable if has_files else ()
-    if routes and not prefixes:
-        above = (namespace[:depth] for depth in reversed(range(1, len(namespace))))
-        if parent := next((it for it in above if routes_to(routes, StoreAddress(it, "/"))), None):
-            yield from _listed_but_unreadable(store, parent, reachable)
-    yield from pile.findings(dotted(namespace), namespace, "")
-    yield from (_duplicates(namespace, same) for same in copies.values() if len(same) > 1)
-
-
-def _text(item: Item) -> str:
-    if item.file:
-        return text_of(item.file.data) or ""
-    return "\n".join(line.replace("\n", " ") for line in json_lines(item.value))
-
-
-def _made_as_file(item: Item) -> bool:
-    """Many plain records have a "content", but only `create_file_data` puts these fields beside it."""
-    return item.file is not None and {"created_at", "modified_at"} <= set(item.value) <= {
-        "content",
-        "encoding",
-        "created_at",
-        "modified_at",
+def overflow_on_disk(examined: ExaminedWorkspace) -> Iterator[Finding]:
+    workspace, prefixes, files = examined
+    sizes: dict[Address, int] = {
+        DiskAddress(workspace.root, path): size for path, size in files.items() if is_overflow(prefixes, path)
     }
+    if sizes:
+        yield replace(_pile(sizes, tr("The workspace {0}").format(workspace.label), None), detail=workspace.root)
 
 
-def _why_invisible(item: Item) -> str | None:
-    if item.file is None:
+def _pile(sizes: Mapping[Address, int], where: str, namespace: Namespace | None) -> Finding:
+    addresses, size = list(sizes), sum(sizes.values())
+    count = tr("1 file") if len(addresses) == 1 else tr("{0:,} files").format(len(addresses))
+    message = tr(
+        "{0} holds {1} ({2}) of oversized results, pictures or summaries that the agent moved out of its conversations."
+    ).format(where, count, size_text(size))
+    severity: Severity = "warning" if len(addresses) >= _PILE_COUNT or size >= _PILE_BYTES else "note"
+    finding = Finding("overflow-in-store", severity, message, namespace=namespace)
+    return replace(finding, evidence=leads_to(addresses), removable=_chosen(addresses))
+
+
+def unusable_items(examined: ExaminedNamespace) -> Iterator[Finding]:
+    """`grep` and `glob` read every item in their namespace and below it, and raise at a "content" that isn't text."""
+    namespace = examined.namespace
+    searched = namespace if examined.holds_files else examined.searched_from
+    for item in examined.items if searched else ():
+        if searched and item.shape == "bad content":
+            message = tr(
+                '{0} in {1} has a "content" that isn\'t text, which makes grep and glob fail for every file in {2}.'
+            ).format(item.key, dotted(namespace), dotted(searched))
+            yield about(StoreAddress(namespace, item.key), "invisible-item", "error", message)
+        elif examined.holds_files and (reason := _why_invisible(item)):
+            # A plain record with a plain key was probably never meant for the file tools.
+            meant = item.shape != "record" or item.key.startswith("/") or item.key.lower().endswith(_FILE_SUFFIXES)
+            message = tr("The agent can't use {0} in {1}: {2}.").format(item.key, dotted(namespace), reason)
+            yield about(StoreAddress(namespace, item.key), "invisible-item", "warning" if meant else "note", message)
+
+
+def _why_invisible(item: ExaminedItem) -> str | None:
+    if item.shape in ("record", "bad content"):
         return tr('its value has no text under "content", so it can\'t be read as a file')
-    if item.file.problem:
+    if item.shape == "bad base64":
         return tr("it is marked as base64, but isn't")
     if not item.key.startswith("/"):
         return tr("its key doesn't start with a slash, so it is neither listed nor found")
@@ -180,53 +126,31 @@ def _why_invisible(item: Item) -> str | None:
     return None
 
 
-def _invisible(item: Item, reason: str) -> Finding:
-    """A plain record with a plain key was probably never meant for the file tools."""
-    meant = item.file is not None or item.key.startswith("/") or item.key.lower().endswith(_FILE_SUFFIXES)
-    message = tr("The agent can't use {0} in {1}: {2}.").format(item.key, dotted(item.namespace), reason)
-    return about(StoreAddress(item.namespace, item.key), "invisible-item", "warning" if meant else "note", message)
-
-
-def _listed_but_unreadable(store: Store, parent: Namespace, files: Sequence[StoreAddress]) -> Iterator[Finding]:
+def listed_but_unreadable(examined: ExaminedNamespace) -> Iterator[Finding]:
     """`ls` searches below its namespace too, but `read_file` doesn't."""
-    for address in files[:MOST_LEADS]:
-        if store.get(parent, address.key) is None:
+    if examined.prefixes or not examined.searched_from:
+        return
+    namespace = examined.namespace
+    above = (namespace[:depth] for depth in reversed(range(1, len(namespace))))
+    parent = next((it for it in above if routes_to(examined.routes, StoreAddress(it, "/"))), None)
+    for key in [item.key for item in examined.items if not _why_invisible(item)][:MOST_LEADS]:
+        if parent and examined.store.get(parent, key) is None:
             message = tr(
                 "An agent that uses {0} lists {1}, but can't read it, since it is further down, in {2}."
-            ).format(dotted(parent), address.key, dotted(address.namespace))
-            yield about(address, "invisible-item", "note", message)
+            ).format(dotted(parent), key, dotted(namespace))
+            yield about(StoreAddress(namespace, key), "invisible-item", "note", message)
 
 
-def _duplicates(namespace: Namespace, same: Sequence[Address]) -> Finding:
-    message = tr("In {0}, {1} have the same text.").format(
-        dotted(namespace), listed([address.path for address in same])
-    )
-    original, *copies = sorted(same, key=lambda address: len(address.path))
-    finding = about(original, "duplicate-memory", "note", message)
-    return replace(finding, evidence=_leads(same), removable=_chosen(copies))
-
-
-def disk_findings(workspace: Workspace, routes: Sequence[Route], skipped: list[str]) -> Iterator[Finding | None]:
-    """Yields None after each file."""
-    pile = _Pile()
-    prefixes = tuple(route.prefix for route in routes_to(routes, DiskAddress(workspace.root, "/")))
-    for entry in workspace.walk():
-        address = DiskAddress(workspace.root, entry.path)
-        yield None
-        if entry.problem:
-            skipped.append(f"{tell_where(address)}: {entry.problem}")
-        if entry.kind != "file" or entry.problem or _NOT_THE_AGENTS.intersection(entry.path.split("/")):
-            continue
-        if _is_overflow(prefixes, entry.path):
-            pile.addresses.append(address)
-            pile.size += entry.size
-        try:
-            text = text_of(workspace.read(entry.path, MOST_CHECKED)) or ""
-        except (SourceError, NotFoundError) as error:
-            skipped.append(str(error))
-            continue
-        text = checked_part(address, text, skipped, entry.size)
-        yield secret_in(address, text)
-        if entry.name in _MEMORY_FILES or "/memories/" in "".join([entry.path, *agent_paths(routes, address)]):
-            yield instruction_in(address, text)
-    yield from pile.findings(tr("The workspace {0}").format(workspace.label), None, workspace.root)
+def duplicates(examined: ExaminedNamespace) -> Iterator[Finding]:
+    namespace = examined.namespace
+    keys_by_text: dict[bytes, list[str]] = defaultdict(list)
+    for item in examined.items:
+        if item.digest and not item.is_overflow:
+            keys_by_text[item.digest].append(item.key)
+    for keys in keys_by_text.values():
+        if len(keys) > 1:
+            message = tr("In {0}, {1} have the same text.").format(dotted(namespace), listed(keys))
+            same = [StoreAddress(namespace, key) for key in keys]
+            original, *copies = sorted(same, key=lambda address: len(address.key))
+            finding = about(original, "duplicate-memory", "note", message)
+            yield replace(finding, evidence=leads_to(same), removable=_chosen(copies))

@@ -9,8 +9,9 @@ from inspector.cli.connecting import with_sources
 from inspector.cli.output import print_json, say, warn
 from inspector.cli.terminal import waiting, wrapped
 from inspector.model.advice import advice_for
+from inspector.model.coverage import tell_coverage
 from inspector.model.errors import NotFoundError
-from inspector.model.findings import Finding, in_order
+from inspector.model.findings import Coverage, Finding, in_order
 from inspector.model.text import one_line
 from inspector.sources.opened import Sources
 
@@ -26,7 +27,8 @@ def command(
     """Find out why an agent forgot, leaked or lost something. Exits with 1 after an error or a warning."""
     with waiting("Checking every thread and item..."):
         reports = list(examine(sources))
-    warn(skipped for report in reports for skipped in report.skipped)
+    skipped = [line for report in reports for line in report.skipped]
+    warn(skipped)
     findings = [finding for report in reports for finding in report.findings]
     if unknown := {*hidden, *restored} - {finding.id for finding in findings}:
         raise NotFoundError(f"There is no finding {min(unknown)!r}; `doctor --all` lists them with their ids.")
@@ -35,13 +37,17 @@ def command(
             dismiss(sources, [finding for finding in findings if finding.id in ids], dismissed)
     gone = {it.id for it in findings if it.dismissed or it.id in hidden} - set(restored)
     shown = in_order(finding for finding in findings if show_all or finding.id not in gone)
+    is_grave = any(finding.severity != "note" and finding.id not in gone for finding in shown)
     if as_json:
         print_json([_document(finding, finding.id in gone) for finding in shown])
     else:
         _print(shown, gone)
+        if not is_grave and (coverage := reports[-1].coverage):
+            click.secho(f"Nothing {'else ' if findings else ''}is wrong in what was checked.", bold=True)
+            _print_coverage(coverage, len(skipped))
         if gone and not show_all:
             say(f"Dismissed and not shown: {len(gone)}. Add --all to list them.")
-    if any(finding.severity != "note" and finding.id not in gone for finding in shown):
+    if is_grave:
         raise SystemExit(1)
 
 
@@ -54,8 +60,6 @@ def _document(finding: Finding, dismissed: bool) -> dict[str, Any]:
 
 
 def _print(findings: Sequence[Finding], dismissed: set[str]) -> None:
-    if not findings:
-        click.echo("Nothing is wrong.")
     for (severity, code), group in groupby(findings, key=lambda finding: (finding.severity, finding.code)):
         advice = advice_for(code)
         click.secho(f"{severity.upper()}  {advice.title} [{code}]", bold=True)
@@ -66,3 +70,14 @@ def _print(findings: Sequence[Finding], dismissed: set[str]) -> None:
         for name, text in (("Why", advice.explanation), ("Fix", advice.fix)):
             click.echo(wrapped(f"  {name}: ", text))
         click.echo()
+
+
+def _print_coverage(coverage: Coverage, skipped: int) -> None:
+    read, checked, unchecked = tell_coverage(coverage)
+    if skipped:
+        unchecked.insert(0, f"What the warnings above name ({skipped:,}).")
+    click.echo(read)
+    for heading, lines in (("Checked for:", checked), ("Not checked:", unchecked)):
+        click.echo(f"\n{heading}")
+        for line in lines:
+            click.echo(wrapped("  - ", line))

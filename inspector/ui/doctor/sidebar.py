@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 from inspector.api.doctor import dismiss, examine
 from inspector.model.errors import InspectorError
 from inspector.model.findings import Finding, Report
+from inspector.ui.doctor.coverage import CoveragePanel
 from inspector.ui.doctor.details import Details
 from inspector.ui.doctor.findings import Findings, Row, rows_of
 from inspector.ui.long_panel import LongPanel
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
-from inspector.ui.widgets.layout import column, row, splitter
+from inspector.ui.widgets.layout import column, row, splitter, surface
 from inspector.ui.widgets.notices import Banner, Placeholder
 from inspector.ui.words import counted
 
@@ -30,12 +31,16 @@ class DoctorSidebar(LongPanel):
         self._list = Findings(self.tr("Findings"))
         self._holder = Placeholder(self._list)
         self._details = Details(shell)
+        self._coverage = CoveragePanel()
+        self._is_complete = False
         self._with_dismissed = QCheckBox()
         self._with_dismissed.hide()
         again = icon_button("arrow-clockwise", self.tr("Check again"), self.restart)
         heading = row(Label(self.tr("Doctor"), "title"), (self._summary, 1), self.stop_button, again)
         top = column(heading, self._with_dismissed, margins=(12, 8, 8, 2), spacing=4)
-        parts = splitter("doctor", Qt.Orientation.Vertical, (self._holder, 280), (self._details, 340))
+        self._below = surface(column(self._details, self._coverage))
+        self._below.hide()
+        parts = splitter("doctor", Qt.Orientation.Vertical, (self._holder, 280), (self._below, 340))
         self.setLayout(column(top, self.progress, self.outdated, self._skipped, (parts, 1), spacing=0))
         self.setFocusProxy(self._list)
         self._list.picked.connect(self._open)
@@ -47,6 +52,7 @@ class DoctorSidebar(LongPanel):
     def reload(self) -> None:
         if self._examined is not self.state.opened.value:
             self._examined, self._findings = self.state.opened.value, []
+            self._is_complete = False
             self._show()
             self._summary.setText("")
             self._skipped.say("")
@@ -59,8 +65,9 @@ class DoctorSidebar(LongPanel):
         findings: list[Finding] = []
         early: list[Finding] = []  # shown until the whole examination confirms or drops them
         skipped: list[str] = []
+        coverage = None
         if not quietly:
-            self._findings = []
+            self._findings, self._is_complete = [], False
             self._show()
             self._skipped.say("")
             self._holder.show_notice(self.tr("Checking…"), icon="hourglass")
@@ -69,13 +76,16 @@ class DoctorSidebar(LongPanel):
         async for report in self.shell.jobs.stream(examine):
             findings += report.findings
             skipped += report.skipped
+            coverage = report.coverage
             if not quietly:
                 if report.findings or len(self._findings) < len(early):
                     found = {finding.id for finding in findings}
                     self._findings = findings + [finding for finding in early if finding.id not in found]
                     self._show()
                 self._show_progress(report)
-        self._findings = findings
+        self._findings, self._is_complete = findings, True
+        if coverage:
+            self._coverage.show_coverage(coverage, skipped)
         self._show_all()
         said = self.tr("Not checked ({0}): {1}").format(len(skipped), skipped[0][:200]) if skipped else ""
         self._skipped.say(said, "warning")
@@ -110,7 +120,14 @@ class DoctorSidebar(LongPanel):
         if shown:
             self._holder.show_content()
         open_id = self._details.finding and self._details.finding.id
-        self._details.show_finding(next((it for it in shown if it.id == open_id), None) if open_id else None)
+        self._show_below(next((it for it in shown if it.id == open_id), None) if open_id else None)
+
+    def _show_below(self, finding: Finding | None) -> None:
+        """The open finding or, if nothing is grave, what was checked."""
+        is_quiet = self._is_complete and all(it.severity == "note" or it.dismissed for it in self._findings)
+        self._details.show_finding(finding)
+        self._coverage.setVisible(is_quiet and finding is None)
+        self._below.setVisible(is_quiet or finding is not None)
 
     def _show_all(self) -> None:
         self._show()
@@ -125,15 +142,14 @@ class DoctorSidebar(LongPanel):
         self._with_dismissed.setText(self.tr("Show dismissed ({0})").format(dismissed))
         self._with_dismissed.setVisible(bool(dismissed))
         if not self._list.rows:
-            checked = self.tr("No lost changes, missed routes, leaks between users, stored credentials or leftovers.")
-            opened = self.state.opened.value
-            if opened and not (opened.checkpoints and opened.store):
-                checked = self.tr("Only what is open was checked. Most checks need the checkpointer and the Store.")
-            title = self.tr("Nothing else is wrong") if dismissed else self.tr("Nothing is wrong")
-            self._holder.show_notice(title, "" if dismissed else checked, "check-circle", tone="good")
+            if dismissed:
+                title = self.tr("Nothing else is wrong in what was checked")
+            else:
+                title = self.tr("Nothing is wrong in what was checked")
+            self._holder.show_notice(title, icon="check-circle", tone="good")
 
     def _open(self, row: Row) -> None:
-        self._details.show_finding(row.finding)
+        self._show_below(row.finding)
         for lead in row.finding.evidence[:1]:
             self.shell.go(lead.moment, lead.subject)
 

@@ -1,0 +1,28 @@
+"""What a finding points at."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from inspector.model.address import Address, StateAddress, StoreAddress
+from inspector.model.findings import Finding, Lead, Severity
+from inspector.model.language import tr
+from inspector.model.subjects import Entry
+
+MOST_LEADS = 10
+
+
+def leads_to(addresses: Sequence[Address]) -> tuple[Lead, ...]:
+    return tuple(Lead(address.label, Entry(address)) for address in addresses[:MOST_LEADS])
+
+
+def about(address: Address, code: str, severity: Severity, message: str, line: int | None = None) -> Finding:
+    """A finding whose evidence is one entry."""
+    lead = Lead(
+        address.label if line is None else tr("{0}, line {1}").format(address.label, line), Entry(address, line)
+    )
+    finding = Finding(code, severity, message, evidence=(lead,))
+    if isinstance(address, StoreAddress):
+        return replace(finding, namespace=address.namespace, key=address.key)
+    return replace(
+        finding, thread_id=address.thread_id if isinstance(address, StateAddress) else None, path=address.path
+    )
