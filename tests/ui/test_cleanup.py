@@ -60,7 +60,7 @@ def test_delete_what_expired_under_users_and_undo_it(window, bench):
     original = bench.dump()
 
     press(window, "Delete 3 items")
-    says(window, "Deleted 2 items. Skipped 1")
+    window.until(lambda: "Deleted 2 items. Skipped 1" in window.text(window.dialog()))
     assert window.rows("Results") == ["users.b 4: Skipped: renewed or rewritten since the preview"]
     assert {key for _, key in bench.names()} == {"2", "4", "5", "live"}
     press(window, "Close")
@@ -201,7 +201,7 @@ def test_a_long_preview_is_read_as_it_scrolls_and_can_be_stopped(window, bench):
 
     dialog.bar.valueChanged.connect(dialog.cancel.click)
     press(window, "Delete 20,000 items")
-    says(window, "Stopped before the other")
+    window.until(lambda: "Stopped before the other" in window.text(dialog))
     assert f"Deleted {20_000 - len(bench.names()):,} items." in window.text(dialog)
 
 
