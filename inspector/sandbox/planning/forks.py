@@ -80,6 +80,8 @@ def _plain(message: Message, calls: list[ToolCall]) -> dict[str, Any]:
 
 
 def _is_plain(value: Any) -> bool:
+    if isinstance(value, dict) and value.keys() == {"snapshot", "writes"}:
+        return False  # Writes that only the graph's own reducer can combine.
     try:
         return f'"{CLASS_KEY}"' not in json.dumps(value)
     except (TypeError, ValueError):
