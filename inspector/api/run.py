@@ -20,15 +20,15 @@ from inspector.sandbox import lab, scripts
 from inspector.sandbox.isolation import bubblewrap, environment
 from inspector.sandbox.planning import agents, interpreters
 from inspector.sandbox.planning.plan import make_plan
-from inspector.sandbox.runner import Run
+from inspector.sandbox.runner import SandboxRun
 from inspector.sources.opened import Sources
 
 
 class _Runs:
     def __init__(self, _sources: Sources) -> None:
         self.ids = itertools.count(1)
-        self.live: dict[int, Run] = {}
-        self.last: Run | None = None
+        self.live: dict[int, SandboxRun] = {}
+        self.last: SandboxRun | None = None
 
 
 def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None]:
@@ -42,7 +42,7 @@ def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None
         for record in writes.refine(sources, request.replay):
             if record is None:
                 yield Heartbeat()
-    started = Run(next(runs.ids), sources, make_plan(sources, request, record, writes.known_routes(sources)))
+    started = SandboxRun(next(runs.ids), sources, make_plan(sources, request, record, writes.known_routes(sources)))
     runs.live[started.id] = runs.last = started
     try:
         yield from started.events()
@@ -121,7 +121,7 @@ def run_lab(sources: Sources, names: tuple[str, ...] = ()) -> Generator[LabResul
     yield from lab.run_lab(sources.cancellation, names)
 
 
-def _live(sources: Sources, run_id: int) -> Run:
+def _live(sources: Sources, run_id: int) -> SandboxRun:
     if found := sources.keep(_Runs).live.get(run_id):
         return found
     raise NotFoundError(tr("That run has ended; start a new one."))

@@ -13,7 +13,7 @@ from inspector.model.run.lab import LabRead, LabResult
 from inspector.model.run.request import RunRequest
 from inspector.model.run.script import LAB_PREFIX, Script
 from inspector.sandbox.planning.plan import make_plan
-from inspector.sandbox.runner import Run
+from inspector.sandbox.runner import SandboxRun
 from inspector.sandbox.script_titles import script_titles
 from inspector.sandbox.scripts import ready_scripts
 from inspector.sources.cancellation import Cancellation
@@ -35,7 +35,7 @@ def _experiment(nothing: Sources, script: Script) -> Iterator[LabResult | Heartb
     written: dict[str, str] = {}
     reads = []
     problem, met = None, False
-    with closing(Run(0, nothing, make_plan(nothing, RunRequest(script))).events()) as events:
+    with closing(SandboxRun(0, nothing, make_plan(nothing, RunRequest(script))).events()) as events:
         for event in events:
             if isinstance(event, Called):
                 path = event.arguments["file_path"]

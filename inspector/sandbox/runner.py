@@ -20,24 +20,24 @@ from inspector.model.secrets import mask_address
 from inspector.model.text import one_line
 from inspector.model.writes import Version, Write
 from inspector.sandbox import expectations
-from inspector.sandbox.host.conversation import Conversation, RunError
+from inspector.sandbox.host.guest_session import GuestSession, RunError
 from inspector.sandbox.observing import approvals
-from inspector.sandbox.observing.changes import Changes
+from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.comparison import differences, pair_up
-from inspector.sandbox.planning.plan import Plan, prompt_turn
+from inspector.sandbox.planning.plan import RunPlan, prompt_turn
 from inspector.sandbox.planning.turns import Turn, scripted_turns, with_subagents
 from inspector.sandbox.protocol import Message
 from inspector.sources.opened import Sources
 
 
-class Run:
-    def __init__(self, run_id: int, sources: Sources, plan: Plan) -> None:
+class SandboxRun:
+    def __init__(self, run_id: int, sources: Sources, plan: RunPlan) -> None:
         self.id = run_id
         self.stay_alive = plan.request.stay_alive
         self._sources, self._plan = sources, plan
         self._turns = deque(plan.turns)
         self._thread = plan.identity.thread or ""
-        self._changes = Changes()
+        self._changes = RunChanges()
         self._approvals: list[approvals.Approval] = []
         self._approval_ids = itertools.count(1)
         self._writes: list[Write] = []
@@ -68,7 +68,7 @@ class Run:
         yield from map(Notice, self._plan.notices)
         with ExitStack() as closing:
             try:
-                self._conversation = Conversation(self._sources, self._plan, self._changes, closing)
+                self._session = GuestSession(self._sources, self._plan, self._changes, closing)
                 for event in self._work():
                     self._remember(event)
                     yield event
@@ -76,8 +76,8 @@ class Run:
                 raise
             except RunError as error:
                 self._failed = True
-                self._conversation.end_guest()
-                yield from self._conversation.observer.end_turn()
+                self._session.end_guest()
+                yield from self._session.observer.end_turn()
                 yield error.event
             except InspectorError as error:
                 self._failed = True
@@ -90,7 +90,7 @@ class Run:
         yield Finished(self._failed, self._unmet)
 
     def _work(self) -> Iterator[RunEvent]:
-        yield from self._conversation.start()
+        yield from self._session.start()
         yield from self._play_all()
         if self._plan.originals is not None:
             pairs = pair_up(self._plan.originals, self._writes)
@@ -100,10 +100,10 @@ class Run:
             if not self._turns:
                 yield Idle()
             while self.stay_alive and not self._turns:
-                yield from self._conversation.wait()
+                yield from self._session.wait()
             yield from self._play_all()
         if self._plan.request.keep_in:
-            self._conversation.keep(Path(self._plan.request.keep_in))
+            self._session.keep(Path(self._plan.request.keep_in))
 
     def _remember(self, event: RunEvent) -> None:
         if isinstance(event, Wrote):
@@ -121,10 +121,10 @@ class Run:
             yield from self._play(self._turns.popleft())
 
     def _play(self, turn: Turn) -> Iterator[RunEvent]:
-        conversation, plan = self._conversation, self._plan
+        session, plan = self._session, self._plan
         if turn.restart:
-            yield from conversation.restart()
-        observer = conversation.observer
+            yield from session.restart()
+        observer = session.observer
         observer.identity, self._thread = turn.identity, turn.identity.thread or ""
         self._ended.clear()
         observer.in_doubt.clear()
@@ -132,9 +132,9 @@ class Run:
         yield from itertools.starmap(observer.given, turn.files.items())
         if plan.seed and plan.seed.identity.thread == self._thread:
             turn, plan.seed = turn.after(plan.seed), None
-        last = yield from conversation.work(turn.command())
+        last = yield from session.work(turn.command())
         while last["kind"] == "paused" and (resume := (yield from self._review(turn, last["pauses"]))):
-            last = yield from conversation.work(resume)
+            last = yield from session.work(resume)
         yield from observer.end_turn()
         yield from observer.read(last)
         played = turn.calls
@@ -166,33 +166,31 @@ class Run:
                 ids = {inner.id for inner in with_subagents([call])}
                 own = [write for write in writes if write.tool_call_id in ids]
                 written = self._written[normalise(str(call.arguments.get("file_path", "/")))]
-                in_doubt = not ids.isdisjoint(self._conversation.observer.in_doubt)
+                in_doubt = not ids.isdisjoint(self._session.observer.in_doubt)
                 checked = expectations.check(call, ended, own, identity.values, written, in_doubt=in_doubt)
                 self._unmet += not checked.met
                 yield checked
 
     def _review(self, turn: Turn, pauses: list[Message]) -> Generator[RunEvent, None, Message | None]:
-        conversation, policy = self._conversation, self._plan.request.approvals
+        session, policy = self._session, self._plan.request.approvals
         if other := next((pause for pause in pauses if not approvals.is_review(pause)), None):
             yield Notice(
                 tr("The agent paused with a question that is no approval: {0}").format(one_line(str(other["value"])))
             )
             return None
-        self._approvals = approvals.read_approvals(
-            pauses, list(conversation.observer.open.values()), self._approval_ids
-        )
+        self._approvals = approvals.read_approvals(pauses, list(session.observer.open.values()), self._approval_ids)
         scripted = {call.id: call.decision for call in with_subagents(turn.calls)}
         for approval in list(self._approvals):
             decision = scripted.get(approval.call.id) or (None if policy == "ask" else Decision(policy))
             if decision is None:
-                yield approval.event(conversation.observer, conversation.version)
+                yield approval.event(session.observer, session.version)
                 continue
             approval.decide(decision)
             if self._plan.originals is None:
                 said = tr("The agent paused before {0} ({1}); answered: {2}.")
                 yield Notice(said.format(approval.call.id, approval.call.tool, approvals.answer_name(decision.kind)))
         while not all(approval.decision for approval in self._approvals):
-            yield from conversation.wait()
+            yield from session.wait()
         return approvals.resume_command(self._approvals)
 
 

@@ -17,7 +17,7 @@ from langgraph.types import Command
 from . import loading, routes
 from .channel import GuestError, Message, host
 from .hooks import savers, stores
-from .hooks.models import Replies, cast
+from .hooks.models import ReplyStreamer, chooser
 from .language import tr
 
 # A real model gets this many graph steps in a turn. The library's own limit would let a loop run for hours.
@@ -25,7 +25,7 @@ _REAL_STEPS = 500
 _STEPS_PER_MESSAGE = 20
 
 
-class Fields(dict[str, Any]):
+class AttributeDict(dict[str, Any]):
     """Answers both `context.user_id` and `context["user_id"]`, for agents that declare no schema."""
 
     def __getattr__(self, name: str) -> Any:
@@ -49,7 +49,9 @@ class Driver:
     def load(self) -> None:
         asyncio.set_event_loop(self._loop)
         # Older releases warn of the context that the sandbox gives to an agent with no schema for one.
-        warnings.filterwarnings("ignore", message=f"(?s)Pydantic serializer warnings.*input_type={Fields.__name__}")
+        warnings.filterwarnings(
+            "ignore", message=f"(?s)Pydantic serializer warnings.*input_type={AttributeDict.__name__}"
+        )
         host.ask("loading")
         routes.identity.update(self._start["identity"])
         agent = self._start["agent"]
@@ -63,7 +65,7 @@ class Driver:
             self._adopt(found)
         host.ask("ready", routes=self._table, tools=routes.tool_names(self._graph))
 
-    def obey(self, command: Message) -> None:
+    def run_command(self, command: Message) -> None:
         if command["kind"] == "resume":
             self._invoke(Command(resume=command["answers"]))
             return
@@ -72,7 +74,7 @@ class Driver:
         self._remake(identity)
         config = _config(identity)
         config["recursion_limit"] = _REAL_STEPS + _STEPS_PER_MESSAGE * _count(command["steps"])
-        config["callbacks"] = [Replies()] if command["real"] else []
+        config["callbacks"] = [ReplyStreamer()] if command["real"] else []
         self._options = {"config": config, "context": self._context(identity["context"])}
         if command["values"]:
             self._seed(command["values"])
@@ -84,8 +86,8 @@ class Driver:
             }
         files = self._files()
         savers.files_by_agent[identity["thread"], ""] = dict(files)
-        savers.told[identity["thread"]] = files | given.get("files", {})
-        cast.begin(command["steps"], real=command["real"])
+        savers.reported_files[identity["thread"]] = files | given.get("files", {})
+        chooser.begin(command["steps"], real=command["real"])
         self._invoke(given)
 
     def _remake(self, identity: Message) -> None:
@@ -97,7 +99,7 @@ class Driver:
             runtime = SimpleNamespace(
                 store=self._store,
                 user=_user(identity),
-                context=Fields(identity["context"]),
+                context=AttributeDict(identity["context"]),
                 access_context="threads.create_run",
             )
             runtime.execution_runtime, runtime.ensure_user = runtime, lambda: runtime.user
@@ -126,7 +128,7 @@ class Driver:
         elif hasattr(schema, "model_fields"):
             names = set(schema.model_fields)
         else:
-            return Fields(values)
+            return AttributeDict(values)
         try:
             return schema(**{name: value for name, value in values.items() if name in names})
         except (TypeError, ValueError) as error:
@@ -157,9 +159,11 @@ class Driver:
         if pauses := result.get("__interrupt__") if isinstance(result, dict) else None:
             host.send("paused", pauses=list(map(_pause, pauses)))
             return
-        files, told = self._files(), savers.told[self._thread()["configurable"]["thread_id"]]
+        files, reported_files = self._files(), savers.reported_files[self._thread()["configurable"]["thread_id"]]
         differing = (
-            path for path in files.keys() | told.keys() if _content(files.get(path)) != _content(told.get(path))
+            path
+            for path in files.keys() | reported_files.keys()
+            if _content(files.get(path)) != _content(reported_files.get(path))
         )
         host.send("done", corrections={path: files.get(path) for path in sorted(differing)})
 
@@ -178,7 +182,7 @@ def _count(steps: list[list[Message]]) -> int:
 
 def _user(identity: Message) -> Any:
     name = identity["user"]
-    return name and Fields(identity=name, display_name=name, is_authenticated=True, permissions=[])
+    return name and AttributeDict(identity=name, display_name=name, is_authenticated=True, permissions=[])
 
 
 def _config(identity: Message) -> Message:

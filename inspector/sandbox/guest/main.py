@@ -28,7 +28,7 @@ def main() -> None:
     while True:
         command = host.commands.get()
         try:
-            driver.obey(command)
+            driver.run_command(command)
         except BaseException as error:
             host.send("crashed", **describe(error, tr("The agent failed ({0}){1}."), start))
 

@@ -50,7 +50,7 @@ def read_table(backend: Any) -> list[Message]:
     """Namespaces are functions, so each is called with a runtime whose every value is a placeholder."""
 
     def read() -> list[Message]:
-        runtime = _asking_runtime()
+        runtime = _placeholder_runtime()
         var_child_runnable_config.set(runtime.config)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -105,7 +105,7 @@ def _mark(name: str) -> str:
     return f"--ask--{name}--end--"
 
 
-class _Asking(dict[str, Any]):
+class _Placeholders(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         return _mark(name)
 
@@ -121,13 +121,13 @@ class _Asking(dict[str, Any]):
         return default if name.startswith("_") and name not in self else self[name]
 
 
-def _asking_runtime() -> Any:
-    user = _Asking(identity=_mark("user"))
+def _placeholder_runtime() -> Any:
+    user = _Placeholders(identity=_mark("user"))
     # Before 0.5, the default namespace has the assistant's id in it only where there is one.
-    metadata = _Asking(assistant_id=identity["assistant_id"] and _mark("assistant_id"))
-    runtime = SimpleNamespace(context=_Asking(), state={}, store=None, tool_call_id=None, stream_writer=None)
-    runtime.server_info, runtime.execution_info = _Asking(user=user), _Asking()
-    configurable = _Asking(langgraph_auth_user=user, __pregel_runtime=runtime)
+    metadata = _Placeholders(assistant_id=identity["assistant_id"] and _mark("assistant_id"))
+    runtime = SimpleNamespace(context=_Placeholders(), state={}, store=None, tool_call_id=None, stream_writer=None)
+    runtime.server_info, runtime.execution_info = _Placeholders(user=user), _Placeholders()
+    configurable = _Placeholders(langgraph_auth_user=user, __pregel_runtime=runtime)
     runtime.config = {"configurable": configurable, "metadata": metadata}
     return runtime
 
@@ -166,7 +166,7 @@ def _backend(row: Message, runtime: Any, *, shell: bool = False) -> Any:
 def _filling(labels: Sequence[str]) -> Callable[..., tuple[str, ...]]:
     def value(found: re.Match[str]) -> str:
         metadata = (var_child_runnable_config.get() or {}).get("metadata")
-        if isinstance(metadata, _Asking):
+        if isinstance(metadata, _Placeholders):
             return _mark(found[1])
         if identity["values"].get(found[1]) is None:
             said = tr("The namespace {0} needs {1}; set it in the call's context.")

@@ -24,7 +24,7 @@ _MOST_LINES = 2_000
 _LAST_LINES = 300
 
 
-class Guest:
+class GuestProcess:
     """Threads do all the reading and writing, so nothing that the agent does can block the caller."""
 
     def __init__(

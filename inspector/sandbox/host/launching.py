@@ -9,10 +9,10 @@ from inspector.model.errors import SourceError
 from inspector.model.language import phrases, tr
 from inspector.model.routes import Route
 from inspector.model.secrets import is_env_file
-from inspector.sandbox.host.guest_process import Guest
+from inspector.sandbox.host.guest_process import GuestProcess
 from inspector.sandbox.isolation import bubblewrap
 from inspector.sandbox.isolation.disk import Disk
-from inspector.sandbox.planning.plan import Plan
+from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.planning.turns import identity_message, with_subagents
 from inspector.sandbox.protocol import Message
 from inspector.settings.folders import cache_folder
@@ -22,7 +22,7 @@ _PROGRAMS = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
 SAVER_FILE, STORE_FILE = "checkpoints.sqlite", "store.sqlite"
 
 
-def launch(plan: Plan, routes: tuple[Route, ...], disk: Disk, private: Path) -> Guest:
+def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) -> GuestProcess:
     """`private` is the guest's own folder, in which no write is reported."""
     agent, python = plan.request.agent, plan.interpreter.executable
     bytecode = _bytecode_folder(private)
@@ -42,7 +42,7 @@ def launch(plan: Plan, routes: tuple[Route, ...], disk: Disk, private: Path) -> 
         "PYTHONPYCACHEPREFIX": str(bytecode),
     }
     try:
-        guest = Guest(command, "/" if disk.confined else folder, variables, plan.environment.masked)
+        guest = GuestProcess(command, "/" if disk.confined else folder, variables, plan.environment.masked)
     except OSError as error:
         raise SourceError(
             tr("Can't start {0}: {1}; check the agent's interpreter.").format(command[0], error.strerror)
@@ -62,7 +62,7 @@ def _bytecode_folder(private: Path) -> Path:
     return folder
 
 
-def _libraries(plan: Plan, disk: Disk) -> list[bubblewrap.Mount]:
+def _libraries(plan: RunPlan, disk: Disk) -> list[bubblewrap.Mount]:
     agent = plan.request.agent
     wanted = [*plan.interpreter.folders, *(agent.import_paths if agent else ()), str(_GUEST)]
     folders: list[str] = []
@@ -82,7 +82,7 @@ def _libraries(plan: Plan, disk: Disk) -> list[bubblewrap.Mount]:
     return mounts
 
 
-def _start(plan: Plan, routes: tuple[Route, ...], disk: Disk, private: Path) -> Message:
+def _start(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) -> Message:
     request, script, agent = plan.request, plan.script, plan.request.agent
     calls = with_subagents(call for turn in plan.turns for call in turn.calls)
     subagents = {str(call.arguments.get("subagent_type")) for call in calls if call.tool == "task"}

@@ -12,7 +12,7 @@ from inspector.model.language import tr
 _CONNECT_SECONDS = 20
 
 
-class Relay:
+class ModelRelay:
     """`address` is a Unix socket's path if there is a folder to put one in, and else a loopback port."""
 
     def __init__(self, host: str, port: int, socket_path: Path | None, complain: Callable[[str], None]) -> None:

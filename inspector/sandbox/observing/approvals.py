@@ -27,7 +27,7 @@ class Approval:
     decision: Decision | None = None
 
     def event(self, observer: Observer, version: Callable[[Address], Version]) -> ApprovalNeeded:
-        write = observer.foretell(self.call)
+        write = observer.expected_write(self.call)
         before = version(write.address) if write.address else UNKNOWN
         after = applied(write.tool, write.arguments, before) if write.tool in FILE_TOOLS else UNKNOWN
         return ApprovalNeeded(self.id, replace(write, before=before, after=after), self.allowed, self.description)

@@ -10,7 +10,7 @@ from inspector.model.overlay import Overlay, Patch
 from inspector.model.writes import ABSENT, Version
 
 
-class Changes:
+class RunChanges:
     def __init__(self) -> None:
         self._first: dict[Address, Version] = {}
         self._latest: dict[Address, Version] = {}

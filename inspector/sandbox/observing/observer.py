@@ -20,7 +20,7 @@ from inspector.model.run.script import Identity
 from inspector.model.writes import ABSENT, FILE_TOOLS, UNKNOWN, Backend, Origin, Outcome, Reason, Version, Write
 from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.isolation.environment import Environment
-from inspector.sandbox.observing.changes import Changes
+from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.routing import Routing, is_named
 from inspector.sandbox.protocol import Message
 
@@ -34,7 +34,7 @@ _SHELL_REFUSAL = re.compile(
 
 
 @dataclass(frozen=True)
-class Change:
+class ObservedChange:
     backend: Backend
     address: Address | None = None
     before: Version = UNKNOWN
@@ -54,11 +54,11 @@ class OpenCall:
     decided: bool = False
     proposed_path: str | None = None
     result: Message | None = None
-    changes: list[Change] = field(default_factory=list)
+    changes: list[ObservedChange] = field(default_factory=list)
 
 
 class Observer:
-    def __init__(self, disk: Disk, changes: Changes, environment: Environment, identity: Identity) -> None:
+    def __init__(self, disk: Disk, changes: RunChanges, environment: Environment, identity: Identity) -> None:
         self.identity = identity
         self.routing = Routing([], disk)
         self.open: dict[str, OpenCall] = {}
@@ -67,7 +67,7 @@ class Observer:
         """The ids of calls that weren't seen to run, while a node changed something that may have been for them."""
         self._awaited: set[str] = set()
         """The keys of calls that a hand-built graph's node has yet to run."""
-        self._held: list[tuple[str | None, Change]] = []
+        self._held: list[tuple[str | None, ObservedChange]] = []
         """What nodes have changed meanwhile, with the task of each where that is known."""
         self._doubted: set[str] = set()
         self._disk, self._changes, self._environment = disk, changes, environment
@@ -128,7 +128,7 @@ class Observer:
             address = self._disk.address(path)
             note = None if address else tr("It is outside the workspace, and the sandbox kept it from the real disk.")
             yield from self._note(
-                key, Change("disk", address, self._masked(before), self._masked(after), path, note=note)
+                key, ObservedChange("disk", address, self._masked(before), self._masked(after), path, note=note)
             )
         if more := sum(1 for _ in changes):
             yield Notice(
@@ -140,16 +140,16 @@ class Observer:
     def given(self, path: str, data: bytes | None) -> Wrote:
         """A file that goes in with a turn's input."""
         address = StateAddress(self.thread, path)
-        change = Change("state", address, self._changes.version(address) or ABSENT, Version(data))
+        change = ObservedChange("state", address, self._changes.version(address) or ABSENT, Version(data))
         return self._wrote(replace(self._write(None, change), origin="input", path=path))
 
-    def foretell(self, call: OpenCall, outcome: Outcome = "not_run") -> Write:
-        heading = self.routing.heading(call.arguments.get("file_path"), self.identity.values)
-        write = replace(self._blank(call), outcome=outcome, backend=heading.backend, route=heading.route)
-        known = heading.backend is not None
+    def expected_write(self, call: OpenCall, outcome: Outcome = "not_run") -> Write:
+        expected = self.routing.expected_place(call.arguments.get("file_path"), self.identity.values)
+        write = replace(self._blank(call), outcome=outcome, backend=expected.backend, route=expected.route)
+        known = expected.backend is not None
         why = Reason("note", tr("Nothing changed"), tr("The place is where the agent's route table would have led it."))
         write = replace(write, evidence="routed" if known else "unknown", reasons=(why,) if known else ())
-        return _at(write, heading.address)
+        return _at(write, expected.address)
 
     def _say(self, piece: Said) -> Iterator[Said]:
         earlier = self._unsaid.get(piece.message_id)
@@ -165,22 +165,22 @@ class Observer:
     def _masked(self, version: Version) -> Version:
         return replace(version, data=self._environment.masked(version.data)) if version.data else version
 
-    def _change(self, message: Message) -> Change:
+    def _change(self, message: Message) -> ObservedChange:
         if message["kind"] == "state":
             files = (message[side] for side in ("before", "after"))
             before, after = (ABSENT if it is None else Version(state_file("", it).data) for it in files)
-            return Change("state", StateAddress(self.thread, message["path"]), before, after)
+            return ObservedChange("state", StateAddress(self.thread, message["path"]), before, after)
         if message["kind"] == "store":
             address = StoreAddress(tuple(message["namespace"]), message["key"])
-            return Change("store", address, _stored(message["before"]), _stored(message["after"]))
+            return ObservedChange("store", address, _stored(message["before"]), _stored(message["after"]))
         if message["kind"] == "blocked":
             return _blocked(message["path"])
         content = message.get("content")
         after = Version(content.encode(errors="replace"), "rebuilt") if isinstance(content, str) else UNKNOWN
         note = tr("It went to {0}, whose contents the sandbox can't see.").format(message["target"])
-        return Change("other", None, UNKNOWN, after, message["path"], message["outcome"], note)
+        return ObservedChange("other", None, UNKNOWN, after, message["path"], message["outcome"], note)
 
-    def _note(self, key: str | None, change: Change, task: str | None = None) -> Iterator[RunEvent]:
+    def _note(self, key: str | None, change: ObservedChange, task: str | None = None) -> Iterator[RunEvent]:
         if call := self.open.get(key or ""):
             if change.address or change not in call.changes:
                 call.changes.append(change)
@@ -231,7 +231,7 @@ class Observer:
         # Middleware may have written something of its own during a call that then failed.
         own = (it for it in writes if it.origin == "outside" or (it.origin == "call" and it.outcome == outcome))
         if call.tool in FILE_TOOLS and not any(own):
-            unseen = self.foretell(call, outcome)
+            unseen = self.expected_write(call, outcome)
             if outcome == "ok":
                 unseen = replace(
                     unseen, reasons=(Reason("doubt", tr("No file changed"), tr("The tool reported success.")),)
@@ -256,7 +256,7 @@ class Observer:
             proposed_path=call.proposed_path,
         )
 
-    def _write(self, call: OpenCall | None, change: Change) -> Write:
+    def _write(self, call: OpenCall | None, change: ObservedChange) -> Write:
         write = self._blank(call)
         route, path = self._seen_at(change, write)
         overflow = _OVERFLOW_ORIGINS.get(overflow_folder(path or ""))
@@ -282,7 +282,7 @@ class Observer:
         )
         return _at(write, change.address)
 
-    def _seen_at(self, change: Change, write: Write) -> tuple[Route | None, str | None]:
+    def _seen_at(self, change: ObservedChange, write: Write) -> tuple[Route | None, str | None]:
         """The route that leads to a change, and the path at which the agent would find it."""
         if change.address is None:
             return None, change.path
@@ -290,10 +290,10 @@ class Observer:
         overflowed = not write.tool_call_id or write.tool_call_id in change.address.path
         if overflowed and (way := next((way for way in ways if overflow_folder(way[1])), None)):
             return way
-        heading = self.routing.heading(write.path, self.identity.values)
-        if heading.backend == change.backend and not (overflowed and overflow_folder(change.address.path)):
+        expected = self.routing.expected_place(write.path, self.identity.values)
+        if expected.backend == change.backend and not (overflowed and overflow_folder(change.address.path)):
             aside = change.backend == "store" and write.tool != "delete" and not is_named(write.path, change.address)
-            return None if aside else heading.route, write.path
+            return None if aside else expected.route, write.path
         return ways[0] if ways else (None, change.address.path)
 
     def _wrote(self, write: Write) -> Wrote:
@@ -335,5 +335,7 @@ def _stored(value: Any) -> Version:
     )
 
 
-def _blocked(path: str) -> Change:
-    return Change("disk", path=path, outcome="refused", note=tr("The sandbox stopped a write to {0}.").format(path))
+def _blocked(path: str) -> ObservedChange:
+    return ObservedChange(
+        "disk", path=path, outcome="refused", note=tr("The sandbox stopped a write to {0}.").format(path)
+    )

@@ -12,7 +12,7 @@ from inspector.sandbox.isolation.disk import Disk, real_path
 from inspector.sandbox.protocol import Message
 
 
-class Heading(NamedTuple):
+class ExpectedPlace(NamedTuple):
     backend: Backend | None = None
     route: Route | None = None
     address: Address | None = None
@@ -29,15 +29,15 @@ class Routing:
         )
         self._literal = {row["prefix"] for row in rows if row.get("virtual") is False}
 
-    def heading(self, path: object, values: Mapping[str, Any]) -> Heading:
+    def expected_place(self, path: object, values: Mapping[str, Any]) -> ExpectedPlace:
         """Where a call on this path would land. Only for calls that haven't run, or changed nothing."""
         others = [Route(prefix, "state") for prefix, _ in self.others]
         found = resolve([*self.routes, *others], normalise(path)) if isinstance(path, str) and path else None
         if found is None:
-            return Heading()
+            return ExpectedPlace()
         route, inner = found
         if any(route is other for other in others):
-            return Heading("other")
+            return ExpectedPlace("other")
         address: Address | None
         if route.backend == "state":
             address = StateAddress(values["thread_id"], inner)
@@ -47,7 +47,7 @@ class Routing:
         else:
             root = "/" if route.prefix in self._literal else str(route.root)
             address = self._disk.address(real_path(DiskAddress(root, inner)))
-        return Heading(route.backend, route, address)
+        return ExpectedPlace(route.backend, route, address)
 
     def paths_to(self, address: Address, values: Mapping[str, Any]) -> Iterator[tuple[Route, str]]:
         """The paths at which the agent sees an entry, the default route's first."""
@@ -58,7 +58,7 @@ class Routing:
             elif isinstance(address, DiskAddress):
                 inner = real_path(address)
             path = route.prefix.rstrip("/") + inner
-            if route.backend == address.place and self.heading(path, values)[1:] == (route, address):
+            if route.backend == address.place and self.expected_place(path, values)[1:] == (route, address):
                 yield route, path
 
 

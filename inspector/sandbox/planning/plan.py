@@ -22,7 +22,7 @@ from inspector.sources.opened import Sources
 
 
 @dataclass
-class Plan:
+class RunPlan:
     request: RunRequest
     script: Script
     isolation: Isolation
@@ -42,7 +42,7 @@ class Plan:
 
 def make_plan(
     sources: Sources, request: RunRequest, record: ThreadWrites | None = None, known_routes: Sequence[Route] = ()
-) -> Plan:
+) -> RunPlan:
     """`record` holds the writes of the thread to replay."""
     level = bubblewrap.probe()
     _check(request, level)
@@ -53,7 +53,7 @@ def make_plan(
         labels = replays.labels_seen(merge_routes(known_routes, request.routes), record.writes)
         base = replace(base, context={**labels, **base.context})
     identity = request.identity.over(script.identity.over(base))
-    plan = Plan(request, script, level, interpreters.find(request.agent), environment.prepare(request), identity)
+    plan = RunPlan(request, script, level, interpreters.find(request.agent), environment.prepare(request), identity)
     forked = forks.read_fork(sources.need_checkpoints(), request.fork, identity) if request.fork else None
     if forked:
         plan.seed = forked.seed
@@ -71,7 +71,7 @@ def make_plan(
     return plan
 
 
-def prompt_turn(plan: Plan, prompt: str, identity: Identity) -> Turn:
+def prompt_turn(plan: RunPlan, prompt: str, identity: Identity) -> Turn:
     model = plan.request.model
     if not (plan.request.agent or model.name or model.url):
         raise BadInputError(
@@ -105,7 +105,7 @@ def _check(request: RunRequest, level: Isolation) -> None:
         )
 
 
-def _add_replay(plan: Plan, sources: Sources, record: ThreadWrites, fork: forks.Forked | None) -> None:
+def _add_replay(plan: RunPlan, sources: Sources, record: ThreadWrites, fork: forks.Forked | None) -> None:
     log = sources.need_checkpoints().log(record.thread_id)
     replay = replays.Replay(log, record, fork, built_in=plan.request.agent is None)
     plan.turns += replay.turns(plan.identity)
@@ -134,7 +134,7 @@ def _add_replay(plan: Plan, sources: Sources, record: ThreadWrites, fork: forks.
         )
 
 
-def _routes(plan: Plan, known: Sequence[Route]) -> tuple[Route, ...]:
+def _routes(plan: RunPlan, known: Sequence[Route]) -> tuple[Route, ...]:
     request = plan.request
     if request.agent:
         return request.routes

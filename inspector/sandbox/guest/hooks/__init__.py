@@ -14,7 +14,7 @@ from . import backends, calls, databases, file_writes, models, network, node_cal
 def install(start: Message) -> Any:
     """Returns the scratch checkpointer."""
     saver, changes = _scratch_saver(start["saver_file"]), _scratch_store(start["store_file"])
-    overlay = stores.Overlay(changes)
+    overlay = stores.StoreOverlay(changes)
     calls.install()
     node_calls.install()
     savers.install(saver)

@@ -20,11 +20,11 @@ from ..language import tr
 
 
 @dataclass
-class Running:
+class RunningCall:
     id: str
     tool: str
     args: Message
-    parent: "Running | None"
+    parent: "RunningCall | None"
     inner_files: dict[str, Any] = field(default_factory=dict)
     """The files of the subagent that this call ran."""
     began: bool = False
@@ -34,9 +34,9 @@ class Running:
         return key_of(self.id, self.parent)
 
 
-current: ContextVar[Running | None] = ContextVar("current_call", default=None)
-by_task: dict[str | None, list[Running]] = {}
-for_nodes: dict[str, Running] = {}
+current: ContextVar[RunningCall | None] = ContextVar("current_call", default=None)
+by_task: dict[str | None, list[RunningCall]] = {}
+for_nodes: dict[str, RunningCall] = {}
 """By key: the unfinished calls of a model in a hand-built graph, which any node may run in any way."""
 recorded_results: dict[str, Message | None] = {}
 """In a replay, by key: the results of calls that a reviewer refused, or whose tool this agent may lack."""
@@ -44,7 +44,7 @@ digest_of: list[Callable[[str], str | None]] = []
 _one_at_a_time: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
 
 
-def key_of(call_id: str, parent: Running | None) -> str:
+def key_of(call_id: str, parent: RunningCall | None) -> str:
     return f"{parent.key}|{call_id}" if parent else call_id
 
 
@@ -65,11 +65,11 @@ def author() -> Message:
     return {"call": current_key(), "task": task_id()}
 
 
-def subagent_of(parent: Running | None) -> str | None:
+def subagent_of(parent: RunningCall | None) -> str | None:
     return str(parent.args.get("subagent_type") or parent.tool) if parent else None
 
 
-def describe(call: Any, parent: Running | None) -> Message:
+def describe(call: Any, parent: RunningCall | None) -> Message:
     return {
         "call": key_of(call["id"], parent),
         "id": call["id"],
@@ -146,7 +146,7 @@ def _follow_into_threads() -> None:
     pool.submit, thread.start = submit_for_call, start_for_call
 
 
-def _as(running: Running | None, work: Any, /, *args: Any, **options: Any) -> Any:
+def _as(running: RunningCall | None, work: Any, /, *args: Any, **options: Any) -> Any:
     token = current.set(running)
     try:
         return work(*args, **options)
@@ -169,7 +169,7 @@ def _recorded(node: Any, call: Any, *, evicted: bool = False) -> ToolMessage | N
 @contextmanager
 def watching(call: Any) -> Iterator[list[Any]]:
     """The host looks at the disk on both sides of a call. Calls run one at a time, so it knows whose change it sees."""
-    running = Running(call["id"], call["name"], call["args"], current.get())
+    running = RunningCall(call["id"], call["name"], call["args"], current.get())
     by_task.setdefault(task_id(), []).append(running)
     proposed = for_nodes.get(running.key, running)
     proposed.began = True

@@ -30,8 +30,8 @@ _URL_ATTRIBUTES = (
 )
 
 
-class Cast:
-    """Who speaks in the current turn."""
+class ModelChooser:
+    """Which model answers in the current turn, and what the scripted one has left to play."""
 
     def __init__(self) -> None:
         self.choice: Message = {}
@@ -54,7 +54,7 @@ class Cast:
             self.steps[key], calls.recorded_results[key] = deque(call.get("steps", ())), call.get("recorded")
         return step
 
-    def speaker(self, own: Any) -> Any:
+    def model_for(self, own: Any) -> Any:
         if not self.real or self.steps.get(calls.current_key()):
             return ScriptedModel()
         if self.choice.get("name") or self.choice.get("url"):
@@ -62,7 +62,7 @@ class Cast:
         return own
 
 
-cast = Cast()
+chooser = ModelChooser()
 
 
 class ScriptedModel(BaseChatModel):
@@ -75,13 +75,13 @@ class ScriptedModel(BaseChatModel):
 
     def _generate(self, messages: Any, stop: Any = None, run_manager: Any = None, **options: Any) -> ChatResult:
         """Only an agent's model has tools bound. Summaries and the like get a fixed text."""
-        step = cast.next_step() if options.get("playing") else []
+        step = chooser.next_step() if options.get("playing") else []
         made = [{"id": call["id"], "name": call["tool"], "args": call["args"]} for call in step]
         text = "" if made else _DONE if options.get("playing") else "(The sandbox's scripted model wrote no text.)"
         return ChatResult(generations=[ChatGeneration(message=AIMessage(text, tool_calls=made))])
 
 
-class Replies(BaseCallbackHandler):
+class ReplyStreamer(BaseCallbackHandler):
     """Streams a real model's words to the host."""
 
     run_inline = True
@@ -109,38 +109,38 @@ class Replies(BaseCallbackHandler):
 
 
 def install(choice: Message) -> None:
-    cast.choice = choice
+    chooser.choice = choice
     request: Any = ModelRequest
     model: Any = BaseChatModel
     init, should_stream = request.__init__, model._should_stream
     generate, agenerate = model._generate_with_cache, model._agenerate_with_cache
 
-    def with_speaker(self: Any, *args: Any, **options: Any) -> None:
+    def with_chosen_model(self: Any, *args: Any, **options: Any) -> None:
         init(self, *args, **options)
         node_calls.agent_loops.add(calls.task_id())
-        object.__setattr__(self, "model", cast.speaker(self.model))
+        object.__setattr__(self, "model", chooser.model_for(self.model))
         if isinstance(self.model, ScriptedModel):
             object.__setattr__(self, "response_format", None)  # A script has no structured answer to give.
 
     def prepared(own: Any, options: Message) -> tuple[Any, Message]:
         """Catches the models that middleware and tools call by themselves."""
-        speaker = own if isinstance(own, ScriptedModel) else cast.speaker(own)
-        if speaker is not own:
-            playing = {"playing": True} if options.get("tools") and isinstance(speaker, ScriptedModel) else {}
+        answering = own if isinstance(own, ScriptedModel) else chooser.model_for(own)
+        if answering is not own:
+            playing = {"playing": True} if options.get("tools") and isinstance(answering, ScriptedModel) else {}
             options = {"run_manager": options.get("run_manager"), **playing}
-        if not isinstance(speaker, ScriptedModel):
-            _reach(speaker)
-        return speaker, options
+        if not isinstance(answering, ScriptedModel):
+            _reach(answering)
+        return answering, options
 
-    def generate_as_cast(self: Any, messages: Any, **options: Any) -> Any:
-        speaker, options = prepared(self, options)
-        reply = generate(speaker, messages, **options)
+    def generate_with_chosen(self: Any, messages: Any, **options: Any) -> Any:
+        answering, options = prepared(self, options)
+        reply = generate(answering, messages, **options)
         node_calls.note_reply(reply)
         return reply
 
-    async def agenerate_as_cast(self: Any, messages: Any, **options: Any) -> Any:
-        speaker, options = prepared(self, options)
-        reply = await agenerate(speaker, messages, **options)
+    async def agenerate_with_chosen(self: Any, messages: Any, **options: Any) -> Any:
+        answering, options = prepared(self, options)
+        reply = await agenerate(answering, messages, **options)
         node_calls.note_reply(reply)
         return reply
 
@@ -148,8 +148,8 @@ def install(choice: Message) -> None:
         """A direct `stream()` has no run manager. Saying no sends it through `invoke`, and so through the above."""
         return options.get("run_manager") is not None and bool(should_stream(self, **{"stream": True} | options))
 
-    request.__init__ = with_speaker
-    model._generate_with_cache, model._agenerate_with_cache = generate_as_cast, agenerate_as_cast
+    request.__init__ = with_chosen_model
+    model._generate_with_cache, model._agenerate_with_cache = generate_with_chosen, agenerate_with_chosen
     model._should_stream = streams
 
 

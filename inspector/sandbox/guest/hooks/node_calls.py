@@ -26,12 +26,12 @@ def note_reply(reply: Any) -> None:
     """Takes a model's `ChatResult`."""
     made = [call for it in reply.generations[:1] for call in getattr(it.message, "tool_calls", ()) if call["id"]]
     if made and calls.task_id() not in agent_loops:
-        waiting = [calls.Running(call["id"], call["name"], call["args"], calls.current.get()) for call in made]
+        waiting = [calls.RunningCall(call["id"], call["name"], call["args"], calls.current.get()) for call in made]
         calls.for_nodes.update({call.key: call for call in waiting})
         host.ask("awaited", calls=[call.key for call in waiting], during=calls.current_key())
 
 
-def end_node(task_id: str, ran: Iterable[calls.Running], answered: Iterable[str]) -> None:
+def end_node(task_id: str, ran: Iterable[calls.RunningCall], answered: Iterable[str]) -> None:
     """`answered` holds the keys of the calls whose results the node returned."""
     if not calls.for_nodes:
         return

@@ -16,7 +16,7 @@ _NOT_STORAGE = ("with_allowlist",)
 
 files_by_agent: dict[tuple[str, str], dict[str, Any]] = {}
 """By thread and checkpoint namespace."""
-told: dict[str, dict[str, Any]] = {}
+reported_files: dict[str, dict[str, Any]] = {}
 """By thread: the files as the host believes them to be."""
 known_messages: set[str | None] = set()
 _reported_within: dict[str | None, dict[str, Any]] = {}
@@ -81,7 +81,7 @@ def _observe(where: Mapping[str, Any], writes: Sequence[tuple[str, Any]], task_i
             # A subagent or a nested graph hands back all its files. Those that it changed were reported when it did.
             by_subagent = file is not None and any(call.inner_files.get(path) == file for call in running)
             if not by_subagent and (path not in inner or inner[path] != file):
-                told.setdefault(thread, {})[path] = file
+                reported_files.setdefault(thread, {})[path] = file
                 host.send("state", call=_writer(running, path), task=task_id, path=path, before=before, after=file)
     said = [value for channel, value in writes if channel == "messages"]
     for value in said:
@@ -100,13 +100,13 @@ def _as_update(value: Any, files: Mapping[str, Any]) -> Mapping[str, Any]:
     return value if isinstance(value, Mapping) else {}
 
 
-def _writer(running: Sequence[calls.Running], path: str) -> str | None:
+def _writer(running: Sequence[calls.RunningCall], path: str) -> str | None:
     """A task is one call, except in a hand-built graph whose tool node takes several."""
     named = (call for call in running if str(call.args.get("file_path", "")).endswith(path.lstrip("/")))
     return next(named, running[-1]).key if running else None
 
 
-def _note_calls(value: Any, parent: calls.Running | None, *, report: bool) -> None:
+def _note_calls(value: Any, parent: calls.RunningCall | None, *, report: bool) -> None:
     """Calls that a reviewer rejects never reach the tool node, so only the conversation tells of them."""
     for message in value if isinstance(value, list) else [value]:
         if isinstance(message, AIMessage) and message.id not in known_messages:

@@ -14,13 +14,13 @@ from langgraph.types import Command
 
 from ..channel import GuestError, Message, host
 from ..language import tr
-from .models import cast
-from .stores import Overlay
+from .models import chooser
+from .stores import StoreOverlay
 
 _NAME = "self-test"
 
 
-def run(saver: Any, overlay: Overlay) -> None:
+def run(saver: Any, overlay: StoreOverlay) -> None:
     """Runs a tiny agent whose own model, saver and Store all fail if they are reached."""
 
     def unhooked(*_args: Any, **_options: Any) -> Any:
@@ -45,7 +45,7 @@ def run(saver: Any, overlay: Overlay) -> None:
         config = {"configurable": {"thread_id": f"{_NAME}-{way}"}, "max_concurrency": 1}
         host.diverted = seen.append
         try:
-            cast.begin([[{"id": _NAME, "tool": "probe", "args": {}}]], real=False)
+            chooser.begin([[{"id": _NAME, "tool": "probe", "args": {}}]], real=False)
             asyncio.run(graph.ainvoke(given, config)) if way == "async" else graph.invoke(given, config)
         finally:
             host.diverted = None

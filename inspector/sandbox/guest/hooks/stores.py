@@ -25,7 +25,7 @@ _OPERATIONS = ("get", "put", "delete", "search", "list_namespaces")
 _UPKEEP = ("setup", "asetup", "sweep_ttl", "asweep_ttl", "stop_ttl_sweeper")
 
 
-class Overlay:
+class StoreOverlay:
     def __init__(self, changes: Any) -> None:
         # Bound before `install` replaces it.
         self._changes = changes.batch
@@ -119,7 +119,7 @@ def scratch_store() -> Any:
     return type("ScratchStore", (BaseStore,), {"supports_ttl": True})()
 
 
-def install(overlay: Overlay) -> None:
+def install(overlay: StoreOverlay) -> None:
     def batch(_self: Any, ops: Iterable[Any]) -> list[Any]:
         return overlay.batch(ops)
 

@@ -18,15 +18,15 @@ from inspector.model.run.events import Failed, Heartbeat, Logged, Notice, Ready,
 from inspector.model.secrets import mask_address
 from inspector.model.writes import ABSENT, Version
 from inspector.sandbox.host import launching
-from inspector.sandbox.host.guest_process import EXITED, Guest
+from inspector.sandbox.host.guest_process import EXITED, GuestProcess
 from inspector.sandbox.isolation import bubblewrap, store_view
 from inspector.sandbox.isolation.disk import Disk, real_path
-from inspector.sandbox.isolation.model_relay import Relay
+from inspector.sandbox.isolation.model_relay import ModelRelay
 from inspector.sandbox.isolation.scratch import scratch_folder
-from inspector.sandbox.observing.changes import Changes
+from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.observer import Observer
 from inspector.sandbox.observing.routing import Routing
-from inspector.sandbox.planning.plan import Plan
+from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.protocol import Message
 from inspector.sources.opened import Sources
 
@@ -41,10 +41,10 @@ class RunError(Exception):
         self.event = Failed(message, details)
 
 
-class Conversation:
-    """All its methods run on the caller's thread, so the sources are never read from another."""
+class GuestSession:
+    """The host's side of a run. All its methods run on the caller's thread, so no other reads the sources."""
 
-    def __init__(self, sources: Sources, plan: Plan, changes: Changes, closing: ExitStack) -> None:
+    def __init__(self, sources: Sources, plan: RunPlan, changes: RunChanges, closing: ExitStack) -> None:
         self._sources, self._plan, self._changes, self._closing = sources, plan, changes, closing
         scratch = closing.enter_context(scratch_folder())
         self._private = scratch / "private"
@@ -53,8 +53,8 @@ class Conversation:
         self._disk = Disk(scratch, plan.isolation, self._workspaces)
         self._store = store_view.StoreView(sources.store, plan.rewound)
         self.observer = Observer(self._disk, changes, plan.environment, plan.identity)
-        self._guest: Guest | None = None
-        self._relays: dict[tuple[str, int], Relay] = {}
+        self._guest: GuestProcess | None = None
+        self._relays: dict[tuple[str, int], ModelRelay] = {}
         self._notices: list[str] = []
         self._noticed: set[str] = set()
         closing.callback(self.end_guest)
@@ -108,7 +108,7 @@ class Conversation:
     def _load(self) -> Generator[RunEvent, None, tuple[list[Message], Message]]:
         self._guest = launching.launch(self._plan, self._routes, self._disk, self._private)
         held: list[Message] = []
-        last = yield from self._converse(("ready", "fatal"), held)
+        last = yield from self._receive_until(("ready", "fatal"), held)
         return held, last
 
     def _loaded(self, held: list[Message], last: Message) -> Iterator[RunEvent]:
@@ -120,7 +120,7 @@ class Conversation:
         yield from observer.end_turn()
         observer.loading = False
         if last["kind"] == "fatal":
-            yield from self._news()
+            yield from self._logs_and_notices()
             raise RunError(mask_address(last["message"]), mask_address(last["details"]))
         self.send({"reply": last["ask"], "value": None})
         self._tools = tuple(last["tools"])
@@ -139,7 +139,7 @@ class Conversation:
     def work(self, command: Message) -> Generator[RunEvent, None, Message]:
         """Returns the message with which the guest stopped."""
         self.send(command)
-        return (yield from self._converse(("done", "paused", "crashed")))
+        return (yield from self._receive_until(("done", "paused", "crashed")))
 
     def wait(self) -> Iterator[RunEvent]:
         """One beat of waiting for the user."""
@@ -147,10 +147,10 @@ class Conversation:
         self._sources.cancellation.check()
         if message := self._guest.receive(_BEAT_SECONDS):
             yield from self._handle(message, None)
-        yield from self._news()
+        yield from self._logs_and_notices()
         yield Heartbeat()
 
-    def _converse(
+    def _receive_until(
         self, endings: tuple[str, ...], held: list[Message] | None = None
     ) -> Generator[RunEvent, None, Message]:
         assert self._guest is not None
@@ -160,7 +160,7 @@ class Conversation:
             self._sources.cancellation.check()
             message = self._guest.receive(_BEAT_SECONDS)
             if message and message["kind"] in endings:
-                yield from self._news()
+                yield from self._logs_and_notices()
                 return message
             if message:
                 yield from self._handle(message, held)
@@ -174,7 +174,7 @@ class Conversation:
                 raise RunError(late.format(seconds), self._guest.last_output())
             if now - beat >= _BEAT_SECONDS:
                 beat = now
-                yield from self._news()
+                yield from self._logs_and_notices()
                 yield Heartbeat()
 
     def _handle(self, message: Message, held: list[Message] | None) -> Iterator[RunEvent]:
@@ -215,14 +215,14 @@ class Conversation:
     def _exited(self) -> Iterator[RunEvent]:
         assert self._guest is not None
         status = self._guest.end()
-        yield from self._news()
+        yield from self._logs_and_notices()
         said = tr("The agent's process ended with status {0}; its last output may say why.").format(status)
         with suppress(ValueError):
             name = signal.Signals(-status if status < 0 else status - 128).name
             said = tr("The agent's process ended by {0}; its last output may say why.").format(name)
         raise RunError(said, self._guest.last_output())
 
-    def _news(self) -> Iterator[RunEvent]:
+    def _logs_and_notices(self) -> Iterator[RunEvent]:
         if self._guest and (lines := self._guest.new_lines()):
             yield Logged(lines)
         while self._notices:
@@ -238,7 +238,7 @@ class Conversation:
             raise SourceError(tr("The run may reach only {0}, and not {1}.").format(url, host))
         if endpoint not in self._relays:
             path = self._private / f"model-{len(self._relays)}" if self._disk.confined else None
-            self._relays[endpoint] = Relay(host, port, path, self._notices.append)
+            self._relays[endpoint] = ModelRelay(host, port, path, self._notices.append)
             self._closing.callback(self._relays[endpoint].close)
             self._notices.append(tr("The run can reach its model at {0}:{1}.").format(host, port))
         return self._relays[endpoint].address
