@@ -38,7 +38,7 @@ class Replay:
         self._subagents = Subagents(self._tree, found)
         for call in found:
             if not call.inherited and not (fork and call.proposed.id in fork.answered):
-                self._calls[call.checkpoint.checkpoint_id].append(call)
+                self._calls[self._tree.outside_nodes(call.checkpoint).checkpoint_id].append(call)
         self.rebuilt: list[Write] = []
         """Files from subagents that kept no checkpoints. Their calls are lost, so each is written in one go."""
         self._played: set[str | None] = set()
@@ -85,7 +85,10 @@ class Replay:
         )
 
     def _call(self, call: recorded.Call, head: Checkpoint, *, parallel: bool) -> Call:
-        run = next((it for it in reversed(call.runs) if self._tree.is_ancestor(it.checkpoint, head)), None)
+        tree = self._tree
+        run = next(
+            (it for it in reversed(call.runs) if tree.is_ancestor(tree.outside_nodes(it.checkpoint), head)), None
+        )
         ran = run.ran if run else call.current
         call_id = call.proposed.id or uuid.uuid4().hex
         self._played.add(call_id)
