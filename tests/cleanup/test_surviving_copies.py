@@ -132,6 +132,7 @@ def test_an_edit_that_cannot_be_replayed_leaves_doubt(sqlite_storage):
     users.run("bob", "b")
     users.put("bob", "Rewritten.")
     users.run("bob", "b", learn("Edited.", old="Rewritten."))
+    users.put("bob", "Rewritten again.")
     assert users.delete("ann") == (set(), {"b"})
 
 
