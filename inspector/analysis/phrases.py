@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from inspector.model.address import Address, DiskAddress, Place, StoreAddress
-from inspector.model.findings import Lead
+from inspector.model.findings import Link
 from inspector.model.language import tr
 from inspector.model.search import Match
 from inspector.model.store import dotted
@@ -14,7 +14,7 @@ from inspector.model.subjects import Moment
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 
-InThread = TypeVar("InThread", Lead, Match)
+InThread = TypeVar("InThread", Link, Match)
 
 
 def tell_place(place: Place) -> str:

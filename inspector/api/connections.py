@@ -8,7 +8,7 @@ from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import CancelledError, ChoiceError, EncryptionError, InspectorError, LoginError
 from inspector.model.language import tr
-from inspector.model.projects import Finding, Trial, Wanted
+from inspector.model.projects import OpenedPlace, Trial, Wanted
 from inspector.settings import passwords
 from inspector.settings.addresses import locate
 from inspector.settings.connections import expand_saved
@@ -71,21 +71,21 @@ def forget_secrets(sources: Sources, connection: Connection) -> None:
             passwords.forget(kind, location)
 
 
-def _findings(opened: Sources, counting: bool) -> Iterator[Finding]:
+def _findings(opened: Sources, counting: bool) -> Iterator[OpenedPlace]:
     if checkpoints := opened.checkpoints:
         details = []
         if counting:
             details.append(_counted(checkpoints.threads(limit=1).total, tr("{0} thread"), tr("{0} threads")))
         if not checkpoints.keeps_history:
             details.append(tr("without history"))
-        yield Finding("state", checkpoints.label, ", ".join(details))
+        yield OpenedPlace("state", checkpoints.label, ", ".join(details))
     if store := opened.store:
         counts = store.namespaces() if counting else ()
         items = _counted(sum(count.items for count in counts), tr("{0} item"), tr("{0} items"))
         detail = _counted(len(counts), tr("{1} in {0} namespace"), tr("{1} in {0} namespaces"), items)
-        yield Finding("store", store.label, detail if counting else "")
+        yield OpenedPlace("store", store.label, detail if counting else "")
     for workspace in opened.workspaces:
-        yield Finding("disk", workspace.label, workspace.root)
+        yield OpenedPlace("disk", workspace.label, workspace.root)
 
 
 def _wanted_key(opened: Sources) -> Wanted | None:

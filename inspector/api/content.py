@@ -9,7 +9,7 @@ from pathlib import Path
 from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.viewing import display
 from inspector.analysis.viewing.markdown import markdown_parts
-from inspector.analysis.viewing.versions import Loaded, load, sha256_of
+from inspector.analysis.viewing.versions import LoadedVersion, load, sha256_of
 from inspector.formats.blobs import UnreadableError, load_json
 from inspector.formats.plain import pretty_json
 from inspector.model.address import DiskAddress
@@ -97,7 +97,7 @@ def _parts(sources: Sources, address: DiskAddress) -> Iterator[bytes]:
     return takewhile(bool, (read(address.path, READ_BYTES, offset) for offset in count(0, READ_BYTES)))
 
 
-def _text(loaded: Loaded, reveal: bool, thorough: bool, *, as_markdown: bool = False) -> Content:
+def _text(loaded: LoadedVersion, reveal: bool, thorough: bool, *, as_markdown: bool = False) -> Content:
     part = display.readable_part(loaded.readable)
     text, is_utf8 = display.decoded(part)
     notices = [] if is_utf8 else [tr("Bytes that aren't UTF-8 are spelled out.")]
@@ -118,7 +118,7 @@ def _text(loaded: Loaded, reveal: bool, thorough: bool, *, as_markdown: bool = F
     return replace(content, html=parts, notices=content.notices if is_all else cut)
 
 
-def _hex(loaded: Loaded, data: bytes, reveal: bool) -> Content:
+def _hex(loaded: LoadedVersion, data: bytes, reveal: bool) -> Content:
     part = data[: display.HEX_BYTES]
     text = display.decoded(part)[0]
     is_binary = loaded.about.kind in ("binary", "image")
@@ -135,7 +135,7 @@ def _cut_short(shown: int, size: int) -> str:
     return tr("Showing the first {0} of {1}. Save it to get every byte.").format(size_text(shown), size_text(size))
 
 
-def _details(loaded: Loaded, reveal: bool, thorough: bool) -> Content:
+def _details(loaded: LoadedVersion, reveal: bool, thorough: bool) -> Content:
     """An entry's facts, with the stored JSON if it is a Store item."""
     about, raw = loaded.about, loaded.value
     facts = list(about.facts)
@@ -149,11 +149,11 @@ def _details(loaded: Loaded, reveal: bool, thorough: bool) -> Content:
     hidden = None if loaded.is_value else _with_masked_file(loaded, raw)
     stored = raw if reveal or hidden is None else hidden
     path = about.path if loaded.is_value else "value.json"
-    content = _text(Loaded(replace(about, path=path, size=len(stored)), stored, is_value=True), reveal, thorough)
+    content = _text(LoadedVersion(replace(about, path=path, size=len(stored)), stored, is_value=True), reveal, thorough)
     return replace(content, about=about, has_secrets=content.has_secrets or hidden is not None)
 
 
-def _with_masked_file(loaded: Loaded, raw: bytes) -> bytes | None:
+def _with_masked_file(loaded: LoadedVersion, raw: bytes) -> bytes | None:
     """The stored value without its file's text, if that holds secrets: escaping would hide them from the masks."""
     text = display.decoded((loaded.data or raw)[:READ_BYTES])[0]
     if mask_text(text, loaded.about.path) == text:

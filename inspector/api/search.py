@@ -11,7 +11,7 @@ from inspector.api.writes import all_writes, known_routes
 from inspector.model.errors import BadInputError, EncryptionError, SourceError
 from inspector.model.language import tr
 from inspector.model.routes import DEFAULT_PREFIX, resolve
-from inspector.model.search import Found, Match, Query
+from inspector.model.search import Match, Query, SearchResults
 from inspector.sources.opened import Sources
 
 _PART_SECONDS = 0.05
@@ -20,7 +20,7 @@ _PART_MATCHES = 100
 
 def search(
     sources: Sources, query: Query, lines_per_entry: int | None = None, entries_per_place: int | None = None
-) -> Iterator[Found]:
+) -> Iterator[SearchResults]:
     """The Store's matches by key, then the threads' from the newest, then the workspace's, in small parts."""
     _check(sources, query)
     matches: list[Match] = []
@@ -37,9 +37,9 @@ def search(
             matches += found.matches
             skipped += found.skipped
             if time.monotonic() - sent > _PART_SECONDS or len(matches) >= _PART_MATCHES:
-                yield Found(titled(sources, matches), tuple(skipped))
+                yield SearchResults(titled(sources, matches), tuple(skipped))
                 matches, skipped, sent = [], [], time.monotonic()
-    yield Found(titled(sources, matches), tuple(skipped), cut)
+    yield SearchResults(titled(sources, matches), tuple(skipped), cut)
 
 
 def _check(sources: Sources, query: Query) -> None:
@@ -58,7 +58,7 @@ def _check(sources: Sources, query: Query) -> None:
         raise SourceError(tr("No workspace is open; add the folder that your agent writes to."))
 
 
-def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[Found]]:
+def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[SearchResults]]:
     run.routes = known_routes(sources)
     beyond_threads = bool(sources.checkpoints and (sources.store or sources.workspaces)) and query.places != ("state",)
     store = sources.store if "store" in query.places else None
@@ -72,7 +72,7 @@ def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[Fo
     # Learning the routes takes longest, so what only they can find comes last. No tidied path has two slashes in a row.
     if run.by_agent_path and "//" not in query.text and (given is None or given[0].prefix == DEFAULT_PREFIX):
         if beyond_threads:
-            yield (Found() for _ in learn_routes(sources))
+            yield (SearchResults() for _ in learn_routes(sources))
             run.routes = routes_in_force(sources)
             yield from map(run.by_path_on_disk, workspaces)
         if store:
@@ -81,10 +81,10 @@ def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[Fo
         yield _in_writes(sources, run)
 
 
-def _in_writes(sources: Sources, run: Search) -> Iterator[Found]:
+def _in_writes(sources: Sources, run: Search) -> Iterator[SearchResults]:
     try:
         for progress in all_writes(sources):
-            yield Found()
+            yield SearchResults()
             yield from run.in_writes(write for thread in progress.finished for write in thread.writes)
     except EncryptionError as error:
-        yield Found(skipped=(tr("Earlier versions are rebuilt from threads. {0}").format(error),))
+        yield SearchResults(skipped=(tr("Earlier versions are rebuilt from threads. {0}").format(error),))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from inspector.analysis.diff.lines import line_counts
 from inspector.analysis.pacing import paced
-from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.drafts import applied
-from inspector.analysis.writes.library import Library
+from inspector.analysis.writes.record_cache import RecordCache
+from inspector.analysis.writes.thread_record import ThreadRecord
 from inspector.api.writes import place, refine
 from inspector.model.diff import LineCounts
 from inspector.model.errors import NotFoundError
@@ -23,7 +23,7 @@ _BYTES_PER_THREAD = 40_000_000
 
 def recorded_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage | None]:
     """What the thread's own record tells, with no search. It is `provisional` if `placed_pages` can add to it."""
-    record = sources.keep(Library).record(thread_id)
+    record = sources.keep(RecordCache).record(thread_id)
     if record.unplaced:
         found = record.as_recorded()
         yield from _pages(replace(found, writes=tuple(map(_with_own_text, found.writes)), provisional=True))
@@ -39,7 +39,7 @@ def placed_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage | None
 
 def whole_write(sources: Sources, thread_id: str, write_id: str) -> Write:
     """A write that its page sent without contents."""
-    for act in sources.keep(Library).record(thread_id).acts:
+    for act in sources.keep(RecordCache).record(thread_id).acts:
         if act.write.id == write_id:
             return act.write
     raise NotFoundError(tr("Thread {0!r} no longer has that write; refresh to see what it has.").format(thread_id))
@@ -51,8 +51,8 @@ def changed_lines(sources: Sources, pairs: Sequence[tuple[bytes | None, bytes | 
 
 def lane_counts(sources: Sources, thread_ids: Sequence[str]) -> Iterator[Mapping[str, LaneCounts] | None]:
     """Each thread's successful writes by place, judged from these threads alone. All but the last value are None."""
-    library, wanted = sources.keep(Library), set(thread_ids)
-    records: list[Record] = []
+    library, wanted = sources.keep(RecordCache), set(thread_ids)
+    records: list[ThreadRecord] = []
     threads = [thread for thread in library.threads() if thread.thread_id in wanted]
     yield from paced(map(records.append, library.records(threads)))
     placer = yield from place(sources, records, thorough=False)

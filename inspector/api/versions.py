@@ -9,9 +9,9 @@ from inspector.analysis.blame.revisions import changes, revisions_of, thread_fil
 from inspector.analysis.pacing import paced
 from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.viewing.display import TEXT_BYTES
-from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.entries import Elsewhere, Entries
-from inspector.analysis.writes.library import Library
+from inspector.analysis.writes.record_cache import RecordCache
+from inspector.analysis.writes.thread_record import Act, ThreadRecord
 from inspector.api.writes import in_order, place, thread_writes
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.blame import History, Revision
@@ -36,7 +36,7 @@ def trace_entry(sources: Sources, address: Address) -> Iterator[History | None]:
     yield (yield from _answer(sources, address, _Found(), None if sources.checkpoints else 0))
     if sources.checkpoints is None:
         return
-    library, entry, found = sources.keep(Library), Entries(sources).at(address), _Found()
+    library, entry, found = sources.keep(RecordCache), Entries(sources).at(address), _Found()
     # An entry's own times lead to the threads that made it and last changed it, long before a search would.
     times = dict.fromkeys(filter(None, (entry.modified_at, entry.created_at) if entry else ()))
     yield from paced(found.add(record, address, library) for record in library.active_at(times))
@@ -66,7 +66,7 @@ def masked_text(sources: Sources, text: str, path: str) -> str:
 
 
 def _thread_file(sources: Sources, address: StateAddress) -> Iterator[History | None]:
-    record = sources.keep(Library).record(address.thread_id)
+    record = sources.keep(RecordCache).record(address.thread_id)
     # Searching the Store can take long, and only calls without write rows need it to be placed in state.
     if any(act.write.outcome == "ok" and not act.outside_state for act in record.unplaced):
         found = thread_writes(sources, address.thread_id, quick=True)
@@ -81,7 +81,7 @@ def _thread_file(sources: Sources, address: StateAddress) -> Iterator[History | 
     history = yield from _finish(sources, History(address, (), other_branches=others, finished=False), revisions)
     yield history
     namesakes: list[Write] = []
-    for write in _namesakes(sources.keep(Library), address):
+    for write in _namesakes(sources.keep(RecordCache), address):
         namesakes += filter(None, [write])
         if len(namesakes) == _MOST_BESIDE:
             break
@@ -89,7 +89,7 @@ def _thread_file(sources: Sources, address: StateAddress) -> Iterator[History | 
     yield _titled(sources, replace(history, namesakes=tuple(map(_light, namesakes)), finished=True))
 
 
-def _namesakes(library: Library, address: StateAddress) -> Iterator[Write | None]:
+def _namesakes(library: RecordCache, address: StateAddress) -> Iterator[Write | None]:
     for part in library.scan(address.path.lstrip("/")):
         yield None
         for record in library.records(it for it in part if it.thread_id != address.thread_id):
@@ -101,10 +101,10 @@ def _namesakes(library: Library, address: StateAddress) -> Iterator[Write | None
 class _Found:
     """What the threads read so far have that bears on an entry."""
 
-    records: dict[str, Record] = field(default_factory=dict)
+    records: dict[str, ThreadRecord] = field(default_factory=dict)
     reads: list[Act] = field(default_factory=list)
 
-    def add(self, record: Record, address: Elsewhere, library: Library) -> Record:
+    def add(self, record: ThreadRecord, address: Elsewhere, library: RecordCache) -> ThreadRecord:
         name = "/" + address.path.lstrip("/")
         reads = *memory_loads(record, library.memory(record)), *record.reads
         self.reads += (act for act in reads if act.path.endswith(name))

@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from inspector.analysis.doctor.listings import Listing, Sighting, read_listings, sightings
+from inspector.analysis.doctor.listings import Leak, ShownListing, read_listings, sightings
 from inspector.analysis.pacing import paced
 from inspector.analysis.phrases import tell_where, titled
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.visibility import elsewhere
 from inspector.analysis.visibility.destinations import destination, origin, refusal
 from inspector.analysis.visibility.sentences import reader_of, tell_audience, tell_lifetime, tell_route
-from inspector.analysis.writes.acts import Record
-from inspector.analysis.writes.library import MOST_RELATED, Library, read_logs
+from inspector.analysis.writes.record_cache import MOST_RELATED, RecordCache, read_logs
 from inspector.analysis.writes.routing import labels_for
+from inspector.analysis.writes.thread_record import ThreadRecord
 from inspector.api.writes import known_routes, place, route_table
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import BadInputError, EncryptionError
-from inspector.model.findings import THREAD, Lead
+from inspector.model.findings import THREAD, Link
 from inspector.model.language import tr
 from inspector.model.routes import Route, normalise, resolve
 from inspector.model.store import Item, Namespace
@@ -61,7 +61,7 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
     yield from learn_routes(sources)
     routes, given = routes_in_force(sources), known_routes(sources)
     thread_id = asked.thread_id if isinstance(asked, Question | StateAddress) else None
-    own = sources.keep(Library).record(thread_id) if thread_id is not None else None
+    own = sources.keep(RecordCache).record(thread_id) if thread_id is not None else None
     address: Address | None
     if isinstance(asked, Question):
         typed = normalise(asked.path.strip())
@@ -101,9 +101,9 @@ def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibil
         instead = elsewhere.last_call(writes, path, address, thread_id) if present is False else []
         instead += elsewhere.in_store_or_on_disk(sources, path, address)
         if sources.checkpoints:
-            mentioning = [it.thread_id for it in sources.keep(Library).mentioning(path.rpartition("/")[2])]
+            mentioning = [it.thread_id for it in sources.keep(RecordCache).mentioning(path.rpartition("/")[2])]
             likely = list(dict.fromkeys([*filter(None, [thread_id]), *mentioning[:MOST_RELATED]]))
-            found: list[Lead] = []
+            found: list[Link] = []
             for lead in elsewhere.in_threads(sources, path, address, likely):
                 found += filter(None, [lead])
                 if len(found) >= elsewhere.MOST:
@@ -124,12 +124,12 @@ def _check(path: str) -> None:
 
 
 def _related_writes(
-    sources: Sources, routes: tuple[Route, ...], path: str, own: Record | None
+    sources: Sources, routes: tuple[Route, ...], path: str, own: ThreadRecord | None
 ) -> Generator[None, None, tuple[list[Write], dict[str, str | None], list[str]]]:
     """The writes of threads that used the same route, each thread's user, and what was left unread."""
     if sources.checkpoints is None:
         return [], {}, [tr("No checkpointer is open, so it isn't known which threads wrote here.")]
-    library = sources.keep(Library)
+    library = sources.keep(RecordCache)
     route = (resolve(routes, path) or (None,))[0]
     records = [own] if own else []
     threads = []
@@ -154,11 +154,11 @@ def _related_writes(
 
 def _sightings(
     sources: Sources, address: Address | None, thread_ids: list[str], routes: tuple[Route, ...], writes: list[Write]
-) -> Generator[None, None, list[Sighting]]:
+) -> Generator[None, None, list[Leak]]:
     """The first listing in each of these threads that showed the item from another namespace."""
-    found: dict[str, Sighting] = {}
+    found: dict[str, Leak] = {}
     if isinstance(address, StoreAddress) and sources.store and sources.checkpoints:
-        listings: list[Listing] = []
+        listings: list[ShownListing] = []
         yield from paced(map(listings.extend, map(read_listings, read_logs(sources.checkpoints, thread_ids))))
         for seen in sightings(sources.store, listings, routes, writes):
             if seen is None:
@@ -168,12 +168,14 @@ def _sightings(
     return list(found.values())
 
 
-def _listing_lead(seen: Sighting) -> Lead:
+def _listing_lead(seen: Leak) -> Link:
     said = tr("Thread {0}, {1}, by {2}").format(THREAD, reader_of(seen), seen.listing.tool)
-    return Lead(said, None, seen.listing.moment)
+    return Link(said, None, seen.listing.moment)
 
 
-def _values(routes: tuple[Route, ...], asked: Question, own: Record | None, writes: list[Write]) -> dict[str, Any]:
+def _values(
+    routes: tuple[Route, ...], asked: Question, own: ThreadRecord | None, writes: list[Write]
+) -> dict[str, Any]:
     """A run's context isn't saved, so the namespaces that the thread wrote to may be all that tells its user."""
     values: dict[str, Any] = {}
     for write in writes:
@@ -216,12 +218,12 @@ def _shares(write: Write, address: Address | None) -> bool:
     return isinstance(address, DiskAddress) and write.address == address
 
 
-def _sharers(writes: list[Write], users: Mapping[str, str | None]) -> tuple[Lead, ...]:
+def _sharers(writes: list[Write], users: Mapping[str, str | None]) -> tuple[Link, ...]:
     """Each user's first thread comes before anyone's second."""
     thread_ids = list(dict.fromkeys(write.thread_id or "" for write in writes))
     firsts = set({users.get(thread_id): thread_id for thread_id in reversed(thread_ids)}.values())
     return tuple(
-        Lead(
+        Link(
             (tr("Thread {0}, user {1}") if users.get(it) else tr("Thread {0}")).format(THREAD, users.get(it)),
             None,
             Moment(it),

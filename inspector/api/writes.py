@@ -11,10 +11,10 @@ from functools import partial
 from itertools import chain
 
 from inspector.analysis.pacing import paced
-from inspector.analysis.writes.acts import Record
-from inspector.analysis.writes.library import MOST_RELATED, Library
 from inspector.analysis.writes.placing import Placer, learn_from
+from inspector.analysis.writes.record_cache import MOST_RELATED, RecordCache
 from inspector.analysis.writes.routing import Learned
+from inspector.analysis.writes.thread_record import ThreadRecord
 from inspector.model.errors import InspectorError
 from inspector.model.replay import RouteTable, ThreadWrites, WritesProgress
 from inspector.model.routes import Route, merge_routes, normalise
@@ -48,7 +48,7 @@ def thread_writes(sources: Sources, thread_id: str, quick: bool = False) -> Thre
 
 def refine(sources: Sources, thread_id: str) -> Iterator[ThreadWrites | None]:
     """Ever fuller answers, all but the last `provisional`. None only gives other requests their turn."""
-    library = sources.keep(Library)
+    library = sources.keep(RecordCache)
     record = library.record(thread_id)
     found = yield from _placed(sources, [record], thorough=False)
     if record.unplaced and any(write.backend != "state" for write in found.writes):
@@ -60,7 +60,7 @@ def refine(sources: Sources, thread_id: str) -> Iterator[ThreadWrites | None]:
     yield found
 
 
-def _placed(sources: Sources, records: Sequence[Record], thorough: bool) -> Generator[None, None, ThreadWrites]:
+def _placed(sources: Sources, records: Sequence[ThreadRecord], thorough: bool) -> Generator[None, None, ThreadWrites]:
     """The writes of the first record."""
     placer = yield from place(sources, records, thorough)
     table = placer.learned.table(known_routes(sources))
@@ -70,14 +70,14 @@ def _placed(sources: Sources, records: Sequence[Record], thorough: bool) -> Gene
 
 def all_writes(sources: Sources) -> Iterator[WritesProgress]:
     """Every thread's writes. Threads that wrote only to their own files come as they are read, the rest at the end."""
-    library = sources.keep(Library)
+    library = sources.keep(RecordCache)
     threads = library.threads()
     learned = Learned()
-    waiting: list[Record] = []
+    waiting: list[ThreadRecord] = []
     finished: list[ThreadWrites] = []
     read = 0
 
-    def take(record: Record) -> None:
+    def take(record: ThreadRecord) -> None:
         nonlocal read
         read += 1
         learn_from(learned, record)
@@ -131,10 +131,10 @@ def in_order(threads: Sequence[ThreadWrites]) -> list[Write]:
 
 def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> Iterator[RouteTable | None]:
     """The given routes, and those learned from the newest `limit` threads. Only the last value has any."""
-    library = sources.keep(Library)
+    library = sources.keep(RecordCache)
     threads = library.threads() if sources.checkpoints else ()
     chosen = threads[:limit]
-    records: list[Record] = []
+    records: list[ThreadRecord] = []
     for _ in paced(map(records.append, library.records(chosen))):
         yield RouteTable((), len(records), len(threads))
     placer = yield from place(sources, records, thorough=len(chosen) == len(threads))
@@ -142,7 +142,7 @@ def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> Iterator[
 
 
 def place(
-    sources: Sources, records: Sequence[Record], thorough: bool, within: Namespace | None = None
+    sources: Sources, records: Sequence[ThreadRecord], thorough: bool, within: Namespace | None = None
 ) -> Generator[None, None, Placer]:
     """Judge these threads together. `thorough` says that no other thread used the same paths."""
     learned = Learned()

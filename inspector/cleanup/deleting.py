@@ -9,11 +9,11 @@ from inspector.cleanup.copies import file_digests
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recording import Recording
 from inspector.cleanup.undo_records import Batch
-from inspector.model.cleanup import Action, Progress, Skipped, SkipReason, Ticks, in_words
+from inspector.model.cleanup import Action, ChangeTotals, Skipped, SkipReason, Ticks, in_words
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.language import tr
 from inspector.sources.opened import Sources
-from inspector.sources.sql.candidates import Found, Key
+from inspector.sources.sql.candidates import CandidateRow, Key
 
 ITEMS_PER_BATCH = 2_000
 THREADS_PER_BATCH = 50
@@ -21,9 +21,9 @@ BYTES_PER_BATCH = 4_000_000
 _NOTHING = Batch((), (), ())
 
 
-def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Iterator[Progress]:
+def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Iterator[ChangeTotals]:
     chosen = plan.ticked(ticks)
-    progress = Progress(len(chosen))
+    progress = ChangeTotals(len(chosen))
     yield progress
     if not chosen:
         return
@@ -52,11 +52,11 @@ def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Iterat
             if deleted and plan.noun == "item" and sources.checkpoints:
                 plan.deleted_files.update(file_digests(plan.target, recording.tables[0].columns, gone.before[0]))
             done, left = progress.done + len(deleted), progress.skipped + len(skipped)
-            progress = Progress(len(chosen), done, left, recording.undo_id, tuple(skipped))
+            progress = ChangeTotals(len(chosen), done, left, recording.undo_id, tuple(skipped))
             yield progress
 
 
-def _delete_unchanged(recording: Recording, plan: Plan, batch: Sequence[Found], skipped: list[Skipped]) -> Batch:
+def _delete_unchanged(recording: Recording, plan: Plan, batch: Sequence[CandidateRow], skipped: list[Skipped]) -> Batch:
     writer = recording.writer
     keys = _as_previewed(recording, plan, batch, skipped)
     if not keys:
@@ -68,12 +68,14 @@ def _delete_unchanged(recording: Recording, plan: Plan, batch: Sequence[Found], 
     return Batch(keys, before, [()] * len(before))
 
 
-def _is_large(plan: Plan, found: Found) -> bool:
+def _is_large(plan: Plan, found: CandidateRow) -> bool:
     """Such a thread has a transaction to itself, and is copied before it."""
     return plan.noun == "thread" and found.size >= BYTES_PER_BATCH
 
 
-def _copy(recording: Recording, plan: Plan, found: Found, progress: Progress) -> Generator[Progress, None, Hashable]:
+def _copy(
+    recording: Recording, plan: Plan, found: CandidateRow, progress: ChangeTotals
+) -> Generator[ChangeTotals, None, Hashable]:
     """Copy a large thread to the undo file. Returns the fingerprint that it had before the first row was read."""
     with recording.writer.reading():
         fingerprint = _fingerprint(recording, found.key)
@@ -87,7 +89,9 @@ def _copy(recording: Recording, plan: Plan, found: Found, progress: Progress) ->
     return fingerprint
 
 
-def _delete_large(recording: Recording, plan: Plan, found: Found, copied: Hashable, skipped: list[Skipped]) -> Batch:
+def _delete_large(
+    recording: Recording, plan: Plan, found: CandidateRow, copied: Hashable, skipped: list[Skipped]
+) -> Batch:
     """`copied` is the fingerprint of what the undo file holds, and None for an erasure."""
     keys = _as_previewed(recording, plan, [found], skipped)
     if not keys:
@@ -106,7 +110,7 @@ def _fingerprint(recording: Recording, key: Key) -> Hashable:
     return tuple(recording.writer.fingerprint(rows, key) for rows in recording.tables)
 
 
-def _as_previewed(recording: Recording, plan: Plan, batch: Sequence[Found], skipped: list[Skipped]) -> list[Key]:
+def _as_previewed(recording: Recording, plan: Plan, batch: Sequence[CandidateRow], skipped: list[Skipped]) -> list[Key]:
     """The keys whose marks are still those of the preview. The others replace what `skipped` held."""
     marks = plan.marks(recording.writer.query, [found.key for found in batch])
     skipped[:] = (
@@ -117,12 +121,12 @@ def _as_previewed(recording: Recording, plan: Plan, batch: Sequence[Found], skip
     return [found.key for found in batch if marks.get(found.key) == found.mark]
 
 
-def _why_missing(found: Found) -> SkipReason:
+def _why_missing(found: CandidateRow) -> SkipReason:
     """The reader replaces bytes that aren't text, and no row has the name that results."""
     return "misnamed" if any("\ufffd" in str(part) for part in found.key) else "gone"
 
 
-def _batches(chosen: Sequence[Found], most: int) -> Iterator[Sequence[Found]]:
+def _batches(chosen: Sequence[CandidateRow], most: int) -> Iterator[Sequence[CandidateRow]]:
     start = size = 0
     for end, found in enumerate(chosen, 1):
         size += found.size
@@ -131,7 +135,7 @@ def _batches(chosen: Sequence[Found], most: int) -> Iterator[Sequence[Found]]:
             start, size = end, 0
 
 
-def _so_far(progress: Progress, undo_id: str | None) -> Iterator[str]:
+def _so_far(progress: ChangeTotals, undo_id: str | None) -> Iterator[str]:
     if progress.done:
         yield tr("Deleted before that: {0:,} of {1:,}.").format(progress.done, progress.total)
     if undo_id:

@@ -18,7 +18,7 @@ from inspector.model.language import tr
 from inspector.model.secrets import is_env_file, mask_values
 from inspector.model.store import Item
 from inspector.model.text import one_line
-from inspector.settings.typed import decode_text
+from inspector.settings.text_files import decode_text
 from inspector.sources.opened import Sources
 from inspector.sources.sql.jsonb import as_stored
 from inspector.sources.sql.store import SqlStore

@@ -24,7 +24,7 @@ from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Key
 from inspector.sources.sql.file_items import some_files
 from inspector.sources.sql.store import SqlStore
-from inspector.sources.writable.writer import RawText, Rows, Writer
+from inspector.sources.writable.writer import RawText, TableRows, Writer
 
 
 def open_draft(sources: Sources, address: StoreAddress) -> Draft:
@@ -90,11 +90,11 @@ def _write(recording: Recording, store: SqlStore, key: Key, item: Item | None, v
     if before[0]:
         writer.update(items, key, values)
     else:
-        writer.insert(Rows(items.table, items.keys, (*items.keys, *values)), [(*key, *values.values())])
+        writer.insert(TableRows(items.table, items.keys, (*items.keys, *values)), [(*key, *values.values())])
     return Batch([key], before, [writer.read(rows, [key]) for rows in recording.tables])
 
 
-def _keep_only(writer: Writer, vectors: Rows, key: Key, held: list[Row], kept: dict[str, str]) -> None:
+def _keep_only(writer: Writer, vectors: TableRows, key: Key, held: list[Row], kept: dict[str, str]) -> None:
     """Leaves the vectors that `kept` names, each under the name that it gives."""
     at = vectors.columns.index("field_name")
     staying = [(*row[:at], kept[row[at]], *row[at + 1 :]) for row in held if row[at] in kept]

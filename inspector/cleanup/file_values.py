@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from inspector.model.language import tr
 from inspector.model.text import as_text
-from inspector.settings.typed import decode_text
+from inspector.settings.text_files import decode_text
 
 # deepagents' `read_file` hands these to the model as base64, whatever the value says of its encoding.
 _MEDIA = frozenset(

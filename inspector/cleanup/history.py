@@ -10,14 +10,14 @@ from inspector.cleanup.recognising import made_in
 from inspector.cleanup.targets import Target
 from inspector.cleanup.undo_file import BATCH, COMMITTED, UNDONE, UndoFile, undo_ids, undo_path
 from inspector.model import cleanup
-from inspector.model.cleanup import Change, History, Selection, in_words
+from inspector.model.cleanup import Change, ChangeHistory, Selection, in_words
 from inspector.model.cleanup_rule import parse_age, parse_rule
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.language import tr
 from inspector.settings.cleanup import load_settings
 
 
-def read_history(targets: Sequence[Target]) -> History:
+def read_history(targets: Sequence[Target]) -> ChangeHistory:
     """Newest first."""
     keep_days = drop_old_undo_files()
     changes, problems = [], []
@@ -30,7 +30,9 @@ def read_history(targets: Sequence[Target]) -> History:
         except InspectorError as error:
             problems.append(str(error))
     made = [change for change in changes if change.count or change.unsure]
-    return History(tuple(sorted(made, key=lambda change: change.made_at, reverse=True)), keep_days, tuple(problems))
+    return ChangeHistory(
+        tuple(sorted(made, key=lambda change: change.made_at, reverse=True)), keep_days, tuple(problems)
+    )
 
 
 def _drop_abandoned_copy(change_id: str) -> None:

@@ -29,7 +29,15 @@ from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.store import ItemQuery, Namespace, is_within
 from inspector.sources.opened import Sources
-from inspector.sources.sql.candidates import Found, Key, Query, find_items, find_threads, item_marks, orphan_marks
+from inspector.sources.sql.candidates import (
+    CandidateRow,
+    Key,
+    Query,
+    find_items,
+    find_threads,
+    item_marks,
+    orphan_marks,
+)
 from inspector.sources.sql.identity import in_wal_mode
 from inspector.sources.sql.store import SqlStore, key_text
 from inspector.sources.sql.vectors import orphaned_vectors
@@ -46,23 +54,23 @@ class Plan:
     noun: Noun
     selection: Selection
     marks: Callable[[Query, Sequence[Key]], Mapping[Key, int]]
-    found: list[Found] = field(default_factory=list)
+    found: list[CandidateRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     stopped: bool = False
-    deleted: list[Found] = field(default_factory=list)
+    deleted: list[CandidateRow] = field(default_factory=list)
     deleted_files: dict[StoreAddress, bytes] = field(default_factory=dict)
     """The digest of each one's text, kept if there are threads that may have loaded it."""
 
-    def ticked(self, ticks: Ticks) -> list[Found]:
+    def ticked(self, ticks: Ticks) -> list[CandidateRow]:
         return self.found if ticks == Ticks() else [found for row, found in enumerate(self.found) if row in ticks]
 
-    def candidate(self, found: Found) -> Candidate:
+    def candidate(self, found: CandidateRow) -> Candidate:
         namespace = self.target.namespace(found.key)
         updated_at = time_of_id(found.updated_at or "") if namespace is None else read_time(found.updated_at)
         return Candidate(namespace, key_text(found.key[-1]), found.size, updated_at, read_time(found.expires_at))
 
 
-def start_plan(sources: Sources, selection: Selection) -> tuple[Plan, Iterator[Found]]:
+def start_plan(sources: Sources, selection: Selection) -> tuple[Plan, Iterator[CandidateRow]]:
     """An empty plan, and the search that fills it."""
     if isinstance(selection, ChosenThreads | IdleThreads):
         layout = sql_checkpoints(sources).layout
@@ -91,7 +99,7 @@ def start_plan(sources: Sources, selection: Selection) -> tuple[Plan, Iterator[F
     return plan, _items(store, selection, plan.notes)
 
 
-def _items(store: SqlStore, selection: ItemSelection, notes: list[str]) -> Iterator[Found]:
+def _items(store: SqlStore, selection: ItemSelection, notes: list[str]) -> Iterator[CandidateRow]:
     match selection:
         case Expired(namespace):
             yield from find_items(store, ItemQuery(namespace, expired_only=True))
@@ -122,17 +130,17 @@ def _items(store: SqlStore, selection: ItemSelection, notes: list[str]) -> Itera
                         yield found
 
 
-def _orphans(store: SqlStore, plan: Plan, under: Namespace) -> Iterator[Found]:
+def _orphans(store: SqlStore, plan: Plan, under: Namespace) -> Iterator[CandidateRow]:
     sizes: dict[Key, int] = {
         (store.prefix(orphan.namespace), orphan.key): orphan.size
         for orphan in orphaned_vectors(store)
         if is_within(orphan.namespace, under)
     }
     for keys in _slices(list(sizes)):
-        yield from (Found(key, mark, sizes[key]) for key, mark in plan.marks(store.database.query, keys).items())
+        yield from (CandidateRow(key, mark, sizes[key]) for key, mark in plan.marks(store.database.query, keys).items())
 
 
-def _threads(sources: Sources, selection: ChosenThreads | IdleThreads, notes: list[str]) -> Iterator[Found]:
+def _threads(sources: Sources, selection: ChosenThreads | IdleThreads, notes: list[str]) -> Iterator[CandidateRow]:
     checkpoints, now = sql_checkpoints(sources), datetime.now(UTC)
     if isinstance(selection, IdleThreads):
         cutoff = now - selection.age

@@ -6,32 +6,32 @@ from contextlib import suppress
 
 from inspector.cleanup.targets import Target
 from inspector.cleanup.undo_file import UndoFile, undo_ids
-from inspector.cleanup.undo_records import Header
+from inspector.cleanup.undo_records import UndoHeader
 from inspector.model.errors import InspectorError
 from inspector.sources.sql.candidates import Key
-from inspector.sources.sql.landmarks import Landmarks, digest, file_id, look_for
+from inspector.sources.sql.fingerprint import Fingerprint, digest, file_id, look_for
 
 # The agent may well have deleted one or two.
 _LOST_TO_DOUBT = 3
 
 
-def made_in(target: Target, header: Header) -> bool:
+def made_in(target: Target, header: UndoHeader) -> bool:
     """At the same address, or in a SQLite file that has moved here. A copy of a file that still exists is another."""
     if header.identity == target.identity:
         return True
     if not header.landmarks or header.kind != target.kind or target.database.dialect != "sqlite":
         return False
-    landmarks = Landmarks(*header.landmarks)
+    landmarks = Fingerprint(*header.landmarks)
     if landmarks.file == file_id(target.database.address):
         return True
     return not os.path.lexists(header.database) and look_for(landmarks, target.database, target.tables[0]).intact > 0
 
 
-def seems_replaced(target: Target, header: Header) -> bool:
+def seems_replaced(target: Target, header: UndoHeader) -> bool:
     """Whether the rows say that another database has taken the place of the one that was changed."""
     if not header.landmarks:
         return False
-    seen = look_for(Landmarks(*header.landmarks), target.database, target.tables[0])
+    seen = look_for(Fingerprint(*header.landmarks), target.database, target.tables[0])
     if seen.intact and len(seen.strangers) <= seen.intact:
         return False
     # Our own changes, and undoing them, take rows away and bring old ones back.

@@ -8,14 +8,14 @@ from typing import Self
 from inspector.cleanup.history import drop_old_undo_files
 from inspector.cleanup.targets import Target
 from inspector.cleanup.undo_file import BATCH, COMMITTED, PAGE, UndoFile
-from inspector.cleanup.undo_records import Batch, Header
+from inspector.cleanup.undo_records import Batch, UndoHeader
 from inspector.model.cleanup import Action, Noun
 from inspector.model.errors import InspectorError
 from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Key
-from inspector.sources.sql.landmarks import Landmarks, take_landmarks
+from inspector.sources.sql.fingerprint import Fingerprint, take_fingerprint
 from inspector.sources.writable.opening import open_writer
-from inspector.sources.writable.writer import Rows
+from inspector.sources.writable.writer import TableRows
 
 
 class Recording:
@@ -35,7 +35,7 @@ class Recording:
             self.writer = stack.enter_context(open_writer(sources, target.database, target.tables, wipe=wipe))
             self._landmarks = _landmarks(target, action)
             with self.writer.transaction(lambda: target.rows(self.writer)) as tables:
-                self.tables: Sequence[Rows] = tables
+                self.tables: Sequence[TableRows] = tables
             self._closing = stack.pop_all()
 
     @property
@@ -72,8 +72,8 @@ class Recording:
         self._undo = self._undo or self._closing.enter_context(UndoFile.create(self._header()))
         return self._undo
 
-    def _header(self) -> Header:
-        return Header(
+    def _header(self) -> UndoHeader:
+        return UndoHeader(
             made_at=datetime.now(UTC).isoformat(),
             action=self._action,
             noun=self._noun,
@@ -94,8 +94,8 @@ class Recording:
                 self._undo.drop_loose_pages()
 
 
-def _landmarks(target: Target, action: Action) -> Landmarks | None:
+def _landmarks(target: Target, action: Action) -> Fingerprint | None:
     if target.database.dialect != "sqlite":
         return None
-    landmarks = take_landmarks(target.database, target.tables[0])
+    landmarks = take_fingerprint(target.database, target.tables[0])
     return landmarks._replace(rows=(), bounds=()) if action == "erase" else landmarks

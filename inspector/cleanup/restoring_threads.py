@@ -15,7 +15,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row
 from inspector.sources.sql.candidates import Key
 from inspector.sources.writable.sqlite import ROWID
-from inspector.sources.writable.writer import Rows, Writer, sum_of_hashes
+from inspector.sources.writable.writer import TableRows, Writer, sum_of_hashes
 
 # Of an agent's 5 s, this leaves the rest for the commit.
 UNASKED_SECONDS = 2.5
@@ -27,7 +27,7 @@ class ThreadRestorer:
 
     writer: Writer
     target: Target
-    tables: Sequence[Rows]
+    tables: Sequence[TableRows]
     undo: UndoFile
     cancellation: Cancellation
     may_lock: bool
@@ -54,7 +54,7 @@ class ThreadRestorer:
                     )
         return [key for key in keys if key in present]
 
-    def _saved(self, frames: BatchFrames, batch: Batch, keys: set[Key]) -> Iterator[tuple[Rows, list[Row]]]:
+    def _saved(self, frames: BatchFrames, batch: Batch, keys: set[Key]) -> Iterator[tuple[TableRows, list[Row]]]:
         for number, values in map(self.undo.page, frames.pages) if frames.pages else enumerate(batch.before):
             self.cancellation.check()
             rows = self.tables[number]
@@ -72,5 +72,5 @@ class ThreadRestorer:
         return saved == now
 
 
-def _without_rowid(rows: Rows) -> Rows:
+def _without_rowid(rows: TableRows) -> TableRows:
     return replace(rows, columns=rows.columns[:-1]) if rows.columns[-1] == ROWID else rows

@@ -18,7 +18,7 @@ from inspector.sources.sql.store import SqlStore, key_text
 from inspector.sources.sql.vectors import vector_table
 from inspector.sources.thread_folder import ThreadFolder
 from inspector.sources.writable.opening import refusal
-from inspector.sources.writable.writer import Rows, Writer
+from inspector.sources.writable.writer import TableRows, Writer
 
 Kind = Literal["store", "threads"]
 KEYS: dict[Kind, tuple[str, ...]] = {"store": ("prefix", "key"), "threads": ("thread_id",)}
@@ -41,8 +41,8 @@ class Target:
     def identity(self) -> str:
         return identity(self.database, self.tables[0])
 
-    def rows(self, writer: Writer) -> list[Rows]:
-        return [Rows(table, KEYS[self.kind], writer.columns(table)) for table in self.tables]
+    def rows(self, writer: Writer) -> list[TableRows]:
+        return [TableRows(table, KEYS[self.kind], writer.columns(table)) for table in self.tables]
 
     def namespace(self, key: Key) -> Namespace | None:
         return tuple(key_text(key[0]).split(self.separator)) if self.kind == "store" else None

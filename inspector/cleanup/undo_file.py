@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, Self
 
 import ormsgpack
 
-from inspector.cleanup.undo_records import Batch, Header, read_batch, read_header, read_keys, read_page
+from inspector.cleanup.undo_records import Batch, UndoHeader, read_batch, read_header, read_keys, read_page
 from inspector.model.errors import InspectorError, NotFoundError
 from inspector.model.language import tr
 from inspector.settings.documents import WRONG_SHAPE
@@ -84,7 +84,7 @@ class UndoFile:
         self.frames: list[Frame] = []
 
     @classmethod
-    def create(cls, header: Header) -> Self:
+    def create(cls, header: UndoHeader) -> Self:
         path = undo_folder() / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.undo"
         new_folders = [folder for folder in path.parents if not folder.exists()]
         save_private(path, _MAGIC + b"%d\n" % VERSION + _framed(HEADER, 0, asdict(header)))
@@ -108,7 +108,7 @@ class UndoFile:
         return undo
 
     @cached_property
-    def header(self) -> Header:
+    def header(self) -> UndoHeader:
         with self._reading():
             return read_header(self.load(self.frames[0]))
 

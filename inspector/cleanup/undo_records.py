@@ -10,14 +10,14 @@ from inspector.cleanup.targets import KEYS, Kind
 from inspector.model.cleanup import Action, Noun
 from inspector.sources.database import Row
 from inspector.sources.sql.candidates import Key
-from inspector.sources.sql.landmarks import Landmarks
+from inspector.sources.sql.fingerprint import Fingerprint
 from inspector.sources.writable.writer import RawText
 
 _CELLS = {type(None), int, float, str, bytes, RawText}
 
 
 @dataclass(frozen=True, slots=True)
-class Header:
+class UndoHeader:
     """`tables` pairs each table's name with the columns of its rows in this file. Only SQLite has `landmarks`."""
 
     made_at: str
@@ -39,8 +39,8 @@ class Batch(NamedTuple):
     after: Sequence[Sequence[Row]]
 
 
-def read_header(stored: Any) -> Header:
-    header = Header(**stored)
+def read_header(stored: Any) -> UndoHeader:
+    header = UndoHeader(**stored)
     _check_rows([[header.description, header.database, header.identity]], 3, {str})
     _require(datetime.fromisoformat(header.made_at).timestamp() > 0)
     _require(header.action in get_args(Action) and header.noun in get_args(Noun))
@@ -49,7 +49,7 @@ def read_header(stored: Any) -> Header:
         _check_rows([[name, *columns]], len({*columns}) + 1, {str})
         _require({*columns} >= {*KEYS[header.kind]})
     if header.landmarks:
-        landmarks = Landmarks(*header.landmarks)
+        landmarks = Fingerprint(*header.landmarks)
         _check_rows(landmarks.rows, 2, {str})
         _require(datetime.fromisoformat(landmarks.taken_at).tzinfo)
         if landmarks.bounds:
@@ -58,7 +58,7 @@ def read_header(stored: Any) -> Header:
     return header
 
 
-def read_batch(stored: Any, header: Header, amount: int, pages: int) -> Batch:
+def read_batch(stored: Any, header: UndoHeader, amount: int, pages: int) -> Batch:
     """`pages` is how many were found for it, and must be how many it says that it has."""
     keys, before, after, *paged = stored
     _require(paged == ([pages] if pages else []))
@@ -69,7 +69,7 @@ def read_batch(stored: Any, header: Header, amount: int, pages: int) -> Batch:
     return Batch(read_keys(keys, header, amount), before, after)
 
 
-def read_page(stored: Any, header: Header, amount: int) -> tuple[int, list[Row]]:
+def read_page(stored: Any, header: UndoHeader, amount: int) -> tuple[int, list[Row]]:
     """The number of a table, and some of its rows."""
     table, rows = stored
     _require(type(table) is int and 0 <= table < len(header.tables) and len(rows) == amount)
@@ -77,7 +77,7 @@ def read_page(stored: Any, header: Header, amount: int) -> tuple[int, list[Row]]
     return table, rows
 
 
-def read_keys(stored: Any, header: Header, amount: int) -> list[Key]:
+def read_keys(stored: Any, header: UndoHeader, amount: int) -> list[Key]:
     _check_rows(stored, len(KEYS[header.kind]), {str, bytes})
     _require(len(stored) == amount)
     return [*map(tuple, stored)]

@@ -14,9 +14,9 @@ from inspector.cleanup.restoring_threads import ThreadRestorer
 from inspector.cleanup.stored_values import expiry_value
 from inspector.cleanup.targets import KEYS, Target, open_targets, write_refusal
 from inspector.cleanup.undo_file import BATCH, UNDONE, UndoFile
-from inspector.cleanup.undo_records import Batch, Header
+from inspector.cleanup.undo_records import Batch, UndoHeader
 from inspector.formats.times import read_time
-from inspector.model.cleanup import Progress, Skipped, SkipReason, UndoPreview
+from inspector.model.cleanup import ChangeTotals, Skipped, SkipReason, UndoPreview
 from inspector.model.errors import BadInputError, SourceError
 from inspector.model.language import tr
 from inspector.sources.database import Row
@@ -24,7 +24,7 @@ from inspector.sources.opened import Sources
 from inspector.sources.sql.candidates import Key
 from inspector.sources.writable.opening import open_writer
 from inspector.sources.writable.sqlite import ROWID
-from inspector.sources.writable.writer import Rows, Writer
+from inspector.sources.writable.writer import TableRows, Writer
 
 _LABELS_SHOWN = 1_000
 _RENEWAL_WITHOUT_TTL = timedelta(days=1)
@@ -55,7 +55,7 @@ def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
 
 def undo_change(
     sources: Sources, change_id: str, *, renew: bool, same_database: bool, may_lock: bool
-) -> Iterator[Progress]:
+) -> Iterator[ChangeTotals]:
     """Safe to repeat after a crash. After a finished undo, only what that one skipped is tried again."""
     with UndoFile.open(change_id, to_append=True) as undo:
         target, tables = _matching(sources, undo)
@@ -68,7 +68,7 @@ def undo_change(
             )
         undo.drop_loose_pages()
         left = undo.left()
-        progress = Progress(sum(frame.amount for frame in undo.frames if frame.kind == BATCH), undo_id=change_id)
+        progress = ChangeTotals(sum(frame.amount for frame in undo.frames if frame.kind == BATCH), undo_id=change_id)
         yield progress
         still_left: list[Key] = []
         with open_writer(sources, target.database, target.tables) as writer:
@@ -96,8 +96,8 @@ class _Undoing:
     """Of a change to the Store."""
 
     writer: Writer
-    tables: Sequence[Rows]
-    header: Header
+    tables: Sequence[TableRows]
+    header: UndoHeader
     renew: bool
 
     def restore(self, batch: Batch, keys: Sequence[Key]) -> dict[Key, SkipReason]:
@@ -159,7 +159,7 @@ class _Undoing:
             item["expires_at"] = expiry_value(renewed)
 
 
-def _matching(sources: Sources, undo: UndoFile) -> tuple[Target, list[Rows]]:
+def _matching(sources: Sources, undo: UndoFile) -> tuple[Target, list[TableRows]]:
     header = undo.header
     if header.action == "erase":
         raise BadInputError(
@@ -179,10 +179,10 @@ def _matching(sources: Sources, undo: UndoFile) -> tuple[Target, list[Rows]]:
                     " or saver set it up again, and then undo."
                 ).format(name, target.name)
             )
-    return target, [Rows(tables[name], KEYS[target.kind], tuple(columns)) for name, columns in header.tables]
+    return target, [TableRows(tables[name], KEYS[target.kind], tuple(columns)) for name, columns in header.tables]
 
 
-def _by_key(rows: Rows, values: Sequence[Row]) -> dict[Key, list[Record]]:
+def _by_key(rows: TableRows, values: Sequence[Row]) -> dict[Key, list[Record]]:
     grouped: dict[Key, list[Record]] = {}
     for row in values:
         record = dict(zip(rows.columns, row, strict=True))

@@ -12,7 +12,7 @@ from inspector.api.cleanup import deleting
 from inspector.cli.connecting import Command
 from inspector.cli.output import print_json, say, warn
 from inspector.cli.terminal import print_table, waiting
-from inspector.model.cleanup import COPIES_NOTE, SKIP_REASONS, Preview, Progress, Selection, Skipped, Ticks, counted
+from inspector.model.cleanup import COPIES_NOTE, SKIP_REASONS, ChangeTotals, Preview, Selection, Skipped, Ticks, counted
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.store import dotted
 from inspector.model.text import one_line, printable, size_text
@@ -70,7 +70,7 @@ def run_deletion(sources: Sources, selection: Selection, *, as_json: bool, yes: 
         _say_copies(sources, preview, erase)
 
 
-def follow(steps: Iterator[Progress], noun: str) -> Progress:
+def follow(steps: Iterator[ChangeTotals], noun: str) -> ChangeTotals:
     """Run a change to its end, with a bar on a terminal, and report what it skipped."""
     skipped: list[Skipped] = []
     progress = next(steps)

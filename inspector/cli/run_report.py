@@ -20,7 +20,7 @@ from inspector.model.write_json import write_json
 _LAST_LINES = 12
 
 
-class Report:
+class RunReport:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
         self._events: list[events.RunEvent] = []

@@ -167,7 +167,7 @@ class Skipped(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class ChangeTotals:
     """Totals so far, and what the latest batch skipped. `undo_id` is None until there is something to undo."""
 
     total: int
@@ -217,7 +217,7 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class ChangeHistory:
     changes: tuple[Change, ...]
     keep_days: int
     problems: tuple[str, ...] = ()

@@ -23,7 +23,7 @@ Need = Literal["checkpoints", "store", "workspace", "texts", "expiry", "tables",
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class Link:
     """Something to look at: a thread at some moment, what the viewer should show, or both."""
 
     label: str
@@ -52,7 +52,7 @@ class Finding:
     namespace: Namespace | None = None
     key: str | None = None
     path: str | None = None
-    evidence: tuple[Lead, ...] = ()
+    evidence: tuple[Link, ...] = ()
     detail: str = ""
     removable: Selection | None = None
     """What a clean-up could delete to put it right."""

@@ -44,7 +44,7 @@ class Project:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class OpenedPlace:
     """One place that a connection opens, such as "1,284 threads" in `checkpoints.sqlite`."""
 
     place: Place
@@ -71,7 +71,7 @@ class Wanted:
 class Trial:
     """The result of testing a connection. `schemas` and `store_tables` list what there is to choose from."""
 
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[OpenedPlace, ...] = ()
     error: str | None = None
     wanted: Wanted | None = None
     schemas: tuple[str, ...] = ()

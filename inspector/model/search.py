@@ -65,7 +65,7 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class SearchResults:
     """What turned up since the last part. `skipped` says what could not be searched; `cut`, that there is more."""
 
     matches: tuple[Match, ...] = ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from inspector.model.address import Address, Place
-from inspector.model.findings import Lead
+from inspector.model.findings import Link
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +28,10 @@ class Visibility:
     state: str
     audience: str
     lifetime: str
-    sharers: tuple[Lead, ...] = ()
+    sharers: tuple[Link, ...] = ()
     """Threads that are known to have written there."""
-    instead: tuple[Lead, ...] = ()
+    instead: tuple[Link, ...] = ()
     """Where a file that isn't there, or has expired, is instead."""
     notes: tuple[str, ...] = ()
-    shown_to: tuple[Lead, ...] = ()
+    shown_to: tuple[Link, ...] = ()
     """Threads of a look-alike namespace whose recorded listing showed it."""

@@ -13,7 +13,7 @@ from inspector.model.run.script import Call, Decision, Identity, Permission, Scr
 from inspector.sandbox.expectations import check_spelling
 from inspector.sandbox.script_titles import script_titles
 from inspector.settings.folders import resource
-from inspector.settings.toml_tables import Table, read_table
+from inspector.settings.toml_tables import TomlTable, read_table
 
 VERSION = 1
 
@@ -81,7 +81,7 @@ def _read(path: Path) -> Script:
     )
 
 
-def _call(table: Table, keys: tuple[str, ...], ids: set[str]) -> Call:
+def _call(table: TomlTable, keys: tuple[str, ...], ids: set[str]) -> Call:
     table.allow(keys)
     tool, expect, call_id = table.get("tool", str, "").strip(), table.get("expect", str), table.get("id", str)
     if not tool:
@@ -111,12 +111,12 @@ def _call(table: Table, keys: tuple[str, ...], ids: set[str]) -> Call:
     )
 
 
-def _data(table: Table, key: str) -> dict[str, Any]:
+def _data(table: TomlTable, key: str) -> dict[str, Any]:
     """TOML's dates become text, as a model would send them."""
     return dict(json.loads(json.dumps(table.get(key, dict, {}), default=str)))
 
 
-def _identity(table: Table) -> Identity:
+def _identity(table: TomlTable) -> Identity:
     def name(key: str) -> str | None:
         value = table.values.get(key)
         return str(value) if type(value) is int else table.get(key, str)
@@ -124,7 +124,7 @@ def _identity(table: Table) -> Identity:
     return Identity(name("thread"), _data(table, "context"), name("user"), name("assistant_id"))
 
 
-def _permission(table: Table) -> Permission:
+def _permission(table: TomlTable) -> Permission:
     table.allow(("operations", "paths", "mode"))
     operations, paths = table.texts("operations"), table.texts("paths")
     if not operations or set(operations) - {"read", "write"}:

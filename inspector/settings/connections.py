@@ -14,7 +14,7 @@ from inspector.model.language import tr
 from inspector.model.routes import Route, merge_routes
 from inspector.settings.addresses import VARIABLE, expand_path, locate, without_password
 from inspector.settings.saving import save_private
-from inspector.settings.toml_tables import Table, read_table
+from inspector.settings.toml_tables import TomlTable, read_table
 
 T = TypeVar("T")
 
@@ -117,7 +117,7 @@ def to_document(connection: Connection, spell: Callable[[str], str] = str) -> di
 
 
 def from_document(document: Mapping[str, Any]) -> Connection:
-    return _read(Table(document), None)
+    return _read(TomlTable(document), None)
 
 
 def check_colour(colour: str | None) -> None:
@@ -125,7 +125,7 @@ def check_colour(colour: str | None) -> None:
         raise BadInputError(tr("{0!r} is not a colour; use {1} or #rrggbb.").format(colour, ", ".join(COLOURS)))
 
 
-def _read(top: Table, base: Path | None) -> Connection:
+def _read(top: TomlTable, base: Path | None) -> Connection:
     def each(key: str, read: Callable[[str], T]) -> Iterator[T]:
         for text in top.texts(key):
             with top.blaming(key, text):
@@ -147,7 +147,7 @@ def _read(top: Table, base: Path | None) -> Connection:
     )
 
 
-def _check(top: Table) -> None:
+def _check(top: TomlTable) -> None:
     version = top.get("version", int)
     if version and version > VERSION:
         said = tr("It has version {0}, and this release reads {1}; upgrade it.")

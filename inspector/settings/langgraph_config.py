@@ -7,7 +7,7 @@ from pathlib import Path
 
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
-from inspector.settings.typed import read_typed
+from inspector.settings.text_files import read_text_file
 
 CONFIG_NAME = "langgraph.json"
 
@@ -25,7 +25,7 @@ class LangGraphConfig:
 
 def read_config(path: Path) -> LangGraphConfig:
     try:
-        config = json.loads(read_typed(path))
+        config = json.loads(read_text_file(path))
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
         raise BadInputError(tr("Line {0} of {1} is not valid JSON; correct it.").format(line, path)) from None

@@ -12,17 +12,17 @@ from inspector.model.address import PLACES
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.routes import Route, make_route
-from inspector.settings.typed import read_typed
+from inspector.settings.text_files import read_text_file
 
 _DEEPEST = 64
 _HEADING = r"\s*\[\[?([\w.\s\"']+)\]\]?\s*(?:#.*)?$"
 _STRING_OR_COMMENT = r'(?s)"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^\\"\n])*"|\'[^\'\n]*\'|#[^\n]*'
 
 
-def read_table(path: Path) -> "Table":
+def read_table(path: Path) -> "TomlTable":
     import tomllib
 
-    text = read_typed(path)
+    text = read_text_file(path)
     try:
         document = tomllib.loads(text)
     except ValueError as error:
@@ -31,7 +31,7 @@ def read_table(path: Path) -> "Table":
         document = None
     if document is None or _is_too_deep(document):
         raise BadInputError(tr("{0} is nested more than {1} levels deep; flatten it.").format(path, _DEEPEST))
-    return Table(document, _File(path, text))
+    return TomlTable(document, _File(path, text))
 
 
 def _invalid(path: Path, text: str, error: ValueError) -> BadInputError:
@@ -78,7 +78,7 @@ class _File:
         return next((number for number in following if re.search(pattern, self._lines[number - 1])), start)
 
 
-class Table:
+class TomlTable:
     """Values that are checked as they are taken. Those that come from no file have no lines."""
 
     def __init__(self, values: Mapping[str, Any], file: _File | None = None, line: int = 1, heading: str = "") -> None:
@@ -131,17 +131,19 @@ class Table:
             raise self.fail(key, tr("`{0}` must be a list of texts in quotes.").format(key))
         return tuple(self.values.get(key, ()))
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str) -> list["TomlTable"]:
         heading, entries = f"{self._heading}.{key}".lstrip("."), self.values.get(key, [])
         if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
             raise self.fail(key, tr("Start each {0} with [[{1}]], in double brackets.").format(key, heading))
         lines = [self._file.claim(heading, self.line) if self._file else None for _ in entries]
         inline = 0 if all(lines) else self._line_of(key)
-        return [Table(entry, self._file, line or inline, heading) for entry, line in zip(entries, lines, strict=True)]
+        return [
+            TomlTable(entry, self._file, line or inline, heading) for entry, line in zip(entries, lines, strict=True)
+        ]
 
     def routes(self, settings: Collection[str], *, unless_a_route: bool = False) -> Iterator[Route]:
         """A setting that is typed at the end of the file lands in this table, and must not be lost that way."""
-        table = Table(self.get("routes", dict, {}), self._file, self._line_of("routes"))
+        table = TomlTable(self.get("routes", dict, {}), self._file, self._line_of("routes"))
         for prefix in table.values:
             is_route = str(table.values[prefix]).partition(":")[0].strip() in PLACES
             if prefix in settings and not (unless_a_route and is_route):

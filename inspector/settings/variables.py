@@ -8,7 +8,7 @@ from urllib.parse import quote
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.settings.addresses import VARIABLE, Location, locate
-from inspector.settings.typed import read_env
+from inspector.settings.text_files import read_env
 
 
 class Variables:

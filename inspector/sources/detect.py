@@ -18,7 +18,7 @@ _STORE_COLUMNS = ("prefix", "key", "value", "created_at", "updated_at")
 
 
 @dataclass(frozen=True)
-class Found:
+class SchemaContents:
     """What one schema holds."""
 
     schema: str | None
@@ -26,7 +26,7 @@ class Found:
     stores: tuple[Table, ...]
 
 
-def survey(database: Database, tables: Sequence[Table] | None = None) -> list[Found]:
+def survey(database: Database, tables: Sequence[Table] | None = None) -> list[SchemaContents]:
     """Every schema with a checkpointer or a Store. Raises if there is none."""
     tables = database.tables() if tables is None else tables
     found = []
@@ -34,7 +34,7 @@ def survey(database: Database, tables: Sequence[Table] | None = None) -> list[Fo
         here = [table for table in tables if table.schema == schema]
         layout, stores = _layout(database, here), tuple(table for table in here if _is_store(database, table))
         if layout or stores:
-            found.append(Found(schema, layout, stores))
+            found.append(SchemaContents(schema, layout, stores))
     if found:
         return found
     if any(table.has("thread_id", "thread_ts") for table in tables):
@@ -88,7 +88,7 @@ def candidates(database: Database, schema: str | None, warnings: list[str]) -> t
 
 
 def _by_search_path(
-    database: Database, tables: Sequence[Table], found: Sequence[Found], warnings: list[str]
+    database: Database, tables: Sequence[Table], found: Sequence[SchemaContents], warnings: list[str]
 ) -> tuple[list[Layout], list[Table]]:
     """What an agent at this address gets. Only where nobody has set a path are other schemas considered."""
     path = read_search_path(database)
@@ -123,7 +123,7 @@ def _by_search_path(
     return layouts, stores
 
 
-def _contents(found: Sequence[Found]) -> tuple[list[Layout], list[Table]]:
+def _contents(found: Sequence[SchemaContents]) -> tuple[list[Layout], list[Table]]:
     return [entry.layout for entry in found if entry.layout], [table for entry in found for table in entry.stores]
 
 
@@ -150,7 +150,7 @@ def _is_store(database: Database, table: Table) -> bool:
     return table.name == "store" if database.dialect == "sqlite" else table.columns["value"] in ("json", "jsonb")
 
 
-def _names(found: Sequence[Found]) -> str:
+def _names(found: Sequence[SchemaContents]) -> str:
     return tr(" or ").join(repr(entry.schema) for entry in found)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from inspector.model.address import StateAddress
 from inspector.model.overlay import Overlay
 from inspector.model.subjects import Entry, Moment, Subject
-from inspector.ui.state import State
+from inspector.ui.state import WindowState
 from inspector.ui.window import MainWindow
 
 _KEPT = 100
@@ -26,7 +26,7 @@ class _Place:
 class Navigation(QObject):
     moved = Signal()
 
-    def __init__(self, state: State, window: MainWindow) -> None:
+    def __init__(self, state: WindowState, window: MainWindow) -> None:
         super().__init__()
         self._state = state
         self._window = window

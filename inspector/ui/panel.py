@@ -45,7 +45,7 @@ class Panel(QFrame):
             return None
 
         async def show() -> None:
-            from inspector.api.moment import unreadable_bytes
+            from inspector.api.thread_tabs import unreadable_bytes
             from inspector.model.writes import Version
 
             data = await self.shell.clicks.call(unreadable_bytes, thread_id, checkpoint_id)

@@ -13,7 +13,7 @@ from inspector.model.errors import InspectorError
 from inspector.model.launch import Launch
 from inspector.model.subjects import Moment, Subject
 from inspector.ui.navigation import Navigation
-from inspector.ui.state import Selection, State
+from inspector.ui.state import Selection, WindowState
 from inspector.ui.tasks import ErrorHandler, Tasks
 from inspector.ui.theme import Tone
 from inspector.ui.widgets.controls import pop_up
@@ -33,7 +33,7 @@ class Shell(QObject):
         self.launch = launch
         self.clicks = clicks
         self.jobs = jobs
-        self.state = State()
+        self.state = WindowState()
         self.tasks = Tasks(loop)
         self.window = MainWindow()
         self.navigation = Navigation(self.state, self.window)

@@ -68,7 +68,7 @@ class ActiveSelection:
         self._lists = {rows: self._lists[rows]} | self._lists
 
 
-class State(QObject):
+class WindowState(QObject):
     refreshed = Signal()
     """The sources may have changed: read again, and keep selection and scroll as they are."""
 

@@ -16,7 +16,7 @@ from inspector.model.text import short_id, visible_name
 from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
-from inspector.ui.state import Selection, State
+from inspector.ui.state import Selection, WindowState
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.controls import add_choices, field, icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label
@@ -37,7 +37,7 @@ def install(shell: Shell) -> None:
 
 
 class ThreadList(RowList[ThreadRow]):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__(QCoreApplication.translate("ThreadsPanel", "Threads"), 50, many=True)
         self._state = state
         state.write_counts.changed.connect(self.redraw)

@@ -15,7 +15,7 @@ from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
 from inspector.model.language import tr
 from inspector.model.progress import Partial, Progress, Result, report
-from inspector.worker.process import Started, start_process
+from inspector.worker.process import WorkerProcess, start_process
 from inspector.worker.wire import HEADER, Cancel, Reply, Request, frame
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _PIECE_BYTES = 2**20
 class _Link:
     """One worker process, and the requests that wait for it."""
 
-    def __init__(self, started: Started) -> None:
+    def __init__(self, started: WorkerProcess) -> None:
         self.process, self.socket = started
         self.waiting: dict[int, asyncio.Queue[Reply]] = {}
         self.alive = True
@@ -85,7 +85,7 @@ class _Link:
 class Worker:
     """Starts its process when first needed, and again if it dies."""
 
-    def __init__(self, started: Started | None = None) -> None:
+    def __init__(self, started: WorkerProcess | None = None) -> None:
         self.language: str | None = None
         self._link = _Link(started) if started else None
         self._ids = count()

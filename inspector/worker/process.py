@@ -13,17 +13,17 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _NICENESS = 5
 
 
-class Started(NamedTuple):
+class WorkerProcess(NamedTuple):
     process: BaseProcess
     channel: socket.socket
 
 
-def start_process() -> Started:
+def start_process() -> WorkerProcess:
     ours, theirs = socket.socketpair()
     with theirs:
         process = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,), daemon=True)
         process.start()
-    return Started(process, ours)
+    return WorkerProcess(process, ours)
 
 
 def _serve(channel: socket.socket) -> None:

@@ -192,16 +192,32 @@
         <translation>第 {0} 步之前的步骤缺失</translation>
     </message>
     <message>
-        <source>The saver keeps only the latest step, so the changes that this thread&apos;s files are made of are gone.</source>
-        <translation>保存器只保留最新一步，因此构成此线程文件的更改已丢失。</translation>
+        <source>The changes saved before step {0} are missing</source>
+        <translation>第 {0} 步之前保存的更改已缺失</translation>
     </message>
     <message>
-        <source>{0}, so files written then are gone from this thread.</source>
-        <translation>{0}，因此当时写入的文件已从此线程中消失。</translation>
+        <source>the conversation</source>
+        <translation>对话</translation>
     </message>
     <message>
-        <source>{0}. The thread&apos;s present files don&apos;t depend on them.</source>
-        <translation>{0}。线程现有的文件不依赖这些步骤。</translation>
+        <source>the files</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>the field {0}</source>
+        <translation>字段 {0}</translation>
+    </message>
+    <message>
+        <source>{0}. The thread&apos;s present files and conversation don&apos;t depend on them.</source>
+        <translation>{0}。线程当前的文件和对话不依赖这些步骤。</translation>
+    </message>
+    <message>
+        <source>{0}, so this thread has lost what they added to {1}.</source>
+        <translation>{0}，因此该线程丢失了它们写入{1}的内容。</translation>
+    </message>
+    <message>
+        <source>The saver keeps only the latest step, so this thread has lost the changes to {0}.</source>
+        <translation>保存器只保留最新一步，因此该线程丢失了对{0}的更改。</translation>
     </message>
     <message>
         <source>The first step after the gap</source>
@@ -220,8 +236,28 @@
         <translation>在第 {0} 步，{1} 同时被写入不同内容，先后顺序未知。</translation>
     </message>
     <message>
+        <source>At step {0}, several nodes wrote to the field {1} at once, and their order wasn&apos;t saved.</source>
+        <translation>在第 {0} 步，多个节点同时写入了字段 {1}，而它们的顺序没有保存。</translation>
+    </message>
+    <message>
+        <source>The step as it reads back</source>
+        <translation>读回时的这一步</translation>
+    </message>
+    <message>
         <source>The file as it reads back</source>
         <translation>读回的文件</translation>
+    </message>
+    <message>
+        <source>{0}, which no namespace like {1} holds any more.</source>
+        <translation>{0}，而形如 {1} 的命名空间中都已没有该内容。</translation>
+    </message>
+    <message>
+        <source>The loaded memory {0} wasn&apos;t compared in some threads: its route leads to {1}, and they don&apos;t record what fills that.</source>
+        <translation>部分线程中已加载的记忆 {0} 未作比较：它的路由指向 {1}，而这些线程没有记录其中占位符的值。</translation>
+    </message>
+    <message>
+        <source>The loaded memory {0} takes the given default route, but isn&apos;t among the threads&apos; own files.</source>
+        <translation>已加载的记忆 {0} 走指定的默认路由，但不在这些线程自己的文件中。</translation>
     </message>
     <message>
         <source>It isn&apos;t known where the loaded memory {0} is kept; give its route.</source>
@@ -280,6 +316,22 @@
         <translation>{0} 下的文件（如 {1}）都留在了各自的线程中，未发现有写入经此到达 {2}。智能体可能没有这条路由，或者路由缺少开头的斜杠。</translation>
     </message>
     <message>
+        <source>{0} stayed in the thread that wrote it, and no known route leads it to a lasting place.</source>
+        <translation>{0} 留在了写入它的线程中，没有已知路由将它写入持久的位置。</translation>
+    </message>
+    <message>
+        <source>{0} stayed in the {1:,} threads that wrote it, and no known route leads it to a lasting place.</source>
+        <translation>{0} 留在了写入它的 {1:,} 个线程中，没有已知路由将它写入持久的位置。</translation>
+    </message>
+    <message>
+        <source>A later thread looked for it in vain.</source>
+        <translation>后来有线程查找过它，但没有找到。</translation>
+    </message>
+    <message>
+        <source>Thread {0}, which looked for it</source>
+        <translation>查找过它的线程 {0}</translation>
+    </message>
+    <message>
         <source>{0} in thread {1}</source>
         <translation>线程 {1} 中的 {0}</translation>
     </message>
@@ -308,6 +360,14 @@
         <translation>用户是根据这些线程写入过的其他命名空间推断的。</translation>
     </message>
     <message>
+        <source>{0} showed {1} to a thread that uses {2}. Going by the keys, that came from {3}.</source>
+        <translation>{0} 向使用 {2} 的线程显示了 {1}。从键来看，这些内容来自 {3}。</translation>
+    </message>
+    <message>
+        <source>The listing in thread {0}</source>
+        <translation>线程 {0} 中的列表</translation>
+    </message>
+    <message>
         <source>Items under {0} have expired, and can still be read: {1:,} in all.</source>
         <translation>{0} 下有条目已过期但仍可读取，共 {1:,} 个。</translation>
     </message>
@@ -332,10 +392,6 @@
         <translation>{0:,} 个文件</translation>
     </message>
     <message>
-        <source>{0} holds {1} ({2}) of oversized results or summaries that the agent moved out of its conversations.</source>
-        <translation>{0} 存有 {1}（{2}），是智能体从对话中转存的过大结果或摘要。</translation>
-    </message>
-    <message>
         <source>its value has no text under &quot;content&quot;, so it can&apos;t be read as a file</source>
         <translation>它的值在 &quot;content&quot; 下没有文本，无法作为文件读取</translation>
     </message>
@@ -354,6 +410,14 @@
     <message>
         <source>The agent can&apos;t use {0} in {1}: {2}.</source>
         <translation>智能体无法使用 {1} 中的 {0}：{2}。</translation>
+    </message>
+    <message>
+        <source>{0} holds {1} ({2}) of oversized results, pictures or summaries that the agent moved out of its conversations.</source>
+        <translation>{0} 中有 {1}（{2}）是智能体从对话中转存出来的超大结果、图片或摘要。</translation>
+    </message>
+    <message>
+        <source>{0} in {1} has a &quot;content&quot; that isn&apos;t text, which makes grep and glob fail for every file in {2}.</source>
+        <translation>{1} 中的 {0} 的 &quot;content&quot; 不是文本，这会使 grep 和 glob 对 {2} 中的所有文件都失败。</translation>
     </message>
     <message>
         <source>An agent that uses {0} lists {1}, but can&apos;t read it, since it is further down, in {2}.</source>
@@ -488,8 +552,20 @@
         <translation>其他状态</translation>
     </message>
     <message>
+        <source>What the steps wrote</source>
+        <translation>各步骤写入的内容</translation>
+    </message>
+    <message>
+        <source>Present files and messages</source>
+        <translation>当前的文件和消息</translation>
+    </message>
+    <message>
         <source>Embeddings</source>
         <translation>嵌入向量</translation>
+    </message>
+    <message>
+        <source>This source doesn&apos;t tell stored sizes, so only present files and messages are counted.</source>
+        <translation>此数据源不提供存储大小，因此只统计当前的文件和消息。</translation>
     </message>
     <message>
         <source>History and conversation</source>
@@ -498,10 +574,6 @@
     <message>
         <source>Everything else</source>
         <translation>其余内容</translation>
-    </message>
-    <message>
-        <source>This source tells only the size of present files.</source>
-        <translation>此数据源只提供现有文件的大小。</translation>
     </message>
     <message>
         <source>rebuilt from earlier writes</source>
@@ -656,6 +728,18 @@
         <translation>命名空间取决于 {0}，而这里无法得知；{1}。</translation>
     </message>
     <message>
+        <source>The Store refuses to write to a namespace that starts with langgraph; choose another first label.</source>
+        <translation>Store 拒绝写入以 langgraph 开头的命名空间；请换一个首标签。</translation>
+    </message>
+    <message>
+        <source>The Store refuses a namespace with an empty label, so the file tools raise.</source>
+        <translation>Store 拒绝含有空标签的命名空间，因此文件工具会抛出异常。</translation>
+    </message>
+    <message>
+        <source>{0} refuses the {1!r} in the label {2!r}, so the file tools raise; hash or encode the id.</source>
+        <translation>{0} 拒绝标签 {2!r} 中的 {1!r}，因此文件工具会抛出异常；请对该 ID 做哈希或编码。</translation>
+    </message>
+    <message>
         <source>No known route leads here, so the agent&apos;s file tools may not reach it.</source>
         <translation>没有已知路由指向这里，智能体的文件工具可能访问不到它。</translation>
     </message>
@@ -730,6 +814,14 @@
     <message>
         <source>Every thread that uses this namespace, whoever its user is.</source>
         <translation>使用此命名空间的所有线程，无论属于哪个用户。</translation>
+    </message>
+    <message>
+        <source>To judge by recorded listings, it was also shown to {0}: older Stores search look-alike namespaces too.</source>
+        <translation>从记录的列表结果推断，它也曾显示给{0}：旧版 Store 会一并搜索名称相近的命名空间。</translation>
+    </message>
+    <message>
+        <source>the owner of {0}</source>
+        <translation>{0} 的所有者</translation>
     </message>
     <message>
         <source>Threads whose route {0} leads to {1} can also list it and search its text.</source>
@@ -916,6 +1008,14 @@
         <translation>其他写入也经过此路由</translation>
     </message>
     <message>
+        <source>It has no last slash, so it took the path by its letters alone</source>
+        <translation>该路由末尾没有斜杠，因此仅按字符匹配了路径</translation>
+    </message>
+    <message>
+        <source>A route cut the path</source>
+        <translation>路由截断了路径</translation>
+    </message>
+    <message>
         <source>The namespace is unknown</source>
         <translation>命名空间未知</translation>
     </message>
@@ -970,6 +1070,14 @@
     <message>
         <source>It may be gone; a route would decide</source>
         <translation>它可能已不存在；指定路由即可确定</translation>
+    </message>
+    <message>
+        <source>The thread doesn&apos;t record its artifacts_root, which may come before it</source>
+        <translation>线程未记录其 artifacts_root，它可能位于此路径之前</translation>
+    </message>
+    <message>
+        <source>The path is inferred</source>
+        <translation>路径为推断所得</translation>
     </message>
     <message>
         <source>Not in the thread&apos;s files</source>
@@ -1180,6 +1288,18 @@
         <translation>未知。</translation>
     </message>
     <message>
+        <source>Nowhere.</source>
+        <translation>无处可去。</translation>
+    </message>
+    <message>
+        <source>No one. {0}</source>
+        <translation>没有人。{0}</translation>
+    </message>
+    <message>
+        <source>Nothing can be saved there.</source>
+        <translation>那里无法保存任何内容。</translation>
+    </message>
+    <message>
         <source>There is no path to follow; type one as the agent would, such as /memories/notes.md.</source>
         <translation>没有可追踪的路径；请像智能体那样输入路径，如 /memories/notes.md。</translation>
     </message>
@@ -1194,6 +1314,10 @@
     <message>
         <source>Only the newest {0} of {1:,} related threads were read.</source>
         <translation>{1:,} 个相关线程中只读取了最新的 {0} 个。</translation>
+    </message>
+    <message>
+        <source>Thread {0}, {1}, by {2}</source>
+        <translation>线程 {0}，{1}，通过 {2}</translation>
     </message>
     <message>
         <source>Not known; open {0} as a source.</source>
@@ -1236,22 +1360,6 @@
         <translation>仍在搜索 Store 和其他线程</translation>
     </message>
     <message>
-        <source>loaded {0} ({1})</source>
-        <translation>加载过 {0}（{1}）</translation>
-    </message>
-    <message>
-        <source>inferred from its path and the thread&apos;s metadata</source>
-        <translation>根据路径和线程元数据推断</translation>
-    </message>
-    <message>
-        <source>inferred from its path alone</source>
-        <translation>仅根据路径推断</translation>
-    </message>
-    <message>
-        <source>{0}; other deleted items fit too</source>
-        <translation>{0}；其他已删除的条目也相符</translation>
-    </message>
-    <message>
         <source>kept in its undo file</source>
         <translation>保存在其撤销文件中</translation>
     </message>
@@ -1280,8 +1388,64 @@
         <translation>已将它加载为记忆的线程，提示词中仍是旧文本。</translation>
     </message>
     <message>
+        <source>It is a JSON record, and this replaces all of it with a file.</source>
+        <translation>它是一条 JSON 记录，此操作会将其整个替换为文件。</translation>
+    </message>
+    <message>
+        <source>The text is saved as UTF-8 with no byte-order mark, which is what the agent reads.</source>
+        <translation>文本将以不带字节顺序标记的 UTF-8 保存，这是智能体读取的编码。</translation>
+    </message>
+    <message>
+        <source>It is not UTF-8 text, so it is saved as binary, which the agent can&apos;t read or edit as text.</source>
+        <translation>它不是 UTF-8 文本，因此将以二进制保存，智能体无法把它当作文本读取或编辑。</translation>
+    </message>
+    <message>
+        <source>the new contents</source>
+        <translation>新内容</translation>
+    </message>
+    <message>
+        <source>Embeddings dropped, since their text changes: {0}. Search by meaning won&apos;t find the new text until the agent writes the item again.</source>
+        <translation>因文本改变而丢弃的嵌入向量：{0}。在智能体再次写入此条目之前，语义搜索找不到新文本。</translation>
+    </message>
+    <message>
+        <source>Embeddings kept, since their text is unchanged: {0}.</source>
+        <translation>因文本未变而保留的嵌入向量：{0}。</translation>
+    </message>
+    <message>
+        <source>The agent reads {0} as a file, and would fail on a value with no text in &quot;content&quot;; add that.</source>
+        <translation>智能体把 {0} 当作文件读取，若值的 &quot;content&quot; 中没有文本就会出错；请补上。</translation>
+    </message>
+    <message>
+        <source>Its &quot;encoding&quot; says base64, but its &quot;content&quot; isn&apos;t; correct one of them.</source>
+        <translation>它的 &quot;encoding&quot; 为 base64，但 &quot;content&quot; 并不是；请更正其中之一。</translation>
+    </message>
+    <message>
+        <source>The agent reads {0} as text, and can&apos;t read base64; give the text, with &quot;encoding&quot;: &quot;utf-8&quot;.</source>
+        <translation>智能体把 {0} 当作文本读取，无法读取 base64；请直接给出文本，并使用 &quot;encoding&quot;: &quot;utf-8&quot;。</translation>
+    </message>
+    <message>
+        <source>A &quot;content&quot; that isn&apos;t text would make the agent&apos;s grep and glob fail for all files in {0}; rename that field, or use another namespace.</source>
+        <translation>不是文本的 &quot;content&quot; 会使智能体的 grep 和 glob 对 {0} 中的所有文件都失败；请重命名该字段，或改用其他命名空间。</translation>
+    </message>
+    <message>
+        <source>Its key is a path, but it has no &quot;content&quot;, so the agent&apos;s file tools can&apos;t read it.</source>
+        <translation>它的键是路径，但没有 &quot;content&quot;，智能体的文件工具无法读取它。</translation>
+    </message>
+    <message>
         <source>Its key has no leading slash, so the agent&apos;s file tools won&apos;t find it.</source>
         <translation>它的键缺少开头的斜杠，智能体的文件工具找不到它。</translation>
+    </message>
+    <message>
+        <source>Its key is not a plain path like /notes/a.md, so the agent&apos;s file tools may not find it.</source>
+        <translation>它的键不是 /notes/a.md 这样的普通路径，智能体的文件工具可能找不到它。</translation>
+    </message>
+    <message>
+        <source>deepagents refuses the label &quot;{0}&quot;, so no agent&apos;s file tools can open this namespace.</source>
+        <translation>deepagents 不接受标签 &quot;{0}&quot;，因此任何智能体的文件工具都无法打开此命名空间。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s grep and glob fail in {0} while it holds records like {1}, whose &quot;content&quot; isn&apos;t text.</source>
+        <translation>只要 {0} 中还有 {1} 这类 &quot;content&quot; 不是文本的记录，智能体的 grep 和 glob 就会在其中失败。</translation>
     </message>
     <message>
         <source>There is no item {0}; `items` lists those that exist.</source>
@@ -1310,6 +1474,10 @@
     <message>
         <source>An item needs a namespace and a key, like users.alice.memories and /notes.md.</source>
         <translation>条目需要命名空间和键，如 users.alice.memories 和 /notes.md。</translation>
+    </message>
+    <message>
+        <source>A file with the key / would hide all others from the agent&apos;s grep; choose another.</source>
+        <translation>键为 / 的文件会使智能体的 grep 看不到其他所有文件；请另选一个键。</translation>
     </message>
     <message>
         <source>The Store refuses a label with a dot in it, and langgraph as the first; choose another.</source>
@@ -1372,10 +1540,6 @@
         <translation>其中 {0:,} 个线程在最近 15 分钟内有活动。尚未结束的运行会继续进行，并留下缺少早期历史的线程。</translation>
     </message>
     <message>
-        <source>{0} is not a JSON value</source>
-        <translation>{0} 不是 JSON 值</translation>
-    </message>
-    <message>
         <source>That is not valid JSON ({0}); correct it and try again.</source>
         <translation>这不是有效的 JSON（{0}）；请更正后再试。</translation>
     </message>
@@ -1384,16 +1548,40 @@
         <translation>Store 的值必须是 JSON 对象；请包装成 {&quot;value&quot;: ...} 的形式。</translation>
     </message>
     <message>
+        <source>{0} is not a JSON value; use null, or put it in quotes.</source>
+        <translation>{0} 不是 JSON 值；请改用 null，或给它加上引号。</translation>
+    </message>
+    <message>
+        <source>The field &quot;{0}&quot; is given twice; remove one.</source>
+        <translation>字段 &quot;{0}&quot; 出现了两次；请删除其中一个。</translation>
+    </message>
+    <message>
+        <source>{0} is only half of a character, which the Store can&apos;t read; remove it.</source>
+        <translation>{0} 只是半个字符，Store 无法读取；请将其删除。</translation>
+    </message>
+    <message>
+        <source>The Store can&apos;t read the number {0} back as it is; put it in quotes.</source>
+        <translation>Store 无法原样读回数字 {0}；请给它加上引号。</translation>
+    </message>
+    <message>
+        <source>The value is nested more than {0} levels deep; flatten it.</source>
+        <translation>该值的嵌套超过 {0} 层；请减少嵌套。</translation>
+    </message>
+    <message>
         <source>{0} can&apos;t be changed safely: its API tells no expiry, deletes without a check, and can&apos;t put an item back as it was; open the database behind it instead.</source>
         <translation>无法安全地修改 {0}：其 API 不提供过期时间，删除时不做校验，也无法原样恢复条目；请改为打开它背后的数据库。</translation>
+    </message>
+    <message>
+        <source>{0} is an Agent Server&apos;s own database, which keeps more of each thread than its checkpoints; delete threads through the server, with client.threads.delete(thread_id) or DELETE /threads/THREAD_ID.</source>
+        <translation>{0} 是 Agent Server 自己的数据库，其中除检查点外还保存着每个线程的其他内容；请通过服务器删除线程，使用 client.threads.delete(thread_id) 或 DELETE /threads/THREAD_ID。</translation>
     </message>
     <message>
         <source>{0} is a folder of databases; to delete a thread, open the one file that holds it.</source>
         <translation>{0} 是包含多个数据库的文件夹；要删除线程，请打开该线程所在的文件。</translation>
     </message>
     <message>
-        <source>Threads on {0} can&apos;t be deleted safely: its API can&apos;t put one back; open the database behind it instead.</source>
-        <translation>无法安全地删除 {0} 上的线程：其 API 无法恢复线程；请改为打开它背后的数据库。</translation>
+        <source>Threads on {0} can&apos;t be deleted from here, since its API can&apos;t put one back; delete them through the server, with client.threads.delete(thread_id) or DELETE /threads/THREAD_ID.</source>
+        <translation>无法在此删除 {0} 上的线程，因为其 API 无法恢复线程；请通过服务器删除，使用 client.threads.delete(thread_id) 或 DELETE /threads/THREAD_ID。</translation>
     </message>
     <message>
         <source>There is no change {0!r}; `changes` lists those whose undo files are kept.</source>
@@ -1476,6 +1664,10 @@
         <translation>有更改丢失</translation>
     </message>
     <message>
+        <source>changes that a parallel call or a subagent undid</source>
+        <translation>被并行调用或子智能体撤销的更改</translation>
+    </message>
+    <message>
         <source>Calls that run side by side each start from the same files, and the last to be merged wins. A subagent hands back its whole copy of the files, old ones included, and can&apos;t hand back a deletion. Every call reports success, so the agent never notices.</source>
         <translation>并行的调用都从同一份文件开始，最后合并的生效。子智能体会交回整份文件副本（包括旧文件），但无法交回删除操作。每个调用都报告成功，所以智能体不会察觉。</translation>
     </message>
@@ -1488,112 +1680,272 @@
         <translation>线程的部分历史已丢失</translation>
     </message>
     <message>
-        <source>A thread&apos;s files are rebuilt from the changes saved at each earlier step. When those steps are deleted, or the saver keeps only the latest, the files vanish with no error.</source>
-        <translation>线程的文件由之前各步保存的更改重建。如果这些步骤被删除，或保存器只保留最新一步，文件就会消失，且不报错。</translation>
+        <source>conversations and files lost with deleted steps</source>
+        <translation>随步骤删除而丢失的对话和文件</translation>
     </message>
     <message>
-        <source>Restore the missing steps from a backup. Delete whole threads, never their older steps, and don&apos;t use a shallow saver with deepagents 0.6 or later.</source>
-        <translation>从备份恢复缺失的步骤。删除时应删除整个线程，不要只删较早的步骤；deepagents 0.6 及以上版本不要使用浅层（shallow）保存器。</translation>
+        <source>A deep agent&apos;s conversation and files are rebuilt from the changes saved at each earlier step. When those steps are deleted, or the saver keeps only the latest, they vanish with no error.</source>
+        <translation>深度智能体的对话和文件由之前每一步保存的更改重建而成。这些步骤被删除，或保存器只保留最新一步时，它们会消失且不报错。</translation>
+    </message>
+    <message>
+        <source>Restore the missing steps, with their writes, from a backup. Delete whole threads, never their older steps, and don&apos;t use a shallow saver with deepagents 0.6 or later.</source>
+        <translation>从备份恢复缺失的步骤及其写入。删除时应删除整个线程，不要只删较早的步骤；deepagents 0.6 及以上版本不要使用浅层（shallow）保存器。</translation>
+    </message>
+    <message>
+        <source>branches and parallel writes that may read back differently</source>
+        <translation>读回时可能不同的分支和并行写入</translation>
+    </message>
+    <message>
+        <source>Older releases of LangGraph didn&apos;t save which branch a change belongs to, or in which order simultaneous changes applied. The files and fields that are read back, here and by your agent, may not be those that it had.</source>
+        <translation>旧版 LangGraph 不保存更改属于哪个分支，也不保存同时发生的更改的应用顺序。这里和你的智能体读回的文件与字段，可能与它当时拥有的不同。</translation>
+    </message>
+    <message>
+        <source>Upgrade langgraph and your checkpoint saver, so that new steps are saved in full. Check this thread by eye, and then dismiss this.</source>
+        <translation>升级 langgraph 和检查点保存器，使新的步骤完整保存。人工核对此线程，然后忽略此项。</translation>
+    </message>
+    <message>
+        <source>A tool call has no result</source>
+        <translation>工具调用没有结果</translation>
+    </message>
+    <message>
+        <source>tool calls left with no result</source>
+        <translation>没有结果的工具调用</translation>
+    </message>
+    <message>
+        <source>A run stopped before its tool had answered, and a new message came after the call. Model providers reject a conversation with such a call in it, so every later turn of the thread can fail.</source>
+        <translation>运行在工具返回之前停止，随后调用之后又来了新消息。模型提供商会拒绝含有这种调用的对话，因此该线程之后的每一轮都可能失败。</translation>
+    </message>
+    <message>
+        <source>Add deepagents&apos; PatchToolCallsMiddleware to the agent&apos;s middleware. It answers such calls at the start of the thread&apos;s next turn.</source>
+        <translation>将 deepagents 的 PatchToolCallsMiddleware 加入智能体的中间件。它会在线程下一轮开始时为这类调用补上结果。</translation>
+    </message>
+    <message>
+        <source>A tool raised an error</source>
+        <translation>工具抛出了异常</translation>
+    </message>
+    <message>
+        <source>tools that raised, such as a failed memory write</source>
+        <translation>抛出异常的工具，例如失败的记忆写入</translation>
+    </message>
+    <message>
+        <source>Whatever the tool was to save may not have been saved. A common cause is a namespace label that the Store refuses: a number, or a text with a dot in it, such as an email address.</source>
+        <translation>工具要保存的内容可能没有保存。常见原因是 Store 不接受的命名空间标签：数字，或含有点号的文本（如电子邮件地址）。</translation>
+    </message>
+    <message>
+        <source>Correct what the error names; if that is a namespace label, make it a string with no dot. Then resume a stopped thread with invoke(None, config), or have the agent make the call again.</source>
+        <translation>修正错误所指的问题；如果是命名空间标签，请改为不含点号的字符串。然后用 invoke(None, config) 恢复已停止的线程，或让智能体重新调用。</translation>
+    </message>
+    <message>
+        <source>Correct the route in your CompositeBackend, such as &quot;/memories/&quot;, and then in this connection. Have each thread that kept a file save it again.</source>
+        <translation>在 CompositeBackend 中改正路由（如 &quot;/memories/&quot;），再在此连接中改正。让每个留有文件的线程重新保存该文件。</translation>
+    </message>
+    <message>
+        <source>Name the exact folder in the system prompt, or add a route for the other spelling. Then have the agent save the file again, in the same thread.</source>
+        <translation>在系统提示词中写明确切的文件夹，或为另一种拼写添加路由。然后让智能体在同一线程中重新保存该文件。</translation>
+    </message>
+    <message>
+        <source>A memory stayed in its thread</source>
+        <translation>记忆留在了线程中</translation>
+    </message>
+    <message>
+        <source>memories that stayed in their thread</source>
+        <translation>留在线程中的记忆</translation>
+    </message>
+    <message>
+        <source>A folder&apos;s name doesn&apos;t make its files last. Without a route to the Store or the disk they are the thread&apos;s own, and the next thread starts without them.</source>
+        <translation>文件夹的名称不会使其中的文件持久。没有通往 Store 或磁盘的路由时，它们只属于该线程，下一个线程开始时不会有它们。</translation>
+    </message>
+    <message>
+        <source>Give the agent a CompositeBackend that routes the folder to a StoreBackend, and a Store. Then have it save the file again, in the same thread.</source>
+        <translation>为智能体提供一个将该文件夹路由到 StoreBackend 的 CompositeBackend，以及一个 Store。然后让它在同一线程中重新保存该文件。</translation>
+    </message>
+    <message>
+        <source>A route cut a file&apos;s name</source>
+        <translation>路由截断了文件名</translation>
+    </message>
+    <message>
+        <source>keys cut by a route</source>
+        <translation>被路由截断的键</translation>
+    </message>
+    <message>
+        <source>In older releases of deepagents, a route with no last slash, such as &quot;/memories&quot;, also takes /memories-old/plan.md, and saves what is left of the path. The file is among those of another folder, under a name that no one chose.</source>
+        <translation>在旧版 deepagents 中，末尾没有斜杠的路由（如 &quot;/memories&quot;）也会匹配 /memories-old/plan.md，并保存路径的剩余部分。该文件混在另一个文件夹的文件中，名称也并非任何人所选。</translation>
+    </message>
+    <message>
+        <source>End the route with a slash, and give the other folder a route of its own if it should last. Then save the file again, and delete the item with the cut key.</source>
+        <translation>让路由以斜杠结尾；如果另一个文件夹也需要持久，为它单独添加路由。然后重新保存文件，并删除键被截断的条目。</translation>
+    </message>
+    <message>
+        <source>A name repeats its route</source>
+        <translation>名称重复了路由</translation>
+    </message>
+    <message>
+        <source>names that repeat their route</source>
+        <translation>重复路由的名称</translation>
+    </message>
+    <message>
+        <source>A route is stripped from the path before the backend sees it: with the route &quot;/memories/&quot;, the agent&apos;s /memories/prefs.md has the key /prefs.md. A file stored with the route in its name isn&apos;t where the agent looks.</source>
+        <translation>后端收到路径之前，路由部分会被去掉：路由为 &quot;/memories/&quot; 时，智能体的 /memories/prefs.md 对应的键是 /prefs.md。名称中带有路由的文件不在智能体查找的位置。</translation>
+    </message>
+    <message>
+        <source>Save it without the route&apos;s folder in its key or path, and delete this one.</source>
+        <translation>重新保存它，键或路径中不要带路由的文件夹，并删除这一个。</translation>
+    </message>
+    <message>
+        <source>The workspace&apos;s path is repeated inside it</source>
+        <translation>工作区的路径在其内部重复出现</translation>
+    </message>
+    <message>
+        <source>a workspace&apos;s path repeated inside it</source>
+        <translation>在工作区内部重复出现的工作区路径</translation>
+    </message>
+    <message>
+        <source>With virtual_mode, every path is taken to start at the workspace. When the agent writes to the folder&apos;s real path, that whole path is made again inside it.</source>
+        <translation>使用 virtual_mode 时，所有路径都视为从工作区开始。智能体写入该文件夹的真实路径时，整个路径会在其内部再建一遍。</translation>
+    </message>
+    <message>
+        <source>Move the files up to the workspace itself. In the system prompt, name paths from the workspace, such as /out/report.md, and never its real path.</source>
+        <translation>把文件移到工作区本身之下。在系统提示词中使用从工作区开始的路径（如 /out/report.md），不要使用它的真实路径。</translation>
+    </message>
+    <message>
+        <source>Put the user&apos;s id in the namespace, such as (&quot;users&quot;, user_id, &quot;memories&quot;), and clean up the shared one. If sharing is what you want, dismiss this.</source>
+        <translation>把用户 ID 放进命名空间，如 (&quot;users&quot;, user_id, &quot;memories&quot;)，并清理共用的命名空间。如果本就想共用，请忽略此项。</translation>
+    </message>
+    <message>
+        <source>A user was shown another&apos;s files</source>
+        <translation>用户看到了他人的文件</translation>
+    </message>
+    <message>
+        <source>listings that showed another user&apos;s files</source>
+        <translation>显示了其他用户文件的列表</translation>
+    </message>
+    <message>
+        <source>Older SQL Stores match a namespace by its first letters, so a search of users.al also finds users.alice. The file tools ls, glob and grep all search that way, and grep can show the text too.</source>
+        <translation>旧版 SQL Store 按开头的字母匹配命名空间，因此搜索 users.al 也会找到 users.alice。文件工具 ls、glob 和 grep 都这样搜索，grep 还可能显示文本。</translation>
+    </message>
+    <message>
+        <source>Upgrade langgraph-checkpoint-sqlite or langgraph-checkpoint-postgres. Then delete the threads that were shown the files, since each keeps what it saw.</source>
+        <translation>升级 langgraph-checkpoint-sqlite 或 langgraph-checkpoint-postgres。然后删除看到过这些文件的线程，因为每个线程都保留着它看到的内容。</translation>
+    </message>
+    <message>
+        <source>The file tools can&apos;t use an item</source>
+        <translation>文件工具无法使用某个条目</translation>
+    </message>
+    <message>
+        <source>items that the file tools can&apos;t read, or that break grep</source>
+        <translation>文件工具无法读取或导致 grep 失败的条目</translation>
+    </message>
+    <message>
+        <source>The file tools see an item only if it is in exactly their namespace, its key is a plain path that starts with a slash, and its value has text under &quot;content&quot;. Any other kind of &quot;content&quot;, there or in a namespace below, makes their searches fail.</source>
+        <translation>只有当条目恰好位于文件工具的命名空间中、键是以斜杠开头的普通路径、且值的 &quot;content&quot; 是文本时，文件工具才能看到它。该命名空间或其下级中任何其他类型的 &quot;content&quot; 都会使它们的搜索失败。</translation>
+    </message>
+    <message>
+        <source>Save it with a key such as &quot;/notes.md&quot; and a value from deepagents&apos; create_file_data, and delete this one. Move records that aren&apos;t files to a namespace beside that of the files, not below it.</source>
+        <translation>用 &quot;/notes.md&quot; 这样的键和 deepagents 的 create_file_data 生成的值保存它，并删除这一个。把不是文件的记录移到与文件命名空间同级（而非下级）的命名空间。</translation>
+    </message>
+    <message>
+        <source>Start a new thread, which loads the present text. To be rid of the old text, delete those threads.</source>
+        <translation>新建线程，它会加载当前的文本。要清除旧文本，请删除那些线程。</translation>
+    </message>
+    <message>
+        <source>Clean them up here. To have that happen by itself, make your Store with ttl={&quot;sweep_interval_minutes&quot;: 5}, and call its start_ttl_sweeper(), which does nothing without that setting.</source>
+        <translation>在这里清理它们。要自动清理，请在创建 Store 时传入 ttl={&quot;sweep_interval_minutes&quot;: 5}，并调用它的 start_ttl_sweeper()；没有该设置，这个调用不起作用。</translation>
+    </message>
+    <message>
+        <source>evicted results and pictures kept for good</source>
+        <translation>被永久保留的转存结果和图片</translation>
+    </message>
+    <message>
+        <source>The agent moves oversized tool results, pictures and summarised conversations into files. In a thread they go when the thread does; in the Store or on disk they stay, and other threads can read them.</source>
+        <translation>智能体会把超大的工具结果、图片和已摘要的对话转存为文件。在线程中，它们随线程一起消失；在 Store 或磁盘上则会一直保留，其他线程也能读取。</translation>
+    </message>
+    <message>
+        <source>Give your CompositeBackend artifacts_root=&quot;/artifacts&quot; and the route &quot;/artifacts/&quot;: StateBackend(), and leave offload_binary_content off. Then clean up those that are there; older threads can&apos;t read them afterwards.</source>
+        <translation>为 CompositeBackend 设置 artifacts_root=&quot;/artifacts&quot; 和路由 &quot;/artifacts/&quot;: StateBackend()，并且不要开启 offload_binary_content。然后清理已有的文件；此后较早的线程将无法读取它们。</translation>
+    </message>
+    <message>
+        <source>Replace the credential with a new one. Then delete the item or file that holds it or, if it is in a thread, the whole thread, whose history keeps it. Pass credentials in the run&apos;s context or the environment.</source>
+        <translation>更换新的凭据。然后删除含有它的条目或文件；如果它在线程中，则删除整个线程，因为线程的历史会保留它。通过运行的上下文或环境变量传递凭据。</translation>
+    </message>
+    <message>
+        <source>Read it, and look at its history to see which conversation wrote it. If it shouldn&apos;t be there, delete it. Never let a memory grant a permission.</source>
+        <translation>阅读它，并查看它的历史，了解是哪次对话写入的。如果不该存在，就删除它。绝不要让记忆授予权限。</translation>
     </message>
     <message>
         <source>History may differ from the run</source>
         <translation>历史可能与实际运行不符</translation>
     </message>
     <message>
-        <source>Older releases of LangGraph didn&apos;t save which branch a change belongs to, or in which order simultaneous changes applied. The files that are read back, here and by your agent, may not be those that it had.</source>
-        <translation>旧版 LangGraph 不保存更改所属的分支，也不保存同时发生的更改的生效顺序。在这里和由智能体读回的文件，可能与当时的不同。</translation>
-    </message>
-    <message>
-        <source>Check the files by eye, and upgrade langgraph and your checkpoint saver so that new steps are saved in full.</source>
-        <translation>请人工核对文件，并升级 langgraph 和检查点保存器，使新的步骤得以完整保存。</translation>
-    </message>
-    <message>
         <source>A route does nothing</source>
         <translation>有路由不起作用</translation>
+    </message>
+    <message>
+        <source>routes that can&apos;t match</source>
+        <translation>无法匹配的路由</translation>
     </message>
     <message>
         <source>The file tools tidy every path and start it with a slash before looking for a route. Files meant for a route that can&apos;t match go to the default place, which usually ends with the thread.</source>
         <translation>文件工具在查找路由前，会规范化每个路径并使其以斜杠开头。路由无法匹配时，文件会写入默认位置，通常随线程一起消失。</translation>
     </message>
     <message>
-        <source>Correct the route in your CompositeBackend, such as &quot;/memories/&quot;, and then in this connection.</source>
-        <translation>先更正 CompositeBackend 中的路由（如 &quot;/memories/&quot;），再更正此连接中的路由。</translation>
-    </message>
-    <message>
         <source>A file missed its route</source>
         <translation>有文件未命中路由</translation>
+    </message>
+    <message>
+        <source>files that missed their route</source>
+        <translation>错过路由的文件</translation>
     </message>
     <message>
         <source>Only paths that start with a route&apos;s exact prefix take that route. The write succeeded, but no other thread can see the file, so the agent seems to forget it.</source>
         <translation>只有以路由前缀精确开头的路径才会走该路由。写入虽然成功，但其他线程看不到该文件，智能体就像是忘了它。</translation>
     </message>
     <message>
-        <source>Name the exact folder in the system prompt, or add a route for the other spelling. Then have the agent save the file again.</source>
-        <translation>在系统提示词中写明确切的文件夹，或为另一种写法添加路由，然后让智能体重新保存该文件。</translation>
-    </message>
-    <message>
         <source>Different users share one namespace</source>
         <translation>不同用户共用一个命名空间</translation>
+    </message>
+    <message>
+        <source>namespaces that several users write to</source>
+        <translation>多个用户写入的命名空间</translation>
     </message>
     <message>
         <source>Every thread that uses a namespace can list, read and overwrite all its files, so what one user tells the agent can reach another.</source>
         <translation>使用同一命名空间的线程都能列出、读取和覆盖其中的所有文件，因此一个用户告诉智能体的内容可能泄露给另一个用户。</translation>
     </message>
     <message>
-        <source>Put the user&apos;s id in the namespace, such as (&quot;users&quot;, user_id, &quot;memories&quot;). If sharing is what you want, dismiss this.</source>
-        <translation>把用户 ID 放进命名空间，如 (&quot;users&quot;, user_id, &quot;memories&quot;)。如果本就想共享，可忽略此项。</translation>
-    </message>
-    <message>
-        <source>The agent can&apos;t see an item</source>
-        <translation>智能体看不到某个条目</translation>
-    </message>
-    <message>
-        <source>The file tools see an item only if it is in exactly their namespace, its key is a plain path that starts with a slash, and its value has text under &quot;content&quot;.</source>
-        <translation>文件工具要看到一个条目，它必须恰好位于工具的命名空间中，键是以斜杠开头的普通路径，且值在 &quot;content&quot; 下有文本。</translation>
-    </message>
-    <message>
-        <source>Save it with a key such as &quot;/notes.md&quot; and a value from deepagents&apos; create_file_data, or move records that aren&apos;t files to a namespace of their own.</source>
-        <translation>用 &quot;/notes.md&quot; 这样的键和 deepagents 的 create_file_data 生成的值来保存，或把非文件记录移到单独的命名空间。</translation>
-    </message>
-    <message>
         <source>Threads use an old copy of a memory</source>
         <translation>线程在使用记忆的旧副本</translation>
+    </message>
+    <message>
+        <source>old copies of memories in threads</source>
+        <translation>线程中记忆的旧副本</translation>
     </message>
     <message>
         <source>A thread loads its memory files once, when it starts, and keeps that copy in its prompt. Later changes and deletions in the Store don&apos;t reach it.</source>
         <translation>线程只在开始时加载一次记忆文件，并把该副本留在提示词中。之后 Store 中的修改和删除不会影响它。</translation>
     </message>
     <message>
-        <source>Start a new thread, or ask the agent to read the file again. To be rid of the old text, delete those threads.</source>
-        <translation>开始新线程，或让智能体重新读取该文件。要清除旧文本，请删除这些线程。</translation>
-    </message>
-    <message>
         <source>Expired items can still be read</source>
         <translation>过期条目仍可读取</translation>
+    </message>
+    <message>
+        <source>expired items</source>
+        <translation>已过期的条目</translation>
     </message>
     <message>
         <source>An item stays in the Store after its time is up, until something sweeps it away. Agents still get it, unless PostgreSQL is set to omit it, and a read can even renew it.</source>
         <translation>条目到期后仍留在 Store 中，直到被清扫。除非 PostgreSQL 设置为忽略过期条目，否则智能体仍能读到它，读取甚至会使其续期。</translation>
     </message>
     <message>
-        <source>Clean them up here, and call start_ttl_sweeper() on your Store so that it happens by itself.</source>
-        <translation>在这里清理它们，并对 Store 调用 start_ttl_sweeper() 以自动清扫。</translation>
-    </message>
-    <message>
         <source>Evicted results are kept for good</source>
         <translation>转存的结果被永久保留</translation>
     </message>
     <message>
-        <source>The agent moves oversized tool results and summarised conversations into files. In a thread they go when the thread does; in the Store or on disk they stay, and other threads can read them.</source>
-        <translation>智能体会把过大的工具结果和已摘要的对话转存为文件。存在线程中时，它们随线程消失；存在 Store 或磁盘上则会一直保留，其他线程也能读取。</translation>
-    </message>
-    <message>
-        <source>Route /large_tool_results/ and /conversation_history/ to StateBackend, and clean up those that are there.</source>
-        <translation>把 /large_tool_results/ 和 /conversation_history/ 路由到 StateBackend，并清理已有的文件。</translation>
-    </message>
-    <message>
         <source>A memory is saved more than once</source>
         <translation>同一记忆保存了多份</translation>
+    </message>
+    <message>
+        <source>duplicate memories</source>
+        <translation>重复的记忆</translation>
     </message>
     <message>
         <source>The agent saved a copy instead of editing the original. Copies cost tokens, and contradict each other once one is edited.</source>
@@ -1608,28 +1960,32 @@
         <translation>存储中含有凭据</translation>
     </message>
     <message>
-        <source>Anyone with the database or a backup can read it, and an agent can repeat what is in its files. LangGraph also saves plain values from a run&apos;s &quot;configurable&quot; with every step. It was recognised by its shape, and not tried against any service.</source>
-        <translation>任何拿到数据库或备份的人都能读到它，智能体也可能复述文件中的内容。LangGraph 还会在每一步保存运行的 &quot;configurable&quot; 中的简单值。该凭据按格式识别，未向任何服务验证。</translation>
+        <source>stored credentials</source>
+        <translation>存储的凭据</translation>
     </message>
     <message>
-        <source>Replace the credential with a new one, and then delete the stored copy. Pass credentials in the run&apos;s context or the environment.</source>
-        <translation>先更换凭据，再删除存储的副本。请通过运行的上下文或环境变量传递凭据。</translation>
+        <source>Anyone with the database or a backup can read it, and an agent can repeat what is in its files. LangGraph also saves plain values from a run&apos;s &quot;configurable&quot; with every step. It was recognised by its shape, and not tried against any service.</source>
+        <translation>任何拿到数据库或备份的人都能读到它，智能体也可能复述文件中的内容。LangGraph 还会在每一步保存运行的 &quot;configurable&quot; 中的简单值。该凭据按格式识别，未向任何服务验证。</translation>
     </message>
     <message>
         <source>A memory may be giving orders</source>
         <translation>有记忆可能在下达指令</translation>
     </message>
     <message>
+        <source>memories that give orders</source>
+        <translation>发号施令的记忆</translation>
+    </message>
+    <message>
         <source>Memories go back into the prompt, so text that someone got saved once can steer later threads. This check is a heuristic: it goes by wording, and can be wrong either way.</source>
         <translation>记忆会回到提示词中，因此他人设法存入的文本可以左右之后的线程。这是启发式检查：仅依据措辞，可能误报或漏报。</translation>
     </message>
     <message>
-        <source>Read it, and look at its history to see which conversation wrote it. Never let a memory grant a permission.</source>
-        <translation>阅读其内容，并查看历史，找出是哪次对话写入的。切勿让记忆授予权限。</translation>
-    </message>
-    <message>
         <source>Embeddings outlived their items</source>
         <translation>条目已删除，嵌入向量仍在</translation>
+    </message>
+    <message>
+        <source>embeddings with no item</source>
+        <translation>没有条目的嵌入向量</translation>
     </message>
     <message>
         <source>Deleting an item from a SQLite Store leaves its embeddings behind. They take space, and a new item with the same key can be found by the old text.</source>
@@ -1666,6 +2022,22 @@
     <message>
         <source>{0} under {1}</source>
         <translation>{0}（{1} 下）</translation>
+    </message>
+    <message>
+        <source>This changes {0} in one transaction, which may lock {1} for longer than the 5 seconds that an agent waits. An agent that writes meanwhile would fail with &quot;database is locked&quot;; stop it first, or choose a quiet moment.</source>
+        <translation>此操作会在一个事务中更改 {0}，锁定 {1} 的时间可能超过智能体等待的 5 秒。其间写入的智能体会因“database is locked”而失败；请先停止它，或选择空闲时段。</translation>
+    </message>
+    <message>
+        <source>loaded {0} (inferred from its user)</source>
+        <translation>加载过 {0}（根据其用户推断）</translation>
+    </message>
+    <message>
+        <source>loaded {0} (inferred from its text)</source>
+        <translation>加载过 {0}（根据其文本推断）</translation>
+    </message>
+    <message>
+        <source>loaded {0}, but nothing decides whose</source>
+        <translation>加载过 {0}，但无法确定是谁的文件</translation>
     </message>
     <message>
         <source>The rule {0!r} needs a namespace and an age; type it like users.*.episodic=7d.</source>
@@ -1880,6 +2252,10 @@
         <translation>数据库中的 Store 在进程结束后依然存在。</translation>
     </message>
     <message>
+        <source>The variable {0!r} in {1} can&apos;t be set; correct it.</source>
+        <translation>无法设置 {1} 中的变量 {0!r}；请更正。</translation>
+    </message>
+    <message>
         <source>A variable to allow must be given as NAME or NAME=VALUE; check what was typed.</source>
         <translation>要放行的变量必须写成 NAME 或 NAME=VALUE；请检查输入。</translation>
     </message>
@@ -1894,6 +2270,10 @@
     <message>
         <source>not run</source>
         <translation>未运行</translation>
+    </message>
+    <message>
+        <source>unknown: a node wrote, and it can&apos;t be told for which call</source>
+        <translation>未知：某个节点有写入，但无法判断属于哪次调用</translation>
     </message>
     <message>
         <source>other contents</source>
@@ -2400,8 +2780,36 @@
         <translation>服务 {0}</translation>
     </message>
     <message>
+        <source>A call to {0} has no result, and the conversation went on after it.</source>
+        <translation>对 {0} 的一次调用没有结果，而对话已继续。</translation>
+    </message>
+    <message>
+        <source>{1:,} calls to {0} have no result, and the conversation went on after them.</source>
+        <translation>对 {0} 的 {1:,} 次调用没有结果，而对话已继续。</translation>
+    </message>
+    <message>
+        <source>A node raised while it used the Store, and the run stopped: {1}</source>
+        <translation>有节点在使用 Store 时抛出异常，运行已停止：{1}</translation>
+    </message>
+    <message>
+        <source>{0} raised, and the run went on without it: {1}</source>
+        <translation>{0} 抛出异常，运行在没有其结果的情况下继续：{1}</translation>
+    </message>
+    <message>
+        <source>One of the calls to {0} raised, and the run stopped: {1}</source>
+        <translation>对 {0} 的调用之一抛出异常，运行已停止：{1}</translation>
+    </message>
+    <message>
+        <source>{0} raised, and the run stopped: {1}</source>
+        <translation>{0} 抛出异常，运行已停止：{1}</translation>
+    </message>
+    <message>
         <source>{0} on {1}</source>
         <translation>{1} 上的 {0}</translation>
+    </message>
+    <message>
+        <source>The step that failed</source>
+        <translation>失败的步骤</translation>
     </message>
     <message>
         <source>No system keyring is available, so the secret is kept only until the window closes; unlock or install one, or take the secret from an environment variable.</source>
@@ -2414,6 +2822,10 @@
     <message>
         <source>Can&apos;t save {0}: {1}; free some space or fix its permissions.</source>
         <translation>无法保存 {0}：{1}；请释放空间或修正权限。</translation>
+    </message>
+    <message>
+        <source>Line {0} of {1} holds a NUL character, so it is not UTF-8 text; save the file as UTF-8.</source>
+        <translation>{1} 的第 {0} 行含有 NUL 字符，因此不是 UTF-8 文本；请以 UTF-8 保存该文件。</translation>
     </message>
     <message>
         <source>{0} is not a regular file; check the path.</source>
@@ -2430,10 +2842,6 @@
     <message>
         <source>Line {0} of {1} is not UTF-8 text; save the file as UTF-8.</source>
         <translation>{1} 的第 {0} 行不是 UTF-8 文本；请以 UTF-8 保存该文件。</translation>
-    </message>
-    <message>
-        <source>Line 1 of {0} is not UTF-8 text; save the file as UTF-8.</source>
-        <translation>{0} 的第 1 行不是 UTF-8 文本；请以 UTF-8 保存该文件。</translation>
     </message>
     <message>
         <source>Line {0} of {1} can&apos;t be read; write it as NAME=value, and close its quotes.</source>
@@ -2464,8 +2872,16 @@
         <translation>{1} 的 schema {0!r} 中没有 LangGraph 表；请尝试 {2}。</translation>
     </message>
     <message>
+        <source>The search path {0!r} of {1} leads to no LangGraph tables that this role may use; correct it, or choose {2} with --schema.</source>
+        <translation>{1} 的搜索路径 {0!r} 中没有此角色可用的 LangGraph 表；请更正它，或用 --schema 选择 {2}。</translation>
+    </message>
+    <message>
         <source>{0} has LangGraph tables in several schemas; choose {1} with --schema.</source>
         <translation>{0} 的多个 schema 中都有 LangGraph 表；请用 --schema 选择 {1}。</translation>
+    </message>
+    <message>
+        <source>No search path is set, so schema {0!r} is open: no other schema of {1} has its tables.</source>
+        <translation>未设置搜索路径，因此打开了 schema {0!r}：{1} 的其他 schema 中都没有这些表。</translation>
     </message>
     <message>
         <source>{0} has no Store table {1!r}; it has {2}.</source>
@@ -2648,6 +3064,10 @@
         <translation>无法连接 {0}：{1}；请检查地址和代理变量。</translation>
     </message>
     <message>
+        <source>A Bearer token and a login in the address need the same header; leave one of them out.</source>
+        <translation>Bearer 令牌与地址中的登录信息使用同一个请求头；请去掉其中一个。</translation>
+    </message>
+    <message>
         <source>{0} doesn&apos;t answer {1} as an Agent Server does; check the address.</source>
         <translation>{0} 对 {1} 的响应不像 Agent Server；请检查地址。</translation>
     </message>
@@ -2660,8 +3080,8 @@
         <translation>无法连接位于 {0} 的 Agent Server：{1}；请确认它正在运行。</translation>
     </message>
     <message>
-        <source>The Agent Server at {0} wants an API key ({1}); give one in the Open dialog, or name its variable: --api-key-env.</source>
-        <translation>位于 {0} 的 Agent Server 需要 API 密钥（{1}）；请在“打开”对话框中提供，或用 --api-key-env 指定变量。</translation>
+        <source>The Agent Server at {0} wants an API key ({1}); give one, or a Bearer token, in the Open dialog, or name its variable: --api-key-env.</source>
+        <translation>位于 {0} 的 Agent Server 需要 API 密钥（{1}）；请在“打开”对话框中提供密钥或 Bearer 令牌，或用 --api-key-env 指定变量。</translation>
     </message>
     <message>
         <source>The Agent Server at {0} refused the API key (401); check that it is whole, and meant for this server.</source>
@@ -2720,6 +3140,18 @@
         <translation>Agent Server 不统计检查点数，因此部分线程的检查点数由最后一步推断，不含其他分支。线程的历史始终是完整的。</translation>
     </message>
     <message>
+        <source>{0} refuses to list it (403); name a namespace of yours, with --namespace or in a route.</source>
+        <translation>{0} 拒绝列出它（403）；请用 --namespace 或在路由中指定你的命名空间。</translation>
+    </message>
+    <message>
+        <source>{0} refuses to list its whole Store, so only {1} is shown. Name any other namespace in a route.</source>
+        <translation>{0} 拒绝列出整个 Store，因此只显示 {1}。其他命名空间请在路由中指定。</translation>
+    </message>
+    <message>
+        <source>{0} refuses access to the namespace {1} (403); use a key that may read it.</source>
+        <translation>{0} 拒绝访问命名空间 {1}（403）；请使用有读取权限的密钥。</translation>
+    </message>
+    <message>
         <source>The Store at {0} kept changing while it was listed; choose a narrower namespace.</source>
         <translation>位于 {0} 的 Store 在列出期间不断变化；请缩小命名空间范围。</translation>
     </message>
@@ -2742,6 +3174,10 @@
     <message>
         <source>A write to `{0}`</source>
         <translation>对 `{0}` 的一次写入</translation>
+    </message>
+    <message>
+        <source>`{0}` is shown as its pending write, which is right unless your graph gives it a reducer.</source>
+        <translation>`{0}` 显示为其待定写入；除非你的图为它指定了 reducer，否则这就是正确的值。</translation>
     </message>
     <message>
         <source>Only your graph can combine the writes to `{0}`, so they are shown in order.</source>
@@ -3055,6 +3491,122 @@
         <source>There is not enough memory to read that; close other programs, or choose a smaller part.</source>
         <translation>内存不足，无法读取；请关闭其他程序，或选择较小的部分。</translation>
     </message>
+    <message>
+        <source>{0} was saved in {1} as {2}: the route {3} took it, and doubled its slash.</source>
+        <translation>{0} 在 {1} 中被保存为 {2}：路由 {3} 匹配了它，并使它的斜杠重复。</translation>
+    </message>
+    <message>
+        <source>{0} was saved in {1} as {2}: the route {3} took it, and cut its name in two.</source>
+        <translation>{0} 在 {1} 中被保存为 {2}：路由 {3} 匹配了它，并截断了它的名称。</translation>
+    </message>
+    <message>
+        <source>The key {0} in {1} repeats its route, so the agent finds it only at {2}.</source>
+        <translation>{1} 中的键 {0} 重复了它的路由，因此智能体只能在 {2} 找到它。</translation>
+    </message>
+    <message>
+        <source>The folder {0} in the workspace repeats its route, so the agent finds {1} only at {2}.</source>
+        <translation>工作区中的文件夹 {0} 重复了它的路由，因此智能体只能在 {2} 找到 {1}。</translation>
+    </message>
+    <message>
+        <source>The workspace has what looks like its own path, {0}, repeated inside it, with {1}.</source>
+        <translation>工作区内部似乎重复出现了它自己的路径 {0}，其中有 {1}。</translation>
+    </message>
+    <message>
+        <source>Its arguments were malformed or cut short, so the tool never ran.</source>
+        <translation>其参数格式有误或被截断，因此工具未运行。</translation>
+    </message>
+    <message>
+        <source>Putting a large thread back was about to lock {0} for longer than an agent waits, so that step was rolled back; stop the agent or choose a quiet moment, and add --yes.</source>
+        <translation>恢复大型线程时，锁定 {0} 的时间即将超过智能体的等待时间，因此该步骤已回滚；请停止智能体或选择空闲时段，并加上 --yes。</translation>
+    </message>
+    <message>
+        <source>1 thread</source>
+        <translation>1 个线程</translation>
+    </message>
+    <message>
+        <source>{0:,} threads</source>
+        <translation>{0:,} 个线程</translation>
+    </message>
+    <message>
+        <source>1 Store item</source>
+        <translation>1 个 Store 条目</translation>
+    </message>
+    <message>
+        <source>{0:,} Store items</source>
+        <translation>{0:,} 个 Store 条目</translation>
+    </message>
+    <message>
+        <source>1 workspace file</source>
+        <translation>1 个工作区文件</translation>
+    </message>
+    <message>
+        <source>{0:,} workspace files</source>
+        <translation>{0:,} 个工作区文件</translation>
+    </message>
+    <message>
+        <source>{0}: {1}.</source>
+        <translation>{0}：{1}。</translation>
+    </message>
+    <message>
+        <source>; </source>
+        <translation>；</translation>
+    </message>
+    <message>
+        <source>{0}.</source>
+        <translation>{0}。</translation>
+    </message>
+    <message>
+        <source>Sharing between users, in threads that wrote to the Store for an unknown user ({0:,}).</source>
+        <translation>为未知用户写入 Store 的线程（{0:,} 个）中，用户之间的共用情况。</translation>
+    </message>
+    <message>
+        <source>Never checked: whether a memory is true, or credentials in conversations.</source>
+        <translation>从不检查：记忆是否属实，以及对话中的凭据。</translation>
+    </message>
+    <message>
+        <source>Read {0}.</source>
+        <translation>已读取 {0}。</translation>
+    </message>
+    <message>
+        <source>, </source>
+        <translation>、</translation>
+    </message>
+    <message>
+        <source>No checkpointer is open</source>
+        <translation>未打开检查点保存器</translation>
+    </message>
+    <message>
+        <source>No Store is open</source>
+        <translation>未打开 Store</translation>
+    </message>
+    <message>
+        <source>No workspace is open</source>
+        <translation>未打开工作区</translation>
+    </message>
+    <message>
+        <source>Neither a Store nor a workspace is open</source>
+        <translation>Store 和工作区均未打开</translation>
+    </message>
+    <message>
+        <source>This Store doesn&apos;t tell when items expire</source>
+        <translation>此 Store 不提供条目的过期时间</translation>
+    </message>
+    <message>
+        <source>This Store doesn&apos;t show its embeddings</source>
+        <translation>此 Store 不提供它的嵌入向量</translation>
+    </message>
+    <message>
+        <source>No route was given</source>
+        <translation>未指定路由</translation>
+    </message>
+    <message>
+        <source>No route to the Store or the disk was given, or shown by a write</source>
+        <translation>未指定通往 Store 或磁盘的路由，也没有写入显示出这样的路由</translation>
+    </message>
+    <message>
+        <source>No thread or route names a user</source>
+        <translation>没有线程或路由指明用户</translation>
+    </message>
 </context>
 <context>
     <name>ActivityList</name>
@@ -3357,6 +3909,10 @@
 <context>
     <name>ChangedFiles</name>
     <message>
+        <source>The Store and the disk are not compared. An entry&apos;s History shows its changes there.</source>
+        <translation>未比较 Store 和磁盘。条目在那里的更改可在其“历史”中查看。</translation>
+    </message>
+    <message>
         <source>Changed files</source>
         <translation>已更改的文件</translation>
     </message>
@@ -3580,6 +4136,10 @@
         <source>Delete {0} threads…</source>
         <translation>删除 {0} 个线程…</translation>
     </message>
+    <message>
+        <source>Select one memory to edit.</source>
+        <translation>请选择一条要编辑的记忆。</translation>
+    </message>
 </context>
 <context>
     <name>Comparer</name>
@@ -3647,8 +4207,8 @@
         <translation>正在连接…</translation>
     </message>
     <message>
-        <source>It has LangGraph tables in several schemas. Choose a schema.</source>
-        <translation>多个 schema 中都有 LangGraph 表。请选择一个 schema。</translation>
+        <source>Its search path doesn&apos;t settle which tables to open. Choose a schema.</source>
+        <translation>无法根据搜索路径确定要打开哪些表。请选择一个 schema。</translation>
     </message>
     <message>
         <source>It has several Store tables. Choose a Store table.</source>
@@ -3702,8 +4262,8 @@
         <translation>API 密钥</translation>
     </message>
     <message>
-        <source>Sent only to this server</source>
-        <translation>仅发送到此服务器</translation>
+        <source>A key or Bearer token, sent only to this server</source>
+        <translation>密钥或 Bearer 令牌，仅发送到此服务器</translation>
     </message>
     <message>
         <source>API key variable</source>
@@ -3853,6 +4413,17 @@
     </message>
 </context>
 <context>
+    <name>CoveragePanel</name>
+    <message>
+        <source>NOT CHECKED</source>
+        <translation>未检查</translation>
+    </message>
+    <message>
+        <source>CHECKED FOR</source>
+        <translation>已检查</translation>
+    </message>
+</context>
+<context>
     <name>DeleteDialog</name>
     <message>
         <source>Delete threads</source>
@@ -3899,6 +4470,10 @@
         <translation>删除这些线程…</translation>
     </message>
     <message>
+        <source>Review those in doubt…</source>
+        <translation>查看存疑的线程…</translation>
+    </message>
+    <message>
         <source>Looking…</source>
         <translation>正在查找…</translation>
     </message>
@@ -3907,6 +4482,10 @@
 Chosen: {1}</source>
         <translation>数据库：{0}
 范围：{1}</translation>
+    </message>
+    <message>
+        <source>The data doesn&apos;t decide that these should go, so none is ticked.</source>
+        <translation>数据无法确定这些是否应当删除，因此均未勾选。</translation>
     </message>
     <message>
         <source>Nothing matches</source>
@@ -3973,6 +4552,14 @@ Chosen: {1}</source>
         <translation>更改 {0}：{1}</translation>
     </message>
     <message>
+        <source>In doubt: {0}</source>
+        <translation>存疑：{0}</translation>
+    </message>
+    <message>
+        <source>The path fits, but nothing decides whose file was loaded</source>
+        <translation>路径相符，但无法确定加载的是谁的文件</translation>
+    </message>
+    <message>
         <source>The changes that they record can then no longer be undone.</source>
         <translation>其中记录的更改将无法再撤销。</translation>
     </message>
@@ -3987,97 +4574,6 @@ Chosen: {1}</source>
     <message>
         <source>Those undo files are deleted.</source>
         <translation>这些撤销文件已删除。</translation>
-    </message>
-</context>
-<context>
-    <name>Details</name>
-    <message>
-        <source>EVIDENCE</source>
-        <translation>证据</translation>
-    </message>
-    <message>
-        <source>Clean up…</source>
-        <translation>清理…</translation>
-    </message>
-    <message>
-        <source>WHY IT HAPPENS</source>
-        <translation>原因</translation>
-    </message>
-    <message>
-        <source>THE FIX</source>
-        <translation>解决办法</translation>
-    </message>
-    <message>
-        <source>In thread “{0}”</source>
-        <translation>在线程“{0}”中</translation>
-    </message>
-    <message>
-        <source>Bring back</source>
-        <translation>取消忽略</translation>
-    </message>
-    <message>
-        <source>Dismiss for good</source>
-        <translation>永久忽略</translation>
-    </message>
-    <message>
-        <source>Places that fit</source>
-        <translation>相符的位置</translation>
-    </message>
-    <message>
-        <source>PLACES THAT FIT</source>
-        <translation>相符的位置</translation>
-    </message>
-    <message>
-        <source>Writes to this entry</source>
-        <translation>对此项的写入</translation>
-    </message>
-    <message>
-        <source>Open checkpoint</source>
-        <translation>打开检查点</translation>
-    </message>
-    <message>
-        <source>CALL</source>
-        <translation>调用</translation>
-    </message>
-    <message>
-        <source>WHERE IT WENT</source>
-        <translation>去向</translation>
-    </message>
-    <message>
-        <source>WRITES TO THIS ENTRY</source>
-        <translation>对此项的写入</translation>
-    </message>
-    <message>
-        <source>Copy JSON</source>
-        <translation>复制 JSON</translation>
-    </message>
-    <message>
-        <source>Pick one in the timeline below to see its call, where it landed, and how that is known.</source>
-        <translation>在下方时间线中选择一次写入，查看它的调用、去向和判断依据。</translation>
-    </message>
-    <message>
-        <source>Replay this thread</source>
-        <translation>回放此线程</translation>
-    </message>
-    <message>
-        <source>No write selected</source>
-        <translation>未选择写入</translation>
-    </message>
-    <message>
-        <source>Write {0} of {1}</source>
-        <translation>写入 {0} / {1}</translation>
-    </message>
-    <message>
-        <source>Write</source>
-        <translation>写入</translation>
-    </message>
-    <message>
-        <source>Show</source>
-        <translation>显示</translation>
-    </message>
-    <message>
-        <source>Copied the write as JSON.</source>
-        <translation>已将该写入复制为 JSON。</translation>
     </message>
 </context>
 <context>
@@ -4243,20 +4739,12 @@ Chosen: {1}</source>
         <translation>显示已忽略项（{0}）</translation>
     </message>
     <message>
-        <source>No lost changes, missed routes, leaks between users, stored credentials or leftovers.</source>
-        <translation>未发现丢失的更改、未命中的路由、用户间泄露、存储的凭据或残留数据。</translation>
+        <source>Nothing else is wrong in what was checked</source>
+        <translation>已检查的范围内未发现其他问题</translation>
     </message>
     <message>
-        <source>Only what is open was checked. Most checks need the checkpointer and the Store.</source>
-        <translation>只检查了已打开的内容。大多数检查需要检查点保存器和 Store。</translation>
-    </message>
-    <message>
-        <source>Nothing else is wrong</source>
-        <translation>没有其他问题</translation>
-    </message>
-    <message>
-        <source>Nothing is wrong</source>
-        <translation>未发现问题</translation>
+        <source>Nothing is wrong in what was checked</source>
+        <translation>已检查的范围内未发现问题</translation>
     </message>
     <message>
         <source>Bring back</source>
@@ -4373,6 +4861,14 @@ Chosen: {1}</source>
 Item: {1}</source>
         <translation>数据库：{0}
 条目：{1}</translation>
+    </message>
+    <message>
+        <source>It will be a file.</source>
+        <translation>它将保存为文件。</translation>
+    </message>
+    <message>
+        <source>It will be a JSON record.</source>
+        <translation>它将保存为 JSON 记录。</translation>
     </message>
     <message>
         <source>It will expire {0} from now.</source>
@@ -4558,6 +5054,10 @@ Item: {1}</source>
         <source>Made outside</source>
         <translation>在外部写入</translation>
     </message>
+    <message>
+        <source>version {0}</source>
+        <translation>版本 {0}</translation>
+    </message>
 </context>
 <context>
     <name>FindBar</name>
@@ -4592,6 +5092,37 @@ Item: {1}</source>
     <message>
         <source>No matches</source>
         <translation>没有匹配项</translation>
+    </message>
+</context>
+<context>
+    <name>FindingDetails</name>
+    <message>
+        <source>EVIDENCE</source>
+        <translation>证据</translation>
+    </message>
+    <message>
+        <source>Clean up…</source>
+        <translation>清理…</translation>
+    </message>
+    <message>
+        <source>WHY IT HAPPENS</source>
+        <translation>原因</translation>
+    </message>
+    <message>
+        <source>THE FIX</source>
+        <translation>解决办法</translation>
+    </message>
+    <message>
+        <source>In thread “{0}”</source>
+        <translation>在线程“{0}”中</translation>
+    </message>
+    <message>
+        <source>Bring back</source>
+        <translation>取消忽略</translation>
+    </message>
+    <message>
+        <source>Dismiss for good</source>
+        <translation>永久忽略</translation>
     </message>
 </context>
 <context>
@@ -4673,25 +5204,6 @@ Item: {1}</source>
     <message>
         <source>Following · still trying: {0}</source>
         <translation>跟踪中 · 仍在重试：{0}</translation>
-    </message>
-</context>
-<context>
-    <name>Header</name>
-    <message>
-        <source>More viewer actions</source>
-        <translation>更多查看器操作</translation>
-    </message>
-    <message>
-        <source>Only a thread keeps earlier versions. For this entry, the History tab rebuilds them.</source>
-        <translation>只有线程会保留早期版本。此条目的早期版本可在“历史”标签页中重建。</translation>
-    </message>
-    <message>
-        <source>rebuilt</source>
-        <translation>重建</translation>
-    </message>
-    <message>
-        <source>expired</source>
-        <translation>已过期</translation>
     </message>
 </context>
 <context>
@@ -4886,6 +5398,14 @@ It leaves the history, and can no longer be undone.</source>
         <translation>进度</translation>
     </message>
     <message>
+        <source>Lock the database?</source>
+        <translation>要锁定数据库吗？</translation>
+    </message>
+    <message>
+        <source>Go on</source>
+        <translation>继续</translation>
+    </message>
+    <message>
         <source>Close</source>
         <translation>关闭</translation>
     </message>
@@ -4931,6 +5451,29 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Thread</source>
         <translation>线程</translation>
+    </message>
+</context>
+<context>
+    <name>KindChoice</name>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>JSON record</source>
+        <translation>JSON 记录</translation>
+    </message>
+    <message>
+        <source>Save as</source>
+        <translation>保存为</translation>
+    </message>
+    <message>
+        <source>What the agent&apos;s file tools read. Its key is a path, like /notes.md.</source>
+        <translation>供智能体的文件工具读取。它的键是路径，如 /notes.md。</translation>
+    </message>
+    <message>
+        <source>A JSON object, as store.get returns it.</source>
+        <translation>一个 JSON 对象，与 store.get 返回的相同。</translation>
     </message>
 </context>
 <context>
@@ -5019,10 +5562,6 @@ It leaves the history, and can no longer be undone.</source>
 </context>
 <context>
     <name>LongPanel</name>
-    <message>
-        <source>Progress</source>
-        <translation>进度</translation>
-    </message>
     <message>
         <source>Stop</source>
         <translation>停止</translation>
@@ -5408,6 +5947,10 @@ It leaves the history, and can no longer be undone.</source>
         <translation>过期最多的排在前面；其余 {0} 个请通过筛选查找</translation>
     </message>
     <message>
+        <source>Look in all namespaces</source>
+        <translation>在所有命名空间中查找</translation>
+    </message>
+    <message>
         <source>No namespace matches</source>
         <translation>没有匹配的命名空间</translation>
     </message>
@@ -5422,6 +5965,10 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>These act on the whole Store. Each shows a preview first.</source>
         <translation>这些操作作用于整个 Store，都会先显示预览。</translation>
+    </message>
+    <message>
+        <source>The filter doesn&apos;t narrow them; selecting a row does.</source>
+        <translation>筛选不会缩小这些操作的范围；选中一行才会。</translation>
     </message>
     <message>
         <source>Delete {0} expired…</source>
@@ -5669,6 +6216,13 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>ProgressBar</name>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
+    </message>
+</context>
+<context>
     <name>ProjectDialog</name>
     <message>
         <source>Open {0}</source>
@@ -5789,6 +6343,21 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>RouteEditor</name>
+    <message>
+        <source>Routes</source>
+        <translation>路由</translation>
+    </message>
+    <message>
+        <source>Add a route</source>
+        <translation>添加路由</translation>
+    </message>
+    <message>
+        <source>Two routes have the prefix {0}; remove one of them.</source>
+        <translation>有两条路由的前缀都是 {0}；请移除其中一条。</translation>
+    </message>
+</context>
+<context>
     <name>RouteRow</name>
     <message>
         <source>Path prefix</source>
@@ -5825,21 +6394,6 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>the workspace, or a folder</source>
         <translation>工作区或某个文件夹</translation>
-    </message>
-</context>
-<context>
-    <name>RouteTable</name>
-    <message>
-        <source>Routes</source>
-        <translation>路由</translation>
-    </message>
-    <message>
-        <source>Add a route</source>
-        <translation>添加路由</translation>
-    </message>
-    <message>
-        <source>Two routes have the prefix {0}; remove one of them.</source>
-        <translation>有两条路由的前缀都是 {0}；请移除其中一条。</translation>
     </message>
 </context>
 <context>
@@ -6314,8 +6868,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>API 密钥</translation>
     </message>
     <message>
-        <source>{0} wants an API key. It is sent to this address only.</source>
-        <translation>{0} 需要 API 密钥。密钥只会发送到此地址。</translation>
+        <source>{0} wants an API key or a Bearer token. It is sent to this address only.</source>
+        <translation>{0} 需要 API 密钥或 Bearer 令牌。它只会发送到此地址。</translation>
     </message>
     <message>
         <source>AES key</source>
@@ -7148,8 +7702,8 @@ Anything that was written since then is left as it is.</source>
         <translation>两侧相同的文件：{0}。</translation>
     </message>
     <message>
-        <source>No files differ</source>
-        <translation>文件没有差异</translation>
+        <source>No State files differ</source>
+        <translation>状态中的文件没有差异</translation>
     </message>
     <message>
         <source>This image is not shown</source>
@@ -7228,6 +7782,25 @@ Anything that was written since then is left as it is.</source>
     </message>
 </context>
 <context>
+    <name>ViewerHeader</name>
+    <message>
+        <source>More viewer actions</source>
+        <translation>更多查看器操作</translation>
+    </message>
+    <message>
+        <source>Only a thread keeps earlier versions. For this entry, the History tab rebuilds them.</source>
+        <translation>只有线程会保留早期版本。此条目的早期版本可在“历史”标签页中重建。</translation>
+    </message>
+    <message>
+        <source>rebuilt</source>
+        <translation>重建</translation>
+    </message>
+    <message>
+        <source>expired</source>
+        <translation>已过期</translation>
+    </message>
+</context>
+<context>
     <name>VisibilitySidebar</name>
     <message>
         <source>Path to follow</source>
@@ -7256,6 +7829,10 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Threads that wrote here:</source>
         <translation>在此写入过的线程：</translation>
+    </message>
+    <message>
+        <source>Threads that were shown it:</source>
+        <translation>曾看到它的线程：</translation>
     </message>
     <message>
         <source>Open it</source>
@@ -7410,6 +7987,88 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Edit the routes below, then Run. Thread {0}&apos;s calls are made again, to show what moves.</source>
         <translation>编辑下方的路由，然后运行。将重新执行线程 {0} 的调用，显示哪些写入改变了位置。</translation>
+    </message>
+</context>
+<context>
+    <name>WorkspaceOffer</name>
+    <message>
+        <source>This thread ran in</source>
+        <translation>此线程运行于</translation>
+    </message>
+    <message>
+        <source>Add folder</source>
+        <translation>添加文件夹</translation>
+    </message>
+</context>
+<context>
+    <name>WriteDetails</name>
+    <message>
+        <source>Places that fit</source>
+        <translation>相符的位置</translation>
+    </message>
+    <message>
+        <source>PLACES THAT FIT</source>
+        <translation>相符的位置</translation>
+    </message>
+    <message>
+        <source>Writes to this entry</source>
+        <translation>对此项的写入</translation>
+    </message>
+    <message>
+        <source>Open checkpoint</source>
+        <translation>打开检查点</translation>
+    </message>
+    <message>
+        <source>CALL</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>WHERE IT WENT</source>
+        <translation>去向</translation>
+    </message>
+    <message>
+        <source>EVIDENCE</source>
+        <translation>证据</translation>
+    </message>
+    <message>
+        <source>WRITES TO THE SAME ENTRY</source>
+        <translation>对同一条目的写入</translation>
+    </message>
+    <message>
+        <source>Copy JSON</source>
+        <translation>复制 JSON</translation>
+    </message>
+    <message>
+        <source>Pick one in the timeline below to see its call, where it landed, and how that is known.</source>
+        <translation>在下方时间线中选择一次写入，查看它的调用、去向和判断依据。</translation>
+    </message>
+    <message>
+        <source>Replay this thread</source>
+        <translation>回放此线程</translation>
+    </message>
+    <message>
+        <source>No write selected</source>
+        <translation>未选择写入</translation>
+    </message>
+    <message>
+        <source>Write {0} of {1}</source>
+        <translation>写入 {0} / {1}</translation>
+    </message>
+    <message>
+        <source>Write</source>
+        <translation>写入</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>显示</translation>
+    </message>
+    <message>
+        <source>This write is to {0}, not to the entry in the viewer.</source>
+        <translation>此次写入的对象是 {0}，而不是查看器中的条目。</translation>
+    </message>
+    <message>
+        <source>Copied the write as JSON.</source>
+        <translation>已将该写入复制为 JSON。</translation>
     </message>
 </context>
 <context>

@@ -9,7 +9,7 @@ from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 import inspector
-from inspector.api.moment import unreadable_bytes
+from inspector.api.thread_tabs import unreadable_bytes
 from tests.cleanup.stores import dump
 from tests.support.agents import Agent, open_storage, write
 from tests.support.reading import contents, execute, opened, replace_file_write

@@ -106,7 +106,7 @@ def test_cancel_works_on_a_stalled_server(sources, whole_server):
 
 
 def test_cancel_works_while_a_stalled_server_is_being_checked_on(sources, monkeypatch):
-    monkeypatch.setattr("inspector.sources.postgres.patience.SILENCE_SECONDS", 0)
+    monkeypatch.setattr("inspector.sources.postgres.watched_connection.SILENCE_SECONDS", 0)
 
     def never_answers(_):
         sources.cancellation.request()
@@ -114,7 +114,7 @@ def test_cancel_works_while_a_stalled_server_is_being_checked_on(sources, monkey
 
     answered = threading.Event()
     with monkeypatch.context() as patch, pytest.raises(CancelledError):
-        patch.setattr("inspector.sources.postgres.patience.WatchedConnection._server_answers", never_answers)
+        patch.setattr("inspector.sources.postgres.watched_connection.WatchedConnection._server_answers", never_answers)
         sources.store.database.query(SLEEP)
     answered.set()
 
@@ -152,13 +152,13 @@ def test_a_restart_in_the_middle_of_a_purge_loses_nothing(server, tmp_path, monk
 
 
 def test_stalled_server_is_given_up_on(sources, monkeypatch):
-    monkeypatch.setattr("inspector.sources.postgres.patience.SILENCE_SECONDS", 1)
+    monkeypatch.setattr("inspector.sources.postgres.watched_connection.SILENCE_SECONDS", 1)
     with frozen(sources, whole_server=True), pytest.raises(SourceError, match="stopped answering"):
         sources.checkpoints.threads()
 
 
 def test_slow_query_on_a_live_server_is_waited_for(sources, monkeypatch):
-    monkeypatch.setattr("inspector.sources.postgres.patience.SILENCE_SECONDS", 1)
+    monkeypatch.setattr("inspector.sources.postgres.watched_connection.SILENCE_SECONDS", 1)
     assert sources.store.database.query("SELECT 7 FROM pg_sleep(1.3)") == [(7,)]
 
 

@@ -12,7 +12,7 @@ from inspector.model.errors import BadInputError
 from inspector.model.launch import Launch
 from inspector.model.routes import parse_route
 from inspector.settings.connections import load_connection
-from inspector.ui.connect.route_table import RouteTable
+from inspector.ui.connect.route_table import RouteEditor
 from inspector.ui.startup.lifetime import open_launch
 from inspector.ui.theme import theme
 from tests.sources.test_server_faults import stand_ins  # noqa: F401
@@ -232,7 +232,7 @@ def test_an_api_key_does_not_follow_an_edit_to_another_server(window):
 def test_the_route_table_gives_back_what_it_shows(qtbot, narrow):
     theme.choose("light")
     routes = tuple(map(parse_route, ["/=state", "/m/=store:users.{user_id}", "/w/=disk", "/x/=disk:/a=b"]))
-    table = RouteTable(routes, narrow=narrow)
+    table = RouteEditor(routes, narrow=narrow)
     qtbot.addWidget(table)
     assert table.routes() == routes
     with qtbot.waitSignal(table.changed):

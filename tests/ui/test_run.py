@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabWidget
 
-from inspector.ui.connect.route_table import RouteTable
+from inspector.ui.connect.route_table import RouteEditor
 from inspector.ui.run.panel import RunPanel
 from tests.sandbox.test_models import openai_reply, serving
 from tests.support.agents import Agent, edit, write
@@ -82,7 +82,7 @@ def test_typed_calls_share_a_run_on_a_fork_that_reads_real_data(window, sqlite_s
 def test_what_if_shows_the_writes_that_moved(window, sqlite_storage):
     session, _ = open_panel(window, sqlite_storage)
     window.click("What if")
-    table = window.find("Routes", RouteTable)
+    table = window.find("Routes", RouteEditor)
     next(row for row in table.rows if row.prefix.text() == "/memories/").place.setCurrentIndex(0)
     window.click("Start the run")
     window.until(lambda: window.dialog() or session.phase == "failed")
@@ -172,7 +172,7 @@ def test_own_agent_needs_consent_and_shows_its_routes_log_and_failure(no_os_sand
     window.until(lambda: session.phase in ("idle", "failed") and window.rows("Activity"))
     window.until(lambda: "write_file /notes/n.md: /notes/ → Store team.notes /n.md" in window.rows("Activity"))
     show_tab(window, "Routes")
-    assert "/notes/=store:team.notes" in map(str, window.find("Routes", RouteTable).routes())
+    assert "/notes/=store:team.notes" in map(str, window.find("Routes", RouteEditor).routes())
     window.click("Use for this data")
     window.until(lambda: "/notes/=store:team.notes" in map(str, window.state.routes.value))
     show_tab(window, "Log")

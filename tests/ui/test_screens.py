@@ -28,7 +28,7 @@ from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
 from inspector.model.subjects import Entry, Moment
 from inspector.ui.connect.flows import Flows
-from inspector.ui.connect.spare import spare_worker
+from inspector.ui.connect.trial_worker import trial_worker
 from inspector.ui.language import ENGLISH, choose_language, install_language
 from inspector.ui.theme import font
 from inspector.ui.widgets.labels import ElidedLabel, shortened
@@ -251,7 +251,7 @@ def test_an_opening_that_hangs_can_be_cancelled(window, sources):
 @pytest.mark.parametrize("small_window", ["zh_CN"], indirect=True)
 def test_the_open_dialogs_own_worker_speaks_the_language(small_window, tmp_path):
     async def look():
-        async with spare_worker(small_window.shell) as worker:
+        async with trial_worker(small_window.shell) as worker:
             await worker.call(find_project, str(tmp_path / "missing"))
 
     with pytest.raises(InspectorError, match=r"[\u4e00-\u9fff]"):

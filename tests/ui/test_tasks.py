@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from inspector.api.demo import demo_connection
-from inspector.ui.connect.route_table import RouteTable
+from inspector.ui.connect.route_table import RouteEditor
 
 
 def shows(window, text):
@@ -84,7 +84,7 @@ def where_writes_would_go(window):
     pick(window, "Threads", "Compare vector databases")
     window.click("Run")
     window.click("What if")
-    memories = next(row for row in window.find("Routes", RouteTable).rows if row.prefix.text() == "/memories/")
+    memories = next(row for row in window.find("Routes", RouteEditor).rows if row.prefix.text() == "/memories/")
     memories.detail.selectAll()
     QTest.keyClicks(memories.detail, "team.memories")
     window.click("Start the run")

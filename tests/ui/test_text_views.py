@@ -10,10 +10,10 @@ from inspector.api.diff import compare
 from inspector.model.subjects import Given
 from inspector.model.writes import Version
 from inspector.ui.theme import theme
+from inspector.ui.viewer.copy_and_save import file_name
 from inspector.ui.viewer.preview import MarkdownView
-from inspector.ui.viewer.taking import file_name
 from inspector.ui.viewer.text.pieces import LINE_HEIGHT, character_width
-from inspector.ui.viewer.text.rows import NEW, OLD, Rows
+from inspector.ui.viewer.text.rows import NEW, OLD, TextRows
 from inspector.ui.viewer.views import CodeView, DiffView
 
 
@@ -49,7 +49,7 @@ def test_every_piece_has_exactly_one_row(unified):
     rng = random.Random(3)
     for _ in range(100):
         diff = diff_of(*random_pair(rng))
-        rows, folded = Rows(diff.blocks, unified=unified), Rows(diff.blocks, unified=unified, unfolded=())
+        rows, folded = TextRows(diff.blocks, unified=unified), TextRows(diff.blocks, unified=unified, unfolded=())
         for side, text in ((OLD, diff.old), (NEW, diff.new)):
             pieces = [rows[row].pieces[side] for row in range(len(rows))]
             assert [piece for piece in pieces if piece is not None] == list(range(len(text)))

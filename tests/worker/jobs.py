@@ -21,9 +21,9 @@ def fail(sources):
 
 
 def lose_patience_quickly(sources):
-    from inspector.sources.postgres import patience
+    from inspector.sources.postgres import watched_connection
 
-    patience.SILENCE_SECONDS = 1
+    watched_connection.SILENCE_SECONDS = 1
 
 
 def endless_query(sources):

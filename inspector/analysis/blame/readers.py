@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.entries import Elsewhere
 from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.thread_record import Act, ThreadRecord
 from inspector.analysis.writes.users import belongs_to_another
 from inspector.model.address import StoreAddress
 from inspector.model.blame import Reader, Revision
@@ -16,7 +16,7 @@ _LINES_COMPARED = 20
 _VERSIONS_COMPARED = 50
 
 
-def memory_loads(record: Record, loaded: Mapping[str, str]) -> Iterator[Act]:
+def memory_loads(record: ThreadRecord, loaded: Mapping[str, str]) -> Iterator[Act]:
     """The files that the thread loaded as its memory, as reads that no call made."""
     for path, text in loaded.items():
         read = Write(record.thread_id, None, "read_file", path, "ok", None, "unknown", origin="other", result=text)

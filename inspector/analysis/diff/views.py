@@ -8,7 +8,7 @@ from inspector.analysis.diff.lines import count_changes, diff_blocks, split_line
 from inspector.analysis.diff.words import Span, aligned, changed_words
 from inspector.analysis.secrets.masking import mask_pair
 from inspector.analysis.viewing.display import TEXT_BYTES, TEXT_LINES, decoded, only_crlf, readable_part, shown, text_of
-from inspector.analysis.viewing.versions import Loaded
+from inspector.analysis.viewing.versions import LoadedVersion
 from inspector.model.content import Ink, Text
 from inspector.model.diff import Block, Diff
 from inspector.model.language import tr
@@ -21,7 +21,7 @@ _MARKED_LINES, _QUICKLY_MARKED_LINES = 5_000, 60
 _WITH_MARK = bytes(ink | Ink.CHANGED for ink in range(256))
 
 
-def diff_view(before: Loaded, after: Loaded, *, reveal: bool = False, thorough: bool = False) -> Diff:
+def diff_view(before: LoadedVersion, after: LoadedVersion, *, reveal: bool = False, thorough: bool = False) -> Diff:
     """A version that is unknown or unreadable is never treated as empty: the other is shown with nothing marked."""
     if refusal := _refusal(before, after):
         return Diff(before.about, after.about, Text(), Text(), refusal=refusal)
@@ -61,7 +61,7 @@ def diff_view(before: Loaded, after: Loaded, *, reveal: bool = False, thorough: 
     return Diff(before.about, after.about, old_text, new_text, in_pieces, counts, None, tuple(notices), has_secrets)
 
 
-def _refusal(before: Loaded, after: Loaded) -> str | None:
+def _refusal(before: LoadedVersion, after: LoadedVersion) -> str | None:
     sides = (before, after)
     if any(not side.is_whole or len(readable_part(side.readable)) < len(side.readable) for side in sides):
         said = tr("Versions of over {0} or {1:,} lines are not compared here; save them to compare them elsewhere.")
@@ -77,7 +77,7 @@ def _refusal(before: Loaded, after: Loaded) -> str | None:
     return tr("Binary contents have no lines to compare. Before: {0}. After: {1}.").format(old, new)
 
 
-def _remarks(before: Loaded, after: Loaded, old: str, new: str) -> Iterator[str]:
+def _remarks(before: LoadedVersion, after: LoadedVersion, old: str, new: str) -> Iterator[str]:
     if before.data is not None and before.data == after.data:
         yield tr("The two versions are identical.")
     elif old and new and old.endswith("\n") != new.endswith("\n"):

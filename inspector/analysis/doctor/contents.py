@@ -12,7 +12,7 @@ from inspector.analysis.secrets.masking import is_secret_name, mask_text
 from inspector.analysis.secrets.shapes import is_bookmark, is_placeholder
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.files import File
-from inspector.model.findings import THREAD, Finding, Lead
+from inspector.model.findings import THREAD, Finding, Link
 from inspector.model.language import tr
 from inspector.model.secrets import MASK
 from inspector.model.store import dotted
@@ -84,7 +84,7 @@ def secrets_in_metadata(threads: AllThreads) -> Iterator[Finding]:
         else:
             message = tr("The metadata of {2:,} threads holds a credential: {0} = {1}.")
         message = message.format(name, MASK, len(thread_ids))
-        leads = tuple(Lead(tr("Thread {0}").format(THREAD), None, Moment(it)) for it in thread_ids[:MOST_LEADS])
+        leads = tuple(Link(tr("Thread {0}").format(THREAD), None, Moment(it)) for it in thread_ids[:MOST_LEADS])
         yield Finding("secret-stored", "warning", message, thread_ids[0], evidence=leads, detail=f"field {name}")
 
 

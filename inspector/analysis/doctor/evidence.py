@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from inspector.model.address import Address, StateAddress, StoreAddress
-from inspector.model.findings import Finding, Lead, Severity
+from inspector.model.findings import Finding, Link, Severity
 from inspector.model.language import tr
 from inspector.model.subjects import Entry
 
 MOST_LEADS = 10
 
 
-def leads_to(addresses: Sequence[Address]) -> tuple[Lead, ...]:
-    return tuple(Lead(address.label, Entry(address)) for address in addresses[:MOST_LEADS])
+def leads_to(addresses: Sequence[Address]) -> tuple[Link, ...]:
+    return tuple(Link(address.label, Entry(address)) for address in addresses[:MOST_LEADS])
 
 
 def about(address: Address, code: str, severity: Severity, message: str, line: int | None = None) -> Finding:
     """A finding whose evidence is one entry."""
-    lead = Lead(
+    lead = Link(
         address.label if line is None else tr("{0}, line {1}").format(address.label, line), Entry(address, line)
     )
     finding = Finding(code, severity, message, evidence=(lead,))

@@ -7,17 +7,17 @@ from typing import Any
 from inspector.analysis.doctor.checks import CHECKS, Check, lacking_by_code
 from inspector.analysis.doctor.contents import holds_secret
 from inspector.analysis.doctor.entries import read_store, read_workspace
-from inspector.analysis.doctor.examined import AllThreads, ExaminedText, ExaminedThread, Loaded, Setup
+from inspector.analysis.doctor.examined import AllThreads, ExaminedText, ExaminedThread, LoadedMemory, Setup
 from inspector.analysis.doctor.exchanges import read_exchanges
 from inspector.analysis.doctor.listings import read_listings
 from inspector.analysis.doctor.routing import thread_files
 from inspector.analysis.doctor.sharing import count_unowned, users_are_known
 from inspector.analysis.search.paths import in_force
-from inspector.analysis.writes.acts import Record
-from inspector.analysis.writes.library import CHECKPOINTS_PER_READ, MOST_RELATED, read_logs, read_memories
 from inspector.analysis.writes.placing import Placer, learn_from
 from inspector.analysis.writes.record import is_uneventful, read_record
+from inspector.analysis.writes.record_cache import CHECKPOINTS_PER_READ, MOST_RELATED, read_logs, read_memories
 from inspector.analysis.writes.routing import Learned
+from inspector.analysis.writes.thread_record import ThreadRecord
 from inspector.analysis.writes.users import RunValues
 from inspector.model.errors import NotFoundError
 from inspector.model.files import Snapshot
@@ -44,7 +44,7 @@ class Examination:
         self._sources = sources
         self._all = AllThreads(sources, given, given, self.skipped)
         self._learned = Learned()
-        self._elsewhere: list[Record] = []
+        self._elsewhere: list[ThreadRecord] = []
         self._read: dict[Stage, int] = {}
         self._ready: dict[type, list[Check[Any]]] = {}
 
@@ -155,7 +155,7 @@ class Examination:
         kept.listings += read_listings(log, thread.exchanges) if self._sources.store else ()
         for path, text in memories.items():
             values, data = RunValues(log).at(log.by_id[log.head]), text.encode("utf-8", "surrogatepass")
-            kept.loaded.append(Loaded(values, path, data, path in thread.head.files))
+            kept.loaded.append(LoadedMemory(values, path, data, path in thread.head.files))
         fields = {pair for it in log.checkpoints for pair in it.metadata.items() if isinstance(pair[1], str)}
         for name in {name for name, value in fields if holds_secret(name, value)}:
             kept.secret_fields[name].append(log.thread_id)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.doctor.exchanges import Exchange
-from inspector.analysis.doctor.listings import Listing
-from inspector.analysis.writes.acts import Record
+from inspector.analysis.doctor.listings import ShownListing
+from inspector.analysis.writes.thread_record import ThreadRecord
 from inspector.model.address import Address
 from inspector.model.files import Snapshot
 from inspector.model.replay import LearnedRoute
@@ -52,7 +52,7 @@ class ThreadFiles(NamedTuple):
     sought: Mapping[str, str]
 
 
-class Loaded(NamedTuple):
+class LoadedMemory(NamedTuple):
     """One memory file as a thread loaded it. `values` are the thread's metadata."""
 
     values: Mapping[str, Any]
@@ -71,10 +71,10 @@ class AllThreads:
     skipped: list[str]
     table: Sequence[LearnedRoute] = ()
     files: dict[str, ThreadFiles] = field(default_factory=dict)
-    loaded: list[Loaded] = field(default_factory=list)
-    listings: list[Listing] = field(default_factory=list)
+    loaded: list[LoadedMemory] = field(default_factory=list)
+    listings: list[ShownListing] = field(default_factory=list)
     secret_fields: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    placed: Sequence[tuple[Record, Sequence[Write]]] = ()
+    placed: Sequence[tuple[ThreadRecord, Sequence[Write]]] = ()
 
     @property
     def writes(self) -> list[Write]:

@@ -7,10 +7,10 @@ from itertools import pairwise
 from inspector.analysis.doctor.examined import ExaminedThread
 from inspector.analysis.doctor.pruning import FILES, MESSAGES, delta_counters
 from inspector.analysis.phrases import listed, moment_of, who
-from inspector.analysis.writes.tree import Tree, continues
+from inspector.analysis.writes.tree import CheckpointTree, continues
 from inspector.model.address import StateAddress
 from inspector.model.files import File, Snapshot
-from inspector.model.findings import Finding, Lead
+from inspector.model.findings import Finding, Link
 from inspector.model.language import tr
 from inspector.model.subjects import Comparison, Entry, Given, Moment, Subject
 from inspector.model.threads import Checkpoint, Task, ThreadLog
@@ -90,19 +90,19 @@ def _tell_loss(path: str, write: Write, winner: Write | None) -> str:
     return tr("{0}, but {1}, running at the same time, replaced it.").format(did, other)
 
 
-def _loss_evidence(thread_id: str, path: str, write: Write) -> Lead:
+def _loss_evidence(thread_id: str, path: str, write: Write) -> Link:
     kept = StateAddress(thread_id, path, write.shown_at)
     subject: Subject | None
     if write.change == "deleted":
         subject = Entry(kept) if path in (write.removed or [path]) else None
-        return Lead(tr("What is still there"), subject, moment_of(write))
+        return Link(tr("What is still there"), subject, moment_of(write))
     subject = Comparison(Given(None, path, write.after, tr("the version that was lost")), kept)
-    return Lead(tr("The lost version, beside what was kept"), subject, moment_of(write))
+    return Link(tr("The lost version, beside what was kept"), subject, moment_of(write))
 
 
 def ambiguous_files(thread: ExaminedThread) -> Iterator[Finding]:
     log = thread.log
-    tree = Tree(log)
+    tree = CheckpointTree(log)
     for parent in log.checkpoints:
         children = tree.children.get(parent.checkpoint_id, [])
         if len(children) < 2 and len(parent.tasks) < 2:
@@ -137,7 +137,7 @@ def unordered_fields(thread: ExaminedThread) -> Iterator[Finding]:
     thread_id = thread.log.thread_id
     for name, step in sorted(steps.items()):
         message = tr("At step {0}, several nodes wrote to the field {1} at once, and their order wasn't saved.")
-        evidence = (Lead(tr("The step as it reads back"), None, Moment(thread_id, step.checkpoint_id)),)
+        evidence = (Link(tr("The step as it reads back"), None, Moment(thread_id, step.checkpoint_id)),)
         detail = f"{thread_id} field {name}"
         yield Finding(
             "ambiguous-history", "warning", message.format(step.step, name), thread_id, evidence=evidence, detail=detail
@@ -157,9 +157,9 @@ def _unordered_paths(checkpoint: Checkpoint) -> list[str]:
     return sorted(path for path, files in versions.items() if len(files) > 1)
 
 
-def _ambiguity(tree: Tree, checkpoint: Checkpoint, message: str, paths: Sequence[str]) -> Finding:
+def _ambiguity(tree: CheckpointTree, checkpoint: Checkpoint, message: str, paths: Sequence[str]) -> Finding:
     thread_id, main = tree.log.thread_id, tree.in_main_agent(checkpoint)
     subject = Entry(StateAddress(thread_id, paths[0], checkpoint.checkpoint_id))
-    lead = Lead(tr("The file as it reads back"), subject, Moment(thread_id, main.checkpoint_id if main else None))
+    lead = Link(tr("The file as it reads back"), subject, Moment(thread_id, main.checkpoint_id if main else None))
     detail = f"{thread_id} {checkpoint.checkpoint_id}"
     return Finding("ambiguous-history", "warning", message, thread_id, path=paths[0], evidence=(lead,), detail=detail)

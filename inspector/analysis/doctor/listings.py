@@ -32,7 +32,7 @@ _PRINTED_ITEM = re.compile(r"""namespace["']?[:=] ?[\[(]([^\])]{1,500})[\])], ?[
 _LABEL = re.compile(r"""["']([^"']+)["']""")
 
 
-class Listing(NamedTuple):
+class ShownListing(NamedTuple):
     """What one call showed: `paths` from a file tool, `items` from a search tool. `values` are the run's metadata."""
 
     moment: Moment
@@ -45,10 +45,10 @@ class Listing(NamedTuple):
     """The paths that the thread could read, and so are its own."""
 
 
-class Sighting(NamedTuple):
+class Leak(NamedTuple):
     """A listing showed the item at `address` to a thread whose namespace is `own`."""
 
-    listing: Listing
+    listing: ShownListing
     address: StoreAddress
     own: Namespace
 
@@ -57,7 +57,7 @@ class Sighting(NamedTuple):
         return user_of(self.listing.values)
 
 
-def read_listings(log: ThreadLog, exchanges: Sequence[Exchange] | None = None) -> list[Listing]:
+def read_listings(log: ThreadLog, exchanges: Sequence[Exchange] | None = None) -> list[ShownListing]:
     exchanges = read_exchanges(log) if exchanges is None else exchanges
     shown = []
     for exchange in exchanges:
@@ -84,7 +84,7 @@ def read_listings(log: ThreadLog, exchanges: Sequence[Exchange] | None = None) -
         moment = Moment(log.thread_id, after.checkpoint_id if after.ns == ROOT else None)
         run = values.at(checkpoint if checkpoint.source and after.source == "input" else after)
         if paths or items:
-            listings.append(Listing(moment, exchange.call.name, after.created_at, run, paths, items, opened))
+            listings.append(ShownListing(moment, exchange.call.name, after.created_at, run, paths, items, opened))
     return listings
 
 
@@ -94,8 +94,8 @@ def _paths_in(text: str) -> tuple[str, ...]:
 
 
 def sightings(
-    store: Store, listings: Iterable[Listing], routes: Sequence[Route], writes: Iterable[Write] = ()
-) -> Iterator[Sighting | None]:
+    store: Store, listings: Iterable[ShownListing], routes: Sequence[Route], writes: Iterable[Write] = ()
+) -> Iterator[Leak | None]:
     """Each item that a listing showed from a look-alike namespace. Yields None after each listing.
 
     `writes` are placed ones. They tell a thread's namespace, and which files were its own before they were deleted.
@@ -116,7 +116,7 @@ def namespaces_used(writes: Iterable[Write]) -> dict[tuple[str | None, str], set
     return used
 
 
-def _among_items(listing: Listing) -> Iterator[Sighting]:
+def _among_items(listing: ShownListing) -> Iterator[Leak]:
     """A tool that shows unlike users too searches widely on purpose."""
     user = user_of(listing.values)
     if user is None:
@@ -126,7 +126,7 @@ def _among_items(listing: Listing) -> Iterator[Sighting]:
     for address in foreign:
         for depth, label in enumerate(address.namespace):
             if any(_like([label.lower()], user.lower())):
-                found.append(Sighting(listing, address, (*address.namespace[:depth], user)))
+                found.append(Leak(listing, address, (*address.namespace[:depth], user)))
                 break
     yield from found if len(found) == len(foreign) else ()
 
@@ -140,7 +140,7 @@ class _Finder:
         self._used = namespaces_used(done)
         self._written = {it for write in done for it in (write.address, (write.thread_id, normalise(write.path or "")))}
 
-    def among_paths(self, listing: Listing) -> Iterator[Sighting]:
+    def among_paths(self, listing: ShownListing) -> Iterator[Leak]:
         for path, times in Counter(listing.paths).items():
             route, key = resolve(self._routes, path) or (None, path)
             own = self._own_namespace(listing, route) if route and route.backend == "store" else None
@@ -155,16 +155,16 @@ class _Finder:
             # Every Store searches below the namespace too, and `ls` repeats a key that several hold.
             if times - sum(key in self._files_in(it) for it in self._below(own)) > is_own:
                 holders = (it for it in alike if self._had(it, key, listing.at) and self._all_listed(it, key, listing))
-                yield from (Sighting(listing, StoreAddress(it, key), own) for it in holders)
+                yield from (Leak(listing, StoreAddress(it, key), own) for it in holders)
 
-    def _own_namespace(self, listing: Listing, route: Route) -> Namespace | None:
+    def _own_namespace(self, listing: ShownListing, route: Route) -> Namespace | None:
         used = self._used.get((listing.moment.thread_id, route.prefix.rstrip("/")), set())
         if len(used) == 1:
             return next(iter(used))
         is_sole = sum(it.prefix == route.prefix for it in self._routes) == 1
         return route.namespace_for(listing.values) if is_sole else None
 
-    def _all_listed(self, namespace: Namespace, key: str, listing: Listing) -> bool:
+    def _all_listed(self, namespace: Namespace, key: str, listing: ShownListing) -> bool:
         """An `ls` that reached into a namespace shows the whole folder, as it was then."""
         folder = key.rpartition("/")[0]
         names = {path.rpartition("/")[2] for path in listing.paths}

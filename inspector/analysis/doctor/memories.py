@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from inspector.analysis.doctor.evidence import MOST_LEADS
-from inspector.analysis.doctor.examined import AllThreads, Loaded
+from inspector.analysis.doctor.examined import AllThreads, LoadedMemory
 from inspector.analysis.doctor.listings import namespaces_used
 from inspector.analysis.visibility.destinations import destination
 from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.routing import labels_for
 from inspector.analysis.writes.users import user_of
 from inspector.model.address import StoreAddress
-from inspector.model.findings import THREAD, Finding, Lead
+from inspector.model.findings import THREAD, Finding, Link
 from inspector.model.language import tr
 from inspector.model.routes import DEFAULT_PREFIX, Route
 from inspector.model.store import ItemQuery, Namespace, dotted
@@ -26,7 +26,7 @@ _Home = tuple[tuple[str | None, ...], str]
 def stale_memories(threads: AllThreads) -> Iterator[Finding | None]:
     """Yields None after each memory that it compares."""
     store, homes = threads.sources.need_store(), _Homes(threads)
-    stale: dict[tuple[StoreAddress, bool], list[Loaded]] = defaultdict(list)
+    stale: dict[tuple[StoreAddress, bool], list[LoadedMemory]] = defaultdict(list)
     for memory in threads.loaded:
         yield None
         if address := homes.of(memory):
@@ -48,7 +48,7 @@ class _Homes:
     def __init__(self, threads: AllThreads) -> None:
         self.unknown: set[str] = set()
         self.guessed: set[StoreAddress] = set()
-        self.outdated: dict[tuple[str, Namespace], list[Loaded]] = defaultdict(list)
+        self.outdated: dict[tuple[str, Namespace], list[LoadedMemory]] = defaultdict(list)
         """By path and route's namespace: copies whose own item isn't known, but that match none it could be."""
         self._threads = threads
         self._store = threads.sources.need_store()
@@ -57,7 +57,7 @@ class _Homes:
         self._by_path: dict[str, set[_Home]] = {}
         self._texts: dict[tuple[Namespace, str], set[int] | None] = {}
 
-    def of(self, memory: Loaded) -> StoreAddress | None:
+    def of(self, memory: LoadedMemory) -> StoreAddress | None:
         found = destination(self._threads.sources, self._threads.routes, memory.path, memory.values)
         route, key, address = found.route, found.key, found.address
         if route and route.backend == "store":
@@ -66,7 +66,7 @@ class _Homes:
             return None
         return None if memory.among_files else self._guess(memory, route)
 
-    def _along(self, route: Route, key: str, memory: Loaded) -> StoreAddress | None:
+    def _along(self, route: Route, key: str, memory: LoadedMemory) -> StoreAddress | None:
         """The route's namespace depends on something that the thread's metadata lacks."""
         used = self._used.get((memory.values["thread_id"], route.prefix.rstrip("/")), set())
         if len(used) == 1:
@@ -92,7 +92,7 @@ class _Homes:
             self._texts[pattern, key] = texts if len(items) < _MOST_CANDIDATES else None
         return self._texts[pattern, key]
 
-    def _guess(self, memory: Loaded, route: Route | None) -> StoreAddress | None:
+    def _guess(self, memory: LoadedMemory, route: Route | None) -> StoreAddress | None:
         if memory.path not in self._by_path:
             self._by_path[memory.path] = _homes(self._store, memory.path, self._users)
         if address := _only_fit(memory, self._by_path[memory.path]):
@@ -115,7 +115,7 @@ def _homes(store: Store, path: str, users: set[str]) -> set[_Home]:
     return per_user or {home for home in homes if not {"user", "users"} & set(home[0])}
 
 
-def _only_fit(memory: Loaded, homes: set[_Home]) -> StoreAddress | None:
+def _only_fit(memory: LoadedMemory, homes: set[_Home]) -> StoreAddress | None:
     """With no route to go by: the one place where such a memory is kept, and never another user's."""
     if len(homes) != 1:
         return None
@@ -124,22 +124,22 @@ def _only_fit(memory: Loaded, homes: set[_Home]) -> StoreAddress | None:
     return None if None in labels and user is None else StoreAddress(tuple(it or str(user) for it in labels), key)
 
 
-def _copies(memories: Sequence[Loaded], now: StoreAddress | None = None) -> tuple[Lead, ...]:
+def _copies(memories: Sequence[LoadedMemory], now: StoreAddress | None = None) -> tuple[Link, ...]:
     leads = []
     for memory in memories[:MOST_LEADS]:
         old = Given(None, memory.path, Version(memory.data), tr("as the thread loaded it"))
         subject = Comparison(old, now) if now else Entry(old)
-        leads.append(Lead(tr("The copy in thread {0}").format(THREAD), subject, Moment(memory.values["thread_id"])))
+        leads.append(Link(tr("The copy in thread {0}").format(THREAD), subject, Moment(memory.values["thread_id"])))
     return tuple(leads)
 
 
-def _holders(memories: Sequence[Loaded]) -> str:
+def _holders(memories: Sequence[LoadedMemory]) -> str:
     if len(memories) == 1:
         return tr("1 thread still has an old copy of {0}").format(memories[0].path)
     return tr("{0:,} threads still have an old copy of {1}").format(len(memories), memories[0].path)
 
 
-def _finding(address: StoreAddress, deleted: bool, guessed: bool, memories: Sequence[Loaded]) -> Finding:
+def _finding(address: StoreAddress, deleted: bool, guessed: bool, memories: Sequence[LoadedMemory]) -> Finding:
     since = (
         tr("{0}, which has since been deleted from {1}.")
         if deleted

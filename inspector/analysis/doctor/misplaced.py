@@ -8,7 +8,7 @@ from inspector.analysis.doctor.evidence import leads_to
 from inspector.analysis.doctor.examined import AllThreads, ExaminedNamespace, ExaminedWorkspace
 from inspector.analysis.phrases import listed, moment_of
 from inspector.model.address import DiskAddress, StoreAddress
-from inspector.model.findings import Finding, Lead, Severity
+from inspector.model.findings import Finding, Link, Severity
 from inspector.model.language import tr
 from inspector.model.routes import DEFAULT_PREFIX
 from inspector.model.store import dotted
@@ -27,7 +27,7 @@ def cut_keys(threads: AllThreads) -> Iterator[Finding]:
             else:
                 message = tr("{0} was saved in {1} as {2}: the route {3} took it, and cut its name in two.")
             message = message.format(write.path, dotted(address.namespace), address.key, write.route.prefix)
-            evidence = (Lead(address.label, Entry(address), moment_of(write)),)
+            evidence = (Link(address.label, Entry(address), moment_of(write)),)
             yield Finding("cut-key", "warning", message, None, address.namespace, address.key, write.path, evidence)
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from inspector.analysis.doctor.examined import ExaminedThread
 from inspector.analysis.phrases import listed
-from inspector.model.findings import Finding, Lead
+from inspector.model.findings import Finding, Link
 from inspector.model.language import tr
 from inspector.model.subjects import Moment
 from inspector.model.threads import Checkpoint
@@ -58,7 +58,7 @@ def broken_history(thread: ExaminedThread) -> Iterator[Finding]:
             listed(what)
         )
     moment = Moment(log.thread_id, None if after.ns or not keeps_history else after.checkpoint_id)
-    evidence = (Lead(tr("The first step after the gap") if keeps_history else tr("The thread"), None, moment),)
+    evidence = (Link(tr("The first step after the gap") if keeps_history else tr("The thread"), None, moment),)
     yield Finding("broken-history", "error" if lost else "note", message, log.thread_id, evidence=evidence)
 
 

@@ -11,7 +11,7 @@ from inspector.analysis.phrases import tell_place
 from inspector.analysis.writes.paths import folders_of
 from inspector.analysis.writes.users import user_of
 from inspector.model.address import StateAddress
-from inspector.model.findings import THREAD, Finding, Lead, Severity
+from inspector.model.findings import THREAD, Finding, Link, Severity
 from inspector.model.language import tr
 from inspector.model.messages import reports_failure
 from inspector.model.replay import LearnedRoute
@@ -134,7 +134,7 @@ def memories_in_threads(threads: AllThreads) -> Iterator[Finding]:
         message, leads = message.format(path, len(addresses)), _leads(addresses)
         if seeker:
             message += " " + tr("A later thread looked for it in vain.")
-            leads += (Lead(tr("Thread {0}, which looked for it").format(THREAD), None, Moment(seeker)),)
+            leads += (Link(tr("Thread {0}, which looked for it").format(THREAD), None, Moment(seeker)),)
         thread_id_if_one = addresses[0].thread_id if len(addresses) == 1 else None
         severity: Severity = "warning" if seeker else "note"
         yield Finding("memory-in-thread", severity, message, thread_id_if_one, path=path, evidence=leads, detail="path")
@@ -162,8 +162,8 @@ def _is_memory(path: str) -> bool:
     return name in MEMORY_FILES or ("emor" in path.lower() and "memory" in map(_stem, folders))
 
 
-def _leads(addresses: Sequence[StateAddress]) -> tuple[Lead, ...]:
-    return tuple(Lead(tr("{0} in thread {1}").format(it.path, THREAD), Entry(it)) for it in addresses[:MOST_LEADS])
+def _leads(addresses: Sequence[StateAddress]) -> tuple[Link, ...]:
+    return tuple(Link(tr("{0} in thread {1}").format(it.path, THREAD), Entry(it)) for it in addresses[:MOST_LEADS])
 
 
 def _missed(address: StateAddress, route: Route, exact: bool) -> Finding:
@@ -176,7 +176,7 @@ def _missed(address: StateAddress, route: Route, exact: bool) -> Finding:
         message = tr("{0} stayed in this thread; only paths under {1} go to {2}.").format(
             address.path, route.prefix, place
         )
-    evidence = (Lead(tr("The file"), Entry(address)),)
+    evidence = (Link(tr("The file"), Entry(address)),)
     return Finding("missed-route", "warning", message, address.thread_id, path=address.path, evidence=evidence)
 
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from inspector.analysis.doctor.evidence import MOST_LEADS, leads_to
 from inspector.analysis.doctor.examined import AllThreads
-from inspector.analysis.doctor.listings import Sighting, sightings
+from inspector.analysis.doctor.listings import Leak, sightings
 from inspector.analysis.phrases import listed, moment_of
 from inspector.analysis.writes.routing import labels_for
 from inspector.analysis.writes.users import user_of
-from inspector.model.findings import THREAD, Finding, Lead
+from inspector.model.findings import THREAD, Finding, Link
 from inspector.model.language import tr
 from inspector.model.routes import PLACEHOLDER, Route, normalise, resolve
 from inspector.model.store import Namespace, dotted
@@ -74,7 +74,7 @@ def _user_in_namespaces(writes: Iterable[Write], routes: Sequence[Route]) -> str
 
 def _finding(namespace: Namespace, by_user: dict[str, Write], inferred: bool) -> Finding:
     leads = tuple(
-        Lead(
+        Link(
             tr("{0}, written for {1}").format(write.path, user),
             Entry(write.address) if write.address else None,
             moment_of(write),
@@ -91,7 +91,7 @@ def _finding(namespace: Namespace, by_user: dict[str, Write], inferred: bool) ->
 
 def leaked_listings(threads: AllThreads) -> Iterator[Finding | None]:
     """One finding for each namespace and each look-alike that was shown its items."""
-    leaks: dict[tuple[Namespace, Namespace], list[Sighting]] = defaultdict(list)
+    leaks: dict[tuple[Namespace, Namespace], list[Leak]] = defaultdict(list)
     for seen in sightings(threads.sources.need_store(), threads.listings, threads.routes, threads.writes):
         if seen:
             leaks[seen.address.namespace, seen.own].append(seen)
@@ -102,7 +102,7 @@ def leaked_listings(threads: AllThreads) -> Iterator[Finding | None]:
         message = tr("{0} showed {1} to a thread that uses {2}. Going by the keys, that came from {3}.").format(
             listings[0].tool, listed([it.key for it in addresses]), dotted(own), dotted(namespace)
         )
-        leads = [Lead(tr("The listing in thread {0}").format(THREAD), None, it.moment) for it in listings[:MOST_LEADS]]
+        leads = [Link(tr("The listing in thread {0}").format(THREAD), None, it.moment) for it in listings[:MOST_LEADS]]
         thread_id = listings[0].moment.thread_id if len(listings) == 1 else None
         evidence = (*leads, *leads_to(addresses))
         yield Finding("leaked-listing", "error", message, thread_id, namespace, evidence=evidence, detail=dotted(own))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from inspector.analysis.doctor.examined import ExaminedThread
 from inspector.analysis.phrases import listed
 from inspector.analysis.secrets.masking import mask_text
-from inspector.analysis.writes.calls import Call, read_calls
-from inspector.analysis.writes.tree import Tree, continues
+from inspector.analysis.writes.calls import RecordedCall, read_calls
+from inspector.analysis.writes.tree import CheckpointTree, continues
 from inspector.model.errors import NotFoundError
-from inspector.model.findings import Finding, Lead
+from inspector.model.findings import Finding, Link
 from inspector.model.language import tr
 from inspector.model.messages import ToolCall
 from inspector.model.subjects import Moment
@@ -50,7 +50,7 @@ def unanswered_calls(thread: ExaminedThread) -> Iterator[Finding]:
         else:
             said = tr("{1:,} calls to {0} have no result, and the conversation went on after them.")
         said = said.format(listed(list(dict.fromkeys(call.name for call in passed))), len(passed))
-        evidence = (Lead(tr("The thread"), None, Moment(thread_id)),)
+        evidence = (Link(tr("The thread"), None, Moment(thread_id)),)
         yield Finding("unanswered-call", "warning", said, thread_id, evidence=evidence)
 
 
@@ -70,7 +70,7 @@ class _Raised(NamedTuple):
     """`calls` has several where it isn't known which raised, and none for a node. A `caught` error stopped nothing."""
 
     checkpoint: Checkpoint
-    calls: Sequence[Call]
+    calls: Sequence[RecordedCall]
     error: str
     caught: bool = False
 
@@ -81,7 +81,7 @@ def raised_calls(thread: ExaminedThread) -> Iterator[Finding]:
     errors = (task.error for checkpoint in thread.log.checkpoints for task in checkpoint.tasks)
     if not any(errors) and not any(_CAUGHT.match(result.text) for result in results):
         return
-    tree, thread_id = Tree(thread.log), thread.log.thread_id
+    tree, thread_id = CheckpointTree(thread.log), thread.log.thread_id
     calls = read_calls(tree)
     raised = [*_by_calls(calls), *_by_nodes(tree, calls)]
     # A subagent's error is raised again by the call that ran it.
@@ -105,12 +105,12 @@ def raised_calls(thread: ExaminedThread) -> Iterator[Finding]:
         error = one_line(mask_text(last.error[:_LONGEST_ERROR], ""), 300)
         said = said.format(tr("{0} on {1}").format(tools, path) if path else tools, error)
         main = tree.in_main_agent(last.checkpoint)
-        evidence = (Lead(tr("The step that failed"), None, Moment(thread_id, main.checkpoint_id if main else None)),)
+        evidence = (Link(tr("The step that failed"), None, Moment(thread_id, main.checkpoint_id if main else None)),)
         detail = f"{thread_id} {tools} {kind}"
         yield Finding("tool-raised", "warning", said, thread_id, path=path, evidence=evidence, detail=detail)
 
 
-def _by_calls(calls: Sequence[Call]) -> Iterator[_Raised]:
+def _by_calls(calls: Sequence[RecordedCall]) -> Iterator[_Raised]:
     for call in calls:
         for run in call.runs:
             if run.raised:
@@ -119,7 +119,7 @@ def _by_calls(calls: Sequence[Call]) -> Iterator[_Raised]:
                 yield _Raised(run.checkpoint, [call], found[1] or found[2], caught=True)
 
 
-def _by_nodes(tree: Tree, calls: Sequence[Call]) -> Iterator[_Raised]:
+def _by_nodes(tree: CheckpointTree, calls: Sequence[RecordedCall]) -> Iterator[_Raised]:
     """Errors that no single call accounts for: of a node that ran right after some calls, or that used the Store."""
     accounted = {id(run.task) for call in calls for run in call.runs}
     for checkpoint in tree.log.checkpoints:
@@ -133,7 +133,7 @@ def _by_nodes(tree: Tree, calls: Sequence[Call]) -> Iterator[_Raised]:
                 yield _Raised(checkpoint, due, task.error)
 
 
-def _succeeded_since(failed: Call, raised: _Raised, calls: Sequence[Call]) -> bool:
+def _succeeded_since(failed: RecordedCall, raised: _Raised, calls: Sequence[RecordedCall]) -> bool:
     """A model that is told of an error tries again with other arguments. After a crash, only the same call counts."""
     tool, path = failed.current.name, _path(failed)
     return any(
@@ -145,6 +145,6 @@ def _succeeded_since(failed: Call, raised: _Raised, calls: Sequence[Call]) -> bo
     )
 
 
-def _path(call: Call) -> str | None:
+def _path(call: RecordedCall) -> str | None:
     path = call.current.args.get("file_path")
     return path if isinstance(path, str) else None

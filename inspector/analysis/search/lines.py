@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from inspector.analysis.search.matching import Matcher
+from inspector.analysis.search.matching import TextMatcher
 from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.secrets.shapes import key_blocks
 from inspector.formats.plain import pretty_json
@@ -37,7 +37,7 @@ def json_lines(value: Any) -> list[str]:
 class LineFinder:
     """Each method gives at most `limit` lines, and how many more there are."""
 
-    def __init__(self, matcher: Matcher, limit: int | None) -> None:
+    def __init__(self, matcher: TextMatcher, limit: int | None) -> None:
         self._matcher = matcher
         self._limit = limit
 

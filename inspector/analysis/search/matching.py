@@ -20,7 +20,7 @@ _FOLDED_FROM_ELSEWHERE = re.compile(r"[fks]|(?<=f)[il]|(?<=s)t|^[ilnt]|(?<=ʼ)n|
 _RESPELLED = ' "\\/'
 
 
-class Matcher(Protocol):
+class TextMatcher(Protocol):
     def line_numbers(self, text: str) -> Iterator[int]:
         """The lines on which a match starts, from 1, each once."""
 
@@ -28,7 +28,7 @@ class Matcher(Protocol):
         """The first match in a line."""
 
 
-def make_matcher(query: Query) -> Matcher:
+def make_matcher(query: Query) -> TextMatcher:
     return _Pattern(query) if query.is_pattern else _Plain(query)
 
 

@@ -13,7 +13,7 @@ from inspector.model.errors import CancelledError, EncryptionError, InspectorErr
 from inspector.model.files import File
 from inspector.model.language import tr
 from inspector.model.routes import Route
-from inspector.model.search import Found, Line, Match, Query
+from inspector.model.search import Line, Match, Query, SearchResults
 from inspector.model.store import Item, ItemQuery, dotted
 from inspector.model.subjects import Given
 from inspector.model.text import size_text
@@ -40,13 +40,13 @@ class Search:
         self._listed: set[Address] = set()
         self._seen_versions: set[tuple[Address, int]] = set()
 
-    def in_store(self, store: Store) -> Iterator[Found]:
+    def in_store(self, store: Store) -> Iterator[SearchResults]:
         for item in self._items(store):
             match = self._in_item(item) if item else None
             skipped = (f"{dotted(item.namespace)} {item.key}: {item.problem}",) if item and item.problem else ()
-            yield Found((match,) if match else (), skipped)
+            yield SearchResults((match,) if match else (), skipped)
 
-    def by_path_in_store(self, store: Store) -> Iterator[Found]:
+    def by_path_in_store(self, store: Store) -> Iterator[SearchResults]:
         """Items not yet listed, whose path fits under the present `routes`, or may fit under an unknown one."""
         for item in self._items(store, by_key_only=True):
             match = None
@@ -55,23 +55,23 @@ class Search:
                 if match is None and self._may_be_the_typed_path(address):
                     note = tr("its key ends that path; no route confirms it")
                     match = Match(address, None, (Line(None, item.key),), note=note)
-            yield Found((match,) if match else ())
+            yield SearchResults((match,) if match else ())
 
-    def by_path_on_disk(self, workspace: Workspace) -> Iterator[Found]:
+    def by_path_on_disk(self, workspace: Workspace) -> Iterator[SearchResults]:
         for entry in workspace.walk() if any(route.backend == "disk" for route in self.routes) else ():
             self._sources.cancellation.check()
             address = DiskAddress(workspace.root, entry.path)
             match = None if address in self._listed else self._match(address, self._in_names(address), 0, "")
-            yield Found((match,) if match else ())
+            yield SearchResults((match,) if match else ())
 
-    def in_threads(self, checkpoints: Checkpoints) -> Iterator[Found]:
+    def in_threads(self, checkpoints: Checkpoints) -> Iterator[SearchResults]:
         thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
         for start in range(0, len(thread_ids), _THREADS_PER_READ):
             batch = thread_ids[start : start + _THREADS_PER_READ]
             if isinstance(checkpoints, SqlCheckpoints) and not self._query.is_pattern:
                 likely = candidate_threads(checkpoints.layout, batch, clues(self._query.text))
                 batch = [thread_id for thread_id in batch if thread_id in likely]
-            yield Found()
+            yield SearchResults()
             for thread_id in batch:
                 try:
                     yield from self._in_thread(checkpoints, thread_id)
@@ -80,10 +80,10 @@ class Search:
                 except EncryptionError as error:
                     if self._query.places == ("state",) or not (self._sources.store or self._sources.workspaces):
                         raise
-                    yield Found(skipped=(str(error),))
+                    yield SearchResults(skipped=(str(error),))
                     return
 
-    def on_disk(self, workspace: Workspace) -> Iterator[Found]:
+    def on_disk(self, workspace: Workspace) -> Iterator[SearchResults]:
         for entry in workspace.walk():
             self._sources.cancellation.check()
             data, problem = b"", entry.problem
@@ -97,9 +97,9 @@ class Search:
                 except InspectorError as error:
                     problem = str(error)
             match = self._in_file(DiskAddress(workspace.root, entry.path), data)
-            yield Found((match,) if match else (), (f"{entry.path}: {problem}",) if problem else ())
+            yield SearchResults((match,) if match else (), (f"{entry.path}: {problem}",) if problem else ())
 
-    def in_writes(self, writes: Iterable[Write]) -> Iterator[Found]:
+    def in_writes(self, writes: Iterable[Write]) -> Iterator[SearchResults]:
         """Earlier versions of Store items and workspace files, which only the calls that wrote them remember."""
         for write in writes:
             address, data = write.address, write.after.data
@@ -112,7 +112,7 @@ class Search:
                 note = tr("earlier version, rebuilt from the calls that wrote it")
                 rebuilt = Given(address, write.path or address.path, write.after, note)
                 match = Match(address, write.path, tuple(lines), more, note, rebuilt, write.thread_id)
-                yield Found((match,))
+                yield SearchResults((match,))
 
     def _items(self, store: Store, by_key_only: bool = False) -> Iterator[Item | None]:
         """Those that pass the filters and may match, with None for every other piece of work."""
@@ -151,15 +151,15 @@ class Search:
             return False
         return not (self._sources.checkpoints or self.routes) or text.split("/")[1] in address.namespace
 
-    def _in_thread(self, checkpoints: Checkpoints, thread_id: str) -> Iterator[Found]:
+    def _in_thread(self, checkpoints: Checkpoints, thread_id: str) -> Iterator[SearchResults]:
         snapshot = checkpoints.files(thread_id)
         problems = [problem.message for problem in snapshot.problems]
         problems += (f"{path}: {file.problem}" for path, file in snapshot.files.items() if file.problem)
-        yield Found(skipped=tuple(tr("Thread {0}: {1}").format(thread_id, problem) for problem in problems))
+        yield SearchResults(skipped=tuple(tr("Thread {0}: {1}").format(thread_id, problem) for problem in problems))
         for path, file in sorted(snapshot.files.items()):
             self._sources.cancellation.check()
             if match := self._in_file(StateAddress(thread_id, path), file.data):
-                yield Found((match,))
+                yield SearchResults((match,))
         if not self._query.earlier:
             return
         seen: set[File] = set(snapshot.files.values())
@@ -180,7 +180,7 @@ class Search:
                 )
                 address = StateAddress(thread_id, file.path, checkpoint.checkpoint_id)
                 match = self._match(address, names + lines, more, note)
-                yield Found((match,) if match else ())
+                yield SearchResults((match,) if match else ())
 
     def _in_file(self, address: Address, data: bytes, note: str = "") -> Match | None:
         lines, more = self._finder.in_file(address.path, data)

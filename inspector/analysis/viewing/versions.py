@@ -22,7 +22,7 @@ from inspector.sources.opened import Sources
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedVersion:
     """`data` is None if there are no bytes, and only their start if `about.size` is larger.
 
     `value` is the stored JSON of a Store item. With `is_value`, that is all that the entry has.
@@ -66,7 +66,7 @@ class Loaded:
         return masked + "\n" + " \n" * (text.count("\n") - masked.count("\n") - 1)
 
 
-def load(sources: Sources, side: Side, limit: int | None = None) -> Loaded:
+def load(sources: Sources, side: Side, limit: int | None = None) -> LoadedVersion:
     """`limit` spares reading all of a huge file from disk."""
     if isinstance(side, Given):
         return load_given(side)
@@ -77,13 +77,13 @@ def load(sources: Sources, side: Side, limit: int | None = None) -> Loaded:
     return _load_disk(sources, side, limit)
 
 
-def load_given(given: Given) -> Loaded:
+def load_given(given: Given) -> LoadedVersion:
     certainty, data = given.version.certainty, given.version.data
     place = given.address.place if given.address else None
     note = given.note or (tr("rebuilt from earlier writes") if certainty == "rebuilt" else "")
     about = About(place, given.path, "absent", note, rebuilt=certainty == "rebuilt")
     if certainty == "unknown":
-        return Loaded(replace(about, kind="unknown", problem=tr("Nothing records what this version held.")))
+        return LoadedVersion(replace(about, kind="unknown", problem=tr("Nothing records what this version held.")))
     if data is None:
         return _absent(about, tr("It doesn't exist at this point."))
     return _holding(about, data, given.size if isinstance(given, Excerpt) else None)
@@ -106,11 +106,11 @@ def moment_note(moment: Moment, snapshot: Snapshot) -> str:
     )
 
 
-def sha256_of(loaded: Loaded) -> str | None:
+def sha256_of(loaded: LoadedVersion) -> str | None:
     return hashlib.sha256(loaded.data).hexdigest() if loaded.data is not None and loaded.is_whole else None
 
 
-def _load_state(sources: Sources, address: StateAddress) -> Loaded:
+def _load_state(sources: Sources, address: StateAddress) -> LoadedVersion:
     moment = Moment(address.thread_id, address.checkpoint_id)
     snapshot = snapshot_at(sources, moment)
     facts = ((tr("Thread"), visible_name(address.thread_id)), (tr("Checkpoint"), snapshot.checkpoint_id))
@@ -118,13 +118,13 @@ def _load_state(sources: Sources, address: StateAddress) -> Loaded:
     file = snapshot.files.get(address.path)
     if file is None and snapshot.problems:
         problem = tr("It isn't in the part of the thread that can be read. {0}").format(snapshot.problems[0].message)
-        return Loaded(replace(about, kind="unknown", problem=problem))
+        return LoadedVersion(replace(about, kind="unknown", problem=problem))
     if file is None:
         return _absent(about, tr("The thread has no such file at this point."))
     return _unreadable(about, file.problem) if file.problem else _holding(about, file.data)
 
 
-def _load_item(sources: Sources, address: StoreAddress) -> Loaded:
+def _load_item(sources: Sources, address: StoreAddress) -> LoadedVersion:
     store = sources.need_store()
     item = store.get(address.namespace, address.key)
     about = About("store", address.key, "absent", tr("{0} · now").format(visible_namespace(address.namespace)))
@@ -135,7 +135,7 @@ def _load_item(sources: Sources, address: StoreAddress) -> Loaded:
         return replace(_unreadable(about, problem), value=item.raw)
     if item.file:
         return replace(_holding(about, item.file.data), value=item.raw)
-    return Loaded(replace(about, kind="json", size=len(item.raw)), item.raw, item.raw, is_value=True)
+    return LoadedVersion(replace(about, kind="json", size=len(item.raw)), item.raw, item.raw, is_value=True)
 
 
 def _item_facts(item: Item, has_ttl: bool) -> tuple[tuple[str, str], ...]:
@@ -152,7 +152,7 @@ def _item_facts(item: Item, has_ttl: bool) -> tuple[tuple[str, str], ...]:
     return tuple(facts)
 
 
-def _load_disk(sources: Sources, address: DiskAddress, limit: int | None) -> Loaded:
+def _load_disk(sources: Sources, address: DiskAddress, limit: int | None) -> LoadedVersion:
     workspace = sources.workspace(address.root)
     about = About("disk", address.path, "absent", tr("{0} · now").format(workspace.label))
     entry = workspace.entry(address.path)
@@ -174,16 +174,16 @@ def _load_disk(sources: Sources, address: DiskAddress, limit: int | None) -> Loa
     return _holding(about, data, max(entry.size, len(data)) if entry and cut_short else None)
 
 
-def _holding(about: About, data: bytes, size: int | None = None) -> Loaded:
-    return Loaded(replace(about, kind=kind_of(about.path, data), size=size or len(data)), data)
+def _holding(about: About, data: bytes, size: int | None = None) -> LoadedVersion:
+    return LoadedVersion(replace(about, kind=kind_of(about.path, data), size=size or len(data)), data)
 
 
-def _absent(about: About, problem: str) -> Loaded:
-    return Loaded(replace(about, problem=problem))
+def _absent(about: About, problem: str) -> LoadedVersion:
+    return LoadedVersion(replace(about, problem=problem))
 
 
-def _unreadable(about: About, problem: str) -> Loaded:
-    return Loaded(replace(about, kind="unreadable", problem=problem))
+def _unreadable(about: About, problem: str) -> LoadedVersion:
+    return LoadedVersion(replace(about, kind="unreadable", problem=problem))
 
 
 def _time(at: datetime) -> str:

@@ -8,7 +8,7 @@ from inspector.analysis.phrases import moment_of, when, who
 from inspector.analysis.writes.paths import suffixes
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import NotFoundError
-from inspector.model.findings import THREAD, Lead
+from inspector.model.findings import THREAD, Link
 from inspector.model.language import tr
 from inspector.model.routes import normalise
 from inspector.model.store import ItemQuery, dotted
@@ -19,7 +19,7 @@ from inspector.sources.opened import Sources
 MOST = 8
 
 
-def last_call(writes: Iterable[Write], path: str, address: Address | None, thread_id: str | None) -> list[Lead]:
+def last_call(writes: Iterable[Write], path: str, address: Address | None, thread_id: str | None) -> list[Link]:
     """The call that explains the absence: a delete, a write that failed, or one whose result has gone since."""
 
     def concerns(write: Write) -> bool:
@@ -42,7 +42,7 @@ def last_call(writes: Iterable[Write], path: str, address: Address | None, threa
             "refused": tr("A {0} call by {1} was refused"),
             "not_run": tr("A {0} call by {1} never ran"),
         }[last.outcome]
-        return [Lead(failure.format(last.tool, by), None, moment_of(last))]
+        return [Link(failure.format(last.tool, by), None, moment_of(last))]
     versions = (it for write in reversed(done) for it in (write.after, write.before) if it.data is not None)
     text = next((Entry(Given(None, path, version, tr("its last known text"))) for version in versions), None)
     if last.change == "deleted":
@@ -52,10 +52,10 @@ def last_call(writes: Iterable[Write], path: str, address: Address | None, threa
         said = tr("Written by {0}; it is not in the thread now").format(by)
     else:
         said = tr("Written by {0}; it has since expired or been removed").format(by)
-    return [Lead(said, text, moment_of(last))]
+    return [Link(said, text, moment_of(last))]
 
 
-def in_store_or_on_disk(sources: Sources, path: str, address: Address | None) -> Iterator[Lead]:
+def in_store_or_on_disk(sources: Sources, path: str, address: Address | None) -> Iterator[Link]:
     keys = suffixes(path)
     if sources.store:
         # A key saved without its slash is a common way to hide a memory from the agent.
@@ -66,21 +66,21 @@ def in_store_or_on_disk(sources: Sources, path: str, address: Address | None) ->
         for item in items[:MOST]:
             said = tr("In this namespace, as {0}") if item.namespace == here else tr("In namespace {1}, as {0}")
             said = said.format(item.key, dotted(item.namespace))
-            yield Lead(
+            yield Link(
                 tr("{0} (expired)").format(said) if item.expired else said,
                 Entry(StoreAddress(item.namespace, item.key)),
             )
     for workspace in sources.workspaces:
         for key in keys:
             if workspace.entry(key) and DiskAddress(workspace.root, key) != address:
-                yield Lead(
+                yield Link(
                     tr("On disk, as {0}{1}").format(workspace.root, key), Entry(DiskAddress(workspace.root, key))
                 )
 
 
 def in_threads(
     sources: Sources, path: str, address: Address | None, thread_ids: Sequence[str]
-) -> Iterator[Lead | None]:
+) -> Iterator[Link | None]:
     """Files of the same name, in any folder. Yields None after each thread."""
     name = path.rpartition("/")[2].casefold()
     for thread_id in thread_ids:
@@ -89,5 +89,5 @@ def in_threads(
             named = (it for it in files if it.rpartition("/")[2].casefold() == name)
             for found in islice((StateAddress(thread_id, it) for it in named), MOST):
                 if found != address:
-                    yield Lead(tr("In thread {0} only, as {1}").format(THREAD, found.path), Entry(found))
+                    yield Link(tr("In thread {0} only, as {1}").format(THREAD, found.path), Entry(found))
         yield None

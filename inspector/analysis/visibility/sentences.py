@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from inspector.analysis.doctor.listings import Sighting
+from inspector.analysis.doctor.listings import Leak
 from inspector.analysis.phrases import listed, tell_place, when
 from inspector.analysis.search.paths import routes_to
 from inspector.analysis.writes.routing import labels_for
@@ -33,7 +33,7 @@ def tell_audience(
     address: Address | None,
     writers: Sequence[str],
     routes: Sequence[Route],
-    shown: Sequence[Sighting],
+    shown: Sequence[Leak],
 ) -> str:
     if place == "state":
         return tr("Only this thread and its subagents. A new thread starts without it.")
@@ -59,13 +59,13 @@ def tell_audience(
     return " ".join([said, *others])
 
 
-def _shown_to(shown: Sequence[Sighting]) -> list[str]:
+def _shown_to(shown: Sequence[Leak]) -> list[str]:
     readers = sorted({reader_of(seen) for seen in shown})
     said = tr("To judge by recorded listings, it was also shown to {0}: older Stores search look-alike namespaces too.")
     return [said.format(listed(readers))] if readers else []
 
 
-def reader_of(seen: Sighting) -> str:
+def reader_of(seen: Leak) -> str:
     return tr("user {0}").format(seen.user) if seen.user else tr("the owner of {0}").format(dotted(seen.own))
 
 

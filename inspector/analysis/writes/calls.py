@@ -8,7 +8,7 @@ from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.reading_order import in_reading_order, is_from_tool
 from inspector.analysis.writes.results import EDIT_NOTICE, call_in_notice, path_in_result
 from inspector.analysis.writes.results import outcome_of as outcome_of
-from inspector.analysis.writes.tree import Tree, is_input, uses_deltas
+from inspector.analysis.writes.tree import CheckpointTree, is_input, uses_deltas
 from inspector.model.language import tr
 from inspector.model.messages import FAILURE_OPENINGS, Message, ToolCall
 from inspector.model.routes import normalise
@@ -19,13 +19,13 @@ _SENT = "~__pregel_push, "
 
 
 @dataclass(eq=False, slots=True)
-class Run:
+class CallResult:
     """One result of a call. Without a `task`, its write rows are gone and `checkpoint` is the first to show it.
 
     If the tool `raised`, the model got no result, and `text` is the exception.
     """
 
-    call: "Call"
+    call: "RecordedCall"
     ran: ToolCall
     checkpoint: Checkpoint
     task: Task | None
@@ -35,7 +35,7 @@ class Run:
 
 
 @dataclass(eq=False, slots=True)
-class Call:
+class RecordedCall:
     """`inherited` calls came in as input, from some other conversation. `paused` ones waited for a reviewer."""
 
     id: str
@@ -45,13 +45,13 @@ class Call:
     checkpoint: Checkpoint
     task: Task | None
     inherited: bool
-    runs: list[Run] = field(default_factory=list)
+    runs: list[CallResult] = field(default_factory=list)
     notice: str | None = None
     paused: bool = False
     malformed: bool = False
 
 
-def read_calls(tree: Tree, with_malformed: bool = False) -> list[Call]:
+def read_calls(tree: CheckpointTree, with_malformed: bool = False) -> list[RecordedCall]:
     """A malformed call is one whose arguments couldn't be parsed, so that no tool was run for it."""
     reader = _Reader(tree)
     for checkpoint, task, messages in in_reading_order(tree):
@@ -66,18 +66,18 @@ def read_calls(tree: Tree, with_malformed: bool = False) -> list[Call]:
 
 
 class _Reader:
-    def __init__(self, tree: Tree) -> None:
-        self.calls: list[Call] = []
+    def __init__(self, tree: CheckpointTree) -> None:
+        self.calls: list[RecordedCall] = []
         self._tree = tree
-        self._of_message: dict[object, list[Call]] = {}
+        self._of_message: dict[object, list[RecordedCall]] = {}
         # Some models number their calls from zero in every message, so an id alone says little.
-        self._with_id: dict[tuple[str, str | None], list[Call]] = defaultdict(list)
+        self._with_id: dict[tuple[str, str | None], list[RecordedCall]] = defaultdict(list)
 
     def read(self, checkpoint: Checkpoint, task: Task | None, messages: Sequence[Message]) -> None:
         roles = [message.role for message in messages]
         from_tool = is_from_tool(checkpoint, task)
         from_reviewer = task is not None and roles[:1] == ["ai"] and set(roles[1:]) == {"tool"}
-        asked: list[Call] = []
+        asked: list[RecordedCall] = []
         for message in messages:
             if message.tool_calls or message.invalid_calls:
                 asked = self._calls_of(checkpoint, task, message, alone=roles == ["ai"])
@@ -104,11 +104,11 @@ class _Reader:
             if task.error.startswith("CancelledError"):
                 call.notice = call.notice or task.error  # It was stopped, by the caller or by another call's failure.
             elif not call.runs:
-                call.runs.append(Run(call, call.current, checkpoint, task, "error", task.error, raised=True))
+                call.runs.append(CallResult(call, call.current, checkpoint, task, "error", task.error, raised=True))
 
-    def find(self, checkpoint: Checkpoint, call_id: str | None) -> Call | None:
+    def find(self, checkpoint: Checkpoint, call_id: str | None) -> RecordedCall | None:
         """The latest call with this id on the checkpoint's branch; of several in one message, the first unanswered."""
-        found: Call | None = None
+        found: RecordedCall | None = None
         for call in reversed(self._with_id.get((checkpoint.ns, call_id), ())):
             if found and call.message is not found.message:
                 break
@@ -116,9 +116,9 @@ class _Reader:
                 found = call
         return found
 
-    def _due(self, checkpoint: Checkpoint) -> list[Call]:
+    def _due(self, checkpoint: Checkpoint) -> list[RecordedCall]:
         """The calls of the model's last message that had no result when the step from this checkpoint began."""
-        due: list[Call] = []
+        due: list[RecordedCall] = []
         for call in reversed(self.calls):
             if due and call.message is not due[0].message:
                 break
@@ -130,7 +130,7 @@ class _Reader:
         """Whether the checkpoint shows what was stored at `start`, or what the task wrote from there."""
         return task is None if start is checkpoint else self._tree.is_ancestor(start, checkpoint)
 
-    def _failed(self, checkpoint: Checkpoint) -> Iterator[tuple[Call, Task]]:
+    def _failed(self, checkpoint: Checkpoint) -> Iterator[tuple[RecordedCall, Task]]:
         """An exception names no call. But each due call is sent as a task, whose path counts them in order."""
         due = self._due(checkpoint)
         failed = [task for task in checkpoint.tasks if task.error and not task.messages]
@@ -148,7 +148,7 @@ class _Reader:
             if number.isdecimal() and int(number) < len(due):
                 yield due[int(number)], task
 
-    def _calls_of(self, checkpoint: Checkpoint, task: Task | None, message: Message, alone: bool) -> list[Call]:
+    def _calls_of(self, checkpoint: Checkpoint, task: Task | None, message: Message, alone: bool) -> list[RecordedCall]:
         proposed = (*message.tool_calls, *message.invalid_calls)
         identity = message.id or (checkpoint.ns, repr(proposed)), tuple(call.id for call in proposed)
         known = self._of_message.get(identity)
@@ -168,35 +168,43 @@ class _Reader:
         inherited = task is not None and is_input(checkpoint, task)
         stem = f"{checkpoint.checkpoint_id}/{len(self.calls) if message.id is None or known else message.id}"
         calls = [
-            Call(f"{stem}/{number}", call, call, message, checkpoint, task, inherited)
+            RecordedCall(f"{stem}/{number}", call, call, message, checkpoint, task, inherited)
             for number, call in enumerate(proposed)
         ]
         for call in calls[len(message.tool_calls) :]:
             call.malformed = True
             if not inherited:
                 text = tr("Its arguments were malformed or cut short, so the tool never ran.")
-                call.runs.append(Run(call, call.proposed, checkpoint, task, "error", text))
+                call.runs.append(CallResult(call, call.proposed, checkpoint, task, "error", text))
         self._of_message[identity] = calls
         self._add(calls)
         return calls
 
-    def _call_behind(self, checkpoint: Checkpoint, result: Message) -> Call | None:
+    def _call_behind(self, checkpoint: Checkpoint, result: Message) -> RecordedCall | None:
         """A file tool's result names its tool and path, though the call went with the checkpoints that were cut."""
         path = path_in_result(result.name or "", result.text)
         if path is None or not self._tree.is_cut(self._tree.log.ancestry(checkpoint.checkpoint_id)[0]):
             return None
         ran = ToolCall(result.tool_call_id, result.name or "", {"file_path": path})
-        call = Call(f"{checkpoint.checkpoint_id}/{ran.id}", ran, ran, Message("ai", ""), checkpoint, None, False)
+        call = RecordedCall(
+            f"{checkpoint.checkpoint_id}/{ran.id}", ran, ran, Message("ai", ""), checkpoint, None, False
+        )
         self._add([call])
         return call
 
-    def _add(self, calls: Sequence[Call]) -> None:
+    def _add(self, calls: Sequence[RecordedCall]) -> None:
         self.calls += calls
         for call in calls:
             self._with_id[call.checkpoint.ns, call.proposed.id].append(call)
 
     def _answer(
-        self, call: Call, checkpoint: Checkpoint, task: Task | None, message: Message, from_tool: bool, reviewed: bool
+        self,
+        call: RecordedCall,
+        checkpoint: Checkpoint,
+        task: Task | None,
+        message: Message,
+        from_tool: bool,
+        reviewed: bool,
     ) -> None:
         outcome = outcome_of(message, call.paused)
         if outcome == "not_run":
@@ -216,9 +224,11 @@ class _Reader:
         elif reviewed or (outcome == "error" and _is_a_persons_answer(call, message)):
             outcome = "refused"
         ran = self._ran(call, message.text)
-        call.runs.append(Run(call, ran, checkpoint, task if from_tool or reviewed else None, outcome, message.text))
+        call.runs.append(
+            CallResult(call, ran, checkpoint, task if from_tool or reviewed else None, outcome, message.text)
+        )
 
-    def _ran(self, call: Call, result: str) -> ToolCall:
+    def _ran(self, call: RecordedCall, result: str) -> ToolCall:
         """Where a reviewer's edit left neither a write row nor a notice, the result still names the path."""
         ran = call.current
         if noticed := call_in_notice(ran, result, call.paused):
@@ -237,7 +247,7 @@ def _pauses(checkpoint: Checkpoint) -> bool:
     return any(task.paused for task in checkpoint.tasks)
 
 
-def _is_a_persons_answer(call: Call, failure: Message) -> bool:
+def _is_a_persons_answer(call: RecordedCall, failure: Message) -> bool:
     """A failure in words that no tool uses, and with no notice of an edit before them."""
     from_library = failure.text.startswith((*FAILURE_OPENINGS, EDIT_NOTICE))
     return not from_library and call_in_notice(call.current, failure.text, call.paused) is None

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from inspector.analysis.writes.acts import Act
 from inspector.analysis.writes.drafts import applied, applied_on_disk, undone
-from inspector.analysis.writes.entries import Entries, Entry
+from inspector.analysis.writes.entries import Entries, StoredEntry
 from inspector.analysis.writes.matching import during, time_of
+from inspector.analysis.writes.thread_record import Act
 from inspector.model.address import StateAddress
 from inspector.model.language import tr
 from inspector.model.writes import ABSENT, UNKNOWN, Reason, Version, Write
@@ -31,7 +31,7 @@ def with_contents(placed: Mapping[Act, Write], entries: Entries) -> Iterator[tup
             )
 
 
-def _rebuild(acts: Sequence[Act], entry: Entry | None, on_disk: bool) -> list[tuple[Version, Version]]:
+def _rebuild(acts: Sequence[Act], entry: StoredEntry | None, on_disk: bool) -> list[tuple[Version, Version]]:
     """Forwards from each whole text that was written, and backwards from the contents now."""
     pairs = []
     apply = applied_on_disk if on_disk else applied

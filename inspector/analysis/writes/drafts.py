@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from inspector.analysis.writes.calls import Call, Run
+from inspector.analysis.writes.calls import CallResult, RecordedCall
 from inspector.model.files import File
 from inspector.model.threads import Checkpoint, Task
 from inspector.model.writes import ABSENT, UNKNOWN, Evidence, Loss, Origin, Version
 
 
 @dataclass(eq=False, slots=True)
-class Draft:
+class WriteDraft:
     """`key` is the thread file that it changed, if it changed one. If `unsure`, something else may have done that."""
 
     id: str
@@ -20,8 +20,8 @@ class Draft:
     task: Task | None
     path: str | None
     origin: Origin = "call"
-    call: Call | None = None
-    run: Run | None = None
+    call: RecordedCall | None = None
+    run: CallResult | None = None
     key: str | None = None
     evidence: Evidence = "unknown"
     before: Version = UNKNOWN

@@ -27,7 +27,7 @@ _FIRST_REAL_YEAR = 2023
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class StoredEntry:
     """`dated` times were put into the value by the agent's own clock, the one that dates its checkpoints."""
 
     address: Elsewhere
@@ -41,11 +41,11 @@ class SameKey:
     """The items with one key. A per-user memory has one in thousands of namespaces, so they are indexed."""
 
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
-        self.with_data: dict[bytes | None, list[Entry]] = defaultdict(list)
-        self.with_label: dict[str, list[Entry]] = defaultdict(list)
+        self.entries: list[StoredEntry] = []
+        self.with_data: dict[bytes | None, list[StoredEntry]] = defaultdict(list)
+        self.with_label: dict[str, list[StoredEntry]] = defaultdict(list)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: StoredEntry) -> None:
         assert isinstance(entry.address, StoreAddress)
         self.entries.append(entry)
         self.with_data[entry.data].append(entry)
@@ -53,11 +53,11 @@ class SameKey:
             self.with_label[label].append(entry)
 
     @cached_property
-    def _times(self) -> list[tuple[datetime, Entry]]:
+    def _times(self) -> list[tuple[datetime, StoredEntry]]:
         times = ((time, it) for it in self.entries for time in (it.created_at, it.modified_at) if it.dated and time)
         return sorted(times, key=_time)
 
-    def touched(self, start: datetime, end: datetime) -> list[Entry]:
+    def touched(self, start: datetime, end: datetime) -> list[StoredEntry]:
         times = self._times
         return [entry for _, entry in times[bisect_left(times, start, key=_time) : bisect_right(times, end, key=_time)]]
 
@@ -80,7 +80,7 @@ class Entries:
         self._sources = sources
         self._within = within
         self._keys: dict[str, SameKey] = {}
-        self._entries: dict[Elsewhere, Entry | None] = {}
+        self._entries: dict[Elsewhere, StoredEntry | None] = {}
         self._in_use: dict[Namespace, bool] = {}
 
     def load(self, keys: Iterable[str]) -> Iterator[None]:
@@ -102,7 +102,7 @@ class Entries:
         """For a key that was loaded."""
         return self._keys[key]
 
-    def on_disk(self, path: str) -> list[Entry]:
+    def on_disk(self, path: str) -> list[StoredEntry]:
         found = (self.at(DiskAddress(workspace.root, path)) for workspace in self._sources.workspaces)
         return [entry for entry in found if entry]
 
@@ -119,7 +119,7 @@ class Entries:
             return self._sources.store is not None
         return any(workspace.root == address.root for workspace in self._sources.workspaces)
 
-    def at(self, address: Elsewhere) -> Entry | None:
+    def at(self, address: Elsewhere) -> StoredEntry | None:
         if address not in self._entries:
             self._entries[address] = self._get(address) if self.can_see(address) else None
         return self._entries[address]
@@ -143,7 +143,7 @@ class Entries:
             yield
         self._keys |= found
 
-    def _get(self, address: Elsewhere) -> Entry | None:
+    def _get(self, address: Elsewhere) -> StoredEntry | None:
         if isinstance(address, StoreAddress):
             if address.key in self._keys and address.namespace and self._within is None:
                 same = self._keys[address.key].with_label
@@ -160,7 +160,7 @@ class Entries:
         except (NotFoundError, SourceError):
             data = None
         time = found.modified_at
-        return Entry(address, data, None, time if time and time.year >= _FIRST_REAL_YEAR else None)
+        return StoredEntry(address, data, None, time if time and time.year >= _FIRST_REAL_YEAR else None)
 
 
 def _blob_roots(store: Store) -> set[str]:
@@ -168,12 +168,12 @@ def _blob_roots(store: Store) -> set[str]:
     return set(filter(None, map(blob_root, keys)))
 
 
-def _entry_of(item: Item) -> Entry:
+def _entry_of(item: Item) -> StoredEntry:
     address = StoreAddress(item.namespace, item.key)
     value = item.value if item.file else {}
     if modified_at := read_time(value.get("modified_at")):
-        return Entry(address, item.data, read_time(value.get("created_at")), modified_at, dated=True)
-    return Entry(address, item.data, None, item.updated_at)
+        return StoredEntry(address, item.data, read_time(value.get("created_at")), modified_at, dated=True)
+    return StoredEntry(address, item.data, None, item.updated_at)
 
 
 def _storable(key: str) -> bool:
@@ -181,5 +181,5 @@ def _storable(key: str) -> bool:
     return "\0" not in key and not any("\ud800" <= letter <= "\udfff" for letter in key)
 
 
-def _time(pair: tuple[datetime, Entry]) -> datetime:
+def _time(pair: tuple[datetime, StoredEntry]) -> datetime:
     return pair[0]

@@ -8,10 +8,10 @@ from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
-from inspector.analysis.writes.acts import Act
 from inspector.analysis.writes.drafts import applied, argument, with_line_feeds
-from inspector.analysis.writes.entries import Elsewhere, Entries, Entry
+from inspector.analysis.writes.entries import Elsewhere, Entries, StoredEntry
 from inspector.analysis.writes.paths import cut_keys, is_below, suffixes
+from inspector.analysis.writes.thread_record import Act
 from inspector.analysis.writes.users import belongs_to_another, looks_personal, names_in
 from inspector.model.address import StoreAddress
 from inspector.model.language import tr
@@ -59,7 +59,7 @@ class Chain:
 class Fit:
     """`timely`: the entry was made or last changed during one of the calls. `own`: it is under the user's id."""
 
-    entry: Entry
+    entry: StoredEntry
     same_text: bool
     holds_text: bool
     timely: bool
@@ -98,14 +98,14 @@ def window(act: Act, slack: timedelta = _AGENT_SLACK) -> tuple[datetime, datetim
     return (act.earliest or _NEVER) - slack, (_FOREVER if open_ended else time_of(act)) + slack
 
 
-def during(act: Act, time: datetime | None, entry: Entry) -> bool:
+def during(act: Act, time: datetime | None, entry: StoredEntry) -> bool:
     if time is None or not (entry.dated or entry.address.place == "disk"):
         return False
     start, end = window(act, _AGENT_SLACK if entry.dated else _DISK_TICK)
     return start <= time <= end
 
 
-class Matcher:
+class EntryMatcher:
     """`acts` are oldest first. `thorough` says that they include every other thread's calls on these paths."""
 
     def __init__(self, entries: Entries, acts: Iterable[Act], users: Iterable[str], thorough: bool) -> None:
@@ -134,13 +134,13 @@ class Matcher:
                     self._edits[scope].append(_Edit(time_of(act), old, new))
         self._alive = {chain for paths in standing.values() for turns in paths.values() for chain in turns.values()}
 
-    def match(self, chain: Chain, among: Sequence[Entry] | None, allowed: Callable[[Elsewhere], bool]) -> None:
+    def match(self, chain: Chain, among: Sequence[StoredEntry] | None, allowed: Callable[[Elsewhere], bool]) -> None:
         """Fill in the chain's fits. `among` are the only entries to try, where a given route leaves no choice."""
         if chain not in self._alive:
             return
         whole, parts = self._texts(chain)
         fits: list[Fit] = []
-        weak: list[Entry] = []
+        weak: list[StoredEntry] = []
         for entry in self._candidates(chain, whole) if among is None else among:
             if allowed(entry.address) and (fit := self._fit(chain, entry, whole, parts)):
                 if among is not None or self._convinces(chain, fit):
@@ -245,7 +245,7 @@ class Matcher:
             del texts[1:-_MOST_VARIANTS]
         return (texts, []) if version.data is not None else ([], texts)
 
-    def _candidates(self, chain: Chain, whole: Sequence[bytes]) -> Iterator[Entry]:
+    def _candidates(self, chain: Chain, whole: Sequence[bytes]) -> Iterator[StoredEntry]:
         user = chain.acts[0].user
         for key in chain.keys:
             same = self._entries.in_store(key)
@@ -257,7 +257,7 @@ class Matcher:
             yield from dict.fromkeys(found)
             yield from self._entries.on_disk(key)
 
-    def _fit(self, chain: Chain, entry: Entry, whole: Sequence[bytes], parts: Sequence[bytes]) -> Fit | None:
+    def _fit(self, chain: Chain, entry: StoredEntry, whole: Sequence[bytes], parts: Sequence[bytes]) -> Fit | None:
         last, data = chain.acts[-1], entry.data
         slack = _AGENT_SLACK if entry.dated else _DISK_SLACK if entry.address.place == "disk" else _DATABASE_SLACK
         start, end = window(last, slack)
@@ -297,13 +297,13 @@ class Matcher:
             entry.dated and last.earliest is not None and during(last, entry.modified_at, entry)
         )
 
-    def _foreign(self, chain: Chain, entry: Entry) -> bool:
+    def _foreign(self, chain: Chain, entry: StoredEntry) -> bool:
         user = chain.acts[0].user
         return isinstance(entry.address, StoreAddress) and belongs_to_another(
             entry.address.namespace, user, self._users
         )
 
-    def _may_be_anothers(self, chain: Chain, entry: Entry) -> bool:
+    def _may_be_anothers(self, chain: Chain, entry: StoredEntry) -> bool:
         """For a namespace without the thread's user in it. Its owner may have no thread to be known by."""
         user, address = chain.acts[0].user, entry.address
         if user is None or not isinstance(address, StoreAddress):
@@ -316,7 +316,7 @@ def _new_text(act: Act) -> bytes | None:
     return argument(act.write.arguments, "content" if act.write.tool == "write_file" else "new_string")
 
 
-def _siblings(one: Entry, other: Entry) -> bool:
+def _siblings(one: StoredEntry, other: StoredEntry) -> bool:
     """Whether two items have the same key, in namespaces that differ in one label."""
     a, b = one.address, other.address
     if not (isinstance(a, StoreAddress) and isinstance(b, StoreAddress)) or len(a.namespace) != len(b.namespace):

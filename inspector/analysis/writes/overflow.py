@@ -7,11 +7,11 @@ import mimetypes
 import re
 from collections.abc import Iterator, Sequence
 
-from inspector.analysis.writes.drafts import Draft
+from inspector.analysis.writes.drafts import WriteDraft
 from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.reading_order import in_reading_order, is_from_tool
 from inspector.analysis.writes.results import without_notice
-from inspector.analysis.writes.tree import Tree, is_input
+from inspector.analysis.writes.tree import CheckpointTree, is_input
 from inspector.model.messages import REMOVE_ALL, Media, Message
 from inspector.model.threads import Checkpoint, Task
 
@@ -23,12 +23,12 @@ def tells_of_overflow(message: Message) -> bool:
     return bool(message.media or _evicted_to(message))
 
 
-def add_overflow(tree: Tree, drafts: list[Draft], last_summary: str | None) -> None:
+def add_overflow(tree: CheckpointTree, drafts: list[WriteDraft], last_summary: str | None) -> None:
     """Name the thread files that are overflow, whatever a route stripped from their paths, and add the rest."""
     noticed = [*_evictions(tree), *_summaries(tree, last_summary)]
     roots = {found[1] for draft in noticed if (found := _BELOW_ROOT.fullmatch(draft.path or ""))}
     noticed += _blobs(tree, roots.pop() if len(roots) == 1 else None)
-    in_state: dict[str | None, list[Draft]] = {}
+    in_state: dict[str | None, list[WriteDraft]] = {}
     for draft in drafts if noticed else ():
         in_state.setdefault(draft.key, []).append(draft)
     for notice in noticed:
@@ -45,7 +45,7 @@ def _evicted_to(message: Message) -> str | None:
     return found[1] if found else message.evicted_to
 
 
-def _evictions(tree: Tree) -> Iterator[Draft]:
+def _evictions(tree: CheckpointTree) -> Iterator[WriteDraft]:
     """A notice is stored again with every copy of the conversation. Only a tool's own task repeats the write."""
     seen: set[tuple[str, str]] = set()
     for checkpoint, task, messages in in_reading_order(tree):
@@ -54,21 +54,21 @@ def _evictions(tree: Tree) -> Iterator[Draft]:
                 is_new = (path, message.text) not in seen or is_from_tool(checkpoint, task)
                 seen.add((path, message.text))
                 if is_new and not (task and is_input(checkpoint, task)):
-                    yield Draft(_draft_id(checkpoint, task, path), checkpoint, task, path, "eviction")
+                    yield WriteDraft(_draft_id(checkpoint, task, path), checkpoint, task, path, "eviction")
 
 
-def _blobs(tree: Tree, root: str | None) -> Iterator[Draft]:
+def _blobs(tree: CheckpointTree, root: str | None) -> Iterator[WriteDraft]:
     """A message keeps a blob's digest, and not the `artifacts_root` that it lies under."""
     seen: set[str] = set()
     for checkpoint, task, messages in in_reading_order(tree):
         for digest in (media.sha256 for message in messages for media in message.media if media.offloaded):
             if digest not in seen and not (task and is_input(checkpoint, task)):
                 draft_id, path = _draft_id(checkpoint, task, digest), f"{root or ''}/blobs/{digest}"
-                yield Draft(draft_id, checkpoint, task, path, "eviction", root_unknown=root is None)
+                yield WriteDraft(draft_id, checkpoint, task, path, "eviction", root_unknown=root is None)
             seen.add(digest)
 
 
-def _summaries(tree: Tree, last: str | None) -> Iterator[Draft]:
+def _summaries(tree: CheckpointTree, last: str | None) -> Iterator[WriteDraft]:
     log = tree.log
     for checkpoint in log.checkpoints:
         for task in checkpoint.tasks:
@@ -76,13 +76,13 @@ def _summaries(tree: Tree, last: str | None) -> Iterator[Draft]:
                 folder = task.summary_path.rpartition("/")[0]
                 for name in dict.fromkeys(map(_file_name, _summarised_media(tree, checkpoint, task))):
                     path = f"{folder}/media/{name}"
-                    yield Draft(_draft_id(checkpoint, task, path), checkpoint, task, path, "summary")
-                yield Draft(_draft_id(checkpoint, task, "summary"), checkpoint, task, task.summary_path, "summary")
+                    yield WriteDraft(_draft_id(checkpoint, task, path), checkpoint, task, path, "summary")
+                yield WriteDraft(_draft_id(checkpoint, task, "summary"), checkpoint, task, task.summary_path, "summary")
     if last:
-        yield Draft(f"{log.head}//summary", log.by_id[log.head], None, last, "summary")
+        yield WriteDraft(f"{log.head}//summary", log.by_id[log.head], None, last, "summary")
 
 
-def _summarised_media(tree: Tree, checkpoint: Checkpoint, task: Task) -> Iterator[Media]:
+def _summarised_media(tree: CheckpointTree, checkpoint: Checkpoint, task: Task) -> Iterator[Media]:
     """The media of the messages that this summary stands for, and the one before it didn't."""
     conversation: dict[object, Message] = {}
     start = 0

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from inspector.analysis.writes.acts import Act, Record
 from inspector.analysis.writes.contents import with_contents
 from inspector.analysis.writes.entries import Elsewhere, Entries
-from inspector.analysis.writes.matching import Chain, Matcher, time_of
+from inspector.analysis.writes.matching import Chain, EntryMatcher, time_of
 from inspector.analysis.writes.paths import cut_keys, folders_of, suffixes
 from inspector.analysis.writes.routing import Learned, labels_for, route_between
+from inspector.analysis.writes.thread_record import Act, ThreadRecord
 from inspector.analysis.writes.users import user_of
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.language import tr
@@ -32,7 +32,7 @@ class Placer:
     def __init__(
         self,
         sources: Sources,
-        records: Sequence[Record],
+        records: Sequence[ThreadRecord],
         routes: Sequence[Route],
         learned: Learned,
         thorough: bool,
@@ -46,7 +46,7 @@ class Placer:
         self._thorough = thorough
         self._acts = sorted((act for record in records for act in record.unplaced), key=time_of)
         done = [act for act in self._acts if act.write.outcome == "ok"]
-        self._matcher = Matcher(self.entries, done, self.users, thorough)
+        self._matcher = EntryMatcher(self.entries, done, self.users, thorough)
         self._folders = {folder for act in done for folder in folders_of(act.path)}
         self._deleted = {act.path: time_of(act) for act in done if act.write.tool == "delete"}
         self._labels: dict[object, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))  # by run and by thread
@@ -85,7 +85,7 @@ class Placer:
             self._placed[act] = write
             yield
 
-    def writes(self, record: Record) -> ThreadWrites:
+    def writes(self, record: ThreadRecord) -> ThreadWrites:
         writes = tuple(self._placed.get(act, act.write) for act in record.acts)
         return ThreadWrites(record.thread_id, writes, record.branches, record.problems)
 
@@ -295,7 +295,7 @@ class Placer:
         return tr("It may be gone; a route would decide")
 
 
-def learn_from(learned: Learned, record: Record) -> None:
+def learn_from(learned: Learned, record: ThreadRecord) -> None:
     """Add the routes that a thread's own record shows."""
     for act in record.acts:
         if act.write.route and not act.write.cut_by_route:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from inspector.analysis.writes.tree import Tree, is_input
+from inspector.analysis.writes.tree import CheckpointTree, is_input
 from inspector.model.messages import Message
 from inspector.model.threads import ROOT, Checkpoint, Task, callers_of, is_within_tool
 
 
-def in_reading_order(tree: Tree) -> Iterator[tuple[Checkpoint, Task | None, Sequence[Message]]]:
+def in_reading_order(tree: CheckpointTree) -> Iterator[tuple[Checkpoint, Task | None, Sequence[Message]]]:
     """Each task with its messages, and under None those that a checkpoint stores whole.
 
     A task is saved with the checkpoint that it ran from. If it ran a graph, it comes after that graph's own steps.
@@ -38,7 +38,7 @@ def is_from_tool(checkpoint: Checkpoint, task: Task | None) -> bool:
     return task is not None and {it.role for it in task.messages} == {"tool"} and not is_input(checkpoint, task)
 
 
-def _before_cut(tree: Tree, first: Checkpoint) -> Sequence[Message]:
+def _before_cut(tree: CheckpointTree, first: Checkpoint) -> Sequence[Message]:
     """The messages whose own steps are gone, from the next checkpoint that stores the whole conversation."""
     written: set[str] = set()
     checkpoint = first

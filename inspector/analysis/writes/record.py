@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from inspector.analysis.writes.acts import Act, Record
-from inspector.analysis.writes.calls import Call, Run, read_calls
-from inspector.analysis.writes.drafts import Draft
-from inspector.analysis.writes.ledger import Ledger
+from inspector.analysis.writes.calls import CallResult, RecordedCall, read_calls
+from inspector.analysis.writes.drafts import WriteDraft
 from inspector.analysis.writes.overflow import add_overflow, tells_of_overflow
 from inspector.analysis.writes.paths import suffixes
+from inspector.analysis.writes.state_changes import Ledger
 from inspector.analysis.writes.subagents import Subagents
-from inspector.analysis.writes.tree import Tree, continues, piled_step
+from inspector.analysis.writes.thread_record import Act, ThreadRecord
+from inspector.analysis.writes.tree import CheckpointTree, continues, piled_step
 from inspector.analysis.writes.users import RunValues, user_of
 from inspector.model.address import StateAddress
 from inspector.model.language import tr
@@ -45,9 +45,9 @@ def is_uneventful(log: ThreadLog) -> bool:
     return asked <= recorded
 
 
-def read_record(log: ThreadLog, last_summary: str | None = None) -> Record:
+def read_record(log: ThreadLog, last_summary: str | None = None) -> ThreadRecord:
     """`last_summary` is the file that the head's state names, for a thread whose write rows may be gone."""
-    tree = Tree(log)
+    tree = CheckpointTree(log)
     calls = read_calls(tree, with_malformed=True)
     subagents = Subagents(tree, calls)
     drafts = Ledger(tree, subagents, (draft for call in calls for draft in _drafts(call, FILE_TOOLS))).drafts
@@ -56,7 +56,7 @@ def read_record(log: ThreadLog, last_summary: str | None = None) -> Record:
     finish = _Finisher(tree, subagents)
     acts = tuple(map(finish.act, drafts))
     reads = (draft for call in calls for draft in _drafts(call, ("read_file",)) if draft.run)
-    return Record(
+    return ThreadRecord(
         log.thread_id,
         log.head,
         acts,
@@ -67,15 +67,15 @@ def read_record(log: ThreadLog, last_summary: str | None = None) -> Record:
     )
 
 
-def _drafts(call: Call, tools: Sequence[str]) -> Iterator[Draft]:
+def _drafts(call: RecordedCall, tools: Sequence[str]) -> Iterator[WriteDraft]:
     for number, run in enumerate(call.runs or ([] if call.inherited else [None])):
         ran = run.ran if run else call.current
         path = ran.args.get("file_path")
         # Plenty of other tools are called `delete`.
         if ran.name in tools and (ran.name != "delete" or path is not None):
-            where: Run | Call = run or call
+            where: CallResult | RecordedCall = run or call
             draft_id = f"{call.id}+{number}" if number else call.id
-            yield Draft(
+            yield WriteDraft(
                 draft_id, where.checkpoint, where.task, path if isinstance(path, str) else None, "call", call, run
             )
 
@@ -85,24 +85,24 @@ class _Order:
         self._checkpoints = {it.checkpoint_id: number for number, it in enumerate(log.checkpoints)}
         self._tasks = {id(task): number for it in log.checkpoints for number, task in enumerate(it.tasks)}
 
-    def __call__(self, draft: Draft) -> tuple[int, int]:
+    def __call__(self, draft: WriteDraft) -> tuple[int, int]:
         return self._checkpoints[draft.checkpoint.checkpoint_id], self._tasks.get(id(draft.task), -1)
 
 
 class _Finisher:
-    def __init__(self, tree: Tree, subagents: Subagents) -> None:
+    def __init__(self, tree: CheckpointTree, subagents: Subagents) -> None:
         self._tree = tree
         self._subagents = subagents
         self._thread_id = tree.log.thread_id
         self.values = RunValues(tree.log)
 
-    def act(self, draft: Draft) -> Act:
+    def act(self, draft: WriteDraft) -> Act:
         if not draft.unsure:
             return self._act(draft)
-        unplaced = Draft(draft.id, draft.checkpoint, draft.task, draft.path, draft.origin, draft.call, draft.run)
+        unplaced = WriteDraft(draft.id, draft.checkpoint, draft.task, draft.path, draft.origin, draft.call, draft.run)
         return replace(self._act(unplaced), if_in_state=self._act(draft).write)
 
-    def _act(self, draft: Draft) -> Act:
+    def _act(self, draft: WriteDraft) -> Act:
         tree, checkpoint, task, run, call = self._tree, draft.checkpoint, draft.task, draft.run, draft.call
         after = tree.after(checkpoint, task) if task else checkpoint
         main = tree.in_main_agent(checkpoint)
@@ -167,7 +167,7 @@ class _Finisher:
         )
 
 
-def _route_to_state(draft: Draft) -> Route | None:
+def _route_to_state(draft: WriteDraft) -> Route | None:
     if draft.key is None or draft.path is None or (draft.origin != "call" and draft.key == draft.path):
         return None
     path = normalise(draft.path)
@@ -176,11 +176,11 @@ def _route_to_state(draft: Draft) -> Route | None:
     return Route("/" if draft.key == draft.path else path.removesuffix(draft.key.rstrip("/")) + "/", "state")
 
 
-def _is_cut(draft: Draft) -> bool:
+def _is_cut(draft: WriteDraft) -> bool:
     return draft.key is not None and draft.key != draft.path and draft.key not in ("/", *suffixes(draft.path or ""))
 
 
-def _state_reason(draft: Draft) -> Reason:
+def _state_reason(draft: WriteDraft) -> Reason:
     if draft.evidence == "matched":
         detail = tr("The write rows are gone, so the call was replayed")
         return Reason("supports", tr("A thread file fits the call"), detail)
@@ -188,7 +188,7 @@ def _state_reason(draft: Draft) -> Reason:
     return Reason("supports", tr("The checkpoint holds the write"), detail)
 
 
-def _branches(tree: Tree, drafts: Sequence[Draft], acts: Sequence[Act]) -> Iterator[Branch]:
+def _branches(tree: CheckpointTree, drafts: Sequence[WriteDraft], acts: Sequence[Act]) -> Iterator[Branch]:
     tips = [it for it in tree.agents[ROOT] if not tree.children.get(it.checkpoint_id)]
     starts = [(tree.in_main_agent(draft.checkpoint), act.write) for draft, act in zip(drafts, acts, strict=True)]
     for tip in reversed(tips):

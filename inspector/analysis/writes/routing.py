@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from inspector.analysis.writes.acts import Act
 from inspector.analysis.writes.paths import folders_of
+from inspector.analysis.writes.thread_record import Act
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.replay import LearnedRoute
 from inspector.model.routes import PLACEHOLDER, Route
@@ -18,7 +18,7 @@ _EXAMPLES = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class RouteGuess:
     """Where the learned routes point. `folder_seen`: a placed write in the same folder rules out a longer prefix.
 
     `from_afar`: the namespace comes from another thread, or from another run whose user isn't known.
@@ -73,7 +73,7 @@ class Learned:
         for home in _homes(act) if route.namespace else ():
             self._namespaces[home, act.user, prefix].setdefault(route.namespace or (), act)
 
-    def lead(self, act: Act) -> Lead | None:
+    def lead(self, act: Act) -> RouteGuess | None:
         """The thread's own writes in the same folder come first, since one database may serve several agents."""
         is_mount = (None, act.path + "/") in self._places
         thread_id, folder = act.write.thread_id, act.path if is_mount else _folder(act.path)
@@ -94,7 +94,7 @@ class Learned:
             if _carries_over(namespace, witness, act):
                 route = replace(route, namespace=namespace)
         far = home is None or (act.user is None and home != act.run)
-        return Lead(route, prefix in seen, (_top(act.path), prefix) in self._tops, far)
+        return RouteGuess(route, prefix in seen, (_top(act.path), prefix) in self._tops, far)
 
     def table(self, given: Sequence[Route]) -> Iterator[LearnedRoute]:
         given_by_folder = {route.prefix.rstrip("/"): route for route in given}

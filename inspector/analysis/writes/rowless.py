@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from inspector.analysis.writes.drafts import Draft, applied, argument, version_of
+from inspector.analysis.writes.drafts import WriteDraft, applied, argument, version_of
 from inspector.analysis.writes.paths import is_below, suffixes
 from inspector.model.files import File
 from inspector.model.messages import ToolCall
 
 
 def match_rowless(
-    drafts: Sequence[Draft], changed: Mapping[str, File | None], before: Mapping[str, File], unseen: bool
+    drafts: Sequence[WriteDraft], changed: Mapping[str, File | None], before: Mapping[str, File], unseen: bool
 ) -> set[str]:
     """Place the calls that lead to a checkpoint's changes when replayed, and return the paths that they explain.
 
     `unseen` says that some changes may be another agent's, whose calls are not among these.
     """
-    chains: dict[str, list[Draft]] = defaultdict(list)
+    chains: dict[str, list[WriteDraft]] = defaultdict(list)
     for draft in drafts:
         chains[suffixes(draft.path or "")[0]].append(draft)
     fitting: dict[str, list[str]] = defaultdict(list)
@@ -47,7 +47,7 @@ def match_rowless(
     return explained
 
 
-def _place(chain: Sequence[Draft], key: str, before: File | None, unsure: bool) -> None:
+def _place(chain: Sequence[WriteDraft], key: str, before: File | None, unsure: bool) -> None:
     version = version_of(before)
     for draft in chain:
         assert draft.run

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from inspector.analysis.writes.calls import Call
-from inspector.analysis.writes.tree import Tree
+from inspector.analysis.writes.calls import RecordedCall
+from inspector.analysis.writes.tree import CheckpointTree
 from inspector.model.threads import ROOT, TOOLS_NODE, Checkpoint, Task, nodes_of
 
 _UNNAMED = "subagent"
 
 
 class Subagents:
-    def __init__(self, tree: Tree, calls: Iterable[Call]) -> None:
+    def __init__(self, tree: CheckpointTree, calls: Iterable[RecordedCall]) -> None:
         self._tree = tree
         self._calls = {
             (run.checkpoint.checkpoint_id, run.task.id if run.task else None): run.ran

@@ -9,7 +9,7 @@ from inspector.model.threads import ROOT, TOOLS_NODE, Checkpoint, Task, ThreadLo
 _PILED_ID = re.compile(r"ffffffff-([0-9a-f]{4})-([0-9a-f]{4})-")
 
 
-class Tree:
+class CheckpointTree:
     def __init__(self, log: ThreadLog) -> None:
         self.log = log
         self.children: dict[str | None, list[Checkpoint]] = defaultdict(list)

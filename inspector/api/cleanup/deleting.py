@@ -9,14 +9,14 @@ from inspector.cleanup.deleting import delete
 from inspector.cleanup.locking import long_lock
 from inspector.cleanup.plan import Plan, start_plan
 from inspector.cleanup.targets import write_refusal
-from inspector.model.cleanup import Candidate, Copy, LongLock, Preview, Progress, Selection, Ticks, in_words
+from inspector.model.cleanup import Candidate, ChangeTotals, Copy, LongLock, Preview, Selection, Ticks, in_words
 from inspector.model.errors import EncryptionError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.text import one_line
 from inspector.sources.bulk import collector_paused
 from inspector.sources.opened import Sources
-from inspector.sources.sql.candidates import Found
+from inspector.sources.sql.candidates import CandidateRow
 
 _REPORT_SECONDS = 0.1
 _ROWS_PER_LOOK_AT_THE_CLOCK = 100
@@ -67,7 +67,7 @@ def lock_needed(sources: Sources, preview_id: int, ticks: Ticks, erase: bool) ->
     return long_lock(plan.target, "erase" if erase else "delete", largest)
 
 
-def apply(sources: Sources, preview_id: int, ticks: Ticks, erase: bool = False) -> Iterator[Progress]:
+def apply(sources: Sources, preview_id: int, ticks: Ticks, erase: bool = False) -> Iterator[ChangeTotals]:
     """Call this only once the user has confirmed. With `erase` there is no undo."""
     yield from delete(sources, _plan(sources, preview_id), ticks, erase=erase)
 
@@ -89,7 +89,7 @@ def surviving_copies(sources: Sources, preview_id: int, erased: bool) -> Iterato
 
 
 @collector_paused()
-def _next_part(search: Iterator[Found]) -> list[Found]:
+def _next_part(search: Iterator[CandidateRow]) -> list[CandidateRow]:
     part, deadline = [], time.monotonic() + _REPORT_SECONDS
     for found in search:
         part.append(found)

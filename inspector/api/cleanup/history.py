@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from inspector.cleanup import history, undoing
 from inspector.cleanup.targets import open_targets
-from inspector.model.cleanup import History, Progress, UndoPreview
+from inspector.model.cleanup import ChangeHistory, ChangeTotals, UndoPreview
 from inspector.settings.cleanup import load_settings, save_settings
 from inspector.sources.opened import Sources
 
 
-def list_changes(sources: Sources) -> History:
+def list_changes(sources: Sources) -> ChangeHistory:
     return history.read_history(open_targets(sources))
 
 
@@ -20,7 +20,7 @@ def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
 
 def undo(
     sources: Sources, change_id: str, renew: bool = False, same_database: bool = False, may_lock: bool = False
-) -> Iterator[Progress]:
+) -> Iterator[ChangeTotals]:
     """With `renew`, expired items come back with their TTL started afresh. `same_database` overrules a doubt.
 
     Pass `may_lock` once the user has agreed to the preview's `long_lock`.

@@ -10,7 +10,7 @@ from inspector.api.writes import keep_routes
 from inspector.cli.changing import on_terminal
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import say
-from inspector.cli.run_report import Report, ask_decision
+from inspector.cli.run_report import RunReport, ask_decision
 from inspector.cli.terminal import waiting
 from inspector.model.errors import BadInputError
 from inspector.model.routes import Route, parse_route
@@ -80,7 +80,7 @@ def command(sources: Sources, as_json: bool, list_scripts: bool, prompt: tuple[s
     Give --script, --replay or --prompt; `run --script composite` needs nothing else. The agent reads the sources, and
     can change none of them. Exit status 1 means that an `expect` was not met.
     """
-    report = Report(as_json)
+    report = RunReport(as_json)
     if list_scripts:
         report.list_scripts(api.ready_scripts(sources))
         return

@@ -13,7 +13,7 @@ from inspector.model.language import tr
 from inspector.model.run.request import RunRequest
 from inspector.model.secrets import MASK, mask_address
 from inspector.settings.langgraph_config import CONFIG_NAME
-from inspector.settings.typed import read_env
+from inspector.settings.text_files import read_env
 
 # Many clients refuse to be made without a key, though a script never uses them.
 _PLACEHOLDER = "not-a-real-key"

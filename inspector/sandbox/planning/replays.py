@@ -10,7 +10,7 @@ from typing import Any
 from inspector.analysis.writes import calls as recorded
 from inspector.analysis.writes.routing import labels_for
 from inspector.analysis.writes.subagents import Subagents
-from inspector.analysis.writes.tree import Tree
+from inspector.analysis.writes.tree import CheckpointTree
 from inspector.model.address import Address, StateAddress
 from inspector.model.replay import ThreadWrites
 from inspector.model.routes import Route, normalise, resolve
@@ -31,9 +31,9 @@ class Replay:
     """The head's branch, from the start or from a fork of the same thread."""
 
     def __init__(self, log: ThreadLog, record: ThreadWrites, fork: Forked | None, *, built_in: bool) -> None:
-        self._tree, self._built_in = Tree(log), built_in
+        self._tree, self._built_in = CheckpointTree(log), built_in
         self._line = log.ancestry(log.head)
-        self._calls: dict[str, list[recorded.Call]] = defaultdict(list)
+        self._calls: dict[str, list[recorded.RecordedCall]] = defaultdict(list)
         found = recorded.read_calls(self._tree)
         self._subagents = Subagents(self._tree, found)
         for call in found:
@@ -84,7 +84,7 @@ class Replay:
             for number, call in enumerate(made)
         )
 
-    def _call(self, call: recorded.Call, head: Checkpoint, *, parallel: bool) -> Call:
+    def _call(self, call: recorded.RecordedCall, head: Checkpoint, *, parallel: bool) -> Call:
         tree = self._tree
         run = next(
             (it for it in reversed(call.runs) if tree.is_ancestor(tree.outside_nodes(it.checkpoint), head)), None
@@ -107,7 +107,7 @@ class Replay:
         }
         return Call(ran.name, ran.args, parallel=parallel, calls=inner, decision=_APPROVE, id=call_id, recorded=result)
 
-    def _subagent_calls(self, call: recorded.Call, run: recorded.Run | None) -> tuple[Call, ...]:
+    def _subagent_calls(self, call: recorded.RecordedCall, run: recorded.CallResult | None) -> tuple[Call, ...]:
         if call.proposed.name != "task":
             return ()
         ns = self._subagents.run_by(run.checkpoint, run.task) if run and run.task else None

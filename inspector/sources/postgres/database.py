@@ -20,7 +20,7 @@ from inspector.model.secrets import MASK, mask_address
 from inspector.settings import libpq
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table
-from inspector.sources.postgres.patience import StalledError, WatchedConnection
+from inspector.sources.postgres.watched_connection import StalledError, WatchedConnection
 
 # Used unless the address or a variable sets them. Keepalives notice a server that vanished in the middle of a query.
 _DEFAULTS = {

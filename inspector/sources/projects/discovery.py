@@ -15,7 +15,7 @@ from inspector.model.projects import Graph, Offer, Project
 from inspector.settings.addresses import locate
 from inspector.settings.connections import DEFAULT_NAME, load_connection
 from inspector.settings.langgraph_config import CONFIG_NAME, LangGraphConfig, read_config
-from inspector.settings.typed import read_env
+from inspector.settings.text_files import read_env
 from inspector.sources import sniffing
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.projects.roots import backend_roots

@@ -13,7 +13,7 @@ from inspector.sources.cache import StampedCache
 from inspector.sources.protocols import StoredSizes
 from inspector.sources.server.client import Client, ReplyError, record, records
 from inspector.sources.server.history import HistoryReader, Json, bad_files, files_of, id_of, step_of, thread_path
-from inspector.sources.server.listing import Entry, Listing
+from inspector.sources.server.listing import ListedThread, ThreadListing
 
 _LOGS_KEPT = 8
 
@@ -26,7 +26,7 @@ def _bytes(part: object) -> int:
 class ServerCheckpoints:
     keeps_history = True
 
-    def __init__(self, client: Client, listing: Listing) -> None:
+    def __init__(self, client: Client, listing: ThreadListing) -> None:
         self.label = client.label
         self._client = client
         self._listing = listing
@@ -92,7 +92,7 @@ class ServerCheckpoints:
         newest, count = self._client.watch("threads", self._listing.newest)
         return tuple((entry.thread_id, entry.stamp) for entry in newest), count
 
-    def _entry(self, thread_id: str) -> Entry:
+    def _entry(self, thread_id: str) -> ListedThread:
         if entry := self._listing.entry(thread_id):
             return entry
         raise no_such_thread(thread_id)

@@ -10,7 +10,7 @@ from inspector.settings.addresses import Location
 from inspector.sources.opened import Sources
 from inspector.sources.server.checkpoints import ServerCheckpoints
 from inspector.sources.server.client import Client, ForbiddenError, ReplyError
-from inspector.sources.server.listing import Listing
+from inspector.sources.server.listing import ThreadListing
 from inspector.sources.server.store import ServerStore
 
 
@@ -20,7 +20,7 @@ def connect(
     """A server can switch off either part, or keep it from this key."""
     client = Client(location, source, api_key, sources.cancellation)
     sources.closing.callback(client.close)
-    listing = Listing(client, sources.warnings)
+    listing = ThreadListing(client, sources.warnings)
     store, no_threads, no_store = _try_both(client, listing, sources, wanted)
     # The server doesn't say which header its own auth reads, and a handler that misses its header may fail in any way.
     if no_threads and no_store and not _is_absent(no_threads) and client.send_key_as_token():
@@ -46,7 +46,7 @@ def connect(
 
 
 def _try_both(
-    client: Client, listing: Listing, sources: Sources, wanted: Namespace
+    client: Client, listing: ThreadListing, sources: Sources, wanted: Namespace
 ) -> tuple[ServerStore, SourceError | None, SourceError | None]:
     """The Store, and why the threads and the Store can't be read, if so."""
     no_threads = _refusal(listing.newest)

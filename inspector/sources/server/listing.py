@@ -23,7 +23,7 @@ _FIELDS = ["thread_id", "updated_at", "status"]
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListedThread:
     thread_id: str
     updated_at: datetime
     busy: bool
@@ -34,15 +34,15 @@ class Entry:
         return self.updated_at, self.busy and int(time.monotonic())
 
 
-class Listing:
+class ThreadListing:
     def __init__(self, client: Client, warnings: list[str]) -> None:
         self._client = client
         self._warnings = warnings
         self._selects = True
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, ListedThread] = {}
         self._summaries: dict[str, tuple[Hashable, tuple[Thread, Opening] | None]] = {}
 
-    def newest(self) -> tuple[tuple[Entry, ...], int | None]:
+    def newest(self) -> tuple[tuple[ListedThread, ...], int | None]:
         """The threads that changed last, and how many there are in all, if the server tells."""
         newest = tuple(self._search(sort_by="updated_at", sort_order="desc", limit=_NEWEST))
         try:
@@ -53,7 +53,7 @@ class Listing:
             self._warn()
         return newest, count
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListedThread]:
         newest, count = self.newest()
         merged = self._entries | {entry.thread_id: entry for entry in newest}
         nothing_missed = len(newest) == count or (newest and self._entries.get(newest[-1].thread_id) == newest[-1])
@@ -69,7 +69,7 @@ class Listing:
         self._entries = merged
         return list(merged.values())
 
-    def entry(self, thread_id: str, *, fresh: bool = True) -> Entry | None:
+    def entry(self, thread_id: str, *, fresh: bool = True) -> ListedThread | None:
         if not fresh and thread_id in self._entries:
             return self._entries[thread_id]
         try:
@@ -79,16 +79,16 @@ class Listing:
                 return None
             raise
 
-    def is_known_empty(self, entry: Entry) -> bool:
+    def is_known_empty(self, entry: ListedThread) -> bool:
         return self._summaries.get(entry.thread_id) == (entry.stamp, None)
 
-    def summaries(self, entries: Sequence[Entry]) -> list[tuple[Thread, Opening]]:
+    def summaries(self, entries: Sequence[ListedThread]) -> list[tuple[Thread, Opening]]:
         """A thread on which nothing has run has no checkpoint, and is left out, as it is in a database."""
         stale = [entry for entry in entries if self._summaries.get(entry.thread_id, (None,))[0] != entry.stamp]
         self._client.each(self._summarise, stale)
         return [summary for entry in entries if (summary := self._summaries[entry.thread_id][1])]
 
-    def _summarise(self, entry: Entry) -> None:
+    def _summarise(self, entry: ListedThread) -> None:
         stamp = entry.stamp
         try:
             summary = self._read_summary(entry)
@@ -97,7 +97,7 @@ class Listing:
             summary = Thread(entry.thread_id, "", 0, entry.updated_at), Opening(None, {}, str(error))
         self._summaries[entry.thread_id] = stamp, summary
 
-    def _read_summary(self, entry: Entry) -> tuple[Thread, Opening] | None:
+    def _read_summary(self, entry: ListedThread) -> tuple[Thread, Opening] | None:
         history = states(self._client, entry.thread_id, first=1)
         head = next(history, None)
         if head is None:
@@ -122,7 +122,7 @@ class Listing:
         if warning not in self._warnings:
             self._warnings.append(warning)
 
-    def _search(self, **body: Any) -> list[Entry]:
+    def _search(self, **body: Any) -> list[ListedThread]:
         try:
             page = self._client.post("/threads/search", list, body | ({"select": _FIELDS} if self._selects else {}))
         except ReplyError as error:
@@ -135,9 +135,9 @@ class Listing:
         return [_entry(thread) for thread in page]
 
 
-def _entry(thread: Json) -> Entry:
+def _entry(thread: Json) -> ListedThread:
     updated_at = read_time(thread.get("updated_at")) or datetime.fromtimestamp(0, UTC)
-    return Entry(str(thread.get("thread_id")), updated_at, thread.get("status") == "busy")
+    return ListedThread(str(thread.get("thread_id")), updated_at, thread.get("status") == "busy")
 
 
 def _title(state: Json) -> str | None:

@@ -7,7 +7,7 @@ from inspector.model.routes import Route
 from inspector.model.store import Namespace
 from inspector.sources.server.client import Client, ForbiddenError, ReplyError, record
 from inspector.sources.server.history import states
-from inspector.sources.server.listing import Listing
+from inspector.sources.server.listing import ThreadListing
 
 _THREADS_ASKED = 3
 _NAMESPACES_LISTED = 200
@@ -15,7 +15,7 @@ _USER_FIELDS = ("langgraph_auth_user_id", "user_id")
 
 
 def likely_namespaces(
-    client: Client, listing: Listing | None, routes: Sequence[Route], wanted: Namespace
+    client: Client, listing: ThreadListing | None, routes: Sequence[Route], wanted: Namespace
 ) -> list[Namespace]:
     """Every start of these, shortest first: the wanted one, the routes', the threads' users', and any listed."""
     users = set(_users(client, listing)) if listing else set()
@@ -30,7 +30,7 @@ def likely_namespaces(
     return sorted(starts, key=lambda namespace: (len(namespace), namespace))
 
 
-def _users(client: Client, listing: Listing) -> Iterator[str]:
+def _users(client: Client, listing: ThreadListing) -> Iterator[str]:
     for entry in listing.newest()[0][:_THREADS_ASKED]:
         with suppress(ReplyError, ForbiddenError):
             metadata = record(next(states(client, entry.thread_id, first=1), {}).get("metadata"))

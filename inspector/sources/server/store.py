@@ -16,7 +16,7 @@ from inspector.model.routes import Route
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, dotted, is_within
 from inspector.sources.cache import StampedCache
 from inspector.sources.server.client import Client, ForbiddenError, ReplyError, record
-from inspector.sources.server.listing import Listing
+from inspector.sources.server.listing import ThreadListing
 from inspector.sources.server.scope import likely_namespaces
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class ServerStore:
 
     has_ttl = False
 
-    def __init__(self, client: Client, listing: Listing | None, warnings: list[str]) -> None:
+    def __init__(self, client: Client, listing: ThreadListing | None, warnings: list[str]) -> None:
         self._warnings = warnings
         self.label = client.label
         self._client = client

@@ -19,7 +19,7 @@ Query = Callable[[str, Sequence[Any]], list[Row]]
 _ISO_TIME = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$"
 
 
-class Found(NamedTuple):
+class CandidateRow(NamedTuple):
     """The times are as stored, and in UTC where they have no offset."""
 
     key: Key
@@ -39,14 +39,14 @@ def among_keys(database: Database, names: Sequence[str], keys: Sequence[Key]) ->
     return f"({columns}) IN (SELECT * FROM (VALUES {values}))", [part for key in keys for part in key]
 
 
-def find_items(store: SqlStore, query: ItemQuery, age: timedelta | None = None) -> Iterator[Found]:
+def find_items(store: SqlStore, query: ItemQuery, age: timedelta | None = None) -> Iterator[CandidateRow]:
     """With `age`, only items not updated for that long. One whose time can't be read is never old."""
     condition, parameters = store.condition(query)
     if age is not None:
         condition += f" AND {_older_sql(store, int(age.total_seconds()))}"
     scope = ItemQuery(query.namespace, query.exact)
     for row in store.scan(_mark_sql(store), condition, parameters, scope):
-        yield Found(row[:2], hash(row), row[5], row[2], row[3])
+        yield CandidateRow(row[:2], hash(row), row[5], row[2], row[3])
 
 
 def item_marks(store: SqlStore, query: Query, keys: Sequence[Key]) -> dict[Key, int]:
@@ -66,7 +66,7 @@ def orphan_marks(store: SqlStore, vectors: Table, query: Query, keys: Sequence[K
     return {row[:2]: hash(row) for row in rows if not row[4]}
 
 
-def find_threads(layout: Layout, query: Query, keys: Sequence[Key]) -> list[Found]:
+def find_threads(layout: Layout, query: Query, keys: Sequence[Key]) -> list[CandidateRow]:
     """Those that exist. `updated_at` is the id of the newest checkpoint of any of the thread's agents."""
     totals: dict[str, list[Row]] = {}
     for table in thread_tables(layout):
@@ -76,7 +76,7 @@ def find_threads(layout: Layout, query: Query, keys: Sequence[Key]) -> list[Foun
         for row in query(f"{select} WHERE {among} GROUP BY thread_id", parameters):
             totals.setdefault(row[0], []).append(row)
     return [
-        Found(key, hash(tuple(rows)), sum(int(row[2]) for row in rows), rows[0][3])
+        CandidateRow(key, hash(tuple(rows)), sum(int(row[2]) for row in rows), rows[0][3])
         for key in keys
         if (rows := totals.get(key[0]))
     ]

@@ -15,11 +15,11 @@ from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.loaded_memory import loaded_memory
 from inspector.sources.sql.log import LogBuilder
-from inspector.sources.sql.moment import Moment
 from inspector.sources.sql.openings import read_openings
 from inspector.sources.sql.replay import FILES, MESSAGES
 from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, WriteRow, by_checkpoint, select_writes
 from inspector.sources.sql.sizes import blob_bytes
+from inspector.sources.sql.state_reader import StateReader
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
 _THREADS_PER_READ = 500
@@ -165,7 +165,7 @@ class SqlCheckpoints:
         builder = LogBuilder(self.decoder, self._cancellation, with_messages=with_messages)
         return ThreadLog(rows[0].thread_id, head, tuple(builder.build(rows, by_checkpoint(writes))))
 
-    def _moment(self, thread_id: str, at: str | None, channels: Sequence[str] | None) -> Moment:
+    def _moment(self, thread_id: str, at: str | None, channels: Sequence[str] | None) -> StateReader:
         in_root = "thread_id = ? AND checkpoint_ns = ''"
         if at is None:
             rows = self.layout.select(in_root, [thread_id], channels, 1)
@@ -174,7 +174,7 @@ class SqlCheckpoints:
             rows = self.layout.select(in_root + with_id, [thread_id, at], channels)
             rows = rows or self.layout.select("thread_id = ?" + with_id, [thread_id, at], channels)
         if rows:
-            return Moment(self.layout, self.decoder, rows[0], with_pending=at is None)
+            return StateReader(self.layout, self.decoder, rows[0], with_pending=at is None)
         if at is not None and self.layout.select(in_root, [thread_id], (), 1):
             raise no_such_checkpoint(thread_id, at)
         raise no_such_thread(thread_id)

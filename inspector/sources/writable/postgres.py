@@ -13,7 +13,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.database import Row, Table, quoted
 from inspector.sources.postgres.database import PostgresDatabase, numbered
 from inspector.sources.sql.candidates import Key, among_keys
-from inspector.sources.writable.writer import ContendedError, Rows, Writer
+from inspector.sources.writable.writer import ContendedError, TableRows, Writer
 
 # Giving up on a lock well inside the server's deadlock_timeout (1 s) means that the agent is never the victim.
 # The other settings make a value's text read back as the same value.
@@ -47,14 +47,14 @@ class PostgresWriter(Writer):
         with self._explained():
             return self._connection.execute(numbered(sql).encode(), parameters, binary=True).fetchall()
 
-    def insert(self, rows: Rows, values: Sequence[Row]) -> None:
+    def insert(self, rows: TableRows, values: Sequence[Row]) -> None:
         names, marks = ", ".join(map(quoted, rows.columns)), ", ".join("?" * len(rows.columns))
         sql = f"INSERT INTO {rows.table.sql} ({names}) OVERRIDING SYSTEM VALUE VALUES ({marks})"
         with self._explained(), self._connection.cursor() as cursor:
             cursor.executemany(numbered(sql).encode(), values)
             self._expect(rows, len(values), cursor.rowcount)
 
-    def fingerprint(self, rows: Rows, key: Key) -> Hashable:
+    def fingerprint(self, rows: TableRows, key: Key) -> Hashable:
         """The server works it out, so that the rows cross the network only once."""
         among, parameters = among_keys(self._database, rows.keys, [key])
         cells = ", ".join(
@@ -68,7 +68,7 @@ class PostgresWriter(Writer):
     def close(self) -> None:
         self._connection.close()
 
-    def _stream(self, rows: Rows, key: Key) -> Generator[Row]:
+    def _stream(self, rows: TableRows, key: Key) -> Generator[Row]:
         sql, parameters = self._selecting(rows, [key])
         self._begin()
         with self._explained(), self._connection.cursor() as cursor:

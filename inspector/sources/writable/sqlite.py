@@ -23,7 +23,7 @@ from inspector.sources.writable.writer import (
     PATIENCE_SECONDS,
     ContendedError,
     RawText,
-    Rows,
+    TableRows,
     Writer,
     bound,
     placeholder,
@@ -72,7 +72,7 @@ class SqliteWriter(Writer):
         with self._explained():
             return fetch(self._connection, sql, parameters, _any_text)
 
-    def insert(self, rows: Rows, values: Sequence[Row]) -> None:
+    def insert(self, rows: TableRows, values: Sequence[Row]) -> None:
         names = ", ".join(map(quoted, rows.columns))
         for marks, alike in groupby(values, key=lambda row: tuple(map(placeholder, row))):
             shape = list(marks)
@@ -87,7 +87,7 @@ class SqliteWriter(Writer):
     def close(self) -> None:
         self._closing.close()
 
-    def _stream(self, rows: Rows, key: Key) -> Generator[Row]:
+    def _stream(self, rows: TableRows, key: Key) -> Generator[Row]:
         """Each read is short, since outside WAL mode an open cursor would make the agent's commits wait."""
         among, parameters = among_keys(self._database, rows.keys, [key])
         place = ROWID if ROWID in self.columns(rows.table) else "NULL"

@@ -29,7 +29,7 @@ class RawText:
 
 
 @dataclass(frozen=True, slots=True)
-class Rows:
+class TableRows:
     """A table's rows as clean-up handles them: these columns, found by the `keys` columns."""
 
     table: Table
@@ -71,17 +71,17 @@ class Writer(ABC):
         finally:
             self._rollback()
 
-    def read(self, rows: Rows, keys: Sequence[Key]) -> list[Row]:
+    def read(self, rows: TableRows, keys: Sequence[Key]) -> list[Row]:
         return self.query(*self._selecting(rows, keys))
 
-    def counts(self, rows: Rows, keys: Sequence[Key]) -> dict[Key, int]:
+    def counts(self, rows: TableRows, keys: Sequence[Key]) -> dict[Key, int]:
         """How many rows each key has, if it has any."""
         among, parameters = among_keys(self._database, rows.keys, keys)
         names = ", ".join(self._exactly(rows.table, column) for column in rows.keys)
         sql = f"SELECT {names}, count(*) FROM {rows.table.sql} WHERE {among} GROUP BY {names}"
         return {row[:-1]: row[-1] for row in self.query(sql, parameters)}
 
-    def pages(self, rows: Rows, key: Key) -> Generator[list[Row]]:
+    def pages(self, rows: TableRows, key: Key) -> Generator[list[Row]]:
         """A key's rows, a few megabytes at a time. Call it outside a transaction: it keeps no writer waiting.
 
         The rows may change meanwhile. They didn't if `fingerprint` is the same before and after.
@@ -99,7 +99,7 @@ class Writer(ABC):
             if page:
                 yield page
 
-    def fingerprint(self, rows: Rows, key: Key) -> Hashable:
+    def fingerprint(self, rows: TableRows, key: Key) -> Hashable:
         """Differs after any change to the key's rows. It means something only in this process."""
         return sum_of_hashes(self._stream(rows, key))
 
@@ -113,17 +113,17 @@ class Writer(ABC):
         finally:
             self._rollback()
 
-    def delete(self, rows: Rows, keys: Sequence[Key], expected: int) -> None:
+    def delete(self, rows: TableRows, keys: Sequence[Key], expected: int) -> None:
         among, parameters = among_keys(self._database, rows.keys, keys)
         self._expect(rows, expected, self._change(f"DELETE FROM {rows.table.sql} WHERE {among}", parameters))
 
-    def update(self, rows: Rows, key: Key, values: Mapping[str, Any]) -> None:
+    def update(self, rows: TableRows, key: Key, values: Mapping[str, Any]) -> None:
         among, parameters = among_keys(self._database, rows.keys, [key])
         settings = ", ".join(f"{quoted(column)} = {placeholder(value)}" for column, value in values.items())
         sql = f"UPDATE {rows.table.sql} SET {settings} WHERE {among}"
         self._expect(rows, 1, self._change(sql, [*map(bound, values.values()), *parameters]))
 
-    def _selecting(self, rows: Rows, keys: Sequence[Key]) -> tuple[str, list[Any]]:
+    def _selecting(self, rows: TableRows, keys: Sequence[Key]) -> tuple[str, list[Any]]:
         among, parameters = among_keys(self._database, rows.keys, keys)
         columns = ", ".join(self._exactly(rows.table, column) for column in rows.columns)
         return f"SELECT {columns} FROM {rows.table.sql} WHERE {among}", parameters
@@ -133,7 +133,7 @@ class Writer(ABC):
             tr("{0} is locked by another program; try again when it has finished.").format(self._database.label)
         )
 
-    def _expect(self, rows: Rows, expected: int, changed: int) -> None:
+    def _expect(self, rows: TableRows, expected: int, changed: int) -> None:
         if changed != expected:
             raise SourceError(
                 tr(
@@ -150,13 +150,13 @@ class Writer(ABC):
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]: ...
 
     @abstractmethod
-    def insert(self, rows: Rows, values: Sequence[Row]) -> None: ...
+    def insert(self, rows: TableRows, values: Sequence[Row]) -> None: ...
 
     @abstractmethod
     def close(self) -> None: ...
 
     @abstractmethod
-    def _stream(self, rows: Rows, key: Key) -> Generator[Row]:
+    def _stream(self, rows: TableRows, key: Key) -> Generator[Row]:
         """What `read` gives, in bounded memory."""
 
     @abstractmethod

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inspector.api.cleanup import deleting
 from inspector.api.cleanup.history import forget_changes
-from inspector.model.cleanup import ChosenItems, ChosenThreads, IdleThreads, Preview, Progress, Selection
+from inspector.model.cleanup import ChangeTotals, ChosenItems, ChosenThreads, IdleThreads, Preview, Selection
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.text import short_id, size_text
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
@@ -28,7 +28,7 @@ class DeleteDialog(JobDialog):
         self.name(self.tr("Delete threads") if of_threads else self.tr("Delete from the Store"), self.tr("Delete"))
         self._selection = selection
         self._preview: Preview | None = None
-        self._progress: Progress | None = None
+        self._progress: ChangeTotals | None = None
         self._running = False
         self._remarks: list[Remark] = []
         self._older_changes: dict[str, None] = {}

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout
 
-from inspector.model.cleanup import LongLock, Progress
+from inspector.model.cleanup import ChangeTotals, LongLock
 from inspector.model.errors import InspectorError
 from inspector.ui.shell import Shell
 from inspector.ui.theme import Tone, font
@@ -61,7 +61,7 @@ class JobDialog(Dialog):
         self.bar.hide()
         self.banner.say(str(error), "bad")
 
-    def show_progress(self, progress: Progress) -> None:
+    def show_progress(self, progress: ChangeTotals) -> None:
         self.bar.show()
         self.bar.setValue(
             int(_BAR_STEPS * (progress.done + progress.skipped + progress.copied) / max(progress.total, 1))

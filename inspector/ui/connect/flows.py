@@ -17,7 +17,7 @@ from inspector.settings.folders import data_folder
 from inspector.settings.recent import Recent, add_recent, recent_connections, remove_recent
 from inspector.ui.connect.demo import open_demo
 from inspector.ui.connect.naming import title_of, try_locate
-from inspector.ui.connect.spare import spare_worker
+from inspector.ui.connect.trial_worker import trial_worker
 from inspector.ui.shell import Shell
 from inspector.ui.state import Value
 from inspector.ui.widgets.dialogs import accepted, choose_destination, choose_folder
@@ -119,13 +119,13 @@ class Flows(QObject):
 
     async def _open_demo(self) -> None:
         self._launching = False
-        async with spare_worker(self._shell) as worker:
+        async with trial_worker(self._shell) as worker:
             await open_demo(self._shell, worker)
 
     async def _edit(self, connection: Connection, *, test: bool = False) -> None:
         from inspector.ui.connect.dialog import ConnectionDialog
 
-        async with spare_worker(self._shell) as worker:
+        async with trial_worker(self._shell) as worker:
             dialog = ConnectionDialog(self._shell, worker, connection, test=test)
             try:
                 await accepted(dialog)
@@ -141,7 +141,7 @@ class Flows(QObject):
         from inspector.ui.connect.project import ProjectDialog
 
         self._shell.notify(self.tr("Looking through {0}…").format(folder))
-        async with spare_worker(self._shell) as worker:
+        async with trial_worker(self._shell) as worker:
             project = await worker.call(find_project, folder)
         self._shell.notify("")
         dialog = ProjectDialog(self._window, project, can_add=bool(self.current.sources))
@@ -165,14 +165,14 @@ class Flows(QObject):
     async def _forget_secrets(self) -> None:
         from inspector.api.connections import forget_secrets
 
-        async with spare_worker(self._shell) as worker:
+        async with trial_worker(self._shell) as worker:
             await worker.call(forget_secrets, self.current)
         self._shell.notify(self.tr("The keyring holds no password or key for these sources now."), "good")
 
     async def _ask_secret(self, connection: Connection, wanted: Wanted) -> None:
         from inspector.ui.connect.secret import SecretDialog
 
-        async with spare_worker(self._shell) as worker:
+        async with trial_worker(self._shell) as worker:
             dialog = SecretDialog(self._shell, worker, connection, wanted)
             try:
                 await accepted(dialog)

@@ -11,7 +11,7 @@ from inspector.model.connection import COLOURS, Connection
 from inspector.model.projects import Trial
 from inspector.model.text import one_line
 from inspector.ui.connect.naming import swatch
-from inspector.ui.connect.route_table import RouteTable
+from inspector.ui.connect.route_table import RouteEditor
 from inspector.ui.connect.source_list import SourceList
 from inspector.ui.connect.trying import secret_field
 from inspector.ui.shell import Shell
@@ -36,7 +36,7 @@ class ConnectionForm(QTabWidget):
         self._aes_key = secret_field(self.tr("AES key"), self.tr("LANGGRAPH_AES_KEY, unless it is set"))
         self._api_key = secret_field(self.tr("API key"), self.tr("A key or Bearer token, sent only to this server"))
         self._api_key_env = field(self.tr("API key variable"), self.tr("or a variable that holds it"))
-        self._routes = RouteTable()
+        self._routes = RouteEditor()
         self._name = field(self.tr("Name"), self.tr("Such as Production"))
         self._colour = QComboBox()
         self._colour.setAccessibleName(self.tr("Colour"))

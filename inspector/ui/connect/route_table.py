@@ -83,7 +83,7 @@ class RouteRow(FormRow):
         self.detail.setVisible(self._place != "state" or not self._narrow)
 
 
-class RouteTable(FormRows[RouteRow]):
+class RouteEditor(FormRows[RouteRow]):
     def __init__(self, routes: Iterable[Route] = (), *, narrow: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(self.tr("Routes"))

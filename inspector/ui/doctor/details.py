@@ -7,14 +7,14 @@ from inspector.model.advice import advice_for
 from inspector.model.findings import Finding
 from inspector.ui.cleanup import preview_deletion
 from inspector.ui.doctor.findings import LOOKS, severity_name
-from inspector.ui.leads import Leads
+from inspector.ui.links import Leads
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button
 from inspector.ui.widgets.labels import ElidedLabel, Label
 from inspector.ui.widgets.layout import STRETCH, column, row, scrolling, surface
 
 
-class Details(QFrame):
+class FindingDetails(QFrame):
     dismissal_wanted = Signal()
 
     def __init__(self, shell: Shell) -> None:

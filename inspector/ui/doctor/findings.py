@@ -23,7 +23,7 @@ LOOKS: dict[Severity, tuple[str, Tone]] = {
 _HEADING_HEIGHT, _FINDING_HEIGHT, _INDENT = 30, 38, 22
 
 
-class Row(NamedTuple):
+class FindingRow(NamedTuple):
     """A heading stands for `total` findings, of which `finding` is the first."""
 
     finding: Finding
@@ -38,14 +38,14 @@ def severity_name(severity: Severity) -> str:
     }[severity]
 
 
-def rows_of(findings: Iterable[Finding]) -> Iterator[Row]:
+def rows_of(findings: Iterable[Finding]) -> Iterator[FindingRow]:
     for _, group in groupby(in_order(findings), key=lambda finding: (finding.severity, finding.code)):
         same = list(group)
-        yield Row(same[0], len(same))
-        yield from map(Row, same[:MOST_OF_A_KIND])
+        yield FindingRow(same[0], len(same))
+        yield from map(FindingRow, same[:MOST_OF_A_KIND])
 
 
-class Findings(RowList[Row]):
+class Findings(RowList[FindingRow]):
     def __init__(self, name: str) -> None:
         super().__init__(name, _FINDING_HEIGHT)
 
@@ -54,16 +54,16 @@ class Findings(RowList[Row]):
             if row.total:
                 self.setRowHeight(number, _HEADING_HEIGHT)
 
-    def key(self, row: Row) -> Hashable:
+    def key(self, row: FindingRow) -> Hashable:
         return (row.finding.severity, row.finding.code) if row.total else row.finding.id
 
-    def describe(self, row: Row) -> str:
+    def describe(self, row: FindingRow) -> str:
         finding = row.finding
         if row.total:
             return f"{severity_name(finding.severity)}: {advice_for(finding.code).title} ({row.total:,})"
         return self.tr("Dismissed: {0}").format(finding.message) if finding.dismissed else finding.message
 
-    def paint_row(self, painter: QPainter, rect: QRect, row: Row, selected: bool) -> None:
+    def paint_row(self, painter: QPainter, rect: QRect, row: FindingRow, selected: bool) -> None:
         finding, text_area = row.finding, rect.adjusted(_INDENT, 0, 0, 0)
         if row.total:
             paint_icon(painter, QRect(rect.left(), rect.center().y() - 7, 16, 16), *LOOKS[finding.severity])

@@ -10,8 +10,8 @@ from inspector.api.doctor import dismiss, examine
 from inspector.model.errors import InspectorError
 from inspector.model.findings import Finding, Report
 from inspector.ui.doctor.coverage import CoveragePanel
-from inspector.ui.doctor.details import Details
-from inspector.ui.doctor.findings import Findings, Row, rows_of
+from inspector.ui.doctor.details import FindingDetails
+from inspector.ui.doctor.findings import FindingRow, Findings, rows_of
 from inspector.ui.long_panel import LongPanel
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import icon_button
@@ -30,7 +30,7 @@ class DoctorSidebar(LongPanel):
         self._skipped = Banner()
         self._list = Findings(self.tr("Findings"))
         self._holder = Placeholder(self._list)
-        self._details = Details(shell)
+        self._details = FindingDetails(shell)
         self._coverage = CoveragePanel()
         self._is_complete = False
         self._with_dismissed = QCheckBox()
@@ -148,7 +148,7 @@ class DoctorSidebar(LongPanel):
                 title = self.tr("Nothing is wrong in what was checked")
             self._holder.show_notice(title, icon="check-circle", tone="good")
 
-    def _open(self, row: Row) -> None:
+    def _open(self, row: FindingRow) -> None:
         self._show_below(row.finding)
         for lead in row.finding.evidence[:1]:
             self.shell.go(lead.moment, lead.subject)

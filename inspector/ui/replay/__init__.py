@@ -28,9 +28,9 @@ def install(shell: Shell) -> Iterator[None]:
         return Timeline(shell, player)
 
     def details() -> QWidget:
-        from inspector.ui.replay.details import Details
+        from inspector.ui.replay.details import WriteDetails
 
-        return Details(shell, player)
+        return WriteDetails(shell, player)
 
     window = shell.window
     window.timeline_slot.addWidget(Lazy(timeline))

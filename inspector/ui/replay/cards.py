@@ -14,7 +14,7 @@ from inspector.model.secrets import MASK, is_env_file
 from inspector.model.store import visible_namespace
 from inspector.model.text import one_line, visible_name
 from inspector.model.writes import Reason, Write
-from inspector.ui.replay.marks import Mark
+from inspector.ui.replay.marks import WriteMark
 from inspector.ui.replay.wording import action_name, lane_name, lane_tone, origin_text
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.labels import ElidedLabel, Label
@@ -89,7 +89,8 @@ class Journey(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._stops = [
-            (Mark("ring"), Label(look="small", tone="muted"), ElidedLabel(look="small", middle=True)) for _ in range(4)
+            (WriteMark("ring"), Label(look="small", tone="muted"), ElidedLabel(look="small", middle=True))
+            for _ in range(4)
         ]
         self._holders = [surface(row(mark, name, (value, 1), spacing=6)) for mark, name, value in self._stops]
         for _, name, _ in self._stops:

@@ -32,7 +32,7 @@ _COUNTED_BYTES = 200_000
 _SCRUB_PAUSE_SECONDS = 0.15
 
 
-class Details(QFrame):
+class WriteDetails(QFrame):
     def __init__(self, shell: Shell, player: Player) -> None:
         super().__init__()
         self._shell = shell

@@ -40,7 +40,7 @@ def paint_mark(painter: QPainter, centre: QPointF, shape: Shape, tone: Tone, rad
         painter.drawLine(QLineF(x - radius, y + radius, x + radius, y - radius))
 
 
-class Mark(QWidget):
+class WriteMark(QWidget):
     def __init__(self, shape: Shape, tone: Tone = "muted") -> None:
         super().__init__()
         self.setFixedSize(12, 12)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy, QWidget
 from inspector.ui.icons import icon
 from inspector.ui.replay import edit_routes
 from inspector.ui.replay.lanes import Lanes
-from inspector.ui.replay.marks import Mark, Shape
+from inspector.ui.replay.marks import Shape, WriteMark
 from inspector.ui.replay.player import ALL_BRANCHES, Player
 from inspector.ui.replay.wording import action_name, lane_tone, outcome_name
 from inspector.ui.shell import Shell
@@ -107,7 +107,7 @@ class Timeline(QFrame):
             "lost": self.tr("Lost"),
         }
         self._legend = {
-            shape: surface(row(Mark(shape), Label(title, "small", "muted"), spacing=4))
+            shape: surface(row(WriteMark(shape), Label(title, "small", "muted"), spacing=4))
             for shape, title in titles.items()
         }
         return surface(row(*self._legend.values(), spacing=10))

@@ -8,7 +8,7 @@ from inspector.api.writes import keep_routes
 from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes
 from inspector.model.run.events import Ready
 from inspector.model.run.request import DEFAULT_ROUTES, RunRequest
-from inspector.ui.connect.route_table import RouteTable
+from inspector.ui.connect.route_table import RouteEditor
 from inspector.ui.run.agent import AgentForm
 from inspector.ui.run.work import WorkForm
 from inspector.ui.shell import Shell
@@ -25,7 +25,7 @@ class RoutesForm(QFrame):
         self._agent_routes: tuple[Route, ...] = ()
         self._agent_routes_complete = False
         self._edited = False
-        self._table, self._note = RouteTable(narrow=True), Banner()
+        self._table, self._note = RouteEditor(narrow=True), Banner()
         self._undo = button(self.tr("Undo my edits"), self._reset, "link")
         run_as = Label(self.tr("RUN AS"), "section")
         forms = column(self._table, row(STRETCH, self._undo), run_as, identity, STRETCH, margins=(12, 10), spacing=6)

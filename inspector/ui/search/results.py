@@ -21,7 +21,7 @@ _LEAD = 14
 _NUMBER_WIDTH = 30
 
 
-class Result(NamedTuple):
+class SearchRow(NamedTuple):
     """Without a `line`, the row that names the entry."""
 
     match: Match
@@ -33,12 +33,12 @@ class Result(NamedTuple):
         return Entry(self.match.rebuilt or self.match.address, number)
 
 
-def results_of(match: Match) -> Iterator[Result]:
-    yield Result(match)
-    yield from (Result(match, line) for line in match.lines if line.number)
+def results_of(match: Match) -> Iterator[SearchRow]:
+    yield SearchRow(match)
+    yield from (SearchRow(match, line) for line in match.lines if line.number)
 
 
-class Results(RowList[Result]):
+class Results(RowList[SearchRow]):
     def __init__(self, name: str) -> None:
         super().__init__(name, _LINE_HEIGHT)
 
@@ -47,15 +47,15 @@ class Results(RowList[Result]):
             if row.line is None:
                 self.setRowHeight(number, 2 * _LINE_HEIGHT - 2)
 
-    def key(self, row: Result) -> Hashable:
+    def key(self, row: SearchRow) -> Hashable:
         return row.match.address, row.match.rebuilt, row.line and row.line.number
 
-    def describe(self, row: Result) -> str:
+    def describe(self, row: SearchRow) -> str:
         if row.line:
             return f"{row.line.number}: {row.line.text}"
         return f"{_name(row.match)}, {self._where(row.match)}"
 
-    def paint_row(self, painter: QPainter, rect: QRect, row: Result, selected: bool) -> None:
+    def paint_row(self, painter: QPainter, rect: QRect, row: SearchRow, selected: bool) -> None:
         match = row.match
         if row.line:
             self._paint_line(painter, rect, row.line)

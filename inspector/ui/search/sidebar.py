@@ -11,7 +11,7 @@ from inspector.model.subjects import Moment
 from inspector.ui.long_panel import LongPanel
 from inspector.ui.search.box import SearchBox
 from inspector.ui.search.options import Options
-from inspector.ui.search.results import Result, Results, results_of
+from inspector.ui.search.results import Results, SearchRow, results_of
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
@@ -114,7 +114,7 @@ class SearchSidebar(LongPanel):
             self._results.select(self._results.key(first))
             self._open(first)
 
-    def _open(self, result: Result) -> None:
+    def _open(self, result: SearchRow) -> None:
         match = result.match
         self.shell.go(Moment(match.thread_id) if match.rebuilt and match.thread_id else None, result.subject)
 

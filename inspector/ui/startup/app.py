@@ -4,10 +4,10 @@ import gc
 
 from inspector.model.launch import Launch
 from inspector.ui.startup.preflight import check_display
-from inspector.worker.process import Started, start_process
+from inspector.worker.process import WorkerProcess, start_process
 
 
-def run(launch: Launch, started: Started | None = None) -> int:
+def run(launch: Launch, started: WorkerProcess | None = None) -> int:
     gc.disable()  # Until the window stands: starting makes many objects, and no garbage.
     started = started or start_process()
     check_display(screenshot=launch.screenshot is not None)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPainter, QResiz
 from PySide6.QtWidgets import QMenu
 
 from inspector.analysis.steps import call_text
-from inspector.api.moment import conversation, whole_message
+from inspector.api.thread_tabs import conversation, whole_message
 from inspector.model.browsing import Conversation
 from inspector.model.messages import reports_failure
 from inspector.model.subjects import Entry, Given, Moment
@@ -37,7 +37,7 @@ def install(shell: Shell) -> None:
     shell.window.add_tab("chat", title, lambda: ChatPanel(shell), "Alt+3")
 
 
-class Line(NamedTuple):
+class ChatRow(NamedTuple):
     """A message's text, or one of its calls. `number` is the message's place in the conversation."""
 
     number: int
@@ -58,19 +58,19 @@ _LOOKS: dict[str, tuple[str, Tone, Tone]] = {
 }
 
 
-class ChatList(RowList[Line]):
+class ChatList(RowList[ChatRow]):
     def __init__(self) -> None:
         super().__init__(QCoreApplication.translate("ChatPanel", "Conversation"))
 
-    def key(self, row: Line) -> Hashable:
+    def key(self, row: ChatRow) -> Hashable:
         return row.call_id if row.kind == "call" and row.call_id else row
 
-    def describe(self, row: Line) -> str:
+    def describe(self, row: ChatRow) -> str:
         speakers = {"human": self.tr("User"), "ai": self.tr("Agent"), "call": self.tr("Call")}
         speakers |= {"result": self.tr("Result"), "failure": self.tr("Failed"), "system": self.tr("System")}
         return f"{speakers[row.kind]}: {row.text}" if row.kind in speakers else row.text
 
-    def tip(self, row: Line) -> str:
+    def tip(self, row: ChatRow) -> str:
         return self.describe(row) + "\n\n" + self.tr("Double-click to open the whole message.")
 
     def size_rows(self) -> None:
@@ -83,7 +83,7 @@ class ChatList(RowList[Line]):
         if event.size().width() != event.oldSize().width():
             self.size_rows()
 
-    def paint_row(self, painter: QPainter, rect: QRect, row: Line, selected: bool) -> None:
+    def paint_row(self, painter: QPainter, rect: QRect, row: ChatRow, selected: bool) -> None:
         icon_name, icon_tone, tone = _LOOKS[row.kind]
         if row.kind == "human":
             paint_pill(painter, rect.adjusted(-7, 2, 7, -2), "accent", 0.1)
@@ -96,12 +96,12 @@ class ChatList(RowList[Line]):
             paint_text(painter, rect.adjusted(_GUTTER, 0, 0, 0), row.text, tone, _font(row), middle=row.kind == "call")
 
 
-def _wraps(line: Line) -> bool:
+def _wraps(line: ChatRow) -> bool:
     return line.kind in ("human", "ai", "system")
 
 
 @lru_cache(maxsize=512)
-def _wrapping(line: Line, room: int) -> tuple[int, int]:
+def _wrapping(line: ChatRow, room: int) -> tuple[int, int]:
     """How to wrap a line, and its height then. Wrapping at words alone would cut off a long token."""
     for flag in (Qt.TextFlag.TextWordWrap, Qt.TextFlag.TextWrapAnywhere):
         taken = QFontMetrics(_font(line)).boundingRect(QRect(0, 0, room, 10_000), flag, line.text)
@@ -110,11 +110,11 @@ def _wrapping(line: Line, room: int) -> tuple[int, int]:
     return flag, taken.height()
 
 
-def _font(line: Line) -> QFont:
+def _font(line: ChatRow) -> QFont:
     return font(11, mono=True) if line.kind == "call" else font(12 if _wraps(line) else 11)
 
 
-class ChatPanel(ThreadTab[Line]):
+class ChatPanel(ThreadTab[ChatRow]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, ChatList(), "chats")
         self._before = self._after = _AROUND
@@ -148,20 +148,20 @@ class ChatPanel(ThreadTab[Line]):
             self.list.scrollToBottom()
         self._shown = wanted
 
-    def _lines(self, found: Conversation) -> list[Line]:
+    def _lines(self, found: Conversation) -> list[ChatRow]:
         page = found.messages
-        lines = [Line(-1, "earlier", self.tr("Show earlier messages"))] if page.offset else []
+        lines = [ChatRow(-1, "earlier", self.tr("Show earlier messages"))] if page.offset else []
         for number, message in enumerate(page.rows, page.offset):
             text = printable(message.text.replace("\r\n", "\n"))
             if message.role == "tool":
                 failed = reports_failure(message.status, text)
-                lines.append(Line(number, "failure" if failed else "result", text, message.tool_call_id))
+                lines.append(ChatRow(number, "failure" if failed else "result", text, message.tool_call_id))
             elif text:
-                lines.append(Line(number, _SPEAKERS.get(message.role, "system"), text))
-            lines += (Line(number, "call", call_text(call), call.id) for call in message.tool_calls)
-        return lines + [Line(-1, "later", self.tr("Show later messages"))] * bool(page.remaining)
+                lines.append(ChatRow(number, _SPEAKERS.get(message.role, "system"), text))
+            lines += (ChatRow(number, "call", call_text(call), call.id) for call in message.tool_calls)
+        return lines + [ChatRow(-1, "later", self.tr("Show later messages"))] * bool(page.remaining)
 
-    def _picked(self, line: Line) -> None:
+    def _picked(self, line: ChatRow) -> None:
         if line.kind in ("earlier", "later"):
             self._before += _AROUND * (line.kind == "earlier")
             self._after += _AROUND * (line.kind == "later")
@@ -176,11 +176,11 @@ class ChatPanel(ThreadTab[Line]):
             menu.addAction(icon("copy"), self.tr("Copy the message"), lambda: self._with_message(line, _copy))
             pop_up(menu, position)
 
-    def _open(self, line: Line) -> None:
+    def _open(self, line: ChatRow) -> None:
         name = self.tr("Message {0}").format(line.number + 1)
         self._with_message(line, lambda text: self.shell.go(subject=Entry(Given(None, f"{name}.md", Version(text)))))
 
-    def _with_message(self, line: Line, use: Callable[[bytes], None]) -> None:
+    def _with_message(self, line: ChatRow, use: Callable[[bytes], None]) -> None:
         """A line holds only the start of its message."""
 
         async def fetch(moment: Moment) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from inspector.api.moment import state_json, state_rows
+from inspector.api.thread_tabs import state_json, state_rows
 from inspector.model.browsing import StatePath, StateRow
 from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.writes import Version

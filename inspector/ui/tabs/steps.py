@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QCheckBox
 
 from inspector.analysis.steps import ROUTINE
-from inspector.api.moment import step_page
+from inspector.api.thread_tabs import step_page
 from inspector.model.browsing import Step
 from inspector.model.page import PAGE_SIZE
 from inspector.model.subjects import Moment

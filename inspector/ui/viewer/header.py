@@ -14,7 +14,7 @@ from inspector.ui.widgets.layout import row
 from inspector.ui.words import place_name
 
 
-class Header(QFrame):
+class ViewerHeader(QFrame):
     def __init__(self, titles: Mapping[str, str], actions: Mapping[str, QAction], menu: QMenu) -> None:
         super().__init__()
         self.setProperty("surface", "panel")

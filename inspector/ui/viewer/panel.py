@@ -17,11 +17,11 @@ from inspector.model.subjects import Comparison, Entry, Subject, TreeComparison,
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
 from inspector.ui.viewer.changed_files import ChangedFiles, left_out
+from inspector.ui.viewer.copy_and_save import copy_contents, save_contents
 from inspector.ui.viewer.decoding import decode_picture
-from inspector.ui.viewer.header import Header
+from inspector.ui.viewer.header import ViewerHeader
 from inspector.ui.viewer.pages import Pages
-from inspector.ui.viewer.requests import Answer, Request, about_of, is_rough
-from inspector.ui.viewer.taking import copy_contents, save_contents
+from inspector.ui.viewer.requests import Answer, ViewRequest, about_of, is_rough
 from inspector.ui.viewer.views import TextView
 from inspector.ui.widgets.controls import pop_up
 from inspector.ui.widgets.layout import column, splitter
@@ -33,7 +33,7 @@ _MENU = (("copy", "copy_path", "save", "save_before"), ("find", "line"), ("unifi
 
 @dataclass(frozen=True)
 class _Shown:
-    request: Request
+    request: ViewRequest
     answer: Answer
 
 
@@ -52,7 +52,7 @@ class Viewer(Panel):
         self._further: dict[str, QWidget] = {}
         self._slow = QTimer(self, singleShot=True, interval=_LOADING_AFTER_MS)
         self._slow.timeout.connect(self._show_loading)
-        self.header = Header(titles, actions, self._fill_menu(QMenu(self)))
+        self.header = ViewerHeader(titles, actions, self._fill_menu(QMenu(self)))
         self.header.modes.chosen.connect(self.choose)
         self.pages = Pages(self.state.revealed, self.save)
         self.changed = ChangedFiles()
@@ -148,7 +148,7 @@ class Viewer(Panel):
                 self.changed.hide()
             if subject is not None:
                 as_hex, reveal = self._actions["hex"].isChecked(), self.state.revealed.value
-                await self._show(Request.of(subject, self._mode, as_hex=as_hex, reveal=reveal))
+                await self._show(ViewRequest.of(subject, self._mode, as_hex=as_hex, reveal=reveal))
         finally:
             self._loading = False
             self._slow.stop()
@@ -180,7 +180,7 @@ class Viewer(Panel):
         before, after = (StateAddress(it.thread_id, file.path, it.checkpoint_id) for it in (tree.before, tree.after))
         return Comparison(before, after)
 
-    async def _show(self, request: Request) -> None:
+    async def _show(self, request: ViewRequest) -> None:
         shown = self._shown
         if shown is None or shown.request != request:
             self._slow.start()
@@ -204,7 +204,7 @@ class Viewer(Panel):
         if is_rough(answer):
             self.shell.start(self._polish(request), (self, "polish"))
 
-    def _draw(self, request: Request, answer: Answer, *, keep_place: bool) -> None:
+    def _draw(self, request: ViewRequest, answer: Answer, *, keep_place: bool) -> None:
         if isinstance(answer, Diff):
             self.pages.show_diff(answer, keep_place=keep_place)
         elif isinstance(answer, Content):
@@ -215,7 +215,7 @@ class Viewer(Panel):
             self.pages.say()
             self.pages.turn_to(self._further[request.mode])
 
-    async def _show_picture(self, request: Request) -> None:
+    async def _show_picture(self, request: ViewRequest) -> None:
         try:
             self.pages.picture.show_picture(await self.shell.jobs.call(decode_picture, request.side))
             self.pages.turn_to(self.pages.picture)
@@ -223,12 +223,12 @@ class Viewer(Panel):
             self.pages.refuse(self.tr("This image is not shown"), str(error), can_save=True)
         self.pages.say()
 
-    async def _polish(self, request: Request) -> None:
+    async def _polish(self, request: ViewRequest) -> None:
         """Colouring that was put off, once the subject has stayed for a moment."""
         await asyncio.sleep(_POLISH_AFTER)
         self._draw(request, await request.ask(self.shell.jobs, thorough=True), keep_place=True)
 
-    def _enable(self, request: Request, about: About, mode: str) -> None:
+    def _enable(self, request: ViewRequest, about: About, mode: str) -> None:
         is_text = about.kind in ("text", "markdown", "json")
         enabled = dict.fromkeys(self._actions, True) | {
             **dict.fromkeys(self.shell.viewer_modes, self._tree is None),

@@ -16,7 +16,7 @@ _FORMS: dict[str, Form] = {"source": "source", "preview": "preview", "details": 
 
 
 @dataclass(frozen=True)
-class Request:
+class ViewRequest:
     side: Side
     before: Side | None
     line: int | None
@@ -25,7 +25,7 @@ class Request:
     reveal: bool
 
     @classmethod
-    def of(cls, subject: Entry | Comparison, mode: str, *, as_hex: bool, reveal: bool) -> "Request":
+    def of(cls, subject: Entry | Comparison, mode: str, *, as_hex: bool, reveal: bool) -> "ViewRequest":
         if isinstance(subject, Comparison):
             return cls(subject.after, subject.before, None, mode, as_hex, reveal)
         has_history = isinstance(subject.side, StateAddress)
@@ -56,7 +56,7 @@ class Request:
             return "preview"
         return "source" if self.mode == "preview" and about.kind in ("text", "binary") else self.mode
 
-    def continues(self, earlier: "Request") -> bool:
+    def continues(self, earlier: "ViewRequest") -> bool:
         """Whether the reader should keep their place. A new pair of versions opens on its own change instead."""
         if (self.mode, self.as_hex) != (earlier.mode, earlier.as_hex):
             return False

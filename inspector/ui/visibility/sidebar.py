@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from inspector.api.visibility import who_can_see
 from inspector.model.address import Address
 from inspector.model.errors import BadInputError, InspectorError
-from inspector.model.findings import Lead
+from inspector.model.findings import Link
 from inspector.model.subjects import Entry, address_of
 from inspector.model.visibility import Question, Visibility
 from inspector.ui.icons import PLACE_ICONS
-from inspector.ui.leads import Leads
+from inspector.ui.links import Leads
 from inspector.ui.long_panel import LongPanel
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button, field
@@ -140,9 +140,9 @@ class VisibilitySidebar(LongPanel):
 
     def _open_entry(self) -> None:
         if self._answer and self._answer.address:
-            self._follow(Lead("", Entry(self._answer.address)))
+            self._follow(Link("", Entry(self._answer.address)))
 
-    def _follow(self, lead: Lead) -> None:
+    def _follow(self, lead: Link) -> None:
         """The answer stays while its leads are looked at."""
         self._following_lead = True
         self.shell.go(lead.moment, lead.subject)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from langgraph.types import Command
 
-from inspector.analysis.writes import library
+from inspector.analysis.writes import record_cache
 from inspector.api.writes import keep_routes, known_routes, route_table, thread_writes
 from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.connection import Connection
@@ -225,11 +225,11 @@ def test_one_thread_among_many_reads_only_related_ones(sqlite_storage, monkeypat
     for number in range(8):
         agent.run(write("/plan.md", "plan"), thread=f"other {number}")
     agent.run(write("/memories/b.md", "b"), delete("/memories/b.md"), thread="asked")
-    monkeypatch.setattr(library, "MOST_RELATED", 5)
+    monkeypatch.setattr(record_cache, "MOST_RELATED", 5)
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
-        read, read_record = [], library.read_record
+        read, read_record = [], record_cache.read_record
         monkeypatch.setattr(
-            library, "read_record", lambda log, last: read.append(log.thread_id) or read_record(log, last)
+            record_cache, "read_record", lambda log, last: read.append(log.thread_id) or read_record(log, last)
         )
         assert landings(thread_writes(sources, "asked").writes) == [("store", ALICE)] * 2
     assert set(read) == {"asked", "witness"}

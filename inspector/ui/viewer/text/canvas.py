@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolTip
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import Tone, font, theme
 from inspector.ui.viewer.text.pieces import LINE_HEIGHT, code_font
-from inspector.ui.viewer.text.rows import NEW, OLD, Row
+from inspector.ui.viewer.text.rows import NEW, OLD, TextRow
 from inspector.ui.viewer.text.selecting import SelectableSheet
 from inspector.ui.viewer.text.sheet import SIGN_WIDTH, Cell
 from inspector.ui.widgets.labels import tooltip
@@ -33,7 +33,7 @@ class Caption(NamedTuple):
     message: str = ""
 
 
-class Match(NamedTuple):
+class FindMatch(NamedTuple):
     side: int
     start: int
     end: int
@@ -46,7 +46,7 @@ class Canvas(SelectableSheet):
         self.setProperty("surface", "base")
         self.captions: tuple[Caption, Caption] | None = None
         self.pattern: re.Pattern[str] | None = None
-        self.match: Match | None = None
+        self.match: FindMatch | None = None
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
@@ -107,7 +107,7 @@ class Canvas(SelectableSheet):
             else:
                 self._hatch(painter, part)
 
-    def _paint_fold(self, painter: QPainter, row: Row, area: QRect) -> None:
+    def _paint_fold(self, painter: QPainter, row: TextRow, area: QRect) -> None:
         painter.fillRect(area, theme.tint("accent", 0.08))
         paint_icon(painter, QRect(self.gutter - 36, area.y() + 3, 13, 13), "arrows-out-line-vertical", "accent")
         lines, hidden = self.texts[NEW].lines, row.section.pieces[NEW]
@@ -115,7 +115,7 @@ class Canvas(SelectableSheet):
         words = counted(count, self.tr("Part of {0} unchanged line"), self.tr("{0} unchanged lines"))
         paint_text(painter, area.adjusted(self.gutter, 0, 0, 0), words, "muted", font(11))
 
-    def _paint_gutter(self, painter: QPainter, number: int, row: Row, cell: Cell, area: QRect) -> None:
+    def _paint_gutter(self, painter: QPainter, number: int, row: TextRow, cell: Cell, area: QRect) -> None:
         changed = row.section.kind == "changed"
         tone = _SIDE_TONES[cell.side] if changed else "faint"
         if changed:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
-from inspector.ui.viewer.text.canvas import Canvas, Match
+from inspector.ui.viewer.text.canvas import Canvas, FindMatch
 from inspector.ui.viewer.text.rows import NEW, OLD
 from inspector.ui.widgets.controls import field, icon_button
 from inspector.ui.widgets.labels import Label
@@ -24,7 +24,7 @@ class FindBar(QFrame):
         super().__init__()
         self._canvas = canvas
         self._for_line = False
-        self._matches: list[Match] = []
+        self._matches: list[FindMatch] = []
         self._searching: Iterator[None] = iter(())
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._search_on)
@@ -102,7 +102,7 @@ class FindBar(QFrame):
             self._timer.stop()
 
     def _search(self, pattern: re.Pattern[str], length: int, move: bool) -> Iterator[None]:
-        canvas, matches = self._canvas, list[Match]()
+        canvas, matches = self._canvas, list[FindMatch]()
         # Lines that both versions share are found once, on the new side.
         only_old = (block for block in canvas.rows.blocks if block.changed or block.new_start == block.new_end)
         spans = [(OLD, range(block.old_start, block.old_end)) for block in only_old]
@@ -114,7 +114,7 @@ class FindBar(QFrame):
                 stop = min(at + _SLICE, end)
                 found = pattern.search(text.characters, at, min(stop + length - 1, end))
                 if found:
-                    matches.append(Match(side, *found.span()))
+                    matches.append(FindMatch(side, *found.span()))
                 reached = found.end() if found else stop
                 searched, at = searched + reached - at, reached
                 if searched >= _SLICE:
@@ -125,7 +125,7 @@ class FindBar(QFrame):
             self.step(0)
         self._show_count()
 
-    def _row_of(self, match: Match) -> int:
+    def _row_of(self, match: FindMatch) -> int:
         return self._canvas.rows.row_of(match.side, self._canvas.texts[match.side].piece_at(match.start))
 
     def _show_count(self) -> None:

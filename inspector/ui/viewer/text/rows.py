@@ -24,14 +24,14 @@ class Section(NamedTuple):
         return 1 if self.kind == "fold" else max(len(self.pieces[OLD]), len(self.pieces[NEW]))
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     """`pieces` holds None for a side that has nothing in this row."""
 
     section: Section
     pieces: tuple[int | None, int | None]
 
 
-class Rows:
+class TextRows:
     """Only each block's height is worked out ahead: a diff may have thousands, and few are ever looked at.
 
     `unfolded` names the folds that were opened, each by its first piece on the new side. With None, nothing folds.
@@ -46,11 +46,11 @@ class Rows:
     def __len__(self) -> int:
         return self._firsts[-1]
 
-    def __getitem__(self, row: int) -> Row:
+    def __getitem__(self, row: int) -> TextRow:
         first, section = next(self._sections_from(row))
         old, new = section.pieces
         at = row - first
-        return Row(section, (old[at] if at < len(old) else None, new[at] if at < len(new) else None))
+        return TextRow(section, (old[at] if at < len(old) else None, new[at] if at < len(new) else None))
 
     def row_of(self, side: int, piece: int) -> int:
         """The row that shows a piece, or the fold that hides it."""

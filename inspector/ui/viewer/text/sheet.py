@@ -7,7 +7,7 @@ from inspector.model.content import Ink, Text
 from inspector.model.diff import Block
 from inspector.ui.theme import theme
 from inspector.ui.viewer.text.pieces import Piece, character_width
-from inspector.ui.viewer.text.rows import CONTEXT, NEW, OLD, Row, Rows
+from inspector.ui.viewer.text.rows import CONTEXT, NEW, OLD, TextRow, TextRows
 from inspector.ui.viewer.text.scroller import Position, Scroller
 
 SIGN_WIDTH = 18
@@ -28,7 +28,7 @@ class Sheet(Scroller):
     def __init__(self) -> None:
         super().__init__()
         self.texts = (Text(), Text())
-        self.rows = Rows()
+        self.rows = TextRows()
         self.is_diff = False
         self.unified = False
         self.folding = True
@@ -84,7 +84,7 @@ class Sheet(Scroller):
         self.current_row = None
         self._arrange(anchor)
 
-    def cells(self, row: Row) -> list[Cell]:
+    def cells(self, row: TextRow) -> list[Cell]:
         old, new = row.pieces
         if row.section.kind == "fold":
             return []
@@ -150,7 +150,7 @@ class Sheet(Scroller):
 
     def _arrange(self, anchor: Position | None) -> None:
         unfolded = self._unfolded if self.folding else None
-        self.rows = Rows(self._blocks, unified=self.unified, unfolded=unfolded)
+        self.rows = TextRows(self._blocks, unified=self.unified, unfolded=unfolded)
         self._pieces.clear()
         self.arranged()
         self.rows_changed((self.rows.row_of(NEW, anchor[0]), anchor[1]) if anchor else (0, 0))

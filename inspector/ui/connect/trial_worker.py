@@ -8,7 +8,7 @@ from inspector.worker.client import Worker
 
 
 @asynccontextmanager
-async def spare_worker(shell: Shell) -> AsyncIterator[Worker]:
+async def trial_worker(shell: Shell) -> AsyncIterator[Worker]:
     """It opens no connection by itself, so it works even while the open one is down."""
     worker = Worker()
     worker.language = shell.clicks.language

@@ -27,7 +27,7 @@ def decode_text(data: bytes, name: str | Path) -> str:
     return text
 
 
-def read_typed(path: Path) -> str:
+def read_text_file(path: Path) -> str:
     """The text, without a byte-order mark, and with line feeds only."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
@@ -48,7 +48,7 @@ def read_env(path: Path) -> tuple[dict[str, str], list[str]]:
 
     values: dict[str, str] = {}
     problems = []
-    for binding in parse_stream(io.StringIO(read_typed(path))):
+    for binding in parse_stream(io.StringIO(read_text_file(path))):
         if binding.error:
             text = binding.original.string
             line = binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from inspector.model.findings import Lead
+from inspector.model.findings import Link
 from inspector.model.text import one_line, short_id
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import font, theme
@@ -17,7 +17,7 @@ _INDENT, _PADDING = 22, 3
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
-def lead_text(lead: Lead) -> str:
+def lead_text(lead: Link) -> str:
     """With the thread's title in place of its id."""
     name = f"“{one_line(lead.thread_title, 50)}”" if lead.thread_title else short_id(lead.thread_id or "")
     return one_line(lead.naming(name), 300)
@@ -26,7 +26,7 @@ def lead_text(lead: Lead) -> str:
 class _Link(QAbstractButton):
     """A button that wraps its text, which Qt's own can't."""
 
-    def __init__(self, lead: Lead) -> None:
+    def __init__(self, lead: Link) -> None:
         super().__init__()
         self._text = lead_text(lead)
         self.setAccessibleName(self._text)
@@ -60,15 +60,15 @@ class _Link(QAbstractButton):
 
 
 class Leads(QWidget):
-    def __init__(self, follow: Callable[[Lead], object]) -> None:
+    def __init__(self, follow: Callable[[Link], object]) -> None:
         super().__init__()
         self._follow = follow
-        self._shown: Sequence[Lead] = ()
+        self._shown: Sequence[Link] = ()
         self._links: list[_Link] = []
         self._column = column(spacing=0)
         self.setLayout(self._column)
 
-    def show_leads(self, leads: Sequence[Lead]) -> None:
+    def show_leads(self, leads: Sequence[Link]) -> None:
         if leads == self._shown:
             return
         for link in self._links:

@@ -47,7 +47,7 @@ class _Recipe(NamedTuple):
     written: bool
 
 
-class Moment:
+class StateReader:
     def __init__(self, layout: Layout, decoder: Decoder, row: CheckpointRow, *, with_pending: bool) -> None:
         self._layout = layout
         self._decoder = decoder
@@ -58,7 +58,7 @@ class Moment:
     def files(self) -> Snapshot:
         recipe = self._recipes([FILES])[FILES]
         if not recipe.written and not recipe.pending and (inside := self._last_step_inside()):
-            snapshot = Moment(self._layout, self._decoder, inside, with_pending=self._with_pending).files()
+            snapshot = StateReader(self._layout, self._decoder, inside, with_pending=self._with_pending).files()
             step, node = step_in(self._row.metadata), nodes_of(inside.ns)[-1]
             return replace(snapshot, checkpoint_id=self._row.id, step=step, node=node, node_checkpoint_id=inside.id)
         values = self._reduce_files([recipe.start, *recipe.writes])

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from inspector.analysis.writes.drafts import Draft, version_of
+from inspector.analysis.writes.drafts import WriteDraft, version_of
 from inspector.analysis.writes.paths import cut_keys, is_below, suffixes
 from inspector.analysis.writes.rowless import match_rowless
 from inspector.analysis.writes.subagents import Subagents
-from inspector.analysis.writes.tree import Tree, continues, is_input, piled_step, uses_deltas
+from inspector.analysis.writes.tree import CheckpointTree, continues, is_input, piled_step, uses_deltas
 from inspector.model.files import File, overflow_folder
 from inspector.model.language import tr
 from inspector.model.threads import NULL_TASK, ROOT, Checkpoint, Task
@@ -22,9 +22,9 @@ class _Files:
 
     written: dict[str, File] = field(default_factory=dict)
     shown: dict[str, File] = field(default_factory=dict)
-    fresh: dict[str, list[Draft]] = field(default_factory=dict)  # by path, the writes of the last checkpoint
+    fresh: dict[str, list[WriteDraft]] = field(default_factory=dict)  # by path, the writes of the last checkpoint
     # After a cut, and until a checkpoint stores all files again: the calls whose steps are gone.
-    before_cut: list[Draft] | None = None
+    before_cut: list[WriteDraft] | None = None
 
 
 @dataclass(slots=True)
@@ -33,18 +33,18 @@ class _Claim:
 
     task: Task
     file: File | None
-    drafts: list[Draft]
+    drafts: list[WriteDraft]
 
 
 class Ledger:
     """Completes the drafts of calls, and adds one for every change that no call made."""
 
-    def __init__(self, tree: Tree, subagents: Subagents, drafts: Iterable[Draft]) -> None:
+    def __init__(self, tree: CheckpointTree, subagents: Subagents, drafts: Iterable[WriteDraft]) -> None:
         self.drafts = list(drafts)
         self._tree = tree
         self._subagents = subagents
-        self._of_task: dict[tuple[str, str | None], list[Draft]] = defaultdict(list)
-        self._last: dict[str, dict[str, list[Draft]]] = defaultdict(dict)  # by agent and path
+        self._of_task: dict[tuple[str, str | None], list[WriteDraft]] = defaultdict(list)
+        self._last: dict[str, dict[str, list[WriteDraft]]] = defaultdict(dict)  # by agent and path
         for draft in self.drafts:
             if draft.run and draft.run.outcome == "ok" and draft.path is not None:
                 self._of_task[draft.checkpoint.checkpoint_id, draft.task.id if draft.task else None].append(draft)
@@ -172,14 +172,16 @@ class Ledger:
 
     def _add(
         self, checkpoint: Checkpoint, task: Task | None, path: str, origin: Origin, old: File | None, new: File | None
-    ) -> Draft:
-        draft = Draft(f"{checkpoint.checkpoint_id}/{task.id if task else ''}/{path}", checkpoint, task, path, origin)
+    ) -> WriteDraft:
+        draft = WriteDraft(
+            f"{checkpoint.checkpoint_id}/{task.id if task else ''}/{path}", checkpoint, task, path, origin
+        )
         draft.key, draft.evidence, draft.before, draft.after = path, "recorded", version_of(old), version_of(new)
         self.drafts.append(draft)
         return draft
 
 
-def _record(draft: Draft, written: Mapping[str, File | None], seen: Mapping[str, File]) -> Sequence[str]:
+def _record(draft: WriteDraft, written: Mapping[str, File | None], seen: Mapping[str, File]) -> Sequence[str]:
     """Find a call's own change among its task's writes, and return the paths that it changed."""
     assert draft.run and draft.path is not None
     deletes = draft.run.ran.name == "delete"

@@ -43,7 +43,7 @@ class Act:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class ThreadRecord:
     thread_id: str
     head: str
     acts: tuple[Act, ...]

@@ -1,7 +1,7 @@
 import pytest
 
 from inspector.model.errors import BadInputError
-from inspector.settings.typed import decode_text
+from inspector.settings.text_files import decode_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])

@@ -4,8 +4,8 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Se
 from contextlib import suppress
 from datetime import datetime
 
-from inspector.analysis.writes.acts import Record
 from inspector.analysis.writes.record import read_record
+from inspector.analysis.writes.thread_record import ThreadRecord
 from inspector.analysis.writes.tree import piled_step
 from inspector.analysis.writes.users import user_of
 from inspector.model.errors import NotFoundError
@@ -46,18 +46,18 @@ def read_memories(checkpoints: Checkpoints, threads: Sequence[Thread]) -> Mappin
     return memories
 
 
-class Library:
+class RecordCache:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._current: dict[str, tuple[ThreadLog, Record]] = {}
-        self._others: dict[Thread, Record] = {}  # the last used comes last
+        self._current: dict[str, tuple[ThreadLog, ThreadRecord]] = {}
+        self._others: dict[Thread, ThreadRecord] = {}  # the last used comes last
         self._mentions: dict[str, tuple[dict[str, str], set[str]]] = {}
 
     def threads(self) -> Sequence[Thread]:
         checkpoints = self._sources.need_checkpoints()
         return self._sources.cache.get("all threads", checkpoints.stamp(), lambda: checkpoints.threads().rows)
 
-    def record(self, thread_id: str) -> Record:
+    def record(self, thread_id: str) -> ThreadRecord:
         """Up to date with the last write row."""
         log = self._sources.need_checkpoints().log(thread_id)
         known = self._current.get(thread_id)
@@ -65,7 +65,7 @@ class Library:
             self._current = {thread_id: (log, self._read(log))}
         return self._current[thread_id][1]
 
-    def records(self, threads: Iterable[Thread]) -> Iterator[Record]:
+    def records(self, threads: Iterable[Thread]) -> Iterator[ThreadRecord]:
         """Up to date with each thread's last checkpoint. A thread deleted meanwhile is left out."""
         for batch in in_batches(threads, CHECKPOINTS_PER_READ):
             kept = {thread: self._others[thread] for thread in batch if thread in self._others}
@@ -81,11 +81,11 @@ class Library:
                 self._keep(thread, record)
                 yield record
 
-    def memory(self, record: Record) -> Mapping[str, str]:
+    def memory(self, record: ThreadRecord) -> Mapping[str, str]:
         head = Thread(record.thread_id, record.head, 0, None)
         return read_memories(self._sources.need_checkpoints(), [head]).get(record.thread_id, {})
 
-    def active_at(self, times: Iterable[datetime]) -> Iterator[Record]:
+    def active_at(self, times: Iterable[datetime]) -> Iterator[ThreadRecord]:
         """The few threads that went on right after these times. Finding them takes no search."""
         checkpoints = self._sources.need_checkpoints()
         if isinstance(checkpoints, SqlCheckpoints):
@@ -106,7 +106,7 @@ class Library:
         else:
             yield from self._search(text, threads)
 
-    def related(self, record: Record) -> Generator[None, None, tuple[list[Thread], bool]]:
+    def related(self, record: ThreadRecord) -> Generator[None, None, tuple[list[Thread], bool]]:
         """Other threads that may tell where this one's writes went, and whether those are all there are."""
         threads = [thread for thread in self.threads() if thread.thread_id != record.thread_id]
         if len(threads) <= MOST_RELATED:
@@ -131,7 +131,7 @@ class Library:
         theirs = {name for name, opening in openings.items() if (user_of(opening.metadata) or "") in users}
         return sorted(threads, key=lambda thread: thread.thread_id not in theirs)
 
-    def _mentioning_any(self, paths: Sequence[str], record: Record) -> Generator[None, None, list[Thread]]:
+    def _mentioning_any(self, paths: Sequence[str], record: ThreadRecord) -> Generator[None, None, list[Thread]]:
         found: dict[Thread, None] = {}
         for path in paths:
             for part in self.scan(path.lstrip("/")):
@@ -156,13 +156,13 @@ class Library:
             self._mentions.clear()
         self._mentions[text] = {thread.thread_id: thread.head for thread in threads}, found
 
-    def _keep(self, thread: Thread, record: Record) -> None:
+    def _keep(self, thread: Thread, record: ThreadRecord) -> None:
         self._others.pop(thread, None)
         self._others[thread] = record
         if len(self._others) > _RECORDS_KEPT:
             del self._others[next(iter(self._others))]
 
-    def _read(self, log: ThreadLog) -> Record:
+    def _read(self, log: ThreadLog) -> ThreadRecord:
         """Where no write row tells, the thread's state still names the file of its last summary."""
         checkpoints = self._sources.need_checkpoints()
         parent = log.by_id.get(log.by_id[log.head].parent_id or "")

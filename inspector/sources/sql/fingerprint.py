@@ -15,7 +15,7 @@ _AT_EACH_END = 50
 _STATX_BTIME, _STATX_BYTES, _BTIME_BYTES = 0x800, 256, slice(80, 92)
 
 
-class Landmarks(NamedTuple):
+class Fingerprint(NamedTuple):
     """The first and last rows of a table, each as digests of its item's or thread's key and of itself.
 
     `bounds` are the primary keys between which rows were passed over, if any were.
@@ -27,7 +27,7 @@ class Landmarks(NamedTuple):
     bounds: Sequence[Sequence[Any]]
 
 
-class Sighting(NamedTuple):
+class FingerprintMatch(NamedTuple):
     """What stands where the landmarks stood. Items and threads are named by the digests of their keys."""
 
     same_file: bool
@@ -38,15 +38,15 @@ class Sighting(NamedTuple):
     """Older than the landmarks, and yet not among them."""
 
 
-def take_landmarks(database: Database, table: Table) -> Landmarks:
+def take_fingerprint(database: Database, table: Table) -> Fingerprint:
     taken_at, ends = datetime.now(UTC).isoformat(timespec="seconds"), _Ends(database, table)
     first, last = ends.read(_AT_EACH_END)
     bounds = [end[-1][: len(ends.primary)] for end in (first, last)] if len(first) == _AT_EACH_END else []
     rows = sorted({(ends.owner(row), digest(row)) for row in first + last})
-    return Landmarks(file_id(database.address), taken_at, rows, bounds)
+    return Fingerprint(file_id(database.address), taken_at, rows, bounds)
 
 
-def look_for(landmarks: Landmarks, database: Database, table: Table) -> Sighting:
+def look_for(landmarks: Fingerprint, database: Database, table: Table) -> FingerprintMatch:
     ends, taken_at = _Ends(database, table), datetime.fromisoformat(landmarks.taken_at)
     first, last = ends.read(10 * _AT_EACH_END, landmarks.bounds)
     now = {digest(row): row for row in first + last}
@@ -54,7 +54,7 @@ def look_for(landmarks: Landmarks, database: Database, table: Table) -> Sighting
     present = {ends.owner(row) for row in now.values()}
     strangers = {ends.owner(row) for mark, row in now.items() if mark not in known and ends.is_older(row, taken_at)}
     same_file = file_id(database.address) == landmarks.file
-    return Sighting(same_file, len(known & now.keys()), owners & present, owners - present, strangers)
+    return FingerprintMatch(same_file, len(known & now.keys()), owners & present, owners - present, strangers)
 
 
 def digest(values: Key | Row) -> str:
