@@ -16,7 +16,6 @@ from inspector.settings.variables import Variables
 from inspector.sources.detect import candidates, survey
 from inspector.sources.opened import Sources
 from inspector.sources.opening import open_database, open_sources
-from inspector.sources.sampling import sample_threads
 
 
 def try_connection(sources: Sources, connection: Connection, *, counting: bool = True) -> Trial:
@@ -93,7 +92,7 @@ def _wanted_key(opened: Sources) -> Wanted | None:
     if opened.checkpoints is None:
         return None
     try:
-        for thread_id in sample_threads(opened.checkpoints):
+        for thread_id in opened.checkpoints.sample_threads():
             opened.checkpoints.state(thread_id)
     except EncryptionError as error:
         return Wanted("aes_key", opened.given_by["state"], opened.checkpoints.label, str(error))

@@ -1,10 +1,21 @@
-"""The three kinds of source. Everything above this layer sees only these."""
+"""The three kinds of source. Everything above this layer sees only these.
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+An adapter supplies the abstract methods. The others work as they are, and it overrides those that its database
+can answer more quickly.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
+from datetime import datetime
+from heapq import nsmallest
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from inspector.model.disk import DiskEntry
-from inspector.model.files import Snapshot
+from inspector.model.errors import NotFoundError
+from inspector.model.files import Snapshot, overflow_folder
 from inspector.model.page import Page
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.thread_list import Opening, Thread, ThreadOrder
@@ -12,33 +23,13 @@ from inspector.model.thread_list import Opening, Thread, ThreadOrder
 if TYPE_CHECKING:
     from inspector.model.threads import State, ThreadLog
 
+Clue = Sequence[str]
+"""Pieces that a match must hold in that order.
 
-class Checkpoints(Protocol):
-    """`at` names a checkpoint of any agent in the thread. Without it: the head, with its pending writes."""
+They have no capital ASCII letter, and no character that JSON may write with a backslash other than as `\\uXXXX`.
+"""
 
-    @property
-    def label(self) -> str:
-        """A short name for people, with no password in it."""
-
-    @property
-    def keeps_history(self) -> bool:
-        """False for a shallow saver, which keeps only each thread's latest checkpoint."""
-
-    def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]: ...
-
-    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]: ...
-
-    def log(self, thread_id: str) -> "ThreadLog": ...
-
-    def files(self, thread_id: str, at: str | None = None) -> Snapshot: ...
-
-    def state(self, thread_id: str, at: str | None = None) -> "State": ...
-
-    def threads_mentioning(self, text: str) -> frozenset[str] | None:
-        """Every thread whose record may hold this exact text, or None if only decoding can tell."""
-
-    def stamp(self) -> Hashable:
-        """Cheap to get, and different after any change. It may also differ when nothing changed."""
+_ITEMS_PER_BATCH = 200
 
 
 class StoredSizes(NamedTuple):
@@ -48,29 +39,186 @@ class StoredSizes(NamedTuple):
     unsplit: int = 0
 
 
+class ItemSizes(NamedTuple):
+    """The bytes of a namespace's items. Each counts as the first kind that fits it."""
+
+    expired: int
+    overflow: int
+    files: int
+    other: int
+
+
+class OrphanedEmbeddings(NamedTuple):
+    """The embeddings of one item that no longer exists."""
+
+    namespace: Namespace
+    key: str
+    vectors: int
+    size: int
+
+
 @runtime_checkable
 class MeasuredCheckpoints(Protocol):
     def stored_sizes(self, thread_id: str) -> StoredSizes | None:
         """None if the source turns out not to tell."""
 
 
-class Store(Protocol):
-    @property
-    def label(self) -> str: ...
+class Checkpoints(ABC):
+    """A checkpointer's threads.
+
+    `at` names a checkpoint of any agent in the thread. Without it: the head, with its pending writes.
+    """
+
+    label: str
+    """A short name for people, with no password in it."""
+    keeps_history = True
+    """False for a shallow saver, which keeps only each thread's latest checkpoint."""
+    keeps_writes = False
+    """Whether a log's tasks come from the saver's own write records, so that they name every channel written."""
 
     @property
-    def has_ttl(self) -> bool:
-        """Whether items tell their expiry."""
+    def address(self) -> str:
+        """Names the database in the same way each time it is opened. It may hold a password."""
+        return self.label
 
-    def namespaces(self) -> Sequence[NamespaceCount]:
-        """Each namespace that holds items itself, sorted."""
+    @abstractmethod
+    def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]: ...
 
+    @abstractmethod
+    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
+        """How each of those that exist began."""
+
+    @abstractmethod
+    def log(self, thread_id: str) -> "ThreadLog": ...
+
+    @abstractmethod
+    def files(self, thread_id: str, at: str | None = None) -> Snapshot: ...
+
+    @abstractmethod
+    def state(self, thread_id: str, at: str | None = None) -> "State": ...
+
+    @abstractmethod
+    def stamp(self) -> Hashable:
+        """Cheap to get, and different after any change. It may also differ when nothing changed."""
+
+    def file_log(self, thread_id: str) -> "ThreadLog":
+        """Like `log`, but it may hold only the main agent's checkpoints, and only what changes their files."""
+        return self.log(thread_id)
+
+    def logs(self, thread_ids: Sequence[str]) -> Iterator["ThreadLog"]:
+        """The logs of those that exist, in the order asked for."""
+        for thread_id in thread_ids:
+            with suppress(NotFoundError):
+                yield self.log(thread_id)
+
+    def memories(self, threads: Sequence[Thread]) -> Mapping[str, Mapping[str, str]]:
+        """The texts that each thread has loaded as its memory, by path."""
+        from inspector.model.threads import MEMORY_CHANNEL
+
+        memories = {}
+        for thread in threads:
+            with suppress(NotFoundError):
+                if isinstance(loaded := self.state(thread.thread_id).values.get(MEMORY_CHANNEL), dict):
+                    memories[thread.thread_id] = {path: text for path, text in loaded.items() if isinstance(text, str)}
+        return memories
+
+    def active_after(self, time: datetime, checkpoints: int) -> Sequence[str]:
+        """The threads of the next so many checkpoints: a shortcut, and empty if finding them would take a search."""
+        return ()
+
+    def scan_mentions(self, text: str, threads: Sequence[Thread]) -> Iterator[Set[str]]:
+        """The ids of those of the threads that may hold this exact text, in quick parts, which may be empty."""
+        yield {thread.thread_id for thread in threads}
+
+    def threads_mentioning(self, text: str) -> frozenset[str] | None:
+        """Every thread whose record may hold this exact text, or None if only decoding can tell."""
+        return None
+
+    def candidate_threads(self, thread_ids: Sequence[str], clues: Sequence[Clue]) -> Set[str]:
+        """Those in which some version of some file may match a clue, by path or contents. Never too few."""
+        return set(thread_ids)
+
+    def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
+        """A thread is left out if the source doesn't tell its stored size."""
+        return {}
+
+    def undecodable_bytes(self, thread_id: str, checkpoint_id: str) -> bytes | None:
+        """The first value that can't be decoded, among a checkpoint's own and those of its writes."""
+        return None
+
+    def sample_threads(self) -> Sequence[str]:
+        """At most one thread to try an AES key on. Empty if the source decrypts its checkpoints itself."""
+        return ()
+
+
+class Store(ABC):
+    """A Store's items."""
+
+    label: str
+    """A short name for people, with no password in it."""
+    has_ttl = False
+    """Whether items tell their expiry."""
+    shows_vectors = False
+    """Whether its embeddings, if it has any, can be read."""
+
+    @property
+    def address(self) -> str:
+        """Names the database in the same way each time it is opened. It may hold a password."""
+        return self.label
+
+    @abstractmethod
     def items(self, query: ItemQuery, offset: int = 0, limit: int | None = None) -> Iterator[Item]:
         """By namespace and key, in short batches: no cursor stays open while the caller works."""
 
-    def get(self, namespace: Namespace, key: str) -> Item | None: ...
+    @abstractmethod
+    def stamp(self) -> Hashable:
+        """Cheap to get, and different after any change. It may also differ when nothing changed."""
 
-    def stamp(self) -> Hashable: ...
+    def namespaces(self) -> Sequence[NamespaceCount]:
+        """Each namespace that holds items itself, sorted."""
+        counts: defaultdict[Namespace, Counter[str]] = defaultdict(Counter)
+        for item in self.items(ItemQuery()):
+            counts[item.namespace].update(items=1, expired=int(item.expired), no_ttl=int(item.expires_at is None))
+        return [NamespaceCount(name, it["items"], it["expired"], it["no_ttl"]) for name, it in sorted(counts.items())]
+
+    def get(self, namespace: Namespace, key: str) -> Item | None:
+        return next(self.items(ItemQuery(namespace, exact=True, keys=(key,))), None)
+
+    def rough_count(self) -> int:
+        """About how many items there are, or 0 if only counting them would tell."""
+        return 0
+
+    def candidate_items(
+        self, query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
+    ) -> Iterator[list[Item]]:
+        """The items that may match any clue, never too few, in order, with one list for each short read.
+
+        `ascii_clue` may also hold slashes, and is true only of a value that is all ASCII and escapes none.
+        """
+        items = self.items(query)
+        return iter(lambda: list(islice(items, _ITEMS_PER_BATCH)), [])
+
+    def namespace_sizes(self) -> Iterator[tuple[Namespace, ItemSizes]]:
+        """Add them up: a namespace may come more than once."""
+        for item in self.items(ItemQuery()):
+            kind = [item.expired, bool(overflow_folder(item.key)), item.key.startswith("/"), True].index(True)
+            yield item.namespace, ItemSizes._make(len(item.raw) * (kind == number) for number in range(4))
+
+    def largest_items(self, namespace: Namespace, limit: int) -> Sequence[tuple[str, int]]:
+        """Keys and sizes of the namespace's own items, the largest first."""
+        sizes = ((item.key, len(item.raw)) for item in self.items(ItemQuery(namespace, exact=True)))
+        return nsmallest(limit, sizes, key=lambda it: (-it[1], it[0]))
+
+    def blob_keys(self) -> Iterator[str]:
+        """Enough keys to tell every folder that holds offloaded blobs. Other keys may be among them."""
+        return (item.key for item in self.items(ItemQuery()))
+
+    def embedding_sizes(self) -> Iterator[tuple[Namespace, int]]:
+        return iter(())
+
+    def orphaned_vectors(self) -> Iterator[OrphanedEmbeddings]:
+        """By namespace and key."""
+        return iter(())
 
 
 class Workspace(Protocol):

@@ -1,7 +1,7 @@
 """The `Checkpoints` adapter for a folder with one SQLite database for each thread."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_th
 from inspector.model.threads import State, ThreadLog
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.detect import survey
-from inspector.sources.protocols import StoredSizes
+from inspector.sources.protocols import Checkpoints, StoredSizes
 from inspector.sources.sniffing import DATABASE_SUFFIXES, files_near, is_sqlite
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.size_kinds import channel_sizes
@@ -31,10 +31,10 @@ class _Listing:
     problem: str | None = None
 
 
-class ThreadFolder:
+class ThreadFolder(Checkpoints):
     """A thread keeps its id, unless several files use that id. Then it is `FILE/ID`."""
 
-    keeps_history = True
+    keeps_writes = True
 
     def __init__(self, folder: Path, aes_key: str | None, cancellation: Cancellation) -> None:
         self.folder = folder
@@ -86,6 +86,15 @@ class ThreadFolder:
     def stored_sizes(self, thread_id: str) -> StoredSizes:
         checkpoints, own_id = self._home(thread_id)
         return StoredSizes({channel: size for _, channel, size in channel_sizes(checkpoints.layout, [own_id])})
+
+    def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
+        return {thread_id: self.stored_sizes(thread_id) for thread_id in thread_ids}
+
+    def sample_threads(self) -> Sequence[str]:
+        return [thread.thread_id for thread in self.threads(limit=1).rows]
+
+    def scan_mentions(self, text: str, threads: Sequence[Thread]) -> Iterator[Set[str]]:
+        yield {thread.thread_id for thread in threads}.intersection(self.threads_mentioning(text) or ())
 
     def threads_mentioning(self, text: str) -> frozenset[str] | None:
         self._refresh()

@@ -10,7 +10,7 @@ from inspector.model.page import Page
 from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
 from inspector.model.threads import State, ThreadLog, no_such_checkpoint
 from inspector.sources.cache import StampedCache
-from inspector.sources.protocols import StoredSizes
+from inspector.sources.protocols import Checkpoints, StoredSizes
 from inspector.sources.server.client import Client, ReplyError, record, records
 from inspector.sources.server.history import HistoryReader, Json, bad_files, files_of, id_of, step_of, thread_path
 from inspector.sources.server.listing import ListedThread, ThreadListing
@@ -23,9 +23,7 @@ def _bytes(part: object) -> int:
     return size if isinstance(size, int) else 0
 
 
-class ServerCheckpoints:
-    keeps_history = True
-
+class ServerCheckpoints(Checkpoints):
     def __init__(self, client: Client, listing: ThreadListing) -> None:
         self.label = client.label
         self._client = client
@@ -72,6 +70,9 @@ class ServerCheckpoints:
         values = state.get("values") or {}
         values = values if isinstance(values, dict) else {"__root__": values}
         return State(id_of(state), values, tuple(map(read_message, as_list(values.get("messages")))))
+
+    def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
+        return {thread_id: sizes for thread_id in thread_ids if (sizes := self.stored_sizes(thread_id))}
 
     def stored_sizes(self, thread_id: str) -> StoredSizes | None:
         """An older server doesn't tell them, nor does one with a custom checkpointer."""

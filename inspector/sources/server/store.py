@@ -15,6 +15,7 @@ from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, dotted, is_within
 from inspector.sources.cache import StampedCache
+from inspector.sources.protocols import Store
 from inspector.sources.server.client import Client, ForbiddenError, ReplyError, record
 from inspector.sources.server.listing import ThreadListing
 from inspector.sources.server.scope import likely_namespaces
@@ -29,10 +30,8 @@ _RECOUNT_DUTY = 50
 _SEARCH = "/store/items/search"
 
 
-class ServerStore:
+class ServerStore(Store):
     """The API neither counts nor sorts, so a namespace is read whole. No read renews a TTL."""
-
-    has_ttl = False
 
     def __init__(self, client: Client, listing: ThreadListing | None, warnings: list[str]) -> None:
         self._warnings = warnings

@@ -13,6 +13,9 @@ from inspector.model.threads import ROOT, State, ThreadLog, no_such_checkpoint
 from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
+from inspector.sources.protocols import Checkpoints, Clue, StoredSizes
+from inspector.sources.sql import searching, size_kinds
+from inspector.sources.sql.damaged import undecodable_bytes
 from inspector.sources.sql.loaded_memory import loaded_memory
 from inspector.sources.sql.log import LogBuilder
 from inspector.sources.sql.openings import read_openings
@@ -30,7 +33,9 @@ _LOGS_KEPT = 8
 _NOT_SENDS = "channel <> '__pregel_tasks'"
 
 
-class SqlCheckpoints:
+class SqlCheckpoints(Checkpoints):
+    keeps_writes = True
+
     def __init__(self, layout: Layout, aes_key: str | None, cancellation: Cancellation) -> None:
         self.layout = layout
         self.label = layout.database.label
@@ -68,6 +73,8 @@ class SqlCheckpoints:
 
     def logs(self, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
         """The logs of those that exist, many small ones in the reads that one takes. Each is decoded in its turn."""
+        if not thread_ids:
+            return
         sizes = blob_bytes(self.layout, thread_ids)
         batch: list[str] = []
         held = 0
@@ -131,6 +138,27 @@ class SqlCheckpoints:
             each = f"SELECT DISTINCT thread_id FROM {self.layout.checkpoints.sql} WHERE {among} LIMIT {len(batch)}"
             sql = f"SELECT thread_id FROM ({each}) t WHERE {' OR '.join(tests)}"
             yield {row[0] for row in self._database.query(sql, [*ids, *needles * len(tests)])}
+
+    @property
+    def address(self) -> str:
+        return self._database.address
+
+    def candidate_threads(self, thread_ids: Sequence[str], clues: Sequence[Clue]) -> set[str]:
+        return searching.candidate_threads(self.layout, thread_ids, clues)
+
+    def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
+        sizes: dict[str, dict[str | None, int]] = {thread_id: {} for thread_id in thread_ids}
+        for thread_id, channel, size in size_kinds.channel_sizes(self.layout, thread_ids):
+            by_channel = sizes.setdefault(thread_id, {})
+            by_channel[channel] = by_channel.get(channel, 0) + size
+        return {thread_id: StoredSizes(by_channel) for thread_id, by_channel in sizes.items()}
+
+    def undecodable_bytes(self, thread_id: str, checkpoint_id: str) -> bytes | None:
+        return undecodable_bytes(self, thread_id, checkpoint_id)
+
+    def sample_threads(self) -> Sequence[str]:
+        sql = f"SELECT thread_id FROM {self.layout.checkpoints.sql} WHERE checkpoint_ns = '' LIMIT 1"
+        return [row[0] for row in self._database.query(sql)]
 
     def stamp(self) -> Hashable:
         return self._database.stamp()

@@ -2,12 +2,13 @@
 
 from inspector.formats.blobs import UnreadableError
 from inspector.sources.protocols import Checkpoints
-from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.rows import Blob, Body, WriteRow, select_writes
 
 
 def undecodable_bytes(checkpoints: Checkpoints, thread_id: str, checkpoint_id: str) -> bytes | None:
     """The first such value among a checkpoint's own and those of its writes."""
+    from inspector.sources.sql.checkpoints import SqlCheckpoints
+
     if not isinstance(checkpoints, SqlCheckpoints):
         return None
     layout, where = checkpoints.layout, [thread_id, checkpoint_id]

@@ -15,6 +15,7 @@ from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
 from inspector.sources.database import Database, Row, Table
+from inspector.sources.protocols import Clue, ItemSizes, OrphanedEmbeddings, Store
 
 # A SQLite Store has no WAL, so the agent can't commit while a read is open. Each batch is one short read.
 _ITEMS_PER_READ = 2_000
@@ -28,7 +29,9 @@ _COUNTS_KEPT_SECONDS = 10
 _UP_TO = "(prefix, key) <= (?, ?) AND "
 
 
-class SqlStore:
+class SqlStore(Store):
+    shows_vectors = True
+
     def __init__(self, database: Database, table: Table) -> None:
         self.database = database
         self.table = table
@@ -148,8 +151,41 @@ class SqlStore:
                 return
             last, offset, limit = rows[-1][:2], 0, limit and limit - size
 
-    def get(self, namespace: Namespace, key: str) -> Item | None:
-        return next(self.items(ItemQuery(namespace, exact=True, keys=(key,))), None)
+    @property
+    def address(self) -> str:
+        return self.database.address
+
+    def candidate_items(
+        self, query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
+    ) -> Iterator[list[Item]]:
+        from inspector.sources.sql.searching import candidate_items
+
+        return candidate_items(self, query, value_clues, key_clues, ascii_clue)
+
+    def namespace_sizes(self) -> Iterator[tuple[Namespace, ItemSizes]]:
+        from inspector.sources.sql.size_kinds import namespace_kinds
+
+        return ((namespace, ItemSizes._make(sizes)) for namespace, sizes in namespace_kinds(self))
+
+    def largest_items(self, namespace: Namespace, limit: int) -> Sequence[tuple[str, int]]:
+        from inspector.sources.sql.size_kinds import largest_items
+
+        return largest_items(self, namespace, limit)
+
+    def blob_keys(self) -> Iterator[str]:
+        from inspector.sources.sql.size_kinds import some_blob_keys
+
+        return some_blob_keys(self)
+
+    def embedding_sizes(self) -> Iterator[tuple[Namespace, int]]:
+        from inspector.sources.sql.size_kinds import embedding_sizes
+
+        return embedding_sizes(self)
+
+    def orphaned_vectors(self) -> Iterator[OrphanedEmbeddings]:
+        from inspector.sources.sql.vectors import orphaned_vectors
+
+        return map(OrphanedEmbeddings._make, orphaned_vectors(self))
 
     def rough_count(self) -> int:
         """About how many items there are, or once were, without counting them."""
