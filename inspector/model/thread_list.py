@@ -22,12 +22,15 @@ class Thread:
 
 
 @dataclass(frozen=True, slots=True)
-class Opening:
+class ThreadStart:
     """How a thread began: its first message, and the metadata of its first checkpoint (unmasked)."""
 
     title: str | None
     metadata: Mapping[str, Any]
     problem: str | None = None
+
+
+Opening = ThreadStart
 
 
 def in_batches(threads: Iterable[Thread], checkpoints: int) -> Iterator[list[Thread]]:

@@ -18,7 +18,7 @@ from inspector.model.errors import NotFoundError
 from inspector.model.files import Snapshot, overflow_folder
 from inspector.model.page import Page
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
-from inspector.model.thread_list import Opening, Thread, ThreadOrder
+from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 
 if TYPE_CHECKING:
     from inspector.model.threads import State, ThreadLog
@@ -85,7 +85,7 @@ class Checkpoints(ABC):
     def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]: ...
 
     @abstractmethod
-    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
+    def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
         """How each of those that exist began."""
 
     @abstractmethod
@@ -100,6 +100,9 @@ class Checkpoints(ABC):
     @abstractmethod
     def stamp(self) -> Hashable:
         """Cheap to get, and different after any change. It may also differ when nothing changed."""
+
+    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
+        return self.thread_starts(thread_ids)
 
     def file_log(self, thread_id: str) -> "ThreadLog":
         """Like `log`, but it may hold only the main agent's checkpoints, and only what changes their files."""
@@ -134,8 +137,10 @@ class Checkpoints(ABC):
         """Every thread whose record may hold this exact text, or None if only decoding can tell."""
         return None
 
-    def candidate_threads(self, thread_ids: Sequence[str], clues: Sequence[Clue]) -> Set[str]:
-        """Those in which some version of some file may match a clue, by path or contents. Never too few."""
+    def candidate_threads(
+        self, thread_ids: Sequence[str], clues: Sequence[Clue], channel: str | None = "files"
+    ) -> Set[str]:
+        """Those in which some value of the channel, or of any for None, may match a clue. Never too few."""
         return set(thread_ids)
 
     def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:

@@ -10,7 +10,7 @@ from inspector.model.errors import SourceError
 from inspector.model.files import Snapshot
 from inspector.model.language import tr
 from inspector.model.page import Page
-from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
+from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, no_such_thread
 from inspector.model.threads import State, ThreadLog
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.detect import survey
@@ -58,16 +58,16 @@ class ThreadFolder(Checkpoints):
         self._refresh()
         return _page_of((replace(home[1], thread_id=name) for name, home in self._homes.items()), order, offset, limit)
 
-    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
+    def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
         if not self._homes.keys() >= set(thread_ids):
             self._refresh()
         found = {}
         for name in filter(self._homes.__contains__, thread_ids):
             try:
                 checkpoints, thread_id = self._home(name)
-                found[name] = checkpoints.openings([thread_id]).get(thread_id, Opening(None, {}))
+                found[name] = checkpoints.thread_starts([thread_id]).get(thread_id, ThreadStart(None, {}))
             except SourceError as error:
-                found[name] = Opening(None, {}, str(error))
+                found[name] = ThreadStart(None, {}, str(error))
         return found
 
     def log(self, thread_id: str) -> ThreadLog:

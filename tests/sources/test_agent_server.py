@@ -137,8 +137,8 @@ def test_threads_are_paged_to_the_end(server, cli, monkeypatch):
         assert [row.thread_id for row in reader.threads(offset=3, limit=9).rows] == listed[3:12]
         assert [row.thread_id for row in reader.threads("id").rows] == sorted(listed)
         assert reader.threads(limit=1).total == len(listed)
-        assert reader.openings([made[4], "nobody"]).keys() == {made[4]}
-        assert reader.openings([made[4]])[made[4]].title == "Thread 4"
+        assert reader.thread_starts([made[4], "nobody"]).keys() == {made[4]}
+        assert reader.thread_starts([made[4]])[made[4]].title == "Thread 4"
         server.call("DELETE", f"/threads/{made[0]}")
         assert len(reader.threads().rows) == len(listed) - 1
         for thread, at in (("nobody", None), ("..", None), (str(uuid.uuid4()), None), (empty, None), (made[1], "x")):

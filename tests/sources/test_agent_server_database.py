@@ -67,7 +67,7 @@ def test_an_id_that_is_no_uuid_is_merely_absent(url, cli):
             result = cli(command, url, "--thread", thread)
             assert (result.exit_code, "no thread" in result.stderr) == (2, True), result.stderr
     with open_sources(Connection((url,))) as sources:
-        assert list(sources.checkpoints.openings(["typo", FIRST])) == [FIRST]
+        assert list(sources.checkpoints.thread_starts(["typo", FIRST])) == [FIRST]
 
 
 def test_it_is_told_from_a_savers_own_database(url):

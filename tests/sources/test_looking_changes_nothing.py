@@ -87,7 +87,7 @@ def test_titles_of_threads_that_begin_without_a_message(storage):
     agent.run(thread="twice", prompt="Both at once", durability="exit")
     agent.graph.update_state(config("silent"), {"files": {"/a.md": create_file_data("a")}})
     with opened(*storage.sources) as sources:
-        openings = sources.checkpoints.openings(["seeded", "exit", "twice", "silent", "absent"])
+        openings = sources.checkpoints.thread_starts(["seeded", "exit", "twice", "silent", "absent"])
     assert {thread_id: opening.title for thread_id, opening in openings.items()} == {
         "seeded": "After an update",
         "exit": "Saved at the end",
@@ -98,7 +98,7 @@ def test_titles_of_threads_that_begin_without_a_message(storage):
 
 def test_titles_under_a_shallow_saver(corpus):
     with opened(*corpus("pg-shallow").sources) as sources:
-        for thread_id, opening in sources.checkpoints.openings(["shallow-1", "shallow-2"]).items():
+        for thread_id, opening in sources.checkpoints.thread_starts(["shallow-1", "shallow-2"]).items():
             assert opening.title == sources.checkpoints.state(thread_id).messages[0].text
 
 

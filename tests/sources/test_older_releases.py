@@ -29,7 +29,7 @@ def test_plain_graph_of_2024_with_json_and_msgpack_in_one_thread(older):
     before = fingerprint([source])
     with opened(source) as sources:
         reader = sources.checkpoints
-        titles = {thread_id: opening.title for thread_id, opening in reader.openings(list(answers)).items()}
+        titles = {thread_id: opening.title for thread_id, opening in reader.thread_starts(list(answers)).items()}
         assert titles == {"chat": "Hello", "seeded": "Seeded", "paused": "Wait"}
         for thread_id, checkpoints in answers.items():
             log = reader.log(thread_id)

@@ -140,7 +140,7 @@ def test_an_older_server_and_a_thread_whose_graph_is_gone(server):
     server.answer = answer
     with opened(server.url) as sources:
         assert [row.thread_id for row in sources.checkpoints.threads().rows] == ["t"]
-        assert "Graph 'old' not found" in sources.checkpoints.openings(["t"])["t"].problem
+        assert "Graph 'old' not found" in sources.checkpoints.thread_starts(["t"])["t"].problem
 
 
 @pytest.mark.parametrize("fault", ["ties", "short pages"])

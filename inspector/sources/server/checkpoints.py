@@ -7,7 +7,7 @@ from inspector.model.errors import NotFoundError
 from inspector.model.files import Snapshot, changes_between
 from inspector.model.language import tr
 from inspector.model.page import Page
-from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
+from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, no_such_thread
 from inspector.model.threads import State, ThreadLog, no_such_checkpoint
 from inspector.sources.cache import StampedCache
 from inspector.sources.protocols import Checkpoints, StoredSizes
@@ -47,7 +47,7 @@ class ServerCheckpoints(Checkpoints):
         unread = sum(not self._listing.is_known_empty(entry) for entry in entries[position:])
         return Page(tuple(found[offset:][:limit]), len(found) + unread, offset)
 
-    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
+    def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
         entries = filter(None, (self._listing.entry(thread_id, fresh=False) for thread_id in thread_ids))
         return {thread.thread_id: opening for thread, opening in self._listing.summaries(list(entries))}
 

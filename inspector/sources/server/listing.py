@@ -10,7 +10,7 @@ from typing import Any
 from inspector.formats.messages import title_of
 from inspector.formats.times import read_time
 from inspector.model.language import tr
-from inspector.model.thread_list import Opening, Thread
+from inspector.model.thread_list import Thread, ThreadStart
 from inspector.sources.server.client import Client, ReplyError, record, records
 from inspector.sources.server.history import Json, id_of, states, step_of, thread_path
 
@@ -40,7 +40,7 @@ class ThreadListing:
         self._warnings = warnings
         self._selects = True
         self._entries: dict[str, ListedThread] = {}
-        self._summaries: dict[str, tuple[Hashable, tuple[Thread, Opening] | None]] = {}
+        self._summaries: dict[str, tuple[Hashable, tuple[Thread, ThreadStart] | None]] = {}
 
     def newest(self) -> tuple[tuple[ListedThread, ...], int | None]:
         """The threads that changed last, and how many there are in all, if the server tells."""
@@ -82,7 +82,7 @@ class ThreadListing:
     def is_known_empty(self, entry: ListedThread) -> bool:
         return self._summaries.get(entry.thread_id) == (entry.stamp, None)
 
-    def summaries(self, entries: Sequence[ListedThread]) -> list[tuple[Thread, Opening]]:
+    def summaries(self, entries: Sequence[ListedThread]) -> list[tuple[Thread, ThreadStart]]:
         """A thread on which nothing has run has no checkpoint, and is left out, as it is in a database."""
         stale = [entry for entry in entries if self._summaries.get(entry.thread_id, (None,))[0] != entry.stamp]
         self._client.each(self._summarise, stale)
@@ -94,10 +94,10 @@ class ThreadListing:
             summary = self._read_summary(entry)
         except ReplyError as error:
             # Such as a thread of a graph that is no longer deployed.
-            summary = Thread(entry.thread_id, "", 0, entry.updated_at), Opening(None, {}, str(error))
+            summary = Thread(entry.thread_id, "", 0, entry.updated_at), ThreadStart(None, {}, str(error))
         self._summaries[entry.thread_id] = stamp, summary
 
-    def _read_summary(self, entry: ListedThread) -> tuple[Thread, Opening] | None:
+    def _read_summary(self, entry: ListedThread) -> tuple[Thread, ThreadStart] | None:
         history = states(self._client, entry.thread_id, first=1)
         head = next(history, None)
         if head is None:
@@ -111,7 +111,7 @@ class ThreadListing:
             is_exact = count <= 2 * COUNTED_STEPS
         if not is_exact:
             self._warn()
-        opening = Opening(_title(first) or _title(head), record(first.get("metadata")))
+        opening = ThreadStart(_title(first) or _title(head), record(first.get("metadata")))
         return Thread(entry.thread_id, id_of(head), count, entry.updated_at), opening
 
     def _warn(self) -> None:

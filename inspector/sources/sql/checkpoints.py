@@ -8,7 +8,7 @@ from datetime import datetime
 from inspector.formats.times import id_prefix_at, time_of_id
 from inspector.model.files import Snapshot
 from inspector.model.page import Page
-from inspector.model.thread_list import Opening, Thread, ThreadOrder, in_batches, no_such_thread
+from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, in_batches, no_such_thread
 from inspector.model.threads import ROOT, State, ThreadLog, no_such_checkpoint
 from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
@@ -58,8 +58,8 @@ class SqlCheckpoints(Checkpoints):
             return Page(threads, rows[0][3] if rows else 0, offset)
         return Page((), self.threads(order, limit=1).total, offset)
 
-    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
-        openings: dict[str, Opening] = {}
+    def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
+        openings: dict[str, ThreadStart] = {}
         for start in range(0, len(thread_ids), _THREADS_PER_READ):
             openings |= read_openings(self.layout, self.decoder, thread_ids[start : start + _THREADS_PER_READ])
         return openings
@@ -143,8 +143,10 @@ class SqlCheckpoints(Checkpoints):
     def address(self) -> str:
         return self._database.address
 
-    def candidate_threads(self, thread_ids: Sequence[str], clues: Sequence[Clue]) -> set[str]:
-        return searching.candidate_threads(self.layout, thread_ids, clues)
+    def candidate_threads(
+        self, thread_ids: Sequence[str], clues: Sequence[Clue], channel: str | None = "files"
+    ) -> set[str]:
+        return searching.candidate_threads(self.layout, thread_ids, clues, channel)
 
     def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
         sizes: dict[str, dict[str | None, int]] = {thread_id: {} for thread_id in thread_ids}

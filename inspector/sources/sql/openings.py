@@ -8,7 +8,7 @@ from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.messages import title_of
 from inspector.model.errors import EncryptionError
 from inspector.model.language import tr
-from inspector.model.thread_list import Opening
+from inspector.model.thread_list import ThreadStart
 from inspector.sources.database import Table
 from inspector.sources.sql.replay import MESSAGES
 from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, WriteRow, select_writes
@@ -16,7 +16,7 @@ from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, WriteRow,
 _INPUT = "__start__"
 
 
-def read_openings(layout: Layout, decoder: Decoder, thread_ids: Sequence[str]) -> dict[str, Opening]:
+def read_openings(layout: Layout, decoder: Decoder, thread_ids: Sequence[str]) -> dict[str, ThreadStart]:
     rows = {row.thread_id: row for row in layout.select(*_ends(layout, "min", thread_ids), (_INPUT, MESSAGES))}
     openings = {thread_id: _opening(decoder, row) for thread_id, row in rows.items()}
 
@@ -27,7 +27,7 @@ def read_openings(layout: Layout, decoder: Decoder, thread_ids: Sequence[str]) -
     if layout.writes and (waiting := untitled()):
         for thread_id, write in _first_writes(layout, layout.writes, waiting).items():
             try:
-                openings[thread_id] = Opening(title_of(decoder.value(write)), rows[thread_id].metadata)
+                openings[thread_id] = ThreadStart(title_of(decoder.value(write)), rows[thread_id].metadata)
             except (UnreadableError, EncryptionError) as error:
                 openings[thread_id] = _failed(rows[thread_id], error)
     if not layout.shallow and (waiting := untitled()):
@@ -56,18 +56,18 @@ def _first_writes(layout: Layout, table: Table, thread_ids: Sequence[str]) -> di
     return {write.thread_id: write for write in reversed(writes) if (write.thread_id, write.checkpoint_id) in firsts}
 
 
-def _opening(decoder: Decoder, row: CheckpointRow) -> Opening:
+def _opening(decoder: Decoder, row: CheckpointRow) -> ThreadStart:
     try:
         body = decoder.body(row)
         given: Any = expand(decoder.stored(body, _INPUT))
         title = title_of(given.get(MESSAGES) if isinstance(given, dict) else given)
-        return Opening(title or title_of(expand(decoder.stored(body, MESSAGES))), row.metadata)
+        return ThreadStart(title or title_of(expand(decoder.stored(body, MESSAGES))), row.metadata)
     except (UnreadableError, EncryptionError) as error:
         return _failed(row, error)
 
 
-def _failed(row: CheckpointRow, error: Exception) -> Opening:
+def _failed(row: CheckpointRow, error: Exception) -> ThreadStart:
     problem = (
         str(error) if isinstance(error, EncryptionError) else tr("Its first message can't be read: {0}.").format(error)
     )
-    return Opening(None, row.metadata, problem)
+    return ThreadStart(None, row.metadata, problem)

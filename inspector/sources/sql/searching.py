@@ -104,25 +104,28 @@ def _like(clue: Clue) -> str:
     return "%" + "%".join(re.sub("[%_!]", r"!\g<0>", piece) for piece in clue) + "%"
 
 
-def candidate_threads(layout: Layout, thread_ids: Sequence[str], clues: Sequence[Clue]) -> set[str]:
+def candidate_threads(
+    layout: Layout, thread_ids: Sequence[str], clues: Sequence[Clue], channel: str | None = FILES
+) -> set[str]:
     """Those of the threads in which some version of some file may match, by its path or its contents."""
     if not all(clues):
         return set(thread_ids)
     needles = [*dict.fromkeys(max(clue, key=len).encode() for clue in clues), *_ENCODED_CONTENT]
-    return _threads_holding(layout, thread_ids, FILES, needles)
+    return _threads_holding(layout, thread_ids, channel, needles)
 
 
-def _threads_holding(layout: Layout, thread_ids: Sequence[str], channel: str, needles: list[bytes]) -> set[str]:
+def _threads_holding(layout: Layout, thread_ids: Sequence[str], channel: str | None, needles: list[bytes]) -> set[str]:
     found: set[str] = set()
     for table, column in reversed(layout.blob_columns):
         among, ids = layout.database.one_of("thread_id", [name for name in thread_ids if name not in found])
         sql = f"SELECT DISTINCT thread_id FROM {table.sql} WHERE {among} AND "
         test = _blob_test(layout, table, column, channel, len(needles))
-        found.update(row[0] for row in layout.database.query(sql + test, [*ids, *needles]))
+        named = [channel] if channel and table.has("channel") else []
+        found.update(row[0] for row in layout.database.query(sql + test, [*ids, *named, *needles]))
     return found
 
 
-def _blob_test(layout: Layout, table: Table, column: str, channel: str, needles: int) -> str:
+def _blob_test(layout: Layout, table: Table, column: str, channel: str | None, needles: int) -> str:
     if layout.database.dialect == "sqlite":
         # LIKE would stop at the first zero byte of msgpack; `lower` and `instr` don't.
         holds, escaped = f"instr(CAST(lower({column}) AS BLOB), ?)", f"instr(CAST({column} AS BLOB), x'5c75')"
@@ -131,4 +134,4 @@ def _blob_test(layout: Layout, table: Table, column: str, channel: str, needles:
         escaped = f"position('\\x5c75'::bytea IN {column}) > 0"
     opaque = "coalesce(type, 'json') NOT IN ('msgpack', 'json', 'null', 'empty')"
     texts = " OR ".join([f"(coalesce(type, 'json') = 'json' AND {escaped})", *[holds] * needles])
-    return f"channel = '{channel}' AND ({opaque} OR {texts})" if table.has("channel") else f"({opaque} OR {texts})"
+    return f"{'channel = ? AND ' if channel and table.has('channel') else ''}({opaque} OR {texts})"
