@@ -12,7 +12,8 @@ from inspector.api import writes
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.overlay import Overlay
-from inspector.model.run.events import Heartbeat, Interpreter, Isolation, RunEvent
+from inspector.model.progress import track
+from inspector.model.run.events import Interpreter, Isolation, RunEvent
 from inspector.model.run.lab import LabResult
 from inspector.model.run.request import Agent, RunRequest
 from inspector.model.run.script import Call, Decision, Identity, Script
@@ -39,9 +40,7 @@ def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None
     runs = sources.keep(_Runs)
     record = None
     if request.replay is not None:
-        for record in writes.refine(sources, request.replay):
-            if record is None:
-                yield Heartbeat()
+        *_, record = track(writes.refine(sources, request.replay))
     started = SandboxRun(next(runs.ids), sources, make_plan(sources, request, record, writes.known_routes(sources)))
     runs.live[started.id] = runs.last = started
     try:
@@ -65,11 +64,6 @@ def send_prompt(sources: Sources, run_id: int, prompt: str, identity: Identity |
 def decide(sources: Sources, run_id: int, approval_id: int, decision: Decision) -> None:
     """Answer an `ApprovalNeeded`. The run goes on once every open one is answered."""
     _live(sources, run_id).decide(approval_id, decision)
-
-
-def finish(sources: Sources, run_id: int) -> None:
-    """Let a run with `stay_alive` end with `Finished` when its queued work is done."""
-    _live(sources, run_id).stay_alive = False
 
 
 def overlay(sources: Sources, run_id: int, thread_id: str | None = None) -> Overlay:
@@ -116,7 +110,7 @@ def key_variables(_sources: Sources) -> tuple[str, ...]:
     return environment.key_variables()
 
 
-def run_lab(sources: Sources, names: tuple[str, ...] = ()) -> Generator[LabResult | Heartbeat, None, None]:
+def run_lab(sources: Sources, names: tuple[str, ...] = ()) -> Generator[LabResult, None, None]:
     """Run the storage lab's scripts, or the named ones, on scratch storage alone. One result for each, in order."""
     yield from lab.run_lab(sources.cancellation, names)
 

@@ -34,8 +34,6 @@ class RunReport:
             print_table(("name", "title"), ((it.name, it.title) for it in scripts), empty="No scripts.")
 
     def take(self, event: events.RunEvent) -> None:
-        if isinstance(event, events.Heartbeat):
-            return
         self._events.append(event)
         if not self._speaking:
             show_status("")

@@ -8,7 +8,8 @@ from inspector.analysis.writes.drafts import argument
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
-from inspector.model.run.events import Called, Failed, Finished, Heartbeat
+from inspector.model.progress import track
+from inspector.model.run.events import Called, Failed, Finished
 from inspector.model.run.lab import LabRead, LabResult
 from inspector.model.run.request import RunRequest
 from inspector.model.run.script import LAB_PREFIX, Script
@@ -20,18 +21,18 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
 
 
-def run_lab(cancellation: Cancellation, names: Sequence[str]) -> Iterator[LabResult | Heartbeat]:
+def run_lab(cancellation: Cancellation, names: Sequence[str]) -> Iterator[LabResult]:
     scripts = {script.name.removeprefix(LAB_PREFIX): script for script in ready_scripts() if script.in_lab}
     wanted = [name.removeprefix(LAB_PREFIX) for name in names]
     if unknown := [name for name in wanted if name not in scripts]:
         raise BadInputError(
             tr("The lab has no experiment {0!r}; choose from {1}.").format(unknown[0], ", ".join(scripts))
         )
-    for name in wanted or scripts:
-        yield from _experiment(Sources(Connection(), cancellation), scripts[name])
+    for name in track(wanted or list(scripts), tr("Running the experiments")):
+        yield _experiment(Sources(Connection(), cancellation), scripts[name])
 
 
-def _experiment(nothing: Sources, script: Script) -> Iterator[LabResult | Heartbeat]:
+def _experiment(nothing: Sources, script: Script) -> LabResult:
     written: dict[str, str] = {}
     reads = []
     problem, met = None, False
@@ -47,9 +48,8 @@ def _experiment(nothing: Sources, script: Script) -> Iterator[LabResult | Heartb
                 problem = problem or event.message
             elif isinstance(event, Finished):
                 met = not event.failed and not event.unmet
-            yield Heartbeat()
     expected = script_titles()[script.name].expected
-    yield LabResult(script.name, script.title, expected, _summary(reads), met, tuple(reads), problem)
+    return LabResult(script.name, script.title, expected, _summary(reads), met, tuple(reads), problem)
 
 
 def _summary(reads: Sequence[LabRead]) -> str:

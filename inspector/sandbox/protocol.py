@@ -5,4 +5,4 @@ Each has a `kind`. One with an `ask` number waits for the message whose `reply` 
 
 from typing import Any
 
-Message = dict[str, Any]
+Packet = dict[str, Any]

@@ -26,14 +26,13 @@ from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.comparison import differences, pair_up
 from inspector.sandbox.planning.plan import RunPlan, prompt_turn
 from inspector.sandbox.planning.turns import Turn, scripted_turns, with_subagents
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 from inspector.sources.opened import Sources
 
 
 class SandboxRun:
     def __init__(self, run_id: int, sources: Sources, plan: RunPlan) -> None:
         self.id = run_id
-        self.stay_alive = plan.request.stay_alive
         self._sources, self._plan = sources, plan
         self._turns = deque(plan.turns)
         self._thread = plan.identity.thread or ""
@@ -96,10 +95,9 @@ class SandboxRun:
             pairs = pair_up(self._plan.originals, self._writes)
             yield from map(Notice, differences(pairs))
             yield Compared(pairs)
-        while self.stay_alive or self._turns:
-            if not self._turns:
-                yield Idle()
-            while self.stay_alive and not self._turns:
+        while self._plan.request.stay_alive:
+            yield Idle()
+            while not self._turns:
                 yield from self._session.wait()
             yield from self._play_all()
         if self._plan.request.keep_in:
@@ -171,7 +169,7 @@ class SandboxRun:
                 self._unmet += not checked.met
                 yield checked
 
-    def _review(self, turn: Turn, pauses: list[Message]) -> Generator[RunEvent, None, Message | None]:
+    def _review(self, turn: Turn, pauses: list[Packet]) -> Generator[RunEvent, None, Packet | None]:
         session, policy = self._session, self._plan.request.approvals
         if other := next((pause for pause in pauses if not approvals.is_review(pause)), None):
             yield Notice(

@@ -15,6 +15,7 @@ from inspector.sandbox.isolation.bubblewrap import probe
 from inspector.sources.opening import open_sources
 
 AGENTS = Path(__file__).parent / "agents"
+STOP = object()
 
 needs_bubblewrap = pytest.mark.skipif(probe().level == "none", reason="There is no OS sandbox here.")
 
@@ -68,11 +69,11 @@ class Events(list):
     def assert_clean(self):
         assert not self.of(model.Failed), self.of(model.Failed)[0].details
         assert [check for check in self.of(model.Checked) if not check.met] == []
-        assert self[-1] == model.Finished(False, 0)
+        assert self[-1] in (model.Finished(False, 0), model.Idle())
 
 
 def run(*calls, sources=(), on_event=None, **request):
-    """`on_event(sources, run_id, event)` stands for the user."""
+    """`on_event(sources, run_id, event)` stands for the user, who ends the run by returning `STOP`."""
     request.setdefault("script", Script(calls, DEFAULT_ROUTES) if calls else None)
     request.setdefault("allow_unprotected", True)
     events = Events()
@@ -81,10 +82,9 @@ def run(*calls, sources=(), on_event=None, **request):
         closing(api.run(opened, RunRequest(**request))) as stream,
     ):
         for event in stream:
-            if not isinstance(event, model.Heartbeat):
-                events.append(event)
-                if on_event:
-                    on_event(opened, events[0].run_id, event)
+            events.append(event)
+            if on_event and on_event(opened, events[0].run_id, event) is STOP:
+                break
     return events
 
 

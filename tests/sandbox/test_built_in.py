@@ -8,11 +8,11 @@ import pytest
 from inspector.api import run as api
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import BadInputError, NotFoundError
-from inspector.model.run.events import ApprovalNeeded, Failed, Finished, Idle, Ready
+from inspector.model.run.events import ApprovalNeeded, Failed, Idle, Ready
 from inspector.model.run.request import DEFAULT_ROUTES
 from inspector.model.run.script import Decision, Identity, Script
 from inspector.sandbox.scripts import ready_scripts
-from tests.sandbox.runs import delete, edit, landing, read, run, shell, task, write
+from tests.sandbox.runs import STOP, delete, edit, landing, read, run, shell, task, write
 from tests.support.corpus import fingerprint
 
 ALICE = Identity(context={"user_id": "alice"})
@@ -95,12 +95,14 @@ def test_a_live_run_reads_real_data_takes_calls_and_decisions_and_changes_nothin
             with pytest.raises(BadInputError, match="new arguments"):
                 api.decide(opened, run_id, event.approval_id, Decision("edit"))
             api.decide(opened, run_id, event.approval_id, decisions[event.write.tool_call_id])
+        elif isinstance(event, Idle) and later:
+            api.send_call(opened, run_id, later.pop(0))
         elif isinstance(event, Idle):
-            api.send_call(opened, run_id, later.pop(0)) if later else api.finish(opened, run_id)
-        elif isinstance(event, Finished):
             overlays.append(api.overlay(opened, run_id))
             with pytest.raises(NotFoundError):
-                api.finish(opened, run_id + 1)
+                api.overlay(opened, run_id + 1)
+            return STOP
+        return None
 
     script = Script((write("/a.md", "a"),), DEFAULT_ROUTES, identity=ALICE, interrupt_on=("edit_file",))
     events = run(script=script, sources=sources, stay_alive=True, on_event=user)

@@ -13,7 +13,7 @@ from inspector.api import run as api
 from inspector.model.run.events import Failed, Idle, Said
 from inspector.model.run.request import Model, RunRequest
 from inspector.sandbox.isolation import environment
-from tests.sandbox.runs import agent_from, landing, needs_bubblewrap, run
+from tests.sandbox.runs import STOP, agent_from, landing, needs_bubblewrap, run
 
 KEY = "sk-test-0123456789"
 
@@ -81,7 +81,8 @@ def test_a_prompt_and_a_follow_up_are_streamed_and_the_key_is_never_shown(monkey
 
     def user(sources, run_id, event):
         if isinstance(event, Idle):
-            api.send_prompt(sources, run_id, follow_ups.pop()) if follow_ups else api.finish(sources, run_id)
+            return api.send_prompt(sources, run_id, follow_ups.pop()) if follow_ups else STOP
+        return None
 
     with serving(openai_reply) as (url, requests):
         events = run(prompt="first", model=Model("tiny", f"{url}/v1", "LOCAL_PASS"), stay_alive=True, on_event=user)

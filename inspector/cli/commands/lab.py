@@ -1,4 +1,3 @@
-from contextlib import closing
 from dataclasses import asdict
 
 import click
@@ -6,9 +5,9 @@ import click
 from inspector.api.run import run_lab
 from inspector.cli.options import json_option
 from inspector.cli.output import print_json, say
-from inspector.cli.terminal import print_table, show_status, waiting
+from inspector.cli.progress_bar import progress_bar
+from inspector.cli.terminal import print_table
 from inspector.model.connection import Connection
-from inspector.model.run.lab import LabResult
 from inspector.sources.opening import open_sources
 
 
@@ -22,15 +21,8 @@ def command(experiment: tuple[str, ...], as_json: bool) -> None:
     name that `run --list-scripts` shows under lab/; without one, all run. Exit status 1 means that a result was not
     the expected one.
     """
-    results = []
-    with (
-        waiting("Running the first experiment..."),
-        open_sources(Connection()) as nothing,
-        closing(run_lab(nothing, experiment)) as events,
-    ):
-        for result in (event for event in events if isinstance(event, LabResult)):
-            results.append(result)
-            show_status(f"{len(results)} done; running the next...")
+    with progress_bar("Running the experiments"), open_sources(Connection()) as nothing:
+        results = list(run_lab(nothing, experiment))
     if as_json:
         print_json([asdict(result) for result in results])
     else:

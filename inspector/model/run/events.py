@@ -35,13 +35,8 @@ class Isolation:
 
 
 @dataclass(frozen=True, slots=True)
-class Heartbeat:
-    """Nothing happened. It lets the worker's other jobs take their turn."""
-
-
-@dataclass(frozen=True, slots=True)
 class Started:
-    """First, apart from heartbeats. `run_id` addresses the run in the other `api.run` functions."""
+    """Always first. `run_id` addresses the run in the other `api.run` functions."""
 
     run_id: int
     isolation: Isolation
@@ -173,8 +168,7 @@ class Finished:
 
 
 RunEvent = (
-    Heartbeat
-    | Started
+    Started
     | Ready
     | Called
     | Wrote

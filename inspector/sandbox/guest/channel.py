@@ -10,7 +10,8 @@ import threading
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-Message = dict[str, Any]
+Packet = dict[str, Any]
+Message = Packet
 
 
 class GuestError(Exception):
@@ -19,10 +20,10 @@ class GuestError(Exception):
 
 class Channel:
     def __init__(self) -> None:
-        self.commands: queue.SimpleQueue[Message] = queue.SimpleQueue()
-        self.diverted: Callable[[Message], Any] | None = None
+        self.commands: queue.SimpleQueue[Packet] = queue.SimpleQueue()
+        self.diverted: Callable[[Packet], Any] | None = None
         """Takes the host's place during the self-test."""
-        self._waiting: dict[int, queue.SimpleQueue[Message]] = {}
+        self._waiting: dict[int, queue.SimpleQueue[Packet]] = {}
         self._ids = itertools.count(1)
         self._sending = threading.RLock()
 

@@ -13,7 +13,7 @@ from langchain_core.messages.tool import tool_call_chunk
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from .channel import GuestError, Message
+from .channel import GuestError, Packet
 from .language import tr
 
 
@@ -48,7 +48,7 @@ class CompatibleModel(BaseChatModel):
         if not answered:
             raise GuestError(tr("{0} sent no chat completion; check that the URL ends like /v1.").format(self.base_url))
 
-    def _post(self, body: Message) -> Iterator[Message]:
+    def _post(self, body: Packet) -> Iterator[Packet]:
         headers = {"Content-Type": "application/json"}
         if self.key_variable:
             headers["Authorization"] = f"Bearer {os.environ.get(self.key_variable, '')}"
@@ -72,7 +72,7 @@ class CompatibleModel(BaseChatModel):
             ) from error
 
 
-def _chunk(delta: Message) -> ChatGenerationChunk:
+def _chunk(delta: Packet) -> ChatGenerationChunk:
     pieces = [
         tool_call_chunk(
             name=call.get("function", {}).get("name"),

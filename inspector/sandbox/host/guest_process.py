@@ -14,7 +14,7 @@ from typing import IO
 
 from inspector.model.language import tr
 from inspector.model.secrets import mask_address
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 
 EXITED = "exited"
 _LONGEST_MESSAGE = 256 << 20
@@ -31,8 +31,8 @@ class GuestProcess:
         self, command: Sequence[str], folder: str, environment: Mapping[str, str], mask: Callable[[bytes], bytes]
     ) -> None:
         self._mask = mask
-        self._incoming: queue.Queue[Message] = queue.Queue(1_000)
-        self._outgoing: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+        self._incoming: queue.Queue[Packet] = queue.Queue(1_000)
+        self._outgoing: queue.SimpleQueue[Packet | None] = queue.SimpleQueue()
         self._unread: deque[str] = deque()
         self._last: deque[bytes] = deque(maxlen=_LAST_LINES)
         self._ended = threading.Event()
@@ -44,10 +44,10 @@ class GuestProcess:
         _start(self._read_messages, self._process.stdout)
         _start(self._write_messages, self._process.stdin)
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Packet) -> None:
         self._outgoing.put(message)
 
-    def receive(self, seconds: float) -> Message | None:
+    def receive(self, seconds: float) -> Packet | None:
         try:
             return self._incoming.get(timeout=seconds)
         except queue.Empty:
@@ -81,7 +81,7 @@ class GuestProcess:
         self._output.join(0.5)
         self._offer({"kind": EXITED})
 
-    def _offer(self, message: Message) -> None:
+    def _offer(self, message: Packet) -> None:
         while not self._ended.is_set():
             with suppress(queue.Full):
                 return self._incoming.put(message, timeout=0.1)

@@ -10,11 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from inspector.analysis.pacing import paced
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import CancelledError, InspectorError, SourceError
 from inspector.model.language import tr
-from inspector.model.run.events import Failed, Heartbeat, Logged, Notice, Ready, RunEvent
+from inspector.model.progress import report
+from inspector.model.run.events import Failed, Logged, Notice, Ready, RunEvent
 from inspector.model.secrets import mask_address
 from inspector.model.writes import ABSENT, Version
 from inspector.sandbox.host import launching
@@ -27,7 +27,7 @@ from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.observer import Observer
 from inspector.sandbox.observing.routing import Routing
 from inspector.sandbox.planning.plan import RunPlan
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 from inspector.sources.opened import Sources
 
 _BEAT_SECONDS = 0.04
@@ -78,7 +78,7 @@ class GuestSession:
             folders |= {agent.project, *self._workspaces}
             folders |= {os.path.dirname(agent.target)} if os.path.isabs(agent.target) else set()
         for launches_left in reversed(range(_MOST_LAUNCHES)):
-            yield from (Heartbeat() for _ in paced(disk.prepare(folders, hide_env=not request.allow_env_files)))
+            disk.prepare(folders, hide_env=not request.allow_env_files)
             for address, version in self._plan.rewound.items():
                 if isinstance(address, DiskAddress) and (view := disk.view_of(real_path(address))):
                     view.preset(real_path(address), version.data)
@@ -105,13 +105,13 @@ class GuestSession:
             self._changes.forget(lambda it: it.place != "disk" if request.agent else not lasting[it.place])
         yield from self._loaded(*(yield from self._load()))
 
-    def _load(self) -> Generator[RunEvent, None, tuple[list[Message], Message]]:
+    def _load(self) -> Generator[RunEvent, None, tuple[list[Packet], Packet]]:
         self._guest = launching.launch(self._plan, self._routes, self._disk, self._private)
-        held: list[Message] = []
+        held: list[Packet] = []
         last = yield from self._receive_until(("ready", "fatal"), held)
         return held, last
 
-    def _loaded(self, held: list[Message], last: Message) -> Iterator[RunEvent]:
+    def _loaded(self, held: list[Packet], last: Packet) -> Iterator[RunEvent]:
         """Writes at import are told only now: the route table is known, and this start is the one that counts."""
         observer = self.observer
         observer.loading, observer.routing = True, Routing(last.get("routes", []), self._disk)
@@ -132,11 +132,11 @@ class GuestSession:
         routes = tuple(replace(route, root=None) if route.root == stand_in else route for route in routing.routes)
         return Ready(routes, routing.others, self._tools, self._plan.interpreter)
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Packet) -> None:
         assert self._guest is not None
         self._guest.send(message)
 
-    def work(self, command: Message) -> Generator[RunEvent, None, Message]:
+    def work(self, command: Packet) -> Generator[RunEvent, None, Packet]:
         """Returns the message with which the guest stopped."""
         self.send(command)
         return (yield from self._receive_until(("done", "paused", "crashed")))
@@ -148,11 +148,11 @@ class GuestSession:
         if message := self._guest.receive(_BEAT_SECONDS):
             yield from self._handle(message, None)
         yield from self._logs_and_notices()
-        yield Heartbeat()
+        report()
 
     def _receive_until(
-        self, endings: tuple[str, ...], held: list[Message] | None = None
-    ) -> Generator[RunEvent, None, Message]:
+        self, endings: tuple[str, ...], held: list[Packet] | None = None
+    ) -> Generator[RunEvent, None, Packet]:
         assert self._guest is not None
         seconds = self._plan.request.seconds
         beat = began = time.monotonic()
@@ -175,11 +175,11 @@ class GuestSession:
             if now - beat >= _BEAT_SECONDS:
                 beat = now
                 yield from self._logs_and_notices()
-                yield Heartbeat()
+                report()
 
-    def _handle(self, message: Message, held: list[Message] | None) -> Iterator[RunEvent]:
+    def _handle(self, message: Packet, held: list[Packet] | None) -> Iterator[RunEvent]:
         kind = message["kind"]
-        reply: Message = {"value": None}
+        reply: Packet = {"value": None}
         if kind == EXITED:
             yield from self._exited()
         elif kind in (*store_view.QUESTIONS, "endpoint"):
@@ -231,7 +231,7 @@ class GuestSession:
                 self._noticed.add(notice)
                 yield Notice(notice)
 
-    def _relay(self, message: Message) -> str | int:
+    def _relay(self, message: Packet) -> str | int:
         endpoint = host, port = str(message["host"]), int(message["port"])
         url = self._plan.request.model.url
         if url and host != urlsplit(url).hostname:

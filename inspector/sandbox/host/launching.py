@@ -14,7 +14,7 @@ from inspector.sandbox.isolation import bubblewrap
 from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.planning.turns import identity_message, with_subagents
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 from inspector.settings.folders import cache_folder
 
 _GUEST = Path(__file__).resolve().parents[1] / "guest"
@@ -82,7 +82,7 @@ def _libraries(plan: RunPlan, disk: Disk) -> list[bubblewrap.Mount]:
     return mounts
 
 
-def _start(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) -> Message:
+def _start(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) -> Packet:
     request, script, agent = plan.request, plan.script, plan.request.agent
     calls = with_subagents(call for turn in plan.turns for call in turn.calls)
     subagents = {str(call.arguments.get("subagent_type")) for call in calls if call.tool == "task"}

@@ -32,8 +32,8 @@ class Disk:
         """Those views lie below this as their folders lie below the root, so that `..` leads to the same neighbours."""
         return None if self.confined else str(self._elsewhere.shadow)
 
-    def prepare(self, folders: Iterable[str], *, hide_env: bool) -> Iterator[None]:
-        """Starts afresh with views of these folders. Yields often, since a copy takes time."""
+    def prepare(self, folders: Iterable[str], *, hide_env: bool) -> None:
+        """Starts afresh with views of these folders."""
         place = Path(tempfile.mkdtemp(dir=self._scratch))
         self._elsewhere = FolderView("/", place / "root", starts_empty=True)
         for needed in ("/tmp", os.path.expanduser("~")) if self.confined else ():
@@ -50,7 +50,7 @@ class Disk:
                 below = place / str(len(self.views)) if self.confined else self._elsewhere.shadow
                 view = FolderView(real, below.joinpath(*Path(real).parts[1:]), overlay=overlay)
                 self.views.append(view)
-                yield from view.prepare(hide_env=hide_env, confined=self.confined, skip=self._scratch)
+                view.prepare(hide_env=hide_env, confined=self.confined, skip=self._scratch)
         # A root that is reached through a link must lead to the same view as its real path does.
         for link in filter(self.lacks, named) if self.confined else ():
             inside = self._elsewhere.shadow / link.lstrip("/")

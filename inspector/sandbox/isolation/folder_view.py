@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
+from inspector.model.progress import track
 from inspector.model.secrets import is_env_file
 from inspector.model.text import size_text
 from inspector.model.writes import ABSENT, UNKNOWN, Version
@@ -41,14 +42,13 @@ class FolderView:
         self._versions: dict[str, Version] = {}
         shadow.mkdir(parents=True, exist_ok=True)
 
-    def prepare(self, *, hide_env: bool, confined: bool, skip: Path) -> Iterator[None]:
-        """Yields after each entry. Tooling and, in the OS sandbox, very large files are shared read-only."""
+    def prepare(self, *, hide_env: bool, confined: bool, skip: Path) -> None:
+        """Tooling and, in the OS sandbox, very large files are shared read-only."""
         copied = 0
         waiting = [""] if os.path.isdir(self.real) and (hide_env or not self.overlay) else []
         while waiting:
             folder = waiting.pop()
-            for entry in _entries(os.path.join(self.real, folder)):
-                yield None
+            for entry in track(_entries(os.path.join(self.real, folder))):
                 name = os.path.join(folder, entry.name)
                 if entry.is_dir(follow_symlinks=False):
                     if entry.name in _TOOLING or os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):

@@ -10,7 +10,7 @@ from inspector.model.address import Address, StoreAddress
 from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.model.text import as_text
 from inspector.model.writes import ABSENT, Version
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 from inspector.sources.protocols import Store
 
 QUESTIONS = ("get", "search", "list_namespaces")
@@ -25,7 +25,7 @@ class StoreView:
         self._store, self._rewound = store, rewound
         self._orders: dict[Namespace, list[tuple[datetime, Namespace, str]]] = {}
 
-    def answer(self, question: Message) -> Any:
+    def answer(self, question: Packet) -> Any:
         if question["kind"] == "list_namespaces":
             return [count.namespace for count in self._store.namespaces()] if self._store else []
         namespace = tuple(question["namespace"])
@@ -64,7 +64,7 @@ class StoreView:
     def _get(self, address: StoreAddress) -> Item | None:
         return self._store.get(address.namespace, address.key) if self._store else None
 
-    def _plain(self, address: StoreAddress, item: Item | None) -> Message | None:
+    def _plain(self, address: StoreAddress, item: Item | None) -> Packet | None:
         value = item.value if item else None
         created, updated = (item and item.created_at) or _UNDATED, (item and item.updated_at) or _UNDATED
         if (earlier := self._rewound.get(address)) == ABSENT:

@@ -12,7 +12,7 @@ from inspector.model.run.events import ApprovalNeeded
 from inspector.model.run.script import Decision
 from inspector.model.writes import FILE_TOOLS, UNKNOWN, Version
 from inspector.sandbox.observing.observer import Observer, OpenCall
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 
 _KINDS = ("approve", "edit", "reject")
 
@@ -20,7 +20,7 @@ _KINDS = ("approve", "edit", "reject")
 @dataclass
 class Approval:
     id: int
-    pause: Message
+    pause: Packet
     call: OpenCall
     allowed: tuple[str, ...]
     description: str
@@ -48,9 +48,9 @@ class Approval:
             self.call.proposed_path = proposed if proposed != decision.arguments.get("file_path") else None
             self.call.arguments = dict(decision.arguments)
 
-    def answer(self) -> Message:
+    def answer(self) -> Packet:
         assert self.decision is not None
-        answer: Message = {"type": self.decision.kind}
+        answer: Packet = {"type": self.decision.kind}
         if self.decision.kind == "edit":
             answer["edited_action"] = {"name": self.call.tool, "args": self.call.arguments}
         if self.decision.message:
@@ -62,16 +62,16 @@ def answer_name(kind: str) -> str:
     return {"approve": tr("approve"), "edit": tr("edit"), "reject": tr("reject")}[kind]
 
 
-def is_review(pause: Message) -> bool:
+def is_review(pause: Packet) -> bool:
     return isinstance(pause["value"], dict) and bool(pause["value"].get("action_requests") or _is_single(pause))
 
 
-def _is_single(pause: Message) -> bool:
+def _is_single(pause: Packet) -> bool:
     """With `interrupt_mode="per_call"`, each call pauses by itself, and takes a bare decision."""
     return bool(pause["value"].get("type") == "tool_approval")
 
 
-def _requests(pause: Message) -> Iterator[tuple[Message, tuple[str, ...]]]:
+def _requests(pause: Packet) -> Iterator[tuple[Packet, tuple[str, ...]]]:
     """Each with the decisions that it allows."""
     value = pause["value"]
     if _is_single(pause):
@@ -83,7 +83,7 @@ def _requests(pause: Message) -> Iterator[tuple[Message, tuple[str, ...]]]:
         yield request, tuple(kind for kind in _KINDS if kind in allowed.get(request["name"], _KINDS))
 
 
-def read_approvals(pauses: Sequence[Message], calls: Sequence[OpenCall], ids: Iterator[int]) -> list[Approval]:
+def read_approvals(pauses: Sequence[Packet], calls: Sequence[OpenCall], ids: Iterator[int]) -> list[Approval]:
     """Most pauses name no call ids, so each request is matched to a waiting call with its tool and arguments."""
     waiting = [call for call in calls if not call.began and not call.decided]
     approvals = []
@@ -97,8 +97,8 @@ def read_approvals(pauses: Sequence[Message], calls: Sequence[OpenCall], ids: It
     return approvals
 
 
-def resume_command(approvals: Sequence[Approval]) -> Message:
-    answers: Message = {}
+def resume_command(approvals: Sequence[Approval]) -> Packet:
+    answers: Packet = {}
     for approval in approvals:
         if _is_single(approval.pause):
             answers[approval.pause["id"]] = approval.answer()

@@ -22,7 +22,7 @@ from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.isolation.environment import Environment
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.routing import Routing, is_named
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 
 _MOST_CHANGES = 1_000
 _LONGEST_RESULT = 100_000
@@ -53,7 +53,7 @@ class OpenCall:
     began: bool = False
     decided: bool = False
     proposed_path: str | None = None
-    result: Message | None = None
+    result: Packet | None = None
     changes: list[ObservedChange] = field(default_factory=list)
 
 
@@ -78,7 +78,7 @@ class Observer:
     def thread(self) -> str:
         return self.identity.thread or ""
 
-    def read(self, message: Message) -> Iterator[RunEvent]:
+    def read(self, message: Packet) -> Iterator[RunEvent]:
         kind, key = message["kind"], message.get("call") or ""
         if kind in ("proposed", "began"):
             yield from self._say_the_rest()
@@ -165,7 +165,7 @@ class Observer:
     def _masked(self, version: Version) -> Version:
         return replace(version, data=self._environment.masked(version.data)) if version.data else version
 
-    def _change(self, message: Message) -> ObservedChange:
+    def _change(self, message: Packet) -> ObservedChange:
         if message["kind"] == "state":
             files = (message[side] for side in ("before", "after"))
             before, after = (ABSENT if it is None else Version(state_file("", it).data) for it in files)
@@ -301,7 +301,7 @@ class Observer:
             self._changes.note(write.address, write.before, write.after)
         return Wrote(write)
 
-    def _correct(self, files: Message) -> Iterator[Notice]:
+    def _correct(self, files: Packet) -> Iterator[Notice]:
         """The thread's files as the turn left them, where the writes seen would suggest others."""
         for path, file in files.items():
             address = StateAddress(self.thread, path)

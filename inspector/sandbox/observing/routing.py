@@ -9,7 +9,7 @@ from inspector.model.address import Address, DiskAddress, StateAddress, StoreAdd
 from inspector.model.routes import DEFAULT_PREFIX, Route, normalise, resolve
 from inspector.model.writes import Backend
 from inspector.sandbox.isolation.disk import Disk, real_path
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 
 
 class ExpectedPlace(NamedTuple):
@@ -19,7 +19,7 @@ class ExpectedPlace(NamedTuple):
 
 
 class Routing:
-    def __init__(self, rows: Sequence[Message], disk: Disk) -> None:
+    def __init__(self, rows: Sequence[Packet], disk: Disk) -> None:
         self._disk = disk
         self.others = tuple((row["prefix"], row["class"]) for row in rows if row["backend"] == "other")
         self.routes = tuple(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from inspector.model.run.script import Call, Identity
-from inspector.sandbox.protocol import Message
+from inspector.sandbox.protocol import Packet
 
 _SCRIPTED_PROMPT = "Make the scripted calls."
 
@@ -18,13 +18,13 @@ class Turn:
 
     identity: Identity
     calls: tuple[Call, ...] = ()
-    messages: tuple[Message, ...] = ()
+    messages: tuple[Packet, ...] = ()
     files: Mapping[str, bytes | None] = field(default_factory=dict)
     values: Mapping[str, Any] = field(default_factory=dict)
     real: bool = False
     restart: bool = False
 
-    def command(self) -> Message:
+    def command(self) -> Packet:
         return {
             "kind": "turn",
             "identity": identity_message(self.identity),
@@ -37,8 +37,8 @@ class Turn:
             "real": self.real,
         }
 
-    def _steps(self, calls: Sequence[Call]) -> list[list[Message]]:
-        steps: list[list[Message]] = []
+    def _steps(self, calls: Sequence[Call]) -> list[list[Packet]]:
+        steps: list[list[Packet]] = []
         for call in calls:
             if not (call.parallel and steps):
                 steps.append([])
@@ -52,12 +52,12 @@ class Turn:
         )
 
 
-def identity_message(identity: Identity) -> Message:
+def identity_message(identity: Identity) -> Packet:
     names = {name: getattr(identity, name) for name in ("thread", "user", "assistant_id")}
     return names | {"context": dict(identity.context), "values": identity.values}
 
 
-def human(text: str) -> tuple[Message, ...]:
+def human(text: str) -> tuple[Packet, ...]:
     return ({"role": "human", "content": text},)
 
 

@@ -77,9 +77,8 @@ class LabDialog(Dialog):
         self._progress.setRange(0, len(titles))
         self._show_progress(titles)
         async for result in self._shell.jobs.stream(runs.run_lab):
-            if isinstance(result, LabResult):
-                self._table.set_rows((*self._table.rows, result))
-                self._show_progress(titles)
+            self._table.set_rows((*self._table.rows, result))
+            self._show_progress(titles)
         self._progress.hide()
         if self._table.rows and self._table.current is None:
             self._table.select(self._table.rows[0].name)

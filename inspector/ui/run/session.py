@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.api import run as runs
 from inspector.model.errors import InspectorError
-from inspector.model.run.events import ApprovalNeeded, Checked, Failed, Heartbeat, Idle, Ready, RunEvent, Started, Wrote
+from inspector.model.run.events import ApprovalNeeded, Checked, Failed, Idle, Ready, RunEvent, Started, Wrote
 from inspector.model.run.request import Fork, RunRequest
 from inspector.model.run.script import Call, Decision, Identity
 from inspector.model.subjects import Moment
@@ -132,10 +132,9 @@ class RunSession(QObject):
     async def _watch(self, request: RunRequest) -> None:
         failed = False
         async for event in self._shell.jobs.stream(runs.run, request):
-            if not isinstance(event, Heartbeat):
-                failed = failed or (isinstance(event, Failed) and event.fatal)
-                self.happened.emit(event)
-                self._take(event)
+            failed = failed or (isinstance(event, Failed) and event.fatal)
+            self.happened.emit(event)
+            self._take(event)
         self.approvals = []
         self._enter("failed" if failed else "ended")
 

@@ -7,11 +7,11 @@ from typing import Any
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 
-from ..channel import Message
+from ..channel import Packet
 from . import backends, calls, databases, file_writes, models, network, node_calls, savers, selftest, stores
 
 
-def install(start: Message) -> Any:
+def install(start: Packet) -> Any:
     """Returns the scratch checkpointer."""
     saver, changes = _scratch_saver(start["saver_file"]), _scratch_store(start["store_file"])
     overlay = stores.StoreOverlay(changes)

@@ -15,7 +15,7 @@ from langgraph.config import get_config
 from langgraph.errors import GraphBubbleUp
 from langgraph.prebuilt import ToolNode
 
-from ..channel import Message, host
+from ..channel import Packet, host
 from ..language import tr
 
 
@@ -23,7 +23,7 @@ from ..language import tr
 class RunningCall:
     id: str
     tool: str
-    args: Message
+    args: Packet
     parent: "RunningCall | None"
     inner_files: dict[str, Any] = field(default_factory=dict)
     """The files of the subagent that this call ran."""
@@ -38,7 +38,7 @@ current: ContextVar[RunningCall | None] = ContextVar("current_call", default=Non
 by_task: dict[str | None, list[RunningCall]] = {}
 for_nodes: dict[str, RunningCall] = {}
 """By key: the unfinished calls of a model in a hand-built graph, which any node may run in any way."""
-recorded_results: dict[str, Message | None] = {}
+recorded_results: dict[str, Packet | None] = {}
 """In a replay, by key: the results of calls that a reviewer refused, or whose tool this agent may lack."""
 digest_of: list[Callable[[str], str | None]] = []
 _one_at_a_time: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
@@ -60,7 +60,7 @@ def task_id() -> str | None:
         return None
 
 
-def author() -> Message:
+def author() -> Packet:
     """The fields by which a message tells the host whose change it reports."""
     return {"call": current_key(), "task": task_id()}
 
@@ -69,7 +69,7 @@ def subagent_of(parent: RunningCall | None) -> str | None:
     return str(parent.args.get("subagent_type") or parent.tool) if parent else None
 
 
-def describe(call: Any, parent: RunningCall | None) -> Message:
+def describe(call: Any, parent: RunningCall | None) -> Packet:
     return {
         "call": key_of(call["id"], parent),
         "id": call["id"],

@@ -12,7 +12,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
-from ..channel import GuestError, Message, host
+from ..channel import GuestError, Packet, host
 from ..language import tr
 from ..openai_client import CompatibleModel
 from . import calls, network, node_calls
@@ -34,18 +34,18 @@ class ModelChooser:
     """Which model answers in the current turn, and what the scripted one has left to play."""
 
     def __init__(self) -> None:
-        self.choice: Message = {}
+        self.choice: Packet = {}
         self.real = False
-        self.steps: dict[str | None, deque[list[Message]]] = {}
+        self.steps: dict[str | None, deque[list[Packet]]] = {}
         """The messages still to play, by the `task` call whose subagent plays them."""
 
-    def begin(self, steps: list[list[Message]], *, real: bool) -> None:
+    def begin(self, steps: list[list[Packet]], *, real: bool) -> None:
         self.real, self.steps = real, {None: deque(steps)}
         calls.recorded_results.clear()
         calls.for_nodes.clear()
         node_calls.agent_loops.clear()
 
-    def next_step(self) -> list[Message]:
+    def next_step(self) -> list[Packet]:
         """What belongs to a call is set up only as it is made, since some models use the same ids over again."""
         waiting = self.steps.get(calls.current_key())
         step = waiting.popleft() if waiting else []
@@ -108,7 +108,7 @@ class ReplyStreamer(BaseCallbackHandler):
             host.send("said", message_id=str(run_id), text=text, subagent=subagent)
 
 
-def install(choice: Message) -> None:
+def install(choice: Packet) -> None:
     chooser.choice = choice
     request: Any = ModelRequest
     model: Any = BaseChatModel
@@ -122,7 +122,7 @@ def install(choice: Message) -> None:
         if isinstance(self.model, ScriptedModel):
             object.__setattr__(self, "response_format", None)  # A script has no structured answer to give.
 
-    def prepared(own: Any, options: Message) -> tuple[Any, Message]:
+    def prepared(own: Any, options: Packet) -> tuple[Any, Packet]:
         """Catches the models that middleware and tools call by themselves."""
         answering = own if isinstance(own, ScriptedModel) else chooser.model_for(own)
         if answering is not own:

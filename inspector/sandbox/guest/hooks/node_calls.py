@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool
 
-from ..channel import Message, host
+from ..channel import Packet, host
 from . import calls
 
 agent_loops: set[str | None] = set()
@@ -73,7 +73,7 @@ def _lock(kind: Any) -> Any:
     return _locks.setdefault((kind, calls.task_id(), calls.current_key()), kind())
 
 
-def _claim(name: str, given: Any, call_id: str | None) -> Message | None:
+def _claim(name: str, given: Any, call_id: str | None) -> Packet | None:
     """The model's call that a tool is being run for. Many nodes pass on only its arguments, and some add to them."""
     parent = calls.current.get()
     waiting = [call for call in tuple(calls.for_nodes.values()) if call.parent is parent]
@@ -89,5 +89,5 @@ def _claim(name: str, given: Any, call_id: str | None) -> Message | None:
     return {"id": call.id, "name": call.tool, "args": call.args}
 
 
-def _holds(given: Any, arguments: Message) -> bool:
+def _holds(given: Any, arguments: Packet) -> bool:
     return arguments.items() <= given.items() if isinstance(given, dict) else [given] == list(arguments.values())

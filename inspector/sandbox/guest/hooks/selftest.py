@@ -12,7 +12,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
-from ..channel import GuestError, Message, host
+from ..channel import GuestError, Packet, host
 from ..language import tr
 from .models import chooser
 from .stores import StoreOverlay
@@ -41,7 +41,7 @@ def run(saver: Any, overlay: StoreOverlay) -> None:
     graph: Any = create_agent(model, [probe], state_schema=FilesystemState, checkpointer=own_saver)
     given = {"messages": [("user", _NAME)]}
     for way in ("sync", "async") if _has_async(saver) else ("sync",):
-        seen: list[Message] = []
+        seen: list[Packet] = []
         config = {"configurable": {"thread_id": f"{_NAME}-{way}"}, "max_concurrency": 1}
         host.diverted = seen.append
         try:
