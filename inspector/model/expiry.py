@@ -14,6 +14,7 @@ HORIZONS = {
     "1 year": timedelta(days=365),
 }
 SOON = "7 days"
+BUCKETS = len(HORIZONS) + 3  # expired, each horizon, later, no TTL
 
 
 class Amount(NamedTuple):

@@ -5,17 +5,20 @@ can answer more quickly.
 """
 
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from heapq import nsmallest
-from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
+from itertools import groupby, islice
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from inspector.model.disk import DiskEntry
 from inspector.model.errors import NotFoundError
+from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.files import Snapshot, overflow_folder
+from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
@@ -29,6 +32,7 @@ Clue = Sequence[str]
 They have no capital ASCII letter, and no character that JSON may write with a backslash other than as `\\uXXXX`.
 """
 
+FILES_SAMPLED = 20
 _ITEMS_PER_BATCH = 200
 
 
@@ -57,29 +61,55 @@ class OrphanedEmbeddings(NamedTuple):
     size: int
 
 
+class LoadedMemory(NamedTuple):
+    """The memory files in an agent's prompt, by path, and the metadata of its run."""
+
+    metadata: Mapping[str, Any]
+    texts: dict[str, bytes]
+
+    @classmethod
+    def of(cls, metadata: Mapping[str, Any], texts: Mapping[str, str]) -> "LoadedMemory":
+        return cls(metadata, {path: text.encode(errors="replace") for path, text in texts.items()})
+
+
 @runtime_checkable
 class MeasuredCheckpoints(Protocol):
     def stored_sizes(self, thread_id: str) -> StoredSizes | None:
         """None if the source turns out not to tell."""
 
 
-class Checkpoints(ABC):
-    """A checkpointer's threads.
-
-    `at` names a checkpoint of any agent in the thread. Without it: the head, with its pending writes.
-    """
+class _Source(ABC):
+    """What a checkpointer and a Store have in common."""
 
     label: str
     """A short name for people, with no password in it."""
-    keeps_history = True
-    """False for a shallow saver, which keeps only each thread's latest checkpoint."""
-    keeps_writes = False
-    """Whether a log's tasks come from the saver's own write records, so that they name every channel written."""
+    writable: str | None = None
+    """`module:function` that makes its writing side. It is a name, so that reading never imports what writes."""
 
     @property
     def address(self) -> str:
         """Names the database in the same way each time it is opened. It may hold a password."""
         return self.label
+
+    @abstractmethod
+    def stamp(self) -> Hashable:
+        """Cheap to get, and different after any change. It may also differ when nothing changed."""
+
+    def why_read_only(self) -> str:
+        """Asked only if `writable` is None."""
+        return tr("{0} can only be read; open the database that it came from to change that.").format(self.label)
+
+
+class Checkpoints(_Source):
+    """A checkpointer's threads.
+
+    `at` names a checkpoint of any agent in the thread. Without it: the head, with its pending writes.
+    """
+
+    keeps_history = True
+    """False for a shallow saver, which keeps only each thread's latest checkpoint."""
+    keeps_writes = False
+    """Whether a log's tasks come from the saver's own write records, so that they name every channel written."""
 
     @abstractmethod
     def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]: ...
@@ -96,10 +126,6 @@ class Checkpoints(ABC):
 
     @abstractmethod
     def state(self, thread_id: str, at: str | None = None) -> "State": ...
-
-    @abstractmethod
-    def stamp(self) -> Hashable:
-        """Cheap to get, and different after any change. It may also differ when nothing changed."""
 
     def openings(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
         return self.thread_starts(thread_ids)
@@ -124,6 +150,12 @@ class Checkpoints(ABC):
                 if isinstance(loaded := self.state(thread.thread_id).values.get(MEMORY_CHANNEL), dict):
                     memories[thread.thread_id] = {path: text for path, text in loaded.items() if isinstance(text, str)}
         return memories
+
+    def loaded_by_any_agent(self, threads: Sequence[Thread]) -> Mapping[str, LoadedMemory]:
+        """Like `memories`, but also where the deep agent is a node of a graph that loads none."""
+        memories = self.memories(threads)
+        starts = self.thread_starts(list(memories))
+        return {name: LoadedMemory.of(start.metadata, memories[name]) for name, start in starts.items()}
 
     def active_after(self, time: datetime, checkpoints: int) -> Sequence[str]:
         """The threads of the next so many checkpoints: a shortcut, and empty if finding them would take a search."""
@@ -156,28 +188,17 @@ class Checkpoints(ABC):
         return ()
 
 
-class Store(ABC):
+class Store(_Source):
     """A Store's items."""
 
-    label: str
-    """A short name for people, with no password in it."""
     has_ttl = False
     """Whether items tell their expiry."""
     shows_vectors = False
     """Whether its embeddings, if it has any, can be read."""
 
-    @property
-    def address(self) -> str:
-        """Names the database in the same way each time it is opened. It may hold a password."""
-        return self.label
-
     @abstractmethod
     def items(self, query: ItemQuery, offset: int = 0, limit: int | None = None) -> Iterator[Item]:
         """By namespace and key, in short batches: no cursor stays open while the caller works."""
-
-    @abstractmethod
-    def stamp(self) -> Hashable:
-        """Cheap to get, and different after any change. It may also differ when nothing changed."""
 
     def namespaces(self) -> Sequence[NamespaceCount]:
         """Each namespace that holds items itself, sorted."""
@@ -213,6 +234,25 @@ class Store(ABC):
         """Keys and sizes of the namespace's own items, the largest first."""
         sizes = ((item.key, len(item.raw)) for item in self.items(ItemQuery(namespace, exact=True)))
         return nsmallest(limit, sizes, key=lambda it: (-it[1], it[0]))
+
+    def expiry_buckets(self) -> Iterator[tuple[Namespace, list[int]]]:
+        """For each namespace that holds items itself: the count in each of `BUCKETS`, and then the bytes in each."""
+        now = datetime.now(UTC)
+        horizons = [now + span for span in HORIZONS.values()]
+        for namespace, items in groupby(self.items(ItemQuery()), lambda item: item.namespace):
+            totals = [0] * 2 * BUCKETS
+            for item in items:
+                bucket = (
+                    0 if item.expired else 1 + bisect(horizons, item.expires_at) if item.expires_at else BUCKETS - 1
+                )
+                totals[bucket] += 1
+                totals[BUCKETS + bucket] += len(item.raw)
+            yield namespace, totals
+
+    def some_files(self, namespaces: Sequence[Namespace]) -> list[Item]:
+        """A few of the files that lie directly in these namespaces, under a key that is a path."""
+        items = (item for namespace in namespaces for item in self.items(ItemQuery(namespace, exact=True)))
+        return list(islice((item for item in items if item.file and item.key.startswith("/")), FILES_SAMPLED))
 
     def blob_keys(self) -> Iterator[str]:
         """Enough keys to tell every folder that holds offloaded blobs. Other keys may be among them."""

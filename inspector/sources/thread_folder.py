@@ -106,6 +106,11 @@ class ThreadFolder(Checkpoints):
             if (ids := found[path]) is None or thread.thread_id in ids
         )
 
+    def why_read_only(self) -> str:
+        return tr("{0} is a folder of databases; to delete a thread, open the one file that holds it.").format(
+            self.label
+        )
+
     def stamp(self) -> Hashable:
         return hash(frozenset((path, _stamp(path)) for path in files_near(self.folder)))
 

@@ -89,6 +89,12 @@ class ServerCheckpoints(Checkpoints):
     def threads_mentioning(self, text: str) -> frozenset[str] | None:
         return None
 
+    def why_read_only(self) -> str:
+        return tr(
+            "Threads on {0} can't be deleted from here, since its API can't put one back; delete them through the"
+            " server, with client.threads.delete(thread_id) or DELETE /threads/THREAD_ID."
+        ).format(self.label)
+
     def stamp(self) -> Hashable:
         newest, count = self._client.watch("threads", self._listing.newest)
         return tuple((entry.thread_id, entry.stamp) for entry in newest), count

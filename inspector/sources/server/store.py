@@ -114,6 +114,12 @@ class ServerStore(Store):
         everything = self._scanned(()) if self._rewrites else ()
         return next((item for item in everything if (item.namespace, item.key) == (namespace, key)), None)
 
+    def why_read_only(self) -> str:
+        return tr(
+            "{0} can't be changed safely: its API tells no expiry, deletes without a check,"
+            " and can't put an item back as it was; open the database behind it instead."
+        ).format(self.label)
+
     def stamp(self) -> Hashable:
         return self._client.watch("store", self._look)
 

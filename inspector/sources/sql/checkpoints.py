@@ -13,10 +13,10 @@ from inspector.model.threads import ROOT, State, ThreadLog, no_such_checkpoint
 from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.protocols import Checkpoints, Clue, StoredSizes
+from inspector.sources.protocols import Checkpoints, Clue, LoadedMemory, StoredSizes
 from inspector.sources.sql import searching, size_kinds
 from inspector.sources.sql.damaged import undecodable_bytes
-from inspector.sources.sql.loaded_memory import loaded_memory
+from inspector.sources.sql.loaded_memory import loaded_by_any_agent, loaded_memory
 from inspector.sources.sql.log import LogBuilder
 from inspector.sources.sql.openings import read_openings
 from inspector.sources.sql.replay import FILES, MESSAGES
@@ -35,6 +35,7 @@ _NOT_SENDS = "channel <> '__pregel_tasks'"
 
 class SqlCheckpoints(Checkpoints):
     keeps_writes = True
+    writable = "inspector.sources.sql.writing:writable_checkpoints"
 
     def __init__(self, layout: Layout, aes_key: str | None, cancellation: Cancellation) -> None:
         self.layout = layout
@@ -102,6 +103,9 @@ class SqlCheckpoints(Checkpoints):
     def memories(self, threads: Sequence[Thread]) -> dict[str, dict[str, str]]:
         """The texts that each thread has loaded as its memory, by path."""
         return {row.thread_id: texts for row, texts in loaded_memory(self.layout, self.decoder, threads)}
+
+    def loaded_by_any_agent(self, threads: Sequence[Thread]) -> Mapping[str, LoadedMemory]:
+        return {name: LoadedMemory(*it) for name, it in loaded_by_any_agent(self.layout, self.decoder, threads).items()}
 
     def active_after(self, time: datetime, checkpoints: int) -> list[str]:
         """The threads of the next so many checkpoints, which sort by time since their ids begin with it."""

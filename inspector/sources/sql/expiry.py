@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
+from inspector.model.expiry import BUCKETS as BUCKETS
 from inspector.model.expiry import HORIZONS
 from inspector.model.store import Namespace
 from inspector.sources.sql.sizes import bytes_sql
 from inspector.sources.sql.store import SqlStore
-
-BUCKETS = len(HORIZONS) + 3  # expired, each horizon, later, no TTL
 
 
 def expiry_buckets(store: SqlStore) -> Iterator[tuple[Namespace, list[int]]]:

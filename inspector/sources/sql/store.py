@@ -31,6 +31,7 @@ _UP_TO = "(prefix, key) <= (?, ?) AND "
 
 class SqlStore(Store):
     shows_vectors = True
+    writable = "inspector.sources.sql.writing:writable_store"
 
     def __init__(self, database: Database, table: Table) -> None:
         self.database = database
@@ -171,6 +172,16 @@ class SqlStore(Store):
         from inspector.sources.sql.size_kinds import largest_items
 
         return largest_items(self, namespace, limit)
+
+    def expiry_buckets(self) -> Iterator[tuple[Namespace, list[int]]]:
+        from inspector.sources.sql.expiry import expiry_buckets
+
+        return expiry_buckets(self)
+
+    def some_files(self, namespaces: Sequence[Namespace]) -> list[Item]:
+        from inspector.sources.sql.file_items import some_files
+
+        return some_files(self, namespaces)
 
     def blob_keys(self) -> Iterator[str]:
         from inspector.sources.sql.size_kinds import some_blob_keys
