@@ -12,6 +12,8 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from inspector.api.public import Inspector, open
+    from inspector.formats.json_forms import to_json
+    from inspector.model.diff import FilePatch
     from inspector.model.errors import (
         BadInputError,
         EncryptionError,
@@ -22,10 +24,15 @@ if TYPE_CHECKING:
     )
     from inspector.model.files import File, FileChange, Snapshot
     from inspector.model.messages import Message, ToolCall
+    from inspector.model.progress import Progress, reporting_to
+    from inspector.model.projects import Graph, Offer, Project
+    from inspector.model.results import Results
     from inspector.model.store import Item, NamespaceCount
     from inspector.model.thread_list import Thread
     from inspector.model.threads import Checkpoint, State
     from inspector.model.writes import Write
+
+    __version__: str
 
 __all__ = [
     "BadInputError",
@@ -33,13 +40,19 @@ __all__ = [
     "EncryptionError",
     "File",
     "FileChange",
+    "FilePatch",
+    "Graph",
     "Inspector",
     "InspectorError",
     "Item",
     "Message",
     "NamespaceCount",
     "NotFoundError",
+    "Offer",
     "Problem",
+    "Progress",
+    "Project",
+    "Results",
     "Snapshot",
     "SourceError",
     "State",
@@ -47,26 +60,35 @@ __all__ = [
     "ToolCall",
     "Write",
     "open",
+    "reporting_to",
+    "to_json",
 ]
 
-_HOMES = (
-    "model.errors",
-    "model.files",
-    "model.messages",
-    "model.store",
-    "model.thread_list",
-    "model.threads",
-    "model.writes",
-    "api.public",
-)
+_HOMES = {
+    "api.public": ("Inspector", "open"),
+    "formats.json_forms": ("to_json",),
+    "model.diff": ("FilePatch",),
+    "model.errors": ("BadInputError", "EncryptionError", "InspectorError", "NotFoundError", "Problem", "SourceError"),
+    "model.files": ("File", "FileChange", "Snapshot"),
+    "model.messages": ("Message", "ToolCall"),
+    "model.progress": ("Progress", "reporting_to"),
+    "model.projects": ("Graph", "Offer", "Project"),
+    "model.results": ("Results",),
+    "model.store": ("Item", "NamespaceCount"),
+    "model.thread_list": ("Thread",),
+    "model.threads": ("Checkpoint", "State"),
+    "model.writes": ("Write",),
+}
 
 
 def __getattr__(name: str) -> object:
-    for home in _HOMES if name in __all__ else ():
-        if found := getattr(import_module(f"{__name__}.{home}"), name, None):
-            return found
+    if name == "__version__":
+        return import_module("importlib.metadata").version("memory-inspector")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

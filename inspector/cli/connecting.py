@@ -4,6 +4,7 @@ The window starts through here too, and leaves opening to its workers, so what o
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -11,15 +12,18 @@ import click
 
 from inspector.cli.options import json_option, source_option
 from inspector.cli.output import say, warn
+from inspector.cli.progress_bar import progress_bar
 from inspector.model.connection import Connection
-from inspector.model.errors import BadInputError, NotFoundError
+from inspector.model.errors import BadInputError, NotFoundError, SourceError
 from inspector.model.routes import parse_route
 from inspector.model.store import parse_namespace
 
 if TYPE_CHECKING:
-    from inspector.sources.opened import Sources
+    from inspector.api.public import Inspector
 
 Command = Callable[..., None]
+
+_WARNINGS_SAID = "inspector.warnings_said"
 
 
 def with_given_connection(command: Command) -> Command:
@@ -57,41 +61,66 @@ def with_connection(command: Command) -> Command:
     return connected
 
 
-def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
-    """Adds the common arguments and `--json`. The command gets the open `Sources` first, and `as_json`."""
+def with_inspector(*, required: bool = True, connect: bool = True) -> Callable[[Command], Command]:
+    """Adds the common arguments and `--json`. The command gets an `Inspector` first, and `as_json`.
+
+    Without `connect`, the sources are opened only if a method needs them.
+    """
 
     def decorate(command: Command) -> Command:
         @with_connection
         @json_option
         @wraps(command)
         def opened(connection: Connection, **options: Any) -> None:
-            from inspector.sources.opening import open_sources
+            from inspector.api.public import Inspector
 
             if required:
                 need_sources(connection)
             typed = options.get("namespace")
             wanted = parse_namespace(typed) if isinstance(typed, str) and typed.strip() else ()
-            with open_sources(connection, wanted=wanted) as sources:
-                warn(sources.warnings)
-                said = len(sources.warnings)
+            with Inspector(connection, wanted) as memory:
+                if connect:
+                    with progress_bar("Opening the sources..."):
+                        memory.connect()
+                say_warnings(memory)
                 try:
-                    command(sources, **options)
+                    command(memory, **options)
                 except NotFoundError:
-                    _suggest_thread(sources, options.get("thread_id"))
+                    _suggest_thread(memory, options.get("thread_id"))
                     raise
                 finally:
-                    warn(sources.warnings[said:])
+                    say_warnings(memory)
 
         return opened
 
     return decorate
 
 
+def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        @with_inspector(required=required)
+        @wraps(command)
+        def opened(memory: "Inspector", **options: Any) -> None:
+            command(memory._sources, **options)
+
+        return opened
+
+    return decorate
+
+
+def say_warnings(memory: "Inspector") -> None:
+    """Print those that are new since the last call."""
+    kept = click.get_current_context().meta
+    warn(memory.warnings[kept.get(_WARNINGS_SAID, 0) :])
+    kept[_WARNINGS_SAID] = len(memory.warnings)
+
+
 def add_project(connection: Connection, folder: str) -> Connection:
     from inspector.api.projects import fill_from_project
     from inspector.settings.connections import expand_saved
 
-    connection, notes = fill_from_project(expand_saved(connection), folder)
+    with progress_bar("Looking through the project..."):
+        connection, notes = fill_from_project(expand_saved(connection), folder)
     for note in notes:
         say(note)
     return connection
@@ -105,9 +134,10 @@ def need_sources(connection: Connection) -> None:
     raise BadInputError("No source was given; name a SQLite file, a database URL or a workspace folder.")
 
 
-def _suggest_thread(sources: "Sources", typed: object) -> None:
+def _suggest_thread(memory: "Inspector", typed: object) -> None:
     """The window shows a long id by its first characters."""
-    if isinstance(typed, str) and typed and sources.checkpoints:
-        near = [row.thread_id for row in sources.checkpoints.threads().rows if row.thread_id.startswith(typed)]
-        if len(near) == 1 and near != [typed]:
-            raise NotFoundError(f"There is no thread {typed!r}; did you mean {near[0]}?")
+    if isinstance(typed, str) and typed:
+        with suppress(SourceError), progress_bar("Looking for a thread like it..."):
+            near = [thread.thread_id for thread in memory.threads() if thread.thread_id.startswith(typed)]
+            if len(near) == 1 and near != [typed]:
+                raise NotFoundError(f"There is no thread {typed!r}; did you mean {near[0]}?")

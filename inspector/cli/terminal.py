@@ -9,6 +9,8 @@ from datetime import datetime
 
 import click
 
+from inspector.cli.progress_bar import progress_bar
+from inspector.model.progress import track
 from inspector.model.text import one_line, visible_name
 
 _GAP = "  "
@@ -26,16 +28,18 @@ def print_table(
     """
     from rich.cells import cell_len
 
-    values = list(rows)
+    room = _room()
+    is_name = [heading in _NAMES for heading in headings]
+    with progress_bar("Reading the rows..."):
+        values = list(track(rows, "Reading the rows..."))
+        lines = [[it.upper() for it in headings]]
+        for row in track(values, "Laying out the table..."):
+            lines.append([_cell(*cell, brief=bool(room)) for cell in zip(row, is_name, strict=True)])
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+        numeric = [any(type(value) is int for value in column) for column in zip(*values, strict=True)]
     if not values:
         click.echo(empty)
         return
-    room = _room()
-    is_name = [heading in _NAMES for heading in headings]
-    lines = [[it.upper() for it in headings]]
-    lines += ([_cell(*cell, brief=bool(room)) for cell in zip(row, is_name, strict=True)] for row in values)
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    numeric = [any(type(value) is int for value in column) for column in zip(*values, strict=True)]
 
     def padded(cell: str, column: int) -> str:
         padding = " " * (widths[column] - cell_len(cell))

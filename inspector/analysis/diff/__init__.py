@@ -1,1 +1,1 @@
-"""Differences between lines, and between the words of a line."""
+"""Differences between sets of files, between lines, and between the words of a line."""

@@ -1,24 +1,22 @@
 import click
 
-from inspector.api.store import get_item
-from inspector.api.threads import file_in, thread_files
-from inspector.cli.connecting import with_sources
+from inspector.api.public import Inspector
+from inspector.cli.connecting import say_warnings, with_inspector
 from inspector.cli.options import at_option
 from inspector.cli.output import print_bytes, warn
+from inspector.cli.progress_bar import progress_bar
 from inspector.model.errors import BadInputError
-from inspector.model.store import parse_namespace
-from inspector.sources.opened import Sources
 
 
 @click.command("cat")
-@with_sources()
+@with_inspector()
 @click.option("--thread", "thread_id", metavar="T", help="The thread whose state holds the file.")
 @at_option
 @click.option("--path", metavar="P", help="The file's path.")
 @click.option("--namespace", metavar="NS", help="The namespace that holds the item.")
 @click.option("--key", metavar="K", help="The item's key.")
 def command(
-    sources: Sources,
+    memory: Inspector,
     as_json: bool,
     thread_id: str | None,
     at: str | None,
@@ -32,11 +30,12 @@ def command(
     isn't a file as its stored JSON. On a terminal, control characters are spelled out.
     """
     if thread_id is not None and path is not None and (namespace, key) == (None, None):
-        snapshot = thread_files(sources, thread_id, at)
-        data = file_in(snapshot, path).data
-        warn(snapshot.problems)
+        with progress_bar("Reading the thread..."):
+            data = memory.file(thread_id, path, at=at).data
+        say_warnings(memory)
     elif namespace is not None and key is not None and (thread_id, at, path) == (None, None, None):
-        item = get_item(sources, parse_namespace(namespace), key)
+        with progress_bar("Reading the item..."):
+            item = memory.item(namespace, key)
         data = item.data
         warn([f"{item.problem} These are its stored bytes."] if item.problem else [])
     else:

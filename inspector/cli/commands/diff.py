@@ -2,22 +2,20 @@ import sys
 
 import click
 
-from inspector.api.diff import patches, tree_problems
-from inspector.cli.connecting import with_sources
+from inspector.api.public import Inspector
+from inspector.cli.connecting import with_inspector
 from inspector.cli.output import print_json, say, warn
-from inspector.model.diff import FilePatch
+from inspector.cli.progress_bar import progress_bar
 from inspector.model.errors import BadInputError
 from inspector.model.secrets import MASK
-from inspector.model.subjects import Moment, TreeComparison
 from inspector.model.text import printable
-from inspector.sources.opened import Sources
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _LEFT_OUT = "The Store and the disk are not compared; `writes` lists what a thread wrote there."
 
 
 @click.command("diff")
-@with_sources()
+@with_inspector()
 @click.option("--thread", required=True, metavar="T", help="The thread to start from.")
 @click.option("--from", "start", metavar="ID", help="The earlier checkpoint. With --to-thread: by default, now.")
 @click.option("--to", "end", metavar="ID", help="The later checkpoint; by default, now.")
@@ -25,7 +23,7 @@ _LEFT_OUT = "The Store and the disk are not compared; `writes` lists what a thre
 @click.option("--path", metavar="P", help="Only this file or folder.")
 @click.option("--reveal", is_flag=True, help="On a terminal, show secrets too.")
 def command(
-    sources: Sources,
+    memory: Inspector,
     as_json: bool,
     thread: str,
     start: str | None,
@@ -41,14 +39,15 @@ def command(
     """
     if start is None and to_thread is None:
         raise BadInputError("There is nothing to compare with; give --from ID (see `history`) or --to-thread.")
-    trees = TreeComparison(Moment(thread, start), Moment(thread if to_thread is None else to_thread, end))
     terminal = sys.stdout.isatty()
-    found = list(patches(sources, trees, path, for_reading=terminal and not as_json, masked=terminal and not reveal))
-    warn(tree_problems(sources, trees))
+    for_reading, masked = terminal and not as_json, terminal and not reveal
+    with progress_bar("Comparing..."):
+        found = memory.diff(thread, start, end, to_thread=to_thread, path=path, for_reading=for_reading, masked=masked)
+    warn(found.warnings)
     warn(f"{file.path}: {file.problem}" for file in found if file.problem)
     text = "".join(file.patch or "" for file in found)
     if as_json:
-        print_json([_record(file) for file in found])
+        print_json(found)
     elif not terminal:
         click.echo(text.encode(), nl=False)
     else:
@@ -57,20 +56,6 @@ def command(
         say(_LEFT_OUT if found else f"No State files differ. {_LEFT_OUT}")
     if terminal and not reveal and MASK in text:
         say("Secrets are masked; add --reveal to see them.")
-
-
-def _record(file: FilePatch) -> dict[str, object]:
-    added, removed = file.counts or (None, None)
-    return {
-        "path": file.path,
-        "change": file.change,
-        "before_sha256": file.before_sha256,
-        "sha256": file.sha256,
-        "added": added,
-        "removed": removed,
-        "patch": file.patch,
-        "problem": file.problem,
-    }
 
 
 def _print_for_reading(patch: str) -> None:

@@ -1,23 +1,24 @@
 import click
 
-from inspector.api.store import list_namespaces
-from inspector.cli.connecting import with_sources
+from inspector.api.public import Inspector
+from inspector.cli.connecting import with_inspector
 from inspector.cli.options import limit_option, namespace_option
 from inspector.cli.output import print_json
+from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import print_table
-from inspector.model.store import dotted, parse_namespace
-from inspector.sources.opened import Sources
+from inspector.model.store import dotted
 
 
 @click.command("namespaces")
-@with_sources()
+@with_inspector()
 @namespace_option
 @limit_option
-def command(sources: Sources, as_json: bool, namespace: str, limit: int | None) -> None:
+def command(memory: Inspector, as_json: bool, namespace: str, limit: int | None) -> None:
     """List the Store's namespaces, with their counts."""
-    counts = list_namespaces(sources, parse_namespace(namespace))[:limit]
+    with progress_bar("Counting the items..."):
+        counts = memory.namespaces(namespace)[:limit]
     if as_json:
-        print_json([{"namespace": count.namespace, "items": count.items, "expired": count.expired} for count in counts])
+        print_json(counts)
     else:
         rows = ((dotted(count.namespace), count.items, count.expired) for count in counts)
         empty = f"No items in or below {namespace!r}." if namespace else "No items."

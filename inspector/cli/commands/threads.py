@@ -1,33 +1,25 @@
 import click
 
-from inspector.api.threads import list_threads, thread_openings
-from inspector.cli.connecting import with_sources
+from inspector.api.public import Inspector
+from inspector.cli.connecting import with_inspector
 from inspector.cli.options import limit_option
 from inspector.cli.output import print_json, warn
+from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import print_table
-from inspector.model.thread_list import Opening
-from inspector.sources.opened import Sources
-
-_UNKNOWN = Opening(None, {})
 
 
 @click.command("threads")
-@with_sources()
+@with_inspector()
 @limit_option
-def command(sources: Sources, as_json: bool, limit: int | None) -> None:
+def command(memory: Inspector, as_json: bool, limit: int | None) -> None:
     """List the threads, newest first."""
-    threads = list_threads(sources, limit=limit).rows
+    with progress_bar("Listing the threads..."):
+        threads = memory.threads(limit=limit)
+        starts = {} if as_json else memory.thread_starts([thread.thread_id for thread in threads])
+    warn(dict.fromkeys(start.problem for start in starts.values() if start.problem))
     if as_json:
-        fields = ("thread_id", "head", "checkpoints", "updated_at")
-        print_json([{field: getattr(thread, field) for field in fields} for thread in threads])
-        return
-    openings = thread_openings(sources, [thread.thread_id for thread in threads])
-    warn(dict.fromkeys(opening.problem for opening in openings.values() if opening.problem))
-    rows = (
-        (it.thread_id, it.updated_at, it.checkpoints, _title(openings.get(it.thread_id, _UNKNOWN))) for it in threads
-    )
-    print_table(("thread", "last activity", "checkpoints", "title"), rows, empty="No threads.")
-
-
-def _title(opening: Opening) -> str | None:
-    return "(unreadable)" if opening.problem else opening.title
+        print_json(threads)
+    else:
+        titles = {thread_id: "(unreadable)" if it.problem else it.title for thread_id, it in starts.items()}
+        rows = ((it.thread_id, it.updated_at, it.checkpoints, titles.get(it.thread_id)) for it in threads)
+        print_table(("thread", "last activity", "checkpoints", "title"), rows, empty="No threads.")

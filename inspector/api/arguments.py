@@ -1,0 +1,32 @@
+"""The plain arguments of `Inspector`'s methods, as the values that `api` functions take."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from inspector.model.cleanup_rule import parse_age
+from inspector.model.errors import BadInputError
+from inspector.model.store import Namespace, parse_namespace
+
+Labels = str | Sequence[str]
+"""A namespace: its labels, or text with dots between them."""
+Age = str | timedelta
+"""A length of time, or text such as `7d`."""
+
+
+def as_namespace(labels: Labels) -> Namespace:
+    return parse_namespace(labels) if isinstance(labels, str) else tuple(labels)
+
+
+def as_age(age: Age | None) -> timedelta | None:
+    return parse_age(age) if isinstance(age, str) else age
+
+
+def as_tuple(texts: str | Sequence[str]) -> tuple[str, ...]:
+    """One text stands for itself, not for its letters."""
+    return (texts,) if isinstance(texts, str) else tuple(texts)
+
+
+def as_limit(limit: int | None) -> int | None:
+    if limit is not None and limit < 0:
+        raise BadInputError(f"The limit {limit} is negative; give None for no limit.")
+    return limit

@@ -1,0 +1,148 @@
+"""Results as JSON: what `--json` prints, and the window copies.
+
+A dataclass becomes its fields, unless it has a form here. Forms are found by the name of the class, so that a command
+imports only the types that it prints.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from typing import TYPE_CHECKING, Any
+
+from inspector.formats.plain import jsonable
+from inspector.model.secrets import MASK, is_env_file
+
+if TYPE_CHECKING:
+    from inspector.model.address import DiskAddress, StateAddress, StoreAddress
+    from inspector.model.diff import FilePatch
+    from inspector.model.files import File, FileChange, Snapshot
+    from inspector.model.store import Item, NamespaceCount
+    from inspector.model.thread_list import Thread
+    from inspector.model.threads import Checkpoint, State
+    from inspector.model.writes import Write
+
+Form = Callable[[Any], object]
+FORMS: dict[str, Form] = {}
+
+
+def to_json(value: Any) -> Any:
+    """A result as its command's `--json` prints it: dictionaries, lists and scalars that `json.dumps` takes."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if form := FORMS.get(type(value).__name__):
+        return to_json(form(value))
+    if isinstance(value, Mapping):
+        return {key if isinstance(key, str) else str(key): to_json(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple | Iterator):
+        return [to_json(entry) for entry in value]
+    if is_dataclass(value):
+        return {field.name: to_json(getattr(value, field.name)) for field in fields(value)}
+    return jsonable(value)
+
+
+def _form(class_name: str) -> Callable[[Form], Form]:
+    return lambda form: FORMS.setdefault(class_name, form)
+
+
+def _pick(value: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in names}
+
+
+def _if_set(**entries: object) -> dict[str, Any]:
+    return {name: entry for name, entry in entries.items() if entry}
+
+
+# Threads
+
+
+@_form("Thread")
+def _thread(thread: Thread) -> object:
+    return _pick(thread, "thread_id", "head", "checkpoints", "updated_at")
+
+
+@_form("Checkpoint")
+def _checkpoint(checkpoint: Checkpoint) -> object:
+    return _pick(checkpoint, "checkpoint_id", "parent_id", "step", "created_at", "changes") | {
+        "problems": [problem.message for problem in checkpoint.problems]
+    }
+
+
+@_form("FileChange")
+def _file_change(change: FileChange) -> object:
+    return _pick(change, "path", "change") | {"sha256": change.file and change.file.sha256}
+
+
+@_form("File")
+def _file(file: File) -> object:
+    return _pick(file, "path", "size", "sha256") | _if_set(problem=file.problem)
+
+
+@_form("Snapshot")
+def _snapshot(snapshot: Snapshot) -> object:
+    pending = {change.path for change in snapshot.pending}
+    return [
+        _pick(file, "path", "size", "sha256") | _if_set(pending=file.path in pending, problem=file.problem)
+        for _, file in sorted(snapshot.files.items())
+    ]
+
+
+@_form("State")
+def _state(state: State) -> object:
+    return state.values
+
+
+@_form("FilePatch")
+def _file_patch(file: FilePatch) -> object:
+    added, removed = file.counts or (None, None)
+    versions = _pick(file, "path", "change", "before_sha256", "sha256")
+    return versions | {"added": added, "removed": removed} | _pick(file, "patch", "problem")
+
+
+# The Store
+
+
+@_form("NamespaceCount")
+def _namespace_count(count: NamespaceCount) -> object:
+    return _pick(count, "namespace", "items", "expired")
+
+
+@_form("Item")
+def _item(item: Item) -> object:
+    stored = _pick(item, "namespace", "key", "value", "sha256", "updated_at", "expires_at", "expired")
+    return stored | _if_set(problem=item.problem)
+
+
+# Writes
+
+
+@_form("Write")
+def _write(write: Write) -> object:
+    # A failed edit repeats the text that it looked for.
+    quotes_secrets = write.outcome == "error" and write.tool == "edit_file" and is_env_file(write.path or "")
+    return {
+        **_pick(write, "thread_id", "tool_call_id", "tool", "path", "outcome"),
+        **_pick(write, "backend", "namespace", "key", "evidence", "subagent"),
+        "id": write.id or None,
+        **_pick(write, "origin", "at", "step", "checkpoint_id"),
+        "backend_path": write.address.path if write.address else write.key,
+        "result": MASK if quotes_secrets else write.result,
+        "raised": write.raised,
+        "lost": write.lost and _pick(write.lost, "kind", "message", "undone_by"),
+        "candidates": write.candidates,
+    }
+
+
+@_form("StateAddress")
+def _state_address(address: StateAddress) -> object:
+    return {"backend": "state", "path": address.path}
+
+
+@_form("StoreAddress")
+def _store_address(address: StoreAddress) -> object:
+    return {"backend": "store"} | _pick(address, "namespace", "key")
+
+
+@_form("DiskAddress")
+def _disk_address(address: DiskAddress) -> object:
+    return {"backend": "disk"} | _pick(address, "root", "path")
