@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from inspector.analysis.diff.lines import line_counts
-from inspector.analysis.pacing import paced
-from inspector.analysis.writes.drafts import applied
-from inspector.analysis.writes.record_cache import RecordCache
-from inspector.analysis.writes.thread_record import ThreadRecord
-from inspector.api.writes import place, refine
+from inspector.analysis.writes.edits import applied
+from inspector.analysis.writes.thread_index import ThreadIndex
+from inspector.analysis.writes.tracing import count_writes, follow_thread
+from inspector.api.writes import known_routes
 from inspector.model.diff import LineCounts
 from inspector.model.errors import NotFoundError
 from inspector.model.language import tr
-from inspector.model.replay import LaneCounts, ThreadWrites, WritesPage, count_lanes
+from inspector.model.replay import LaneCounts, ThreadWrites, WritesPage
 from inspector.model.writes import UNKNOWN, Reason, Write
 from inspector.sources.opened import Sources
 
@@ -21,27 +20,27 @@ _BYTES_PER_PAGE = 2_000_000
 _BYTES_PER_THREAD = 40_000_000
 
 
-def recorded_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage | None]:
-    """What the thread's own record tells, with no search. It is `provisional` if `placed_pages` can add to it."""
-    record = sources.keep(RecordCache).record(thread_id)
-    if record.unplaced:
-        found = record.as_recorded()
+def recorded_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage]:
+    """What the thread's own log tells, with no search. It is `provisional` if `placed_pages` can add to it."""
+    summary = sources.keep(ThreadIndex).summary(thread_id)
+    if summary.unplaced:
+        found = summary.as_recorded()
         yield from _pages(replace(found, writes=tuple(map(_with_own_text, found.writes)), provisional=True))
     else:
         yield from placed_pages(sources, thread_id)
 
 
-def placed_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage | None]:
-    """Each answer of `refine`, in parts small enough to arrive without a stall."""
-    for found in refine(sources, thread_id):
-        yield from _pages(found) if found else [None]
+def placed_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage]:
+    """Each answer of `follow_thread`, in parts small enough to arrive without a stall."""
+    for found in follow_thread(sources, known_routes(sources), thread_id):
+        yield from _pages(found)
 
 
 def whole_write(sources: Sources, thread_id: str, write_id: str) -> Write:
     """A write that its page sent without contents."""
-    for act in sources.keep(RecordCache).record(thread_id).acts:
-        if act.write.id == write_id:
-            return act.write
+    for op in sources.keep(ThreadIndex).summary(thread_id).operations:
+        if op.write.id == write_id:
+            return op.write
     raise NotFoundError(tr("Thread {0!r} no longer has that write; refresh to see what it has.").format(thread_id))
 
 
@@ -49,14 +48,8 @@ def changed_lines(sources: Sources, pairs: Sequence[tuple[bytes | None, bytes | 
     return [line_counts(before, after) for before, after in pairs]
 
 
-def lane_counts(sources: Sources, thread_ids: Sequence[str]) -> Iterator[Mapping[str, LaneCounts] | None]:
-    """Each thread's successful writes by place, judged from these threads alone. All but the last value are None."""
-    library, wanted = sources.keep(RecordCache), set(thread_ids)
-    records: list[ThreadRecord] = []
-    threads = [thread for thread in library.threads() if thread.thread_id in wanted]
-    yield from paced(map(records.append, library.records(threads)))
-    placer = yield from place(sources, records, thorough=False)
-    yield {record.thread_id: count_lanes(placer.writes(record).writes) for record in records}
+def lane_counts(sources: Sources, thread_ids: Sequence[str]) -> Mapping[str, LaneCounts]:
+    return count_writes(sources, known_routes(sources), thread_ids)
 
 
 def _with_own_text(write: Write) -> Write:

@@ -78,6 +78,15 @@ class Checkpoint:
         source = self.metadata.get("source")
         return source if isinstance(source, str) else None
 
+    @property
+    def uses_deltas(self) -> bool:
+        """Whether some of its channels are rebuilt from write rows, as since deepagents 0.6."""
+        return "counters_since_delta_snapshot" in self.metadata
+
+    @property
+    def of_deep_agent(self) -> bool:
+        return is_deep_agent(self.metadata)
+
 
 @dataclass(frozen=True)
 class ThreadLog:

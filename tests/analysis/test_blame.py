@@ -1,6 +1,6 @@
 from itertools import islice
 
-from inspector.analysis.writes import record_cache
+from inspector.analysis.writes import thread_index
 from inspector.api.versions import trace_entry
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.blame import NOBODY
@@ -14,7 +14,7 @@ PREFS = StoreAddress(ALICE, "/prefs.md")
 
 def history_of(storage, address):
     with open_sources(Connection(tuple(storage.sources))) as sources:
-        *_, history = filter(None, trace_entry(sources, address))
+        *_, history = trace_entry(sources, address)
     return history
 
 
@@ -65,7 +65,7 @@ def test_a_change_that_keeps_the_values_own_time_is_still_outside(sqlite_storage
 def test_the_first_answer_comes_before_any_thread_is_read(sqlite_storage):
     Agent(sqlite_storage).run(write("/memories/prefs.md", "tea\n"))
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
-        first = next(filter(None, trace_entry(sources, PREFS)))
+        first = next(trace_entry(sources, PREFS))
     assert (first.finished, first.threads_read, first.revisions[0].version.data) == (False, 0, b"tea\n")
 
 
@@ -75,9 +75,9 @@ def test_the_last_writer_is_named_before_any_search(storage, monkeypatch):
     for number in range(3):
         agent.run(write("/a.md", "a"), thread=f"other {number}")
     agent.run(thread="writer")
-    monkeypatch.delattr(record_cache.RecordCache, "scan")
+    monkeypatch.delattr(thread_index.ThreadIndex, "scan")
     with open_sources(Connection(tuple(storage.sources))) as sources:
-        _, second = islice(filter(None, trace_entry(sources, PREFS)), 2)
+        _, second = islice(trace_entry(sources, PREFS), 2)
     assert (second.finished, makers(second)) == (False, ["writer"])
 
 
@@ -88,7 +88,7 @@ def test_a_thread_file_lists_its_other_branches_and_its_namesakes(sqlite_storage
     agent.run(write("/a.md", "right\n"), at=fork)
     agent.run(write("/a.md", "old\n"), edit("/a.md", "old", "theirs"), thread="u", prompt="Their turn")
     agent.run(write("/memories/a.md", "not a thread file\n"), write("/sub/a.md", "deeper\n"), thread="v")
-    monkeypatch.setattr(record_cache, "MOST_RELATED", 10)  # so that the database is searched
+    monkeypatch.setattr(thread_index, "MOST_RELATED", 10)  # so that the database is searched
     history = history_of(sqlite_storage, StateAddress("t", "/a.md"))
     assert [it.version.data for it in history.revisions] == [b"one\n", b"right\n"]
     assert [it.after.data for it in history.other_branches] == [b"left\n"]

@@ -3,34 +3,36 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from inspector.analysis.writes.entries import Elsewhere
+from inspector.analysis.writes.entries import StoreOrDisk
 from inspector.analysis.writes.placing import Placer
-from inspector.analysis.writes.thread_record import Act, ThreadRecord
-from inspector.analysis.writes.users import belongs_to_another
+from inspector.analysis.writes.thread_summary import Operation, ThreadSummary
 from inspector.model.address import StoreAddress
 from inspector.model.blame import Reader, Revision
 from inspector.model.routes import normalise
+from inspector.model.users import belongs_to_another
 from inspector.model.writes import Write
 
 _LINES_COMPARED = 20
 _VERSIONS_COMPARED = 50
 
 
-def memory_loads(record: ThreadRecord, loaded: Mapping[str, str]) -> Iterator[Act]:
+def memory_loads(summary: ThreadSummary, loaded: Mapping[str, str]) -> Iterator[Operation]:
     """The files that the thread loaded as its memory, as reads that no call made."""
     for path, text in loaded.items():
-        read = Write(record.thread_id, None, "read_file", path, "ok", None, "unknown", origin="other", result=text)
-        yield Act(read, normalise(path), record.values, None, prompt=False, outside_state=False)
+        read = Write(summary.thread_id, None, "read_file", path, "ok", None, "unknown", origin="other", result=text)
+        yield Operation(read, normalise(path), summary.values, None, single_step=False, outside_state=False)
 
 
-def readers_of(address: Elsewhere, reads: Iterable[Act], placer: Placer, revisions: Sequence[Revision]) -> list[Reader]:
+def readers_of(
+    address: StoreOrDisk, reads: Iterable[Operation], placer: Placer, revisions: Sequence[Revision]
+) -> list[Reader]:
     texts = [it.version.data.decode(errors="replace") for it in revisions[-_VERSIONS_COMPARED:] if it.version.data]
     samples = [lines for text in texts if (lines := list(filter(str.strip, text.splitlines()))[:_LINES_COMPARED])]
     readers: dict[tuple[str, str], Reader] = {}
-    for act in reads:
-        read = placer.route(act)
+    for op in reads:
+        read = placer.route(op)
         certain = read.address == address
-        if not certain and (read.address or not _may_have_read(act, read, address, placer, samples)):
+        if not certain and (read.address or not _may_have_read(op, read, address, placer, samples)):
             continue
         reader = Reader(
             read.thread_id or "",
@@ -45,9 +47,11 @@ def readers_of(address: Elsewhere, reads: Iterable[Act], placer: Placer, revisio
     return list(readers.values())
 
 
-def _may_have_read(act: Act, read: Write, address: Elsewhere, placer: Placer, samples: Sequence[Sequence[str]]) -> bool:
+def _may_have_read(
+    op: Operation, read: Write, address: StoreOrDisk, placer: Placer, samples: Sequence[Sequence[str]]
+) -> bool:
     if read.backend not in (None, address.place) or read.key not in (None, address.path):
         return False
-    if isinstance(address, StoreAddress) and belongs_to_another(address.namespace, act.user, placer.users):
+    if isinstance(address, StoreAddress) and belongs_to_another(address.namespace, op.user, placer.users):
         return False
     return any(all(line in (read.result or "") for line in lines) for lines in samples)

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 
 from inspector.analysis.diff.lines import count_changes, diff_blocks, split_lines
-from inspector.analysis.writes.drafts import argument
+from inspector.analysis.writes.edits import argument
 from inspector.analysis.writes.paths import is_below
 from inspector.model.address import Address
 from inspector.model.blame import NOBODY, Revision

@@ -1,15 +1,17 @@
 """Where a file is, when it isn't where the agent looks for it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
 from inspector.analysis.phrases import moment_of, when, who
 from inspector.analysis.writes.paths import suffixes
+from inspector.analysis.writes.thread_index import MOST_RELATED, ThreadIndex
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import NotFoundError
 from inspector.model.findings import THREAD, Link
 from inspector.model.language import tr
+from inspector.model.progress import track
 from inspector.model.routes import normalise
 from inspector.model.store import ItemQuery, dotted
 from inspector.model.subjects import Entry, Given
@@ -78,16 +80,15 @@ def in_store_or_on_disk(sources: Sources, path: str, address: Address | None) ->
                 )
 
 
-def in_threads(
-    sources: Sources, path: str, address: Address | None, thread_ids: Sequence[str]
-) -> Iterator[Link | None]:
-    """Files of the same name, in any folder. Yields None after each thread."""
+def in_threads(sources: Sources, path: str, address: Address | None, own: str | None) -> Iterator[Link]:
+    """Files of the same name, in any folder: in the `own` thread, and then in the newest that mention the name."""
+    mentioning = sources.keep(ThreadIndex).mentioning(path.rpartition("/")[2])[:MOST_RELATED]
+    thread_ids = dict.fromkeys([*filter(None, [own]), *(thread.thread_id for thread in mentioning)])
     name = path.rpartition("/")[2].casefold()
-    for thread_id in thread_ids:
+    for thread_id in track(thread_ids):
         with suppress(NotFoundError):
             files = sources.need_checkpoints().files(thread_id).files
             named = (it for it in files if it.rpartition("/")[2].casefold() == name)
             for found in islice((StateAddress(thread_id, it) for it in named), MOST):
                 if found != address:
                     yield Link(tr("In thread {0} only, as {1}").format(THREAD, found.path), Entry(found))
-        yield None

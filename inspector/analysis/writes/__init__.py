@@ -1,6 +1,8 @@
-"""Writes rebuilt from a thread's record, and where they landed.
+"""Writes rebuilt from a thread's log, and where they landed. Start at `tracing`, which takes these steps in order.
 
-`record` reads one thread by itself into `acts`: its calls (`calls`) and what they did to its files (`ledger`).
-`placing` then looks for the rest in the Store and on disk (`entries`, `matching`), follows routes (`routing`) and
-rebuilds contents (`contents`). `library` finds the other threads that bear on a question, and keeps their records.
+1. `thread_summary` reads one thread by itself: its checkpoints (`tree`, `subagents`), its tool calls (`calls`), what
+   they did to its own files (`state_changes`), and the files that deepagents wrote unasked (`overflow`).
+2. `thread_index` keeps those summaries, and finds the other threads that bear on a question.
+3. `placing` looks for the remaining writes in the Store and on disk (`entries`, `matching`), follows given and
+   learned routes (`routing`), and rebuilds the texts before and after (`contents`, `edits`).
 """

@@ -1,21 +1,29 @@
 """Each tool call of a thread with its results, however often the messages were stored again."""
 
+import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from inspector.analysis.writes.paths import suffixes
-from inspector.analysis.writes.reading_order import in_reading_order, is_from_tool
-from inspector.analysis.writes.results import EDIT_NOTICE, call_in_notice, path_in_result
-from inspector.analysis.writes.results import outcome_of as outcome_of
-from inspector.analysis.writes.tree import CheckpointTree, is_input, uses_deltas
+from inspector.analysis.writes.tree import CheckpointTree, in_reading_order, is_from_tool, is_input
 from inspector.model.language import tr
-from inspector.model.messages import FAILURE_OPENINGS, Message, ToolCall
+from inspector.model.messages import FAILURE_OPENINGS, Message, ToolCall, reports_failure
 from inspector.model.routes import normalise
 from inspector.model.threads import TOOLS_NODE, Checkpoint, Task
 from inspector.model.writes import Outcome
 
 _SENT = "~__pregel_push, "
+EDIT_NOTICE = "Note: a human reviewer replaced"
+_REFUSALS = ("User rejected", "Error: parallel file mutations", "Error: permission denied for")
+_RAN_INSTEAD = re.compile(r" Executed instead: (\S+) with arguments (\{.*\})\.(?:\n\nTool response:\n|\Z)")
+_SUCCESSES = {
+    "write_file": re.compile(r"Updated file (/.*)"),
+    "edit_file": re.compile(r"Successfully replaced \d+ instance\(s\) of the string in '(/.*)'"),
+    "delete": re.compile(r"Deleted (/.*)"),
+}
 
 
 @dataclass(eq=False, slots=True)
@@ -237,7 +245,7 @@ class _Reader:
         if path is None or normalise(path) == normalise(asked):
             return ran
         # Releases before delta channels name the path that is left once a route has taken its prefix.
-        if path in suffixes(asked) and not any(map(uses_deltas, self._tree.log.checkpoints)):
+        if path in suffixes(asked) and not any(it.uses_deltas for it in self._tree.log.checkpoints):
             return ran
         return replace(ran, args={**ran.args, "file_path": path})
 
@@ -251,3 +259,42 @@ def _is_a_persons_answer(call: RecordedCall, failure: Message) -> bool:
     """A failure in words that no tool uses, and with no notice of an edit before them."""
     from_library = failure.text.startswith((*FAILURE_OPENINGS, EDIT_NOTICE))
     return not from_library and call_in_notice(call.current, failure.text, call.paused) is None
+
+
+def outcome_of(message: Message, edited: bool = False) -> Outcome:
+    """`edited` says that a reviewer may have changed the call, so that the result may open with any notice."""
+    if message.from_reviewer:
+        return "refused"
+    text = message.text
+    if text.startswith("Tool call ") and any(words in text for words in ("did not complete", "was cancelled")):
+        return "not_run"
+    text = without_notice(text, edited)
+    if text.startswith(_REFUSALS):
+        return "refused"
+    return "error" if reports_failure(message.status, text) else "ok"
+
+
+def without_notice(result: str, edited: bool = False) -> str:
+    """The tool's own words."""
+    if notice := _notice(result, edited):
+        return result[notice.end() :]
+    return result.partition("\n\n")[2].removeprefix("Tool response:\n") if result.startswith(EDIT_NOTICE) else result
+
+
+def call_in_notice(call: ToolCall, result: str, edited: bool) -> ToolCall | None:
+    """With `durability="exit"` a reviewer's edit has no write row, but the result's notice repeats it."""
+    if notice := _notice(result, edited):
+        with suppress(ValueError, RecursionError):
+            return replace(call, name=notice[1], args=json.loads(notice[2]))
+    return None
+
+
+def path_in_result(tool: str, result: str) -> str | None:
+    """The path that a file tool says it changed."""
+    found = _SUCCESSES[tool].fullmatch(result) if tool in _SUCCESSES else None
+    return found[1] if found else None
+
+
+def _notice(result: str, edited: bool) -> re.Match[str] | None:
+    """Any tool can return these words, so they count only after a review, or under the library's own notice."""
+    return _RAN_INSTEAD.search(result) if edited or result.startswith(EDIT_NOTICE) else None

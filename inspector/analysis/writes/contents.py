@@ -4,67 +4,67 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from inspector.analysis.writes.drafts import applied, applied_on_disk, undone
+from inspector.analysis.writes.edits import applied, applied_on_disk, undone
 from inspector.analysis.writes.entries import Entries, StoredEntry
 from inspector.analysis.writes.matching import during, time_of
-from inspector.analysis.writes.thread_record import Act
+from inspector.analysis.writes.thread_summary import Operation
 from inspector.model.address import StateAddress
 from inspector.model.language import tr
 from inspector.model.writes import ABSENT, UNKNOWN, Reason, Version, Write
 
 
-def with_contents(placed: Mapping[Act, Write], entries: Entries) -> Iterator[tuple[Act, Write]]:
+def with_contents(placed: Mapping[Operation, Write], entries: Entries) -> Iterator[tuple[Operation, Write]]:
     """The successful writes again, with their before and after."""
-    histories: dict[object, list[tuple[Act, Write]]] = defaultdict(list)
-    for act, write in placed.items():
+    histories: dict[object, list[tuple[Operation, Write]]] = defaultdict(list)
+    for op, write in placed.items():
         if write.outcome == "ok":
-            histories[write.address or (write.thread_id, act.path)].append((act, write))
+            histories[write.address or (write.thread_id, op.path)].append((op, write))
     for history in histories.values():
         history.sort(key=lambda pair: time_of(pair[0]))
         address = history[0][1].address
         entry = None if address is None or isinstance(address, StateAddress) else entries.at(address)
-        pairs = _rebuild([act for act, _ in history], entry, on_disk=history[0][1].backend == "disk")
-        for (act, write), (before, after) in zip(history, pairs, strict=True):
+        pairs = _rebuild([op for op, _ in history], entry, on_disk=history[0][1].backend == "disk")
+        for (op, write), (before, after) in zip(history, pairs, strict=True):
             yield (
-                act,
+                op,
                 replace(write, before=before, after=after, reasons=(*write.reasons, *_notes(write, before, after))),
             )
 
 
-def _rebuild(acts: Sequence[Act], entry: StoredEntry | None, on_disk: bool) -> list[tuple[Version, Version]]:
+def _rebuild(ops: Sequence[Operation], entry: StoredEntry | None, on_disk: bool) -> list[tuple[Version, Version]]:
     """Forwards from each whole text that was written, and backwards from the contents now."""
     pairs = []
     apply = applied_on_disk if on_disk else applied
     version = UNKNOWN
-    for act in acts:
-        tool = act.write.tool
-        if tool == "write_file" and entry and act.prompt and during(act, entry.created_at, entry):
+    for op in ops:
+        tool = op.write.tool
+        if tool == "write_file" and entry and op.single_step and during(op, entry.created_at, entry):
             version = ABSENT
-        after = apply(tool, act.write.arguments, version)
+        after = apply(tool, op.write.arguments, version)
         pairs.append((UNKNOWN if tool == "edit_file" and after == UNKNOWN else version, after))
         version = after
     if entry is None or entry.data is None:
         return pairs
-    last, now = acts[-1], Version(entry.data)
+    last, now = ops[-1], Version(entry.data)
     wrote_last = last.write.tool != "delete" and during(last, entry.modified_at, entry)
     if version.data == now.data:
         pairs[-1] = pairs[-1][0], now
     elif wrote_last or (
         version == UNKNOWN and not entry.dated and undone(last.write.tool, last.write.arguments, now).data
     ):
-        _rebuild_backwards(acts, pairs, now if wrote_last else Version(now.data, "rebuilt"))
+        _rebuild_backwards(ops, pairs, now if wrote_last else Version(now.data, "rebuilt"))
     return pairs
 
 
-def _rebuild_backwards(acts: Sequence[Act], pairs: list[tuple[Version, Version]], after: Version) -> None:
-    for number in reversed(range(len(acts))):
-        write = acts[number].write
+def _rebuild_backwards(ops: Sequence[Operation], pairs: list[tuple[Version, Version]], after: Version) -> None:
+    for number in reversed(range(len(ops))):
+        write = ops[number].write
         if write.tool in ("write_file", "delete") or after == UNKNOWN:
             return
-        if number < len(acts) - 1 and pairs[number][1] != UNKNOWN:
+        if number < len(ops) - 1 and pairs[number][1] != UNKNOWN:
             return  # The two directions meet here. If they differ, something else changed it in between.
         before = undone(write.tool, write.arguments, after)
-        if write.tool == "edit_file" and before == UNKNOWN and number < len(acts) - 1:
+        if write.tool == "edit_file" and before == UNKNOWN and number < len(ops) - 1:
             return
         pairs[number] = before, after
         after = before

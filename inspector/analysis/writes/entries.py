@@ -2,23 +2,22 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from inspector.analysis.writes.users import names_in
 from inspector.formats.times import read_time
 from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.files import blob_root
+from inspector.model.progress import track
 from inspector.model.store import Item, ItemQuery, Namespace
+from inspector.model.users import names_in
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Store
-from inspector.sources.sql.size_kinds import some_blob_keys
-from inspector.sources.sql.store import SqlStore
 
-Elsewhere = StoreAddress | DiskAddress
+StoreOrDisk = StoreAddress | DiskAddress
 
 _LARGEST_FILE = 64_000_000
 _KEYS_PER_READ = 500
@@ -30,7 +29,7 @@ _FIRST_REAL_YEAR = 2023
 class StoredEntry:
     """`dated` times were put into the value by the agent's own clock, the one that dates its checkpoints."""
 
-    address: Elsewhere
+    address: StoreOrDisk
     data: bytes | None
     created_at: datetime | None
     modified_at: datetime | None
@@ -80,11 +79,11 @@ class Entries:
         self._sources = sources
         self._within = within
         self._keys: dict[str, SameKey] = {}
-        self._entries: dict[Elsewhere, StoredEntry | None] = {}
+        self._entries: dict[StoreOrDisk, StoredEntry | None] = {}
         self._in_use: dict[Namespace, bool] = {}
 
-    def load(self, keys: Iterable[str]) -> Iterator[None]:
-        """Read many keys in one pass over the Store, which has no index on them. Yields often."""
+    def load(self, keys: Iterable[str]) -> None:
+        """Read many keys in one pass over the Store, which has no index on them."""
         wanted = set(keys) - self._keys.keys()
         if not wanted:
             return
@@ -94,7 +93,7 @@ class Entries:
             self._keys |= {key: kept.keys[key] for key in wanted & kept.keys.keys()}
         missing = sorted(wanted - self._keys.keys())
         for start in range(0, len(missing), _KEYS_PER_READ):
-            yield from self._read(missing[start : start + _KEYS_PER_READ])
+            self._read(missing[start : start + _KEYS_PER_READ])
         if missing:
             kept.stamp, kept.keys = stamp, self._keys
 
@@ -114,12 +113,12 @@ class Entries:
             roots |= self._sources.cache.get("blob roots", store.stamp(), lambda: _blob_roots(store))
         return roots
 
-    def can_see(self, address: Elsewhere) -> bool:
+    def can_see(self, address: StoreOrDisk) -> bool:
         if isinstance(address, StoreAddress):
             return self._sources.store is not None
         return any(workspace.root == address.root for workspace in self._sources.workspaces)
 
-    def at(self, address: Elsewhere) -> StoredEntry | None:
+    def at(self, address: StoreOrDisk) -> StoredEntry | None:
         if address not in self._entries:
             self._entries[address] = self._get(address) if self.can_see(address) else None
         return self._entries[address]
@@ -133,17 +132,16 @@ class Entries:
                 self._in_use[other] = _storable(user) and any(True for _ in items)
         return any(self._in_use[other] for other in others)
 
-    def _read(self, keys: Sequence[str]) -> Iterator[None]:
+    def _read(self, keys: Sequence[str]) -> None:
         found = {key: SameKey() for key in keys}
         store = self._sources.store
         query = ItemQuery(self._within or (), self._within is not None, keys=tuple(filter(_storable, keys)))
-        for item in store.items(query) if store else ():
+        for item in track(store.items(query)) if store else ():
             if item.file:
                 found[item.key].add(_entry_of(item))
-            yield
         self._keys |= found
 
-    def _get(self, address: Elsewhere) -> StoredEntry | None:
+    def _get(self, address: StoreOrDisk) -> StoredEntry | None:
         if isinstance(address, StoreAddress):
             if address.key in self._keys and address.namespace and self._within is None:
                 same = self._keys[address.key].with_label
@@ -164,8 +162,7 @@ class Entries:
 
 
 def _blob_roots(store: Store) -> set[str]:
-    keys = some_blob_keys(store) if isinstance(store, SqlStore) else (item.key for item in store.items(ItemQuery()))
-    return set(filter(None, map(blob_root, keys)))
+    return set(filter(None, map(blob_root, store.blob_keys())))
 
 
 def _entry_of(item: Item) -> StoredEntry:

@@ -8,13 +8,13 @@ from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
-from inspector.analysis.writes.drafts import applied, argument, with_line_feeds
-from inspector.analysis.writes.entries import Elsewhere, Entries, StoredEntry
+from inspector.analysis.writes.edits import applied, argument, with_line_feeds
+from inspector.analysis.writes.entries import Entries, StoredEntry, StoreOrDisk
 from inspector.analysis.writes.paths import cut_keys, is_below, suffixes
-from inspector.analysis.writes.thread_record import Act
-from inspector.analysis.writes.users import belongs_to_another, looks_personal, names_in
+from inspector.analysis.writes.thread_summary import Operation
 from inspector.model.address import StoreAddress
 from inspector.model.language import tr
+from inspector.model.users import belongs_to_another, looks_personal, names_in
 from inspector.model.writes import UNKNOWN, Reason
 
 # JavaScript rounds to milliseconds, file systems round to as much as two seconds, and a database has its own clock.
@@ -40,15 +40,15 @@ class _Edit(NamedTuple):
 class Chain:
     """The successful calls of one run on one path, since it was last deleted. `keys` are where to look for them."""
 
-    acts: list[Act]
+    ops: list[Operation]
     keys: list[str]
     fits: list["Fit"] = field(default_factory=list)
-    doubtful: list[Elsewhere] = field(default_factory=list)
+    doubtful: list[StoreOrDisk] = field(default_factory=list)
     is_routed: bool = False
 
     @property
     def path(self) -> str:
-        return self.acts[0].path
+        return self.ops[0].path
 
     @property
     def match(self) -> "Fit | None":
@@ -88,53 +88,53 @@ class Fit:
             yield Reason("supports", tr("The namespace has the user's id"), tr("As in the thread's metadata"))
 
 
-def time_of(act: Act) -> datetime:
-    return act.write.at or _NEVER
+def time_of(op: Operation) -> datetime:
+    return op.write.at or _NEVER
 
 
-def window(act: Act, slack: timedelta = _AGENT_SLACK) -> tuple[datetime, datetime]:
+def window(op: Operation, slack: timedelta = _AGENT_SLACK) -> tuple[datetime, datetime]:
     """When the call can have run. One whose step is unfinished has no end."""
-    open_ended = act.write.at is None or (act.earliest is not None and act.write.at <= act.earliest)
-    return (act.earliest or _NEVER) - slack, (_FOREVER if open_ended else time_of(act)) + slack
+    open_ended = op.write.at is None or (op.earliest is not None and op.write.at <= op.earliest)
+    return (op.earliest or _NEVER) - slack, (_FOREVER if open_ended else time_of(op)) + slack
 
 
-def during(act: Act, time: datetime | None, entry: StoredEntry) -> bool:
+def during(op: Operation, time: datetime | None, entry: StoredEntry) -> bool:
     if time is None or not (entry.dated or entry.address.place == "disk"):
         return False
-    start, end = window(act, _AGENT_SLACK if entry.dated else _DISK_TICK)
+    start, end = window(op, _AGENT_SLACK if entry.dated else _DISK_TICK)
     return start <= time <= end
 
 
 class EntryMatcher:
-    """`acts` are oldest first. `thorough` says that they include every other thread's calls on these paths."""
+    """`ops` are oldest first. `all_threads` says that they include every other thread's calls on these paths."""
 
-    def __init__(self, entries: Entries, acts: Iterable[Act], users: Iterable[str], thorough: bool) -> None:
+    def __init__(self, entries: Entries, ops: Iterable[Operation], users: Iterable[str], all_threads: bool) -> None:
         self._entries = entries
         self._users = set(users)
-        self._thorough = thorough
+        self._all_threads = all_threads
         self._edits: dict[object, list[_Edit]] = defaultdict(list)  # by path, and by path and user
         self._authors: dict[tuple[str, bytes | None], set[object]] = defaultdict(set)
         self.chains: list[Chain] = []
         standing: dict[object, dict[str, dict[str, Chain]]] = defaultdict(dict)  # by thread and user, path and turn
-        for act in acts:
-            paths = standing[act.write.thread_id, act.user]
-            if act.write.tool == "delete":
-                for path in [path for path in paths if is_below(path, act.path)]:
+        for op in ops:
+            paths = standing[op.write.thread_id, op.user]
+            if op.write.tool == "delete":
+                for path in [path for path in paths if is_below(path, op.path)]:
                     del paths[path]
                 continue
-            turns = paths.setdefault(act.path, {})
-            if act.turn not in turns:
-                turns[act.turn] = Chain([], suffixes(act.path))
-                self.chains.append(turns[act.turn])
-            turns[act.turn].acts.append(act)
-            self._authors[act.path, _new_text(act)].add(act.run)
-            old, new = argument(act.write.arguments, "old_string"), _new_text(act)
-            if act.write.tool == "edit_file" and old and new is not None:
-                for scope in (act.path, (act.path, act.user)):
-                    self._edits[scope].append(_Edit(time_of(act), old, new))
+            turns = paths.setdefault(op.path, {})
+            if op.turn not in turns:
+                turns[op.turn] = Chain([], suffixes(op.path))
+                self.chains.append(turns[op.turn])
+            turns[op.turn].ops.append(op)
+            self._authors[op.path, _new_text(op)].add(op.run)
+            old, new = argument(op.write.arguments, "old_string"), _new_text(op)
+            if op.write.tool == "edit_file" and old and new is not None:
+                for scope in (op.path, (op.path, op.user)):
+                    self._edits[scope].append(_Edit(time_of(op), old, new))
         self._alive = {chain for paths in standing.values() for turns in paths.values() for chain in turns.values()}
 
-    def match(self, chain: Chain, among: Sequence[StoredEntry] | None, allowed: Callable[[Elsewhere], bool]) -> None:
+    def match(self, chain: Chain, among: Sequence[StoredEntry] | None, allowed: Callable[[StoreOrDisk], bool]) -> None:
         """Fill in the chain's fits. `among` are the only entries to try, where a given route leaves no choice."""
         if chain not in self._alive:
             return
@@ -159,7 +159,7 @@ class EntryMatcher:
         chain.doubtful = [*(fit.entry.address for fit in fits if fit not in chain.fits), *(it.address for it in weak)]
         chain.is_routed = among is not None
 
-    def overrule(self, chain: Chain, allowed: Callable[[Elsewhere], bool]) -> None:
+    def overrule(self, chain: Chain, allowed: Callable[[StoreOrDisk], bool]) -> None:
         """Leave the place that a route and the metadata name, if the calls surely made an item elsewhere."""
         if chain in self._alive:
             routed = chain.fits, chain.doubtful
@@ -168,7 +168,7 @@ class EntryMatcher:
                 chain.fits, chain.doubtful = routed
             chain.is_routed = True
 
-    def match_cut(self, chain: Chain, taken: Set[Elsewhere]) -> None:
+    def match_cut(self, chain: Chain, taken: Set[StoreOrDisk]) -> None:
         """Try the keys that a route may have cut. There are many, so the item's time and its text must both agree."""
         usual, chain.keys = chain.keys, cut_keys(chain.path)
         self.match(chain, None, lambda address: address not in taken)
@@ -177,12 +177,12 @@ class EntryMatcher:
 
     def is_unexplained(self, chain: Chain) -> bool:
         """Whether nothing at all fits calls whose entry should still be there."""
-        last = chain.acts[-1]
+        last = chain.ops[-1]
         return chain in self._alive and not (chain.fits or chain.doubtful or last.if_in_state) and bool(last.write.tool)
 
     def settle_rivals(self) -> None:
         """Two paths don't lead to one entry. Of those that claim it, only a clearly better one keeps it."""
-        claims: dict[Elsewhere, list[Chain]] = defaultdict(list)
+        claims: dict[StoreOrDisk, list[Chain]] = defaultdict(list)
         for chain in self.chains:
             if chain.match and not chain.is_routed:
                 claims[chain.match.entry.address].append(chain)
@@ -196,34 +196,34 @@ class EntryMatcher:
                     chain.fits = []
         self._drop_coincidences()
         for chain in self.chains:
-            if chain.match and not chain.is_routed and chain.acts[-1].if_in_state:
+            if chain.match and not chain.is_routed and chain.ops[-1].if_in_state:
                 chain.fits, chain.doubtful = [], [chain.match.entry.address, *chain.doubtful]
 
     def _drop_coincidences(self) -> None:
         """Unless its own time settles it, an entry may be the work of unmatched calls on another path."""
         leads_to: dict[str, set[str]] = defaultdict(set)
-        by_key: dict[str, dict[str, list[Act]]] = defaultdict(lambda: defaultdict(list))
+        by_key: dict[str, dict[str, list[Operation]]] = defaultdict(lambda: defaultdict(list))
         for chain in self.chains:
             if chain.match and (chain.is_routed or chain.match.timely):
                 leads_to[chain.path].add(chain.match.entry.address.place)
             for key in suffixes(chain.path):
-                by_key[key][chain.path] += chain.acts
+                by_key[key][chain.path] += chain.ops
         for chain in self.chains:
             fit = chain.match
             if fit is None or chain.is_routed or (fit.timely and fit.entry.dated):
                 continue
             entry = fit.entry
             rivals = (
-                act
-                for path, acts in by_key[entry.address.path].items()
+                op
+                for path, ops in by_key[entry.address.path].items()
                 if path != chain.path and leads_to[path] <= {entry.address.place}
-                for act in acts
+                for op in ops
             )
-            texts = set(map(_new_text, chain.acts))
-            for act in rivals:
-                text = _new_text(act)
+            texts = set(map(_new_text, chain.ops))
+            for op in rivals:
+                text = _new_text(op)
                 wrote_it = bool(text and (text in texts or text in (entry.data or b"")))
-                timely = act.prompt and during(act, entry.modified_at, entry)
+                timely = op.single_step and during(op, entry.modified_at, entry)
                 if (wrote_it and timely) or (not fit.timely and (wrote_it or timely)):
                     chain.fits, chain.doubtful = [], [entry.address, *chain.doubtful]
                     break
@@ -231,9 +231,9 @@ class EntryMatcher:
     def _texts(self, chain: Chain) -> tuple[list[bytes], list[bytes]]:
         """What the entry may hold now: whole texts, or else the parts that an edit put in."""
         version = UNKNOWN
-        for act in chain.acts:
-            version = applied(act.write.tool, act.write.arguments, version)
-        last = chain.acts[-1]
+        for op in chain.ops:
+            version = applied(op.write.tool, op.write.arguments, version)
+        last = chain.ops[-1]
         start = version.data if version.data is not None else _new_text(last)
         texts = [] if start is None else [start]
         later: set[_Edit] = set()
@@ -246,19 +246,19 @@ class EntryMatcher:
         return (texts, []) if version.data is not None else ([], texts)
 
     def _candidates(self, chain: Chain, whole: Sequence[bytes]) -> Iterator[StoredEntry]:
-        user = chain.acts[0].user
+        user = chain.ops[0].user
         for key in chain.keys:
             same = self._entries.in_store(key)
             found = same.entries
             if len(found) > _MOST_COMPARED:
-                found = [it for act in chain.acts if act.prompt for it in same.touched(*window(act))]
+                found = [it for op in chain.ops if op.single_step for it in same.touched(*window(op))]
                 found += same.with_label.get(user or "", ())
                 found = found or [it for text in whole for it in same.with_data.get(text, ())[:_MOST_COMPARED]]
             yield from dict.fromkeys(found)
             yield from self._entries.on_disk(key)
 
     def _fit(self, chain: Chain, entry: StoredEntry, whole: Sequence[bytes], parts: Sequence[bytes]) -> Fit | None:
-        last, data = chain.acts[-1], entry.data
+        last, data = chain.ops[-1], entry.data
         slack = _AGENT_SLACK if entry.dated else _DISK_SLACK if entry.address.place == "disk" else _DATABASE_SLACK
         start, end = window(last, slack)
         if (entry.modified_at and entry.modified_at < start) or (entry.created_at and entry.created_at > end):
@@ -267,22 +267,22 @@ class EntryMatcher:
             whole, parts = ([*texts, *map(with_line_feeds, texts)] for texts in (whole, parts))
         same = data in whole
         holds = same or last.write.tool is None or (data is not None and any(part in data for part in parts))
-        made = any(act.prompt and during(act, entry.created_at, entry) for act in chain.acts)
-        timely = made or (last.prompt and during(last, entry.modified_at, entry))
+        made = any(op.single_step and during(op, entry.created_at, entry) for op in chain.ops)
+        timely = made or (last.single_step and during(last, entry.modified_at, entry))
         own = isinstance(entry.address, StoreAddress) and last.user in names_in(entry.address.namespace)
         # An item made during the call, and last changed then too, should hold its text, unless it was tampered with.
         changed_later = made and (own or not during(last, entry.modified_at, entry))
         return Fit(entry, same, holds, timely, own) if holds or changed_later else None
 
     def _convinces(self, chain: Chain, fit: Fit) -> bool:
-        entry, last = fit.entry, chain.acts[-1]
+        entry, last = fit.entry, chain.ops[-1]
         if not fit.own and self._foreign(chain, entry):
             return False
         if fit.timely and (fit.holds_text or fit.own):
             return True
         if not fit.holds_text:
             # While a call waits for a reviewer, anybody may make an item with the same key.
-            spans = (window(act) for act in chain.acts if during(act, entry.created_at, entry))
+            spans = (window(op) for op in chain.ops if during(op, entry.created_at, entry))
             return any(end - start < _BRIEF for start, end in spans)
         text = _new_text(last)
         telling = fit.same_text or last.write.tool is None or len((text or b"").strip()) >= _TELLING_BYTES
@@ -291,29 +291,29 @@ class EntryMatcher:
         # Somebody else may have put the same text there, in a namespace of their own.
         if self._may_be_anothers(chain, entry):
             return False
-        alone = self._thorough and len(self._authors[chain.path, text]) == 1
+        alone = self._all_threads and len(self._authors[chain.path, text]) == 1
         # `StoreBackend` dates what it puts, so an item without dates was put by other code, perhaps as a template.
         return (alone and entry.dated) or (
             entry.dated and last.earliest is not None and during(last, entry.modified_at, entry)
         )
 
     def _foreign(self, chain: Chain, entry: StoredEntry) -> bool:
-        user = chain.acts[0].user
+        user = chain.ops[0].user
         return isinstance(entry.address, StoreAddress) and belongs_to_another(
             entry.address.namespace, user, self._users
         )
 
     def _may_be_anothers(self, chain: Chain, entry: StoredEntry) -> bool:
         """For a namespace without the thread's user in it. Its owner may have no thread to be known by."""
-        user, address = chain.acts[0].user, entry.address
+        user, address = chain.ops[0].user, entry.address
         if user is None or not isinstance(address, StoreAddress):
             return False
         personal = len(address.namespace) > 1 and self._entries.has_counterpart(address.namespace, user)
         return personal or looks_personal(address.namespace)
 
 
-def _new_text(act: Act) -> bytes | None:
-    return argument(act.write.arguments, "content" if act.write.tool == "write_file" else "new_string")
+def _new_text(op: Operation) -> bytes | None:
+    return argument(op.write.arguments, "content" if op.write.tool == "write_file" else "new_string")
 
 
 def _siblings(one: StoredEntry, other: StoredEntry) -> bool:

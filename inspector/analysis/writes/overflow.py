@@ -7,11 +7,10 @@ import mimetypes
 import re
 from collections.abc import Iterator, Sequence
 
-from inspector.analysis.writes.drafts import WriteDraft
+from inspector.analysis.writes.calls import without_notice
 from inspector.analysis.writes.paths import suffixes
-from inspector.analysis.writes.reading_order import in_reading_order, is_from_tool
-from inspector.analysis.writes.results import without_notice
-from inspector.analysis.writes.tree import CheckpointTree, is_input
+from inspector.analysis.writes.state_changes import LoggedWrite
+from inspector.analysis.writes.tree import CheckpointTree, in_reading_order, is_from_tool, is_input
 from inspector.model.messages import REMOVE_ALL, Media, Message
 from inspector.model.threads import Checkpoint, Task
 
@@ -23,21 +22,21 @@ def tells_of_overflow(message: Message) -> bool:
     return bool(message.media or _evicted_to(message))
 
 
-def add_overflow(tree: CheckpointTree, drafts: list[WriteDraft], last_summary: str | None) -> None:
+def add_overflow(tree: CheckpointTree, writes: list[LoggedWrite], summary_file: str | None) -> None:
     """Name the thread files that are overflow, whatever a route stripped from their paths, and add the rest."""
-    noticed = [*_evictions(tree), *_summaries(tree, last_summary)]
-    roots = {found[1] for draft in noticed if (found := _BELOW_ROOT.fullmatch(draft.path or ""))}
+    noticed = [*_evictions(tree), *_summaries(tree, summary_file)]
+    roots = {found[1] for logged in noticed if (found := _BELOW_ROOT.fullmatch(logged.path or ""))}
     noticed += _blobs(tree, roots.pop() if len(roots) == 1 else None)
-    in_state: dict[str | None, list[WriteDraft]] = {}
-    for draft in drafts if noticed else ():
-        in_state.setdefault(draft.key, []).append(draft)
+    in_state: dict[str | None, list[LoggedWrite]] = {}
+    for logged in writes if noticed else ():
+        in_state.setdefault(logged.key, []).append(logged)
     for notice in noticed:
-        saved = [draft for key in suffixes(notice.path or "") for draft in in_state.get(key, ())]
-        for draft in saved:
-            if draft.origin in ("other", "eviction", "summary"):
-                draft.origin, draft.path = notice.origin, draft.key if notice.root_unknown else notice.path
+        saved = [logged for key in suffixes(notice.path or "") for logged in in_state.get(key, ())]
+        for logged in saved:
+            if logged.origin in ("other", "eviction", "summary"):
+                logged.origin, logged.path = notice.origin, logged.key if notice.root_unknown else notice.path
         if not saved:
-            drafts.append(notice)
+            writes.append(notice)
 
 
 def _evicted_to(message: Message) -> str | None:
@@ -45,7 +44,7 @@ def _evicted_to(message: Message) -> str | None:
     return found[1] if found else message.evicted_to
 
 
-def _evictions(tree: CheckpointTree) -> Iterator[WriteDraft]:
+def _evictions(tree: CheckpointTree) -> Iterator[LoggedWrite]:
     """A notice is stored again with every copy of the conversation. Only a tool's own task repeats the write."""
     seen: set[tuple[str, str]] = set()
     for checkpoint, task, messages in in_reading_order(tree):
@@ -54,21 +53,21 @@ def _evictions(tree: CheckpointTree) -> Iterator[WriteDraft]:
                 is_new = (path, message.text) not in seen or is_from_tool(checkpoint, task)
                 seen.add((path, message.text))
                 if is_new and not (task and is_input(checkpoint, task)):
-                    yield WriteDraft(_draft_id(checkpoint, task, path), checkpoint, task, path, "eviction")
+                    yield LoggedWrite(_write_id(checkpoint, task, path), checkpoint, task, path, "eviction")
 
 
-def _blobs(tree: CheckpointTree, root: str | None) -> Iterator[WriteDraft]:
+def _blobs(tree: CheckpointTree, root: str | None) -> Iterator[LoggedWrite]:
     """A message keeps a blob's digest, and not the `artifacts_root` that it lies under."""
     seen: set[str] = set()
     for checkpoint, task, messages in in_reading_order(tree):
         for digest in (media.sha256 for message in messages for media in message.media if media.offloaded):
             if digest not in seen and not (task and is_input(checkpoint, task)):
-                draft_id, path = _draft_id(checkpoint, task, digest), f"{root or ''}/blobs/{digest}"
-                yield WriteDraft(draft_id, checkpoint, task, path, "eviction", root_unknown=root is None)
+                write_id, path = _write_id(checkpoint, task, digest), f"{root or ''}/blobs/{digest}"
+                yield LoggedWrite(write_id, checkpoint, task, path, "eviction", root_unknown=root is None)
             seen.add(digest)
 
 
-def _summaries(tree: CheckpointTree, last: str | None) -> Iterator[WriteDraft]:
+def _summaries(tree: CheckpointTree, last: str | None) -> Iterator[LoggedWrite]:
     log = tree.log
     for checkpoint in log.checkpoints:
         for task in checkpoint.tasks:
@@ -76,10 +75,12 @@ def _summaries(tree: CheckpointTree, last: str | None) -> Iterator[WriteDraft]:
                 folder = task.summary_path.rpartition("/")[0]
                 for name in dict.fromkeys(map(_file_name, _summarised_media(tree, checkpoint, task))):
                     path = f"{folder}/media/{name}"
-                    yield WriteDraft(_draft_id(checkpoint, task, path), checkpoint, task, path, "summary")
-                yield WriteDraft(_draft_id(checkpoint, task, "summary"), checkpoint, task, task.summary_path, "summary")
+                    yield LoggedWrite(_write_id(checkpoint, task, path), checkpoint, task, path, "summary")
+                yield LoggedWrite(
+                    _write_id(checkpoint, task, "summary"), checkpoint, task, task.summary_path, "summary"
+                )
     if last:
-        yield WriteDraft(f"{log.head}//summary", log.by_id[log.head], None, last, "summary")
+        yield LoggedWrite(f"{log.head}//summary", log.by_id[log.head], None, last, "summary")
 
 
 def _summarised_media(tree: CheckpointTree, checkpoint: Checkpoint, task: Task) -> Iterator[Media]:
@@ -110,5 +111,5 @@ def _file_name(media: Media) -> str:
     return media.sha256[:16] + (mimetypes.guess_extension(media.mime_type.partition(";")[0]) or ".bin")
 
 
-def _draft_id(checkpoint: Checkpoint, task: Task | None, name: str) -> str:
+def _write_id(checkpoint: Checkpoint, task: Task | None, name: str) -> str:
     return f"{checkpoint.checkpoint_id}/{task.id if task else ''}/{name}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from inspector.analysis.writes.paths import folders_of
-from inspector.analysis.writes.thread_record import Act
+from inspector.analysis.writes.thread_summary import Operation, ThreadSummary
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.replay import LearnedRoute
 from inspector.model.routes import PLACEHOLDER, Route
@@ -21,13 +21,13 @@ _EXAMPLES = 5
 class RouteGuess:
     """Where the learned routes point. `folder_seen`: a placed write in the same folder rules out a longer prefix.
 
-    `from_afar`: the namespace comes from another thread, or from another run whose user isn't known.
+    `borrowed`: the namespace comes from another thread, or from another run whose user isn't known.
     """
 
     route: Route
     folder_seen: bool
     top_seen: bool
-    from_afar: bool
+    borrowed: bool
 
 
 def route_between(path: str, address: Address) -> Route:
@@ -54,31 +54,41 @@ def labels_for(pattern: Namespace, namespace: Namespace) -> dict[str, str] | Non
     return values
 
 
-class Learned:
+class RouteLearner:
+    """Collects the route of each placed write, to guess those of the others and to fill the route table."""
+
     def __init__(self) -> None:
-        self._routes: dict[str, dict[Route, list[Act]]] = defaultdict(lambda: defaultdict(list))  # by prefix
+        self._routes: dict[str, dict[Route, list[Operation]]] = defaultdict(lambda: defaultdict(list))  # by prefix
         # The rest are by thread too, and under None for all threads together.
         self._places: dict[tuple[str | None, str], set[Route]] = defaultdict(set)
         self._folders: dict[tuple[str | None, str], set[str]] = defaultdict(set)
         self._tops: set[tuple[str, str]] = set()
-        self._namespaces: dict[tuple[object, str | None, str], dict[Namespace, Act]] = defaultdict(dict)  # by run too
+        self._namespaces: dict[tuple[object, str | None, str], dict[Namespace, Operation]] = defaultdict(
+            dict
+        )  # by run too
 
-    def add(self, act: Act, route: Route) -> None:
-        thread_id, prefix = act.write.thread_id, route.prefix
-        self._routes[prefix][route].append(act)
-        self._tops.add((_top(act.path), prefix))
+    def learn_from(self, summary: ThreadSummary) -> None:
+        """Add the routes that a thread's own log shows."""
+        for op in summary.operations:
+            if op.write.route and not op.write.cut_by_route:
+                self.add(op, op.write.route)
+
+    def add(self, op: Operation, route: Route) -> None:
+        thread_id, prefix = op.write.thread_id, route.prefix
+        self._routes[prefix][route].append(op)
+        self._tops.add((_top(op.path), prefix))
         for scope in (thread_id, None):
             self._places[scope, prefix].add(replace(route, namespace=None) if route.namespace else route)
-            self._folders[scope, act.path if act.path + "/" == prefix else _folder(act.path)].add(prefix)
-        for home in _homes(act) if route.namespace else ():
-            self._namespaces[home, act.user, prefix].setdefault(route.namespace or (), act)
+            self._folders[scope, op.path if op.path + "/" == prefix else _folder(op.path)].add(prefix)
+        for home in _scopes(op) if route.namespace else ():
+            self._namespaces[home, op.user, prefix].setdefault(route.namespace or (), op)
 
-    def lead(self, act: Act) -> RouteGuess | None:
+    def guess(self, op: Operation) -> RouteGuess | None:
         """The thread's own writes in the same folder come first, since one database may serve several agents."""
-        is_mount = (None, act.path + "/") in self._places
-        thread_id, folder = act.write.thread_id, act.path if is_mount else _folder(act.path)
+        is_mount = (None, op.path + "/") in self._places
+        thread_id, folder = op.write.thread_id, op.path if is_mount else _folder(op.path)
         own = self._folders.get((thread_id, folder), ())
-        prefixes = own or [it for it in folders_of(act.path + "/") if (None, it) in self._places]
+        prefixes = own or [it for it in folders_of(op.path + "/") if (None, it) in self._places]
         if not prefixes:
             return None
         prefix = max(prefixes, key=len)
@@ -87,21 +97,21 @@ class Learned:
         if len(places) > 1 or (not own and len(seen) > 1):
             return None
         (route,) = places
-        home = next((it for it in _homes(act) if (it, act.user, prefix) in self._namespaces), None)
-        namespaces = self._namespaces.get((home, act.user, prefix))
+        home = next((it for it in _scopes(op) if (it, op.user, prefix) in self._namespaces), None)
+        namespaces = self._namespaces.get((home, op.user, prefix))
         if route.backend == "store" and namespaces and len(namespaces) == 1:
             ((namespace, witness),) = namespaces.items()
-            if _carries_over(namespace, witness, act):
+            if _carries_over(namespace, witness, op):
                 route = replace(route, namespace=namespace)
-        far = home is None or (act.user is None and home != act.run)
-        return RouteGuess(route, prefix in seen, (_top(act.path), prefix) in self._tops, far)
+        far = home is None or (op.user is None and home != op.run)
+        return RouteGuess(route, prefix in seen, (_top(op.path), prefix) in self._tops, far)
 
     def table(self, given: Sequence[Route]) -> Iterator[LearnedRoute]:
         given_by_folder = {route.prefix.rstrip("/"): route for route in given}
         for prefix, routes in sorted(self._routes.items()):
-            places: dict[Route, list[tuple[Route, Act]]] = defaultdict(list)
-            for route, acts in routes.items():
-                places[replace(route, namespace=None)] += ((route, act) for act in acts)
+            places: dict[Route, list[tuple[Route, Operation]]] = defaultdict(list)
+            for route, ops in routes.items():
+                places[replace(route, namespace=None)] += ((route, op) for op in ops)
             chosen = given_by_folder.pop(prefix.rstrip("/"), None)
             if chosen and all(place.backend != chosen.backend for place in places):
                 yield LearnedRoute(chosen, given=True, contested=True)
@@ -111,34 +121,34 @@ class Learned:
                     chosen if chosen and is_given else replace(place, namespace=_pattern(seen)),
                     is_given,
                     len(seen),
-                    len({act.write.thread_id for _, act in seen}),
+                    len({op.write.thread_id for _, op in seen}),
                     tuple(sorted({route.namespace for route, _ in seen if route.namespace})[:_EXAMPLES]),
                     contested=len(places) > 1 or (chosen is not None and not is_given),
                 )
         yield from (LearnedRoute(route, given=True) for route in given_by_folder.values())
 
 
-def _homes(act: Act) -> list[object]:
+def _scopes(op: Operation) -> list[object]:
     """Where a namespace carries over, nearest first: the run, the thread, and (as None) all threads of its user."""
-    return [act.run, act.write.thread_id, *([None] if act.user else [])]
+    return [op.run, op.write.thread_id, *([None] if op.user else [])]
 
 
-def _carries_over(namespace: Namespace, witness: Act, act: Act) -> bool:
+def _carries_over(namespace: Namespace, witness: Operation, op: Operation) -> bool:
     """Not if a label was made from a value that differs between the two, such as the thread's id."""
-    differing = (str(it) for key, it in witness.values.items() if key not in _BOOKKEEPING and act.values.get(key) != it)
+    differing = (str(it) for key, it in witness.values.items() if key not in _BOOKKEEPING and op.values.get(key) != it)
     patterns = [rf"(?<![^\W_]){re.escape(value)}(?![^\W_])" for value in differing if value]
     return not any(re.search(pattern, label) for pattern in patterns for label in namespace)
 
 
-def _pattern(seen: Iterable[tuple[Route, Act]]) -> Namespace | None:
+def _pattern(seen: Iterable[tuple[Route, Operation]]) -> Namespace | None:
     """One namespace for all these writes, with a placeholder where a label follows the thread or its user."""
-    pairs = [(route.namespace, act) for route, act in seen if route.namespace]
+    pairs = [(route.namespace, op) for route, op in seen if route.namespace]
     if len({len(namespace) for namespace, _ in pairs}) != 1:
         return None
     pattern = []
     for position, first in enumerate(pairs[0][0]):
         # A user in doubt chose none of these namespaces, so one that holds that very user confirms them.
-        labels = [(namespace[position], {"user_id": act.withheld_user, **act.values}) for namespace, act in pairs]
+        labels = [(namespace[position], {"user_id": op.withheld_user, **op.values}) for namespace, op in pairs]
         name = next((key for key in _NAMED_VALUES if all(str(it.get(key)) == label for label, it in labels)), None)
         varies = any(label != first for label, _ in labels)
         # A run's context isn't saved, so a label that varies and is in no metadata is taken for the user.
@@ -152,3 +162,6 @@ def _folder(path: str) -> str:
 
 def _top(path: str) -> str:
     return "/".join(_folder(path).split("/")[:2])
+
+
+Learned = RouteLearner

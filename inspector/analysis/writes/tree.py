@@ -1,12 +1,15 @@
-"""A thread's checkpoints as a tree, with each subagent hanging from the checkpoint that started it."""
+"""A thread's checkpoints as a tree, and its stored messages in the order in which they were made."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
-from inspector.model.threads import ROOT, TOOLS_NODE, Checkpoint, Task, ThreadLog, callers_of, nodes_of
+from inspector.model.messages import Message
+from inspector.model.threads import ROOT, TOOLS_NODE, Checkpoint, Task, ThreadLog, callers_of, is_within_tool, nodes_of
 
-_PILED_ID = re.compile(r"ffffffff-([0-9a-f]{4})-([0-9a-f]{4})-")
+_EXIT_TASK_ID = re.compile(r"ffffffff-([0-9a-f]{4})-([0-9a-f]{4})-")
 
 
 class CheckpointTree:
@@ -31,7 +34,7 @@ class CheckpointTree:
         """Whether the steps before this one were deleted. Some who prune also clear the id of the missing parent."""
         if checkpoint.parent_id:
             return checkpoint.parent_id not in self.log.by_id
-        return checkpoint.source != "update" and (checkpoint.step or 0) > 0 and uses_deltas(checkpoint)
+        return checkpoint.source != "update" and (checkpoint.step or 0) > 0 and checkpoint.uses_deltas
 
     def started_from(self, ns: str) -> Checkpoint | None:
         """The checkpoint of the calling agent from which a subagent first ran."""
@@ -89,18 +92,54 @@ def continues(child: Checkpoint) -> bool:
     return child.source not in ("input", "fork", "update")
 
 
-def uses_deltas(checkpoint: Checkpoint) -> bool:
-    """Whether some of its channels are rebuilt from write rows, as since deepagents 0.6."""
-    return "counters_since_delta_snapshot" in checkpoint.metadata
-
-
 def is_input(checkpoint: Checkpoint, task: Task) -> bool:
     return "__start__" in task.path if task.path else checkpoint.source == "input"
 
 
-def piled_step(task: Task | None) -> int | None:
+def step_saved_at_exit(task: Task | None) -> int | None:
     """The step of a task that `durability="exit"` saved on an earlier checkpoint, along with the rest of its run."""
-    if task and not task.path and (found := _PILED_ID.match(task.id)):
+    if task and not task.path and (found := _EXIT_TASK_ID.match(task.id)):
         return int(found[1] + found[2], 16)  # Where no path is saved, the task's id still holds the step.
     digits = task.path[2:12] if task and task.path.startswith("~~") else ""
     return int(digits) if digits.isdecimal() else None
+
+
+def in_reading_order(tree: CheckpointTree) -> Iterator[tuple[Checkpoint, Task | None, Sequence[Message]]]:
+    """Each task with its messages, and under None those that a checkpoint stores whole.
+
+    A task is saved with the checkpoint that it ran from. If it ran a graph, it comes after that graph's own steps.
+    """
+    last_inside = {
+        caller: checkpoint.checkpoint_id
+        for checkpoint in tree.log.checkpoints
+        if checkpoint.ns != ROOT and not is_within_tool(checkpoint.ns.rpartition("|")[2])
+        for caller in callers_of(checkpoint.metadata).values()
+        if caller < checkpoint.checkpoint_id
+    }
+    waiting: dict[str, list[Checkpoint]] = defaultdict(list)
+    for checkpoint in tree.log.checkpoints:
+        here = checkpoint.checkpoint_id
+        if messages := checkpoint.messages or (tree.is_cut(checkpoint) and _before_cut(tree, checkpoint)):
+            yield checkpoint, None, messages
+        waiting[last_inside.get(here, here)].append(checkpoint)
+        for done in reversed(waiting.pop(here, ())):
+            yield from ((done, task, task.messages) for task in done.tasks)
+    for left in waiting.values():
+        yield from ((done, task, task.messages) for done in left for task in done.tasks)
+
+
+def is_from_tool(checkpoint: Checkpoint, task: Task | None) -> bool:
+    """Whether the task ran tools, and wrote only their results."""
+    return task is not None and {it.role for it in task.messages} == {"tool"} and not is_input(checkpoint, task)
+
+
+def _before_cut(tree: CheckpointTree, first: Checkpoint) -> Sequence[Message]:
+    """The messages whose own steps are gone, from the next checkpoint that stores the whole conversation."""
+    written: set[str] = set()
+    checkpoint = first
+    while not checkpoint.messages:
+        written.update(message.id for task in checkpoint.tasks for message in task.messages if message.id)
+        if not (children := tree.children.get(checkpoint.checkpoint_id)):
+            return ()
+        checkpoint = children[0]
+    return tuple(takewhile(lambda message: message.id not in written, checkpoint.messages)) if written else ()

@@ -145,14 +145,14 @@ class Feed(QObject):
             self._stale = False
             async for history in self._shell.jobs.stream(trace_entry, address):
                 # Reading again must not take away what is on screen for the time that it takes.
-                if history and self.history and isinstance(address, StateAddress) and not history.finished:
+                if self.history and isinstance(address, StateAddress) and not history.finished:
                     history = replace(
                         history,
                         namesakes=self.history.namesakes,
                         titles=self.history.titles,
                         finished=self.history.finished,
                     )
-                if history and (history.finished or not (self.history and self.history.finished)):
+                if history.finished or not (self.history and self.history.finished):
                     self.history, self.error, self._titles = history, None, dict(history.titles)
                     self.changed.emit()
 

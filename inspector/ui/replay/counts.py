@@ -37,9 +37,7 @@ class Counts(QObject):
         await asyncio.sleep(_SCROLL_PAUSE_SECONDS)
         from inspector.api.timeline import lane_counts
 
-        async for counts in self._shell.jobs.stream(lane_counts, self._state.visible_threads.value):
-            if counts:
-                self._add(counts)
+        self._add(await self._shell.jobs.call(lane_counts, self._state.visible_threads.value))
 
     def _add(self, counts: Mapping[str, LaneCounts]) -> None:
         known = dict(list(self._state.write_counts.value.items())[-_KEPT:]) | dict(counts)

@@ -15,7 +15,7 @@ from inspector.ui.replay.player import Player
 from inspector.ui.shell import Shell
 
 # A fuller answer that comes this soon is waited for, so that writes aren't seen to change lanes.
-_PATIENCE_SECONDS = 0.12
+_WAIT_SECONDS = 0.12
 
 
 class _Answer(NamedTuple):
@@ -23,16 +23,15 @@ class _Answer(NamedTuple):
     without_contents: set[str]
 
 
-async def _answers(pages: AsyncIterator[WritesPage | None]) -> AsyncIterator[_Answer]:
+async def _answers(pages: AsyncIterator[WritesPage]) -> AsyncIterator[_Answer]:
     writes: list[Write] = []
     without_contents: set[str] = set()
     async for page in pages:
-        if page:
-            writes += page.part.writes
-            without_contents |= page.without_contents
-            if page.last:
-                yield _Answer(replace(page.part, writes=tuple(writes)), without_contents)
-                writes, without_contents = [], set()
+        writes += page.part.writes
+        without_contents |= page.without_contents
+        if page.last:
+            yield _Answer(replace(page.part, writes=tuple(writes)), without_contents)
+            writes, without_contents = [], set()
 
 
 class Loader(QObject):
@@ -81,15 +80,15 @@ class Loader(QObject):
     async def _refined(self, answer: _Answer, fuller: AsyncIterator[_Answer]) -> _Answer:
         """The last answer. The others show meanwhile, unless they would take placed writes out of their lanes."""
 
-        def show_draft() -> None:
+        def show_provisional() -> None:
             if self._player.record is None or self._player.record.provisional:
                 self._show(answer)
 
-        waiting = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, show_draft)
+        waiting = asyncio.get_running_loop().call_later(_WAIT_SECONDS, show_provisional)
         try:
             async for answer in fuller:
                 if answer.found.provisional and self._player.record:
-                    show_draft()
+                    show_provisional()
         finally:
             waiting.cancel()
         return answer

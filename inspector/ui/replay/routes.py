@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from inspector.api.writes import keep_routes, route_table
 from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.progress import Progress, reporting_to
 from inspector.model.replay import LearnedRoute, RouteTable
 from inspector.model.routes import Route, make_route
 from inspector.model.store import dotted
@@ -75,12 +76,13 @@ class RoutesDialog(Dialog):
         self.resize(720, 480)
 
     def learn(self, *, everything: bool = False) -> None:
+        def advance(progress: Progress) -> None:
+            self._progress.setText(self.tr("Reading threads: {0}…").format(f"{progress.done:,}"))
+
         async def read() -> None:
-            tables = self._shell.jobs.stream(route_table, None) if everything else self._shell.jobs.stream(route_table)
-            table = RouteTable((), 0, 0)
-            async for part in tables:
-                table = part or table
-                self._progress.setText(self.tr("Reading threads: {0}…").format(f"{table.threads_read:,}"))
+            jobs = self._shell.jobs
+            with reporting_to(advance):
+                table = await (jobs.call(route_table, None) if everything else jobs.call(route_table))
             self._show(table)
 
         for widget in (self.ok, self._add):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from inspector.api.visibility import who_can_see
+from inspector.api.visibility import visibility_of
 from inspector.model.address import Address
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.findings import Link
@@ -99,9 +99,7 @@ class VisibilitySidebar(LongPanel):
             return
         if not quietly:
             self._holder.show_loading()
-        async for answer in self.shell.jobs.stream(who_can_see, asked):
-            if answer:
-                self._show(answer)
+        self._show(await self.shell.jobs.call(visibility_of, asked))
 
     def failed(self, error: InspectorError) -> None:
         if isinstance(error, BadInputError):

@@ -9,7 +9,7 @@ from deepagents.middleware.summarization import SummarizationMiddleware
 from langchain_core.language_models import FakeListChatModel
 from langgraph.types import Command
 
-from inspector.analysis.writes.record import read_record
+from inspector.analysis.writes.thread_summary import summarise_thread
 from inspector.model.messages import Message, ToolCall
 from inspector.model.threads import Checkpoint, ThreadLog
 from tests.analysis.writes.test_placing import ALICE, BOB, GIVEN, TEXT, anonymously, landings, strip_times
@@ -131,7 +131,7 @@ def test_an_older_review_that_left_only_whole_conversations():
         Checkpoint("a", None, messages=(asking("/a"),)),
         Checkpoint("b", "a", messages=(asking("/new"), *results)),
     )
-    acts = read_record(ThreadLog("t", "b", checkpoints)).acts
+    acts = summarise_thread(ThreadLog("t", "b", checkpoints)).acts
     assert [(it.write.path, it.write.outcome) for it in acts] == [("/new", "ok"), ("/b", "refused")]
 
 

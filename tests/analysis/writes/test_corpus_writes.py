@@ -1,6 +1,6 @@
 import pytest
 
-from inspector.analysis.writes.record import is_uneventful, read_record
+from inspector.analysis.writes.thread_summary import is_uneventful, summarise_thread
 from tests.support.corpus import CASES
 from tests.support.reading import opened
 
@@ -32,8 +32,8 @@ def test_an_uneventful_thread_has_no_write_that_is_unplaced_or_undone(corpus):
     for name in ("composite", "subagents", "hitl", "crash-pending", "v0.0", "v0.4", "v0.6-forks"):
         with opened(*corpus(name).sources) as sources:
             for log in sources.checkpoints.logs([it.thread_id for it in sources.checkpoints.threads().rows]):
-                record = read_record(log)
-                undone = [act for act in record.acts if act.write.lost and act.write.lost.kind != "abandoned"]
+                record = summarise_thread(log)
+                undone = [op for op in record.operations if op.write.lost and op.write.lost.kind != "abandoned"]
                 verdicts.add((is_uneventful(log), bool(record.unplaced or undone)))
     assert verdicts - {(False, False)} == {(True, False), (False, True)}
 

@@ -9,7 +9,7 @@ from deepagents.middleware import FilesystemMiddleware, SummarizationMiddleware
 from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage, HumanMessage
 
-from inspector.analysis.writes.record import is_uneventful
+from inspector.analysis.writes.thread_summary import is_uneventful
 from inspector.model.connection import Connection
 from inspector.model.files import overflow_folder
 from inspector.sources.opening import open_sources

@@ -8,7 +8,8 @@ from dataclasses import replace
 import pytest
 from langgraph.types import Command
 
-from inspector.analysis.writes import record_cache
+from inspector.analysis.writes import thread_index
+from inspector.analysis.writes.tracing import follow_thread
 from inspector.api.writes import keep_routes, known_routes, route_table, thread_writes
 from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.connection import Connection
@@ -70,7 +71,7 @@ def test_another_users_item_is_never_taken_for_one_that_is_gone(sqlite_storage, 
     sqlite_storage.store.delete(ALICE, "/prefs.md")
     assert landings(writes_of(sqlite_storage.sources, thread_id="alice")) == [("store", None)]
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
-        assert thread_writes(sources, "alice", quick=True).writes[0].namespace is None
+        assert next(follow_thread(sources, (), "alice")).writes[0].namespace is None
 
 
 @pytest.mark.parametrize("copied", [False, True])
@@ -225,11 +226,13 @@ def test_one_thread_among_many_reads_only_related_ones(sqlite_storage, monkeypat
     for number in range(8):
         agent.run(write("/plan.md", "plan"), thread=f"other {number}")
     agent.run(write("/memories/b.md", "b"), delete("/memories/b.md"), thread="asked")
-    monkeypatch.setattr(record_cache, "MOST_RELATED", 5)
+    monkeypatch.setattr(thread_index, "MOST_RELATED", 5)
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
-        read, read_record = [], record_cache.read_record
+        read, summarise_thread = [], thread_index.summarise_thread
         monkeypatch.setattr(
-            record_cache, "read_record", lambda log, last: read.append(log.thread_id) or read_record(log, last)
+            thread_index,
+            "summarise_thread",
+            lambda log, last: read.append(log.thread_id) or summarise_thread(log, last),
         )
         assert landings(thread_writes(sources, "asked").writes) == [("store", ALICE)] * 2
     assert set(read) == {"asked", "witness"}
@@ -238,7 +241,7 @@ def test_one_thread_among_many_reads_only_related_ones(sqlite_storage, monkeypat
 def test_routes_are_learned_and_kept(corpus, inspector_home, tmp_path):
     case = corpus("composite")
     with open_sources(Connection(tuple(case.sources))) as sources:
-        *_, table = route_table(sources)
+        table = route_table(sources)
         learned = [replace(row.route, root=None) for row in table.routes]
         assert {route.prefix: route.target for route in learned} == case.routes
         keep_routes(sources, learned)

@@ -1,0 +1,161 @@
+"""The history of a thread file, Store item or workspace file, gathered from the threads that touched it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from inspector.analysis.blame.readers import memory_loads, readers_of
+from inspector.analysis.blame.revisions import changes, revisions_of, thread_file_revisions, with_blame
+from inspector.analysis.viewing.display import TEXT_BYTES
+from inspector.analysis.writes.entries import Entries, StoreOrDisk
+from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.thread_index import ThreadIndex
+from inspector.analysis.writes.thread_summary import Operation, ThreadSummary
+from inspector.analysis.writes.tracing import follow_thread, in_order
+from inspector.model.address import StateAddress, StoreAddress
+from inspector.model.blame import History, Revision
+from inspector.model.progress import track
+from inspector.model.routes import Route
+from inspector.model.store import Namespace
+from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
+from inspector.sources.opened import Sources
+
+_FIRST_ANSWER_SECONDS = 0.15
+_MOST_BYTES = 10_000_000
+_MOST_ROWS = 1_000
+_MOST_BESIDE = 50
+
+
+def stored_history(sources: Sources, given: Sequence[Route], address: StoreOrDisk) -> Iterator[History]:
+    """Of a Store item or workspace file: ever fuller answers, as more threads are read."""
+    found = _ThreadsRead(sources, given, address)
+    yield found.history(None if sources.checkpoints else 0)
+    if sources.checkpoints is None:
+        return
+    index, entry = sources.keep(ThreadIndex), Entries(sources).at(address)
+    # An entry's own times lead to the threads that made it and last changed it, long before a search would.
+    times = dict.fromkeys(filter(None, (entry.modified_at, entry.created_at) if entry else ()))
+    for summary in track(index.active_at(times)):
+        found.add(summary)
+    labels = address.namespace if isinstance(address, StoreAddress) else ()
+    if found.summaries:
+        yield found.history(None, within=labels)
+    threads = [it for it in index.mentioning(address.path.lstrip("/")) if it.thread_id not in found.summaries]
+    threads = index.likeliest_first(threads, entry.modified_at if entry else None, labels)
+    total = len(found.summaries) + len(threads)
+    pause = _FIRST_ANSWER_SECONDS
+    due = time.monotonic() + pause
+    for summary in index.read_all(threads):
+        found.add(summary)
+        if time.monotonic() > due and len(found.summaries) < total:
+            yield found.history(total)
+            pause *= 2
+            due = time.monotonic() + pause
+    yield found.history(len(found.summaries))
+
+
+def thread_file_history(sources: Sources, given: Sequence[Route], address: StateAddress) -> Iterator[History]:
+    """Of a thread file: its own versions first, and then with its namesakes in other threads."""
+    index = sources.keep(ThreadIndex)
+    summary = index.summary(address.thread_id)
+    # Searching the Store can take long, and only calls without write rows need it to be placed in state.
+    if any(op.write.outcome == "ok" and not op.outside_state for op in summary.unplaced):
+        found = next(follow_thread(sources, given, address.thread_id))
+    else:
+        found = summary.as_recorded()
+    log = sources.need_checkpoints().log(address.thread_id)
+    at = address.checkpoint_id or log.head
+    branch = next((it for it in found.branches if any(c.checkpoint_id == at for c in log.ancestry(it.tip))), None)
+    writes = [it for it in found.writes if changes(it, address)]
+    others = tuple(_light(it) for it in writes if branch and it.id not in branch.write_ids)[-_MOST_BESIDE:]
+    revisions = thread_file_revisions(it for it in writes if branch is None or it.id in branch.write_ids)
+    history = _with_revisions(sources, History(address, (), other_branches=others, finished=False), revisions)
+    yield history
+    namesakes = tuple(map(_light, islice(_namesakes(index, address), _MOST_BESIDE)))
+    yield _titled(sources, replace(history, namesakes=namesakes, finished=True))
+
+
+def _namesakes(index: ThreadIndex, address: StateAddress) -> Iterator[Write]:
+    for part in track(index.scan(address.path.lstrip("/"))):
+        for summary in track(index.summaries(it for it in part if it.thread_id != address.thread_id)):
+            theirs = StateAddress(summary.thread_id, address.path)
+            yield from islice((op.write for op in reversed(summary.operations) if changes(op.write, theirs)), 1)
+
+
+class _ThreadsRead:
+    """What the threads read so far have that bears on a Store item or workspace file."""
+
+    def __init__(self, sources: Sources, given: Sequence[Route], address: StoreOrDisk) -> None:
+        self.summaries: dict[str, ThreadSummary] = {}
+        self._reads: list[Operation] = []
+        self._sources = sources
+        self._given = given
+        self._address = address
+
+    def add(self, summary: ThreadSummary) -> None:
+        name = "/" + self._address.path.lstrip("/")
+        reads = *memory_loads(summary, self._sources.keep(ThreadIndex).memory(summary)), *summary.reads
+        self._reads += (op for op in reads if op.path.endswith(name))
+        self.summaries.setdefault(summary.thread_id, summary.for_placing())
+
+    def history(self, total: int | None, within: Namespace | None = None) -> History:
+        """`total` is how many threads there are to read, once that is known."""
+        address, summaries = self._address, list(self.summaries.values())
+        finished = total == len(summaries)
+        placer = Placer(self._sources, summaries, self._given, all_threads=finished, within=within)
+        writes = in_order(placer.writes(replace(it, operations=tuple(it.unplaced))) for it in summaries)
+        entry = placer.entries.at(address)
+        now = ABSENT if entry is None else UNKNOWN if entry.data is None else Version(entry.data)
+        revisions = revisions_of(
+            (write for write in writes if changes(write, address)),
+            now if placer.entries.can_see(address) else UNKNOWN,
+            entry.modified_at if entry else None,
+        )
+        history = History(
+            address,
+            (),
+            readers=tuple(readers_of(address, self._reads, placer, revisions)[:_MOST_ROWS]),
+            possible=tuple(_light(write) for write in writes if _may_have_changed(write, address))[-_MOST_BESIDE:],
+            threads_read=len(summaries),
+            threads_total=total or 0,
+            finished=finished,
+        )
+        return _with_revisions(self._sources, history, revisions)
+
+
+def _may_have_changed(write: Write, address: StoreOrDisk) -> bool:
+    if write.outcome != "ok" or write.address:
+        return False
+    return address in write.candidates or (write.backend == address.place and write.key == address.path)
+
+
+def _with_revisions(sources: Sources, history: History, revisions: Sequence[Revision]) -> History:
+    blamed = [_light_revision(revision) for revision in track(with_blame(revisions))]
+    kept = size = 0
+    while kept < min(len(blamed), _MOST_ROWS) and size < _MOST_BYTES:
+        kept += 1
+        size += len(blamed[-kept].version.data or b"")
+    return _titled(sources, replace(history, revisions=tuple(blamed[len(blamed) - kept :]), earlier=len(blamed) - kept))
+
+
+def _light(write: Write) -> Write:
+    """Without contents that are too large to compare, and would stall the window as they arrived."""
+    if max(len(write.before.data or b""), len(write.after.data or b"")) <= TEXT_BYTES:
+        return write
+    return replace(write, before=UNKNOWN, after=UNKNOWN, arguments={})
+
+
+def _light_revision(revision: Revision) -> Revision:
+    write = revision.write and _light(revision.write)
+    if len(revision.version.data or b"") > TEXT_BYTES:
+        return replace(revision, version=UNKNOWN, write=write, owners=(), too_large=True)
+    return revision if write is revision.write else replace(revision, write=write)
+
+
+def _titled(sources: Sources, history: History) -> History:
+    writes = [*(it.write for it in history.revisions if it.write), *history.possible, *history.namesakes]
+    names = list({*(it.thread_id for it in writes if it.thread_id), *(it.thread_id for it in history.readers)})
+    starts = sources.checkpoints.thread_starts(names) if sources.checkpoints else {}
+    titles = tuple(sorted((name, start.title) for name, start in starts.items() if start.title))
+    return replace(history, titles=titles)
