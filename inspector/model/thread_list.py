@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from inspector.model.errors import NotFoundError
 from inspector.model.language import tr
+from inspector.model.page import Page
 
 ThreadOrder = Literal["newest", "oldest", "longest", "id"]
 
@@ -45,6 +46,16 @@ def in_batches(threads: Iterable[Thread], checkpoints: int) -> Iterator[list[Thr
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def page_of_threads(threads: Iterable[Thread], order: ThreadOrder, offset: int, limit: int | None) -> Page[Thread]:
+    """Checkpoint ids sort by time, so the head tells which thread is the newest."""
+    rows = sorted(threads, key=lambda thread: thread.thread_id)
+    if order != "id":
+        rows.sort(key=lambda thread: thread.head, reverse=order != "oldest")
+    if order == "longest":
+        rows.sort(key=lambda thread: thread.checkpoints, reverse=True)
+    return Page(tuple(rows[offset:][:limit]), len(rows), offset)
 
 
 def no_such_thread(thread_id: str) -> NotFoundError:

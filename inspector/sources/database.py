@@ -54,3 +54,13 @@ class Database(Protocol):
     def stamp(self) -> Hashable: ...
 
     def close(self) -> None: ...
+
+
+def among_keys(database: Database, names: Sequence[str], keys: Sequence[tuple[str, ...]]) -> tuple[str, list[Any]]:
+    """A condition that the key columns hold one of these keys, answered from the primary key's index."""
+    columns = ", ".join(names)
+    if database.dialect == "postgres":
+        arrays = ", ".join("?::uuid[]" if name in database.uuid_columns else "?::text[]" for name in names)
+        return f"({columns}) IN (SELECT * FROM unnest({arrays}))", [list(part) for part in zip(*keys, strict=True)]
+    values = ", ".join([f"({', '.join('?' * len(names))})"] * len(keys))
+    return f"({columns}) IN (SELECT * FROM (VALUES {values}))", [part for key in keys for part in key]

@@ -1,7 +1,7 @@
 """The `Checkpoints` adapter for a folder with one SQLite database for each thread."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from inspector.model.errors import SourceError
 from inspector.model.files import Snapshot
 from inspector.model.language import tr
 from inspector.model.page import Page
-from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, no_such_thread
+from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, no_such_thread, page_of_threads
 from inspector.model.threads import State, ThreadLog
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.detect import survey
@@ -56,7 +56,9 @@ class ThreadFolder(Checkpoints):
 
     def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]:
         self._refresh()
-        return _page_of((replace(home[1], thread_id=name) for name, home in self._homes.items()), order, offset, limit)
+        return page_of_threads(
+            (replace(home[1], thread_id=name) for name, home in self._homes.items()), order, offset, limit
+        )
 
     def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
         if not self._homes.keys() >= set(thread_ids):
@@ -177,16 +179,6 @@ class ThreadFolder(Checkpoints):
     def _close(self, path: Path) -> None:
         if opened := self._open.pop(path, None):
             opened[0].close()
-
-
-def _page_of(threads: Iterable[Thread], order: ThreadOrder, offset: int, limit: int | None) -> Page[Thread]:
-    """The same orders as in SQL. Checkpoint ids sort by time."""
-    rows = sorted(threads, key=lambda thread: thread.thread_id)
-    if order != "id":
-        rows.sort(key=lambda thread: thread.head, reverse=order != "oldest")
-    if order == "longest":
-        rows.sort(key=lambda thread: thread.checkpoints, reverse=True)
-    return Page(tuple(rows[offset:][:limit]), len(rows), offset)
 
 
 def _stamp(path: Path) -> Hashable:

@@ -20,7 +20,7 @@ from inspector.formats.files import stored_file
 from inspector.formats.messages import as_list, read_message, reduce_messages, title_of
 from inspector.formats.plain import jsonable, pretty_json
 from inspector.model.secrets import mask_values
-from inspector.sources.sql.replay import file_writes
+from inspector.sources.replay.channels import file_writes
 from tests.support.mutating import ROUNDS, mutated
 
 WORDS = (

@@ -5,7 +5,7 @@ from typing import Any
 
 from inspector.formats.blobs import UnreadableError, load_json
 from inspector.sources.database import Database, Table
-from inspector.sources.sql.rows import Blob, Body, CheckpointRow
+from inspector.sources.replay.records import Blob, Body, CheckpointRecord
 
 # Subtracting from a damaged, scalar value would fail the whole query.
 _WITHOUT_VERSIONS_SEEN = (
@@ -35,7 +35,7 @@ class PostgresLayout:
 
     def select(
         self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
-    ) -> list[CheckpointRow]:
+    ) -> list[CheckpointRecord]:
         content_sql = "checkpoint" if channels is None else _WITHOUT_VERSIONS_SEEN
         rows = self.database.query(
             f"SELECT thread_id, checkpoint_ns, {self._indexed_id},"
@@ -63,7 +63,7 @@ class PostgresLayout:
                 # A snapshot leaves `true` inline, and its value in a blob, so blobs win.
                 values = content["channel_values"] | {name: blobs[key] for name, key in keys.items() if key in blobs}
                 body = Body(content.get("ts"), content["channel_versions"], values, content.get("versions_seen"))
-            selected.append(CheckpointRow(row[0], row[1], row[2], row[3] or None, body, row[5]))
+            selected.append(CheckpointRecord(row[0], row[1], row[2], row[3] or None, body, row[5]))
         return selected
 
     def _blobs(self, keys: set[_BlobKey]) -> dict[_BlobKey, Blob]:

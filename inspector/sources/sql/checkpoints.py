@@ -4,47 +4,89 @@ import json
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from typing import Literal
 
 from inspector.formats.times import id_prefix_at, time_of_id
-from inspector.model.files import Snapshot
 from inspector.model.page import Page
-from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, in_batches, no_such_thread
-from inspector.model.threads import ROOT, State, ThreadLog, no_such_checkpoint
+from inspector.model.thread_list import Thread, ThreadOrder, in_batches
+from inspector.model.threads import ThreadLog
 from inspector.sources.bulk import collector_paused
-from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.protocols import Checkpoints, Clue, LoadedMemory, StoredSizes
+from inspector.sources.database import among_keys
+from inspector.sources.protocols import Clue, StoredSizes
+from inspector.sources.replay.channels import FILES, MESSAGES
+from inspector.sources.replay.checkpoints import CheckpointKey, ReplayedCheckpoints
+from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
+from inspector.sources.replay.thread_starts import START_CHANNELS
 from inspector.sources.sql import searching, size_kinds
-from inspector.sources.sql.damaged import undecodable_bytes
-from inspector.sources.sql.loaded_memory import loaded_by_any_agent, loaded_memory
-from inspector.sources.sql.log import LogBuilder
-from inspector.sources.sql.openings import read_openings
-from inspector.sources.sql.replay import FILES, MESSAGES
-from inspector.sources.sql.rows import CheckpointRow, Decoder, Layout, WriteRow, by_checkpoint, select_writes
+from inspector.sources.sql.rows import NOT_SENDS, Layout, SqlThreadReader, select_writes
 from inspector.sources.sql.sizes import blob_bytes
-from inspector.sources.sql.state_reader import StateReader
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
-_THREADS_PER_READ = 500
 _CHECKPOINTS_PER_SCAN = 5_000
 _BYTES_PER_READ = 8_000_000
-_LOGS_KEPT = 8
-# Sends repeat each call's arguments, and in older releases the whole state.
-_NOT_SENDS = "channel <> '__pregel_tasks'"
 
 
-class SqlCheckpoints(Checkpoints):
-    keeps_writes = True
+class SqlCheckpoints(ReplayedCheckpoints):
     writable = "inspector.sources.sql.writing:writable_checkpoints"
 
     def __init__(self, layout: Layout, aes_key: str | None, cancellation: Cancellation) -> None:
+        super().__init__(layout.database.label, aes_key, cancellation)
         self.layout = layout
-        self.label = layout.database.label
         self.keeps_history = not layout.shallow
         self._database = layout.database
-        self.decoder = Decoder(layout, aes_key)
-        self._cancellation = cancellation
-        self._logs = StampedCache(_LOGS_KEPT)
+
+    def list_threads(self) -> Iterable[Thread]:
+        return self.threads().rows
+
+    def checkpoint_records(self, thread_id: str) -> Iterable[CheckpointRecord]:
+        return self.layout.select("thread_id = ?", [thread_id], None)
+
+    def write_records(self, thread_id: str) -> Iterable[WriteRecord]:
+        return select_writes(self.layout, "thread_id = ?", [thread_id])
+
+    def reader(self, thread_id: str) -> SqlThreadReader:
+        return SqlThreadReader(self.layout, thread_id)
+
+    def encrypted_samples(self) -> Iterator[Blob]:
+        for table, column in self.layout.blob_columns:
+            sql = f"SELECT type, {column} FROM {table.sql} WHERE type LIKE '%+aes' LIMIT 20"
+            yield from map(Blob._make, self._database.query(sql))
+
+    def end_records(self, thread_ids: Sequence[str], end: Literal["min", "max"]) -> Iterable[CheckpointRecord]:
+        layout = self.layout
+        among, ids = self._database.one_of("thread_id", thread_ids)
+        where = (
+            f"(thread_id, checkpoint_ns, {layout.id_sql}) IN (SELECT thread_id, checkpoint_ns, {end}({layout.id_sql})"
+            f" FROM {layout.checkpoints.sql} WHERE checkpoint_ns = '' AND {among} GROUP BY thread_id, checkpoint_ns)"
+        )
+        return layout.select(where, ids, START_CHANNELS)
+
+    def first_message_writes(self, thread_ids: Sequence[str]) -> Iterable[WriteRecord]:
+        layout = self.layout
+        if layout.writes is None:
+            return ()
+        among, threads = self._database.one_of("thread_id", thread_ids)
+        where = f"{among} AND checkpoint_ns = '' AND channel = '{MESSAGES}'"
+        first = "checkpoint_id" if layout.shallow else layout.id_sql
+        sql = f"SELECT thread_id, min({first}) FROM {layout.writes.sql} WHERE {where} GROUP BY thread_id"
+        firsts = set(self._database.query(sql, threads))
+        in_firsts, ids = self._database.one_of("checkpoint_id", [checkpoint_id for _, checkpoint_id in firsts])
+        writes = select_writes(layout, f"{where} AND {in_firsts}", [*threads, *ids]) if firsts else []
+        return {it.thread_id: it for it in reversed(writes) if (it.thread_id, it.checkpoint_id) in firsts}.values()
+
+    def records_at(self, keys: Sequence[CheckpointKey], channels: Sequence[str]) -> Iterable[CheckpointRecord]:
+        among, parameters = among_keys(self._database, ("thread_id", "checkpoint_ns", self.layout.id_sql), keys)
+        return self.layout.select(among, parameters, channels)
+
+    def subgraph_heads(self, thread_ids: Sequence[str]) -> list[CheckpointKey]:
+        layout = self.layout
+        among, ids = self._database.one_of("thread_id", thread_ids)
+        return self._database.query(
+            f"SELECT CAST(thread_id AS text), checkpoint_ns, max({layout.id_sql}) FROM {layout.checkpoints.sql}"
+            f" WHERE {among} AND checkpoint_ns <> '' GROUP BY thread_id, checkpoint_ns ORDER BY 3",
+            ids,
+        )
 
     @collector_paused()
     def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]:
@@ -58,19 +100,6 @@ class SqlCheckpoints(Checkpoints):
         if rows or not (offset or limit == 0):
             return Page(threads, rows[0][3] if rows else 0, offset)
         return Page((), self.threads(order, limit=1).total, offset)
-
-    def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
-        openings: dict[str, ThreadStart] = {}
-        for start in range(0, len(thread_ids), _THREADS_PER_READ):
-            openings |= read_openings(self.layout, self.decoder, thread_ids[start : start + _THREADS_PER_READ])
-        return openings
-
-    def log(self, thread_id: str) -> ThreadLog:
-        return self._logs.get(thread_id, self._thread_stamp(thread_id), lambda: self._read_log(thread_id))
-
-    def file_log(self, thread_id: str) -> ThreadLog:
-        """Like `log`, but quicker: only the main agent's checkpoints, and only what changes their files."""
-        return self._read_log(thread_id, files_only=True)
 
     def logs(self, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
         """The logs of those that exist, many small ones in the reads that one takes. Each is decoded in its turn."""
@@ -89,23 +118,16 @@ class SqlCheckpoints(Checkpoints):
 
     def _read_logs(self, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
         among, ids = self._database.one_of("thread_id", thread_ids)
-        rows: dict[str, list[CheckpointRow]] = defaultdict(list)
-        writes: dict[str, list[WriteRow]] = defaultdict(list)
+        rows: dict[str, list[CheckpointRecord]] = defaultdict(list)
+        writes: dict[str, list[WriteRecord]] = defaultdict(list)
         with collector_paused():
             for row in self.layout.select(among, ids, (FILES, MESSAGES)):
                 rows[row.thread_id].append(row)
-            for write in select_writes(self.layout, f"{among} AND {_NOT_SENDS}", ids):
+            for write in select_writes(self.layout, f"{among} AND {NOT_SENDS}", ids):
                 writes[write.thread_id].append(write)
         for thread_id in thread_ids:
-            if log := self._build_log(rows.pop(thread_id, []), writes.pop(thread_id, [])):
+            if log := self.build_log(rows.pop(thread_id, []), writes.pop(thread_id, [])):
                 yield log
-
-    def memories(self, threads: Sequence[Thread]) -> dict[str, dict[str, str]]:
-        """The texts that each thread has loaded as its memory, by path."""
-        return {row.thread_id: texts for row, texts in loaded_memory(self.layout, self.decoder, threads)}
-
-    def loaded_by_any_agent(self, threads: Sequence[Thread]) -> Mapping[str, LoadedMemory]:
-        return {name: LoadedMemory(*it) for name, it in loaded_by_any_agent(self.layout, self.decoder, threads).items()}
 
     def active_after(self, time: datetime, checkpoints: int) -> list[str]:
         """The threads of the next so many checkpoints, which sort by time since their ids begin with it."""
@@ -115,12 +137,6 @@ class SqlCheckpoints(Checkpoints):
             [id_prefix_at(time), checkpoints],
         )
         return list(dict.fromkeys(row[0] for row in rows))
-
-    def files(self, thread_id: str, at: str | None = None) -> Snapshot:
-        return self._moment(thread_id, at, (FILES,)).files()
-
-    def state(self, thread_id: str, at: str | None = None) -> State:
-        return self._moment(thread_id, at, None).state()
 
     def threads_mentioning(self, text: str) -> frozenset[str] | None:
         return frozenset().union(*self.scan_mentions(text, self.threads().rows))
@@ -159,9 +175,6 @@ class SqlCheckpoints(Checkpoints):
             by_channel[channel] = by_channel.get(channel, 0) + size
         return {thread_id: StoredSizes(by_channel) for thread_id, by_channel in sizes.items()}
 
-    def undecodable_bytes(self, thread_id: str, checkpoint_id: str) -> bytes | None:
-        return undecodable_bytes(self, thread_id, checkpoint_id)
-
     def sample_threads(self) -> Sequence[str]:
         sql = f"SELECT thread_id FROM {self.layout.checkpoints.sql} WHERE checkpoint_ns = '' LIMIT 1"
         return [row[0] for row in self._database.query(sql)]
@@ -169,7 +182,7 @@ class SqlCheckpoints(Checkpoints):
     def stamp(self) -> Hashable:
         return self._database.stamp()
 
-    def _thread_stamp(self, thread_id: str) -> Hashable:
+    def thread_stamp(self, thread_id: str) -> Hashable:
         writes = self.layout.writes
         count_writes = f"(SELECT count(*) FROM {writes.sql} WHERE thread_id = ?)" if writes else "CAST(? AS text)"
         rows = self._database.query(
@@ -178,37 +191,3 @@ class SqlCheckpoints(Checkpoints):
             [thread_id, thread_id],
         )
         return tuple(rows)
-
-    @collector_paused()
-    def _read_log(self, thread_id: str, *, files_only: bool = False) -> ThreadLog:
-        where = "thread_id = ? AND checkpoint_ns = ''" if files_only else "thread_id = ?"
-        rows = self.layout.select(where, [thread_id], (FILES,) if files_only else (FILES, MESSAGES))
-        channels = f"channel = '{FILES}'" if files_only else _NOT_SENDS
-        writes = select_writes(self.layout, f"{where} AND {channels}", [thread_id])
-        if log := self._build_log(rows, writes, with_messages=not files_only):
-            return log
-        raise no_such_thread(thread_id)
-
-    @collector_paused()
-    def _build_log(
-        self, rows: Sequence[CheckpointRow], writes: Iterable[WriteRow], *, with_messages: bool = True
-    ) -> ThreadLog | None:
-        head = max((row.id for row in rows if row.ns == ROOT), default=None)
-        if head is None:
-            return None
-        builder = LogBuilder(self.decoder, self._cancellation, with_messages=with_messages)
-        return ThreadLog(rows[0].thread_id, head, tuple(builder.build(rows, by_checkpoint(writes))))
-
-    def _moment(self, thread_id: str, at: str | None, channels: Sequence[str] | None) -> StateReader:
-        in_root = "thread_id = ? AND checkpoint_ns = ''"
-        if at is None:
-            rows = self.layout.select(in_root, [thread_id], channels, 1)
-        else:
-            with_id = f" AND {self.layout.id_sql} = ?"
-            rows = self.layout.select(in_root + with_id, [thread_id, at], channels)
-            rows = rows or self.layout.select("thread_id = ?" + with_id, [thread_id, at], channels)
-        if rows:
-            return StateReader(self.layout, self.decoder, rows[0], with_pending=at is None)
-        if at is not None and self.layout.select(in_root, [thread_id], (), 1):
-            raise no_such_checkpoint(thread_id, at)
-        raise no_such_thread(thread_id)

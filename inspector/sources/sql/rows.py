@@ -1,62 +1,18 @@
-"""A checkpointer's rows, in one shape for both databases and still undecoded."""
+"""A checkpointer's tables, and the queries that read one thread's records from them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
 from operator import itemgetter
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
-from inspector.formats.blobs import KeyMismatchError, UnreadableError, decode, load_json
-from inspector.model.errors import EncryptionError
-from inspector.model.language import tr
+from inspector.model.threads import TOOLS_NODE
 from inspector.sources.database import Database, Table
+from inspector.sources.replay.channels import FILES, MESSAGES
+from inspector.sources.replay.reader import ThreadReader
+from inspector.sources.replay.records import CheckpointRecord, WriteRecord
 
-
-class Blob(NamedTuple):
-    kind: str | None
-    data: bytes | None
-
-
-class WriteRow(NamedTuple):
-    thread_id: str
-    checkpoint_id: str
-    task_path: str
-    task_id: str
-    idx: int
-    channel: str
-    kind: str | None
-    data: bytes | None
-
-
-class Body(NamedTuple):
-    """A checkpoint's own content. `values` are lazily decoded, or still `Blob`s."""
-
-    ts: Any
-    channels: Collection[str]
-    values: Mapping[str, Any]
-    versions_seen: Any = None
-
-
-class CheckpointRow(NamedTuple):
-    thread_id: str
-    ns: str
-    id: str
-    parent_id: str | None
-    content: Blob | Body
-    raw_metadata: bytes | None
-
-    @property
-    def metadata(self) -> Mapping[str, Any]:
-        """Decoded afresh each time."""
-        try:
-            metadata = load_json(self.raw_metadata or b"{}")
-        except UnreadableError as error:
-            return {"unreadable": tr("The metadata can't be read: {0}.").format(error)}
-        return metadata if isinstance(metadata, dict) else {}
-
-
-def step_in(metadata: Mapping[str, Any]) -> int | None:
-    step = metadata.get("step")
-    return step if isinstance(step, int) else None
+# Sends repeat each call's arguments, and in older releases the whole state.
+NOT_SENDS = "channel <> '__pregel_tasks'"
+_NOT_IN_TOOLS = f"checkpoint_ns NOT LIKE '{TOOLS_NODE}:%' AND checkpoint_ns NOT LIKE '%|{TOOLS_NODE}:%'"
 
 
 class Layout(Protocol):
@@ -76,11 +32,11 @@ class Layout(Protocol):
 
     def select(
         self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
-    ) -> list[CheckpointRow]:
+    ) -> list[CheckpointRecord]:
         """Rows of the checkpoints table: with a `limit` the newest, and otherwise in any order."""
 
 
-def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> list[WriteRow]:
+def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> list[WriteRecord]:
     """Those of one checkpoint come in the order in which LangGraph applies them."""
     table = layout.writes
     if table is None:
@@ -91,73 +47,44 @@ def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> list
     order = f"CAST({path} AS text), CAST(task_id AS text), CAST(idx AS integer)"
     columns = f"CAST(thread_id AS text), checkpoint_id, {order}, channel, CAST(type AS text), {value}"
     rows = layout.database.query(f"SELECT {columns} FROM {table.sql} WHERE {where}", parameters)
-    return list(map(WriteRow._make, sorted(rows, key=itemgetter(2, 3, 4))))
+    return list(map(WriteRecord._make, sorted(rows, key=itemgetter(2, 3, 4))))
 
 
-def by_checkpoint(writes: Iterable[WriteRow]) -> dict[str, list[WriteRow]]:
-    """For the rows of one thread: a copied thread has the same checkpoint ids."""
-    grouped: dict[str, list[WriteRow]] = {}
-    for write in writes:
-        grouped.setdefault(write.checkpoint_id, []).append(write)
-    return grouped
-
-
-class Decoder:
-    """Decodes with the user's key, and tells one damaged row from a key that opens nothing."""
-
-    def __init__(self, layout: Layout, key: str | None) -> None:
+class SqlThreadReader(ThreadReader):
+    def __init__(self, layout: Layout, thread_id: str) -> None:
         self._layout = layout
-        self._key = key.encode() if key else None
+        self._thread_id = thread_id
 
-    def value(self, blob: Blob | WriteRow, *, lazy: bool = False) -> Any:
-        try:
-            return decode(blob.kind, blob.data, self._key, lazy=lazy)
-        except KeyMismatchError:
-            if self._key_works:
-                raise
-            raise self._key_error() from None
+    def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
+        where = "thread_id = ? AND checkpoint_ns = ''" if files_only else "thread_id = ?"
+        rows = self._layout.select(where, [self._thread_id], (FILES,) if files_only else (FILES, MESSAGES))
+        channels = f"channel = '{FILES}'" if files_only else NOT_SENDS
+        return rows, select_writes(self._layout, f"{where} AND {channels}", [self._thread_id])
 
-    def body(self, row: CheckpointRow) -> Body:
-        if isinstance(row.content, Body):
-            return row.content
-        content = self.value(row.content, lazy=True)
-        if not isinstance(content, dict):
-            raise UnreadableError(tr("it is not a checkpoint"))
-        channels, values = content.get("channel_versions") or {}, content.get("channel_values") or {}
-        if not isinstance(channels, dict) or not isinstance(values, dict):
-            raise UnreadableError(tr("it is not a checkpoint"))
-        return Body(content.get("ts"), channels, values, content.get("versions_seen"))
+    def newest(
+        self, ns: str, channels: Sequence[str] | None, limit: int | None, up_to: str | None = None
+    ) -> list[CheckpointRecord]:
+        where, parameters = "thread_id = ? AND checkpoint_ns = ?", [self._thread_id, ns]
+        if up_to is not None:
+            where, parameters = f"{where} AND checkpoint_id <= ?", [*parameters, up_to]
+        return self._layout.select(where, parameters, channels, limit)
 
-    def stored(self, body: Body, channel: str) -> Any:
-        """The value that a checkpoint holds for a channel, lazily decoded, or None."""
-        value = body.values.get(channel)
-        return self.value(value, lazy=True) if isinstance(value, Blob) else value
+    def newest_in_node(self, before: str | None, but: Collection[str]) -> CheckpointRecord | None:
+        where = f"thread_id = ? AND checkpoint_ns > '' AND {_NOT_IN_TOOLS}" + " AND checkpoint_ns <> ?" * len(but)
+        parameters = [self._thread_id, *but]
+        if before is not None:
+            where, parameters = f"{where} AND {self._layout.id_sql} < ?", [*parameters, before]
+        return next(iter(self._layout.select(where, parameters, (FILES,), 1)), None)
 
-    @cached_property
-    def _key_works(self) -> bool:
-        for blob in self._encrypted_samples() if self._key else ():
-            try:
-                decode(blob.kind, blob.data, self._key, lazy=True)
-            except KeyMismatchError:
-                continue
-            except UnreadableError:
-                pass
-            return True
-        return False
+    def find(self, checkpoint_id: str, channels: Sequence[str] | None) -> CheckpointRecord | None:
+        where, parameters = f"thread_id = ? AND {self._layout.id_sql} = ?", [self._thread_id, checkpoint_id]
+        # Only with the namespace can the primary key answer.
+        rows = self._layout.select(f"{where} AND checkpoint_ns = ''", parameters, channels)
+        return next(iter(rows or self._layout.select(where, parameters, channels)), None)
 
-    def _encrypted_samples(self) -> Iterator[Blob]:
-        for table, column in self._layout.blob_columns:
-            sql = f"SELECT type, {column} FROM {table.sql} WHERE type LIKE '%+aes' LIMIT 20"
-            yield from map(Blob._make, self._layout.database.query(sql))
-
-    def _key_error(self) -> EncryptionError:
-        label = self._layout.database.label
-        if self._key is None:
-            return EncryptionError(
-                tr("The checkpoints in {0} are encrypted; set LANGGRAPH_AES_KEY to their key.").format(label)
-            )
-        return EncryptionError(
-            tr(
-                "The AES key doesn't open the checkpoints in {0}; set LANGGRAPH_AES_KEY to the key that wrote them."
-            ).format(label)
-        )
+    def writes(self, ns: str, checkpoint_ids: Sequence[str], channels: Sequence[str] | None) -> list[WriteRecord]:
+        one_of = self._layout.database.one_of
+        among, ids = one_of("checkpoint_id", checkpoint_ids)
+        wanted, names = ("1 = 1", []) if channels is None else one_of("channel", channels)
+        where = f"thread_id = ? AND checkpoint_ns = ? AND {among} AND {wanted}"
+        return select_writes(self._layout, where, [self._thread_id, ns, *ids, *names])

@@ -247,13 +247,8 @@ class SqlStore(Store):
     def _count(self) -> list[NamespaceCount]:
         no_ttl = "count(*) - count(expires_at)" if self.has_ttl else "count(*)"
         rows = self.by_namespace(f"count(*), count(*) FILTER (WHERE {self.expired_sql}), {no_ttl}")
-        # Spelled out, since with 100,000 namespaces each call in this loop shows.
-        make, separator = tuple.__new__, self.separator
         counts = [
-            make(NamespaceCount, (tuple(prefix.split(separator)), items, expired, no_ttl))
-            if prefix and type(prefix) is str
-            else NamespaceCount(self.namespace(prefix), items, expired, no_ttl)
-            for prefix, items, expired, no_ttl in rows
+            NamespaceCount(self.namespace(prefix), items, expired, no_ttl) for prefix, items, expired, no_ttl in rows
         ]
         counts.sort(key=itemgetter(0))  # Prefixes are nearly in the order of their labels, so this is quick.
         return counts

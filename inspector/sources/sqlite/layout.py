@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from inspector.sources.database import Database, Table
-from inspector.sources.sql.rows import Blob, CheckpointRow
+from inspector.sources.replay.records import Blob, CheckpointRecord
 
 # SQLite takes any value in any column, so each is read as what it should be.
 _COLUMNS = (
@@ -29,11 +29,11 @@ class SqliteLayout:
 
     def select(
         self, where: str, parameters: Sequence[Any], channels: Sequence[str] | None, limit: int | None = None
-    ) -> list[CheckpointRow]:
+    ) -> list[CheckpointRecord]:
         # Sorting rows with their blobs takes as long as reading them.
         newest = f" ORDER BY checkpoint_id DESC LIMIT {limit:d}" if limit else ""
         rows = self.database.query(f"SELECT {_COLUMNS} FROM {self.checkpoints.sql} WHERE {where}{newest}", parameters)
         return [
-            CheckpointRow(thread_id, ns, checkpoint_id, parent_id or None, Blob(kind or "json", data), metadata)
+            CheckpointRecord(thread_id, ns, checkpoint_id, parent_id or None, Blob(kind or "json", data), metadata)
             for thread_id, ns, checkpoint_id, parent_id, kind, data, metadata in rows
         ]

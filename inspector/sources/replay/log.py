@@ -17,7 +17,7 @@ from inspector.model.language import tr
 from inspector.model.messages import Message, ToolCall
 from inspector.model.threads import NULL_TASK, SUMMARY_CHANNEL, Checkpoint, Task, summary_cutoff, summary_path
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.sql.replay import (
+from inspector.sources.replay.channels import (
     FILES,
     MESSAGES,
     apply_files,
@@ -26,7 +26,7 @@ from inspector.sources.sql.replay import (
     missing_ancestor,
     unreadable,
 )
-from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, WriteRow, step_in
+from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, WriteRecord, step_in
 
 _ERROR, _INTERRUPT, _RESUME, _EDITED = "__error__", "__interrupt__", "__resume__", "hitl_edited_tool_calls"
 _NOT_RESULTS = {_ERROR, _INTERRUPT, _RESUME, "__scheduled__"}
@@ -58,7 +58,7 @@ class LogBuilder:
         self._stored: Mapping[str, File] = {}
         self._problems: list[Problem] = []
 
-    def build(self, rows: Sequence[CheckpointRow], writes: Mapping[str, list[WriteRow]]) -> Iterator[Checkpoint]:
+    def build(self, rows: Sequence[CheckpointRecord], writes: Mapping[str, list[WriteRecord]]) -> Iterator[Checkpoint]:
         rows = _parents_first(rows)
         last_children = {row.parent_id: row for row in rows}
         ids = set(map(_ID, rows))
@@ -74,7 +74,7 @@ class LogBuilder:
             yield checkpoint
 
     def _checkpoint(
-        self, row: CheckpointRow, parent: _Frame, writes: list[WriteRow] | None
+        self, row: CheckpointRecord, parent: _Frame, writes: list[WriteRecord] | None
     ) -> tuple[Checkpoint, _Frame]:
         try:
             body = self._decoder.body(row)
@@ -113,7 +113,7 @@ class LogBuilder:
         )
         return checkpoint, frame
 
-    def _stored_files(self, row: CheckpointRow, body: Body) -> Mapping[str, File] | None:
+    def _stored_files(self, row: CheckpointRecord, body: Body) -> Mapping[str, File] | None:
         """A stored value repeats most files of the one before it, and those are not decoded again."""
         try:
             value, last = unwrap_snapshot(self._decoder.stored(body, FILES)), self._stored_value
@@ -131,7 +131,7 @@ class LogBuilder:
             return None
         return self._stored
 
-    def _new_messages(self, row: CheckpointRow, body: Body) -> tuple[Message, ...]:
+    def _new_messages(self, row: CheckpointRecord, body: Body) -> tuple[Message, ...]:
         messages = []
         try:
             stored = unwrap_snapshot(self._decoder.stored(body, MESSAGES))
@@ -145,7 +145,7 @@ class LogBuilder:
             self._problems.append(unreadable(tr("The value of `{0}`").format(MESSAGES), row.id, error))
         return tuple(messages)
 
-    def _task(self, row: CheckpointRow, writes: list[WriteRow]) -> Task:
+    def _task(self, row: CheckpointRecord, writes: list[WriteRecord]) -> Task:
         files: dict[str, File | None] = {}
         messages: tuple[Message, ...] = ()
         edited: tuple[ToolCall, ...] = ()
@@ -214,7 +214,7 @@ def _after(frame: _Frame, task: Task) -> _Frame:
     return _Frame(shown, carried, {*touched, *task.files}, True)
 
 
-def _parents_first(rows: Sequence[CheckpointRow]) -> list[CheckpointRow]:
+def _parents_first(rows: Sequence[CheckpointRecord]) -> list[CheckpointRecord]:
     """In id order, except that no row comes before its parent. A loop is cut at its oldest row."""
     waiting = {row.id: row for row in sorted(rows, key=_ID)}
     if all((row.parent_id or "") < row.id for row in rows):

@@ -9,7 +9,7 @@ from inspector.formats.files import split_overwrite, state_file
 from inspector.model.errors import Problem
 from inspector.model.files import File
 from inspector.model.language import tr
-from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, WriteRow
+from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, WriteRecord
 
 FILES = "files"
 MESSAGES = "messages"
@@ -20,7 +20,7 @@ def unreadable(what: str, checkpoint_id: str, reason: object) -> Problem:
     return Problem("unreadable", message, checkpoint_id)
 
 
-def missing_ancestor(row: CheckpointRow, *, loop: bool = False) -> Problem:
+def missing_ancestor(row: CheckpointRecord, *, loop: bool = False) -> Problem:
     fault = tr("is its own ancestor") if loop else tr("names a parent, {0}, that has no row").format(row.parent_id)
     return Problem(
         "incomplete",
@@ -69,7 +69,7 @@ class Trail:
     ancestors: list[str] = field(default_factory=list)  # newest first
     problems: list[Problem] = field(default_factory=list)
 
-    def visit(self, decoder: Decoder, row: CheckpointRow, body: Body, *, is_target: bool) -> None:
+    def visit(self, decoder: Decoder, row: CheckpointRecord, body: Body, *, is_target: bool) -> None:
         if not is_target:
             self.ancestors.append(row.id)
         if is_target and self.channel not in body.channels:
@@ -81,7 +81,7 @@ class Trail:
             self.problems.append(unreadable(tr("The value of `{0}`").format(self.channel), row.id, error))
         self.found = self.start is not None
 
-    def decoded(self, decoder: Decoder, rows: Iterable[WriteRow]) -> list[Any]:
+    def decoded(self, decoder: Decoder, rows: Iterable[WriteRecord]) -> list[Any]:
         values = []
         for row in rows:
             if row.channel == self.channel:
@@ -94,7 +94,7 @@ class Trail:
         return values
 
 
-def follow_trails(decoder: Decoder, lineage: Iterable[CheckpointRow], channels: Sequence[str]) -> list[Trail]:
+def follow_trails(decoder: Decoder, lineage: Iterable[CheckpointRecord], channels: Sequence[str]) -> list[Trail]:
     """Walk from a checkpoint towards its root, only as far as some channel still lacks a stored value."""
     trails = [Trail(channel) for channel in channels]
     seen: set[str] = set()

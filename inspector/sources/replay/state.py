@@ -16,13 +16,12 @@ from inspector.model.threads import (
     NULL_TASK,
     ROOT,
     SUMMARY_CHANNEL,
-    TOOLS_NODE,
     State,
     callers_of,
     is_deep_agent,
     nodes_of,
 )
-from inspector.sources.sql.replay import (
+from inspector.sources.replay.channels import (
     FILES,
     MESSAGES,
     apply_files,
@@ -30,13 +29,13 @@ from inspector.sources.sql.replay import (
     follow_trails,
     unreadable,
 )
-from inspector.sources.sql.rows import Body, CheckpointRow, Decoder, Layout, by_checkpoint, select_writes, step_in
+from inspector.sources.replay.reader import ThreadReader
+from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, by_checkpoint, step_in
 
 # Growing batches keep the usual read small, and the number of round trips bounded.
 _BATCHES = (16, 256)
 _INTERNAL_CHANNELS = ("__", "branch:", "start:", "join:")
 _WITHOUT_REDUCER = ("todos", "skills_metadata", "hitl_edited_tool_calls", MEMORY_CHANNEL, SUMMARY_CHANNEL)
-_NOT_IN_TOOLS = f"checkpoint_ns NOT LIKE '{TOOLS_NODE}:%' AND checkpoint_ns NOT LIKE '%|{TOOLS_NODE}:%'"
 _MOST_NODES = 20
 
 
@@ -48,8 +47,8 @@ class _Recipe(NamedTuple):
 
 
 class StateReader:
-    def __init__(self, layout: Layout, decoder: Decoder, row: CheckpointRow, *, with_pending: bool) -> None:
-        self._layout = layout
+    def __init__(self, reader: ThreadReader, decoder: Decoder, row: CheckpointRecord, *, with_pending: bool) -> None:
+        self._reader = reader
         self._decoder = decoder
         self._row = row
         self._with_pending = with_pending
@@ -58,7 +57,7 @@ class StateReader:
     def files(self) -> Snapshot:
         recipe = self._recipes([FILES])[FILES]
         if not recipe.written and not recipe.pending and (inside := self._last_step_inside()):
-            snapshot = StateReader(self._layout, self._decoder, inside, with_pending=self._with_pending).files()
+            snapshot = StateReader(self._reader, self._decoder, inside, with_pending=self._with_pending).files()
             step, node = step_in(self._row.metadata), nodes_of(inside.ns)[-1]
             return replace(snapshot, checkpoint_id=self._row.id, step=step, node=node, node_checkpoint_id=inside.id)
         values = self._reduce_files([recipe.start, *recipe.writes])
@@ -86,24 +85,22 @@ class StateReader:
         messages = tuple(map(read_message, as_list(values.get(MESSAGES))))
         return State(self._row.id, values, messages, self._found_problems())
 
-    def _last_step_inside(self) -> CheckpointRow | None:
+    def _last_step_inside(self) -> CheckpointRecord | None:
         """The newest checkpoint of an agent with files that this graph has run as a node, on the way to this one."""
-        row, layout = self._row, self._layout
+        row = self._row
         if row.ns != ROOT or is_deep_agent(row.metadata):
             return None
-        where, parameters = f"thread_id = ? AND checkpoint_ns > '' AND {_NOT_IN_TOOLS}", [row.thread_id]
-        if not self._with_pending:
-            where, parameters = f"{where} AND {layout.id_sql} < ?", [*parameters, row.id]
+        tried: list[str] = []
         for _ in range(_MOST_NODES):
-            rows = layout.select(where, parameters, (FILES,), 1)
-            if not rows:
+            inside = self._reader.newest_in_node(None if self._with_pending else row.id, tried)
+            if inside is None:
                 break
-            if self._holds_files(rows[0]) and self._leads_here(callers_of(rows[0].metadata).get(ROOT)):
-                return rows[0]
-            where, parameters = f"{where} AND checkpoint_ns <> ?", [*parameters, rows[0].ns]
+            if self._holds_files(inside) and self._leads_here(callers_of(inside.metadata).get(ROOT)):
+                return inside
+            tried.append(inside.ns)
         return None
 
-    def _holds_files(self, row: CheckpointRow) -> bool:
+    def _holds_files(self, row: CheckpointRecord) -> bool:
         try:
             return is_deep_agent(row.metadata) or FILES in self._decoder.body(row).channels
         except UnreadableError:
@@ -119,9 +116,8 @@ class StateReader:
     def _own_writes(self, rebuilt: Sequence[str]) -> dict[str, list[Any]]:
         """What this checkpoint's finished tasks wrote to the other channels, which `get_state` applies too."""
         row = self._row
-        where = "thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?"
         writes: dict[str, list[Any]] = {}
-        for write in select_writes(self._layout, where, [row.thread_id, row.ns, row.id]):
+        for write in self._reader.writes(row.ns, [row.id], None):
             channel = str(write.channel)
             if channel in rebuilt or channel.startswith(_INTERNAL_CHANNELS):
                 continue
@@ -191,13 +187,10 @@ class StateReader:
         return files
 
     def _recipes(self, channels: Sequence[str]) -> dict[str, _Recipe]:
-        row, database = self._row, self._layout.database
+        row = self._row
         trails = follow_trails(self._decoder, self._lineage(channels), channels)
         ancestors = {checkpoint_id for trail in trails for checkpoint_id in trail.ancestors}
-        in_lineage, ids = database.one_of("checkpoint_id", [row.id, *ancestors])
-        in_channels, names = database.one_of("channel", channels)
-        where = f"thread_id = ? AND checkpoint_ns = ? AND {in_lineage} AND {in_channels}"
-        writes = by_checkpoint(select_writes(self._layout, where, [row.thread_id, row.ns, *ids, *names]))
+        writes = by_checkpoint(self._reader.writes(row.ns, [row.id, *ancestors], channels))
         own = writes.get(row.id, [])
         immediate = [write for write in own if write.task_id == NULL_TASK]
         pending = [write for write in own if write.task_id != NULL_TASK and self._with_pending]
@@ -211,11 +204,11 @@ class StateReader:
             self._problems += trail.problems
         return recipes
 
-    def _lineage(self, channels: Sequence[str]) -> Iterator[CheckpointRow]:
+    def _lineage(self, channels: Sequence[str]) -> Iterator[CheckpointRecord]:
         """The checkpoint and its ancestors. Ids only suggest which rows to fetch; parents decide."""
-        row: CheckpointRow | None = self._row
+        row: CheckpointRecord | None = self._row
         batches = iter(_BATCHES)
-        fetched: dict[str, CheckpointRow] = {}
+        fetched: dict[str, CheckpointRecord] = {}
         seen: set[str] = set()
         while row and row.id not in seen:
             seen.add(row.id)
@@ -223,8 +216,7 @@ class StateReader:
             if row.parent_id is None:
                 return
             if row.parent_id not in fetched:
-                where = "thread_id = ? AND checkpoint_ns = ? AND checkpoint_id <= ?"
-                rows = self._layout.select(where, [row.thread_id, row.ns, row.parent_id], channels, next(batches, None))
+                rows = self._reader.newest(row.ns, channels, next(batches, None), row.parent_id)
                 fetched |= {found.id: found for found in rows}
             row = fetched.get(row.parent_id)
 
