@@ -2,29 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from inspector.model.address import DiskAddress, StateAddress, StoreAddress
+from inspector.model.address import DiskAddress, Place, StateAddress, StoreAddress
 from inspector.model.errors import SourceError
 from inspector.model.files import overflow_folder
 from inspector.model.language import tr
+from inspector.model.progress import track
 from inspector.model.storage import Area, Share, Usage
-from inspector.model.store import Item, ItemQuery
 from inspector.sources.opened import Sources
-from inspector.sources.protocols import Checkpoints, MeasuredCheckpoints
-from inspector.sources.sql.checkpoints import SqlCheckpoints
-from inspector.sources.sql.size_kinds import channel_sizes, embedding_sizes, largest_items, namespace_kinds
-from inspector.sources.sql.store import SqlStore
+from inspector.sources.protocols import Checkpoints
 
 Sizes = defaultdict[tuple[str, ...], Counter[str]]
 """Bytes by kind, for each thread, namespace or workspace file."""
+_Measured = tuple[tuple[str, ...], str, int]
 
 PARTS_SHOWN = 50
 _THREADS_PER_READ = 100
 
 
 class _ItemKinds(NamedTuple):
-    """In the order in which an item is tried."""
+    """The names of `ItemSizes`' fields."""
 
     expired: str
     overflow: str
@@ -46,25 +45,25 @@ def _channel_kind(channel: str | None) -> str:
     }.get(channel, tr("Other state"))
 
 
-def measure_threads(sources: Sources, sizes: Sizes) -> Iterator[None]:
+def measure(sources: Sources, place: Place) -> Sizes:
+    sizes: Sizes = defaultdict(Counter)
+    for names, kind, size in {"state": _in_threads, "store": _in_store, "disk": _on_disk}[place](sources):
+        sizes[names][kind] += size
+    return sizes
+
+
+def _in_threads(sources: Sources) -> Iterator[_Measured]:
     checkpoints = sources.need_checkpoints()
-    thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
-    for start in range(0, len(thread_ids), _THREADS_PER_READ):
-        batch = thread_ids[start : start + _THREADS_PER_READ]
-        for thread_id, kind, size in _thread_sizes(checkpoints, batch):
-            sizes[thread_id,][kind] += size
-            yield
+    thread_ids = track([thread.thread_id for thread in checkpoints.threads().rows], tr("Measuring threads"))
+    while batch := list(islice(thread_ids, _THREADS_PER_READ)):
+        yield from (((thread_id,), kind, size) for thread_id, kind, size in track(_thread_sizes(checkpoints, batch)))
 
 
 def _thread_sizes(checkpoints: Checkpoints, thread_ids: Sequence[str]) -> Iterator[tuple[str, str, int]]:
     """Each thread, kind and size."""
-    if isinstance(checkpoints, SqlCheckpoints):
-        rows = channel_sizes(checkpoints.layout, thread_ids)
-        yield from ((thread_id, _channel_kind(channel), size) for thread_id, channel, size in rows)
-        return
+    told = checkpoints.thread_sizes(thread_ids)
     for thread_id in thread_ids:
-        stored = checkpoints.stored_sizes(thread_id) if isinstance(checkpoints, MeasuredCheckpoints) else None
-        if stored is None:
+        if (stored := told.get(thread_id)) is None:
             files = checkpoints.files(thread_id).files.values()
             texts = [message.text.encode(errors="replace") for message in checkpoints.state(thread_id).messages]
             yield thread_id, _present_kind(), sum(len(file.data) for file in files) + sum(map(len, texts))
@@ -77,36 +76,22 @@ def _present_kind() -> str:
     return tr("Present files and messages")
 
 
-def measure_store(sources: Sources, sizes: Sizes) -> Iterator[None]:
+def _in_store(sources: Sources) -> Iterator[_Measured]:
     store = sources.need_store()
-    if not isinstance(store, SqlStore):
-        for item in store.items(ItemQuery()):
-            sizes[item.namespace][_kind_of(item)] += len(item.raw)
-            yield
-        return
-    for namespace, by_kind in namespace_kinds(store):
-        sizes[namespace].update({kind: size for kind, size in zip(_item_kinds(), by_kind, strict=True) if size})
-        yield
-    for namespace, size in embedding_sizes(store):
-        sizes[namespace][tr("Embeddings")] += size
-        yield
+    for namespace, by_kind in track(store.namespace_sizes(), tr("Measuring the Store")):
+        yield from ((namespace, kind, size) for kind, size in zip(_item_kinds(), by_kind, strict=True) if size)
+    yield from ((namespace, tr("Embeddings"), size) for namespace, size in track(store.embedding_sizes()))
 
 
-def _kind_of(item: Item) -> str:
-    tests = (item.expired, overflow_folder(item.key), item.key.startswith("/"), True)
-    return next(kind for kind, fits in zip(_item_kinds(), tests, strict=True) if fits)
-
-
-def measure_disk(sources: Sources, sizes: Sizes) -> Iterator[None]:
+def _on_disk(sources: Sources) -> Iterator[_Measured]:
     kinds = _item_kinds()
     for workspace in sources.workspaces:
-        for entry in workspace.walk():
+        for entry in track(workspace.walk(), tr("Measuring the workspace")):
             if entry.problem and entry.path == "/":
                 raise SourceError(entry.problem)
             if entry.size:
                 kind = kinds.overflow if overflow_folder(entry.path) else kinds.files
-                sizes[workspace.root, *entry.path.split("/")[1:]][kind] = entry.size
-            yield
+                yield (workspace.root, *entry.path.split("/")[1:]), kind, entry.size
 
 
 def usage_of(sources: Sources, area: Area, sizes: Mapping[tuple[str, ...], Counter[str]]) -> Usage:
@@ -143,7 +128,7 @@ def _thread_parts(sources: Sources, area: Area, largest: list[tuple[str, int]]) 
     if area.names:
         files = checkpoints.files(area.names[0]).files
         return [Share(path, len(file.data), StateAddress(area.names[0], path)) for path, file in files.items()]
-    titles = {name: opening.title for name, opening in checkpoints.openings([name for name, _ in largest]).items()}
+    titles = {name: opening.title for name, opening in checkpoints.thread_starts([name for name, _ in largest]).items()}
     uses = Counter(titles.values())
     unique = {name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titles.items() if title}
     labels = {name: unique.get(name, name) for name, _ in largest}
@@ -151,11 +136,7 @@ def _thread_parts(sources: Sources, area: Area, largest: list[tuple[str, int]]) 
 
 
 def _items(sources: Sources, area: Area) -> list[Share]:
-    store = sources.need_store()
-    if isinstance(store, SqlStore):
-        found = largest_items(store, area.names, PARTS_SHOWN)
-    else:
-        found = [(item.key, len(item.raw)) for item in store.items(ItemQuery(area.names, exact=True))]
+    found = sources.need_store().largest_items(area.names, PARTS_SHOWN)
     return [Share(key, size, StoreAddress(area.names, key)) for key, size in found]
 
 

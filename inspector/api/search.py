@@ -1,21 +1,17 @@
 """Search over thread files, the Store and the workspace."""
 
-import time
 from collections.abc import Iterator
 
 from inspector.analysis.phrases import titled
 from inspector.analysis.search.filters import check_filter
 from inspector.analysis.search.places import Search
-from inspector.api.visibility import learn_routes, routes_in_force
-from inspector.api.writes import all_writes, known_routes
-from inspector.model.errors import BadInputError, EncryptionError, SourceError
+from inspector.api.visibility import current_routes
+from inspector.api.writes import known_routes, writes_by_thread
+from inspector.model.errors import BadInputError, SourceError
 from inspector.model.language import tr
 from inspector.model.routes import DEFAULT_PREFIX, resolve
 from inspector.model.search import Match, Query, SearchResults
 from inspector.sources.opened import Sources
-
-_PART_SECONDS = 0.05
-_PART_MATCHES = 100
 
 
 def search(
@@ -23,23 +19,23 @@ def search(
 ) -> Iterator[SearchResults]:
     """The Store's matches by key, then the threads' from the newest, then the workspace's, in small parts."""
     _check(sources, query)
-    matches: list[Match] = []
-    skipped: list[str] = []
+    run = Search(sources, query, lines_per_entry)
     cut = False
-    sent = time.monotonic()
-    for place in _places(sources, query, Search(sources, query, lines_per_entry)):
-        count = 0
-        for found in place:
-            count += len(found.matches)
-            if entries_per_place is not None and count > entries_per_place:
+    for place in _places(sources, query, run):
+        room = entries_per_place
+        for matches in place:
+            if matches[:room]:
+                yield _part(sources, run, matches[:room])
+            if room is not None and (room := room - len(matches)) < 0:
                 cut = True
                 break
-            matches += found.matches
-            skipped += found.skipped
-            if time.monotonic() - sent > _PART_SECONDS or len(matches) >= _PART_MATCHES:
-                yield SearchResults(titled(sources, matches), tuple(skipped))
-                matches, skipped, sent = [], [], time.monotonic()
-    yield SearchResults(titled(sources, matches), tuple(skipped), cut)
+    yield _part(sources, run, [], cut)
+
+
+def _part(sources: Sources, run: Search, matches: list[Match], cut: bool = False) -> SearchResults:
+    skipped = tuple(run.skipped)
+    run.skipped.clear()
+    return SearchResults(titled(sources, matches), skipped, cut)
 
 
 def _check(sources: Sources, query: Query) -> None:
@@ -58,7 +54,7 @@ def _check(sources: Sources, query: Query) -> None:
         raise SourceError(tr("No workspace is open; add the folder that your agent writes to."))
 
 
-def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[SearchResults]]:
+def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[list[Match]]]:
     run.routes = known_routes(sources)
     beyond_threads = bool(sources.checkpoints and (sources.store or sources.workspaces)) and query.places != ("state",)
     store = sources.store if "store" in query.places else None
@@ -72,19 +68,9 @@ def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[Se
     # Learning the routes takes longest, so what only they can find comes last. No tidied path has two slashes in a row.
     if run.by_agent_path and "//" not in query.text and (given is None or given[0].prefix == DEFAULT_PREFIX):
         if beyond_threads:
-            yield (SearchResults() for _ in learn_routes(sources))
-            run.routes = routes_in_force(sources)
+            run.routes = current_routes(sources)
             yield from map(run.by_path_on_disk, workspaces)
         if store:
             yield run.by_path_in_store(store)
     if query.earlier and beyond_threads and not query.items:
-        yield _in_writes(sources, run)
-
-
-def _in_writes(sources: Sources, run: Search) -> Iterator[SearchResults]:
-    try:
-        for progress in all_writes(sources):
-            yield SearchResults()
-            yield from run.in_writes(write for thread in progress.finished for write in thread.writes)
-    except EncryptionError as error:
-        yield SearchResults(skipped=(tr("Earlier versions are rebuilt from threads. {0}").format(error),))
+        yield run.in_writes(thread.writes for thread in writes_by_thread(sources))

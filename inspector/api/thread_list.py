@@ -1,17 +1,17 @@
 """The window's list of threads."""
 
-import time
 from collections.abc import Iterator, Sequence
 
 from inspector.model import users
 from inspector.model.browsing import ThreadRow, ThreadSort
+from inspector.model.language import tr
 from inspector.model.page import Page
-from inspector.model.thread_list import Opening, Thread, ThreadOrder, no_such_thread
+from inspector.model.progress import Progress, report
+from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, no_such_thread
 from inspector.sources.opened import Sources
 
 FIRST_ROWS = 60
 _THREADS_PER_READ = 500
-_REPORT_SECONDS = 0.2
 
 
 def thread_page(sources: Sources, order: ThreadOrder, limit: int) -> Page[ThreadRow]:
@@ -19,59 +19,57 @@ def thread_page(sources: Sources, order: ThreadOrder, limit: int) -> Page[Thread
     return Page(tuple(_titled(sources, page.rows)), page.total)
 
 
-def sift_threads(sources: Sources, sort: ThreadSort, text: str, limit: int) -> Iterator[tuple[Page[ThreadRow], float]]:
-    """What fits so far, and the share of all threads that is read. Only decoding gives titles, so each is read."""
+def sift_threads(sources: Sources, sort: ThreadSort, text: str, limit: int) -> Iterator[Page[ThreadRow]]:
+    """The threads that fit, in ever fuller pages. Only decoding gives titles, so each is read."""
     threads = sources.need_checkpoints().threads("newest" if sort == "title" else sort).rows
-    wanted, reported = text.casefold(), time.monotonic()
+    wanted = text.casefold()
     rows: list[ThreadRow] = []
-
-    def so_far() -> Page[ThreadRow]:
+    total = 0
+    for start in range(0, len(threads) or 1, _THREADS_PER_READ):
+        batch = threads[start : start + _THREADS_PER_READ]
+        fitting = [
+            row
+            for row in _titled(sources, batch)
+            if any(wanted in part.casefold() for part in (row.thread.thread_id, row.title or "", row.user or ""))
+        ]
+        rows, total = rows + fitting, total + len(fitting)
+        report(Progress(tr("Reading threads"), start + len(batch), len(threads)))
         if sort == "title":
             rows.sort(key=lambda row: (row.title or row.thread.thread_id).casefold())
-        return Page(tuple(rows[:limit]), len(rows))
-
-    for start in range(0, len(threads), _THREADS_PER_READ):
-        if time.monotonic() - reported > _REPORT_SECONDS:
-            yield so_far(), start / len(threads)
-            reported = time.monotonic()
-        rows += (
-            row
-            for row in _titled(sources, threads[start : start + _THREADS_PER_READ])
-            if any(wanted in part.casefold() for part in (row.thread.thread_id, row.title or "", row.user or ""))
-        )
-    yield so_far(), 1.0
+        del rows[limit:]
+        yield Page(tuple(rows), total)
 
 
 def check_thread(sources: Sources, thread_id: str) -> None:
-    if thread_id not in sources.need_checkpoints().openings([thread_id]):
+    if thread_id not in sources.need_checkpoints().thread_starts([thread_id]):
         raise no_such_thread(thread_id)
 
 
 def user_of(sources: Sources, thread_id: str) -> str | None:
-    opening = sources.need_checkpoints().openings([thread_id]).get(thread_id)
-    return users.user_of(opening.metadata) if opening else None
+    began = sources.need_checkpoints().thread_starts([thread_id]).get(thread_id)
+    return users.user_of(began.metadata) if began else None
 
 
-def _known_openings(_: Sources) -> dict[str, tuple[str, Opening]]:
+def _known_starts(_: Sources) -> dict[str, tuple[str, ThreadStart]]:
     return {}
 
 
 def _titled(sources: Sources, threads: Sequence[Thread]) -> list[ThreadRow]:
-    known = sources.keep(_known_openings)
+    known = sources.keep(_known_starts)
 
     def settled(thread: Thread) -> bool:
         """A title never changes, but a thread that has none yet may get one when it moves on."""
-        head, opening = known.get(thread.thread_id, (None, None))
-        return opening is not None and (opening.title is not None or head == thread.head)
+        head, began = known.get(thread.thread_id, (None, None))
+        return began is not None and (began.title is not None or head == thread.head)
 
     heads = {thread.thread_id: thread.head for thread in threads if not settled(thread)}
-    found = sources.need_checkpoints().openings(list(heads)) if heads else {}
+    found = sources.need_checkpoints().thread_starts(list(heads)) if heads else {}
     for thread_id, head in heads.items():
-        opening = found.get(thread_id, Opening(None, {}))
+        began = found.get(thread_id, ThreadStart(None, {}))
         # Only the user is kept, since all of each thread's metadata would add up.
-        known[thread_id] = head, Opening(opening.title, {"user": users.user_of(opening.metadata)}, opening.problem)
+        known[thread_id] = head, ThreadStart(began.title, {"user": users.user_of(began.metadata)}, began.problem)
     rows = []
     for thread in threads:
-        opening = known[thread.thread_id][1]
-        rows.append(ThreadRow(thread, opening.title, opening.metadata["user"], opening.problem))
+        began = known[thread.thread_id][1]
+        rows.append(ThreadRow(thread, began.title, began.metadata["user"], began.problem))
     return rows

@@ -18,7 +18,6 @@ from inspector.model.subjects import Moment
 from inspector.model.text import one_line
 from inspector.model.threads import State
 from inspector.sources.opened import Sources
-from inspector.sources.sql.damaged import undecodable_bytes
 
 _SHOWN_CHARACTERS = 420
 
@@ -75,7 +74,7 @@ def state_json(sources: Sources, moment: Moment, path: StatePath, revealed: bool
 
 
 def unreadable_bytes(sources: Sources, thread_id: str, checkpoint_id: str) -> bytes:
-    data = undecodable_bytes(sources.need_checkpoints(), thread_id, checkpoint_id)
+    data = sources.need_checkpoints().undecodable_bytes(thread_id, checkpoint_id)
     if data is None:
         raise NotFoundError(tr("It can be decoded, but has an unexpected shape; the State tab shows it."))
     return data

@@ -8,10 +8,9 @@ from inspector.model.files import File, Snapshot
 from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.secrets import mask_values
-from inspector.model.thread_list import Opening, Thread, ThreadOrder
+from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 from inspector.model.threads import Checkpoint, State
 from inspector.sources.opened import Sources
-from inspector.sources.sql.checkpoints import SqlCheckpoints
 
 
 def list_threads(
@@ -20,14 +19,14 @@ def list_threads(
     return sources.need_checkpoints().threads(order, offset, limit)
 
 
-def thread_openings(sources: Sources, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
-    return sources.need_checkpoints().openings(thread_ids)
+def thread_openings(sources: Sources, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
+    return sources.need_checkpoints().thread_starts(thread_ids)
 
 
 def thread_history(sources: Sources, thread_id: str, *, files_only: bool = False) -> list[Checkpoint]:
     """The main agent's checkpoints on every branch, parents first. `files_only` may leave out messages, for speed."""
     checkpoints = sources.need_checkpoints()
-    read = checkpoints.file_log if files_only and isinstance(checkpoints, SqlCheckpoints) else checkpoints.log
+    read = checkpoints.file_log if files_only else checkpoints.log
     history = read(thread_id).of_agent()
     if all(_unreadable(checkpoint.problems) for checkpoint in history):
         raise _nothing_read(tr("the history of thread {0!r}").format(thread_id), history[0].problems)

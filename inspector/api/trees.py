@@ -18,10 +18,8 @@ def list_tree(sources: Sources, request: TreeRequest) -> Listing:
 
 def store_is_huge(sources: Sources) -> bool:
     """Whether counting its namespaces takes so long that clicks should not wait behind it."""
-    from inspector.sources.sql.store import SqlStore
-
     try:
-        return isinstance(sources.store, SqlStore) and sources.store.rough_count() > _HUGE_STORE
+        return sources.store is not None and sources.store.rough_count() > _HUGE_STORE
     except SourceError:  # A table made WITHOUT ROWID. Any other fault is met again, and explained, by the listing.
         return False
 

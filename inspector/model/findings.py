@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from inspector.model.address import StateAddress
-from inspector.model.advice import all_advice
+from inspector.model.advice import Advice, advice_for, all_advice
 from inspector.model.cleanup import Selection
+from inspector.model.finding_messages import finding_message
 from inspector.model.store import Namespace
 from inspector.model.subjects import Moment, Subject, address_of
 
@@ -17,7 +18,6 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 THREAD = "\ufffc"
 """Stands for a lead's thread in its label."""
 
-Stage = Literal["threads", "routes", "store", "disk"]
 Need = Literal["checkpoints", "store", "workspace", "texts", "expiry", "tables", "given routes", "routes", "users"]
 """What a check can't do without. `texts` are a Store's or a workspace's, and `tables` a Store's own."""
 
@@ -42,12 +42,26 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    """`message` tells this case; the code's `Advice` tells the cause and the fix. `detail` tells like cases apart."""
+class SourceFault:
+    """A fault that only one kind of database can have. Its adapter finds it, and words it."""
 
     code: str
     severity: Severity
     message: str
+    advice: Advice
+    thread_id: str | None = None
+    namespace: Namespace | None = None
+    key: str | None = None
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One fault that the doctor found. `fields` are the facts of this case, and `detail` tells like cases apart."""
+
+    code: str
+    severity: Severity
+    fields: Mapping[str, Any] = field(hash=False)
     thread_id: str | None = None
     namespace: Namespace | None = None
     key: str | None = None
@@ -57,6 +71,18 @@ class Finding:
     removable: Selection | None = None
     """What a clean-up could delete to put it right."""
     dismissed: bool = False
+    source_fault: SourceFault | None = None
+    """Set if a source found it, and not one of the doctor's checks."""
+
+    @property
+    def message(self) -> str:
+        """This case, in a sentence."""
+        return self.source_fault.message if self.source_fault else finding_message(self.code, self.fields)
+
+    @property
+    def advice(self) -> Advice:
+        """The cause and the fix."""
+        return self.source_fault.advice if self.source_fault else advice_for(self.code)
 
     @property
     def id(self) -> str:
@@ -82,11 +108,8 @@ class Coverage:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """What turned up since the last part, and how far the examination is. `skipped` says what couldn't be checked."""
+    """An examination's result, or a part of it. `skipped` says what couldn't be checked."""
 
-    stage: Stage
-    done: int = 0
-    total: int = 0
     findings: tuple[Finding, ...] = ()
     skipped: tuple[str, ...] = ()
     coverage: Coverage | None = None
@@ -95,5 +118,5 @@ class Report:
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     """The gravest first, and those of one kind together."""
-    codes = list(all_advice())
-    return sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), codes.index(finding.code)))
+    rank = {code: number for number, code in enumerate(all_advice())}
+    return sorted(findings, key=lambda it: (SEVERITIES.index(it.severity), rank.get(it.code, len(rank)), it.code))

@@ -2,6 +2,8 @@
 
 import time
 
+from PySide6.QtCore import QCoreApplication
+
 from inspector.model.progress import Progress, reporting_to
 from inspector.ui.panel import Panel
 from inspector.ui.progress_bar import ProgressBar
@@ -10,6 +12,14 @@ from inspector.ui.widgets.controls import button
 from inspector.ui.widgets.notices import Banner
 
 _QUICK_SECONDS = 1.5
+
+
+def progress_text(progress: Progress) -> str:
+    """The stage and its count, for a line beside the bar."""
+    if not progress.total:
+        return f"{progress.stage}…" if progress.stage else ""
+    said = QCoreApplication.translate("LongPanel", "{0}: {1} of {2}")
+    return said.format(progress.stage, f"{progress.done:,}", f"{progress.total:,}")
 
 
 class LongPanel(Panel):
@@ -57,7 +67,7 @@ class LongPanel(Panel):
             self._quietly = True
             super().refresh()
         else:
-            self.outdated.say(self.tr("The data may have changed."), "accent", (self.tr("Read again"), self.restart))
+            self.outdated.say(self.tr("The data may have changed."), "accent", (self.tr("Read again"), self.reload))
 
     async def load(self) -> None:
         quietly, self._quietly = self._quietly, False

@@ -11,6 +11,7 @@ from inspector.model.address import PLACES
 from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.errors import InspectorError
 from inspector.model.page import Page
+from inspector.model.progress import Progress, reporting_to
 from inspector.model.subjects import Moment
 from inspector.model.text import short_id, visible_name
 from inspector.ui.icons import PLACE_ICONS, paint_icon
@@ -152,11 +153,14 @@ class ThreadsPanel(Panel):
         if not text and self._sort != "title":
             return await self.shell.clicks.call(thread_list.thread_page, self._sort, self._limit)
         is_new, self._asked_anew = self._asked_anew, False
-        async for page, share in self.shell.jobs.stream(thread_list.sift_threads, self._sort, text, self._limit):
-            if is_new and share < 1:  # A refresh keeps the rows that it has.
-                self._list.set_rows(page.rows)
-                self._holder.show_content()
-                self._count.setText(self.tr("{0:,} in the first {1:.0%}").format(page.total, share))
+        heard = [Progress()]
+        with reporting_to(heard.append):
+            async for page in self.shell.jobs.stream(thread_list.sift_threads, self._sort, text, self._limit):
+                share = heard[-1].done / (heard[-1].total or 1)
+                if is_new and 0 < share < 1:  # A refresh keeps the rows that it has.
+                    self._list.set_rows(page.rows)
+                    self._holder.show_content()
+                    self._count.setText(self.tr("{0:,} in the first {1:.0%}").format(page.total, share))
         return page
 
     def _sort_menu(self) -> QMenu:

@@ -257,11 +257,11 @@ def test_any_kind_of_source_gives_the_same_answers(sqlite_storage):
     def answers(wrap):
         with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
             sources.checkpoints, sources.store = wrap(sources.checkpoints), wrap(sources.store)
-            *_, threads = usage(sources, Area("state", ("t",)))
+            threads = usage(sources, Area("state", ("t",)))
             return (
                 [finding for report in examine(sources) for finding in report.findings],
                 [match for found in search(sources, Query("tea")) for match in found.matches],
-                [*usage(sources, Area("store"))][-1],
+                usage(sources, Area("store")),
                 threads.parts[0],
             )
 

@@ -6,6 +6,7 @@ from collections import Counter
 from inspector.analysis.tree.store import StoreTree
 from inspector.api.thread_list import sift_threads
 from inspector.api.trees import store_is_huge
+from inspector.model.progress import reporting_to
 from inspector.model.tree import Span
 from tests.support.agents import Agent, write
 from tests.support.reading import opened
@@ -13,13 +14,14 @@ from tests.support.reading import opened
 
 def test_a_long_filter_reports_what_it_has_and_how_far_it_is(sqlite_storage, monkeypatch):
     monkeypatch.setattr("inspector.api.thread_list._THREADS_PER_READ", 1)
-    monkeypatch.setattr("inspector.api.thread_list._REPORT_SECONDS", -1)
     for thread in ("x1", "y", "x2", "x3"):
         Agent(sqlite_storage).run(write("/a.md", "a"), thread=thread)
-    with opened(*sqlite_storage.sources) as sources:
+    heard = []
+    with opened(*sqlite_storage.sources) as sources, reporting_to(heard.append):
         parts = list(sift_threads(sources, "id", "X", 2))
-    assert [(page.total, share) for page, share in parts] == [(0, 0), (1, 0.25), (2, 0.5), (3, 0.75), (3, 1)]
-    assert [row.thread.thread_id for row in parts[-1][0].rows] == ["x1", "x2"]
+    assert [page.total for page in parts] == [1, 2, 3, 3]
+    assert [(it.done, it.total) for it in dict.fromkeys(heard) if it.total] == [(1, 4), (2, 4), (3, 4), (4, 4)]
+    assert [row.thread.thread_id for row in parts[-1].rows] == ["x1", "x2"]
 
 
 def test_every_page_of_the_namespace_tree_equals_a_plain_count(storage):

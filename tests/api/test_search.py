@@ -12,7 +12,7 @@ import pytest
 
 from inspector.analysis.search.matching import clues
 from inspector.api.search import search
-from inspector.api.visibility import routes_in_force
+from inspector.api.visibility import _KeptRoutes
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, CancelledError
 from inspector.model.search import ItemFilter, Query
@@ -142,13 +142,12 @@ def test_the_agents_path_or_the_key_finds_an_item(sqlite_storage, cli):
     assert key == "/prefs.md" and "no route confirms" in note
 
 
-def test_text_with_a_slash_is_found_before_any_route_is_learned(sqlite_storage, monkeypatch):
+def test_text_with_a_slash_is_found_before_any_route_is_learned(sqlite_storage):
     Agent(sqlite_storage).run([write(path, "See /memories/a.md") for path in ("/memories/a.md", "/b", "/workspace/c")])
-    monkeypatch.setattr("inspector.api.search._PART_MATCHES", 1)
     with open_sources(Connection(tuple(sqlite_storage.sources))) as sources:
         parts = search(sources, Query("/memories/a.md"))
-        seen = [(match.address.place, routes_in_force(sources)) for found in parts for match in found.matches]
-        assert seen == [("store", ()), ("state", ()), ("disk", ())] and routes_in_force(sources)
+        seen = [(match.address.place, sources.keep(_KeptRoutes).routes) for found in parts for match in found.matches]
+        assert seen == [("store", ()), ("state", ()), ("disk", ())] and sources.keep(_KeptRoutes).routes
 
 
 def test_earlier_versions_only_on_request(storage):

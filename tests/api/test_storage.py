@@ -20,12 +20,12 @@ def test_the_largest_part_leads_to_the_largest_entry(storage):
         for place, entry in entries.items():
             target = Area(place)
             while isinstance(target, Area):
-                *_, measured = usage(sources, target)
+                measured = usage(sources, target)
                 assert sum(part.size for part in measured.parts) == measured.total >= len(big)
                 target = measured.parts[0].target
             assert target == entry
         (storage.workspace / "new").write_text("123")
-        assert [*usage(sources, Area("disk"), afresh=True)][-1].total == len(big) + 1 + 3
+        assert usage(sources, Area("disk"), afresh=True).total == len(big) + 1 + 3
 
 
 def test_kinds(sqlite_storage, cli):

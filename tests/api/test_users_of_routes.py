@@ -35,7 +35,7 @@ def test_the_thread_list_knows_each_way_of_recording_a_user(sqlite_storage):
         listed = {row.thread.thread_id: row.user for row in thread_list.thread_page(sources, "id", 10).rows}
         assert listed == dict.fromkeys(USER_KEYS, "alice") | {"team": None}
         assert {name: thread_list.user_of(sources, name) for name in listed} == listed
-        *_, (found, _) = thread_list.sift_threads(sources, "id", "alice", 10)
+        *_, found = thread_list.sift_threads(sources, "id", "alice", 10)
         assert found.total == len(USER_KEYS)
 
 

@@ -22,12 +22,12 @@ Examined = TypeVar("Examined")
 class Check(Generic[Examined]):
     """`find` is called with each thing of the type `examines`, if all that it `needs` is there.
 
-    It yields findings with this `code`, and None now and then if it takes long. `early` ones join the first look.
+    It yields findings with this `code`. `early` ones join the first look.
     """
 
     code: str
     examines: type[Examined]
-    find: Callable[[Examined], Iterable[Finding | None]]
+    find: Callable[[Examined], Iterable[Finding]]
     needs: tuple[Need, ...]
     early: bool = False
 

@@ -10,12 +10,11 @@ from inspector.analysis.phrases import tell_where
 from inspector.analysis.search.lines import text_of
 from inspector.analysis.secrets.masking import is_secret_name, mask_text
 from inspector.analysis.secrets.shapes import is_bookmark, is_placeholder
-from inspector.model.address import Address, StateAddress, StoreAddress
+from inspector.model.address import Address, StateAddress
 from inspector.model.files import File
 from inspector.model.findings import THREAD, Finding, Link
 from inspector.model.language import tr
-from inspector.model.secrets import MASK
-from inspector.model.store import dotted
+from inspector.model.progress import track
 from inspector.model.subjects import Moment
 from inspector.model.text import one_line, size_text
 
@@ -40,14 +39,6 @@ _ORDER_HINTS = (
 )
 
 
-def _name(address: Address) -> str:
-    if isinstance(address, StoreAddress):
-        return tr("{0} in {1}").format(address.key, dotted(address.namespace))
-    if isinstance(address, StateAddress):
-        return tr("An earlier version of {0}").format(address.path) if address.checkpoint_id else address.path
-    return tr("{0} in the workspace").format(address.path)
-
-
 def checked_part(address: Address, text: str, skipped: list[str], size: int = 0) -> str:
     """The patterns can take a second for each megabyte. `size` is of a text read in part."""
     if text and max(len(text), size) > MOST_CHECKED:
@@ -61,7 +52,7 @@ def secret_in_text(examined: ExaminedText) -> list[Finding]:
     return [finding] if finding else []
 
 
-def secrets_in_files(thread: ExaminedThread) -> Iterator[Finding | None]:
+def secrets_in_files(thread: ExaminedThread) -> Iterator[Finding]:
     """Present files first. A secret that was edited out is still in the thread's history."""
     versions: dict[File, str | None] = dict.fromkeys(thread.head.files.values())
     for checkpoint in thread.log.checkpoints:
@@ -69,23 +60,19 @@ def secrets_in_files(thread: ExaminedThread) -> Iterator[Finding | None]:
             if change.file:
                 versions.setdefault(change.file, checkpoint.checkpoint_id)
     reported: set[str] = set()
-    for file, checkpoint_id in versions.items():
+    for file, checkpoint_id in track(versions.items()):
         if file.path not in reported:
             address = StateAddress(thread.log.thread_id, file.path, checkpoint_id)
-            finding = _secret_in(address, checked_part(address, text_of(file.data) or "", thread.skipped))
-            reported.update([file.path] if finding else ())
-            yield finding
+            if finding := _secret_in(address, checked_part(address, text_of(file.data) or "", thread.skipped)):
+                reported.add(file.path)
+                yield finding
 
 
 def secrets_in_metadata(threads: AllThreads) -> Iterator[Finding]:
     for name, thread_ids in sorted(threads.secret_fields.items()):
-        if len(thread_ids) == 1:
-            message = tr("The metadata of 1 thread holds a credential: {0} = {1}.")
-        else:
-            message = tr("The metadata of {2:,} threads holds a credential: {0} = {1}.")
-        message = message.format(name, MASK, len(thread_ids))
+        fields = {"metadata_field": name, "threads": len(thread_ids)}
         leads = tuple(Link(tr("Thread {0}").format(THREAD), None, Moment(it)) for it in thread_ids[:MOST_LEADS])
-        yield Finding("secret-stored", "warning", message, thread_ids[0], evidence=leads, detail=f"field {name}")
+        yield Finding("secret-stored", "warning", fields, thread_ids[0], evidence=leads, detail=f"field {name}")
 
 
 def _secret_in(address: Address, text: str) -> Finding | None:
@@ -94,13 +81,8 @@ def _secret_in(address: Address, text: str) -> Finding | None:
         return None
     first = found[0]
     line = text.count("\n", 0, first.start) + 1
-    kinds = "; ".join(dict.fromkeys(credential.kind for credential in found))
-    if len(found) == 1:
-        message = tr("{0} holds what looks like a credential ({1}): {2} on line {3}.")
-    else:
-        message = tr("{0} holds what looks like {4:,} credentials ({1}): {2} on line {3}.")
-    message = message.format(_name(address), kinds, MASK, line, len(found))
-    return about(address, "secret-stored", "warning", message, line)
+    fields = {"address": address, "line": line, "kinds": [credential.kind for credential in found]}
+    return about(address, "secret-stored", "warning", fields, line)
 
 
 def holds_secret(name: str, value: str) -> bool:
@@ -120,5 +102,4 @@ def instruction_in_text(examined: ExaminedText) -> list[Finding]:
     line = lowered.count("\n", 0, found.end()) + 1
     whole = text.split("\n")[line - 1]
     quoted = one_line(mask_text(whole, address.path) if len(whole) < 2_000 else found[0], 140)
-    message = tr("{0} says “{1}” (a heuristic).").format(_name(address), quoted)
-    return [about(address, "instruction-in-memory", "note", message, line)]
+    return [about(address, "instruction-in-memory", "note", {"address": address, "quoted": quoted}, line)]

@@ -14,6 +14,8 @@ from inspector.analysis.search.paths import agent_paths, routes_to
 from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.files import blob_root, overflow_folder
+from inspector.model.language import tr
+from inspector.model.progress import track
 from inspector.model.routes import Route
 from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.sources.protocols import Store, Workspace
@@ -36,10 +38,13 @@ def is_overflow(prefixes: tuple[str, ...], key: str) -> bool:
     )
 
 
-def read_store(store: Store, routes: Sequence[Route], skipped: list[str]) -> Iterator[ExaminedText | ExaminedNamespace]:
+def read_store(
+    store: Store, total: int, routes: Sequence[Route], skipped: list[str]
+) -> Iterator[ExaminedText | ExaminedNamespace]:
     """Each item's text, and after the last of a namespace, that namespace."""
     with_files: set[Namespace] = set()  # A namespace comes before those below it.
-    for namespace, items in groupby(store.items(ItemQuery()), key=lambda item: item.namespace):
+    everything = track(store.items(ItemQuery()), tr("Reading items"), total)
+    for namespace, items in groupby(everything, key=lambda item: item.namespace):
         prefixes = tuple(route.prefix for route in routes_to(routes, StoreAddress(namespace, "/")))
         examined = []
         for item in items:
@@ -79,15 +84,14 @@ def _is_meant_as_file(item: ExaminedItem) -> bool:
 
 def read_workspace(
     workspace: Workspace, routes: Sequence[Route], skipped: list[str]
-) -> Iterator[ExaminedText | ExaminedWorkspace | None]:
-    """Each file's text, or None for one that is passed over, and at last the workspace."""
+) -> Iterator[ExaminedText | ExaminedWorkspace]:
+    """Each file's text, and at last the workspace."""
     sizes = {}
-    for entry in workspace.walk():
+    for entry in track(workspace.walk(), tr("Reading the workspace")):
         address = DiskAddress(workspace.root, entry.path)
         if entry.problem:
             skipped.append(f"{tell_where(address)}: {entry.problem}")
         if entry.kind != "file" or entry.problem or _NOT_THE_AGENTS.intersection(entry.path.split("/")):
-            yield None
             continue
         sizes[entry.path] = entry.size
         try:

@@ -1,7 +1,8 @@
 """What a finding points at."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.findings import Finding, Link, Severity
@@ -15,12 +16,14 @@ def leads_to(addresses: Sequence[Address]) -> tuple[Link, ...]:
     return tuple(Link(address.label, Entry(address)) for address in addresses[:MOST_LEADS])
 
 
-def about(address: Address, code: str, severity: Severity, message: str, line: int | None = None) -> Finding:
+def about(
+    address: Address, code: str, severity: Severity, fields: Mapping[str, Any], line: int | None = None
+) -> Finding:
     """A finding whose evidence is one entry."""
     lead = Link(
         address.label if line is None else tr("{0}, line {1}").format(address.label, line), Entry(address, line)
     )
-    finding = Finding(code, severity, message, evidence=(lead,))
+    finding = Finding(code, severity, fields, evidence=(lead,))
     if isinstance(address, StoreAddress):
         return replace(finding, namespace=address.namespace, key=address.key)
     return replace(

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.doctor.exchanges import Exchange
 from inspector.analysis.doctor.listings import ShownListing
-from inspector.analysis.writes.thread_record import ThreadRecord
+from inspector.analysis.writes.thsummarise_thread import ThreadSummary
 from inspector.model.address import Address
 from inspector.model.files import Snapshot
 from inspector.model.replay import LearnedRoute
@@ -74,7 +74,7 @@ class AllThreads:
     loaded: list[LoadedMemory] = field(default_factory=list)
     listings: list[ShownListing] = field(default_factory=list)
     secret_fields: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    placed: Sequence[tuple[ThreadRecord, Sequence[Write]]] = ()
+    placed: Sequence[tuple[ThreadSummary, Sequence[Write]]] = ()
 
     @property
     def writes(self) -> list[Write]:

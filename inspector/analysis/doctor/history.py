@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from inspector.analysis.doctor.examined import ExaminedThread
 from inspector.analysis.doctor.pruning import FILES, MESSAGES, delta_counters
-from inspector.analysis.phrases import listed, moment_of, who
+from inspector.analysis.phrases import moment_of
 from inspector.analysis.writes.tree import CheckpointTree, continues
 from inspector.model.address import StateAddress
 from inspector.model.files import File, Snapshot
@@ -36,18 +36,15 @@ def lost_writes(thread: ExaminedThread) -> Iterator[Finding]:
         last = lost[-1]
         assert last.lost
         winner = by_id.get(winner_id or "") if last.lost.undone_by else None
-        if winner and _unordered_paths(log.by_id[winner.checkpoint_id or ""]) and not _stored_after(log, winner):
-            if last.lost.kind != "race":
-                continue  # The run may have merged them the other way round.
-            message = tr("At step {0}, calls changed {1} at the same time, and only one change was kept.").format(
-                last.step, path
-            )
-        else:
-            message = _tell_loss(path, last, winner)
+        unordered = (
+            winner and _unordered_paths(log.by_id[winner.checkpoint_id or ""]) and not _stored_after(log, winner)
+        )
+        if unordered and last.lost.kind != "race":
+            continue  # The run may have merged them the other way round.
         yield Finding(
             "lost-write",
             "error",
-            message,
+            {"path": path, "lost": last, "winner": winner, "unordered": bool(unordered)},
             log.thread_id,
             path=path,
             evidence=tuple(_loss_evidence(log.thread_id, path, write) for write in reversed(lost)),
@@ -67,27 +64,6 @@ def _made_again(write: Write, later: Sequence[Write], head: Snapshot) -> bool:
 
 def _stored_after(log: ThreadLog, write: Write) -> bool:
     return any(it.stores_files for it in log.checkpoints if it.parent_id == write.checkpoint_id)
-
-
-def _tell_loss(path: str, write: Write, winner: Write | None) -> str:
-    if write.change == "deleted":
-        did = tr("At step {0}, {1} deleted {2}")
-    else:
-        did = tr("At step {0}, {1} edited {2}") if write.tool == "edit_file" else tr("At step {0}, {1} wrote {2}")
-    did = did.format(write.step, who(write), path)
-    if winner is None:
-        return tr("{0}, but the deletion never reached the agent that called it.").format(did)
-    if winner.subagent != write.subagent:
-        other = who(winner)
-    else:
-        other = tr("another subagent") if winner.subagent else tr("another call")
-    if write.lost and write.lost.kind == "stale_copy":
-        return tr("{0}, but {1}, running at the same time, put back its old copy.").format(did, other)
-    if winner.change == "deleted":
-        return tr("{0}, but {1}, running at the same time, deleted it.").format(did, other)
-    if write.change == "deleted":
-        return tr("{0}, but {1}, running at the same time, wrote {2}.").format(did, other, winner.path)
-    return tr("{0}, but {1}, running at the same time, replaced it.").format(did, other)
 
 
 def _loss_evidence(thread_id: str, path: str, write: Write) -> Link:
@@ -110,16 +86,10 @@ def ambiguous_files(thread: ExaminedThread) -> Iterator[Finding]:
         written = sorted({path for task in parent.tasks for path in task.files})
         for child in children[1:] if written else ():
             if not child.stores_files:
-                message = tr("A branch made after step {0} may show another branch's {1}.").format(
-                    parent.step, listed(written)
-                )
-                yield _ambiguity(tree, child, message, written)
+                yield _ambiguity(tree, child, "branch", parent.step, written)
         following = next((child for child in children if continues(child) and not child.stores_files), None)
         if following and (paths := _unordered_paths(parent)):
-            message = tr("At step {0}, {1} got different contents at once, in an unknown order.").format(
-                following.step, listed(paths)
-            )
-            yield _ambiguity(tree, following, message, paths)
+            yield _ambiguity(tree, following, "files", following.step, paths)
 
 
 def unordered_fields(thread: ExaminedThread) -> Iterator[Finding]:
@@ -136,12 +106,10 @@ def unordered_fields(thread: ExaminedThread) -> Iterator[Finding]:
                 steps.setdefault(name, child)
     thread_id = thread.log.thread_id
     for name, step in sorted(steps.items()):
-        message = tr("At step {0}, several nodes wrote to the field {1} at once, and their order wasn't saved.")
+        fields = {"cause": "field", "step": step.step, "names": [name]}
         evidence = (Link(tr("The step as it reads back"), None, Moment(thread_id, step.checkpoint_id)),)
         detail = f"{thread_id} field {name}"
-        yield Finding(
-            "ambiguous-history", "warning", message.format(step.step, name), thread_id, evidence=evidence, detail=detail
-        )
+        yield Finding("ambiguous-history", "warning", fields, thread_id, evidence=evidence, detail=detail)
 
 
 def _has_no_order(task: Task) -> bool:
@@ -157,9 +125,12 @@ def _unordered_paths(checkpoint: Checkpoint) -> list[str]:
     return sorted(path for path, files in versions.items() if len(files) > 1)
 
 
-def _ambiguity(tree: CheckpointTree, checkpoint: Checkpoint, message: str, paths: Sequence[str]) -> Finding:
+def _ambiguity(
+    tree: CheckpointTree, checkpoint: Checkpoint, cause: str, step: int | None, paths: Sequence[str]
+) -> Finding:
     thread_id, main = tree.log.thread_id, tree.in_main_agent(checkpoint)
     subject = Entry(StateAddress(thread_id, paths[0], checkpoint.checkpoint_id))
     lead = Link(tr("The file as it reads back"), subject, Moment(thread_id, main.checkpoint_id if main else None))
     detail = f"{thread_id} {checkpoint.checkpoint_id}"
-    return Finding("ambiguous-history", "warning", message, thread_id, path=paths[0], evidence=(lead,), detail=detail)
+    fields = {"cause": cause, "step": step, "names": paths}
+    return Finding("ambiguous-history", "warning", fields, thread_id, path=paths[0], evidence=(lead,), detail=detail)

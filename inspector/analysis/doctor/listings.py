@@ -13,14 +13,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from inspector.analysis.doctor.exchanges import Exchange, read_exchanges
-from inspector.analysis.writes.users import RunValues, user_of
 from inspector.formats.times import read_time
 from inspector.model.address import StoreAddress
 from inspector.model.messages import reports_failure
+from inspector.model.progress import track
 from inspector.model.routes import Route, normalise, resolve
 from inspector.model.store import Item, ItemQuery, Namespace, dotted, is_within
 from inspector.model.subjects import Moment
 from inspector.model.threads import ROOT, ThreadLog
+from inspector.model.users import RunValues, user_of
 from inspector.model.writes import Write
 from inspector.sources.protocols import Store
 
@@ -95,16 +96,15 @@ def _paths_in(text: str) -> tuple[str, ...]:
 
 def sightings(
     store: Store, listings: Iterable[ShownListing], routes: Sequence[Route], writes: Iterable[Write] = ()
-) -> Iterator[Leak | None]:
-    """Each item that a listing showed from a look-alike namespace. Yields None after each listing.
+) -> Iterator[Leak]:
+    """Each item that a listing showed from a look-alike namespace.
 
     `writes` are placed ones. They tell a thread's namespace, and which files were its own before they were deleted.
     """
     finder = _Finder(store, routes, writes)
-    for listing in listings:
+    for listing in track(listings):
         yield from finder.among_paths(listing)
         yield from _among_items(listing)
-        yield None
 
 
 def namespaces_used(writes: Iterable[Write]) -> dict[tuple[str | None, str], set[Namespace]]:

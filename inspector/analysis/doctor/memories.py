@@ -9,13 +9,14 @@ from inspector.analysis.doctor.listings import namespaces_used
 from inspector.analysis.visibility.destinations import destination
 from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.routing import labels_for
-from inspector.analysis.writes.users import user_of
 from inspector.model.address import StoreAddress
 from inspector.model.findings import THREAD, Finding, Link
 from inspector.model.language import tr
+from inspector.model.progress import track
 from inspector.model.routes import DEFAULT_PREFIX, Route
 from inspector.model.store import ItemQuery, Namespace, dotted
 from inspector.model.subjects import Comparison, Entry, Given, Moment
+from inspector.model.users import user_of
 from inspector.model.writes import Version
 from inspector.sources.protocols import Store
 
@@ -23,12 +24,10 @@ _MOST_CANDIDATES = 20_000
 _Home = tuple[tuple[str | None, ...], str]
 
 
-def stale_memories(threads: AllThreads) -> Iterator[Finding | None]:
-    """Yields None after each memory that it compares."""
+def stale_memories(threads: AllThreads) -> Iterator[Finding]:
     store, homes = threads.sources.need_store(), _Homes(threads)
     stale: dict[tuple[StoreAddress, bool], list[LoadedMemory]] = defaultdict(list)
-    for memory in threads.loaded:
-        yield None
+    for memory in track(threads.loaded):
         if address := homes.of(memory):
             item = store.get(address.namespace, address.key)
             if item is None or item.data != memory.data:
@@ -37,9 +36,9 @@ def stale_memories(threads: AllThreads) -> Iterator[Finding | None]:
     for (address, deleted), memories in stale.items():
         yield _finding(address, deleted, address in homes.guessed, memories)
     for (path, pattern), memories in homes.outdated.items():
-        message = tr("{0}, which no namespace like {1} holds any more.").format(_holders(memories), dotted(pattern))
+        fields = {"path": path, "threads": len(memories), "namespace": pattern, "since": "unmatched"}
         thread_id = memories[0].values["thread_id"] if len(memories) == 1 else None
-        yield Finding("stale-memory", "note", message, thread_id, path=path, evidence=_copies(memories), detail="route")
+        yield Finding("stale-memory", "note", fields, thread_id, path=path, evidence=_copies(memories), detail="route")
 
 
 class _Homes:
@@ -133,22 +132,10 @@ def _copies(memories: Sequence[LoadedMemory], now: StoreAddress | None = None) -
     return tuple(leads)
 
 
-def _holders(memories: Sequence[LoadedMemory]) -> str:
-    if len(memories) == 1:
-        return tr("1 thread still has an old copy of {0}").format(memories[0].path)
-    return tr("{0:,} threads still have an old copy of {1}").format(len(memories), memories[0].path)
-
-
 def _finding(address: StoreAddress, deleted: bool, guessed: bool, memories: Sequence[LoadedMemory]) -> Finding:
-    since = (
-        tr("{0}, which has since been deleted from {1}.")
-        if deleted
-        else tr("{0}, which has since been changed in {1}.")
-    )
-    message = since.format(_holders(memories), dotted(address.namespace))
-    if guessed:
-        message += " " + tr("No route confirms that it came from there; only the key fits.")
+    fields = {"path": memories[0].path, "threads": len(memories), "namespace": address.namespace}
+    fields |= {"since": "deleted" if deleted else "changed", "guessed": guessed}
     thread_id = memories[0].values["thread_id"] if len(memories) == 1 else None
     leads = _copies(memories, None if deleted else address)
     where = address.namespace, address.key, memories[0].path
-    return Finding("stale-memory", "note", message, thread_id, *where, leads, detail="memory")
+    return Finding("stale-memory", "note", fields, thread_id, *where, leads, detail="memory")

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from inspector.analysis.doctor.examined import ExaminedThread
-from inspector.analysis.phrases import listed
 from inspector.model.findings import Finding, Link
 from inspector.model.language import tr
 from inspector.model.subjects import Moment
@@ -40,26 +39,12 @@ def broken_history(thread: ExaminedThread) -> Iterator[Finding]:
     if not gaps and not lost:
         return
     after = next(iter(lost.values())) if lost else gaps[0]
-    if after.step is None:
-        gap = tr("Steps in its history are missing")
-    elif after is first or after in gaps:
-        gap = tr("Steps before step {0} are missing").format(after.step)
-    else:
-        gap = tr("The changes saved before step {0} are missing").format(after.step)
     keeps_history = thread.checkpoints.keeps_history
-    names = {MESSAGES: tr("the conversation"), FILES: tr("the files")}
-    what = [names.get(name) or tr("the field {0}").format(name) for name in sorted(lost)]
-    if not lost:
-        message = tr("{0}. The thread's present files and conversation don't depend on them.").format(gap)
-    elif keeps_history:
-        message = tr("{0}, so this thread has lost what they added to {1}.").format(gap, listed(what))
-    else:
-        message = tr("The saver keeps only the latest step, so this thread has lost the changes to {0}.").format(
-            listed(what)
-        )
+    missing = "steps" if after is first or after in gaps else "changes"
+    fields = {"missing": missing, "step": after.step, "channels": sorted(lost), "keeps_history": keeps_history}
     moment = Moment(log.thread_id, None if after.ns or not keeps_history else after.checkpoint_id)
     evidence = (Link(tr("The first step after the gap") if keeps_history else tr("The thread"), None, moment),)
-    yield Finding("broken-history", "error" if lost else "note", message, log.thread_id, evidence=evidence)
+    yield Finding("broken-history", "error" if lost else "note", fields, log.thread_id, evidence=evidence)
 
 
 def _never_changed(checkpoint: Checkpoint, name: str) -> bool:

@@ -7,9 +7,7 @@ from inspector.analysis.doctor.entries import MEMORY_FILES
 from inspector.analysis.doctor.evidence import MOST_LEADS
 from inspector.analysis.doctor.examined import AllThreads, ExaminedThread, Setup, ThreadFiles
 from inspector.analysis.doctor.listings import LISTING_TOOLS
-from inspector.analysis.phrases import tell_place
 from inspector.analysis.writes.paths import folders_of
-from inspector.analysis.writes.users import user_of
 from inspector.model.address import StateAddress
 from inspector.model.findings import THREAD, Finding, Link, Severity
 from inspector.model.language import tr
@@ -17,6 +15,7 @@ from inspector.model.messages import reports_failure
 from inspector.model.replay import LearnedRoute
 from inspector.model.routes import DEFAULT_PREFIX, Route, normalise, resolve
 from inspector.model.subjects import Entry, Moment
+from inspector.model.users import user_of
 from inspector.model.writes import FILE_TOOLS
 
 _SHORTEST_MISSPELLED = 6
@@ -26,20 +25,19 @@ def dead_routes(setup: Setup) -> Iterator[Finding]:
     given = setup.given
     for number, route in enumerate(given):
         if reason := _why_dead(route, [*given[:number], *given[number + 1 :]]):
-            message = tr("The route {0} never matches: {1}.").format(route.prefix, reason)
-            yield Finding("route-never-matches", "error", message, path=route.prefix)
+            yield Finding("route-never-matches", "error", {"prefix": route.prefix, **reason}, path=route.prefix)
 
 
-def _why_dead(route: Route, others: Sequence[Route]) -> str | None:
+def _why_dead(route: Route, others: Sequence[Route]) -> dict[str, str] | None:
     prefix, folder = route.prefix, route.prefix.rstrip("/")
     if not prefix.startswith("/"):
-        return tr("it has no leading slash")
+        return {"cause": "no slash"}
     if folder and (normalise(folder) != folder or ".." in folder.split("/")):
-        return tr("paths are tidied first, so none starts that way; {0}/ would match").format(normalise(folder))
+        return {"cause": "untidy", "other": normalise(folder)}
     if "*" in prefix or "{" in prefix:
-        return tr("a route is a plain prefix, with no wildcards or placeholders")
+        return {"cause": "wildcard"}
     twin = next((it for it in others if it.prefix.rstrip("/") == folder and len(it.prefix) > len(prefix)), None)
-    return tr("{0} is tried first, and takes the same paths").format(twin.prefix) if twin else None
+    return {"cause": "shadowed", "other": twin.prefix} if twin else None
 
 
 def thread_files(thread: ExaminedThread) -> ThreadFiles:
@@ -98,15 +96,9 @@ def unused_routes(threads: AllThreads) -> Iterator[Finding]:
         if row and exact and not row.writes:
             stranded[row.route].append(address)
     for route, addresses in stranded.items():
-        prefix, place = route.prefix, tell_place(route.backend)
-        message = tr(
-            "Files under {0}, such as {1}, stayed in their threads, and no write is known to"
-            " have reached {2} that way. The agent may not have this route, or have it"
-            " without its leading slash."
-        ).format(prefix, addresses[0].path, place)
-        yield Finding(
-            "route-never-matches", "warning", message, path=prefix, evidence=_leads(addresses), detail="unused"
-        )
+        fields = {"prefix": route.prefix, "cause": "unused", "other": addresses[0].path, "place": route.backend}
+        leads = _leads(addresses)
+        yield Finding("route-never-matches", "warning", fields, path=route.prefix, evidence=leads, detail="unused")
 
 
 def memories_in_threads(threads: AllThreads) -> Iterator[Finding]:
@@ -125,19 +117,12 @@ def memories_in_threads(threads: AllThreads) -> Iterator[Finding]:
         seeker = _seeker(path, addresses, seekers, threads.files)
         if not seeker and _stem(path.lstrip("/").partition("/")[0]) != "memory":
             continue
-        if len(addresses) == 1:
-            message = tr("{0} stayed in the thread that wrote it, and no known route leads it to a lasting place.")
-        else:
-            message = tr(
-                "{0} stayed in the {1:,} threads that wrote it, and no known route leads it to a lasting place."
-            )
-        message, leads = message.format(path, len(addresses)), _leads(addresses)
+        fields, leads = {"path": path, "threads": len(addresses), "sought": bool(seeker)}, _leads(addresses)
         if seeker:
-            message += " " + tr("A later thread looked for it in vain.")
             leads += (Link(tr("Thread {0}, which looked for it").format(THREAD), None, Moment(seeker)),)
         thread_id_if_one = addresses[0].thread_id if len(addresses) == 1 else None
         severity: Severity = "warning" if seeker else "note"
-        yield Finding("memory-in-thread", severity, message, thread_id_if_one, path=path, evidence=leads, detail="path")
+        yield Finding("memory-in-thread", severity, fields, thread_id_if_one, path=path, evidence=leads, detail="path")
 
 
 def _seeker(
@@ -167,17 +152,9 @@ def _leads(addresses: Sequence[StateAddress]) -> tuple[Link, ...]:
 
 
 def _missed(address: StateAddress, route: Route, exact: bool) -> Finding:
-    place = tell_place(route.backend)
-    if exact:
-        message = tr("{0} stayed in this thread, though other writes under {1} went to {2}.").format(
-            address.path, route.prefix, place
-        )
-    else:
-        message = tr("{0} stayed in this thread; only paths under {1} go to {2}.").format(
-            address.path, route.prefix, place
-        )
+    fields = {"path": address.path, "prefix": route.prefix, "place": route.backend, "exact": exact}
     evidence = (Link(tr("The file"), Entry(address)),)
-    return Finding("missed-route", "warning", message, address.thread_id, path=address.path, evidence=evidence)
+    return Finding("missed-route", "warning", fields, address.thread_id, path=address.path, evidence=evidence)
 
 
 def _nearly(path: str, prefix: str) -> bool:

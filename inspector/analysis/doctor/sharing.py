@@ -7,14 +7,14 @@ from itertools import pairwise
 from inspector.analysis.doctor.evidence import MOST_LEADS, leads_to
 from inspector.analysis.doctor.examined import AllThreads
 from inspector.analysis.doctor.listings import Leak, sightings
-from inspector.analysis.phrases import listed, moment_of
+from inspector.analysis.phrases import moment_of
 from inspector.analysis.writes.routing import labels_for
-from inspector.analysis.writes.users import user_of
 from inspector.model.findings import THREAD, Finding, Link
 from inspector.model.language import tr
 from inspector.model.routes import PLACEHOLDER, Route, normalise, resolve
 from inspector.model.store import Namespace, dotted
 from inspector.model.subjects import Entry
+from inspector.model.users import user_of
 from inspector.model.writes import Write
 
 _AFTER_USERS = {("user", "{user_id}"), ("users", "{user_id}")}
@@ -31,9 +31,9 @@ def count_unowned(threads: AllThreads) -> int:
     """The threads that wrote to the Store for a user who isn't known, and so can't be seen to share it."""
     naming_users = _naming_users(threads)
     return sum(
-        any(write.backend == "store" and not act.user for write, act in zip(writes, record.acts, strict=True))
-        and not (user_of(record.values) or _user_in_namespaces(writes, naming_users))
-        for record, writes in threads.placed
+        any(write.backend == "store" and not op.user for write, op in zip(writes, summary.operations, strict=True))
+        and not (summary.user or _user_in_namespaces(writes, naming_users))
+        for summary, writes in threads.placed
     )
 
 
@@ -48,14 +48,14 @@ def shared_namespaces(threads: AllThreads) -> Iterator[Finding]:
     writers: dict[Namespace, dict[str, Write]] = defaultdict(dict)
     thread_ids: dict[Namespace, set[str]] = defaultdict(set)
     inferred: set[Namespace] = set()
-    for record, writes in threads.placed:
-        named = user_of(record.values)
+    for summary, writes in threads.placed:
+        named = summary.user
         owner = named or _user_in_namespaces(writes, naming_users)
-        for write, act in zip(writes, record.acts, strict=True):
-            if write.outcome == "ok" and write.namespace and (user := act.user or owner):
+        for write, op in zip(writes, summary.operations, strict=True):
+            if write.outcome == "ok" and write.namespace and (user := op.user or owner):
                 writers[write.namespace][user] = write
-                thread_ids[write.namespace].add(record.thread_id)
-                inferred.update([] if act.user or named else [write.namespace])
+                thread_ids[write.namespace].add(summary.thread_id)
+                inferred.update([] if op.user or named else [write.namespace])
     for namespace, by_user in sorted(writers.items()):
         if len(by_user) > 1 and len(thread_ids[namespace]) > 1:
             yield _finding(namespace, by_user, namespace in inferred)
@@ -81,28 +81,20 @@ def _finding(namespace: Namespace, by_user: dict[str, Write], inferred: bool) ->
         )
         for user, write in sorted(by_user.items())[:MOST_LEADS]
     )
-    message = tr("Threads of {0} write to {1}, and see each other's files.").format(
-        listed(sorted(by_user)), dotted(namespace)
-    )
-    if inferred:
-        message += " " + tr("The users are inferred from the other namespaces that those threads wrote to.")
-    return Finding("shared-namespace", "warning", message, namespace=namespace, evidence=leads)
+    fields = {"users": sorted(by_user), "namespace": namespace, "inferred": inferred}
+    return Finding("shared-namespace", "warning", fields, namespace=namespace, evidence=leads)
 
 
-def leaked_listings(threads: AllThreads) -> Iterator[Finding | None]:
+def leaked_listings(threads: AllThreads) -> Iterator[Finding]:
     """One finding for each namespace and each look-alike that was shown its items."""
     leaks: dict[tuple[Namespace, Namespace], list[Leak]] = defaultdict(list)
     for seen in sightings(threads.sources.need_store(), threads.listings, threads.routes, threads.writes):
-        if seen:
-            leaks[seen.address.namespace, seen.own].append(seen)
-        yield None
+        leaks[seen.address.namespace, seen.own].append(seen)
     for (namespace, own), found in sorted(leaks.items()):
         addresses = list(dict.fromkeys(it.address for it in found))
         listings = list({it.listing.moment.thread_id: it.listing for it in found}.values())
-        message = tr("{0} showed {1} to a thread that uses {2}. Going by the keys, that came from {3}.").format(
-            listings[0].tool, listed([it.key for it in addresses]), dotted(own), dotted(namespace)
-        )
+        fields = {"tool": listings[0].tool, "keys": [it.key for it in addresses], "own": own, "namespace": namespace}
         leads = [Link(tr("The listing in thread {0}").format(THREAD), None, it.moment) for it in listings[:MOST_LEADS]]
         thread_id = listings[0].moment.thread_id if len(listings) == 1 else None
         evidence = (*leads, *leads_to(addresses))
-        yield Finding("leaked-listing", "error", message, thread_id, namespace, evidence=evidence, detail=dotted(own))
+        yield Finding("leaked-listing", "error", fields, thread_id, namespace, evidence=evidence, detail=dotted(own))

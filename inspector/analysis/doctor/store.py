@@ -9,17 +9,12 @@ from itertools import groupby
 from inspector.analysis.doctor.entries import is_overflow
 from inspector.analysis.doctor.evidence import MOST_LEADS, about, leads_to
 from inspector.analysis.doctor.examined import ExaminedItem, ExaminedNamespace, ExaminedWorkspace, Setup
-from inspector.analysis.phrases import listed
 from inspector.analysis.search.paths import routes_to
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.cleanup import ChosenItems, Expired, OrphanedVectors
 from inspector.model.findings import Finding, Severity
-from inspector.model.language import tr
 from inspector.model.routes import normalise
-from inspector.model.store import ItemQuery, Namespace, NamespaceCount, dotted
-from inspector.model.text import size_text
-from inspector.sources.sql.store import SqlStore
-from inspector.sources.sql.vectors import orphaned_vectors
+from inspector.model.store import ItemQuery, Namespace, NamespaceCount
 
 _MOST_NAMESPACES = 25
 _MOST_CHOSEN = 5_000
@@ -46,35 +41,25 @@ def expired_kept(setup: Setup) -> Iterator[Finding]:
         total = sum(count.expired for count in group)
         items = store.items(ItemQuery(group[0].namespace, exact=True, expired_only=True), limit=MOST_LEADS)
         addresses = [StoreAddress(item.namespace, item.key) for item in items]
-        if many:
-            message = tr("Items under {0} have expired, and can still be read: {1:,} in all.")
-        elif total == 1:
-            message = tr("1 item in {0} has expired, and can still be read.")
-        else:
-            message = tr("{1:,} items in {0} have expired, and can still be read.")
-        message = message.format(dotted(namespace), total)
+        fields = {"namespace": namespace, "items": total, "with_inner": many}
         leads = leads_to(addresses)
-        yield Finding("expired-kept", "warning", message, None, namespace, evidence=leads, removable=Expired(namespace))
+        yield Finding("expired-kept", "warning", fields, None, namespace, evidence=leads, removable=Expired(namespace))
 
 
 def orphan_vectors(setup: Setup) -> Iterator[Finding]:
-    store = setup.sources.store
-    orphans = orphaned_vectors(store) if isinstance(store, SqlStore) else ()
+    orphans = setup.sources.need_store().orphaned_vectors()
     for namespace, found in groupby(orphans, key=lambda orphan: orphan.namespace):
         group = list(found)
         keys = [orphan.key for orphan in group]
-        size = size_text(sum(it.size for it in group))
-        message = tr("{0} keeps {1} of embeddings for what is no longer there: {2}.").format(
-            dotted(namespace), size, listed(keys)
-        )
+        fields = {"namespace": namespace, "size": sum(it.size for it in group), "keys": keys}
         key = keys[0] if len(keys) == 1 else None
-        yield Finding("orphan-vectors", "warning", message, None, namespace, key, removable=OrphanedVectors(namespace))
+        yield Finding("orphan-vectors", "warning", fields, None, namespace, key, removable=OrphanedVectors(namespace))
 
 
 def overflow_in_store(examined: ExaminedNamespace) -> Iterator[Finding]:
     namespace = examined.namespace
     if sizes := {it.key: it.size for it in examined.items if it.is_overflow}:
-        yield _pile({StoreAddress(namespace, key): size for key, size in sizes.items()}, dotted(namespace), namespace)
+        yield _pile({StoreAddress(namespace, key): size for key, size in sizes.items()}, namespace)
 
 
 def overflow_on_disk(examined: ExaminedWorkspace) -> Iterator[Finding]:
@@ -83,17 +68,14 @@ def overflow_on_disk(examined: ExaminedWorkspace) -> Iterator[Finding]:
         DiskAddress(workspace.root, path): size for path, size in files.items() if is_overflow(prefixes, path)
     }
     if sizes:
-        yield replace(_pile(sizes, tr("The workspace {0}").format(workspace.label), None), detail=workspace.root)
+        yield replace(_pile(sizes, None, workspace.label), detail=workspace.root)
 
 
-def _pile(sizes: Mapping[Address, int], where: str, namespace: Namespace | None) -> Finding:
+def _pile(sizes: Mapping[Address, int], namespace: Namespace | None, workspace: str | None = None) -> Finding:
     addresses, size = list(sizes), sum(sizes.values())
-    count = tr("1 file") if len(addresses) == 1 else tr("{0:,} files").format(len(addresses))
-    message = tr(
-        "{0} holds {1} ({2}) of oversized results, pictures or summaries that the agent moved out of its conversations."
-    ).format(where, count, size_text(size))
+    fields = {"namespace": namespace, "workspace": workspace, "files": len(addresses), "size": size}
     severity: Severity = "warning" if len(addresses) >= _PILE_COUNT or size >= _PILE_BYTES else "note"
-    finding = Finding("overflow-in-store", severity, message, namespace=namespace)
+    finding = Finding("overflow-in-store", severity, fields, namespace=namespace)
     return replace(finding, evidence=leads_to(addresses), removable=_chosen(addresses))
 
 
@@ -103,27 +85,25 @@ def unusable_items(examined: ExaminedNamespace) -> Iterator[Finding]:
     searched = namespace if examined.holds_files else examined.searched_from
     for item in examined.items if searched else ():
         if searched and item.shape == "bad content":
-            message = tr(
-                '{0} in {1} has a "content" that isn\'t text, which makes grep and glob fail for every file in {2}.'
-            ).format(item.key, dotted(namespace), dotted(searched))
-            yield about(StoreAddress(namespace, item.key), "invisible-item", "error", message)
+            yield _invisible(StoreAddress(namespace, item.key), "error", "breaks search", searched)
         elif examined.holds_files and (reason := _why_invisible(item)):
             # A plain record with a plain key was probably never meant for the file tools.
             meant = item.shape != "record" or item.key.startswith("/") or item.key.lower().endswith(_FILE_SUFFIXES)
-            message = tr("The agent can't use {0} in {1}: {2}.").format(item.key, dotted(namespace), reason)
-            yield about(StoreAddress(namespace, item.key), "invisible-item", "warning" if meant else "note", message)
+            yield _invisible(StoreAddress(namespace, item.key), "warning" if meant else "note", reason)
+
+
+def _invisible(address: StoreAddress, severity: Severity, cause: str, above: Namespace = ()) -> Finding:
+    return about(address, "invisible-item", severity, {"address": address, "cause": cause, "above": above})
 
 
 def _why_invisible(item: ExaminedItem) -> str | None:
     if item.shape in ("record", "bad content"):
-        return tr('its value has no text under "content", so it can\'t be read as a file')
+        return "no text"
     if item.shape == "bad base64":
-        return tr("it is marked as base64, but isn't")
+        return "bad base64"
     if not item.key.startswith("/"):
-        return tr("its key doesn't start with a slash, so it is neither listed nor found")
-    if (tidied := _normalise(item.key)) != item.key:
-        return tr("the file tools look for {0} instead").format(tidied)
-    return None
+        return "no slash"
+    return "untidy" if _normalise(item.key) != item.key else None
 
 
 def listed_but_unreadable(examined: ExaminedNamespace) -> Iterator[Finding]:
@@ -135,10 +115,7 @@ def listed_but_unreadable(examined: ExaminedNamespace) -> Iterator[Finding]:
     parent = next((it for it in above if routes_to(examined.routes, StoreAddress(it, "/"))), None)
     for key in [item.key for item in examined.items if not _why_invisible(item)][:MOST_LEADS]:
         if parent and examined.store.get(parent, key) is None:
-            message = tr(
-                "An agent that uses {0} lists {1}, but can't read it, since it is further down, in {2}."
-            ).format(dotted(parent), key, dotted(namespace))
-            yield about(StoreAddress(namespace, key), "invisible-item", "note", message)
+            yield _invisible(StoreAddress(namespace, key), "note", "further down", parent)
 
 
 def duplicates(examined: ExaminedNamespace) -> Iterator[Finding]:
@@ -149,8 +126,8 @@ def duplicates(examined: ExaminedNamespace) -> Iterator[Finding]:
             keys_by_text[item.digest].append(item.key)
     for keys in keys_by_text.values():
         if len(keys) > 1:
-            message = tr("In {0}, {1} have the same text.").format(dotted(namespace), listed(keys))
+            fields = {"namespace": namespace, "keys": keys}
             same = [StoreAddress(namespace, key) for key in keys]
             original, *copies = sorted(same, key=lambda address: len(address.key))
-            finding = about(original, "duplicate-memory", "note", message)
+            finding = about(original, "duplicate-memory", "note", fields)
             yield replace(finding, evidence=leads_to(same), removable=_chosen(copies))

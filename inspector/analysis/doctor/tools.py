@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from inspector.analysis.doctor.examined import ExaminedThread
-from inspector.analysis.phrases import listed
 from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.writes.calls import RecordedCall, read_calls
 from inspector.analysis.writes.tree import CheckpointTree, continues
@@ -45,13 +44,10 @@ def unanswered_calls(thread: ExaminedThread) -> Iterator[Finding]:
                 passed += waiting
                 waiting = [call for call in (*message.tool_calls, *message.invalid_calls) if call.id]
     if passed:
-        if len(passed) == 1:
-            said = tr("A call to {0} has no result, and the conversation went on after it.")
-        else:
-            said = tr("{1:,} calls to {0} have no result, and the conversation went on after them.")
-        said = said.format(listed(list(dict.fromkeys(call.name for call in passed))), len(passed))
         evidence = (Link(tr("The thread"), None, Moment(thread_id)),)
-        yield Finding("unanswered-call", "warning", said, thread_id, evidence=evidence)
+        yield Finding(
+            "unanswered-call", "warning", {"tools": [call.name for call in passed]}, thread_id, evidence=evidence
+        )
 
 
 def _may_lack_a_result(thread: ExaminedThread) -> bool:
@@ -94,20 +90,12 @@ def raised_calls(thread: ExaminedThread) -> Iterator[Finding]:
             latest[tools, _KIND.split(it.error)[0]] = it
     for (tools, kind), last in latest.items():
         path = _path(last.calls[0]) if len(last.calls) == 1 else None
-        if not tools:
-            said = tr("A node raised while it used the Store, and the run stopped: {1}")
-        elif last.caught:
-            said = tr("{0} raised, and the run went on without it: {1}")
-        elif len(last.calls) > 1:
-            said = tr("One of the calls to {0} raised, and the run stopped: {1}")
-        else:
-            said = tr("{0} raised, and the run stopped: {1}")
         error = one_line(mask_text(last.error[:_LONGEST_ERROR], ""), 300)
-        said = said.format(tr("{0} on {1}").format(tools, path) if path else tools, error)
+        fields = {"tools": tools, "path": path, "calls": len(last.calls), "caught": last.caught, "error": error}
         main = tree.in_main_agent(last.checkpoint)
         evidence = (Link(tr("The step that failed"), None, Moment(thread_id, main.checkpoint_id if main else None)),)
         detail = f"{thread_id} {tools} {kind}"
-        yield Finding("tool-raised", "warning", said, thread_id, path=path, evidence=evidence, detail=detail)
+        yield Finding("tool-raised", "warning", fields, thread_id, path=path, evidence=evidence, detail=detail)
 
 
 def _by_calls(calls: Sequence[RecordedCall]) -> Iterator[_Raised]:

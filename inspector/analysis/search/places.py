@@ -1,6 +1,7 @@
-"""Searching each place. Each generator yields after every small piece of work, whether it found something or not."""
+"""Searching each place."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
 
@@ -12,26 +13,28 @@ from inspector.model.address import Address, DiskAddress, StateAddress, StoreAdd
 from inspector.model.errors import CancelledError, EncryptionError, InspectorError, NotFoundError
 from inspector.model.files import File
 from inspector.model.language import tr
+from inspector.model.progress import Progress, report, track
 from inspector.model.routes import Route
-from inspector.model.search import Line, Match, Query, SearchResults
+from inspector.model.search import Line, Match, Query
 from inspector.model.store import Item, ItemQuery, dotted
 from inspector.model.subjects import Given
 from inspector.model.text import size_text
+from inspector.model.thread_list import Thread
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Checkpoints, Store, Workspace
-from inspector.sources.sql.checkpoints import SqlCheckpoints
-from inspector.sources.sql.searching import candidate_items, candidate_threads
-from inspector.sources.sql.store import SqlStore
 
 LARGEST_FILE = 64_000_000
 _THREADS_PER_READ = 100
-_ITEMS_PER_READ = 200
+_THREADS_PER_PART = 10
 
 
 class Search:
+    """One search. Each place's matches come in parts, which may be empty; `skipped` grows meanwhile."""
+
     def __init__(self, sources: Sources, query: Query, lines_per_entry: int | None) -> None:
         self.routes: Sequence[Route] = ()
+        self.skipped: list[str] = []
         self._sources = sources
         self._query = query
         self._finder = LineFinder(make_matcher(query), lines_per_entry)
@@ -40,52 +43,37 @@ class Search:
         self._listed: set[Address] = set()
         self._seen_versions: set[tuple[Address, int]] = set()
 
-    def in_store(self, store: Store) -> Iterator[SearchResults]:
-        for item in self._items(store):
-            match = self._in_item(item) if item else None
-            skipped = (f"{dotted(item.namespace)} {item.key}: {item.problem}",) if item and item.problem else ()
-            yield SearchResults((match,) if match else (), skipped)
+    def in_store(self, store: Store) -> Iterator[list[Match]]:
+        for items in self._items(store):
+            self.skipped += (f"{dotted(it.namespace)} {it.key}: {it.problem}" for it in items if it.problem)
+            yield list(filter(None, map(self._in_item, track(items))))
 
-    def by_path_in_store(self, store: Store) -> Iterator[SearchResults]:
+    def by_path_in_store(self, store: Store) -> Iterator[list[Match]]:
         """Items not yet listed, whose path fits under the present `routes`, or may fit under an unknown one."""
-        for item in self._items(store, by_key_only=True):
-            match = None
-            if item and (address := StoreAddress(item.namespace, item.key)) not in self._listed:
-                match = self._match(address, self._in_names(address), 0, _note(item))
-                if match is None and self._may_be_the_typed_path(address):
-                    note = tr("its key ends that path; no route confirms it")
-                    match = Match(address, None, (Line(None, item.key),), note=note)
-            yield SearchResults((match,) if match else ())
+        for items in self._items(store, by_key_only=True):
+            yield list(filter(None, map(self._by_path, items)))
 
-    def by_path_on_disk(self, workspace: Workspace) -> Iterator[SearchResults]:
-        for entry in workspace.walk() if any(route.backend == "disk" for route in self.routes) else ():
-            self._sources.cancellation.check()
+    def by_path_on_disk(self, workspace: Workspace) -> Iterator[list[Match]]:
+        for entry in track(workspace.walk()) if any(route.backend == "disk" for route in self.routes) else ():
             address = DiskAddress(workspace.root, entry.path)
-            match = None if address in self._listed else self._match(address, self._in_names(address), 0, "")
-            yield SearchResults((match,) if match else ())
+            if address not in self._listed and (match := self._match(address, self._in_names(address), 0, "")):
+                yield [match]
 
-    def in_threads(self, checkpoints: Checkpoints) -> Iterator[SearchResults]:
-        thread_ids = [thread.thread_id for thread in checkpoints.threads().rows]
-        for start in range(0, len(thread_ids), _THREADS_PER_READ):
-            batch = thread_ids[start : start + _THREADS_PER_READ]
-            if isinstance(checkpoints, SqlCheckpoints) and not self._query.is_pattern:
-                likely = candidate_threads(checkpoints.layout, batch, clues(self._query.text))
-                batch = [thread_id for thread_id in batch if thread_id in likely]
-            yield SearchResults()
-            for thread_id in batch:
-                try:
-                    yield from self._in_thread(checkpoints, thread_id)
-                except NotFoundError:
-                    continue  # It was deleted meanwhile.
-                except EncryptionError as error:
-                    if self._query.places == ("state",) or not (self._sources.store or self._sources.workspaces):
-                        raise
-                    yield SearchResults(skipped=(str(error),))
-                    return
+    def in_threads(self, checkpoints: Checkpoints) -> Iterator[list[Match]]:
+        try:
+            for threads in self._likely_threads(checkpoints, "files", tr("Searching thread files")):
+                matches: list[Match] = []
+                for thread in track(threads):
+                    with suppress(NotFoundError):  # It was deleted meanwhile.
+                        matches += self._in_thread(checkpoints, thread.thread_id)
+                yield matches
+        except EncryptionError as error:
+            if self._query.places == ("state",) or not (self._sources.store or self._sources.workspaces):
+                raise
+            self.skipped.append(str(error))
 
-    def on_disk(self, workspace: Workspace) -> Iterator[SearchResults]:
-        for entry in workspace.walk():
-            self._sources.cancellation.check()
+    def on_disk(self, workspace: Workspace) -> Iterator[list[Match]]:
+        for entry in track(workspace.walk(), tr("Searching the workspace")):
             data, problem = b"", entry.problem
             if entry.size > LARGEST_FILE:
                 problem = tr("Only its name was searched, since it is over {0}.").format(size_text(LARGEST_FILE))
@@ -96,45 +84,61 @@ class Search:
                     raise
                 except InspectorError as error:
                     problem = str(error)
-            match = self._in_file(DiskAddress(workspace.root, entry.path), data)
-            yield SearchResults((match,) if match else (), (f"{entry.path}: {problem}",) if problem else ())
+            if problem:
+                self.skipped.append(f"{entry.path}: {problem}")
+            if match := self._in_file(DiskAddress(workspace.root, entry.path), data):
+                yield [match]
 
-    def in_writes(self, writes: Iterable[Write]) -> Iterator[SearchResults]:
+    def in_writes(self, threads: Iterable[Iterable[Write]]) -> Iterator[list[Match]]:
         """Earlier versions of Store items and workspace files, which only the calls that wrote them remember."""
-        for write in writes:
-            address, data = write.address, write.after.data
-            if address is None or data is None or write.outcome != "ok":
-                continue
-            if address.place == "state" or address.place not in self._query.places or not self._is_new(address, data):
-                continue
-            lines, more = self._finder.in_file(address.path, data)
-            if lines:
-                note = tr("earlier version, rebuilt from the calls that wrote it")
-                rebuilt = Given(address, write.path or address.path, write.after, note)
-                match = Match(address, write.path, tuple(lines), more, note, rebuilt, write.thread_id)
-                yield SearchResults((match,))
+        try:
+            for writes in threads:
+                yield list(filter(None, map(self._in_write, writes)))
+        except EncryptionError as error:
+            self.skipped.append(tr("Earlier versions are rebuilt from threads. {0}").format(error))
 
-    def _items(self, store: Store, by_key_only: bool = False) -> Iterator[Item | None]:
-        """Those that pass the filters and may match, with None for every other piece of work."""
-        now = datetime.now(UTC)
-        for batch in self._item_batches(store, by_key_only):
-            yield None
-            for item in batch:
-                self._sources.cancellation.check()
-                yield item if passes(item, self._query.items, now) else None
+    def _likely_threads(self, checkpoints: Checkpoints, channel: str | None, stage: str) -> Iterator[list[Thread]]:
+        """The newest first, a few at a time."""
+        threads = track(checkpoints.threads().rows, stage)
+        while batch := list(islice(threads, _THREADS_PER_READ)):
+            if not self._query.is_pattern:
+                likely = checkpoints.candidate_threads([it.thread_id for it in batch], clues(self._query.text), channel)
+                batch = [thread for thread in batch if thread.thread_id in likely]
+            yield from (batch[start : start + _THREADS_PER_PART] for start in range(0, len(batch), _THREADS_PER_PART))
 
-    def _item_batches(self, store: Store, by_key_only: bool) -> Iterator[list[Item]]:
-        query = self._query
+    def _items(self, store: Store, by_key_only: bool = False) -> Iterator[list[Item]]:
+        """Those that pass the filters and may match, with one list for each read."""
+        query, now = self._query, datetime.now(UTC)
         scope = ItemQuery(query.items.namespace, expired_only=query.items.expiry == "expired")
-        if not isinstance(store, SqlStore):
-            items = store.items(scope)
-            return iter(lambda: list(islice(items, _ITEMS_PER_READ)), [])
         text = "" if query.is_pattern else query.text
         keys = [*key_parts(self.routes, text), *possible_keys(text)[-1:]] if self.by_agent_path else [text]
         key_clues = [clue for key in keys for clue in clues(key)]
-        if by_key_only:
-            return candidate_items(store, scope, [], key_clues, [])
-        return candidate_items(store, scope, clues(text), key_clues, ascii_clue(text))
+        value_clues, sharper = ([], []) if by_key_only else (clues(text), ascii_clue(text))
+        for items in store.candidate_items(scope, value_clues, key_clues, sharper):
+            report(Progress(tr("Searching the Store")))
+            yield [item for item in items if passes(item, query.items, now)]
+
+    def _by_path(self, item: Item) -> Match | None:
+        address = StoreAddress(item.namespace, item.key)
+        if address in self._listed:
+            return None
+        match = self._match(address, self._in_names(address), 0, _note(item))
+        if match is None and self._may_be_the_typed_path(address):
+            return Match(
+                address, None, (Line(None, item.key),), note=tr("its key ends that path; no route confirms it")
+            )
+        return match
+
+    def _in_write(self, write: Write) -> Match | None:
+        address, data = write.address, write.after.data
+        if address is None or data is None or write.outcome != "ok":
+            return None
+        if address.place == "state" or address.place not in self._query.places or not self._is_new(address, data):
+            return None
+        lines, more = self._finder.in_file(address.path, data)
+        note = tr("earlier version, rebuilt from the calls that wrote it")
+        rebuilt = Given(address, write.path or address.path, write.after, note)
+        return Match(address, write.path, tuple(lines), more, note, rebuilt, write.thread_id) if lines else None
 
     def _in_item(self, item: Item) -> Match | None:
         address = StoreAddress(item.namespace, item.key)
@@ -151,15 +155,14 @@ class Search:
             return False
         return not (self._sources.checkpoints or self.routes) or text.split("/")[1] in address.namespace
 
-    def _in_thread(self, checkpoints: Checkpoints, thread_id: str) -> Iterator[SearchResults]:
+    def _in_thread(self, checkpoints: Checkpoints, thread_id: str) -> Iterator[Match]:
         snapshot = checkpoints.files(thread_id)
         problems = [problem.message for problem in snapshot.problems]
         problems += (f"{path}: {file.problem}" for path, file in snapshot.files.items() if file.problem)
-        yield SearchResults(skipped=tuple(tr("Thread {0}: {1}").format(thread_id, problem) for problem in problems))
-        for path, file in sorted(snapshot.files.items()):
-            self._sources.cancellation.check()
+        self.skipped += (tr("Thread {0}: {1}").format(thread_id, problem) for problem in problems)
+        for path, file in track(sorted(snapshot.files.items())):
             if match := self._in_file(StateAddress(thread_id, path), file.data):
-                yield SearchResults((match,))
+                yield match
         if not self._query.earlier:
             return
         seen: set[File] = set(snapshot.files.values())
@@ -168,7 +171,7 @@ class Search:
         log = checkpoints.log(thread_id)
         for checkpoint in sorted(log.checkpoints, key=lambda it: (not log.is_main_agent(it.ns), bool(it.ns))):
             for file in (change.file for change in checkpoint.changes if change.file and change.file not in seen):
-                self._sources.cancellation.check()
+                report()
                 seen.add(file)
                 lines, more = self._finder.in_file(file.path, file.data)
                 names = [] if file.path in named else self._finder.in_names([file.path])
@@ -179,8 +182,8 @@ class Search:
                     else tr("a subagent's version")
                 )
                 address = StateAddress(thread_id, file.path, checkpoint.checkpoint_id)
-                match = self._match(address, names + lines, more, note)
-                yield SearchResults((match,) if match else ())
+                if match := self._match(address, names + lines, more, note):
+                    yield match
 
     def _in_file(self, address: Address, data: bytes, note: str = "") -> Match | None:
         lines, more = self._finder.in_file(address.path, data)

@@ -18,7 +18,7 @@ def install(shell: Shell) -> None:
 
     flows = Flows(shell)
     ConnectionMenu(shell, flows)
-    Drops(shell, flows)
+    Drops(shell, flows.take)
 
     def make_start_page() -> QWidget:
         from inspector.ui.connect.start import StartPage

@@ -1,10 +1,11 @@
 """Files, folders and addresses dropped anywhere on the window."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QMimeData, QObject, QRectF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from inspector.ui.connect.flows import Flows
 from inspector.ui.icons import paint_icon
 from inspector.ui.shell import Shell
 from inspector.ui.theme import font, theme
@@ -28,9 +29,9 @@ def accept_as_copy(event: QDropEvent) -> None:
 class Drops(QWidget):
     """It covers the window while something is dragged over it."""
 
-    def __init__(self, shell: Shell, flows: Flows) -> None:
+    def __init__(self, shell: Shell, take: Callable[[list[str]], object]) -> None:
         super().__init__(shell.window)
-        self._flows = flows
+        self._take = take
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         shell.window.setAcceptDrops(True)
@@ -48,7 +49,7 @@ class Drops(QWidget):
             self.show()
         elif event.type() == QEvent.Type.Drop:
             self.hide()
-            self._flows.take(sources)
+            self._take(sources)
         return True
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from inspector.model.advice import advice_for
 from inspector.model.findings import Finding
 from inspector.ui.cleanup import preview_deletion
 from inspector.ui.doctor.findings import LOOKS, severity_name
@@ -54,7 +53,7 @@ class FindingDetails(QFrame):
         self.setVisible(finding is not None)
         if finding is None:
             return
-        advice = advice_for(finding.code)
+        advice = finding.advice
         self._severity.setText(severity_name(finding.severity))
         self._severity.set_tone(LOOKS[finding.severity][1])
         titles = (lead.thread_title for lead in finding.evidence if lead.thread_id == finding.thread_id)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QCoreApplication, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
-from inspector.model.advice import advice_for
 from inspector.model.findings import Finding, Severity, in_order
 from inspector.model.text import one_line
 from inspector.ui.icons import paint_icon
@@ -60,7 +59,7 @@ class Findings(RowList[FindingRow]):
     def describe(self, row: FindingRow) -> str:
         finding = row.finding
         if row.total:
-            return f"{severity_name(finding.severity)}: {advice_for(finding.code).title} ({row.total:,})"
+            return f"{severity_name(finding.severity)}: {finding.advice.title} ({row.total:,})"
         return self.tr("Dismissed: {0}").format(finding.message) if finding.dismissed else finding.message
 
     def paint_row(self, painter: QPainter, rect: QRect, row: FindingRow, selected: bool) -> None:
@@ -70,7 +69,7 @@ class Findings(RowList[FindingRow]):
             total = f"{row.total:,}"
             count = self.tr("{0} of {1}").format(MOST_OF_A_KIND, total) if row.total > MOST_OF_A_KIND else total
             text_area.setRight(rect.right() - 6 - paint_text(painter, rect, count, "faint", font(12), right=True))
-            paint_text(painter, text_area, advice_for(finding.code).title, "text", font(bold=True))
+            paint_text(painter, text_area, finding.advice.title, "text", font(bold=True))
             return
         painter.setFont(font(12))
         painter.setPen(theme.colour("faint" if finding.dismissed else "text" if selected else "muted"))

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 
 from inspector.api.doctor import dismiss, examine
 from inspector.model.errors import InspectorError
-from inspector.model.findings import Finding, Report
+from inspector.model.findings import Finding
+from inspector.model.progress import Progress
 from inspector.ui.doctor.coverage import CoveragePanel
 from inspector.ui.doctor.details import FindingDetails
 from inspector.ui.doctor.findings import FindingRow, Findings, rows_of
-from inspector.ui.long_panel import LongPanel
+from inspector.ui.long_panel import LongPanel, progress_text
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
@@ -35,7 +36,7 @@ class DoctorSidebar(LongPanel):
         self._is_complete = False
         self._with_dismissed = QCheckBox()
         self._with_dismissed.hide()
-        again = icon_button("arrow-clockwise", self.tr("Check again"), self.restart)
+        again = icon_button("arrow-clockwise", self.tr("Check again"), self.reload)
         heading = row(Label(self.tr("Doctor"), "title"), (self._summary, 1), self.stop_button, again)
         top = column(heading, self._with_dismissed, margins=(12, 8, 8, 2), spacing=4)
         self._below = surface(column(self._details, self._coverage))
@@ -73,16 +74,16 @@ class DoctorSidebar(LongPanel):
             self._holder.show_notice(self.tr("Checking…"), icon="hourglass")
             async for report in self.shell.jobs.stream(examine, first_look=True):
                 early += report.findings
+            self._findings = early
+            self._show()
         async for report in self.shell.jobs.stream(examine):
             findings += report.findings
             skipped += report.skipped
             coverage = report.coverage
-            if not quietly:
-                if report.findings or len(self._findings) < len(early):
-                    found = {finding.id for finding in findings}
-                    self._findings = findings + [finding for finding in early if finding.id not in found]
-                    self._show()
-                self._show_progress(report)
+            if report.findings and not quietly:
+                found = {finding.id for finding in findings}
+                self._findings = findings + [finding for finding in early if finding.id not in found]
+                self._show()
         self._findings, self._is_complete = findings, True
         if coverage:
             self._coverage.show_coverage(coverage, skipped)
@@ -94,25 +95,19 @@ class DoctorSidebar(LongPanel):
     def failed(self, error: InspectorError) -> None:
         self._summary.setText("")
         if self._list.rows:
-            self._skipped.say(str(error), "bad", (self.tr("Try again"), self.restart))
+            self._skipped.say(str(error), "bad", (self.tr("Try again"), self.reload))
         else:
-            self._holder.show_error(error, self.restart)
+            self._holder.show_error(error, self.reload)
 
     def stopped(self) -> None:
         self._summary.setText(self.tr("Stopped before the end"))
         if not self._list.rows:
-            self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Check again"), self.restart))
+            self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Check again"), self.reload))
 
-    def _show_progress(self, report: Report) -> None:
-        doing = {
-            "threads": self.tr("Reading threads: {0} of {1}"),
-            "routes": self.tr("Working out the routes…"),
-            "store": self.tr("Reading items: {0} of {1}"),
-            "disk": self.tr("Reading the workspace…"),
-        }
-        self._summary.setText(doing[report.stage].format(f"{report.done:,}", f"{report.total:,}"))
-        self.progress.setRange(0, report.total)
-        self.progress.setValue(report.done)
+    def advance(self, progress: Progress) -> None:
+        super().advance(progress)
+        if not self._is_complete:
+            self._summary.setText(progress_text(progress))
 
     def _show(self) -> None:
         shown = [it for it in self._findings if self._with_dismissed.isChecked() or not it.dismissed]

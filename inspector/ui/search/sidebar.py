@@ -1,7 +1,6 @@
 """The results of a search, as they come in."""
 
-import time
-
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent
 
 from inspector.api.search import search
@@ -22,7 +21,7 @@ from inspector.ui.words import counted
 # Of each place, so that a flood in one leaves room for the others.
 _MOST_ENTRIES = 300
 _LINES_PER_ENTRY = 5
-_REDRAW_SECONDS = 0.15
+_REDRAW_MS = 150
 
 
 class SearchSidebar(LongPanel):
@@ -35,13 +34,15 @@ class SearchSidebar(LongPanel):
         self._skipped = Banner()
         self._results = Results(self.tr("Search results"))
         self._holder = Placeholder(self._results)
+        self._redraw = QTimer(self, singleShot=True)
+        self._redraw.timeout.connect(self._show)
         heading = row(Label(self.tr("Search"), "title"), (self._count, 1), self.stop_button)
         top = column(heading, self._options, margins=(12, 10, 10, 6))
         self.setLayout(column(top, self.progress, self.outdated, self._skipped, (self._holder, 1), spacing=0))
-        box.asked.connect(self.restart)
+        box.asked.connect(self.reload)
         box.stop_wanted.connect(self.stop)
         box.results_wanted.connect(self._enter_results)
-        self._options.changed.connect(self.restart)
+        self._options.changed.connect(self.reload)
         self._results.picked.connect(self._open)
         self._results.opened.connect(self._open)
         self._results.menu_wanted.connect(lambda position: shell.show_menu(self._selection(), position))
@@ -53,6 +54,7 @@ class SearchSidebar(LongPanel):
 
     async def read(self, quietly: bool) -> None:
         self._matches = []
+        self._redraw.stop()
         if not quietly:
             self._skipped.say("")
             self._count.setText("")
@@ -66,14 +68,12 @@ class SearchSidebar(LongPanel):
             self._holder.show_notice(self.tr("Searching…"), icon="hourglass")
         skipped: list[str] = []
         cut = False
-        drawn = 0.0
         async for found in self.shell.jobs.stream(search, query, _LINES_PER_ENTRY, _MOST_ENTRIES):
             self._matches += found.matches
             skipped += found.skipped
             cut |= found.cut
-            if not quietly and self._matches and time.monotonic() - drawn > _REDRAW_SECONDS:
-                self._show()
-                drawn = time.monotonic()
+            if not quietly and found.matches and not self._redraw.isActive():
+                self._redraw.start(_REDRAW_MS if self._results.rows else 0)
         self._show()
         self._finish(query, skipped, cut)
 
@@ -84,14 +84,15 @@ class SearchSidebar(LongPanel):
         elif isinstance(error, BadInputError):
             self._holder.show_notice(self.tr("Can't search for that"), str(error), "warning-circle", tone="warning")
         else:
-            self._holder.show_error(error, self.restart)
+            self._holder.show_error(error, self.reload)
 
     def stopped(self) -> None:
-        self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Search again"), self.restart))
+        self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Search again"), self.reload))
         self._show()
         self._count.setText(self.tr("Stopped with {0} found").format(len(self._matches)))
 
     def _show(self) -> None:
+        self._redraw.stop()
         self._results.set_rows([result for match in self._matches for result in results_of(match)])
         self._count.setText(counted(len(self._matches), self.tr("{0} entry"), self.tr("{0} entries")))
         if self._matches:

@@ -10,12 +10,13 @@ from inspector.api.storage import usage
 from inspector.model.address import PLACES, Place
 from inspector.model.cleanup import ChosenThreads
 from inspector.model.errors import InspectorError
+from inspector.model.progress import Progress
 from inspector.model.storage import Area, Share, Usage
 from inspector.model.subjects import Entry, Moment
 from inspector.model.text import size_text, visible_name
 from inspector.ui.cleanup import open_cleanup, preview_deletion
 from inspector.ui.icons import PLACE_ICONS
-from inspector.ui.long_panel import LongPanel
+from inspector.ui.long_panel import LongPanel, progress_text
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.storage.bars import BAR_HEIGHT, Bars
@@ -32,7 +33,7 @@ class StoragePage(QFrame):
         columns = [_Column(shell, place) for place in PLACES]
         again = button(self.tr("Measure again"), icon_name="arrow-clockwise")
         for each in columns:
-            again.clicked.connect(each.restart)
+            again.clicked.connect(each.measure_again)
         about = self.tr(
             "The bytes of what is stored, without a database's indexes and free pages. Click a bar to go in."
         )
@@ -87,9 +88,9 @@ class _Column(LongPanel):
     def _here(self) -> Area:
         return self._trail[-1][0] if self._trail else Area(self._place)
 
-    def restart(self) -> None:
+    def measure_again(self) -> None:
         self._afresh = True
-        super().restart()
+        self.reload()
 
     def refresh(self) -> None:
         self._afresh = True
@@ -110,20 +111,22 @@ class _Column(LongPanel):
             return
         if not quietly:
             self._holder.expect()
-        async for part in self.shell.jobs.stream(usage, self._here, self._afresh):
-            if isinstance(part, Usage):
-                self._afresh = False
-                self._show(part)
-            elif not quietly:
-                self._total.setText("")
-                self._holder.show_notice(self.tr("Measuring…"), self.tr("{0} so far").format(f"{part:,}"), "hourglass")
+        measured = await self.shell.jobs.call(usage, self._here, self._afresh)
+        self._afresh = False
+        self._show(measured)
+
+    def advance(self, progress: Progress) -> None:
+        super().advance(progress)
+        if progress.done and self.progress.isVisible():
+            self._total.setText("")
+            self._holder.show_notice(self.tr("Measuring…"), progress_text(progress), "hourglass")
 
     def failed(self, error: InspectorError) -> None:
         self._total.setText("")
-        self._holder.show_error(error, self.restart)
+        self._holder.show_error(error, self.measure_again)
 
     def stopped(self) -> None:
-        self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Measure again"), self.restart))
+        self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Measure again"), self.measure_again))
 
     def _show(self, measured: Usage) -> None:
         self._total.setText(size_text(measured.total))
