@@ -26,7 +26,7 @@ class Offer:
 
 @dataclass(frozen=True, slots=True)
 class Graph:
-    """An entry of `langgraph.json`. `agent` is `FILE:NAME`, with the file made absolute."""
+    """An agent that `langgraph.json` lists, or that the code shows. `agent` is `FILE:NAME`, with a whole path."""
 
     name: str
     agent: str
@@ -41,6 +41,8 @@ class Project:
     python: str | None = None
     env_file: str | None = None
     notes: tuple[str, ...] = ()
+    programs: tuple[str, ...] = ()
+    """The scripts that run an agent themselves, and so can be recorded."""
 
 
 @dataclass(frozen=True, slots=True)

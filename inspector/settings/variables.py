@@ -8,7 +8,17 @@ from urllib.parse import quote
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.settings.addresses import VARIABLE, Location, locate
+from inspector.settings.langgraph_config import CONFIG_NAME, read_config
 from inspector.settings.text_files import read_env
+
+
+def read_variables(file: Path) -> tuple[dict[str, str], list[str]]:
+    """The values of a `.env` file, and its problems. A langgraph.json lays its `env` over the `.env` beside it."""
+    if file.name != CONFIG_NAME:
+        return read_env(file)
+    beside = file.with_name(".env")
+    values, problems = read_env(beside) if beside.is_file() else ({}, [])
+    return values | dict(read_config(file).variables), problems
 
 
 class Variables:
@@ -19,7 +29,7 @@ class Variables:
 
     @cached_property
     def _read(self) -> tuple[dict[str, str], list[str]]:
-        return read_env(self._file) if self._file and self._file.exists() else ({}, [])
+        return read_variables(self._file) if self._file and self._file.exists() else ({}, [])
 
     def get(self, name: str) -> str | None:
         return self._read[0].get(name) or os.environ.get(name) or None

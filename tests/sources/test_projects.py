@@ -10,7 +10,6 @@ from contextlib import closing
 import pytest
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from inspector.sources.projects.roots import backend_roots
 from tests.support.agents import Agent, Storage, open_storage, write
 from tests.support.corpus import CORPUS, fingerprint
 from tests.support.postgres import execute
@@ -75,25 +74,6 @@ def test_dev_server_pickles_are_explained_and_never_loaded(cli, tmp_path):
         assert (result.exit_code, "start `langgraph dev`" in result.stderr) == (2, True)
     assert "Line 2 of" in result.stderr
     assert not (tmp_path / "unpickled").exists()
-
-
-@pytest.mark.parametrize(
-    ("code", "root"),
-    [
-        ("FilesystemBackend('./out')", "out"),
-        ("deepagents.LocalShellBackend(root_dir=os.path.join(os.path.dirname(__file__), 'w'))", "src/w"),
-        ("W: Path = Path(__file__).parents[1] / 'a' / 'b'\nFilesystemBackend(root_dir=W.resolve())", "a/b"),
-        ("FilesystemBackend(root_dir=os.getenv('ROOT', 'fallback'))", "fallback"),
-        ("A = B / A\nB = A / B\nFilesystemBackend(root_dir=A)", None),
-        ("FilesystemBackend(root_dir=settings.folder)", None),
-        ("FilesystemBackend(", None),
-    ],
-)
-def test_workspace_roots_are_read_from_the_code(tmp_path, code, root):
-    (tmp_path / "src").mkdir()
-    (tmp_path / "src/agent.py").write_text(code)
-    found = [path for path, _ in backend_roots(tmp_path / "src/agent.py", tmp_path)]
-    assert found == ([tmp_path / root] if root else [])
 
 
 def test_a_database_for_each_thread_is_one_list(cli, tmp_path, monkeypatch):

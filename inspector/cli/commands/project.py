@@ -15,7 +15,7 @@ from inspector.sources.opening import open_sources
 @click.argument("folder", default=".")
 @json_option
 def command(folder: str, as_json: bool) -> None:
-    """Show where a project keeps its memory. Nothing is run or connected to."""
+    """Show a project's agents, and where it keeps its memory. Nothing is run or connected to."""
     with open_sources(Connection()) as sources:
         project = find_project(sources, folder)
     if as_json:
@@ -26,5 +26,7 @@ def command(folder: str, as_json: bool) -> None:
     print_table(("chosen", "found", "why", "source"), rows, empty="Nothing found.")
     for graph in project.graphs:
         click.echo(printable(f"Graph {graph.name}: {graph.agent}"))
+    for program in project.programs:
+        click.echo(printable(f"Program: {program}"))
     if project.python:
         click.echo(printable(f"Interpreter: {project.python}"))

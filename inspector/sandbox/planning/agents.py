@@ -2,6 +2,7 @@
 
 import ast
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,9 +10,11 @@ from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.run.request import Agent
 from inspector.settings.langgraph_config import CONFIG_NAME, LangGraphConfig, read_config
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.projects.code import ProjectCode
+from inspector.sources.projects.files import ProjectFiles
 
 _PROJECT_MARKS = (CONFIG_NAME, "pyproject.toml", "setup.py", "requirements.txt", ".venv", ".git")
-_BUILDERS = ("create_deep_agent", "create_agent", "compile")
 
 
 def find_agent(text: str, python: str | None = None) -> Agent:
@@ -29,6 +32,8 @@ def find_agent(text: str, python: str | None = None) -> Agent:
         chosen = [agent for agent in agents if name in ("", agent.name)]
         if len(chosen) != 1:
             names = ", ".join(agent.name for agent in agents)
+            if not agents and path.is_file() and is_program(path):
+                raise BadInputError(tr("{0} builds its agent as it runs; record it instead (--program).").format(place))
             if not agents:
                 raise BadInputError(tr("{0} shows no agent; write {1}:NAME.").format(place, place))
             if name:
@@ -44,6 +49,8 @@ def find_agent(text: str, python: str | None = None) -> Agent:
 
 def list_agents(path: Path) -> tuple[Agent, ...]:
     path = path.expanduser().resolve()
+    if path.is_dir() and not (path / CONFIG_NAME).exists():
+        return tuple(_in_folder(path))
     path = path / CONFIG_NAME if path.is_dir() else path
     if not path.exists():
         raise BadInputError(
@@ -57,8 +64,11 @@ def list_agents(path: Path) -> tuple[Agent, ...]:
     return tuple(_agent(name, target, path.parent, config) for name, target in config.graphs.items())
 
 
-def _in_file(file: Path, name: str) -> Agent:
+def _in_file(file: Path, name: str, folder: Path | None = None) -> Agent:
+    """`folder` is the project as the user named it, which holds unless the file is in a project within it."""
     project = _project_of(file)
+    if folder and not (_is_marked(project) and project.is_relative_to(folder)):
+        project = folder
     return _agent(name, f"{file}:{name}", project, _config_in(project))
 
 
@@ -85,9 +95,13 @@ def _project_of(file: Path) -> Path:
     for folder in file.parents:
         if folder in (Path.home(), folder.parent) or folder.parent == folder.parent.parent:
             break
-        if any((folder / mark).exists() for mark in _PROJECT_MARKS):
+        if _is_marked(folder):
             return folder
     return next(folder for folder in file.parents if not (folder / "__init__.py").exists())
+
+
+def _is_marked(folder: Path) -> bool:
+    return any((folder / mark).exists() for mark in _PROJECT_MARKS)
 
 
 def _config_in(project: Path) -> LangGraphConfig:
@@ -101,23 +115,28 @@ def _config_in(project: Path) -> LangGraphConfig:
 def _likely_names(file: Path) -> list[str]:
     """Top-level names that are given a graph, or else the functions that make one."""
     try:
-        module = ast.parse(file.read_bytes())
+        ast.parse(file.read_bytes())
     except (OSError, SyntaxError, ValueError, RecursionError) as error:
         raise BadInputError(
             tr("Can't read {0} as Python ({1}); name the agent as FILE:NAME.").format(file, error)
         ) from None
+    return [agent.name for agent in _code_of(file).agents_in(file)]
 
-    def builds(node: ast.AST, builders: tuple[str, ...]) -> bool:
-        called = (ast.unparse(inner.func) for inner in ast.walk(node) if isinstance(inner, ast.Call))
-        return any(name.rpartition(".")[2] in builders and name != "re.compile" for name in called)
 
-    definitions = (node for node in module.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
-    functions = [node.name for node in definitions if builds(node, _BUILDERS)]
-    variables = [
-        target.id
-        for node in module.body
-        if isinstance(node, ast.Assign | ast.AnnAssign) and builds(node, (*_BUILDERS, *functions))
-        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
-        if isinstance(target, ast.Name)
-    ]
-    return list(dict.fromkeys(variables or functions))
+def is_program(file: Path) -> bool:
+    """Whether the file runs an agent when it is started."""
+    return file in _code_of(file).programs()
+
+
+def _code_of(file: Path) -> ProjectCode:
+    return ProjectCode(_project_of(file), [file], {}, Cancellation())
+
+
+def _in_folder(folder: Path) -> Iterator[Agent]:
+    files = ProjectFiles(folder, Cancellation())
+    listing = [path for path, config in files.configs.items() if config.graphs]
+    for path in listing:
+        yield from list_agents(path)
+    for graph in () if listing else files.graphs():
+        file, _, name = graph.agent.rpartition(":")
+        yield replace(_in_file(Path(file), name, folder), name=graph.name)
