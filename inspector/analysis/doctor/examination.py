@@ -17,8 +17,7 @@ from inspector.analysis.search.paths import in_force
 from inspector.analysis.writes.placing import Placer
 from inspector.analysis.writes.routing import RouteLearner
 from inspector.analysis.writes.thread_index import CHECKPOINTS_PER_READ, MOST_RELATED
-from inspector.analysis.writes.thread_summary import is_uneventful, summarise_thread
-from inspector.analysis.writes.thsummarise_thread import ThreadSummary
+from inspector.analysis.writes.thread_summary import ThreadSummary, is_uneventful, summarise_thread
 from inspector.model.address import PLACES, Place
 from inspector.model.errors import NotFoundError
 from inspector.model.files import Snapshot

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.doctor.exchanges import Exchange
 from inspector.analysis.doctor.listings import ShownListing
-from inspector.analysis.writes.thsummarise_thread import ThreadSummary
+from inspector.analysis.writes.thread_summary import ThreadSummary
 from inspector.model.address import Address
 from inspector.model.files import Snapshot
 from inspector.model.replay import LearnedRoute
