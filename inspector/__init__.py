@@ -23,24 +23,29 @@ if TYPE_CHECKING:
         SourceError,
     )
     from inspector.model.files import File, FileChange, Snapshot
+    from inspector.model.findings import Finding, Report
     from inspector.model.messages import Message, ToolCall
     from inspector.model.progress import Progress, reporting_to
-    from inspector.model.projects import Graph, Offer, Project
+    from inspector.model.projects import Graph, Offer, OpenedPlace, Project
     from inspector.model.results import Results
+    from inspector.model.rows import BlamedLine, SearchHit, StorageRow
     from inspector.model.store import Item, NamespaceCount
-    from inspector.model.thread_list import Thread
+    from inspector.model.thread_list import Thread, ThreadStart
     from inspector.model.threads import Checkpoint, State
+    from inspector.model.visibility import Visibility
     from inspector.model.writes import Write
 
     __version__: str
 
 __all__ = [
     "BadInputError",
+    "BlamedLine",
     "Checkpoint",
     "EncryptionError",
     "File",
     "FileChange",
     "FilePatch",
+    "Finding",
     "Graph",
     "Inspector",
     "InspectorError",
@@ -49,15 +54,21 @@ __all__ = [
     "NamespaceCount",
     "NotFoundError",
     "Offer",
+    "OpenedPlace",
     "Problem",
     "Progress",
     "Project",
+    "Report",
     "Results",
+    "SearchHit",
     "Snapshot",
     "SourceError",
     "State",
+    "StorageRow",
     "Thread",
+    "ThreadStart",
     "ToolCall",
+    "Visibility",
     "Write",
     "open",
     "reporting_to",
@@ -70,13 +81,16 @@ _HOMES = {
     "model.diff": ("FilePatch",),
     "model.errors": ("BadInputError", "EncryptionError", "InspectorError", "NotFoundError", "Problem", "SourceError"),
     "model.files": ("File", "FileChange", "Snapshot"),
+    "model.findings": ("Finding", "Report"),
     "model.messages": ("Message", "ToolCall"),
     "model.progress": ("Progress", "reporting_to"),
-    "model.projects": ("Graph", "Offer", "Project"),
+    "model.projects": ("Graph", "Offer", "OpenedPlace", "Project"),
     "model.results": ("Results",),
+    "model.rows": ("BlamedLine", "SearchHit", "StorageRow"),
     "model.store": ("Item", "NamespaceCount"),
-    "model.thread_list": ("Thread",),
+    "model.thread_list": ("Thread", "ThreadStart"),
     "model.threads": ("Checkpoint", "State"),
+    "model.visibility": ("Visibility",),
     "model.writes": ("Write",),
 }
 

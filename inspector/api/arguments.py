@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import TypeVar
 
 from inspector.model.cleanup_rule import parse_age
 from inspector.model.errors import BadInputError
 from inspector.model.store import Namespace, parse_namespace
 
+Choice = TypeVar("Choice", bound=str)
 Labels = str | Sequence[str]
 """A namespace: its labels, or text with dots between them."""
 Age = str | timedelta
@@ -24,6 +26,12 @@ def as_age(age: Age | None) -> timedelta | None:
 def as_tuple(texts: str | Sequence[str]) -> tuple[str, ...]:
     """One text stands for itself, not for its letters."""
     return (texts,) if isinstance(texts, str) else tuple(texts)
+
+
+def as_choice(given: str, choices: Sequence[Choice]) -> Choice:
+    if given not in choices:
+        raise BadInputError(f"{given!r} is not one of {', '.join(choices)}.")
+    return choices[choices.index(given)]
 
 
 def as_limit(limit: int | None) -> int | None:

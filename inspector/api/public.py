@@ -7,24 +7,34 @@ command loads only what it uses.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from inspector.api import store, threads
-from inspector.api.arguments import Labels, as_limit, as_namespace
+from inspector.api.arguments import Age, Labels, as_age, as_choice, as_limit, as_namespace, as_tuple
+from inspector.model.address import PLACES, StoreAddress
+from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import Connection
-from inspector.model.errors import BadInputError
+from inspector.model.errors import BadInputError, SourceError
 from inspector.model.routes import make_route
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
+from inspector.settings.addresses import expand_path, locate
+from inspector.settings.connections import DEFAULT_NAME, check_colour, combine, expand_saved, save_connection
 from inspector.sources.opening import open_sources
 
 if TYPE_CHECKING:
     from inspector.model.diff import FilePatch
     from inspector.model.files import File, Snapshot
-    from inspector.model.projects import Project
+    from inspector.model.findings import Finding, Report
+    from inspector.model.projects import OpenedPlace, Project
     from inspector.model.results import Results
-    from inspector.model.thread_list import Opening, Thread
+    from inspector.model.rows import BlamedLine, SearchHit, StorageRow
+    from inspector.model.search import Expiry
+    from inspector.model.thread_list import Thread, ThreadStart
     from inspector.model.threads import Checkpoint, State
+    from inspector.model.visibility import Visibility
     from inspector.model.writes import Write
     from inspector.sources.opened import Sources
 
@@ -37,12 +47,22 @@ class Inspector:
     A namespace is a sequence of labels, or text with dots between them.
     """
 
-    def __init__(self, connection: Connection | None = None, wanted: Namespace = ()) -> None:
+    def __init__(
+        self,
+        connection: Connection | None = None,
+        *,
+        lazy: bool = False,
+        wanted: Namespace = (),
+        notes: Iterable[str] = (),
+    ) -> None:
+        """The arguments are private. If `lazy`, the sources open when a method first needs them."""
         self._connection = connection or Connection()
         self._wanted = wanted
         self._opened: Sources | None = None
         self._closed = False
-        self._warnings: list[str] = []
+        self._warnings = list(notes)
+        if not lazy:
+            self._connect()
 
     # Threads
 
@@ -50,7 +70,7 @@ class Inspector:
         """Newest first."""
         return list(threads.list_threads(self._sources, limit=as_limit(limit)).rows)
 
-    def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, Opening]:
+    def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
         """How each thread began: its title, which is its first message, and its metadata."""
         return threads.thread_openings(self._sources, thread_ids)
 
@@ -66,7 +86,7 @@ class Inspector:
         """One of `files`. If the rest of the thread is damaged, `warnings` says so."""
         snapshot = self.files(thread_id, at=at)
         file = threads.file_in(snapshot, path)
-        self._warnings += (problem.message for problem in snapshot.problems if problem.message not in self._warnings)
+        self._warn(problem.message for problem in snapshot.problems)
         return file
 
     def state(self, thread_id: str, *, at: str | None = None, reveal: bool = False) -> State:
@@ -126,7 +146,147 @@ class Inspector:
 
         return list_writes(self._sources, thread_id, None if namespace is None else as_namespace(namespace), key, path)
 
+    def blame(
+        self,
+        path: str | None = None,
+        *,
+        thread_id: str | None = None,
+        at: str | None = None,
+        namespace: Labels | None = None,
+        key: str | None = None,
+        reveal: bool = False,
+    ) -> Results[BlamedLine]:
+        """Each line, with the write that last set it. Secrets are masked unless `reveal`.
+
+        Give `path` and `thread_id` for a thread's file, `namespace` and `key` for an item, or `path` alone for a file
+        in the workspace.
+        """
+        from inspector.api.blame import blame, find_entry
+
+        labels = None if namespace is None else as_namespace(namespace)
+        return blame(self._sources, find_entry(self._sources, path, thread_id, at, labels, key), reveal=reveal)
+
+    def search(
+        self,
+        text: str = "",
+        *,
+        places: str | Sequence[str] = (),
+        regex: bool = False,
+        match_case: bool = False,
+        earlier: bool = False,
+        namespace: Labels = (),
+        fields: str | Sequence[str] = (),
+        older_than: Age | None = None,
+        newer_than: Age | None = None,
+        expiry: Expiry | None = None,
+        limit: int | None = None,
+    ) -> Results[SearchHit]:
+        """Lines, paths and keys with the text. `earlier` adds earlier versions.
+
+        The arguments from `namespace` to `expiry` filter the Store's items, and with one `text` may be empty.
+        """
+        from inspector.api.search import search
+        from inspector.model.rows import search_hits
+        from inspector.model.search import EXPIRIES, ItemFilter, Query
+
+        expiry = expiry and as_choice(expiry, EXPIRIES)
+        items = ItemFilter(as_namespace(namespace), as_tuple(fields), as_age(older_than), as_age(newer_than), expiry)
+        chosen = tuple(as_choice(place, PLACES) for place in dict.fromkeys(as_tuple(places)))
+        query = Query(text, regex, match_case, chosen or PLACES, earlier, items)
+        return search_hits(search(self._sources, query), as_limit(limit))
+
+    def who_can_see(
+        self,
+        path: str | None = None,
+        *,
+        thread_id: str | None = None,
+        user: str | None = None,
+        namespace: Labels | None = None,
+        key: str | None = None,
+    ) -> Visibility:
+        """Who can see a path, as that thread or user would type it, or an item, and for how long."""
+        from inspector.api.visibility import visibility_of
+        from inspector.model.visibility import Question
+
+        if path is not None and namespace is None and key is None:
+            return visibility_of(self._sources, Question(path, thread_id, user))
+        if path is None and namespace is not None and key is not None:
+            return visibility_of(self._sources, StoreAddress(as_namespace(namespace), key))
+        raise BadInputError("Give either a path, or both a namespace and a key.")
+
+    def storage(self, *, thread_id: str | None = None, namespace: Labels | None = None) -> Results[StorageRow]:
+        """What takes the space in every open place, or in one thread or namespace."""
+        from inspector.api.storage import usage
+        from inspector.model.rows import storage_rows
+        from inspector.model.storage import Area
+
+        if thread_id is not None and namespace is not None:
+            raise BadInputError("A thread and a namespace are in different places; give one of them.")
+        sources = self._sources
+        if thread_id is not None:
+            areas = [Area("state", (thread_id,))]
+        elif namespace is not None:
+            areas = [Area("store", as_namespace(namespace))]
+        else:
+            opened = (sources.checkpoints, sources.store, sources.workspaces)
+            areas = [Area(place) for place, source in zip(PLACES, opened, strict=True) if source]
+        return storage_rows(usage(sources, area, afresh=True) for area in areas)
+
+    def doctor(self, *, show_dismissed: bool = False) -> Report:
+        """Why an agent forgot, leaked or lost something. The gravest findings come first."""
+        from inspector.api.doctor import diagnose
+
+        report = diagnose(self._sources)
+        return replace(report, findings=tuple(it for it in report.findings if show_dismissed or not it.dismissed))
+
+    def dismiss(self, *findings: Finding, dismissed: bool = True) -> None:
+        """Hide these findings from `doctor` for good, in these sources only. `dismissed=False` brings them back."""
+        from inspector.api.doctor import dismiss
+
+        dismiss(self._sources, findings, dismissed)
+
     # The connection
+
+    def check(self) -> list[OpenedPlace]:
+        """Connect afresh and read a little from each source: what each place holds, or an error that says why not."""
+        from inspector.api.connections import try_connection
+
+        self._check_open()
+        with open_sources(Connection()) as nothing:
+            trial = try_connection(nothing, self._connection)
+        self._warn(trial.warnings)
+        if problem := trial.wanted.message if trial.wanted else trial.error:
+            raise SourceError(problem)
+        return list(trial.findings)
+
+    def save(
+        self,
+        file: PathText = DEFAULT_NAME,
+        *,
+        name: str | None = None,
+        colour: str | None = None,
+        never_writable: bool = False,
+        rules: str | Sequence[str] = (),
+        keyring: bool = False,
+    ) -> Path:
+        """Save the sources and routes in a file that `open` and every command take as a source.
+
+        Passwords are left out of it; `keyring` puts them in the system keyring.
+        """
+        self._check_open()
+        check_colour(colour)
+        cleanup_rules = tuple(map(parse_rule, as_tuple(rules)))
+        described = Connection(name=name, colour=colour, never_writable=never_writable, cleanup_rules=cleanup_rules)
+        connection = combine(expand_saved(self._connection), described)
+        if keyring:
+            from inspector.api.connections import remember_secrets
+
+            remember_secrets(self._sources, connection)
+        elif any(locate(source).password for source in connection.sources):
+            self._warn(["The password is left out; give it by PGPASSWORD or ~/.pgpass, or save again with --keyring."])
+        path = Path(expand_path(os.fspath(file)))
+        save_connection(connection, path)
+        return path
 
     def project(self, folder: PathText = ".") -> Project:
         """Where a project keeps its memory. Nothing in it is run or connected to."""
@@ -139,11 +299,6 @@ class Inspector:
         """What the command line would print on standard error, such as a route that can't match."""
         self._check_open()
         return tuple(self._warnings)
-
-    def connect(self) -> Self:
-        """Open the sources now, and not when a method first needs them."""
-        _ = self._sources
-        return self
 
     def close(self) -> None:
         if self._opened:
@@ -159,11 +314,16 @@ class Inspector:
     @property
     def _sources(self) -> Sources:
         self._check_open()
-        if self._opened is None:
-            self._opened = open_sources(self._connection, wanted=self._wanted)
-            self._opened.warnings[:0] = self._warnings
-            self._warnings = self._opened.warnings
+        return self._opened or self._connect()
+
+    def _connect(self) -> Sources:
+        self._opened = open_sources(self._connection, wanted=self._wanted)
+        self._warn(self._opened.warnings)
+        self._opened.warnings = self._warnings
         return self._opened
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        self._warnings += [warning for warning in warnings if warning not in self._warnings]
 
     def _check_open(self) -> None:
         if self._closed:
@@ -195,13 +355,10 @@ def open(
     notes: list[str] = []
     if project is not None:
         from inspector.api.projects import fill_from_project
-        from inspector.settings.connections import expand_saved
 
         connection, notes = fill_from_project(expand_saved(connection), os.fspath(project))
     if not connection.sources:
         unfound = [] if project is None else [f"Nothing in {connection.project} can be opened unasked.", *notes]
         advice = "No source was given; name a SQLite file, a database URL or a workspace folder."
         raise BadInputError(" ".join(unfound) or advice)
-    memory = Inspector(connection)
-    memory._warnings += notes
-    return memory.connect()
+    return Inspector(connection, notes=notes)

@@ -78,10 +78,9 @@ def with_inspector(*, required: bool = True, connect: bool = True) -> Callable[[
                 need_sources(connection)
             typed = options.get("namespace")
             wanted = parse_namespace(typed) if isinstance(typed, str) and typed.strip() else ()
-            with Inspector(connection, wanted) as memory:
-                if connect:
-                    with progress_bar("Opening the sources..."):
-                        memory.connect()
+            with progress_bar("Opening the sources..."):
+                memory = Inspector(connection, lazy=not connect, wanted=wanted)
+            with memory:
                 say_warnings(memory)
                 try:
                     command(memory, **options)

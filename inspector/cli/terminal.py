@@ -11,12 +11,13 @@ import click
 
 from inspector.cli.progress_bar import progress_bar
 from inspector.model.progress import track
-from inspector.model.text import one_line, visible_name
+from inspector.model.text import one_line, printable, visible_name
 
 _GAP = "  "
 _INDENT = "    "
 # The columns whose cells name something, in every table. Other cells are prose, whose spacing means nothing.
 _NAMES = frozenset({"thread", "namespace", "key", "path", "name", "where"})
+_VERBATIM = "content"  # the heading of a file's own lines, whose indentation counts
 
 
 def print_table(
@@ -29,12 +30,11 @@ def print_table(
     from rich.cells import cell_len
 
     room = _room()
-    is_name = [heading in _NAMES for heading in headings]
     with progress_bar("Reading the rows..."):
         values = list(track(rows, "Reading the rows..."))
         lines = [[it.upper() for it in headings]]
         for row in track(values, "Laying out the table..."):
-            lines.append([_cell(*cell, brief=bool(room)) for cell in zip(row, is_name, strict=True)])
+            lines.append([_cell(*cell, brief=bool(room)) for cell in zip(row, headings, strict=True)])
         widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
         numeric = [any(type(value) is int for value in column) for column in zip(*values, strict=True)]
     if not values:
@@ -53,7 +53,7 @@ def print_table(
         for fold in folds:
             indent = "" if fold is folds[0] else _INDENT
             if text := _GAP.join(padded(line[column], column) for column in fold).rstrip():
-                is_prose = len(fold) == 1 and fold[0] == len(widths) - 1 and not is_name[-1]
+                is_prose = len(fold) == 1 and fold[0] == len(widths) - 1 and headings[-1] not in (*_NAMES, _VERBATIM)
                 click.secho(wrapped(indent, text) if is_prose else indent + text, bold=not number or None)
 
 
@@ -100,8 +100,10 @@ def _fold(widths: Sequence[int], room: int | None, first: int = 0) -> list[list[
     return folds
 
 
-def _cell(value: object, is_name: bool, *, brief: bool) -> str:
-    if is_name and isinstance(value, str):
+def _cell(value: object, heading: str, *, brief: bool) -> str:
+    if heading == _VERBATIM:
+        return printable(str(value)).expandtabs(4)
+    if heading in _NAMES and isinstance(value, str):
         return visible_name(value, mark_spaces=False)
     if isinstance(value, datetime):
         local = value.astimezone()

@@ -17,9 +17,12 @@ if TYPE_CHECKING:
     from inspector.model.address import DiskAddress, StateAddress, StoreAddress
     from inspector.model.diff import FilePatch
     from inspector.model.files import File, FileChange, Snapshot
+    from inspector.model.findings import Finding, Link, Report
+    from inspector.model.rows import SearchHit
     from inspector.model.store import Item, NamespaceCount
     from inspector.model.thread_list import Thread
     from inspector.model.threads import Checkpoint, State
+    from inspector.model.visibility import Visibility
     from inspector.model.writes import Write
 
 Form = Callable[[Any], object]
@@ -146,3 +149,39 @@ def _store_address(address: StoreAddress) -> object:
 @_form("DiskAddress")
 def _disk_address(address: DiskAddress) -> object:
     return {"backend": "disk"} | _pick(address, "root", "path")
+
+
+# Search, the doctor and access
+
+
+@_form("SearchHit")
+def _search_hit(hit: SearchHit) -> object:
+    return _pick(hit, "place", "thread_id", "namespace", "key", "path", "line", "text", "checkpoint_id", "note")
+
+
+@_form("Report")
+def _report(report: Report) -> object:
+    return report.findings
+
+
+@_form("Finding")
+def _finding(finding: Finding) -> object:
+    case = _pick(finding, "code", "severity", "message", "thread_id", "namespace", "key", "path", "id")
+    return case | {"fix": finding.advice.fix, "dismissed": finding.dismissed}
+
+
+@_form("Link")
+def _link(link: Link) -> object:
+    return link.naming(link.thread_id)
+
+
+@_form("Visibility")
+def _visibility(answer: Visibility) -> object:
+    return {
+        **_pick(answer, "path", "place", "present"),
+        "namespace": getattr(answer.address, "namespace", None),
+        "key": getattr(answer.address, "key", None),
+        **_pick(answer, "route", "audience", "lifetime"),
+        "writers": answer.sharers,
+        **_pick(answer, "instead", "shown_to"),
+    }

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -35,12 +34,3 @@ def test_public_names_exist_and_load_only_when_used():
     assert not hasattr(inspector, "Sources")
     check = "import inspector, sys; print([name for name in sys.modules if name.startswith('inspector.')])"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
-
-
-def test_the_manual_names_everything_public_and_its_example_runs(corpus, monkeypatch, capsys):
-    manual = (Path(__file__).parents[2] / "docs" / "python-api.md").read_text()
-    for name in (*inspector.__all__, *(name for name in vars(inspector.Inspector) if not name.startswith("_"))):
-        assert f"`{name}" in manual or f"inspector.{name}(" in manual
-    monkeypatch.chdir(corpus("composite").folder)
-    exec(manual.split("```python")[1].split("```")[0], {})
-    assert "→ store" in capsys.readouterr().out

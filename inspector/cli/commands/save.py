@@ -1,30 +1,23 @@
-from dataclasses import replace
-from pathlib import Path
-
 import click
 
-from inspector.api.connections import remember_secrets
-from inspector.cli.connecting import need_sources, with_connection
-from inspector.cli.options import json_option
-from inspector.cli.output import print_json, say, warn
-from inspector.model.cleanup_rule import parse_rule
-from inspector.model.connection import COLOURS, Connection
-from inspector.settings.addresses import expand_path, locate
-from inspector.settings.connections import DEFAULT_NAME, check_colour, combine, save_connection
-from inspector.sources.opening import open_sources
+from inspector.api.public import Inspector
+from inspector.cli.connecting import say_warnings, with_inspector
+from inspector.cli.output import print_json, say
+from inspector.cli.progress_bar import progress_bar
+from inspector.model.connection import COLOURS
+from inspector.settings.connections import DEFAULT_NAME
 
 
 @click.command("save")
-@with_connection
+@with_inspector(connect=False)
 @click.option("--to", "file", default=DEFAULT_NAME, show_default=True, metavar="FILE", help="Where to save it.")
 @click.option("--name", help="The name that the window shows.")
 @click.option("--colour", "--color", metavar="COLOUR", help=f"{', '.join(COLOURS)} or #rrggbb.")
 @click.option("--never-writable", is_flag=True, help="Refuse every clean-up through this connection.")
 @click.option("--rule", "rules", multiple=True, metavar="PATTERN=AGE", help="A clean-up rule, repeatable.")
 @click.option("--keyring", is_flag=True, help="Put the passwords of the URLs in the system keyring.")
-@json_option
 def command(
-    connection: Connection,
+    memory: Inspector,
     file: str,
     name: str | None,
     colour: str | None,
@@ -37,18 +30,10 @@ def command(
 
     Any command takes that file as its source.
     """
-    need_sources(connection)
-    check_colour(colour)
-    described = Connection(name=name, colour=colour, never_writable=never_writable)
-    connection = combine(connection, replace(described, cleanup_rules=tuple(map(parse_rule, rules))))
-    if keyring:
-        with open_sources(connection) as sources:
-            remember_secrets(sources, connection)
-    elif any(locate(source).password for source in connection.sources):
-        warn(["The password is left out; give it by PGPASSWORD or ~/.pgpass, or save again with --keyring."])
-    path = Path(expand_path(file))
-    save_connection(connection, path)
+    with progress_bar("Saving..."):
+        path = memory.save(file, name=name, colour=colour, never_writable=never_writable, rules=rules, keyring=keyring)
+    say_warnings(memory)
     if as_json:
-        print_json({"file": str(path)})
+        print_json({"file": path})
     else:
         say(f"Saved {path}.")

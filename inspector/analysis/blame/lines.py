@@ -1,0 +1,42 @@
+"""An entry's lines, each beside the write that last set it."""
+
+from collections.abc import Iterator
+
+from inspector.analysis.diff.lines import split_lines
+from inspector.model.address import StateAddress
+from inspector.model.blame import History, Revision
+from inspector.model.rows import BlamedLine
+
+
+def blamed_lines(history: History, data: bytes, text: str, *, has_threads: bool) -> Iterator[BlamedLine]:
+    """`data` is the version to blame, and `text` the same lines as they are to be shown."""
+    owners = _owners(history, data)
+    # A change is only known to come from outside if every call that could have made it was seen and placed.
+    can_tell_outside = has_threads and not history.possible
+    for number, line in enumerate(split_lines(text), 1):
+        shown, owner = line.removesuffix("\n").removesuffix("\r"), next(owners, None)
+        if owner and owner.write:
+            yield BlamedLine(number, shown, "write", owner.at, owner.write)
+        elif owner and owner.kind == "outside" and can_tell_outside:
+            yield BlamedLine(number, shown, "outside", owner.at)
+        else:
+            yield BlamedLine(number, shown, "unknown")
+
+
+def _owners(history: History, data: bytes) -> Iterator[Revision | None]:
+    """One for each line, or none at all unless the recorded writes end in these very bytes."""
+    current = _current(history)
+    if current and current.version.data == data:
+        for count, number in current.owners:
+            place = number - history.earlier
+            yield from [history.revisions[place] if place >= 0 else None] * count
+
+
+def _current(history: History) -> Revision | None:
+    """The last revision that lasted, and that a thread file's checkpoint already shows."""
+    at = history.address.checkpoint_id if isinstance(history.address, StateAddress) else None
+    for revision in reversed(history.revisions):
+        write = revision.write
+        if not write or not (write.lost or (at and (write.shown_at is None or write.shown_at > at))):
+            return revision
+    return None

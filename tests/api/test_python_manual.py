@@ -1,0 +1,51 @@
+"""docs/python-api.md is complete and true, and the library does all that the commands do."""
+
+import doctest
+import inspect
+import re
+from pathlib import Path
+
+import click
+import pytest
+
+import inspector
+from inspector.cli import main
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "python-api.md").read_text(encoding="utf-8")
+SECTIONS = {section.partition("\n")[0]: section for section in MANUAL.split("\n## ") if "```pycon" in section}
+EXAMPLES = "".join(example.source for example in doctest.DocTestParser().get_examples(MANUAL))
+METHODS = [name for name, _ in inspect.getmembers(inspector.Inspector, inspect.isfunction) if not name.startswith("_")]
+OPEN_THE_WINDOW = {"open", "demo"}
+NAMED_OTHERWISE = {"cat": "file"}
+PENDING = {"changes", "delete-threads", "export", "lab", "project", "purge", "put", "rules", "run", "undo"}
+
+
+@pytest.mark.parametrize("heading", SECTIONS)
+def test_the_examples_print_what_they_show(heading, corpus, monkeypatch):
+    monkeypatch.chdir(corpus("composite").folder)
+    report = []
+    with inspector.open("checkpoints.sqlite", "store.sqlite", "workspace") as memory:
+        names = {"inspector": inspector, "memory": memory}
+        examples = doctest.DocTestParser().get_doctest(SECTIONS[heading], names, heading, None, 0)
+        failed, tried = doctest.DocTestRunner(verbose=False).run(examples, out=report.append)
+    assert tried and not failed, "".join(report)
+
+
+def test_every_method_has_an_example():
+    assert [name for name in METHODS if f".{name}(" not in EXAMPLES] == ["close"]
+
+
+def test_the_manual_names_everything_public():
+    assert not [name for name in inspector.__all__ if not re.search(rf"(`|inspector\.){name}\b", MANUAL)]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_manual_names_every_argument(method):
+    (row,) = [line for line in MANUAL.splitlines() if line.startswith(f"| `{method}(")] or [""]
+    arguments = list(inspect.signature(getattr(inspector.Inspector, method)).parameters)[1:]
+    assert not [name for name in arguments if name not in row]
+
+
+def test_every_command_has_a_method():
+    commands = set(main.list_commands(click.Context(main))) - OPEN_THE_WINDOW - PENDING
+    assert not {NAMED_OTHERWISE.get(name, name.replace("-", "_")) for name in commands} - set(METHODS)
