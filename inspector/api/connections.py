@@ -1,7 +1,6 @@
 """Testing a connection before it is used, and keeping its secrets."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
 from dataclasses import replace
 
 from inspector.model.connection import Connection
@@ -13,9 +12,8 @@ from inspector.settings import passwords
 from inspector.settings.addresses import locate
 from inspector.settings.connections import expand_saved
 from inspector.settings.variables import Variables
-from inspector.sources.detect import candidates, survey
 from inspector.sources.opened import Sources
-from inspector.sources.opening import open_database, open_sources
+from inspector.sources.opening import open_sources, schemas_and_tables
 
 
 def try_connection(sources: Sources, connection: Connection, *, counting: bool = True) -> Trial:
@@ -100,14 +98,7 @@ def _wanted_key(opened: Sources) -> Wanted | None:
 
 
 def _with_choices(sources: Sources, connection: Connection, trial: Trial) -> Trial:
-    schemas, tables = [], []
-    for source in connection.sources:
-        with suppress(InspectorError):
-            location = Variables(connection.env_file).locate(source)
-            if location.kind == "postgres":
-                with closing(open_database(location, source, sources.cancellation)) as database:
-                    schemas += [entry.schema for entry in survey(database) if entry.schema]
-                    tables += [table.name for table in candidates(database, connection.schema, [])[1]]
+    schemas, tables = schemas_and_tables(connection, sources.cancellation)
     return replace(trial, schemas=tuple(dict.fromkeys(schemas)), store_tables=tuple(dict.fromkeys(tables)))
 
 

@@ -4,13 +4,12 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import unquote
 
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
-from inspector.model.secrets import mask_address
 from inspector.settings import libpq
+from inspector.sources import registry
 
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
@@ -22,19 +21,30 @@ _WHOLE_VARIABLE = re.compile(r"env:([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}")
 _BARE_SERVER = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(?!5432\b|6432\b)\d+(?:/\S*)?")
 _SIDECAR = re.compile(r"-(?:wal|shm|journal)$")
 
-Kind = Literal["path", "disk", "threads", "postgres", "server", "variable"]
-
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """What a source names. `disk` and `threads` are folders whose role was given; `variable` has yet to be read."""
+    """What a source names.
 
-    kind: Kind
+    `kind` is `path`; `disk` or `threads`, for a folder whose role was given; `variable`, for one that has yet to be
+    read; or else the kind of adapter that opens its URL.
+    """
+
+    kind: str
     text: str = field(repr=False)
 
     @property
     def is_local(self) -> bool:
         return self.kind in ("path", "disk", "threads")
+
+    @property
+    def is_remote(self) -> bool:
+        return not self.is_local and self.kind != "variable"
+
+    @property
+    def has_login(self) -> bool:
+        """Whether it is a database server, which may want a password."""
+        return self.is_remote and registry.adapter(self.kind).has_login
 
     @property
     def source(self) -> str:
@@ -44,26 +54,25 @@ class Location:
 
     @property
     def label(self) -> str:
-        if self.kind == "postgres":
-            return libpq.label(self.text)
-        if self.kind == "server":
-            return urlsplit(self.text).netloc.rpartition("@")[2]
+        if self.is_remote:
+            return registry.adapter(self.kind).label(self.text)
         return Path(self.text).name or self.text
 
     @property
     def password(self) -> str | None:
         """Unless it only names a variable."""
-        password = None
-        if self.kind == "postgres":
-            password = libpq.password(self.text)
-        elif self.kind == "server":
-            password = unquote(urlsplit(self.text).password or "")
+        password = registry.adapter(self.kind).password(self.text) if self.is_remote else None
         return password if password and not VARIABLE.fullmatch(password) else None
 
+    @property
+    def account(self) -> str:
+        """What the keyring ties a secret to."""
+        return registry.adapter(self.kind).account(self.text) if self.is_remote else self.text
+
     def with_password(self, password: str | None) -> "Location":
-        if self.kind not in ("postgres", "server"):
+        if not self.is_remote:
             return self
-        return Location(self.kind, libpq.with_password(self.text, password))
+        return Location(self.kind, registry.adapter(self.kind).with_password(self.text, password))
 
 
 def locate(source: str, base: Path | None = None) -> Location:
@@ -80,11 +89,11 @@ def locate(source: str, base: Path | None = None) -> Location:
     if variable := _WHOLE_VARIABLE.fullmatch(text):
         return Location("variable", variable[1] or variable[2])
     if scheme := _SCHEME.match(text):
-        return _locate_url(scheme[1].lower(), text[scheme.end() :], base)
+        return _locate_url(scheme[1].lower(), text, base)
     if libpq.is_keywords(text):
         return Location("postgres", text)
     if _BARE_SERVER.fullmatch(text):
-        return _locate_url("http", text, base)
+        return _locate_url("http", f"http://{text}", base)
     role, _, rest = text.partition(":")
     if role in ("disk", "threads") and rest:
         return Location("disk" if role == "disk" else "threads", expand_path(_unwrap(rest, base), base))
@@ -107,7 +116,9 @@ def without_password(source: str) -> str:
     location = locate(source)
     if location.kind == "path" and not os.path.lexists(location.text) and re.search("@|passw", source, re.IGNORECASE):
         raise BadInputError(tr("A source is neither a path nor a URL, and may hold a password; correct it first."))
-    keeps_variable = location.kind == "postgres" and VARIABLE.fullmatch(libpq.password(location.text) or "")
+    keeps_variable = location.has_login and VARIABLE.fullmatch(
+        registry.adapter(location.kind).password(location.text) or ""
+    )
     return (location if keeps_variable else location.with_password(None)).source
 
 
@@ -127,17 +138,17 @@ def _unwrap(text: str, base: Path | None) -> str:
             return text
 
 
-def _locate_url(scheme: str, rest: str, base: Path | None) -> Location:
-    if scheme in ("postgres", "postgresql"):
-        return Location("postgres", libpq.clean_url(rest))
-    if scheme in ("http", "https"):
-        return Location("server", _server_url(f"{scheme}://{rest}"))
+def _locate_url(scheme: str, url: str, base: Path | None) -> Location:
+    rest = url.partition("://")[2]
     if scheme in ("sqlite", "sqlite3"):
         # SQLAlchemy reads three slashes as a relative path, but people often mean an absolute one.
         return _locate_file([rest.removeprefix("/").removeprefix("file:"), rest], base)
     if scheme == "file":
         path = rest.removeprefix("localhost")
         return _locate_file([path[1:] if re.match(r"/[A-Za-z]:", path) else path], base)
+    if kind := registry.kind_of_scheme(scheme):
+        with registry.plug_in_errors(kind):
+            return Location(kind, registry.adapter(kind).clean(url))
     raise BadInputError(
         tr(
             "{0}:// addresses can't be opened; give a SQLite file or a PostgreSQL URL, or the"
@@ -154,21 +165,6 @@ def _locate_file(paths: list[str], base: Path | None) -> Location:
     bare = [path.rpartition("?")[0] or path for path in paths]
     candidates = [expand_path(path, base) for path in (*paths, *bare, *map(unquote, bare))]
     return Location("path", next(filter(os.path.exists, candidates), candidates[len(paths)]))
-
-
-def _server_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        # Studio's own link, which `langgraph dev` prints, carries the server's address.
-        if inner := parse_qs(parts.query).get("baseUrl"):
-            parts = urlsplit(inner[0])
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in parts.netloc:
-            raise ValueError(url)
-    except ValueError:
-        raise BadInputError(
-            tr("{0} is not a valid server address; write it like http://127.0.0.1:2024.").format(mask_address(url))
-        ) from None
-    return f"{parts.scheme}://{parts.netloc}{re.sub(r'(/(docs|ok|info))?/*$', '', parts.path, count=1)}"
 
 
 def _absolute(path: str, base: Path | None) -> str:

@@ -43,8 +43,7 @@ def clean_url(rest: str) -> str:
         raise BadInputError(
             tr("The PostgreSQL URL has an @ after its host; write @ as %40 and / as %2F in a password.")
         )
-    user, colon, secret = login.partition(":")
-    login = f"{_encoded(user)}{colon}{_encoded(secret)}@" if login else ""
+    login = _encoded_login(login)
     parameters, options = [], ""
     for key, _, value in (pair.partition("=") for pair in query.split("&") if pair):
         if key == "ssl":
@@ -59,6 +58,12 @@ def clean_url(rest: str) -> str:
             parameters.append(f"{key}={_encoded(value, safe='/')}")
     hosts, slash, name = address.partition("/")
     return f"postgresql://{login}{hosts}{slash}{_encoded(name)}{'?' if parameters else ''}{'&'.join(parameters)}"
+
+
+def with_encoded_login(rest: str) -> str:
+    """What follows `://` in any database's URL, with its user and password percent-encoded."""
+    login, rest = _split_login(rest)
+    return _encoded_login(login) + rest
 
 
 def settings(address: str) -> dict[str, str]:
@@ -149,6 +154,11 @@ def _split_login(rest: str) -> tuple[str, str]:
     # The password holds a / or a ?.
     login, _, rest = rest.rpartition("@")
     return login, rest
+
+
+def _encoded_login(login: str) -> str:
+    user, colon, secret = login.partition(":")
+    return f"{_encoded(user)}{colon}{_encoded(secret)}@" if login else ""
 
 
 def _encoded(text: str, safe: str = "") -> str:

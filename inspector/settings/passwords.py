@@ -7,7 +7,6 @@ from pathlib import Path
 from inspector.model.credentials import SecretKind
 from inspector.model.errors import InspectorError
 from inspector.model.language import tr
-from inspector.settings import libpq
 from inspector.settings.addresses import Location
 from inspector.settings.folders import config_folder
 from inspector.settings.saving import save_private
@@ -61,12 +60,7 @@ def forget(kind: SecretKind, location: Location) -> None:
 
 
 def _account(kind: SecretKind, location: Location) -> str:
-    if location.kind != "postgres":
-        return f"{kind} for {location.with_password(None).text}"
-    found = libpq.effective(location.text)
-    # `hostaddr` decides where the connection really goes, whatever `host` says.
-    extras = filter(None, (found["service"], libpq.settings(location.text).get("hostaddr")))
-    return " ".join([f"{kind} for {found['user']}@{found['host']}:{found['port'] or 5432}/{found['dbname']}", *extras])
+    return f"{kind} for {location.account}"
 
 
 def _marker(account: str) -> Path:

@@ -1,1 +1,1 @@
-"""One read-only adapter for each home of data. All SQL is here, and only `writable` holds SQL that writes."""
+"""Reading each home of data: `protocols` says what is asked, and each folder answers for one kind of database."""

@@ -1,17 +1,1 @@
-"""Building many small values at once."""
-
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """The cycle collector would walk a growing list of values again and again, and find no cycle in it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+from inspector.sources.gc_pause import collector_paused as collector_paused

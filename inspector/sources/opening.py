@@ -1,13 +1,13 @@
 """Opening what the user named. Content decides what each source is."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from inspector.model.connection import Connection
-from inspector.model.credentials import CredentialError
-from inspector.model.errors import InspectorError, LoginError, SourceError
+from inspector.model.errors import InspectorError, SourceError
 from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
@@ -16,16 +16,17 @@ from inspector.settings import passwords
 from inspector.settings.addresses import Location, expand_path, locate
 from inspector.settings.connections import expand_saved
 from inspector.settings.variables import Variables
-from inspector.sources import sniffing
+from inspector.sources import registry
+from inspector.sources.adapter import OpenRequest
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Database
-from inspector.sources.detect import choose
-from inspector.sources.folder import FolderWorkspace
+from inspector.sources.folder.workspace import FolderWorkspace
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Checkpoints, Store
-from inspector.sources.sql.checkpoints import SqlCheckpoints
+from inspector.sources.server.dev_server import DEV_SERVER_FOLDER, dev_server_advice
+from inspector.sources.sql.detect import choose
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sqlite.database import SqliteDatabase
+from inspector.sources.sqlite.files import files_near, holds_checkpointer, is_sqlite, is_thread_folder
 
 _FILES_GLANCED_AT = 200
 
@@ -48,29 +49,19 @@ def open_sources(connection: Connection, cancellation: Cancellation | None = Non
     return sources
 
 
-def open_database(location: Location, source: str, cancellation: Cancellation) -> Database:
-    """The caller closes it. A PostgreSQL server has accepted the login when this returns."""
-    if location.kind != "postgres":
-        if location.text.endswith(".pckl"):
-            raise SourceError(sniffing.dev_server_advice())
-        if not os.path.isfile(location.text):
-            raise _missing(location, source)
-        return SqliteDatabase(Path(location.text), cancellation)
-    from inspector.sources.postgres.database import PostgresDatabase
-
-    if not location.password and (kept := passwords.recall("password", location)):
-        location = location.with_password(kept)
-    database = PostgresDatabase(location.text, cancellation)
-    try:
-        database.query("SELECT 1")
-    except InspectorError as error:
-        database.close()
-        if isinstance(error, CredentialError):
-            error.source = source
-        elif isinstance(error, SourceError):
-            raise LoginError(str(error)) from None
-        raise
-    return database
+def schemas_and_tables(connection: Connection, cancellation: Cancellation) -> tuple[list[str], list[str]]:
+    """The schemas and the Store tables to choose from, in those of the connection's databases that can be reached."""
+    schemas: list[str] = []
+    tables: list[str] = []
+    for source in connection.sources:
+        with suppress(InspectorError), Sources(connection, cancellation) as sources:
+            location = Variables(connection.env_file).locate(source)
+            if location.is_remote:
+                with registry.plug_in_errors(location.kind):
+                    found = registry.adapter(location.kind).choices(_Opener(sources, ()).request(location, source))
+                schemas += found[0]
+                tables += found[1]
+    return schemas, tables
 
 
 class _Opener:
@@ -105,39 +96,45 @@ class _Opener:
                     tr("The route {0!r} leads to {1}, which is no folder.").format(route.prefix, route.root)
                 )
 
-    def _add_database(self, location: Location, source: str) -> None:
-        if location.kind == "server":
-            return self._add_server(location, source)
-        if location.kind in ("disk", "threads"):
-            raise SourceError(tr("There is no folder {0}; check the path.").format(location.text))
-        database = open_database(location, source, self._sources.cancellation)
-        self._sources.closing.callback(database.close)
-        layout, table = choose(database, self._connection.schema, self._connection.store_table, self._sources.warnings)
-        if layout:
-            self._set_checkpoints(SqlCheckpoints(layout, self._aes_key(location), self._sources.cancellation), source)
-        if table:
-            self._set_store(SqlStore(database, table), source)
-        return None
-
-    def _add_server(self, location: Location, source: str) -> None:
-        from inspector.sources.server.connecting import connect
-
-        name = self._connection.api_key_env
-        key = self._connection.api_key or (
-            self._variables.need(name) if name else passwords.recall("api_key", location)
+    def request(self, location: Location, source: str) -> OpenRequest:
+        needs_password = location.has_login and not location.password
+        kept = passwords.recall("password", location) if needs_password else None
+        return OpenRequest(
+            (location.with_password(kept) if kept else location).text,
+            source,
+            self._connection,
+            self._sources.cancellation,
+            self._sources.warnings,
+            self._sources.closing.callback,
+            lambda: self._aes_key(location),
+            lambda: self._api_key(location),
+            self._wanted,
         )
-        checkpoints, store = connect(location, source, key, self._sources, self._wanted)
+
+    def _add_database(self, location: Location, source: str) -> None:
+        kind = self._kind_of_file(location, source) if location.is_local else location.kind
+        with registry.plug_in_errors(kind):
+            checkpoints, store = registry.adapter(kind).open(self.request(location, source))
         if checkpoints:
             self._set_checkpoints(checkpoints, source)
         if store:
             self._set_store(store, source)
 
+    def _kind_of_file(self, location: Location, source: str) -> str:
+        if location.kind != "path":
+            raise SourceError(tr("There is no folder {0}; check the path.").format(location.text))
+        if location.text.endswith(".pckl"):
+            raise SourceError(dev_server_advice())
+        if not os.path.isfile(location.text):
+            raise _missing(location, source)
+        return registry.kind_of_file(Path(location.text), self._sources.warnings)
+
     def _add_folder(self, location: Location) -> None:
         folder = Path(location.text)
-        if folder.name == sniffing.DEV_SERVER_FOLDER:
-            raise SourceError(sniffing.dev_server_advice())
+        if folder.name == DEV_SERVER_FOLDER:
+            raise SourceError(dev_server_advice())
         undecided = location.kind == "path" and self._sources.checkpoints is None
-        if location.kind == "threads" or (undecided and sniffing.is_thread_folder(folder)):
+        if location.kind == "threads" or (undecided and is_thread_folder(folder)):
             self._add_thread_folder(location)
             return
         self._add_workspace(folder)
@@ -146,7 +143,7 @@ class _Opener:
             self._sources.warnings.append(advice)
 
     def _add_thread_folder(self, location: Location) -> None:
-        from inspector.sources.thread_folder import ThreadFolder
+        from inspector.sources.folder.threads import ThreadFolder
 
         folder = ThreadFolder(Path(location.text), self._aes_key(location), self._sources.cancellation)
         self._sources.closing.callback(folder.close)
@@ -173,6 +170,12 @@ class _Opener:
     def _aes_key(self, location: Location) -> str | None:
         kept = self._connection.aes_key or passwords.recall("aes_key", location)
         return kept or self._variables.get("LANGGRAPH_AES_KEY")
+
+    def _api_key(self, location: Location) -> str | None:
+        name = self._connection.api_key_env
+        return self._connection.api_key or (
+            self._variables.need(name) if name else passwords.recall("api_key", location)
+        )
 
     def _set_checkpoints(self, checkpoints: Checkpoints, source: str) -> None:
         if self._sources.checkpoints:
@@ -206,10 +209,10 @@ def _with_real_root(route: Route) -> Route:
 
 def _advice(folder: Path) -> str | None:
     """For a folder that was opened as a workspace, but may have been meant as more."""
-    if (folder / sniffing.DEV_SERVER_FOLDER).is_dir():
-        return sniffing.dev_server_advice()
-    for path in islice(sniffing.files_near(folder), _FILES_GLANCED_AT):
-        if sniffing.is_sqlite(path) and sniffing.holds_checkpointer(path):
+    if (folder / DEV_SERVER_FOLDER).is_dir():
+        return dev_server_advice()
+    for path in islice(files_near(folder), _FILES_GLANCED_AT):
+        if is_sqlite(path) and holds_checkpointer(path):
             return tr(
                 "{0} is open as a workspace, but holds the checkpointer {1}; to see its threads,"
                 " add that file as a source, or open the folder as a project."

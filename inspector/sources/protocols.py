@@ -7,7 +7,7 @@ can answer more quickly.
 from abc import ABC, abstractmethod
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from datetime import UTC, datetime
 from heapq import nsmallest
@@ -24,6 +24,7 @@ from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 
 if TYPE_CHECKING:
+    from inspector.model.findings import SourceFault
     from inspector.model.threads import State, ThreadLog
 
 Clue = Sequence[str]
@@ -98,6 +99,10 @@ class _Source(ABC):
     def why_read_only(self) -> str:
         """Asked only if `writable` is None."""
         return tr("{0} can only be read; open the database that it came from to change that.").format(self.label)
+
+    def faults(self) -> Iterable["SourceFault"]:
+        """What is wrong in a way that only this kind of database can be, for the doctor to list."""
+        return ()
 
 
 class Checkpoints(_Source):

@@ -6,7 +6,7 @@ from inspector.api.content import save_bytes
 from inspector.model.address import DiskAddress
 from inspector.model.errors import CancelledError, NotFoundError, SourceError
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.folder import FolderWorkspace
+from inspector.sources.folder.workspace import FolderWorkspace
 from tests.support.reading import opened, public_folder, without_root
 
 

@@ -19,8 +19,8 @@ from inspector.model.language import tr
 from inspector.model.secrets import MASK, mask_address
 from inspector.settings import libpq
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Row, Table
 from inspector.sources.postgres.watched_connection import StalledError, WatchedConnection
+from inspector.sources.sql.database import Row, Table
 
 # Used unless the address or a variable sets them. Keepalives notice a server that vanished in the middle of a query.
 _DEFAULTS = {

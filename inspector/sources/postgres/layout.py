@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from inspector.formats.blobs import UnreadableError, load_json
-from inspector.sources.database import Database, Table
 from inspector.sources.replay.records import Blob, Body, CheckpointRecord
+from inspector.sources.sql.database import Database, Table
 
 # Subtracting from a damaged, scalar value would fail the whole query.
 _WITHOUT_VERSIONS_SEEN = (

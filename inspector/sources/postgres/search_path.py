@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inspector.settings import libpq
-from inspector.sources.database import Database, Table
+from inspector.sources.sql.database import Database, Table
 
 # A configuration file may merely repeat the default.
 _OF_THE_SESSION = (

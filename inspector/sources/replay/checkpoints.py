@@ -14,9 +14,9 @@ from inspector.model.files import Snapshot
 from inspector.model.page import Page
 from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, no_such_thread, page_of_threads
 from inspector.model.threads import MEMORY_CHANNEL, ROOT, State, ThreadLog, no_such_checkpoint
-from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
+from inspector.sources.gc_pause import collector_paused
 from inspector.sources.protocols import Checkpoints, LoadedMemory, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.log import LogBuilder

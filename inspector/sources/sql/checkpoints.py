@@ -10,15 +10,15 @@ from inspector.formats.times import id_prefix_at, time_of_id
 from inspector.model.page import Page
 from inspector.model.thread_list import Thread, ThreadOrder, in_batches
 from inspector.model.threads import ThreadLog
-from inspector.sources.bulk import collector_paused
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import among_keys
+from inspector.sources.gc_pause import collector_paused
 from inspector.sources.protocols import Clue, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.checkpoints import CheckpointKey, ReplayedCheckpoints
 from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
 from inspector.sources.replay.thread_starts import START_CHANNELS
 from inspector.sources.sql import searching, size_kinds
+from inspector.sources.sql.database import among_keys
 from inspector.sources.sql.rows import NOT_SENDS, Layout, SqlThreadReader, select_writes
 from inspector.sources.sql.sizes import blob_bytes
 

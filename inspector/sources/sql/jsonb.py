@@ -1,6 +1,6 @@
 """JSON text as a Store's database gives it back."""
 
-from inspector.sources.database import Database
+from inspector.sources.sql.database import Database
 
 
 def as_stored(database: Database, text: str) -> str:

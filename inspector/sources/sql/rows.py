@@ -5,10 +5,10 @@ from operator import itemgetter
 from typing import Any, Protocol
 
 from inspector.model.threads import TOOLS_NODE
-from inspector.sources.database import Database, Table
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.reader import ThreadReader
 from inspector.sources.replay.records import CheckpointRecord, WriteRecord
+from inspector.sources.sql.database import Database, Table
 
 # Sends repeat each call's arguments, and in older releases the whole state.
 NOT_SENDS = "channel <> '__pregel_tasks'"

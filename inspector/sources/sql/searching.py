@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from inspector.model.store import Item, ItemQuery
-from inspector.sources.database import Row, Table
 from inspector.sources.replay.channels import FILES
+from inspector.sources.sql.database import Row, Table
 from inspector.sources.sql.rows import Layout
 from inspector.sources.sql.store import SqlStore, rows_that_fit
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from inspector.sources.database import Database, Table
+from inspector.sources.sql.database import Database, Table
 from inspector.sources.sql.rows import Layout
 
 _PAYLOAD_COLUMNS = ("checkpoint", "metadata", "value", "blob")

@@ -7,15 +7,12 @@ from itertools import chain, islice, pairwise
 from operator import itemgetter
 from typing import Any
 
-from inspector.formats.blobs import UnreadableError, load_json
-from inspector.formats.files import stored_file
-from inspector.formats.times import read_time
-from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
-from inspector.sources.bulk import collector_paused
 from inspector.sources.cache import StampedCache
-from inspector.sources.database import Database, Row, Table
+from inspector.sources.gc_pause import collector_paused
+from inspector.sources.items import read_item
 from inspector.sources.protocols import Clue, ItemSizes, OrphanedEmbeddings, Store
+from inspector.sources.sql.database import Database, Row, Table
 
 # A SQLite Store has no WAL, so the agent can't commit while a read is open. Each batch is one short read.
 _ITEMS_PER_READ = 2_000
@@ -211,24 +208,15 @@ class SqlStore(Store):
 
     def item(self, row: Row) -> Item:
         prefix, key, raw, created_at, updated_at, expires_at, ttl_minutes, expired = row
-        try:
-            value, problem = load_json(raw or b""), None
-        except UnreadableError as error:
-            value, problem = None, tr("Its value can't be read: {0}.").format(error)
-        key = key_text(key)
-        file = stored_file(key, value)
-        return Item(
+        return read_item(
             self.namespace(prefix),
-            key,
-            value,
+            key_text(key),
             raw or b"",
-            file,
-            read_time(created_at),
-            read_time(updated_at),
-            read_time(expires_at),
+            created_at,
+            updated_at,
+            expires_at,
             bool(expired),
-            ttl_minutes if isinstance(ttl_minutes, int | float) else None,
-            problem or (file.problem if file else None),
+            ttl_minutes,
         )
 
     def by_namespace(self, aggregates: str) -> Iterator[Row]:

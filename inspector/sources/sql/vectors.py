@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from inspector.model.store import Namespace
-from inspector.sources.database import Row, Table
+from inspector.sources.sql.database import Row, Table
 from inspector.sources.sql.sizes import bytes_sql
 from inspector.sources.sql.store import SqlStore, key_text
 

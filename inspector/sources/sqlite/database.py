@@ -14,7 +14,7 @@ from typing import Any, Literal
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Row, Table
+from inspector.sources.sql.database import Row, Table
 from inspector.sources.sqlite.driver import SIDECARS, code_of, fetch, is_busy, probe
 
 BUSY_SECONDS = 5.0

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from inspector.sources.database import Row
+from inspector.sources.sql.database import Row
 
 SIDECARS = ("-wal", "-shm", "-journal")
 

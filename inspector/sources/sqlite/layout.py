@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from inspector.sources.database import Database, Table
 from inspector.sources.replay.records import Blob, CheckpointRecord
+from inspector.sources.sql.database import Database, Table
 
 # SQLite takes any value in any column, so each is read as what it should be.
 _COLUMNS = (

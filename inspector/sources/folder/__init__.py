@@ -1,0 +1,1 @@
+"""Folders: an agent's workspace, or one SQLite database for each thread."""
