@@ -12,7 +12,6 @@ from inspector.api import writes
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.overlay import Overlay
-from inspector.model.progress import track
 from inspector.model.run.events import Interpreter, Isolation, RunEvent
 from inspector.model.run.lab import LabResult
 from inspector.model.run.request import Agent, RunRequest
@@ -38,9 +37,7 @@ def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None
     A request that can't be run raises `InspectorError` before `Started`. After that, trouble arrives as `Failed`.
     """
     runs = sources.keep(_Runs)
-    record = None
-    if request.replay is not None:
-        *_, record = track(writes.refine(sources, request.replay))
+    record = None if request.replay is None else writes.thread_writes(sources, request.replay)
     started = SandboxRun(next(runs.ids), sources, make_plan(sources, request, record, writes.known_routes(sources)))
     runs.live[started.id] = runs.last = started
     try:

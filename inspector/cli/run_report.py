@@ -10,12 +10,14 @@ from typing import Any
 import click
 
 from inspector.cli.output import print_json, say, warn
-from inspector.cli.terminal import print_table, show_status, wrapped
+from inspector.cli.progress_bar import TerminalBar
+from inspector.cli.terminal import print_table, wrapped
 from inspector.cli.write_rows import landing, print_writes
+from inspector.formats.json_forms import to_json
+from inspector.model.progress import Progress
 from inspector.model.run import events
 from inspector.model.run.script import Decision, Script
 from inspector.model.text import one_line, printable
-from inspector.model.write_json import write_json
 
 _LAST_LINES = 12
 
@@ -25,7 +27,6 @@ class RunReport:
         self._as_json = as_json
         self._events: list[events.RunEvent] = []
         self._speaking: str | None = None
-        self._loaded = False
 
     def list_scripts(self, scripts: Sequence[Script]) -> None:
         if self._as_json:
@@ -33,10 +34,9 @@ class RunReport:
         else:
             print_table(("name", "title"), ((it.name, it.title) for it in scripts), empty="No scripts.")
 
-    def take(self, event: events.RunEvent) -> None:
+    def take(self, event: events.RunEvent, bar: TerminalBar) -> None:
         self._events.append(event)
-        if not self._speaking:
-            show_status("")
+        bar.hide()
         if self._speaking and getattr(event, "message_id", None) != self._speaking:
             self._speaking = None
             click.echo()
@@ -45,7 +45,7 @@ class RunReport:
             click.echo(printable(event.text), nl=False)
         elif isinstance(event, events.Started) and event.isolation.level == "none":
             warn([event.isolation.detail])
-        elif isinstance(event, events.Notice):
+        elif isinstance(event, events.Notice | events.Refused):
             say(f"Note: {event.message}")
         elif isinstance(event, events.Wrote) and event.write.origin == "outside":
             warn([f"{event.write.tool or 'The agent'} tried to write outside the workspace: {event.write.path}"])
@@ -58,8 +58,9 @@ class RunReport:
             if event.details and not self._as_json:
                 say(textwrap.indent("\n".join(event.details.splitlines()[-_LAST_LINES:]), "  "))
         if not self._speaking and not isinstance(event, events.Finished | events.ApprovalNeeded):
-            self._loaded |= isinstance(event, events.Ready)
-            show_status("Running..." if self._loaded else "Starting the agent...")
+            bar.show()
+        if isinstance(event, events.Ready):
+            bar.advance(Progress("Running..."))
 
     def finish(self) -> int:
         """Prints the results, and returns the exit status."""
@@ -86,7 +87,7 @@ class RunReport:
             replies[said.message_id] = replies.get(said.message_id, "") + said.text
         document = {
             "isolation": self._all(events.Started)[0].isolation.level,
-            "writes": [write_json(event.write) for event in self._all(events.Wrote)],
+            "writes": [to_json(event.write) for event in self._all(events.Wrote)],
             "routes": self._routes(),
             "calls": [asdict(event) for event in self._all(events.Called)],
             "checks": [asdict(event) for event in self._all(events.Checked)],
@@ -96,8 +97,8 @@ class RunReport:
         for compared in self._all(events.Compared):
             document["compared"] = [
                 {
-                    "original": pair.original and write_json(pair.original),
-                    "replayed": pair.replayed and write_json(pair.replayed),
+                    "original": pair.original and to_json(pair.original),
+                    "replayed": pair.replayed and to_json(pair.replayed),
                     "moved": pair.moved,
                 }
                 for pair in compared.pairs

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from inspector.analysis.writes.drafts import argument
+from inspector.analysis.writes.edits import argument
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr

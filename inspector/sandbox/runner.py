@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from inspector.analysis.writes.drafts import argument
+from inspector.analysis.writes.edits import argument
 from inspector.model.address import StateAddress
 from inspector.model.errors import CancelledError, InspectorError, NotFoundError
 from inspector.model.language import tr

@@ -10,11 +10,12 @@ from inspector.api.writes import keep_routes
 from inspector.cli.changing import on_terminal
 from inspector.cli.connecting import with_sources
 from inspector.cli.output import say
+from inspector.cli.progress_bar import progress_bar
 from inspector.cli.run_report import RunReport, ask_decision
-from inspector.cli.terminal import waiting
 from inspector.model.errors import BadInputError
 from inspector.model.routes import Route, parse_route
 from inspector.model.run.events import ApprovalNeeded, Ready, Started
+from inspector.model.run.hosts import parse_host
 from inspector.model.run.request import Fork, Model, RunRequest
 from inspector.model.run.script import Identity
 from inspector.sources.opened import Sources
@@ -54,6 +55,7 @@ _NEEDS = {"at": "fork", "python": "agent", "keep_routes": "agent", "model": "pro
     help="How to answer a pause for review: by default ask on a terminal, and otherwise approve.",
 )
 @click.option("--env", multiple=True, metavar="NAME[=VALUE]", help="Let the agent have this variable, repeatable.")
+@click.option("--allow-host", multiple=True, metavar="HOST[:PORT]", help="Let your code reach this host, repeatable.")
 @click.option("--allow-env-files", is_flag=True, help="Let the agent read .env files.")
 @click.option("--allow-unprotected", is_flag=True, help="Run your agent even where there is no OS sandbox.")
 @click.option(
@@ -88,9 +90,9 @@ def command(sources: Sources, as_json: bool, list_scripts: bool, prompt: tuple[s
     request = _request(sources, prompt, options)
     if request.replay:
         _forget_typed_routes(sources)
-    with waiting("Preparing the run..."), closing(api.run(sources, request)) as events:
+    with progress_bar("Starting the agent...") as bar, closing(api.run(sources, request)) as events:
         for event in events:
-            report.take(event)
+            report.take(event, bar)
             if isinstance(event, Started):
                 run_id = event.run_id
                 for follow_up in prompt[1:]:
@@ -129,6 +131,7 @@ def _request(sources: Sources, prompts: tuple[str, ...], options: dict[str, Any]
         approvals=options["approvals"] or ("ask" if on_terminal() else "approve"),
         environment=options["env"],
         allow_env_files=options["allow_env_files"],
+        allowed_hosts=tuple(map(parse_host, options["allow_host"])),
         allow_unprotected=options["allow_unprotected"],
         seconds=options["timeout"],
         memory_mb=options["memory"],

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from inspector.model.language import tr
 from inspector.model.routes import Route
+from inspector.model.run.hosts import Host
 from inspector.model.writes import Outcome, Write
 
 
@@ -107,6 +109,19 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class Refused:
+    """The code tried to reach a host that the user hasn't allowed."""
+
+    host: Host
+
+    @property
+    def message(self) -> str:
+        return tr(
+            "The sandbox stopped a connection to {0}. To let it through, allow that host (--allow-host {0})."
+        ).format(self.host)
+
+
+@dataclass(frozen=True, slots=True)
 class ApprovalNeeded:
     """The run waits for `decide`. `write` foretells the call: its route, address, `before` and `after`."""
 
@@ -175,6 +190,7 @@ RunEvent = (
     | Said
     | Logged
     | Notice
+    | Refused
     | ApprovalNeeded
     | Checked
     | Compared

@@ -5,6 +5,7 @@ from typing import Literal
 
 from inspector.model.language import tr
 from inspector.model.routes import Route
+from inspector.model.run.hosts import Host
 from inspector.model.run.script import Identity, Script
 
 DEFAULT_THREAD = "sandbox"
@@ -75,6 +76,8 @@ class RunRequest:
     environment: tuple[str, ...] = field(default=(), repr=False)
     """`NAME` passes that variable on to the agent, and `NAME=VALUE` sets it."""
     allow_env_files: bool = False
+    allowed_hosts: tuple[Host, ...] = ()
+    """What the code may reach, besides the model that answers a prompt."""
     allow_unprotected: bool = False
     """The user has read `unprotected_warning`, and lets their code run where there is no OS sandbox."""
     seconds: float = 300

@@ -22,7 +22,9 @@ class Channel:
     def __init__(self) -> None:
         self.commands: queue.SimpleQueue[Packet] = queue.SimpleQueue()
         self.diverted: Callable[[Packet], Any] | None = None
-        """Takes the host's place during the self-test."""
+        """Takes the host's place during the self-test, and in a recorded program."""
+        self.author: Callable[[], Packet] = dict
+        """Gives the fields by which a packet tells whose change it reports."""
         self._waiting: dict[int, queue.SimpleQueue[Packet]] = {}
         self._ids = itertools.count(1)
         self._sending = threading.RLock()

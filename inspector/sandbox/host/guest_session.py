@@ -15,13 +15,14 @@ from inspector.model.errors import CancelledError, InspectorError, SourceError
 from inspector.model.language import tr
 from inspector.model.progress import report
 from inspector.model.run.events import Failed, Logged, Notice, Ready, RunEvent
+from inspector.model.run.hosts import parse_host
 from inspector.model.secrets import mask_address
 from inspector.model.writes import ABSENT, Version
 from inspector.sandbox.host import launching
 from inspector.sandbox.host.guest_process import EXITED, GuestProcess
 from inspector.sandbox.isolation import bubblewrap, store_view
 from inspector.sandbox.isolation.disk import Disk, real_path
-from inspector.sandbox.isolation.model_relay import ModelRelay
+from inspector.sandbox.isolation.gateway import Gateway
 from inspector.sandbox.isolation.scratch import scratch_folder
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.observer import Observer
@@ -54,7 +55,8 @@ class GuestSession:
         self._store = store_view.StoreView(sources.store, plan.rewound)
         self.observer = Observer(self._disk, changes, plan.environment, plan.identity)
         self._guest: GuestProcess | None = None
-        self._relays: dict[tuple[str, int], ModelRelay] = {}
+        self._gateway = Gateway(plan.request.allowed_hosts, self._private if self._disk.confined else None)
+        closing.callback(self._gateway.close)
         self._notices: list[str] = []
         self._noticed: set[str] = set()
         closing.callback(self.end_guest)
@@ -106,7 +108,7 @@ class GuestSession:
         yield from self._loaded(*(yield from self._load()))
 
     def _load(self) -> Generator[RunEvent, None, tuple[list[Packet], Packet]]:
-        self._guest = launching.launch(self._plan, self._routes, self._disk, self._private)
+        self._guest = launching.launch(self._plan, self._routes, self._disk, self._private, self._gateway.address)
         held: list[Packet] = []
         last = yield from self._receive_until(("ready", "fatal"), held)
         return held, last
@@ -184,7 +186,10 @@ class GuestSession:
             yield from self._exited()
         elif kind in (*store_view.QUESTIONS, "endpoint"):
             try:
-                reply["value"] = self._relay(message) if kind == "endpoint" else self._store.answer(message)
+                if kind == "endpoint":
+                    self._allow_model(message["url"])
+                else:
+                    reply["value"] = self._store.answer(message)
             except CancelledError:
                 raise
             except InspectorError as error:
@@ -225,23 +230,19 @@ class GuestSession:
     def _logs_and_notices(self) -> Iterator[RunEvent]:
         if self._guest and (lines := self._guest.new_lines()):
             yield Logged(lines)
+        yield from self._gateway.news()
         while self._notices:
             notice = self._notices.pop(0)
             if notice not in self._noticed and len(self._noticed) < _MOST_NOTICES:
                 self._noticed.add(notice)
                 yield Notice(notice)
 
-    def _relay(self, message: Packet) -> str | int:
-        endpoint = host, port = str(message["host"]), int(message["port"])
-        url = self._plan.request.model.url
-        if url and host != urlsplit(url).hostname:
-            raise SourceError(tr("The run may reach only {0}, and not {1}.").format(url, host))
-        if endpoint not in self._relays:
-            path = self._private / f"model-{len(self._relays)}" if self._disk.confined else None
-            self._relays[endpoint] = ModelRelay(host, port, path, self._notices.append)
-            self._closing.callback(self._relays[endpoint].close)
-            self._notices.append(tr("The run can reach its model at {0}:{1}.").format(host, port))
-        return self._relays[endpoint].address
+    def _allow_model(self, model_url: str) -> None:
+        host, url = parse_host(model_url), self._plan.request.model.url
+        if url and host.name != urlsplit(url).hostname:
+            raise SourceError(tr("The run may reach only {0}, and not {1}.").format(url, host.name))
+        self._gateway.allowed.add(host)
+        self._notices.append(tr("The run can reach its model at {0}:{1}.").format(host.name, host.port))
 
     def version(self, address: Address) -> Version:
         """What the agent would find there now."""

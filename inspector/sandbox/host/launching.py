@@ -22,7 +22,7 @@ _PROGRAMS = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
 SAVER_FILE, STORE_FILE = "checkpoints.sqlite", "store.sqlite"
 
 
-def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) -> GuestProcess:
+def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path, gateway: str | int) -> GuestProcess:
     """`private` is the guest's own folder, in which no write is reported."""
     agent, python = plan.request.agent, plan.interpreter.executable
     bytecode = _bytecode_folder(private)
@@ -49,7 +49,7 @@ def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) 
         ) from error
     views = [disk.mirror] if disk.mirror else [view.real for view in disk.views]
     writable = [str(private), str(bytecode), disk.temporary.real, *views]
-    guest.send(_start(plan, routes, disk, private) | {"writable": writable})
+    guest.send(_start(plan, routes, disk, private) | {"writable": writable, "gateway": gateway})
     return guest
 
 

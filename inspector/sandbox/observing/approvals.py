@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from inspector.analysis.writes.drafts import applied
+from inspector.analysis.writes.edits import applied
 from inspector.model.address import Address
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr

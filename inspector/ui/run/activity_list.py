@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 
 from inspector.analysis.steps import call_text
 from inspector.model.messages import ToolCall
-from inspector.model.run.events import Called, Checked, Failed, Notice, RunEvent, Said, Started, Wrote
+from inspector.model.run.events import Called, Checked, Failed, Notice, Refused, RunEvent, Said, Started, Wrote
 from inspector.model.secrets import MASK, is_env_file
 from inspector.model.text import one_line, printable, short_id
 from inspector.model.writes import FILE_TOOLS, Write
@@ -83,7 +83,7 @@ class ActivityList(RowList[Activity]):
                     event.path or event.tool, event.expected, event.actual
                 )
                 self._add("x-circle", "bad", "", text)
-            case Notice():
+            case Notice() | Refused():
                 self._add("info", "warning", "", event.message)
             case Failed():
                 self._add("warning-circle", "bad", "", event.message, whole=event.details)

@@ -1,18 +1,19 @@
-"""Installs every hook, before any of the agent's code is imported."""
+"""Installs every hook, before any of the agent's code is imported.
+
+A recorded program uses some of these modules too, and may never load LangGraph, so this one imports it late.
+"""
 
 import os
 import sqlite3
 from typing import Any
 
-from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.store.memory import InMemoryStore
-
 from ..channel import Packet
-from . import backends, calls, databases, file_writes, models, network, node_calls, savers, selftest, stores
 
 
 def install(start: Packet) -> Any:
     """Returns the scratch checkpointer."""
+    from . import backends, calls, databases, file_writes, models, network, node_calls, savers, selftest, stores
+
     saver, changes = _scratch_saver(start["saver_file"]), _scratch_store(start["store_file"])
     overlay = stores.StoreOverlay(changes)
     calls.install()
@@ -22,7 +23,7 @@ def install(start: Packet) -> Any:
     backends.install(start["moved"], start["mirror"])
     models.install(start["model"])
     selftest.run(saver, overlay)
-    network.install(relayed=start["confined"])
+    network.install(start["gateway"], confined=start["confined"])
     if start["agent"]:
         databases.install(os.path.join(start["private"], "databases"))
     if start["agent"] and start["moved"]:
@@ -32,6 +33,10 @@ def install(start: Packet) -> Any:
 
 
 def _scratch_saver(path: str | None) -> Any:
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    from . import savers
+
     if path is None:
         return savers.watched(InMemorySaver)()
     from langgraph.checkpoint.sqlite import SqliteSaver
@@ -42,6 +47,8 @@ def _scratch_saver(path: str | None) -> Any:
 
 
 def _scratch_store(path: str | None) -> Any:
+    from langgraph.store.memory import InMemoryStore
+
     if path is None:
         return InMemoryStore()
     from langgraph.store.sqlite import SqliteStore

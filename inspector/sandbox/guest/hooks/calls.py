@@ -62,7 +62,14 @@ def task_id() -> str | None:
 
 def author() -> Packet:
     """The fields by which a message tells the host whose change it reports."""
-    return {"call": current_key(), "task": task_id()}
+    return {"call": current_key(), "task": task_id(), "node": _node()}
+
+
+def _node() -> str | None:
+    try:
+        return str(get_config()["metadata"]["langgraph_node"])
+    except (RuntimeError, KeyError):
+        return None
 
 
 def subagent_of(parent: RunningCall | None) -> str | None:
@@ -100,6 +107,7 @@ def text_of(message: Any) -> str:
 
 
 def install() -> None:
+    host.author = author
     node: Any = ToolNode
     run_one, arun_one = node._run_one, node._arun_one
     execute, aexecute = node._execute_tool_sync, node._execute_tool_async

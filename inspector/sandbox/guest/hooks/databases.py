@@ -13,7 +13,6 @@ from urllib.parse import unquote, urlsplit
 from ..channel import host
 from ..language import tr
 from .backends import real_path
-from .calls import current_key
 from .patching import do_nothing, do_nothing_async
 
 _NO_POSTGRES = "The sandbox has no PostgreSQL: only savers and Stores are stood in for."
@@ -30,7 +29,7 @@ def install(folder: str) -> None:
 
 def _report(target: str, statement: object, outcome: str) -> None:
     if found := _CHANGES_DATA.match(str(statement)):
-        host.send("other", call=current_key(), target=f"{target} ({found[1].upper()})", path=None, outcome=outcome)
+        host.send("other", target=f"{target} ({found[1].upper()})", path=None, outcome=outcome, **host.author())
 
 
 def sqlite_file(database: Any) -> str | None:

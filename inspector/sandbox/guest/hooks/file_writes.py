@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..channel import host
-from . import backends
-from .calls import current_key
+from .backends import copy_path, move
 from .databases import sqlite_file
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -61,7 +60,7 @@ def install(writable: Sequence[str], *, confined: bool) -> None:
                 continue
             # In the OS sandbox, a write that succeeds lands in scratch space, where the host finds it.
             if not (confined and _will_succeed(event, path)):
-                host.send("blocked", call=current_key(), path=path)
+                host.send("blocked", path=path, **host.author())
             if not confined:
                 raise PermissionError(errno.EACCES, "The sandbox allows no writes outside the workspace", path)
 
@@ -89,7 +88,7 @@ def lead_to_copies(mirror: str, writable: Sequence[str]) -> None:
         if new.is_absolute() and not any(map(new.is_relative_to, writable)) and not os.path.lexists(new):
             copy = Path(mirror, *Path(os.path.normpath(new)).parts[1:])
             copy.parent.mkdir(parents=True, exist_ok=True)
-            backends.move(str(new), str(copy))
+            move(str(new), str(copy))
         mkdir(path, *args, **options)
 
     os.mkdir = make_in_mirror
@@ -98,7 +97,7 @@ def lead_to_copies(mirror: str, writable: Sequence[str]) -> None:
 def _in_copy(given: Any) -> Any:
     if not isinstance(given, str | os.PathLike) or not os.path.isabs(given):
         return given
-    copy = backends.copy_path(path := os.fsdecode(given))
+    copy = copy_path(path := os.fsdecode(given))
     if copy == path:
         return given
     # Tooling folders, the interpreter's among them, aren't copied.

@@ -5,6 +5,7 @@ import os
 from collections import deque
 from functools import cache, reduce
 from typing import Any
+from urllib.parse import urlsplit
 
 from langchain.agents.middleware.types import ModelRequest
 from langchain_core.callbacks import BaseCallbackHandler
@@ -15,7 +16,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from ..channel import GuestError, Packet, host
 from ..language import tr
 from ..openai_client import CompatibleModel
-from . import calls, network, node_calls
+from . import calls, node_calls
 
 _DONE = "Done."
 _OPENAI = "https://api.openai.com/v1"
@@ -157,10 +158,16 @@ def _reach(model: Any) -> None:
     for dotted in _URL_ATTRIBUTES:
         url = str(reduce(lambda held, name: getattr(held, name, None), dotted.split("."), model))
         if url.startswith(("http://", "https://")):
-            network.allow(url)
+            _allow(url)
             return
     notice = tr("{0} names no address, so it gets no network; give a URL if it needs one.")
     host.send("notice", message=notice.format(type(model).__name__))
+
+
+@cache
+def _allow(url: str) -> None:
+    parts = urlsplit(url)
+    host.ask("endpoint", url=f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}")
 
 
 @cache

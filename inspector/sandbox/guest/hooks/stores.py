@@ -14,7 +14,6 @@ from langgraph.store.memory import _compare_values, _does_match
 
 from ..channel import host
 from ..language import tr
-from .calls import author
 from .patching import do_nothing, do_nothing_async, for_every_subclass
 
 Namespace = tuple[str, ...]
@@ -65,7 +64,7 @@ class StoreOverlay:
         self._shadowed[namespace, key] = next(self._numbers)
         if before or value is not None:
             old = before and before.value
-            host.send("store", namespace=namespace, key=key, before=old, after=value, **author())
+            host.send("store", namespace=namespace, key=key, before=old, after=value, **host.author())
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
         if op.query:
