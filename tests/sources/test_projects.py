@@ -77,7 +77,7 @@ def test_dev_server_pickles_are_explained_and_never_loaded(cli, tmp_path):
 
 
 def test_a_database_for_each_thread_is_one_list(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("inspector.sources.thread_folder._OPEN_AT_ONCE", 2)
+    monkeypatch.setattr("inspector.sources.folder.threads._OPEN_AT_ONCE", 2)
     folder = tmp_path / "project/threads"
     for file, thread in {"a.db": "a", "b/saver": "b", "c.db": "main", "d.db": "main"}.items():
         add_thread(folder, file, thread, tmp_path)
@@ -100,7 +100,9 @@ def test_a_database_for_each_thread_is_one_list(cli, tmp_path, monkeypatch):
     assert not list(folder.rglob("*-shm"))
     with opened(folder) as sources:
         stamp = sources.checkpoints.stamp()
-        assert sources.checkpoints.threads_mentioning("in d.db") == {"d.db/main"}
+        assert set().union(*sources.checkpoints.scan_mentions("in d.db", sources.checkpoints.threads().rows)) == {
+            "d.db/main"
+        }
         assert (sources.checkpoints.stamp(), sources.workspaces) == (stamp, [])
         add_thread(folder, "e.db", "e", tmp_path)
         assert sources.checkpoints.stamp() != stamp

@@ -14,11 +14,12 @@ from inspector.model.language import tr
 from inspector.model.projects import Offer, Project
 from inspector.settings.addresses import Location, locate, without_password
 from inspector.settings.connections import DEFAULT_NAME, load_connection
-from inspector.sources import sniffing
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.projects.code import Mention
 from inspector.sources.projects.files import ProjectFiles
 from inspector.sources.projects.recorded_folders import recorded_folders
+from inspector.sources.server.dev_server import DEV_SERVER_URL, dev_server_advice
+from inspector.sources.sqlite.files import is_sqlite, is_thread_folder, places_in
 
 _WORKSPACES = re.compile(r"(agent[_-]?)?(workspace|workdir|sandbox|fs|files|outputs?)")
 _SERVER_VARIABLE = re.compile(r"(LANGGRAPH|DEPLOYMENT|AGENT).*_UR[LI]")
@@ -44,10 +45,10 @@ class _Survey:
         found = [*self._saved(), *self._databases(), *self._addresses()]
         offers = [offer for at, offer in enumerate(found) if all(offer.source != it.source for it in found[:at])]
         if project.has_dev_server:
-            self._notes.append(sniffing.dev_server_advice())
+            self._notes.append(dev_server_advice())
         is_served = project.has_dev_server or any(config.graphs for config in project.configs.values())
         if is_served and not any(offer.kind == "server" for offer in offers):
-            url = sniffing.DEV_SERVER_URL
+            url = DEV_SERVER_URL
             offers.append(Offer("server", url, url, tr("where `langgraph dev` usually listens"), ("state", "store")))
         return Project(
             folder=str(self._folder),
@@ -76,10 +77,10 @@ class _Survey:
 
     def _databases(self) -> list[Offer]:
         found: dict[Path, tuple[Place, ...]] = {}
-        for path in filter(sniffing.is_sqlite, self._files):
+        for path in filter(is_sqlite, self._files):
             self._cancellation.check()
             try:
-                if places := sniffing.places_in(path):
+                if places := places_in(path):
                     found[path] = places
             except SourceError as error:
                 self._notes.append(str(error))
@@ -106,7 +107,7 @@ class _Survey:
         return {
             folder: {path for path in checkpointers if folder in path.parents[:2]}
             for (folder, _), paths in groups.items()
-            if len(paths) > 1 and folder.is_relative_to(self._folder) and sniffing.is_thread_folder(folder)
+            if len(paths) > 1 and folder.is_relative_to(self._folder) and is_thread_folder(folder)
         }
 
     def _addresses(self) -> Iterator[Offer]:
@@ -132,11 +133,11 @@ class _Survey:
                     yield from self._database_at(location, without_password(location.source), reason)
 
     def _database_at(self, location: Location, source: str, reason: str) -> Iterator[Offer]:
-        if location.kind == "postgres":
+        if location.has_login:
             yield Offer("url", source, location.label, reason)
         elif location.kind == "path":
             path = Path(os.path.normpath(location.text))
-            if path not in self._files and sniffing.is_sqlite(path) and (places := sniffing.places_in(path)):
+            if path not in self._files and is_sqlite(path) and (places := places_in(path)):
                 yield Offer("database", str(path), self._short(path), reason, places)
 
     def _working_folders(self, mention: Mention) -> list[Path]:

@@ -13,9 +13,9 @@ from inspector.model.language import tr
 from inspector.model.projects import Graph
 from inspector.settings.langgraph_config import CONFIG_NAME, LangGraphConfig, read_config
 from inspector.settings.variables import read_variables
-from inspector.sources import sniffing
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.projects.code import ProjectCode
+from inspector.sources.server.dev_server import DEV_SERVER_FOLDER
 
 _SKIPPED = re.compile(r"\.(git|hg|svn|tox|nox|cache|next|\w+_cache)|node_modules|__pycache__|site-packages")
 _TESTS = {"test", "tests", "fixtures"}
@@ -92,7 +92,7 @@ class ProjectFiles:
                     path = Path(entry.path)
                     if entry.is_file(follow_symlinks=False):
                         yield path
-                    elif entry.name == sniffing.DEV_SERVER_FOLDER:
+                    elif entry.name == DEV_SERVER_FOLDER:
                         self.has_dev_server = True
                     elif any(os.path.exists(path / mark) for mark in ("pyvenv.cfg", "conda-meta")):
                         self._environments.append(path)

@@ -4,9 +4,9 @@ from contextlib import closing
 from pathlib import Path
 
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.detect import survey
 from inspector.sources.projects.deepagents_code import folder_connection
 from inspector.sources.sql.checkpoints import SqlCheckpoints
+from inspector.sources.sql.detect import survey
 from inspector.sources.sqlite.database import SqliteDatabase
 
 _THREADS_ASKED = 100
