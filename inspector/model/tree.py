@@ -79,7 +79,10 @@ class TreeRequest:
 
 @dataclass(frozen=True, slots=True)
 class Totals:
-    """`partial` says that counting stopped early. `step`, `agent` and `pending` describe a thread's moment."""
+    """`partial` says that counting stopped early. `step`, `agent` and `pending` describe a thread's moment.
+
+    With a `node`, the files are those of the agent at that node, since the graph around it keeps none.
+    """
 
     entries: int
     size: int | None = None
@@ -88,6 +91,7 @@ class Totals:
     partial: bool = False
     step: int | None = None
     agent: str | None = None
+    node: str | None = None
     pending: int = 0
     problems: tuple[Problem, ...] = ()
 

@@ -45,16 +45,19 @@ def thread_tree(checkpoints: Checkpoints, moment: Moment) -> ThreadTree:
     if moment.checkpoint_id is None:
         now = checkpoints.files(moment.thread_id)
         tree = ThreadTree(moment.thread_id, now.files, now.pending)
-        tree.totals = replace(tree.totals, step=now.step, pending=len(now.pending), problems=now.problems)
+        tree.totals = replace(
+            tree.totals, step=now.step, node=now.node, pending=len(now.pending), problems=now.problems
+        )
         return tree
     log = checkpoints.log(moment.thread_id)
     ancestry = log.ancestry(moment.checkpoint_id)
     here = ancestry[-1]
     basis = max((number for number, step in enumerate(ancestry) if step.stores_files), default=0)
     problems = tuple(problem for step in ancestry[basis:] for problem in step.problems)
-    files = log.files_at(here.checkpoint_id)
+    files, node = log.files_at(here.checkpoint_id), None
     if not files and here.ns == ROOT and log.has_agent_nodes:
-        files = dict(checkpoints.files(moment.thread_id, here.checkpoint_id).files)
+        snapshot = checkpoints.files(moment.thread_id, here.checkpoint_id)
+        files, node = dict(snapshot.files), snapshot.node
     tree = ThreadTree(moment.thread_id, files, here.changes)
-    tree.totals = replace(tree.totals, step=here.step, agent=agent_of(log, here), problems=problems)
+    tree.totals = replace(tree.totals, step=here.step, agent=agent_of(log, here), node=node, problems=problems)
     return tree

@@ -74,13 +74,14 @@ class ThreadPane(Pane):
         self._now.setVisible(bool(moment and moment.checkpoint_id))
         if moment is None:
             super().show_when(totals)
-        elif moment.checkpoint_id is None:
-            pending = self.tr("now, with {0} pending").format(totals.pending)
-            self.when.setText(pending if totals.pending else self.tr("now"))
+            return
+        if moment.checkpoint_id is None:
+            when = self.tr("now, with {0} pending").format(totals.pending) if totals.pending else self.tr("now")
         elif totals.agent is None:
-            self.when.setText(self.tr("as of step {0}").format(totals.step))
+            when = self.tr("as of step {0}").format(totals.step)
         else:
-            self.when.setText(self.tr("{0}, step {1}").format(totals.agent or self.tr("subagent"), totals.step))
+            when = self.tr("{0}, step {1}").format(totals.agent or self.tr("subagent"), totals.step)
+        self.when.setText(self.tr("node {0}, {1}").format(totals.node, when) if totals.node else when)
 
     def _scratch_thread(self) -> str | None:
         return self.state.overlay.value.scratch_thread if self.state.overlay.value else None
