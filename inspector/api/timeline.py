@@ -10,9 +10,10 @@ from inspector.analysis.writes.tracing import count_writes, follow_thread
 from inspector.api.writes import known_routes
 from inspector.model.diff import LineCounts
 from inspector.model.errors import NotFoundError
+from inspector.model.evidence import Reason
 from inspector.model.language import tr
 from inspector.model.replay import LaneCounts, ThreadWrites, WritesPage
-from inspector.model.writes import UNKNOWN, Reason, Write
+from inspector.model.writes import UNKNOWN, Write
 from inspector.sources.opened import Sources
 
 _WRITES_PER_PAGE = 100
@@ -62,14 +63,13 @@ def _pages(found: ThreadWrites) -> Iterator[WritesPage]:
     writes: list[Write] = []
     left_out: set[str] = set()
     in_page = in_thread = 0
-    pending = Reason("note", tr("Provisional"), tr("The Store and other threads are still being searched"))
     for write in found.writes:
         size = len(write.before.data or b"") + len(write.after.data or b"")
         if write.evidence == "recorded" and size and (size > _BYTES_PER_PAGE or in_thread > _BYTES_PER_THREAD):
             write, size = replace(write, before=UNKNOWN, after=UNKNOWN, arguments={}), 0
             left_out.add(write.id)
         elif found.provisional and write.evidence != "recorded":
-            write = replace(write, reasons=(pending, *write.reasons))
+            write = replace(write, reasons=(Reason("provisional"), *write.reasons))
         writes.append(write)
         in_page, in_thread = in_page + size, in_thread + size
         if len(writes) == _WRITES_PER_PAGE or in_page > _BYTES_PER_PAGE:

@@ -61,3 +61,11 @@ class History:
     threads_read: int = 0
     threads_total: int = 0
     finished: bool = True
+
+    def current(self, at: str | None = None) -> int | None:
+        """The place in `revisions` of the one that stands now or, for a thread file, at the checkpoint `at`."""
+        for number in reversed(range(len(self.revisions))):
+            write = self.revisions[number].write
+            if not write or not (write.lost or (at and (write.shown_at is None or write.shown_at > at))):
+                return number
+        return None

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from inspector.model import evidence as _evidence
 from inspector.model.address import Address
 from inspector.model.files import ChangeKind
+from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.store import Namespace
 
@@ -44,13 +46,22 @@ class Loss:
     """Why a write that succeeded didn't last. `undone_by` is the id of the write that undid it, if one did."""
 
     kind: Literal["race", "stale_copy", "not_returned", "abandoned"]
-    message: str
+    path: str
     undone_by: str | None = None
+
+    @property
+    def message(self) -> str:
+        return {
+            "race": tr("Another write to {0} in the same step won."),
+            "stale_copy": tr("A task of the same step handed back its older copy of {0}."),
+            "not_returned": tr("A subagent's delete doesn't reach its parent, which still has the file."),
+            "abandoned": tr("Its step never finished, and the thread went on without it."),
+        }[self.kind].format(self.path)
 
 
 @dataclass(frozen=True, slots=True)
 class Write:
-    """One call and one place that it changed. A thread's record and a sandbox run both give these.
+    """One call and one place that it changed. A thread's log and a sandbox run both give these.
 
     `path` is the argument that the call ran with, not normalised. `address` is where it landed, when that is
     known in full. `origin` is `outside` for an attempt to write beyond the workspace, and `subagent` for a file that
@@ -93,7 +104,7 @@ class Write:
     lost: Loss | None = None
     candidates: tuple[Address, ...] = ()
     """Places that fit, when none is claimed."""
-    reasons: tuple[Reason, ...] = ()
+    reasons: tuple[Reason | _evidence.Reason, ...] = ()
     raised: bool = False
     """The tool raised an exception, which stopped the run. `result` is that exception."""
     cut_by_route: bool = False

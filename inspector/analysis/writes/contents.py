@@ -9,8 +9,8 @@ from inspector.analysis.writes.entries import Entries, StoredEntry
 from inspector.analysis.writes.matching import during, time_of
 from inspector.analysis.writes.thread_summary import Operation
 from inspector.model.address import StateAddress
-from inspector.model.language import tr
-from inspector.model.writes import ABSENT, UNKNOWN, Reason, Version, Write
+from inspector.model.evidence import Reason
+from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
 
 
 def with_contents(placed: Mapping[Operation, Write], entries: Entries) -> Iterator[tuple[Operation, Write]]:
@@ -71,11 +71,9 @@ def _rebuild_backwards(ops: Sequence[Operation], pairs: list[tuple[Version, Vers
 
 
 def _notes(write: Write, before: Version, after: Version) -> Iterator[Reason]:
-    titles = {"store": tr("The Store keeps no history"), "disk": tr("The disk keeps no history")}
-    title = titles.get(write.backend or "") or tr("Its place keeps no history")
     if after == UNKNOWN:
-        yield Reason("note", title, tr("The text before and after can't be known"))
+        yield Reason("texts_unknown", write.backend)
     elif before == UNKNOWN:
-        yield Reason("note", title, tr("What was there before can't be known"))
+        yield Reason("before_unknown", write.backend)
     elif before.data is not None:
-        yield Reason("note", title, tr("“Before” is rebuilt from the calls"))
+        yield Reason("before_rebuilt", write.backend)

@@ -13,9 +13,9 @@ from inspector.analysis.writes.entries import Entries, StoredEntry, StoreOrDisk
 from inspector.analysis.writes.paths import cut_keys, is_below, suffixes
 from inspector.analysis.writes.thread_summary import Operation
 from inspector.model.address import StoreAddress
-from inspector.model.language import tr
+from inspector.model.evidence import Reason
 from inspector.model.users import belongs_to_another, looks_personal, names_in
-from inspector.model.writes import UNKNOWN, Reason
+from inspector.model.writes import UNKNOWN
 
 # JavaScript rounds to milliseconds, file systems round to as much as two seconds, and a database has its own clock.
 _AGENT_SLACK, _DISK_SLACK, _DATABASE_SLACK = timedelta(milliseconds=1), timedelta(seconds=2), timedelta(minutes=5)
@@ -72,20 +72,12 @@ class Fit:
 
     @property
     def reasons(self) -> Iterator[Reason]:
-        in_store = isinstance(self.entry.address, StoreAddress)
-        if self.same_text:
-            title = tr("The Store item has the same text") if in_store else tr("The workspace file has the same text")
-            yield Reason("supports", title, tr("Replaying the calls gives its contents now"))
-        elif self.holds_text:
-            title = tr("The Store item holds the new text") if in_store else tr("The workspace file holds the new text")
-            yield Reason("supports", title, tr("Allowing for the edits made since"))
-        else:
-            title = tr("The Store item has changed since") if in_store else tr("The workspace file has changed since")
-            yield Reason("note", title, tr("It no longer holds this text"))
+        place = self.entry.address.place
+        yield Reason("same_text" if self.same_text else "holds_text" if self.holds_text else "changed_since", place)
         if self.timely:
-            yield Reason("supports", tr("Timestamps agree"), tr("It was written during a call on this path"))
+            yield Reason("times_agree")
         if self.own:
-            yield Reason("supports", tr("The namespace has the user's id"), tr("As in the thread's metadata"))
+            yield Reason("own_namespace")
 
 
 def time_of(op: Operation) -> datetime:

@@ -14,12 +14,12 @@ from inspector.analysis.writes.paths import cut_keys, folders_of, suffixes
 from inspector.analysis.writes.routing import RouteLearner, labels_for, route_between
 from inspector.analysis.writes.thread_summary import Operation, ThreadSummary
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
-from inspector.model.language import tr
+from inspector.model.evidence import Reason
 from inspector.model.progress import track
 from inspector.model.replay import ThreadWrites
 from inspector.model.routes import PLACEHOLDER, Route, resolve
 from inspector.model.store import Namespace
-from inspector.model.writes import Evidence, Reason, Write
+from inspector.model.writes import Evidence, Write
 from inspector.sources.opened import Sources
 
 _MOST_CANDIDATES = 20
@@ -102,8 +102,7 @@ class Placer:
         if op.root_unknown:
             return op.write
         if given := self._given(op):
-            reason = Reason("supports", tr("A given route leads there"), str(given))
-            return self._along(op, given, "routed", [reason])
+            return self._along(op, given, "routed", [Reason("given_route", route=given)])
         # A deleted folder goes the way of the files in it, since a route may begin there.
         is_folder = op.write.tool == "delete" and op.path + "/" in self._folders
         guess = self.learner.guess(replace(op, path=op.path + "/") if is_folder else op)
@@ -121,8 +120,7 @@ class Placer:
             return op.write
         if guess.borrowed and not (there or accounted_for):
             route = replace(route, namespace=None)
-        detail = tr("Learned: {0} leads to {1}").format(route.prefix, route.backend)
-        return self._along(op, route, "routed", [Reason("supports", tr("Other writes take this route"), detail)])
+        return self._along(op, route, "routed", [Reason("learned_route", route=route)])
 
     def _given(self, op: Operation) -> Route | None:
         found = None if op.root_unknown else resolve(self._routes, op.path)
@@ -217,11 +215,10 @@ class Placer:
             leading = [(it, path) for it, path in paths if self._address(replace(op, path=path), it) == address]
             route, path = leading[0] if len(leading) == 1 else (None, max(address.path, op.path, key=len))
             write = replace(op.write, path=path, route=route)
-            reasons += [] if route else [_root_unknown()]
+            reasons += [] if route else [Reason("root_unknown")]
         else:
             write = replace(op.write, route=route_between(op.path, address), cut_by_route=True)
-            detail = tr("It has no last slash, so it took the path by its letters alone")
-            reasons.append(Reason("note", tr("A route cut the path"), detail))
+            reasons.append(Reason("cut_path"))
         if isinstance(address, StoreAddress):
             write = replace(write, namespace=address.namespace, key=address.key)
         return replace(write, backend=address.place, evidence="matched", address=address, reasons=tuple(reasons))
@@ -245,14 +242,11 @@ class Placer:
         address = self._address(op, route)
         in_store = route.backend == "store"
         if op.outside_state and evidence != "matched":
-            reasons.insert(0, _not_in_state())
+            reasons.insert(0, Reason("not_in_state"))
         if in_store and address is None:
-            reasons.append(
-                Reason("doubt", tr("The namespace is unknown"), tr("No write of this thread or user shows it"))
-            )
+            reasons.append(Reason("namespace_unknown"))
             if op.withheld_user:
-                detail = tr("With deepagents 0.4 and 0.5 it can name the user of an earlier run")
-                reasons.append(Reason("note", tr("The metadata's user isn't used"), detail))
+                reasons.append(Reason("stale_user"))
         return replace(
             op.write,
             backend=route.backend,
@@ -271,43 +265,20 @@ class Placer:
     def _with_doubts(self, write: Write, op: Operation, chain: Chain | None) -> Write:
         reasons = list(write.reasons)
         if resolve(self._routes, op.path) and not self._given(op) and not op.root_unknown:
-            detail = tr("It leads to state, which has no such write")
-            reasons.append(Reason("doubt", tr("The given route is wrong here"), detail))
+            reasons.append(Reason("wrong_route"))
         if op.root_unknown:
-            reasons.append(_root_unknown())
+            reasons.append(Reason("root_unknown"))
         if write.address or write.outcome != "ok":
             return replace(write, reasons=tuple(reasons))
         found = [*(fit.entry.address for fit in chain.fits), *chain.doubtful] if chain else []
         if write.backend is None and op.outside_state:
-            reasons.insert(0, _not_in_state())
+            reasons.insert(0, Reason("not_in_state"))
         if found:
-            title = (
-                tr("One place fits, but not beyond doubt")
-                if len(found) == 1
-                else tr("{0} places fit").format(len(found))
-            )
-            reasons.append(Reason("doubt", title, tr("None is claimed; a route would decide")))
+            reasons.append(Reason("several_fit", count=len(found)))
         elif write.backend is None:
-            reasons.append(Reason("doubt", tr("Nothing that is open fits"), self._advice()))
+            store, workspaces = self._sources.store, self._sources.workspaces
+            reasons.append(Reason("nothing_fits", store_open=store is not None, workspace_open=bool(workspaces)))
         return replace(write, reasons=tuple(reasons), candidates=tuple(found[:_MOST_CANDIDATES]))
-
-    def _advice(self) -> str:
-        if self._sources.store is None and not self._sources.workspaces:
-            return tr("Open the Store or workspace, or give a route")
-        if self._sources.store is None:
-            return tr("Open the Store, or give a route")
-        if not self._sources.workspaces:
-            return tr("Open the workspace, or give a route")
-        return tr("It may be gone; a route would decide")
-
-
-def _root_unknown() -> Reason:
-    detail = tr("The thread doesn't record its artifacts_root, which may come before it")
-    return Reason("note", tr("The path is inferred"), detail)
-
-
-def _not_in_state() -> Reason:
-    return Reason("supports", tr("Not in the thread's files"), tr("Its task wrote no file there"))
 
 
 learn_from = RouteLearner.learn_from

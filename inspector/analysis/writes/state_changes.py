@@ -11,7 +11,6 @@ from inspector.analysis.writes.paths import cut_keys, is_below, suffixes
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import CheckpointTree, continues, is_input, step_saved_at_exit
 from inspector.model.files import File, overflow_folder
-from inspector.model.language import tr
 from inspector.model.messages import ToolCall
 from inspector.model.threads import NULL_TASK, ROOT, Checkpoint, Task
 from inspector.model.writes import ABSENT, UNKNOWN, Evidence, Loss, Origin, Version
@@ -115,8 +114,7 @@ class StateChanges:
                 _put(files.written, path, files.shown.get(path))
                 for logged in writes:
                     if not self._tree.after(logged.checkpoint, logged.task):
-                        message = tr("Its step never finished, and the thread went on without it.")
-                        logged.lost = logged.lost or Loss("abandoned", message)
+                        logged.lost = logged.lost or Loss("abandoned", path)
         files.fresh = {}
         without_rows = self._of_task.get((checkpoint.checkpoint_id, None), [])
         changed = {it.path: it.file for it in checkpoint.changes if files.written.get(it.path) != it.file}
@@ -156,11 +154,10 @@ class StateChanges:
                 stale.before = losers[-1].after
                 stale.subagent = self._subagents.name_of_task(checkpoint, winner.task)
                 stale.origin = "subagent" if stale.subagent else "other"
-                message = tr("A task of the same step handed back its older copy of {0}.").format(path)
-                loss = Loss("stale_copy", message, stale.id)
+                loss = Loss("stale_copy", path, stale.id)
                 winner.writes.append(stale)
             elif losers:
-                loss = Loss("race", tr("Another write to {0} in the same step won.").format(path), winner.writes[-1].id)
+                loss = Loss("race", path, winner.writes[-1].id)
             for logged in losers:
                 logged.lost = loss
             if winner.writes:
@@ -186,8 +183,7 @@ class StateChanges:
                 if path in claims:
                     claims[path].writes += writes
                 elif path in seen and task.messages and writes[-1].after == ABSENT:
-                    message = tr("A subagent's delete doesn't reach its parent, which still has the file.")
-                    writes[-1].lost = Loss("not_returned", message)
+                    writes[-1].lost = Loss("not_returned", path)
         is_seed = checkpoint.ns != ROOT and is_input(checkpoint, task)
         for path, claim in claims.items():
             if not claim.writes and not is_seed and claim.file != seen.get(path):

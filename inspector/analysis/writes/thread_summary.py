@@ -14,12 +14,12 @@ from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import CheckpointTree, continues, step_saved_at_exit
 from inspector.model.address import StateAddress
 from inspector.model.errors import Problem
-from inspector.model.language import tr
+from inspector.model.evidence import Reason
 from inspector.model.replay import Branch, ThreadWrites
 from inspector.model.routes import Route, normalise
 from inspector.model.threads import ROOT, Checkpoint, ThreadLog
 from inspector.model.users import RunValues, user_of
-from inspector.model.writes import FILE_TOOLS, Reason, Write
+from inspector.model.writes import FILE_TOOLS, Write
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -253,10 +253,8 @@ def _is_cut(logged: LoggedWrite) -> bool:
 
 def _state_reason(logged: LoggedWrite) -> Reason:
     if logged.evidence == "matched":
-        detail = tr("The write rows are gone, so the call was replayed")
-        return Reason("supports", tr("A thread file fits the call"), detail)
-    detail = tr("Saved with {0}").format(logged.checkpoint.checkpoint_id)
-    return Reason("supports", tr("The checkpoint holds the write"), detail)
+        return Reason("fits_thread_file")
+    return Reason("in_checkpoint", checkpoint_id=logged.checkpoint.checkpoint_id)
 
 
 def _branches(tree: CheckpointTree, writes: Sequence[LoggedWrite], ops: Sequence[Operation]) -> Iterator[Branch]:

@@ -67,11 +67,7 @@ class Feed(QObject):
             exact = [it for it, w in writes if w and (w.tool_call_id, w.thread_id) == (call_id, thread_id)]
             return next(reversed(exact or numbers), None)
         at = side.checkpoint_id if isinstance(side, StateAddress) else None
-        for number in reversed(numbers):
-            write = revisions[number].write
-            if not write or not (write.lost or (at and (write.shown_at is None or write.shown_at > at))):
-                return number
-        return None
+        return self.history.current(at) if self.history else None
 
     def owner(self, number: int) -> Revision | None:
         """The revision with this number in a blame, unless it is unknown or too old to be listed."""

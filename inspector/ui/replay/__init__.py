@@ -25,7 +25,7 @@ def install(shell: Shell) -> Iterator[None]:
     def timeline() -> QWidget:
         from inspector.ui.replay.timeline import Timeline
 
-        return Timeline(shell, player)
+        return Timeline(shell, player, lambda: _edit_routes(shell))
 
     def details() -> QWidget:
         from inspector.ui.replay.details import WriteDetails
@@ -46,7 +46,7 @@ def install(shell: Shell) -> Iterator[None]:
     ):
         window.add_action("replay", text, slot, shortcut)
     window.menus["replay"].addSeparator()
-    window.add_action("replay", QCoreApplication.translate("replay", "Routes…"), lambda: edit_routes(shell))
+    window.add_action("replay", QCoreApplication.translate("replay", "Routes…"), lambda: _edit_routes(shell))
 
 
 def show_write(shell: Shell, write: Write, subject: Subject | None = None) -> None:
@@ -56,7 +56,7 @@ def show_write(shell: Shell, write: Write, subject: Subject | None = None) -> No
     player.go_to(write, subject)
 
 
-def edit_routes(shell: Shell) -> None:
+def _edit_routes(shell: Shell) -> None:
     from inspector.ui.replay.routes import ask_for_routes
 
     if shell.state.opened.value:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, repeat
 from pathlib import PurePath
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
@@ -10,10 +11,11 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.analysis.secrets.masking import mask_text
 from inspector.model.address import DiskAddress
+from inspector.model.evidence import ReasonKind
 from inspector.model.secrets import MASK, is_env_file
 from inspector.model.store import visible_namespace
 from inspector.model.text import one_line, visible_name
-from inspector.model.writes import Reason, Write
+from inspector.model.writes import Write
 from inspector.ui.replay.marks import WriteMark
 from inspector.ui.replay.wording import action_name, lane_name, lane_tone, origin_text
 from inspector.ui.theme import Tone, font
@@ -131,16 +133,22 @@ class Journey(QFrame):
             yield self.tr("File"), address.label
 
 
+class _Row(NamedTuple):
+    kind: ReasonKind
+    title: str
+    detail: str
+
+
 class Evidence(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._lines: list[tuple[QWidget, IconLabel, Label, Label]] = []
-        self._shown: list[Reason] = []
+        self._shown: list[_Row] = []
         self._column = column(spacing=5)
         self.setLayout(self._column)
 
     def show_write(self, write: Write, revealed: bool) -> None:
-        reasons = [*self._result(write, revealed), *write.reasons]
+        reasons = [*self._result(write, revealed), *(_Row(it.kind, it.title, it.detail) for it in write.reasons)]
         while len(self._lines) < len(reasons):
             mark, title, detail = IconLabel(size=15), ElidedLabel(), ElidedLabel(look="small", tone="muted")
             holder = surface(row(column(1, mark, STRETCH, spacing=0), (column(title, detail, spacing=0), 1), spacing=7))
@@ -157,20 +165,20 @@ class Evidence(QFrame):
             text.setText(reason.detail)
         self._shown = reasons
 
-    def _result(self, write: Write, revealed: bool) -> Iterator[Reason]:
+    def _result(self, write: Write, revealed: bool) -> Iterator[_Row]:
         result = (write.result or "")[:_PREVIEW_LETTERS]
         # Only a failed edit repeats the file's text.
         result = _masked(result, write, revealed) if write.outcome == "error" else result
         if write.outcome == "ok" and write.tool:
-            yield Reason("supports", self.tr("The tool reported success"), result)
+            yield _Row("supports", self.tr("The tool reported success"), result)
         elif write.outcome == "error":
-            yield Reason("doubt", self.tr("The call failed"), result)
+            yield _Row("doubt", self.tr("The call failed"), result)
         elif write.outcome == "refused":
-            yield Reason("doubt", self.tr("The call was refused"), result)
+            yield _Row("doubt", self.tr("The call was refused"), result)
         elif write.outcome == "not_run":
-            yield Reason("note", self.tr("The call has no result"), result or self.tr("It is waiting, or never ran"))
+            yield _Row("note", self.tr("The call has no result"), result or self.tr("It is waiting, or never ran"))
         if write.evidence == "observed":
-            yield Reason("supports", self.tr("Seen as it happened"), self.tr("In the sandbox; your data is unchanged"))
+            yield _Row("supports", self.tr("Seen as it happened"), self.tr("In the sandbox; your data is unchanged"))
 
 
 def _masked(text: str, write: Write, revealed: bool) -> str:

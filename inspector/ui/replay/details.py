@@ -8,12 +8,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QFrame
 
+from inspector.formats.json_forms import to_json
 from inspector.formats.plain import jsonable
 from inspector.model.secrets import mask_values
 from inspector.model.subjects import Entry, address_of
 from inspector.model.text import visible_name
 from inspector.model.tree import timeless
-from inspector.model.write_json import write_json
 from inspector.model.writes import UNKNOWN, Write
 from inspector.ui.replay.cards import CallCard, Evidence, Journey, section
 from inspector.ui.replay.neighbours import Candidates, Neighbours
@@ -146,7 +146,7 @@ class WriteDetails(QFrame):
     def _copy(self) -> None:
         if write := self._player.selected:
             arguments = write.arguments if self._shell.state.revealed.value else mask_values(write.arguments)
-            document = write_json(write) | {"arguments": arguments}
+            document = to_json(write) | {"arguments": arguments}
             QGuiApplication.clipboard().setText(json.dumps(jsonable(document), indent=2, ensure_ascii=False))
             self._shell.window.status.setText(self.tr("Copied the write as JSON."))
 

@@ -9,7 +9,6 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy, QWidget
 
 from inspector.ui.icons import icon
-from inspector.ui.replay import edit_routes
 from inspector.ui.replay.lanes import Lanes
 from inspector.ui.replay.marks import Shape, WriteMark
 from inspector.ui.replay.player import ALL_BRANCHES, Player
@@ -25,10 +24,11 @@ _SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
 
 
 class Timeline(QFrame):
-    def __init__(self, shell: Shell, player: Player) -> None:
+    def __init__(self, shell: Shell, player: Player, edit_routes: Callable[[], None]) -> None:
         super().__init__()
         self._shell = shell
         self._player = player
+        self._edit_routes = edit_routes
         self.lanes = Lanes(self.tr("Timeline"))
         self._title = Label(look="title")
         self._place = Label(look="strong")
@@ -131,7 +131,7 @@ class Timeline(QFrame):
                 self._funnel,
                 icon_button("magnifying-glass-minus", self.tr("Zoom out"), lambda: self.lanes.zoom(0.5)),
                 icon_button("magnifying-glass-plus", self.tr("Zoom in"), lambda: self.lanes.zoom(2)),
-                button(self.tr("Routes…"), lambda: edit_routes(self._shell), "flat"),
+                button(self.tr("Routes…"), self._edit_routes, "flat"),
                 spacing=2,
             )
         )

@@ -72,18 +72,18 @@ class VisibilitySidebar(LongPanel):
         self.setLayout(column(top, self.progress, self.outdated, self._notes, (self._holder, 1), spacing=0))
         self.setFocusProxy(self._path)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self.restart)
+        self._pause.timeout.connect(self.reload)
         for typed in (self._path, self._user):
             typed.textChanged.connect(lambda: self._pause.start())
-            typed.returnPressed.connect(self.restart)
-        self._thread.currentIndexChanged.connect(self.restart)
+            typed.returnPressed.connect(self.reload)
+        self._thread.currentIndexChanged.connect(self.reload)
         self.state.subject.changed.connect(self._subject_changed)
         self.state.thread_id.changed.connect(self._thread_changed)
 
     def ask_about(self, address: Address) -> None:
         self._entry = address
         self._path.clear()
-        self.restart()
+        self.reload()
 
     async def read(self, quietly: bool) -> None:
         self._pause.stop()
@@ -105,10 +105,10 @@ class VisibilitySidebar(LongPanel):
         if isinstance(error, BadInputError):
             self._holder.show_notice(self.tr("Can't follow that path"), str(error), "warning-circle", tone="warning")
         else:
-            self._holder.show_error(error, self.restart)
+            self._holder.show_error(error, self.reload)
 
     def stopped(self) -> None:
-        self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Try again"), self.restart))
+        self._holder.show_notice(self.tr("Stopped"), offer=(self.tr("Try again"), self.reload))
 
     def _show(self, answer: Visibility) -> None:
         self._answer = answer
@@ -151,8 +151,8 @@ class VisibilitySidebar(LongPanel):
         if not self._following_lead and address != self._entry:
             self._entry = address
             if not self._path.text():
-                self.restart()
+                self.reload()
 
     def _thread_changed(self) -> None:
         if not self._following_lead and self._path.text():
-            self.restart()
+            self.reload()

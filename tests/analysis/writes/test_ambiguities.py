@@ -78,7 +78,7 @@ def test_metadata_of_a_release_that_repeats_the_first_runs_user_is_not_followed(
         database.execute(f"UPDATE checkpoints SET metadata = json_set({without_counters}, '$.user_id', 'alice')")
     found = writes_of(sqlite_storage.sources, *GIVEN)
     assert landings(found) == [("store", ALICE)] * 3 + [("store", None)] * 2
-    assert "The metadata's user isn't used" in [reason.title for reason in found[-1].reasons]
+    assert "stale_user" in [reason.code for reason in found[-1].reasons]
 
 
 def test_a_short_edit_by_an_unknown_user_is_placed_by_its_time_alone(sqlite_storage, writes_of):
