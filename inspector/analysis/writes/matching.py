@@ -162,10 +162,10 @@ class EntryMatcher:
 
     def match_cut(self, chain: Chain, taken: Set[StoreOrDisk]) -> None:
         """Try the keys that a route may have cut. There are many, so the item's time and its text must both agree."""
-        usual, chain.keys = chain.keys, cut_keys(chain.path)
+        usual, was_routed, chain.keys = chain.keys, chain.is_routed, cut_keys(chain.path)
         self.match(chain, None, lambda address: address not in taken)
         chain.fits = [fit for fit in chain.fits if fit.timely and fit.holds_text]
-        chain.keys, chain.doubtful = usual, []
+        chain.keys, chain.doubtful, chain.is_routed = usual, [], was_routed and not chain.fits
 
     def is_unexplained(self, chain: Chain) -> bool:
         """Whether nothing at all fits calls whose entry should still be there."""

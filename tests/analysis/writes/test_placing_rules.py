@@ -1,0 +1,322 @@
+"""Each rule that decides where a write landed, alone. The calls are given as values, so their times are exact."""
+
+import os
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from langgraph.store.sqlite import SqliteStore
+
+from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.thread_summary import Operation, ThreadSummary
+from inspector.model.address import DiskAddress, StateAddress, StoreAddress
+from inspector.model.connection import Connection
+from inspector.model.routes import Route, parse_route
+from inspector.model.writes import Write
+from inspector.sources.opening import open_sources
+
+START = datetime(2025, 1, 1, tzinfo=UTC)
+TEXT = "Prefers short answers.\n"
+PATH, KEY = "/memories/a.md", "/a.md"
+SHARED, ALICE, BOB = ("memories",), ("alice", "memories"), ("bob", "memories")
+PER_USER = "/memories/=store:{user_id}.memories"
+
+
+def second(number):
+    return START + timedelta(seconds=number)
+
+
+def call(text=TEXT, *, at=100, took=1, path=PATH, old=None, thread="t", user=None, outcome="ok", **facts):
+    """A `write_file`; with `old`, an `edit_file`; with no text, a `delete`. It began at second `at`."""
+    tool = "delete" if text is None else "write_file" if old is None else "edit_file"
+    arguments = {"content": text} if old is None else {"old_string": old, "new_string": text}
+    write = Write(thread, "c", tool, path, outcome, None, "unknown", arguments=arguments, at=second(at + took))
+    values = {"thread_id": thread} | ({"user_id": user} if user else {})
+    return Operation(write, path, values, second(at), **{"single_step": True, "outside_state": True} | facts)
+
+
+class World:
+    def __init__(self, store, folder):
+        self.store, self.folder, self.workspace = store, folder, folder / "workspace"
+        self.workspace.mkdir()
+
+    def put(self, namespace, text=TEXT, *, made=None, changed=None, key=KEY):
+        """With `made`, it is dated as `StoreBackend` dates it."""
+        value = {"content": text, "encoding": "utf-8"}
+        if made is not None:
+            value |= {"created_at": second(made).isoformat(), "modified_at": second(changed or made).isoformat()}
+        self.store.put(namespace, key, value)
+
+    def save(self, text=TEXT, *, changed, key=KEY):
+        file = self.workspace / key[1:]
+        file.write_bytes(text.encode())
+        os.utime(file, (second(changed).timestamp(),) * 2)
+        return DiskAddress(os.path.realpath(self.workspace), key)
+
+    def place(self, *calls, routes=(), all_threads=True, sources=("store.sqlite", "workspace")):
+        """Each call's write, in the order given."""
+        summaries = [ThreadSummary(it.write.thread_id, "", (it,), (), (), (), it.values) for it in calls]
+        with open_sources(Connection(tuple(str(self.folder / name) for name in sources))) as opened:
+            placer = Placer(opened, summaries, tuple(map(parse_route, routes)), all_threads=all_threads)
+            return [placer.writes(summary).writes[0] for summary in summaries]
+
+    def matches(self, *calls, **options):
+        """Where each call was matched: a namespace, "disk", or None."""
+        found = self.place(*calls, **options)
+        return [it.namespace or it.backend if it.evidence == "matched" else None for it in found]
+
+
+@pytest.fixture
+def world(tmp_path):
+    with SqliteStore.from_conn_string(str(tmp_path / "store.sqlite")) as store:
+        store.setup()
+        yield World(store, tmp_path)
+
+
+def codes(write):
+    return [reason.code for reason in write.reasons]
+
+
+# Whose namespace it is
+
+
+def test_another_users_namespace_is_never_claimed_or_offered(world):
+    world.put(BOB, made=100.5)
+    bob = call("Other.", path="/b.md", at=0, thread="b", user="bob")
+    assert world.matches(call(user="alice")) == [BOB]  # Nothing says that bob is a user.
+    found, _ = world.place(call(user="alice"), bob)
+    assert (found.address, found.candidates) == (None, ())
+    assert world.matches(call(), bob)[0] == BOB  # A thread with no user may be his.
+
+
+def test_a_namespace_that_names_both_users_is_the_callers_too(world):
+    world.put(("bob", "alice"), made=100.5)
+    assert world.matches(call(user="alice"), call(path="/b.md", thread="b", user="bob"))[0] == ("bob", "alice")
+
+
+@pytest.mark.parametrize(
+    ("namespace", "beside", "claimed"),
+    [(BOB, None, True), (BOB, ALICE, False), (("users", "bob"), None, False), (SHARED, ("alice",), True)],
+)
+def test_text_alone_claims_no_namespace_that_may_be_anothers(world, namespace, beside, claimed):
+    world.put(namespace, made=0, changed=500)
+    if beside:
+        world.put(beside, key="/other.md")
+    (found,) = world.place(call(user="alice"))
+    assert (found.namespace, len(found.candidates)) == ((namespace, 0) if claimed else (None, 1))
+    assert world.matches(call()) == [namespace]
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "expected"), [(100.5, 100.5, ALICE), (500, 500, ALICE), (500, 100.5, BOB), (500, None, ALICE)]
+)
+def test_the_users_own_item_beats_its_sibling_unless_only_that_is_timely(world, own, other, expected):
+    world.put(ALICE, made=0, changed=own)
+    world.put(BOB, made=other and 0, changed=other)
+    assert world.matches(call(user="alice")) == [expected]
+
+
+@pytest.mark.parametrize("other", [("bob", "notes"), ("bob", "memories", "old"), ("bob",)])
+def test_the_users_own_item_rules_out_only_its_siblings(world, other):
+    world.put(ALICE, made=100.5)
+    world.put(other, made=100.5)
+    (found,) = world.place(call(user="alice"))
+    assert found.address is None and {it.namespace for it in found.candidates} == {ALICE, other}
+    assert [it.count for it in found.reasons if it.code == "several_fit"] == [2]
+
+
+# Times and texts
+
+
+@pytest.mark.parametrize(
+    ("made", "changed", "expected"),
+    [
+        (100.5, 100.5, ["same_text", "times_agree"]),
+        (99.999, 99.999, ["same_text", "times_agree"]),
+        (101.001, 101.001, ["same_text", "times_agree"]),
+        (0, 100.5, ["same_text", "times_agree"]),
+        (0, 500, ["same_text", "before_unknown"]),
+        (99.998, 99.998, ["not_in_state", "nothing_fits"]),
+        (101.002, 101.002, ["not_in_state", "nothing_fits"]),
+    ],
+)
+def test_an_item_must_be_made_by_the_end_of_the_call_and_changed_since_its_start(world, made, changed, expected):
+    world.put(SHARED, made=made, changed=changed)
+    assert codes(world.place(call())[0])[:2] == expected
+
+
+def test_a_call_whose_step_is_unfinished_has_no_end(world):
+    world.put(SHARED, made=500)
+    assert world.matches(call(took=0, single_step=False)) == [SHARED]
+
+
+@pytest.mark.parametrize(("changed", "expected"), [(97.5, None), (98.5, "disk"), (500, "disk")])
+def test_a_files_time_may_be_two_seconds_early(world, changed, expected):
+    world.save(changed=changed)
+    assert world.matches(call()) == [expected]
+
+
+def test_text_alone_convinces_only_of_a_dated_item_that_no_other_run_wrote(world):
+    world.put(SHARED, made=0, changed=500)
+    assert world.matches(call()) == [SHARED]
+    assert world.matches(call(), all_threads=False) == [None]
+    assert world.matches(call(), call(thread="u", at=200)) == [None, None]
+    assert world.matches(call(took=900, single_step=False), all_threads=False) == [SHARED]
+    world.put(SHARED)
+    assert world.matches(call()) == [None]
+
+
+@pytest.mark.parametrize(("new", "expected"), [("short an", ALICE), ("short a", None), (" short a", None)])
+def test_an_edits_text_tells_from_eight_bytes(world, new, expected):
+    world.put(ALICE, made=0, changed=500)
+    assert world.matches(call(new, old="long", user="alice")) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("changed", "took", "user", "expected"),
+    [(500, 1, None, ALICE), (500, 60, None, None), (500, 60, "alice", ALICE), (100.5, 1, None, None)],
+)
+def test_an_item_with_other_text_must_be_made_in_a_brief_call_or_for_the_user(world, changed, took, user, expected):
+    world.put(ALICE, "Changed.", made=100.5, changed=changed)
+    assert world.matches(call(took=took, user=user)) == [expected]
+
+
+def test_only_later_edits_explain_a_changed_text(world):
+    world.put(ALICE, TEXT.replace("short", "long"), made=0, changed=500)
+    for at, expected in ((200, ALICE), (50, None)):
+        edit = call("long", old="short", at=at, thread="u", user="alice")
+        assert world.matches(call(user="alice"), edit)[0] == expected
+
+
+def test_only_time_prefers_one_entry_to_another_that_fits(world):
+    world.save(changed=500)
+    world.put(SHARED)
+    assert world.matches(call()) == [None]
+    world.save(changed=100.5)
+    assert world.matches(call()) == ["disk"]
+    world.put(SHARED, made=100.5)
+    assert world.matches(call()) == [SHARED]
+
+
+def test_an_item_that_holds_the_text_beats_one_that_was_only_made_then(world):
+    world.put(SHARED, made=100.5)
+    world.put(("other",), "Changed.", made=100.5, changed=500)
+    assert world.matches(call()) == [SHARED]
+
+
+@pytest.mark.parametrize(("deleted", "expected"), [(PATH, None), ("/memories", None), ("/mem", SHARED)])
+def test_a_deleted_write_left_nothing_to_match(world, deleted, expected):
+    world.put(SHARED, made=100.5)
+    assert world.matches(call(), call(None, path=deleted, at=200))[0] == expected
+
+
+@pytest.mark.parametrize("outcome", ["error", "refused", "not_run"])
+def test_a_call_that_did_not_succeed_matches_nothing(world, outcome):
+    world.put(SHARED, made=100.5)
+    (found,) = world.place(call(outcome=outcome, outside_state=False))
+    assert (found.backend, found.reasons) == (None, ())
+
+
+# Rival paths
+
+
+def test_of_two_paths_to_one_item_only_a_clearly_better_one_keeps_it(world):
+    world.put(ALICE, made=0, changed=100.5)
+    ours = call(user="alice")
+    assert world.matches(ours, call(path="/notes/a.md", at=50, user="alice")) == [ALICE, None]
+    tied = world.place(ours, call(path="/notes/a.md", user="alice"))
+    assert [(it.address, it.candidates) for it in tied] == [(None, (StoreAddress(ALICE, KEY),))] * 2
+
+
+def test_a_file_that_another_path_may_have_written_is_not_claimed(world):
+    address = world.save(changed=500)
+    (found, _) = world.place(call(), call("Other.", path="/notes/a.md", at=499.5))
+    assert (found.address, found.candidates) == (None, (address,))
+    assert world.matches(call(), call("Other.", path="/notes/a.md", at=300)) == ["disk", None]
+
+
+# Routes
+
+
+def test_a_given_route_allows_only_its_own_place(world):
+    world.put(SHARED, made=100.5)
+    world.put(ALICE, made=100.5)
+    world.put(BOB, made=100.5, key=PATH)
+    address = world.save(changed=100.5)
+    assert world.matches(call(), routes=[PER_USER]) == [ALICE]
+    assert world.place(call(), routes=["/memories/=disk"])[0].address == address
+
+
+@pytest.mark.parametrize(
+    ("made", "all_threads", "expected"), [(100.5, True, BOB), (100.5, False, ALICE), (0, True, ALICE)]
+)
+def test_only_a_sure_match_overrules_the_metadata(world, made, all_threads, expected):
+    world.put(BOB, made=made, changed=500)
+    calls = call(user="alice"), call("Gone.", path="/memories/b.md", at=200, user="alice")
+    assert [it.namespace for it in world.place(*calls, routes=[PER_USER], all_threads=all_threads)] == [expected] * 2
+
+
+def test_a_match_fills_a_routes_placeholder_for_its_own_thread_only(world):
+    world.put(ALICE, made=100.5)
+    others = (call("Gone.", path="/memories/b.md", at=200, thread=thread, turn="2") for thread in "tu")
+    _, same, other = world.place(call(), *others, routes=[PER_USER])
+    assert (same.namespace, same.key, same.evidence) == (ALICE, "/b.md", "routed")
+    assert (other.namespace, codes(other)[:3]) == (None, ["not_in_state", "given_route", "namespace_unknown"])
+
+
+def test_a_route_to_state_is_wrong_for_a_write_that_is_not_there(world):
+    (found,) = world.place(call(), routes=["/=state"])
+    assert found.backend is None and "wrong_route" in codes(found)
+    assert world.place(call(outside_state=False), routes=["/=state"])[0].address == StateAddress("t", PATH)
+
+
+@pytest.mark.parametrize(
+    ("path", "facts", "backend", "namespace"),
+    [
+        ("/memories/b.md", {}, "store", SHARED),
+        ("/memories/b.md", {"thread": "u"}, "store", None),
+        ("/memories/deep/b.md", {}, None, None),
+        ("/memories/deep/b.md", {"outcome": "error"}, "store", SHARED),
+        ("/notes/b.md", {}, None, None),
+    ],
+)
+def test_a_learned_route_serves_only_where_no_longer_one_can_hide(world, path, facts, backend, namespace):
+    world.put(SHARED, made=100.5)
+    _, found = world.place(call(), call("Gone.", path=path, at=200, **facts))
+    assert (found.backend, found.namespace) == (backend, namespace)
+
+
+@pytest.mark.parametrize(("deleted_at", "backend"), [(300, "store"), (150, None)])
+def test_a_later_delete_accounts_for_a_missing_entry(world, deleted_at, backend):
+    world.put(SHARED, made=100.5)
+    gone, delete = call("Gone.", path="/memories/deep/b.md", at=200), call(None, path="/memories/deep", at=deleted_at)
+    assert world.place(call(), gone, delete)[1].backend == backend
+
+
+@pytest.mark.parametrize(("changed", "expected"), [(100.5, "/-old/a.md"), (500, None)])
+def test_a_key_that_a_route_cut_needs_both_time_and_text(world, changed, expected):
+    world.put(SHARED, made=0, changed=changed, key="/-old/a.md")
+    (found,) = world.place(call(path="/memories-old/a.md"))
+    assert (found.key, found.cut_by_route) == (expected, bool(expected))
+
+
+def test_a_thread_file_that_fits_is_taken_only_if_nothing_else_does(world):
+    address, route = StateAddress("t", PATH), Route("/", "state")
+    in_state = Write("t", "c", "write_file", PATH, "ok", "state", "matched", route=route, address=address)
+    unsure = call(outside_state=False, if_in_state=in_state)
+    assert world.place(unsure) == [in_state]
+    world.put(SHARED, made=100.5)
+    (found,) = world.place(unsure)
+    assert (found.address, found.candidates) == (None, (StoreAddress(SHARED, KEY),))
+
+
+@pytest.mark.parametrize(
+    ("sources", "advice"),
+    [
+        (["store.sqlite"], "Open the workspace, or give a route"),
+        (["workspace"], "Open the Store, or give a route"),
+        (["store.sqlite", "workspace"], "It may be gone; a route would decide"),
+    ],
+)
+def test_where_nothing_fits_the_advice_names_what_is_not_open(world, sources, advice):
+    (found,) = world.place(call(), sources=sources)
+    assert [it.detail for it in found.reasons if it.code == "nothing_fits"] == [advice]
