@@ -117,7 +117,7 @@ def _sightings(
     if isinstance(address, StoreAddress) and sources.store and sources.checkpoints:
         listings = [it for log in track(sources.checkpoints.logs(thread_ids)) for it in read_listings(log)]
         for seen in track(sightings(sources.store, listings, routes, writes)):
-            if seen and seen.address == address:
+            if seen.address == address:
                 found.setdefault(seen.listing.moment.thread_id, seen)
     return list(found.values())
 

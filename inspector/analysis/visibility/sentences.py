@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from inspector.analysis.doctor.listings import Leak
-from inspector.analysis.phrases import listed, tell_place, when
+from inspector.analysis.phrases import when
 from inspector.analysis.search.paths import routes_to
 from inspector.analysis.writes.routing import labels_for
 from inspector.model.address import Address, StoreAddress
 from inspector.model.language import tr
+from inspector.model.phrases import listed, tell_place
 from inspector.model.routes import DEFAULT_PREFIX, Route
 from inspector.model.store import Item, dotted
 from inspector.model.users import USER_KEYS, user_of
