@@ -11,6 +11,8 @@ from inspector.model.store import Namespace, parse_namespace
 Choice = TypeVar("Choice", bound=str)
 Labels = str | Sequence[str]
 """A namespace: its labels, or text with dots between them."""
+Texts = str | Sequence[str]
+"""One text, or several."""
 Age = str | timedelta
 """A length of time, or text such as `7d`."""
 
@@ -23,7 +25,7 @@ def as_age(age: Age | None) -> timedelta | None:
     return parse_age(age) if isinstance(age, str) else age
 
 
-def as_tuple(texts: str | Sequence[str]) -> tuple[str, ...]:
+def as_tuple(texts: Texts) -> tuple[str, ...]:
     """One text stands for itself, not for its letters."""
     return (texts,) if isinstance(texts, str) else tuple(texts)
 

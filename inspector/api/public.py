@@ -7,13 +7,13 @@ command loads only what it uses.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from inspector.api import store, threads
-from inspector.api.arguments import Age, Labels, as_age, as_choice, as_limit, as_namespace, as_tuple
+from inspector.api.arguments import Age, Labels, Texts, as_age, as_choice, as_limit, as_namespace, as_tuple
 from inspector.model.address import PLACES, StoreAddress
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import Connection
@@ -25,7 +25,12 @@ from inspector.settings.connections import DEFAULT_NAME, check_colour, combine, 
 from inspector.sources.opening import open_sources
 
 if TYPE_CHECKING:
+    from inspector.api.cleanup.editing import EditPlan
+    from inspector.api.cleanup.plans import DeletionPlan, UndoPlan
+    from inspector.model.cleanup import ChangeHistory
+    from inspector.model.cleanup_rule import CleanupRule
     from inspector.model.diff import FilePatch
+    from inspector.model.export import Exported
     from inspector.model.files import File, Snapshot
     from inspector.model.findings import Finding, Report
     from inspector.model.projects import OpenedPlace, Project
@@ -70,9 +75,9 @@ class Inspector:
         """Newest first."""
         return list(threads.list_threads(self._sources, limit=as_limit(limit)).rows)
 
-    def thread_starts(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
+    def thread_starts(self, thread_ids: Texts) -> Mapping[str, ThreadStart]:
         """How each thread began: its title, which is its first message, and its metadata."""
-        return threads.thread_openings(self._sources, thread_ids)
+        return threads.thread_openings(self._sources, as_tuple(thread_ids))
 
     def history(self, thread_id: str, *, files_only: bool = False) -> list[Checkpoint]:
         """The main agent's checkpoints on every branch, parents first. `files_only` may skip messages, for speed."""
@@ -170,12 +175,12 @@ class Inspector:
         self,
         text: str = "",
         *,
-        places: str | Sequence[str] = (),
+        places: Texts = (),
         regex: bool = False,
         match_case: bool = False,
         earlier: bool = False,
         namespace: Labels = (),
-        fields: str | Sequence[str] = (),
+        fields: Texts = (),
         older_than: Age | None = None,
         newer_than: Age | None = None,
         expiry: Expiry | None = None,
@@ -245,6 +250,81 @@ class Inspector:
 
         dismiss(self._sources, findings, dismissed)
 
+    # Changes
+
+    def purge(
+        self,
+        namespace: Labels | None = None,
+        *,
+        expired: bool = False,
+        older_than: Age | None = None,
+        everything: bool = False,
+        keys: Texts = (),
+        rules: Texts = (),
+        saved_rules: bool = False,
+        orphans: bool = False,
+    ) -> DeletionPlan:
+        """Plan to delete Store items, chosen in one of these ways. Nothing changes until the plan's `apply`."""
+        from inspector.api.cleanup import plans
+
+        return plans.purge(
+            self._sources,
+            namespace,
+            expired=expired,
+            older_than=older_than,
+            everything=everything,
+            keys=as_tuple(keys),
+            rules=as_tuple(rules),
+            saved_rules=saved_rules,
+            orphans=orphans,
+        )
+
+    def delete_threads(self, thread_ids: Texts = (), *, idle: Age | None = None) -> DeletionPlan:
+        """Plan to delete these threads, or those with no activity for as long as `idle`."""
+        from inspector.api.cleanup import plans
+
+        return plans.delete_threads(self._sources, as_tuple(thread_ids), idle)
+
+    def put(
+        self,
+        namespace: Labels,
+        key: str,
+        *,
+        file: bytes | str | None = None,
+        value: Mapping[str, Any] | bytes | str | None = None,
+        ttl: Age | None = None,
+    ) -> EditPlan:
+        """Plan to give an item a memory `file`'s contents, a whole `value` or a `ttl`, which `"none"` clears."""
+        from inspector.api.cleanup.editing import EditPlan
+
+        return EditPlan(self._sources, StoreAddress(as_namespace(namespace), key), file, value, ttl)
+
+    def undo(self, change_id: str) -> UndoPlan:
+        """Plan to take a change back."""
+        from inspector.api.cleanup.plans import UndoPlan
+
+        return UndoPlan(self._sources, change_id)
+
+    def changes(self, *, forget: Texts = (), keep_days: int | None = None) -> ChangeHistory:
+        """The changes made through the inspector, newest first. `forget` deletes the undo files of these ids."""
+        from inspector.api.cleanup import plans
+
+        return plans.changes(self._sources, as_tuple(forget), keep_days)
+
+    def rules(self, *, add: Texts = (), remove: Texts = ()) -> list[CleanupRule]:
+        """The clean-up rules saved for the Store, such as `users.*.episodic=7d`."""
+        from inspector.api.cleanup import plans
+
+        return plans.rules(self._sources, as_tuple(add), as_tuple(remove))
+
+    def export(
+        self, to: PathText, *, namespace: Labels | None = None, thread_id: str | None = None, at: str | None = None
+    ) -> Exported:
+        """Write a namespace, or a thread's files, to a new folder or `.jsonl` file. `()` is the whole Store."""
+        from inspector.api.export import export_either
+
+        return export_either(self._sources, os.fspath(to), namespace, thread_id, at)
+
     # The connection
 
     def check(self) -> list[OpenedPlace]:
@@ -266,7 +346,7 @@ class Inspector:
         name: str | None = None,
         colour: str | None = None,
         never_writable: bool = False,
-        rules: str | Sequence[str] = (),
+        rules: Texts = (),
         keyring: bool = False,
     ) -> Path:
         """Save the sources and routes in a file that `open` and every command take as a source.

@@ -11,11 +11,14 @@ from dataclasses import fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 from inspector.formats.plain import jsonable
+from inspector.model.cleanup_rule import CleanupRule, age_text
 from inspector.model.secrets import MASK, is_env_file
 
 if TYPE_CHECKING:
     from inspector.model.address import DiskAddress, StateAddress, StoreAddress
+    from inspector.model.cleanup import Change, ChangeHistory
     from inspector.model.diff import FilePatch
+    from inspector.model.export import Exported
     from inspector.model.files import File, FileChange, Snapshot
     from inspector.model.findings import Finding, Link, Report
     from inspector.model.rows import SearchHit
@@ -185,3 +188,43 @@ def _visibility(answer: Visibility) -> object:
         "writers": answer.sharers,
         **_pick(answer, "instead", "shown_to"),
     }
+
+
+# Changes. The plans are `api`'s, which lies above this layer.
+
+
+@_form("DeletionPlan")
+def _deletion_plan(plan: Any) -> object:
+    outcome = plan.outcome
+    return {"matched": plan.count, "deleted": outcome.done, "skipped": len(outcome.skipped), "undo": outcome.undo_id}
+
+
+@_form("UndoPlan")
+def _undo_plan(plan: Any) -> object:
+    return {"restored": plan.outcome.done, "skipped": len(plan.outcome.skipped)}
+
+
+@_form("EditPlan")
+def _edit_plan(plan: Any) -> object:
+    return {"changed": plan.undo_id is not None, "undo": plan.undo_id}
+
+
+@_form("ChangeHistory")
+def _change_history(history: ChangeHistory) -> object:
+    return history.changes
+
+
+@_form("Change")
+def _change(change: Change) -> object:
+    return _pick(change, "id", "made_at", "action", "description", "database", "count", "status")
+
+
+@_form("CleanupRule")
+def _cleanup_rule(rule: CleanupRule) -> object:
+    return {"namespace": rule.pattern, "older_than": age_text(rule.age)}
+
+
+@_form("Exported")
+def _exported(exported: Exported) -> object:
+    renamed = [{"name": stored, "file": written} for stored, written in exported.renamed]
+    return {"exported": exported.count, "to": exported.to, "renamed": renamed}
