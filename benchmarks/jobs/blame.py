@@ -12,7 +12,7 @@ ORDER = 70
 
 
 def ours(sources: Sources) -> bool:
-    answers = filter(None, trace_entry(sources, StoreAddress(*REMEMBERED)))
+    answers = trace_entry(sources, StoreAddress(*REMEMBERED))
     return any(revision.write for history in answers for revision in history.revisions)
 
 

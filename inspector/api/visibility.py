@@ -1,6 +1,5 @@
 """Who can see an entry, or whatever is at a path that an agent would type."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from inspector.analysis.search.paths import in_force
@@ -46,16 +45,3 @@ def _check(path: str) -> None:
         raise BadInputError(
             tr("The file tools refuse {0!r}, since it has .. or ~; type the path from the root.").format(path)
         )
-
-
-def learn_routes(sources: Sources) -> Iterator[None]:
-    current_routes(sources)
-    yield
-
-
-def routes_in_force(sources: Sources) -> tuple[Route, ...]:
-    return sources.keep(_KeptRoutes).routes
-
-
-def who_can_see(sources: Sources, asked: Address | Question) -> Iterator[Visibility]:
-    yield visibility_of(sources, asked)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from inspector.analysis.writes.thread_index import MOST_RELATED
 from inspector.analysis.writes.tracing import follow_all_threads, follow_thread, in_order, learn_route_table
 from inspector.model.errors import InspectorError
-from inspector.model.replay import RouteTable, ThreadWrites, WritesProgress
+from inspector.model.replay import RouteTable, ThreadWrites
 from inspector.model.routes import Route, merge_routes, normalise
 from inspector.model.store import Namespace, is_within
 from inspector.model.writes import Write
@@ -64,11 +64,3 @@ def list_writes(
 def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> RouteTable:
     """The given routes, and those learned from the newest `limit` threads."""
     return learn_route_table(sources, known_routes(sources), limit)
-
-
-def refine(sources: Sources, thread_id: str) -> Iterator[ThreadWrites | None]:
-    yield thread_writes(sources, thread_id)
-
-
-def all_writes(sources: Sources) -> Iterator[WritesProgress]:
-    return (WritesProgress((thread,), 0, 0) for thread in writes_by_thread(sources))

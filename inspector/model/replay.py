@@ -47,15 +47,6 @@ class WritesPage:
 
 
 @dataclass(frozen=True, slots=True)
-class WritesProgress:
-    """`finished` holds the threads completed since the last value."""
-
-    finished: tuple[ThreadWrites, ...]
-    threads_read: int
-    threads_total: int
-
-
-@dataclass(frozen=True, slots=True)
 class LearnedRoute:
     """A row of the route table. A Store route has no namespace if its `namespaces` follow no one pattern."""
 

@@ -109,6 +109,8 @@ class Write:
     """The tool raised an exception, which stopped the run. `result` is that exception."""
     cut_by_route: bool = False
     """A route with no last slash took the path by its letters alone, and cut it there or doubled its slash."""
+    node: str | None = None
+    """The graph node that was running, where that is known."""
 
     @property
     def change(self) -> ChangeKind | None:

@@ -39,11 +39,9 @@ class Placer:
         routes: Sequence[Route],
         learner: RouteLearner | None = None,
         *,
-        all_threads: bool = False,
+        all_threads: bool,
         within: Namespace | None = None,
-        thorough: bool = False,
     ) -> None:
-        all_threads |= thorough
         self.learner = learner or RouteLearner()
         for summary in () if learner else track(summaries):
             self.learner.learn_from(summary)
@@ -61,9 +59,6 @@ class Placer:
         self._disproved: set[tuple[str, str]] = set()  # metadata that a match has shown to be wrong
         self._placed: dict[Operation, Write] = {}
         self._place()
-
-    def work(self) -> tuple[()]:
-        return ()
 
     def _place(self) -> None:
         chains = self._matcher.chains
@@ -279,6 +274,3 @@ class Placer:
             store, workspaces = self._sources.store, self._sources.workspaces
             reasons.append(Reason("nothing_fits", store_open=store is not None, workspace_open=bool(workspaces)))
         return replace(write, reasons=tuple(reasons), candidates=tuple(found[:_MOST_CANDIDATES]))
-
-
-learn_from = RouteLearner.learn_from

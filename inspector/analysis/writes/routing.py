@@ -162,6 +162,3 @@ def _folder(path: str) -> str:
 
 def _top(path: str) -> str:
     return "/".join(_folder(path).split("/")[:2])
-
-
-Learned = RouteLearner

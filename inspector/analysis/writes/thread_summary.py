@@ -73,10 +73,6 @@ class ThreadSummary:
     def user(self) -> str | None:
         return user_of(self.values)
 
-    @property
-    def acts(self) -> tuple[Operation, ...]:
-        return self.operations
-
     def as_recorded(self) -> ThreadWrites:
         return ThreadWrites(self.thread_id, tuple(op.write for op in self.operations), self.branches, self.problems)
 

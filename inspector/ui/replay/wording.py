@@ -12,6 +12,8 @@ def action_name(write: Write) -> str:
     """The tool, or what made the write in its place."""
     if write.tool:
         return write.tool
+    if write.node and write.origin == "other":
+        return QCoreApplication.translate("replay", "{0} (node)").format(write.node)
     return {
         "input": QCoreApplication.translate("replay", "input"),
         "update_state": "update_state",

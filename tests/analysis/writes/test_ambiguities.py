@@ -131,7 +131,7 @@ def test_an_older_review_that_left_only_whole_conversations():
         Checkpoint("a", None, messages=(asking("/a"),)),
         Checkpoint("b", "a", messages=(asking("/new"), *results)),
     )
-    acts = summarise_thread(ThreadLog("t", "b", checkpoints)).acts
+    acts = summarise_thread(ThreadLog("t", "b", checkpoints)).operations
     assert [(it.write.path, it.write.outcome) for it in acts] == [("/new", "ok"), ("/b", "refused")]
 
 
