@@ -12,8 +12,7 @@ ORDER = 50
 
 
 def ours(sources: Sources) -> int:
-    *_, found = preview(sources, Expired())
-    return found.count
+    return preview(sources, Expired()).count
 
 
 def theirs(library: Any) -> int:

@@ -4,7 +4,6 @@ import os
 import shutil
 import tempfile
 import time
-from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,11 +21,11 @@ def ours(source: str) -> tuple[float, float, int]:
     """Undoing leaves the Store as the other jobs expect it."""
     with open_sources(Connection((source,))) as sources:
         started = time.perf_counter()
-        preview = deque(deleting.preview(sources, Expired()), maxlen=1)[0]
-        purged = deque(deleting.apply(sources, preview.id, Ticks()), maxlen=1)[0]
+        preview = deleting.preview(sources, Expired())
+        purged = deleting.apply(sources, preview.id, Ticks())
         between = time.perf_counter()
         assert purged.undo_id, "Nothing had expired."
-        undone = deque(history.undo(sources, purged.undo_id), maxlen=1)[0]
+        undone = history.undo(sources, purged.undo_id)
         assert undone.done == purged.done, f"{purged.done} items went, and {undone.done} came back."
         return between - started, time.perf_counter() - between, purged.done
 

@@ -1,18 +1,17 @@
 """Where deleted memories live on: in threads that loaded them, and in earlier undo files."""
 
 from collections import defaultdict
-from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from inspector.analysis.writes.paths import suffixes
-from inspector.analysis.writes.record import read_record
-from inspector.analysis.writes.users import RunValues
+from inspector.analysis.writes.thread_summary import summarise_thread
 from inspector.cleanup.loaded_files import FilesAtPath, Rewritten, ThreadRuns, Verdict
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recognising import changed_keys, made_in
-from inspector.cleanup.targets import Target
 from inspector.cleanup.text_history import text_digest
 from inspector.cleanup.undo_file import UndoFile, undo_ids
 from inspector.formats.blobs import UnreadableError, load_json
@@ -21,18 +20,17 @@ from inspector.formats.times import read_time, time_of_id
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.cleanup import Copy
 from inspector.model.errors import InspectorError
+from inspector.model.language import tr
+from inspector.model.progress import track
 from inspector.model.routes import normalise
 from inspector.model.store import Item, ItemQuery
 from inspector.model.thread_list import Thread, in_batches
 from inspector.model.threads import ThreadLog
-from inspector.model.users import user_of
+from inspector.model.users import RunValues, user_of
 from inspector.model.writes import Write
-from inspector.sources.database import Row
 from inspector.sources.opened import Sources
-from inspector.sources.sql.checkpoints import SqlCheckpoints
-from inspector.sources.sql.loaded_memory import loaded_by_any_agent
-from inspector.sources.sql.store import key_text
-from inspector.sources.writable.writer import bound
+from inspector.sources.protocols import Checkpoints
+from inspector.sources.writable.protocols import Batch, Tables, WritableStore
 
 _CHECKPOINTS_PER_READ = 2_000
 _LARGEST_MEMORY = 10_000_000
@@ -46,24 +44,30 @@ class _Loader(NamedTuple):
     digests: Mapping[str, bytes]
 
 
-def file_digests(target: Target, columns: Sequence[str], rows: Sequence[Row]) -> Iterator[tuple[StoreAddress, bytes]]:
-    """The files among a Store's rows, each with the digest of its text."""
-    prefix_at, key_at, value_at = map(columns.index, ("prefix", "key", "value"))
-    for row in rows:
-        prefix, key, value = bound(row[prefix_at]), key_text(bound(row[key_at])), bound(row[value_at])
-        if key.startswith("/") and isinstance(value, str | bytes):
+def file_digests(target: WritableStore, tables: Tables, batch: Batch) -> Iterator[tuple[StoreAddress, bytes]]:
+    """The files among the items that a batch replaced, each with the digest of its text."""
+    changed = set(batch.keys)
+    for key, value, _ in target.saved_items(tables, batch):
+        namespace, name = target.locate(key)
+        if name.startswith("/") and key in changed and isinstance(value, str | bytes):
             with suppress(UnreadableError):
-                if file := stored_file(key, load_json(value)):
-                    yield StoreAddress(target.namespace((prefix, key)) or (), key), text_digest(file.data)
+                if file := stored_file(name, load_json(value)):
+                    yield StoreAddress(namespace, name), text_digest(file.data)
 
 
-def copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterator[list[Copy]]:
-    """Threads that loaded a deleted file as memory, or may have. An empty list only gives other work its turn."""
+def surviving_copies(sources: Sources, plan: Plan, *, erased: bool) -> Iterator[list[Copy]]:
+    """Those that are found first come first, in parts."""
+    in_undo_files = [_copies_in_undo_files(plan)] if erased else []
+    return filter(None, chain(in_undo_files, _copies_in_threads(sources, plan, erased=erased)))
+
+
+def _copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterator[list[Copy]]:
+    """Threads that loaded a deleted file as memory, or may have."""
     checkpoints = sources.checkpoints
-    if not isinstance(checkpoints, SqlCheckpoints) or not plan.deleted_files:
+    if not (checkpoints and checkpoints.writable) or not plan.deleted_files:
         return
     threads = checkpoints.threads().rows
-    loaders = yield from _loaders(checkpoints, threads, {address.key for address in plan.deleted_files})
+    loaders = _loaders(checkpoints, threads, {address.key for address in plan.deleted_files})
     files = _files_at_paths(sources, plan, loaders, erased=erased)
     suspects = {
         loader.thread: loader.digests
@@ -71,7 +75,7 @@ def copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterator
         if any(files[path].may_be_deleted(loader.latest_user, digest) for path, digest in loader.digests.items())
     }
     undecided: dict[Thread, ThreadRuns] = {}
-    for batch in in_batches(suspects, _CHECKPOINTS_PER_READ):
+    for batch in _tracked(suspects):
         copies: list[Copy] = []
         for thread, runs in _replay(checkpoints, batch, files):
             texts = suspects[thread].items()
@@ -83,15 +87,18 @@ def copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterator
     if not undecided:
         return
     # Any other thread may have written the same text for another user, or edited it into the deleted one.
-    for batch in in_batches((thread for thread in threads if thread not in suspects), _CHECKPOINTS_PER_READ):
+    for batch in _tracked(thread for thread in threads if thread not in suspects):
         _replay(checkpoints, batch, files)
-        yield []
-    for batch in in_batches(undecided, _CHECKPOINTS_PER_READ):
+    for batch in _tracked(undecided):
         copies = []
         for thread in batch:
             runs, texts = undecided[thread], suspects[thread].items()
             copies += _copies(thread, {path: files[path].by_text(runs, path, text) for path, text in texts})
         yield copies
+
+
+def _tracked(threads: Iterable[Thread]) -> Iterator[Sequence[Thread]]:
+    return track(list(in_batches(threads, _CHECKPOINTS_PER_READ)), tr("Looking for copies"))
 
 
 def _copies(thread: Thread, verdicts: Mapping[str, Verdict | None]) -> list[Copy]:
@@ -100,35 +107,32 @@ def _copies(thread: Thread, verdicts: Mapping[str, Verdict | None]) -> list[Copy
     return [copy for copy in copies if not copy.doubtful] or copies[:1]
 
 
-def _loaders(
-    checkpoints: SqlCheckpoints, threads: Sequence[Thread], keys: set[str]
-) -> Generator[list[Copy], None, list[_Loader]]:
+def _loaders(checkpoints: Checkpoints, threads: Sequence[Thread], keys: set[str]) -> list[_Loader]:
     loaders = []
-    for batch in in_batches(threads, _CHECKPOINTS_PER_READ):
-        loaded = loaded_by_any_agent(checkpoints.layout, checkpoints.decoder, batch)
+    for batch in _tracked(threads):
+        loaded = checkpoints.loaded_by_any_agent(batch)
         for thread in batch:
             metadata, texts = loaded.get(thread.thread_id, ({}, {}))
             if digests := {
                 path: text_digest(text) for path, text in texts.items() if keys.intersection(suffixes(path))
             }:
                 loaders.append(_Loader(thread, user_of(metadata), digests))
-        yield []
     return loaders
 
 
 def _replay(
-    checkpoints: SqlCheckpoints, threads: Sequence[Thread], files: Mapping[str, FilesAtPath]
+    checkpoints: Checkpoints, threads: Sequence[Thread], files: Mapping[str, FilesAtPath]
 ) -> list[tuple[Thread, ThreadRuns]]:
     """Add the threads' writes to the history of each path."""
     by_id = {thread.thread_id: thread for thread in threads}
-    loaded = loaded_by_any_agent(checkpoints.layout, checkpoints.decoder, threads)
+    loaded = checkpoints.loaded_by_any_agent(threads)
     replayed = []
     for log in checkpoints.logs(list(by_id)):
         _, texts = loaded.get(log.thread_id, ({}, {}))
         writes: dict[str, list[Write]] = defaultdict(list)
-        for act in read_record(log).unplaced:
-            if act.write.outcome == "ok":
-                writes[normalise(act.path)].append(act.write)
+        for operation in summarise_thread(log).unplaced:
+            if operation.write.outcome == "ok":
+                writes[normalise(operation.path)].append(operation.write)
         for path in {*texts, *writes}:
             if path in files:
                 files[path].history.add(log.thread_id, path, texts.get(path), writes[normalise(path)])
@@ -148,7 +152,7 @@ def _files_at_paths(
     """What the Store and the workspace hold, and what earlier changes took: a default may be left in one namespace."""
     keys_of = {path: suffixes(path) for loader in loaders for path in loader.digests}
     keys = {key for fitting in keys_of.values() for key in fitting}
-    if not keys:
+    if not keys or not isinstance(plan.target, WritableStore):
         return {}
     earlier, erasures = _earlier_files(plan.target, keys)
     known: dict[str, list[tuple[Address, bytes]]] = defaultdict(list)
@@ -190,7 +194,7 @@ def _workspace_files(sources: Sources, keys: Collection[str]) -> Iterator[tuple[
                 yield DiskAddress(workspace.root, key), text_digest(workspace.read(key, _LARGEST_MEMORY))
 
 
-def _earlier_files(target: Target, keys: Collection[str]) -> tuple[list[tuple[Address, bytes]], int]:
+def _earlier_files(target: WritableStore, keys: Collection[str]) -> tuple[list[tuple[Address, bytes]], int]:
     """The files with these keys that this Store's undo files hold, and how many erasures of its items are on record."""
     files: list[tuple[Address, bytes]] = []
     erasures = 0
@@ -198,17 +202,16 @@ def _earlier_files(target: Target, keys: Collection[str]) -> tuple[list[tuple[Ad
         with suppress(InspectorError), UndoFile.open(change_id) as undo:
             if undo.header.noun == "item" and made_in(target, undo.header):
                 erasures += undo.header.action == "erase"
-                columns = undo.header.tables[0][1]
                 for batch in undo.batches():
-                    rows = [row for row in batch.before[0] if row[columns.index("key")] in keys]
-                    files += file_digests(target, columns, rows)
+                    fitting = batch._replace(keys=[key for key in batch.keys if target.locate(key)[1] in keys])
+                    files += file_digests(target, undo.header.tables, fitting) if fitting.keys else ()
     return files, erasures
 
 
-def copies_in_undo_files(plan: Plan) -> Iterator[list[Copy]]:
+def _copies_in_undo_files(plan: Plan) -> list[Copy]:
     """After an erasure: the undo files of earlier changes that still hold the same rows."""
     erased = {found.key for found in plan.deleted}
-    yield [
+    return [
         Copy(plan.target.label(key), "undo file", change_id=change_id)
         for change_id, key in (changed_keys(plan.target) if erased else ())
         if key in erased

@@ -1,129 +1,83 @@
-"""Deleting what a plan found, a short transaction at a time."""
+"""Deleting what a plan found, a short step at a time."""
 
-from collections.abc import Generator, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 
 from inspector.cleanup.copies import file_digests
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recording import Recording
-from inspector.cleanup.undo_records import Batch
-from inspector.model.cleanup import Action, ChangeTotals, Skipped, SkipReason, Ticks, in_words
+from inspector.model.cleanup import Outcome, Ticks
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.language import tr
+from inspector.model.progress import Progress, report
 from inspector.sources.opened import Sources
-from inspector.sources.sql.candidates import CandidateRow, Key
+from inspector.sources.writable.opening import open_writer
+from inspector.sources.writable.protocols import CandidateRow, ThreadWriter, WritableStore, Writer
 
 ITEMS_PER_BATCH = 2_000
 THREADS_PER_BATCH = 50
 BYTES_PER_BATCH = 4_000_000
-_NOTHING = Batch((), (), ())
 
 
-def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Iterator[ChangeTotals]:
+def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Outcome:
+    """If it fails or is interrupted, `plan.outcome` says how far it came."""
     chosen = plan.ticked(ticks)
-    progress = ChangeTotals(len(chosen))
-    yield progress
+    outcome = plan.outcome = Outcome(len(chosen))
     if not chosen:
-        return
-    description = in_words(plan.selection, str)
-    action: Action = "erase" if erase else "delete"
-    large = any(_is_large(plan, found) for found in chosen)
-    with Recording(sources, plan.target, action, plan.noun, description, large=large) as recording:
+        return outcome
+    # Leaving freed space as it is shortens a large deletion's lock.
+    wipe = True if erase else False if any(_is_large(plan, found) for found in chosen) else None
+    with (
+        open_writer(sources, plan.target, plan.noun, wipe=wipe) as writer,
+        Recording(plan.target, writer.tables, "erase" if erase else "delete", plan.noun, plan.selection) as recording,
+    ):
         for batch in _batches(chosen, THREADS_PER_BATCH if plan.noun == "thread" else ITEMS_PER_BATCH):
+            report(Progress(tr("Deleting"), outcome.done + len(outcome.skipped), outcome.total))
             if plan.stopped:
-                return
-            skipped: list[Skipped] = []
+                break
             try:
-                change = partial(_delete_unchanged, recording, plan, batch, skipped)
-                if _is_large(plan, batch[0]):
-                    copied = None if erase else (yield from _copy(recording, plan, batch[0], progress))
-                    if plan.stopped:
-                        return
-                    change = partial(_delete_large, recording, plan, batch[0], copied, skipped)
-                gone = recording.commit(change)
+                _delete_batch(sources, plan, writer, recording, batch, erase)
             except CancelledError:
                 raise
             except InspectorError as error:
-                raise type(error)(" ".join((str(error), *_so_far(progress, recording.undo_id)))) from error
-            deleted = set(gone.keys)
-            plan.deleted += (found for found in batch if found.key in deleted)
-            if deleted and plan.noun == "item" and sources.checkpoints:
-                plan.deleted_files.update(file_digests(plan.target, recording.tables[0].columns, gone.before[0]))
-            done, left = progress.done + len(deleted), progress.skipped + len(skipped)
-            progress = ChangeTotals(len(chosen), done, left, recording.undo_id, tuple(skipped))
-            yield progress
+                raise type(error)(" ".join((str(error), *_so_far(outcome, recording.undo_id)))) from error
+    return outcome
 
 
-def _delete_unchanged(recording: Recording, plan: Plan, batch: Sequence[CandidateRow], skipped: list[Skipped]) -> Batch:
-    writer = recording.writer
-    keys = _as_previewed(recording, plan, batch, skipped)
-    if not keys:
-        return _NOTHING
-    before = [writer.read(rows, keys) for rows in recording.tables]
-    for rows, held in reversed(list(zip(recording.tables, before, strict=True))):
-        if held:
-            writer.delete(rows, keys, len(held))
-    return Batch(keys, before, [()] * len(before))
+def _delete_batch(
+    sources: Sources, plan: Plan, writer: Writer, recording: Recording, batch: Sequence[CandidateRow], erase: bool
+) -> None:
+    step = partial(writer.delete, batch)
+    if isinstance(writer, ThreadWriter) and _is_large(plan, batch[0]):
+        checksum = None if erase else _copy(plan, writer, recording, batch[0])
+        if plan.stopped:
+            return
+        step = partial(writer.delete_large, batch[0], checksum)
+    gone, left = recording.commit(step)
+    plan.deleted += (found for found in batch if found.key not in left)
+    if gone.keys and plan.noun == "item" and sources.checkpoints and isinstance(plan.target, WritableStore):
+        plan.deleted_files.update(file_digests(plan.target, writer.tables, gone))
+    plan.outcome.done += len(gone.keys)
+    plan.outcome.skipped += (plan.target.skipped(*pair) for pair in left.items())
+    plan.outcome.undo_id = recording.undo_id
 
 
 def _is_large(plan: Plan, found: CandidateRow) -> bool:
-    """Such a thread has a transaction to itself, and is copied before it."""
+    """Such a thread has a step to itself, and is copied before it."""
     return plan.noun == "thread" and found.size >= BYTES_PER_BATCH
 
 
-def _copy(
-    recording: Recording, plan: Plan, found: CandidateRow, progress: ChangeTotals
-) -> Generator[ChangeTotals, None, Hashable]:
-    """Copy a large thread to the undo file. Returns the fingerprint that it had before the first row was read."""
-    with recording.writer.reading():
-        fingerprint = _fingerprint(recording, found.key)
-    size = 0
-    with closing(recording.copy(found.key)) as pages:
-        for page_size in pages:
-            size += page_size
-            yield replace(progress, newly_skipped=(), copied=min(size / found.size, 1.0))
+def _copy(plan: Plan, writer: ThreadWriter, recording: Recording, found: CandidateRow) -> Hashable:
+    """Copy a large thread to the undo file. Returns the checksum that it had before the first row was read."""
+    checksum, size = writer.checksum(found.key), 0
+    with closing(writer.pages(found.key)) as pages:
+        for page in pages:
+            size += recording.copy(page)
+            report(Progress(tr("Copying a large thread"), min(size, found.size), found.size))
             if plan.stopped:
                 break
-    return fingerprint
-
-
-def _delete_large(
-    recording: Recording, plan: Plan, found: CandidateRow, copied: Hashable, skipped: list[Skipped]
-) -> Batch:
-    """`copied` is the fingerprint of what the undo file holds, and None for an erasure."""
-    keys = _as_previewed(recording, plan, [found], skipped)
-    if not keys:
-        return _NOTHING
-    # A mark misses a row that was replaced by one of the same size.
-    if copied is not None and _fingerprint(recording, found.key) != copied:
-        skipped.append(plan.target.skipped(found.key, "changed"))
-        return _NOTHING
-    for rows in reversed(recording.tables):
-        recording.writer.delete(rows, keys, sum(recording.writer.counts(rows, keys).values()))
-    no_rows = [()] * len(recording.tables)
-    return Batch(keys, no_rows, no_rows)
-
-
-def _fingerprint(recording: Recording, key: Key) -> Hashable:
-    return tuple(recording.writer.fingerprint(rows, key) for rows in recording.tables)
-
-
-def _as_previewed(recording: Recording, plan: Plan, batch: Sequence[CandidateRow], skipped: list[Skipped]) -> list[Key]:
-    """The keys whose marks are still those of the preview. The others replace what `skipped` held."""
-    marks = plan.marks(recording.writer.query, [found.key for found in batch])
-    skipped[:] = (
-        plan.target.skipped(found.key, "changed" if found.key in marks else _why_missing(found))
-        for found in batch
-        if marks.get(found.key) != found.mark
-    )
-    return [found.key for found in batch if marks.get(found.key) == found.mark]
-
-
-def _why_missing(found: CandidateRow) -> SkipReason:
-    """The reader replaces bytes that aren't text, and no row has the name that results."""
-    return "misnamed" if any("\ufffd" in str(part) for part in found.key) else "gone"
+    return checksum
 
 
 def _batches(chosen: Sequence[CandidateRow], most: int) -> Iterator[Sequence[CandidateRow]]:
@@ -135,8 +89,8 @@ def _batches(chosen: Sequence[CandidateRow], most: int) -> Iterator[Sequence[Can
             start, size = end, 0
 
 
-def _so_far(progress: ChangeTotals, undo_id: str | None) -> Iterator[str]:
-    if progress.done:
-        yield tr("Deleted before that: {0:,} of {1:,}.").format(progress.done, progress.total)
+def _so_far(outcome: Outcome, undo_id: str | None) -> Iterator[str]:
+    if outcome.done:
+        yield tr("Deleted before that: {0:,} of {1:,}.").format(outcome.done, outcome.total)
     if undo_id:
         yield tr("Change {0} undoes whatever went.").format(undo_id)

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
-from inspector.cleanup.editing import draft_of, find_item, ttl_values
+from inspector.cleanup.editing import action_of, draft_of, find_item
 from inspector.cleanup.file_tools import check_record, keeps_lines, new_file_warnings
 from inspector.cleanup.file_values import file_contents, file_kind, file_value
 from inspector.cleanup.json_values import checked_json, checked_value, exact_value, indented
 from inspector.cleanup.kept_vectors import kept_vectors
-from inspector.cleanup.targets import sql_store, target_of, write_refusal
 from inspector.formats.files import stored_file
 from inspector.model.address import StoreAddress
 from inspector.model.editing import Edit, EditPreview, NewValue, Raced
@@ -20,54 +19,56 @@ from inspector.model.store import Item
 from inspector.model.text import one_line
 from inspector.settings.text_files import decode_text
 from inspector.sources.opened import Sources
-from inspector.sources.sql.jsonb import as_stored
-from inspector.sources.sql.store import SqlStore
-from inspector.sources.sql.vectors import embedded_fields, vector_table
+from inspector.sources.writable.opening import writable_store, write_refusal
+from inspector.sources.writable.protocols import WritableStore
 
 
 def preview_edit(sources: Sources, edit: Edit) -> EditPreview | Raced:
-    store, address = sql_store(sources), edit.address
-    item = find_item(store, address)
-    current = draft_of(store, address, item)
+    target, address = writable_store(sources, action_of(edit)), edit.address
+    item = find_item(target, address)
+    current = draft_of(target, address, item)
     if current.version != edit.base:
         return Raced(current)
-    changes_ttl = ttl_values(store, edit, datetime.now(UTC))
+    if edit.ttl != "keep":
+        target.check_ttl(edit.ttl)
+    if isinstance(edit.ttl, timedelta) and edit.ttl <= timedelta():
+        raise BadInputError(tr("A TTL of zero would expire the item at once; give a longer one, or delete the item."))
     value, notes = None, list[str]()
     if edit.data is not None:
         if item is None:
-            _check_address(store, address)
-        text, notes = (_file_text if edit.is_file else _record_text)(store, address, item, edit.data)
-        value = _new_value(store, edit, item, text)
-        notes += _vector_notes(store, item, text)
+            _check_address(target, address)
+        text, notes = (_file_text if edit.is_file else _record_text)(target, address, item, edit.data)
+        value = _new_value(target, edit, item, text)
+        notes += _vector_notes(target, item, text)
     elif item is None:
         raise NotFoundError(tr("There is no item {0}; `items` lists those that exist.").format(address.label))
-    elif not changes_ttl:
+    elif edit.ttl == "keep":
         raise BadInputError(tr("The item already has these contents, so nothing would change; edit them, or its TTL."))
     if item and item.expired and edit.ttl == "keep":
         notes.append(tr("It has expired, so the next sweep deletes it unless you also set or clear its TTL."))
     if item and item.file and value:
         notes.append(tr("Threads that have already loaded it as memory keep the old text in their prompt."))
-    return EditPreview(edit, value, target_of(sources, "store").name, current, tuple(notes), write_refusal(sources))
+    return EditPreview(edit, value, target.name, current, tuple(notes), write_refusal(sources))
 
 
-def _check_address(store: SqlStore, address: StoreAddress) -> None:
+def _check_address(target: WritableStore, address: StoreAddress) -> None:
     if not address.namespace or "" in (*address.namespace, address.key):
         raise BadInputError(tr("An item needs a namespace and a key, like users.alice.memories and /notes.md."))
     if address.key == "/":
         raise BadInputError(tr("A file with the key / would hide all others from the agent's grep; choose another."))
-    if any(store.separator in label for label in address.namespace) or address.namespace[0] == "langgraph":
+    if any(target.separator in label for label in address.namespace) or address.namespace[0] == "langgraph":
         raise BadInputError(
             tr("The Store refuses a label with a dot in it, and langgraph as the first; choose another.")
         )
 
 
-def _file_text(store: SqlStore, address: StoreAddress, item: Item | None, data: bytes) -> tuple[str, list[str]]:
+def _file_text(target: WritableStore, address: StoreAddress, item: Item | None, data: bytes) -> tuple[str, list[str]]:
     """The JSON that holds a file with these contents, and what to say of it."""
     old = item if item and item.file else None
     contents = file_contents(address.key, data, old.data if old else None)
-    lines = keeps_lines(store, address, item)
+    lines = keeps_lines(target, address, item)
     value = file_value(address.key, contents, exact_value(old.raw) if old else None, datetime.now(UTC), lines=lines)
-    notes = [] if old else [*new_file_warnings(store, address)]
+    notes = [] if old else [*new_file_warnings(target, address)]
     if item and not old:
         notes.append(tr("It is a JSON record, and this replaces all of it with a file."))
     if contents != data:
@@ -75,33 +76,33 @@ def _file_text(store: SqlStore, address: StoreAddress, item: Item | None, data: 
     if value.get("encoding") == "base64" and file_kind(address.key) != "media":
         notes.append(tr("It is not UTF-8 text, so it is saved as binary, which the agent can't read or edit as text."))
     # Checked like typed JSON, since the fields that stay may hold anything.
-    return checked_json(checked_value(value, store.database.dialect), store.database.dialect), notes
+    return checked_json(checked_value(value, target.json_limits), target.json_limits), notes
 
 
-def _record_text(store: SqlStore, address: StoreAddress, item: Item | None, data: bytes) -> tuple[str, list[str]]:
-    text = checked_json(decode_text(data, tr("the new contents")), store.database.dialect)
-    return text, [*check_record(store, address, item, json.loads(text))]
+def _record_text(target: WritableStore, address: StoreAddress, item: Item | None, data: bytes) -> tuple[str, list[str]]:
+    text = checked_json(decode_text(data, tr("the new contents")), target.json_limits)
+    return text, [*check_record(target, address, item, json.loads(text))]
 
 
-def _new_value(store: SqlStore, edit: Edit, item: Item | None, text: str) -> NewValue:
+def _new_value(target: WritableStore, edit: Edit, item: Item | None, text: str) -> NewValue:
     """Shows contents alone only for what is and stays a file. Anything else shows as all of its JSON."""
     key = edit.address.key
     if edit.is_file and (item.file and not item.problem if item else key.startswith("/")):
         file = stored_file(key, json.loads(text))
         assert file
         return NewValue(text, item.data if item else None, file.data, as_file=True, holds_secrets=is_env_file(key))
-    after = indented(as_stored(store.database, text).encode())
+    after = indented(target.as_stored(text).encode())
     secret = is_env_file(key) or bool(item and mask_values(item.value) != item.value)
     return NewValue(text, indented(item.raw) if item else None, after, as_file=False, holds_secrets=secret)
 
 
-def _vector_notes(store: SqlStore, item: Item | None, text: str) -> Iterator[str]:
+def _vector_notes(target: WritableStore, item: Item | None, text: str) -> Iterator[str]:
     if item is None:
-        if vector_table(store) or store.table.has("embedding"):
+        if target.has_vectors():
             yield tr("It gets no embedding, so search by meaning won't find it until the agent writes it again.")
         return
-    names = embedded_fields(store, item.namespace, item.key)
-    kept = kept_vectors(store, names, item, json.loads(text))
+    names = target.vector_names(item)
+    kept = kept_vectors(target, names, item, json.loads(text))
     dropped = [name for name in names if name not in kept]
     if dropped and not kept:
         yield tr(

@@ -4,8 +4,8 @@ import base64
 import json
 import os
 import tempfile
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from inspector.formats.plain import jsonable
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.export import Exported
 from inspector.model.language import tr
+from inspector.model.progress import track
 from inspector.model.store import ItemQuery, Namespace
 from inspector.model.subjects import Moment
 from inspector.model.text import as_text
@@ -23,7 +24,6 @@ VERSION = 1
 MANIFEST = ".inspector-export.json"
 
 _ITEM_FIELDS = ("value", "created_at", "updated_at", "expires_at", "ttl_minutes")
-_ENTRIES_PER_REPORT = 500
 
 
 class _Entry(NamedTuple):
@@ -35,20 +35,17 @@ class _Entry(NamedTuple):
     fields: dict[str, Any]
 
 
-def export(sources: Sources, what: Namespace | Moment, to: Path, *, as_lines: bool) -> Iterator[Exported]:
+def export(sources: Sources, what: Namespace | Moment, to: Path, *, as_lines: bool) -> Exported:
     """Never overwrites: the file must be new, and the folder new or empty. A failure or a cancel leaves nothing."""
     if "\0" in str(to):
         raise BadInputError(tr("The destination holds a NUL character; type it again."))
     problems: list[str] = []
     entries = _files(sources, what, problems) if isinstance(what, Moment) else _items(sources, what, problems)
     renamed: list[tuple[str, str]] = []
-    count = 0
-    writing = _write_lines(entries, to) if as_lines else _write_folder(entries, to, renamed)
-    with _explained(to), closing(writing):
-        for count, _ in enumerate(writing, 1):
-            if count % _ENTRIES_PER_REPORT == 0:
-                yield Exported(str(to), count)
-    yield Exported(str(to), count, tuple(renamed), tuple(problems))
+    entries = track(entries, tr("Exporting"))
+    with _explained(to):
+        count = _write_lines(entries, to) if as_lines else _write_folder(entries, to, renamed)
+    return Exported(str(to), count, tuple(renamed), tuple(problems))
 
 
 def _items(sources: Sources, namespace: Namespace, problems: list[str]) -> Iterator[_Entry]:
@@ -76,23 +73,25 @@ def _files(sources: Sources, moment: Moment, problems: list[str]) -> Iterator[_E
         yield _Entry(path.removeprefix("/").split("/"), file.data, origin, fields)
 
 
-def _write_lines(entries: Iterator[_Entry], path: Path) -> Generator[None, None, None]:
+def _write_lines(entries: Iterator[_Entry], path: Path) -> int:
     """It gets its name last, since half an export would pass for a whole one."""
     if os.path.lexists(path):
         raise FileExistsError(0, "", path)
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name[:40]}.", suffix=".unfinished")
+    count = 0
     try:
         with open(descriptor, "w", encoding="ascii", newline="\n") as file:
             for entry in entries:
                 file.write(json.dumps(jsonable({"version": VERSION, **entry.origin, **entry.fields})) + "\n")
-                yield None
+                count += 1
         path.touch(exist_ok=False)
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
+    return count
 
 
-def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str, str]]) -> Generator[None, None, None]:
+def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str, str]]) -> int:
     """The manifest comes last, so a folder without one is what a crash left."""
     if root.is_dir() and any(root.iterdir()):
         raise BadInputError(
@@ -123,9 +122,9 @@ def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str
             if parts != tuple(entry.parts):
                 renamed.append(("/".join(entry.parts), "/".join(parts)))
             manifest.append({"file": "/".join(parts), **entry.origin})
-            yield None
         write(root / MANIFEST, json.dumps({"version": VERSION, "files": manifest}, indent=1).encode())
         undoing.pop_all()
+    return len(manifest)
 
 
 def _private(name: str, flags: int) -> int:

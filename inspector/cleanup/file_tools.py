@@ -12,8 +12,7 @@ from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, dotted
 from inspector.model.text import one_line
-from inspector.sources.sql.file_items import some_files
-from inspector.sources.sql.store import SqlStore
+from inspector.sources.writable.protocols import WritableStore
 
 _NEIGHBOURS = 20
 # deepagents loads these before the model's first turn, so one that isn't a file stops every new thread.
@@ -21,7 +20,9 @@ _LOADED_AT_START = ("AGENTS.md", "SKILL.md")
 _LABEL = re.compile(r"[A-Za-z0-9_.@+:~-]+")
 
 
-def check_record(store: SqlStore, address: StoreAddress, item: Item | None, value: dict[str, Any]) -> Iterator[str]:
+def check_record(
+    target: WritableStore, address: StoreAddress, item: Item | None, value: dict[str, Any]
+) -> Iterator[str]:
     """Refuses a whole value that would break the file tools. Yields a warning where it only won't serve them."""
     is_path = address.key.startswith("/")
     file = stored_file(address.key, value)
@@ -35,10 +36,10 @@ def check_record(store: SqlStore, address: StoreAddress, item: Item | None, valu
         raise BadInputError(said.format(address.label))
     if _breaks_grep(value):
         above = [address.namespace[:length] for length in range(1, len(address.namespace) + 1)]
-        if not (files := some_files(store, above)) and not is_path:
+        if not (files := target.store.some_files(above)) and not is_path:
             return
         home = dotted(files[0].namespace if files else address.namespace)
-        if not (item and _breaks_grep(item.value)) and (is_path or not _breaking_neighbour(store, address)):
+        if not (item and _breaks_grep(item.value)) and (is_path or not _breaking_neighbour(target, address)):
             said = tr(
                 "A \"content\" that isn't text would make the agent's grep and glob fail for all files in {0};"
                 " rename that field, or use another namespace."
@@ -49,7 +50,7 @@ def check_record(store: SqlStore, address: StoreAddress, item: Item | None, valu
         yield tr("Its key is a path, but it has no \"content\", so the agent's file tools can't read it.")
 
 
-def new_file_warnings(store: SqlStore, address: StoreAddress) -> Iterator[str]:
+def new_file_warnings(target: WritableStore, address: StoreAddress) -> Iterator[str]:
     key = address.key
     if not key.startswith("/"):
         yield tr("Its key has no leading slash, so the agent's file tools won't find it.")
@@ -58,16 +59,16 @@ def new_file_warnings(store: SqlStore, address: StoreAddress) -> Iterator[str]:
     if odd := next((label for label in address.namespace if not _LABEL.fullmatch(label)), None):
         said = tr('deepagents refuses the label "{0}", so no agent\'s file tools can open this namespace.')
         yield said.format(one_line(odd))
-    if record := _breaking_neighbour(store, address):
+    if record := _breaking_neighbour(target, address):
         yield _grep_fails(dotted(address.namespace), record.key)
 
 
-def keeps_lines(store: SqlStore, address: StoreAddress, item: Item | None) -> bool:
+def keeps_lines(target: WritableStore, address: StoreAddress, item: Item | None) -> bool:
     """A new file follows its neighbours, since the release that wrote them may read no other shape."""
     if item and item.file:
         return isinstance(item.value["content"], list)
     for namespace in (address.namespace, ()):
-        if files := [near for near in store.items(ItemQuery(namespace), limit=_NEIGHBOURS) if near.file]:
+        if files := [near for near in target.store.items(ItemQuery(namespace), limit=_NEIGHBOURS) if near.file]:
             return all(isinstance(near.value["content"], list) for near in files)
     return False
 
@@ -76,8 +77,8 @@ def _breaks_grep(value: Any) -> bool:
     return isinstance(value, dict) and value.get("content") is not None and stored_file("", value) is None
 
 
-def _breaking_neighbour(store: SqlStore, address: StoreAddress) -> Item | None:
-    neighbours = store.items(ItemQuery(address.namespace, exact=True), limit=_NEIGHBOURS)
+def _breaking_neighbour(target: WritableStore, address: StoreAddress) -> Item | None:
+    neighbours = target.store.items(ItemQuery(address.namespace, exact=True), limit=_NEIGHBOURS)
     return next((near for near in neighbours if near.key != address.key and _breaks_grep(near.value)), None)
 
 

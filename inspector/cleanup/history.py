@@ -7,19 +7,20 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from inspector.cleanup.recognising import made_in
-from inspector.cleanup.targets import Target
-from inspector.cleanup.undo_file import BATCH, COMMITTED, UNDONE, UndoFile, undo_ids, undo_path
-from inspector.model import cleanup
-from inspector.model.cleanup import Change, ChangeHistory, Selection, in_words
-from inspector.model.cleanup_rule import parse_age, parse_rule
-from inspector.model.errors import BadInputError, InspectorError
+from inspector.cleanup.undo_file import UNDONE, UndoFile, undo_ids, undo_path
+from inspector.cleanup.undo_records import read_selection
+from inspector.model.cleanup import Change, ChangeHistory
+from inspector.model.errors import InspectorError
 from inspector.model.language import tr
 from inspector.settings.cleanup import load_settings
+from inspector.sources.opened import Sources
+from inspector.sources.writable.opening import all_writable
+from inspector.sources.writable.protocols import Writable
 
 
-def read_history(targets: Sequence[Target]) -> ChangeHistory:
+def list_changes(sources: Sources) -> ChangeHistory:
     """Newest first."""
-    keep_days = drop_old_undo_files()
+    targets, keep_days = all_writable(sources), drop_old_undo_files()
     changes, problems = [], []
     for change_id in undo_ids():
         try:
@@ -42,36 +43,22 @@ def _drop_abandoned_copy(change_id: str) -> None:
             undo.drop_loose_pages()
 
 
-def describe(undo: UndoFile, targets: Sequence[Target]) -> Change:
+def describe(undo: UndoFile, targets: Sequence[Writable]) -> Change:
     header = undo.header
-    recorded, committed = (sum(f.amount for f in undo.frames if f.kind == kind) for kind in (BATCH, COMMITTED))
+    committed, unsure = undo.counts()
     left = [frame.amount for frame in undo.frames if frame.kind == UNDONE]
     return Change(
         id=undo.id,
         made_at=datetime.fromisoformat(header.made_at).astimezone(UTC),
         action=header.action,
         noun=header.noun,
-        description=_translated(header.description),
+        chosen=read_selection(header.selection) if header.selection else header.description,
         database=header.database,
         count=committed,
-        unsure=recorded - committed,
+        unsure=unsure,
         undone="no" if not left else "partly" if left[-1] else "yes",
         here=any(made_in(target, header) for target in targets),
     )
-
-
-def _translated(description: str) -> str:
-    """An undo file describes what was chosen in English. Find the selection that reads so, and describe it afresh."""
-    what, _, under = description.partition(" under ")
-    namespace = tuple(under.split(".")) if under else ()
-    fitting: list[Selection] = [cleanup.ChosenItems(())]
-    fitting += (kind(namespace) for kind in (cleanup.Expired, cleanup.WholeNamespace, cleanup.OrphanedVectors))
-    with suppress(BadInputError):
-        age = parse_age(what.rpartition(" ")[2])
-        fitting += (cleanup.NotUpdated(age, namespace), cleanup.IdleThreads(age))
-    with suppress(BadInputError):
-        fitting.append(cleanup.ByRules(tuple(map(parse_rule, description.partition(" rules ")[2].split(", ")))))
-    return next((in_words(it) for it in fitting if in_words(it, str) == description), description)
 
 
 def forget(change_id: str) -> None:

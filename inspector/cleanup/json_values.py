@@ -15,20 +15,21 @@ import orjson
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.text import one_line
+from inspector.sources.writable.protocols import JsonLimits
 
 # orjson, with which `SqliteStore` writes, goes no deeper, so the agent could never save a deeper value again.
 _DEEPEST = 254
-_WHOLE_IN_SQLITE = range(-(2**63), 2**64)
+_64_BITS = range(-(2**63), 2**64)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def checked_json(text: str, dialect: str) -> str:
+def checked_json(text: str, limits: JsonLimits) -> str:
     """The object in `text`, spelled as compactly as the Store itself would."""
     try:
         value = json.loads(
             text,
-            parse_int=partial(_whole_number, dialect),
-            parse_float=partial(_fraction, dialect),
+            parse_int=partial(_whole_number, limits),
+            parse_float=partial(_fraction, limits),
             parse_constant=_refuse_constant,
             object_pairs_hook=_object,
         )
@@ -38,16 +39,16 @@ def checked_json(text: str, dialect: str) -> str:
         raise _too_deep() from None
     if not isinstance(value, dict):
         raise BadInputError(tr('A Store value must be a JSON object; wrap it like {"value": ...}.'))
-    return checked_value(value, dialect)
+    return checked_value(value, limits)
 
 
-def checked_value(value: dict[str, Any], dialect: str) -> str:
+def checked_value(value: dict[str, Any], limits: JsonLimits) -> str:
     """The value as JSON text, if the Store can hold it."""
     pending: list[tuple[Any, int]] = [(value, 1)]
     while pending:
         part, depth = pending.pop()
         if isinstance(part, str):
-            _check_text(part, dialect)
+            _check_text(part, limits)
         elif isinstance(part, list | dict):
             if depth > _DEEPEST:
                 raise _too_deep()
@@ -68,21 +69,20 @@ def indented(raw: bytes) -> bytes:
         return raw
 
 
-def _whole_number(dialect: str, text: str) -> orjson.Fragment:
+def _whole_number(limits: JsonLimits, text: str) -> orjson.Fragment:
     nearest = float(text)
-    # Past 64 bits, `SqliteStore` reads the nearest float.
-    if math.isinf(nearest) or (dialect == "sqlite" and int(text) not in _WHOLE_IN_SQLITE and nearest != int(text)):
+    if math.isinf(nearest) or (limits.rounds_past_64_bits and int(text) not in _64_BITS and nearest != int(text)):
         raise _out_of_range(text)
     return orjson.Fragment(text)
 
 
-def _fraction(dialect: str, text: str) -> orjson.Fragment:
+def _fraction(limits: JsonLimits, text: str) -> orjson.Fragment:
     nearest = float(text)
     digits, has_exponent, _ = text.lower().partition("e")
     if math.isinf(nearest) or (nearest == 0 and digits.strip("-0.")):
         raise _out_of_range(text)
-    if dialect == "postgres" and has_exponent:
-        # `jsonb` would turn 1e30 into a whole number, which is not equal to it.
+    if limits.drops_exponents and has_exponent:
+        # The Store would turn 1e30 into a whole number, which is not equal to it.
         text = f"{Decimal(repr(nearest)):f}"
         text += "" if "." in text else ".0"
     return orjson.Fragment(text)
@@ -102,11 +102,11 @@ def _object(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     return made
 
 
-def _check_text(text: str, dialect: str) -> None:
+def _check_text(text: str, limits: JsonLimits) -> None:
     if half := _SURROGATE.search(text):
         said = tr("{0} is only half of a character, which the Store can't read; remove it.")
         raise BadInputError(said.format(one_line(half[0])))
-    if dialect == "postgres" and "\0" in text:
+    if limits.refuses_nul and "\0" in text:
         raise BadInputError(tr("PostgreSQL can't store a NUL character in JSON; remove it and try again."))
 
 

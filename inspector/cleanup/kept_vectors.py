@@ -7,13 +7,13 @@ from typing import Any
 
 from inspector.model.field_paths import path_steps, texts_at
 from inspector.model.store import Item
-from inspector.sources.sql.store import SqlStore
+from inspector.sources.writable.protocols import WritableStore
 
 # Where a path gives several texts, the Store names their vectors `path.0`, `path.1` and so on.
 _NUMBERED = re.compile(r"(.+)\.\d+", re.DOTALL)
 
 
-def kept_vectors(store: SqlStore, names: Iterable[object], item: Item | None, new: Any) -> dict[str, str]:
+def kept_vectors(target: WritableStore, names: Iterable[object], item: Item | None, new: Any) -> dict[str, str]:
     """Maps the name of each vector whose text is unchanged to its name in `new`: a text may have moved in a list."""
     if item is None or not isinstance(item.value, dict):
         return {}
@@ -23,8 +23,8 @@ def kept_vectors(store: SqlStore, names: Iterable[object], item: Item | None, ne
     readings: dict[str, set[str | None]] = defaultdict(set)
     for path in paths:
         before, after = _named_texts(item.value, path), _named_texts(new, path)
-        if store.database.dialect == "postgres" and "*" in path_steps(path) and len(before) > 1:
-            # The fields were numbered in an order that `jsonb` has lost, so one changed text puts all in doubt.
+        if target.json_limits.reorders_fields and "*" in path_steps(path) and len(before) > 1:
+            # The fields were numbered in an order that the Store has lost, so one changed text puts all in doubt.
             matched = {name: name for name in before} if sorted(before.values()) == sorted(after.values()) else {}
         else:
             matched = _matched({name: text for name, text in before.items() if name in held}, after)

@@ -6,11 +6,11 @@ from datetime import datetime
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from inspector.analysis.writes.users import belongs_to_another, names_in
 from inspector.cleanup.text_history import TextHistory
 from inspector.model.address import Address, StoreAddress
 from inspector.model.cleanup import CopyBasis
 from inspector.model.store import Namespace
+from inspector.model.users import belongs_to_another, names_in
 
 _USER_FOLDERS = ("user", "users")
 _NAMESPACES_TRIED = 200

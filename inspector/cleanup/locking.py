@@ -1,9 +1,9 @@
-"""Whether deleting or restoring one thread may hold SQLite's write lock for longer than an agent waits."""
+"""Whether deleting or restoring one thread may lock the whole database for longer than an agent waits."""
 
 from typing import Literal
 
-from inspector.cleanup.targets import Target
 from inspector.model.cleanup import LongLock
+from inspector.sources.writable.protocols import Writable, WritableCheckpoints
 
 Work = Literal["delete", "erase", "restore"]
 
@@ -11,7 +11,7 @@ Work = Literal["delete", "erase", "restore"]
 SAFE_BYTES: dict[Work, int] = {"delete": 750_000_000, "erase": 250_000_000, "restore": 250_000_000}
 
 
-def long_lock(target: Target, work: Work, size: int) -> LongLock | None:
-    """`size` is that of the largest transaction. PostgreSQL locks only the thread's own rows, so nobody else waits."""
-    locks_everything = target.kind == "threads" and target.database.dialect == "sqlite"
+def long_lock(target: Writable, work: Work, size: int) -> LongLock | None:
+    """`size` is that of the largest transaction."""
+    locks_everything = isinstance(target, WritableCheckpoints) and target.locks_everything
     return LongLock(target.name, size) if locks_everything and size > SAFE_BYTES[work] else None

@@ -1,12 +1,12 @@
 """Finding what a selection takes. This only reads."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from itertools import takewhile
 
-from inspector.cleanup.targets import Target, sql_checkpoints, sql_store, target_of
+from inspector.cleanup.locking import long_lock
 from inspector.formats.times import read_time, time_of_id
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import (
@@ -17,105 +17,115 @@ from inspector.model.cleanup import (
     Expired,
     IdleThreads,
     ItemSelection,
+    LongLock,
     NotUpdated,
     Noun,
     OrphanedVectors,
+    Outcome,
     Selection,
     Ticks,
     WholeNamespace,
+    noun_of,
 )
 from inspector.model.cleanup_rule import ANY_LABEL
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
-from inspector.model.store import ItemQuery, Namespace, is_within
+from inspector.model.progress import Progress, report
+from inspector.model.store import ItemQuery, Namespace
+from inspector.sources.gc_pause import collector_paused
 from inspector.sources.opened import Sources
-from inspector.sources.sql.candidates import (
-    CandidateRow,
-    Key,
-    Query,
-    find_items,
-    find_threads,
-    item_marks,
-    orphan_marks,
-)
-from inspector.sources.sql.identity import in_wal_mode
-from inspector.sources.sql.store import SqlStore, key_text
-from inspector.sources.sql.vectors import orphaned_vectors
+from inspector.sources.writable.opening import writable_checkpoints, writable_store, write_refusal
+from inspector.sources.writable.protocols import CandidateRow, Key, Writable, WritableCheckpoints, WritableStore
 
 _KEYS_PER_READ = 100
+_PART_SECONDS = 0.1
+_ROWS_PER_LOOK_AT_THE_CLOCK = 100
 _RECENT = timedelta(minutes=15)
 
 
 @dataclass
 class Plan:
-    """`marks` takes the marks of some keys afresh. Whatever has a different one by then is left alone."""
+    """What a selection found, and what has become of it."""
 
-    target: Target
+    target: Writable
     noun: Noun
     selection: Selection
-    marks: Callable[[Query, Sequence[Key]], Mapping[Key, int]]
     found: list[CandidateRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    refusal: str | None = None
     stopped: bool = False
+    outcome: Outcome = field(default_factory=Outcome)
     deleted: list[CandidateRow] = field(default_factory=list)
     deleted_files: dict[StoreAddress, bytes] = field(default_factory=dict)
     """The digest of each one's text, kept if there are threads that may have loaded it."""
+
+    @property
+    def size(self) -> int:
+        return sum([found.size for found in self.found])
+
+    def long_lock(self, ticks: Ticks, erase: bool) -> LongLock | None:
+        largest = max((found.size for found in self.ticked(ticks)), default=0)
+        return long_lock(self.target, "erase" if erase else "delete", largest)
 
     def ticked(self, ticks: Ticks) -> list[CandidateRow]:
         return self.found if ticks == Ticks() else [found for row, found in enumerate(self.found) if row in ticks]
 
     def candidate(self, found: CandidateRow) -> Candidate:
-        namespace = self.target.namespace(found.key)
+        namespace, name = self.target.locate(found.key)
         updated_at = time_of_id(found.updated_at or "") if namespace is None else read_time(found.updated_at)
-        return Candidate(namespace, key_text(found.key[-1]), found.size, updated_at, read_time(found.expires_at))
+        return Candidate(namespace, name, found.size, updated_at, read_time(found.expires_at))
 
 
-def start_plan(sources: Sources, selection: Selection) -> tuple[Plan, Iterator[CandidateRow]]:
-    """An empty plan, and the search that fills it."""
+def make_plan(sources: Sources, selection: Selection) -> Plan:
     if isinstance(selection, ChosenThreads | IdleThreads):
-        layout = sql_checkpoints(sources).layout
-
-        def thread_marks(query: Query, keys: Sequence[Key]) -> dict[Key, int]:
-            return {found.key: found.mark for found in find_threads(layout, query, keys)}
-
-        plan = Plan(target_of(sources, "threads"), "thread", selection, thread_marks)
-        return plan, _threads(sources, selection, plan.notes)
-    store, target = sql_store(sources), target_of(sources, "store")
-    if isinstance(selection, OrphanedVectors):
-        marks = partial(orphan_marks, store, target.tables[-1])
-        plan = Plan(target, "orphaned embedding", selection, marks)
-        return plan, _orphans(store, plan, selection.namespace)
-    plan = Plan(target, "item", selection, partial(item_marks, store))
-    if isinstance(selection, Expired) and not store.has_ttl:
-        plan.notes.append(tr("This Store has no TTL, so nothing in it expires; choose items by age instead."))
-    if store.has_ttl and in_wal_mode(store.database):
-        plan.notes.append(
-            tr(
-                "This SQLite Store is in WAL mode, so a search by the agent during the deletion"
-                " may fail to renew what it finds. If it uses refresh_on_read, choose a quiet"
-                " moment."
-            )
+        threads = writable_checkpoints(sources, "delete")
+        plan = Plan(threads, "thread", selection)
+        search = _threads(sources, threads, selection, plan.notes)
+    else:
+        store = writable_store(sources, "delete")
+        plan = Plan(store, noun_of(selection), selection)
+        search = (
+            store.find_orphans(selection.namespace)
+            if isinstance(selection, OrphanedVectors)
+            else _items(store, selection, plan.notes)
         )
-    return plan, _items(store, selection, plan.notes)
+    while part := _next_part(search):
+        plan.found += part
+        report(Progress(tr("Finding what would be deleted"), len(plan.found)))
+    plan.refusal = write_refusal(sources)
+    return plan
 
 
-def _items(store: SqlStore, selection: ItemSelection, notes: list[str]) -> Iterator[CandidateRow]:
+@collector_paused()
+def _next_part(search: Iterator[CandidateRow]) -> list[CandidateRow]:
+    part, deadline = [], time.monotonic() + _PART_SECONDS
+    for found in search:
+        part.append(found)
+        if len(part) % _ROWS_PER_LOOK_AT_THE_CLOCK == 0 and time.monotonic() > deadline:
+            break
+    return part
+
+
+def _items(target: WritableStore, selection: ItemSelection, notes: list[str]) -> Iterator[CandidateRow]:
+    if isinstance(selection, Expired) and not target.store.has_ttl:
+        notes.append(tr("This Store has no TTL, so nothing in it expires; choose items by age instead."))
+    notes += target.deletion_notes()
     match selection:
         case Expired(namespace):
-            yield from find_items(store, ItemQuery(namespace, expired_only=True))
+            yield from target.find_items(ItemQuery(namespace, expired_only=True))
         case NotUpdated(age, namespace):
-            yield from find_items(store, ItemQuery(namespace), age)
+            yield from target.find_items(ItemQuery(namespace), age)
         case WholeNamespace(namespace):
             if not namespace:
                 raise BadInputError(tr("No namespace was given; name the one to delete, with all that is below it."))
-            yield from find_items(store, ItemQuery(namespace))
+            yield from target.find_items(ItemQuery(namespace))
         case ChosenItems(addresses):
             keys: dict[Namespace, list[str]] = {}
             for address in dict.fromkeys(addresses):
                 keys.setdefault(address.namespace, []).append(address.key)
             missing = len(set(addresses))
             for namespace, named in keys.items():
-                for found in find_items(store, ItemQuery(namespace, exact=True, keys=tuple(named))):
+                for found in target.find_items(ItemQuery(namespace, exact=True, keys=tuple(named))):
                     missing -= 1
                     yield found
             if missing:
@@ -124,24 +134,16 @@ def _items(store: SqlStore, selection: ItemSelection, notes: list[str]) -> Itera
             seen: set[Key] = set()
             for rule in rules:
                 literal = tuple(takewhile(lambda label: label != ANY_LABEL, rule.pattern))
-                for found in find_items(store, ItemQuery(literal), rule.age):
-                    if found.key not in seen and rule.covers(store.namespace(found.key[0])):
+                for found in target.find_items(ItemQuery(literal), rule.age):
+                    if found.key not in seen and rule.covers(target.locate(found.key)[0] if found.key[0] else ()):
                         seen.add(found.key)
                         yield found
 
 
-def _orphans(store: SqlStore, plan: Plan, under: Namespace) -> Iterator[CandidateRow]:
-    sizes: dict[Key, int] = {
-        (store.prefix(orphan.namespace), orphan.key): orphan.size
-        for orphan in orphaned_vectors(store)
-        if is_within(orphan.namespace, under)
-    }
-    for keys in _slices(list(sizes)):
-        yield from (CandidateRow(key, mark, sizes[key]) for key, mark in plan.marks(store.database.query, keys).items())
-
-
-def _threads(sources: Sources, selection: ChosenThreads | IdleThreads, notes: list[str]) -> Iterator[CandidateRow]:
-    checkpoints, now = sql_checkpoints(sources), datetime.now(UTC)
+def _threads(
+    sources: Sources, target: WritableCheckpoints, selection: ChosenThreads | IdleThreads, notes: list[str]
+) -> Iterator[CandidateRow]:
+    checkpoints, now = sources.need_checkpoints(), datetime.now(UTC)
     if isinstance(selection, IdleThreads):
         cutoff = now - selection.age
         ids = [
@@ -150,8 +152,8 @@ def _threads(sources: Sources, selection: ChosenThreads | IdleThreads, notes: li
     else:
         cutoff, ids = None, list(dict.fromkeys(selection.thread_ids))
     missing, recent = len(ids), 0
-    for keys in _slices([(thread_id,) for thread_id in ids]):
-        for found in find_threads(checkpoints.layout, checkpoints.layout.database.query, keys):
+    for start in range(0, len(ids), _KEYS_PER_READ):
+        for found in target.find_threads([(thread_id,) for thread_id in ids[start : start + _KEYS_PER_READ]]):
             missing -= 1
             # A subagent can be at work long after the main agent's last checkpoint.
             active_at = time_of_id(found.updated_at or "")
@@ -167,7 +169,3 @@ def _threads(sources: Sources, selection: ChosenThreads | IdleThreads, notes: li
                 " on, and leave a thread without its earlier history."
             ).format(recent)
         )
-
-
-def _slices(keys: list[Key]) -> Iterator[list[Key]]:
-    return (keys[start : start + _KEYS_PER_READ] for start in range(0, len(keys), _KEYS_PER_READ))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from typing import NamedTuple
 
-from inspector.analysis.writes.drafts import applied
+from inspector.analysis.writes.edits import applied
 from inspector.model.address import Address
 from inspector.model.writes import UNKNOWN, Version, Write
 

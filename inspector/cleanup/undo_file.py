@@ -18,17 +18,15 @@ from typing import Any, NamedTuple, Self
 
 import ormsgpack
 
-from inspector.cleanup.undo_records import Batch, UndoHeader, read_batch, read_header, read_keys, read_page
+from inspector.cleanup.undo_records import UndoHeader, read_batch, read_header, read_keys, read_page
 from inspector.model.errors import InspectorError, NotFoundError
 from inspector.model.language import tr
 from inspector.settings.documents import WRONG_SHAPE
 from inspector.settings.folders import data_folder
 from inspector.settings.saving import save_private
-from inspector.sources.database import Row
-from inspector.sources.sql.candidates import Key
-from inspector.sources.writable.writer import RawText
+from inspector.sources.writable.protocols import Batch, Key, RawText, Row
 
-VERSION = 2
+VERSION = 3
 HEADER, PAGE, BATCH, COMMITTED, UNDONE = b"H", b"P", b"B", b"C", b"U"
 
 _MAGIC = b"memory-inspector undo "
@@ -46,10 +44,11 @@ class Frame(NamedTuple):
 
 
 class BatchFrames(NamedTuple):
-    """A batch's frame, and the pages before it that hold the rows of a large thread."""
+    """A batch's frame, the pages before it that hold the rows of a large thread, and the mark that it took effect."""
 
     frame: Frame
     pages: Sequence[Frame]
+    commit: Frame | None = None
 
     @property
     def size(self) -> int:
@@ -117,19 +116,32 @@ class UndoFile:
         return map(self.batch, self.batch_frames())
 
     def batch_frames(self) -> list[BatchFrames]:
-        found, pages = [], []
+        found: list[BatchFrames] = []
+        pages: list[Frame] = []
         for frame in self.frames if self.header.action != "erase" else ():
             if frame.kind == PAGE:
                 pages.append(frame)
                 continue
             if frame.kind == BATCH:
                 found.append(BatchFrames(frame, pages))
+            elif frame.kind == COMMITTED:
+                found[-1] = found[-1]._replace(commit=frame)
             pages = []
         return found
 
     def batch(self, frames: BatchFrames) -> Batch:
         with self._reading():
-            return read_batch(self.load(frames.frame), self.header, frames.frame.amount, len(frames.pages))
+            batch = read_batch(self.load(frames.frame), self.header, frames.frame.amount, len(frames.pages))
+            if frames.commit and (fewer := frames.frame.amount - frames.commit.amount):
+                spared = set(read_keys(self.load(frames.commit), self.header, fewer))
+                return batch._replace(keys=[key for key in batch.keys if key not in spared])
+            return batch
+
+    def counts(self) -> tuple[int, int]:
+        """How many items or threads were changed, and how many more may have been, by a step that was cut off."""
+        following = [frame.kind for frame in self.frames[1:]] + [None]
+        unsure = (it for it, then in zip(self.frames, following, strict=True) if it.kind == BATCH and then != COMMITTED)
+        return sum(it.amount for it in self.frames if it.kind == COMMITTED), sum(it.amount for it in unsure)
 
     def page(self, frame: Frame) -> tuple[int, list[Row]]:
         """The number of a table, and some of its rows."""
@@ -142,7 +154,10 @@ class UndoFile:
         return next(count for count, frame in enumerate(reversed(self.frames)) if frame.kind != PAGE)
 
     def drop_loose_pages(self) -> None:
-        if count := self.loose_pages:
+        self.drop_last(self.loose_pages)
+
+    def drop_last(self, count: int) -> None:
+        if count:
             self._end = self.frames[-count].start - _FRAME.size
             del self.frames[-count:]
             with _explained(self._path):
@@ -226,8 +241,12 @@ class UndoFile:
             raise self._damaged()
         # No checksum covers a frame's kind and count, and a batch that passed for something else would be lost.
         for earlier, frame in pairwise(self.frames):
-            follows_its_batch = (earlier.kind, earlier.amount, frame.length) == (BATCH, frame.amount, 1)
+            follows_its_batch = earlier.kind == BATCH and (
+                frame.length == 1 if frame.amount == earlier.amount else frame.amount < earlier.amount
+            )
             if frame.kind == HEADER or (frame.kind == COMMITTED and not follows_its_batch):
+                raise self._damaged()
+            if frame.kind == COMMITTED and frame.amount < earlier.amount and self.load(frame) is None:
                 raise self._damaged()
         if self.loose_pages:
             self.page(self.frames[-1])

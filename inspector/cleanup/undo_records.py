@@ -1,24 +1,33 @@
 """What an undo file's frames hold. Reading one of the wrong shape fails in one of the ways of `WRONG_SHAPE`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, fields
+from datetime import datetime, timedelta
 from itertools import chain
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
-from inspector.cleanup.targets import KEYS, Kind
-from inspector.model.cleanup import Action, Noun
-from inspector.sources.database import Row
-from inspector.sources.sql.candidates import Key
-from inspector.sources.sql.fingerprint import Fingerprint
-from inspector.sources.writable.writer import RawText
+from inspector.model import cleanup
+from inspector.model.cleanup import Action, Noun, Selection
+from inspector.model.cleanup_rule import CleanupRule
+from inspector.sources.writable.protocols import Batch, Fingerprint, Key, Kind, RawText, Row, Tables
 
 _CELLS = {type(None), int, float, str, bytes, RawText}
+_KEY_PARTS = {"store": 2, "threads": 1}
+_SELECTIONS: dict[str, type[Selection]] = {
+    "expired": cleanup.Expired,
+    "not updated": cleanup.NotUpdated,
+    "namespace": cleanup.WholeNamespace,
+    "rules": cleanup.ByRules,
+    "orphans": cleanup.OrphanedVectors,
+    "idle": cleanup.IdleThreads,
+    "items": cleanup.ChosenItems,
+    "threads": cleanup.ChosenThreads,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class UndoHeader:
-    """`tables` pairs each table's name with the columns of its rows in this file. Only SQLite has `landmarks`."""
+    """`landmarks` is the database's `Fingerprint`. Without a `selection`, `description` says what was chosen."""
 
     made_at: str
     action: Action
@@ -27,16 +36,50 @@ class UndoHeader:
     kind: Kind
     database: str
     identity: str
-    tables: Sequence[tuple[str, Sequence[str]]]
+    tables: Tables
     landmarks: Sequence[Any] | None = None
+    selection: dict[str, Any] | None = None
 
 
-class Batch(NamedTuple):
-    """One transaction: the rows that these keys had in each table, and those that replaced them."""
+def stored_selection(selection: Selection) -> dict[str, Any] | None:
+    """Its kind and fields. Chosen items and threads are not listed, since an erasure must not keep them."""
+    match selection:
+        case cleanup.ChosenItems((_,)) | cleanup.ChosenThreads((_,)):
+            return None
+    kind = next(name for name, kind in _SELECTIONS.items() if isinstance(selection, kind))
+    return {"kind": kind, **_stored_fields(selection)}
 
-    keys: Sequence[Key]
-    before: Sequence[Sequence[Row]]
-    after: Sequence[Sequence[Row]]
+
+def _stored_fields(value: Selection | CleanupRule) -> dict[str, Any]:
+    stored: dict[str, Any] = {}
+    for name, part in ((field.name, getattr(value, field.name)) for field in fields(value)):
+        if name in ("namespace", "pattern"):
+            stored[name] = [label.encode(errors="replace").decode() for label in part]
+        elif name == "age":
+            stored[name] = part.total_seconds()
+        elif name == "rules":
+            stored[name] = [*map(_stored_fields, part)]
+    return stored
+
+
+def read_selection(stored: dict[str, Any]) -> Selection:
+    kind = _SELECTIONS[stored["kind"]]
+    if kind is cleanup.ChosenItems or kind is cleanup.ChosenThreads:
+        return kind(())
+    return kind(**_read_fields(stored))
+
+
+def _read_fields(stored: dict[str, Any]) -> dict[str, Any]:
+    read: dict[str, Any] = {}
+    for name, part in stored.items():
+        if name in ("namespace", "pattern"):
+            _check_rows([part], len(part), {str})
+            read[name] = tuple(part)
+        elif name == "age":
+            read[name] = timedelta(seconds=part)
+        elif name == "rules":
+            read[name] = tuple(CleanupRule(**_read_fields(rule)) for rule in part)
+    return read
 
 
 def read_header(stored: Any) -> UndoHeader:
@@ -44,16 +87,17 @@ def read_header(stored: Any) -> UndoHeader:
     _check_rows([[header.description, header.database, header.identity]], 3, {str})
     _require(datetime.fromisoformat(header.made_at).timestamp() > 0)
     _require(header.action in get_args(Action) and header.noun in get_args(Noun))
-    _require(header.tables)
+    _require(header.tables and header.kind in _KEY_PARTS)
     for name, columns in header.tables:
         _check_rows([[name, *columns]], len({*columns}) + 1, {str})
-        _require({*columns} >= {*KEYS[header.kind]})
+    if header.selection is not None:
+        read_selection(header.selection)
     if header.landmarks:
-        landmarks = Fingerprint(*header.landmarks)
-        _check_rows(landmarks.rows, 2, {str})
-        _require(datetime.fromisoformat(landmarks.taken_at).tzinfo)
-        if landmarks.bounds:
-            first, last = landmarks.bounds
+        fingerprint = Fingerprint(*header.landmarks)
+        _check_rows(fingerprint.rows, 2, {str})
+        _require(datetime.fromisoformat(fingerprint.taken_at).tzinfo)
+        if fingerprint.bounds:
+            first, last = fingerprint.bounds
             _check_rows([first, last], len(first), _CELLS)
     return header
 
@@ -78,7 +122,7 @@ def read_page(stored: Any, header: UndoHeader, amount: int) -> tuple[int, list[R
 
 
 def read_keys(stored: Any, header: UndoHeader, amount: int) -> list[Key]:
-    _check_rows(stored, len(KEYS[header.kind]), {str, bytes})
+    _check_rows(stored, _KEY_PARTS[header.kind], {str, bytes})
     _require(len(stored) == amount)
     return [*map(tuple, stored)]
 

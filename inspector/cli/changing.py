@@ -1,22 +1,24 @@
 """What the commands that change data share: preview, confirm, apply, report."""
 
 import sys
-from collections import deque
-from collections.abc import Iterator
-from contextlib import ExitStack
-from itertools import chain
+from collections.abc import Callable
 
 import click
 
-from inspector.api.cleanup import deleting
+from inspector.api.cleanup.plans import DeletionPlan
 from inspector.cli.connecting import Command
 from inspector.cli.output import print_json, say, warn
-from inspector.cli.terminal import print_table, waiting
-from inspector.model.cleanup import COPIES_NOTE, SKIP_REASONS, ChangeTotals, Preview, Selection, Skipped, Ticks, counted
+from inspector.cli.progress_bar import progress_bar
+from inspector.cli.terminal import print_table
+from inspector.model.cleanup import (
+    COPIES_NOTE,
+    SKIP_REASONS,
+    Outcome,
+    counted,
+)
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.store import dotted
 from inspector.model.text import one_line, printable, size_text
-from inspector.sources.opened import Sources
 
 _LINES_SHOWN = 20
 
@@ -41,71 +43,57 @@ def ask(question: str) -> bool:
     return answer.strip().lower() in ("y", "yes")
 
 
-def run_deletion(sources: Sources, selection: Selection, *, as_json: bool, yes: bool, erase: bool) -> None:
-    with waiting("Finding what would be deleted..."):
-        preview = deque(deleting.preview(sources, selection), maxlen=1)[0]
-    warn(preview.notes)
-    what = f"{counted(preview.count, preview.noun)} ({size_text(preview.size)}) from {preview.database}"
+def run_deletion(make_plan: Callable[[], DeletionPlan], *, as_json: bool, yes: bool, erase: bool) -> None:
+    with progress_bar("Finding what would be deleted..."):
+        plan = make_plan()
+    warn(plan.notes)
+    what = f"{counted(plan.count, plan.noun)} ({size_text(plan.size)}) from {plan.database}"
     if not yes and not as_json:
-        _list(sources, preview)
-    if preview.refusal and (yes or on_terminal()):
-        raise SourceError(preview.refusal)
-    if lock := deleting.lock_needed(sources, preview.id, Ticks(), erase):
+        _list(plan)
+    if plan.refusal and (yes or on_terminal()):
+        raise SourceError(plan.refusal)
+    if lock := plan.long_lock(erase=erase):
         warn([lock.warning])
     question = f"Erase {what}, with no undo?" if erase else f"Delete {what}?"
-    confirmed = yes or (preview.count > 0 and on_terminal() and ask(question))
-    ticks = Ticks(default=confirmed)
-    result = follow(deleting.apply(sources, preview.id, ticks, erase), preview.noun)
+    if confirmed := yes or (plan.count > 0 and on_terminal() and ask(question)):
+        try:
+            with progress_bar("Deleting..."):
+                say_skipped(plan.apply(erase=erase))
+        except KeyboardInterrupt:
+            done = counted(plan.outcome.done, plan.noun)
+            raise InspectorError(f"Stopped after {done}; `changes` shows what it did.") from None
+    result = plan.outcome
     if as_json:
-        print_json(
-            {"matched": preview.count, "deleted": result.done, "skipped": result.skipped, "undo": result.undo_id}
-        )
+        print_json(plan)
     elif confirmed:
-        done = f"{'Erased' if erase else 'Deleted'} {counted(result.done, preview.noun)} from {preview.database}."
+        done = f"{'Erased' if erase else 'Deleted'} {counted(result.done, plan.noun)} from {plan.database}."
         undoing = f" To put them back, run `undo` with --id {result.undo_id}" if result.undo_id else ""
         click.echo(printable(done + undoing))
-    elif preview.count:
+    elif plan.count:
         click.echo(printable(f"Nothing was deleted. With --yes, this deletes {what}."))
-    if result.done and (erase or preview.noun == "item"):
-        _say_copies(sources, preview, erase)
+    if result.done and (erase or plan.noun == "item"):
+        _say_copies(plan)
 
 
-def follow(steps: Iterator[ChangeTotals], noun: str) -> ChangeTotals:
-    """Run a change to its end, with a bar on a terminal, and report what it skipped."""
-    skipped: list[Skipped] = []
-    progress = next(steps)
-    with ExitStack() as stack:
-        hidden = not sys.stderr.isatty() or not progress.total
-        bar = stack.enter_context(click.progressbar(length=progress.total, file=sys.stderr, hidden=hidden))
-        try:
-            for latest in steps:
-                bar.update(latest.done + latest.skipped - progress.done - progress.skipped)
-                progress = latest
-                skipped += latest.newly_skipped
-        except KeyboardInterrupt:
-            raise InspectorError(
-                f"Stopped after {counted(progress.done, noun)}; `changes` shows what it did."
-            ) from None
-    _say_some([f"Skipped {one_line(entry.label)}: {SKIP_REASONS[entry.reason]}." for entry in skipped])
-    return progress
+def say_skipped(outcome: Outcome) -> None:
+    _say_some([f"Skipped {one_line(entry.label)}: {SKIP_REASONS[entry.reason]}." for entry in outcome.skipped])
 
 
-def _list(sources: Sources, preview: Preview) -> None:
-    rows = deleting.preview_rows(sources, preview.id).rows
-    nothing = printable(f"No {preview.noun}s in {preview.database} match ({preview.description}).")
-    if preview.noun == "thread":
-        print_table(("thread", "bytes", "last active"), (row[1:4] for row in rows), nothing)
+def _list(plan: DeletionPlan) -> None:
+    nothing = printable(f"No {plan.noun}s in {plan.database} match ({plan.description}).")
+    if plan.noun == "thread":
+        print_table(("thread", "bytes", "last active"), (row[1:4] for row in plan.rows), nothing)
     else:
-        lines = ((dotted(row.namespace or ()), *row[1:]) for row in rows)
+        lines = ((dotted(row.namespace or ()), *row[1:]) for row in plan.rows)
         print_table(("namespace", "key", "bytes", "updated", "expires"), lines, nothing, grouped=True)
 
 
-def _say_copies(sources: Sources, preview: Preview, erased: bool) -> None:
-    if preview.noun == "item":
+def _say_copies(plan: DeletionPlan) -> None:
+    if plan.noun == "item":
         say(f"Note: {COPIES_NOTE}")
     try:
-        with waiting("Looking for copies..."):
-            found = list(chain.from_iterable(deleting.surviving_copies(sources, preview.id, erased)))
+        with progress_bar("Looking for copies..."):
+            found = plan.surviving_copies()
     except InspectorError as error:
         warn([f"The search for surviving copies failed. {error}"])
         return

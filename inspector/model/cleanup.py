@@ -1,7 +1,7 @@
 """What a clean-up selects, previews, changes and undoes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
@@ -80,8 +80,14 @@ ItemSelection = Expired | NotUpdated | WholeNamespace | ChosenItems | ByRules
 Selection = ItemSelection | OrphanedVectors | ChosenThreads | IdleThreads
 
 
+def noun_of(selection: Selection) -> Noun:
+    if isinstance(selection, ChosenThreads | IdleThreads):
+        return "thread"
+    return "orphaned embedding" if isinstance(selection, OrphanedVectors) else "item"
+
+
 def in_words(selection: Selection, tr: Callable[[str], str] = tr) -> str:
-    """Pass `str` for English, which is what an undo file keeps."""
+    """Pass `str` for English, as in an undo file's `description`."""
     match selection:
         case ChosenItems((address,)):
             return address.label
@@ -166,17 +172,14 @@ class Skipped(NamedTuple):
         return visible_name(self.name) if self.namespace is None else item_label(self.namespace, self.name)
 
 
-@dataclass(frozen=True, slots=True)
-class ChangeTotals:
-    """Totals so far, and what the latest batch skipped. `undo_id` is None until there is something to undo."""
+@dataclass(slots=True)
+class Outcome:
+    """What a deletion or an undo did with its `total` items or threads. `undo_id` is None with nothing to undo."""
 
-    total: int
+    total: int = 0
     done: int = 0
-    skipped: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
     undo_id: str | None = None
-    newly_skipped: tuple[Skipped, ...] = ()
-    copied: float = 0.0
-    """The share of the next thread, a large one, that is in the undo file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,13 +190,18 @@ class Change:
     made_at: datetime
     action: Action
     noun: Noun
-    description: str
+    chosen: Selection | str
+    """Text for one item or thread, and from an undo file older than version 3."""
     database: str
     count: int
     unsure: int = 0
     undone: Literal["no", "partly", "yes"] = "no"
     here: bool = True
     """It was made in a database that is open now."""
+
+    @property
+    def description(self) -> str:
+        return self.chosen if isinstance(self.chosen, str) else in_words(self.chosen)
 
     @property
     def summary(self) -> str:

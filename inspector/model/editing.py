@@ -5,6 +5,9 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from inspector.model.address import StoreAddress
+from inspector.model.errors import InspectorError
+
+Ttl = timedelta | Literal["keep", "clear"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,7 @@ class Edit:
     base: str | None
     data: bytes | None = None
     is_file: bool = True
-    ttl: timedelta | Literal["keep", "clear"] = "keep"
+    ttl: Ttl = "keep"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +73,9 @@ class Raced:
     """Nothing was written: the item changed after it was opened, and is now `current`."""
 
     current: Draft
+
+
+class RacedError(InspectorError):
+    """The item changed after a plan was made, so nothing was written. `patch` shows how it changed."""
+
+    patch = ""

@@ -1,4 +1,4 @@
-"""How far an export has come."""
+"""What an export wrote."""
 
 from dataclasses import dataclass
 

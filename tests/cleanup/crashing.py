@@ -15,8 +15,8 @@ from inspector.cleanup import deleting
 from inspector.cleanup.undo_file import UndoFile
 from inspector.cli import main
 from inspector.cli.commands import delete_threads, purge, undo  # noqa: F401  (imported once, not in every child)
-from inspector.sources.writable.postgres import PostgresWriter
-from inspector.sources.writable.sqlite import SqliteWriter
+from inspector.sources.postgres.writing import PostgresWriter
+from inspector.sources.sqlite.writing import SqliteWriter
 
 
 def arm(steps_left):

@@ -1,7 +1,6 @@
 """Real Stores to clean up, and a way to look at their tables that shares no code with the product."""
 
 import sqlite3
-from collections import deque
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -99,9 +98,5 @@ def open_bench(kind, folder, url=None, index=None):
             engine.dispose()
 
 
-def last(values):
-    return deque(values, maxlen=1)[0]
-
-
 def delete(sources, selection):
-    return last(deleting.apply(sources, last(deleting.preview(sources, selection)).id, Ticks()))
+    return deleting.apply(sources, deleting.preview(sources, selection).id, Ticks())

@@ -11,7 +11,7 @@ from inspector.cleanup import undo_file
 from inspector.cleanup.undo_file import UndoFile, undo_path
 from inspector.model.cleanup import Expired
 from inspector.model.errors import InspectorError
-from tests.cleanup.stores import delete, dump, last
+from tests.cleanup.stores import delete, dump
 from tests.support.mutating import ROUNDS, mutated, reshaped
 from tests.support.reading import opened
 
@@ -47,7 +47,7 @@ class Purged:
         with suppress(InspectorError):
             history.preview_undo(self.sources, self.id)
             try:
-                last(history.undo(self.sources, self.id, renew, same_database=True))
+                history.undo(self.sources, self.id, renew, same_database=True)
                 return dump(self.source)
             finally:
                 shutil.copyfile(self.source + ".purged", self.source)
@@ -89,5 +89,5 @@ def test_an_item_with_an_impossible_ttl_is_renewed_for_a_day(sqlite_bench, minut
     sqlite_bench.put("n", "k", expires_in=-5)
     sqlite_bench.sql("UPDATE store SET ttl_minutes = ?", minutes)
     with opened(sqlite_bench.source) as sources:
-        last(history.undo(sources, delete(sources, Expired()).undo_id, renew=True))
+        history.undo(sources, delete(sources, Expired()).undo_id, renew=True)
     assert sqlite_bench.sql("SELECT round(julianday(expires_at) - julianday('now')) FROM store") == [(1,)]

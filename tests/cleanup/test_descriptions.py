@@ -10,7 +10,7 @@ from inspector.model.cleanup import ByRules, ChosenItems, Expired, NotUpdated, W
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.language import use_phrases
 from inspector.settings.translations import use_language
-from tests.cleanup.stores import delete, last
+from tests.cleanup.stores import delete
 from tests.support.reading import opened
 
 UNDER = ("a under b", "c")
@@ -53,4 +53,4 @@ def test_a_postgres_change_is_recognised_in_another_language(postgres_bench, pos
     use_phrases({"{0} on {1}": "{1} 上的 {0}"})
     with opened(role) as sources:
         assert " 上的 " in sources.store.label
-        assert last(history.undo(sources, change_id)).done == 1
+        assert history.undo(sources, change_id).done == 1

@@ -58,8 +58,8 @@ def test_a_raced_edit_is_refused_even_at_the_last_moment(bench, monkeypatch):
     with opened(bench.source) as sources:
         edit = Edit(ADDRESS, open_draft(sources, ADDRESS).version, b"ours")
         preview = preview_edit(sources, edit)
-        recording = editing.Recording
-        monkeypatch.setattr(editing, "Recording", lambda *args: bench.put("n", "/m.md", "theirs") or recording(*args))
+        opening = editing.open_writer
+        monkeypatch.setattr(editing, "open_writer", lambda *args: bench.put("n", "/m.md", "theirs") or opening(*args))
         assert apply_edit(sources, preview).current.data == b"theirs"
         assert isinstance(preview_edit(sources, edit), Raced)
     assert agent_reads(bench) == b"theirs"

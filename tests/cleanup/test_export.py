@@ -3,13 +3,12 @@ import hashlib
 import json
 import random
 import unicodedata
-from contextlib import closing
 
 import pytest
 
 from inspector.api.export import export_to
 from inspector.cleanup.exporting import MANIFEST
-from tests.cleanup.stores import last
+from inspector.model.progress import reporting_to
 from tests.support.reading import opened
 
 PIECES = [
@@ -80,14 +79,19 @@ def test_items_that_are_not_files_export_as_json(bench, cli, tmp_path):
 
 @pytest.mark.parametrize("as_lines", [False, True])
 def test_a_cancelled_export_leaves_nothing_and_can_be_repeated(sqlite_bench, tmp_path, monkeypatch, as_lines):
-    monkeypatch.setattr("inspector.cleanup.exporting._ENTRIES_PER_REPORT", 1)
+    monkeypatch.setattr("inspector.model.progress._SECONDS_BETWEEN_REPORTS", -1)
     for key in ("/a/1", "/a/2", "/b"):
         sqlite_bench.put("n.m", key)
     to, before = tmp_path / "out", set(tmp_path.iterdir())
-    with opened(sqlite_bench.source) as sources:
-        with closing(export_to(sources, ("n",), str(to), as_lines)) as exporting:
-            assert [next(exporting).count for _ in range(2)] == [1, 2]
+
+    def cancel(progress):
+        if progress.done == 2:
             assert not to.is_file() and not (to / MANIFEST).exists()
+            raise KeyboardInterrupt
+
+    with opened(sqlite_bench.source) as sources:
+        with reporting_to(cancel), pytest.raises(KeyboardInterrupt):
+            export_to(sources, ("n",), str(to), as_lines)
         assert set(tmp_path.iterdir()) == before
-        assert last(export_to(sources, ("n",), str(to), as_lines)).count == 3
+        assert export_to(sources, ("n",), str(to), as_lines).count == 3
     assert set(tmp_path.iterdir()) == {*before, to}

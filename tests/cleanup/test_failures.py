@@ -16,7 +16,6 @@ from inspector.api.cleanup import deleting
 from inspector.cleanup.undo_file import BATCH, UndoFile
 from inspector.model.cleanup import Expired, Ticks
 from inspector.model.errors import SourceError
-from tests.cleanup.stores import last
 from tests.support.agents import Agent, write
 from tests.support.reading import execute, opened
 
@@ -25,7 +24,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
-    monkeypatch.setattr("inspector.sources.writable.writer.PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("inspector.sources.sql.writing.connection.PATIENCE_SECONDS", 0.2)
 
 
 def fill(bench, expired=5):
@@ -154,10 +153,10 @@ def test_a_cascade_that_undo_could_not_restore_is_refused(postgres_bench, cli):
 def test_a_file_that_has_gone_is_not_created(sqlite_bench):
     fill(sqlite_bench)
     with opened(sqlite_bench.source) as sources:
-        preview = last(deleting.preview(sources, Expired()))
+        preview = deleting.preview(sources, Expired())
         os.unlink(sqlite_bench.source)
         with pytest.raises(SourceError, match="check that it exists"):
-            last(deleting.apply(sources, preview.id, Ticks()))
+            deleting.apply(sources, preview.id, Ticks())
     assert not os.path.exists(sqlite_bench.source)
 
 

@@ -3,7 +3,7 @@
 import random
 import sqlite3
 import tracemalloc
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 
 import pytest
@@ -14,7 +14,8 @@ from inspector.cleanup import locking
 from inspector.cleanup.undo_file import PAGE, UndoFile, undo_folder, undo_path
 from inspector.model.cleanup import ChosenThreads, Ticks
 from inspector.model.errors import InspectorError
-from tests.cleanup.stores import delete, dump, last
+from inspector.model.progress import reporting_to
+from tests.cleanup.stores import delete, dump
 from tests.cleanup.test_failures import crashing
 from tests.support.agents import config
 from tests.support.reading import execute, opened
@@ -25,8 +26,8 @@ both = pytest.mark.parametrize("storage", ["sqlite", "postgres"], indirect=True)
 @pytest.fixture(autouse=True)
 def _small_pages(monkeypatch):
     monkeypatch.setattr("inspector.cleanup.deleting.BYTES_PER_BATCH", 1)
-    for module in ("writer", "sqlite"):
-        monkeypatch.setattr(f"inspector.sources.writable.{module}.PAGE_BYTES", 3_000)
+    for module in ("sql.writing.connection", "sqlite.writing"):
+        monkeypatch.setattr(f"inspector.sources.{module}.PAGE_BYTES", 3_000)
 
 
 def chat(storage, *threads, words=100):
@@ -37,12 +38,13 @@ def chat(storage, *threads, words=100):
     return storage.checkpoints_source
 
 
-def while_copying(sources, *threads):
-    """The preview's id, and the rest of a deletion that has just saved its first page."""
-    preview = last(deleting.preview(sources, ChosenThreads(threads)))
-    steps = deleting.apply(sources, preview.id, Ticks())
-    next(progress for progress in steps if progress.copied)
-    return preview.id, steps
+def while_copying(sources, meanwhile):
+    """Delete thread `a`, and call `meanwhile` with the preview's id once its first page is saved."""
+    preview, waiting = deleting.preview(sources, ChosenThreads(("a",))), [meanwhile]
+    with reporting_to(lambda progress: progress.total == preview.size and waiting and waiting.pop()(preview.id)):
+        outcome = deleting.apply(sources, preview.id, Ticks())
+    assert not waiting
+    return outcome
 
 
 def no_copy_is_kept():
@@ -77,9 +79,7 @@ def test_an_agent_writes_during_the_copy_without_waiting(storage, journal):
     if storage.kind == "sqlite":
         storage.saver.conn.executescript(f"PRAGMA journal_mode = {journal}; PRAGMA busy_timeout = 0")
     with opened(source) as sources:
-        _, steps = while_copying(sources, "a")
-        chat(storage, "live")
-        assert last(steps).done == 1
+        assert while_copying(sources, lambda _: chat(storage, "live")).done == 1
     assert execute(source, "SELECT DISTINCT thread_id FROM checkpoints") == [("live",)]
 
 
@@ -87,14 +87,18 @@ def test_an_agent_writes_during_the_copy_without_waiting(storage, journal):
 @pytest.mark.parametrize("change", ["a new turn", "a row of the same size"])
 def test_one_that_changes_during_the_copy_stays(storage, change):
     source = chat(storage, "a", "a")
-    with opened(source) as sources:
-        _, steps = while_copying(sources, "a")
+    current = {}
+
+    def write(_):
         if change == "a new turn":
             chat(storage, "a")
         else:
             execute(source, "UPDATE checkpoints SET parent_checkpoint_id = upper(parent_checkpoint_id)")
-        current, result = dump(source), last(steps)
-    assert ([entry.reason for entry in result.newly_skipped], result.undo_id) == (["changed"], None)
+        current.update(dump(source))
+
+    with opened(source) as sources:
+        result = while_copying(sources, write)
+    assert ([entry.reason for entry in result.skipped], result.undo_id) == (["changed"], None)
     assert (dump(source), no_copy_is_kept()) == (current, True)
 
 
@@ -103,13 +107,15 @@ def test_one_that_changes_during_the_copy_stays(storage, change):
 def test_a_copy_that_is_ended_deletes_nothing_and_keeps_nothing(storage, how):
     source = chat(storage, "a", "a")
     original = dump(source)
-    with opened(source) as sources:
-        preview_id, steps = while_copying(sources, "a")
+
+    def end(preview_id):
         assert not history.list_changes(sources).changes
-        if how == "stop":
-            deleting.stop(sources, preview_id)
-            assert not any(progress.done for progress in steps)
-        steps.close()
+        if how == "cancel":
+            raise KeyboardInterrupt
+        deleting.stop(sources, preview_id)
+
+    with opened(source) as sources, suppress(KeyboardInterrupt):
+        assert not while_copying(sources, end).done
     assert (dump(source), no_copy_is_kept()) == (original, True)
 
 
@@ -134,13 +140,16 @@ def test_a_kill_at_any_step_leaves_the_thread_whole_or_gone(sqlite_storage, cli)
 
 
 def test_listing_the_changes_drops_a_copy_that_a_crash_left(sqlite_storage, cli):
-    with opened(chat(sqlite_storage, "a", "a")) as sources:
-        _, steps = while_copying(sources, "a")
-        next(steps)
-        (path,) = undo_folder().glob("*.undo")
-        left_by_a_crash = path.read_bytes()
-        steps.close()
-    path.write_bytes(left_by_a_crash)
+    left_by_a_crash = {}
+
+    def crash(_):
+        left_by_a_crash.update({path: path.read_bytes() for path in undo_folder().glob("*.undo")})
+        raise KeyboardInterrupt
+
+    with opened(chat(sqlite_storage, "a", "a")) as sources, suppress(KeyboardInterrupt):
+        while_copying(sources, crash)
+    for path, data in left_by_a_crash.items():
+        path.write_bytes(data)
     assert not no_copy_is_kept()
     assert (cli("changes", "--json").json, no_copy_is_kept()) == ([], True)
 
@@ -160,7 +169,7 @@ def test_a_spoiled_or_missing_page_restores_nothing(sqlite_storage):
             for data in spoiled:
                 undo_path(change).write_bytes(data)
                 with pytest.raises(InspectorError, match="damaged"):
-                    last(history.undo(sources, change))
+                    history.undo(sources, change)
                 assert dump(source) == without
 
 
@@ -168,11 +177,11 @@ def test_a_spoiled_or_missing_page_restores_nothing(sqlite_storage):
 def test_memory_does_not_grow_with_the_thread(storage):
     source = chat(storage, *["a"] * 25, words=4_000)
     with opened(source) as sources:
-        preview = last(deleting.preview(sources, ChosenThreads(("a",))))
-        last(history.undo(sources, delete(sources, ChosenThreads(("a",))).undo_id))  # imports what it needs
+        preview = deleting.preview(sources, ChosenThreads(("a",)))
+        history.undo(sources, delete(sources, ChosenThreads(("a",))).undo_id)  # imports what it needs
         tracemalloc.start()
         try:
-            assert last(history.undo(sources, delete(sources, ChosenThreads(("a",))).undo_id)).done == 1
+            assert history.undo(sources, delete(sources, ChosenThreads(("a",))).undo_id).done == 1
             peak = tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
@@ -206,13 +215,13 @@ def test_only_a_long_lock_on_sqlite_is_warned_of(storage, cli, monkeypatch):
     assert (warned(), warned("--no-undo")) == (False, storage.kind == "sqlite")
 
 
-def test_a_long_restore_needs_consent(sqlite_storage, cli, monkeypatch):
+def test_a_long_restore_beside_an_agent_needs_consent(sqlite_storage, cli, monkeypatch):
     source = chat(sqlite_storage, "a", "kept")
     original = dump(source)
     change = cli("delete-threads", source, "--thread", "a", "--yes", "--json").json["undo"]
     without = dump(source)
     monkeypatch.setitem(locking.SAFE_BYTES, "restore", 100)
-    monkeypatch.setattr("inspector.cleanup.restoring_threads.UNASKED_SECONDS", -1)
+    monkeypatch.setattr("inspector.cleanup.undoing.UNASKED_SECONDS", -1)
 
     unasked = cli("undo", source, "--id", change)
     assert (unasked.exit_code, "add --yes" in unasked.stderr, dump(source)) == (2, True, without)
@@ -222,3 +231,14 @@ def test_a_long_restore_needs_consent(sqlite_storage, cli, monkeypatch):
     for options, answer in ((["--yes"], ""), ([], "y\n")):
         assert (cli("undo", source, "--id", change, *options, input=answer).exit_code, dump(source)) == (0, original)
         change = cli("delete-threads", source, "--thread", "a", "--yes", "--json").json["undo"]
+
+
+def test_a_script_deletes_and_restores_a_large_thread_that_no_agent_has_open(sqlite_storage, cli, monkeypatch):
+    source = chat(sqlite_storage, "a", "kept")
+    sqlite_storage.saver.conn.close()
+    original = dump(source)
+    monkeypatch.setattr(locking, "SAFE_BYTES", dict.fromkeys(locking.SAFE_BYTES, 100))
+    monkeypatch.setattr("inspector.cleanup.undoing.UNASKED_SECONDS", -1)
+    deleted = cli("delete-threads", source, "--thread", "a", "--yes", "--json").json
+    assert (deleted["deleted"], dump(source) == original) == (1, False)
+    assert (cli("undo", source, "--id", deleted["undo"]).exit_code, dump(source)) == (0, original)

@@ -10,7 +10,8 @@ from inspector.cli import changing
 from inspector.model.cleanup import Expired, OrphanedVectors, Ticks, WholeNamespace
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.errors import BadInputError, SourceError
-from tests.cleanup.stores import delete, last
+from inspector.model.progress import reporting_to
+from tests.cleanup.stores import delete
 from tests.support.corpus import fingerprint
 from tests.support.reading import opened
 
@@ -104,15 +105,15 @@ def test_only_what_was_previewed_ticked_and_unchanged_goes(ttl_bench):
     for key in ("a-unticked", "gone", "renewed", "rewritten", "stale"):
         ttl_bench.put("n", key, expires_in=-5)
     with opened(ttl_bench.source) as sources:
-        preview = last(deleting.preview(sources, Expired()))
+        preview = deleting.preview(sources, Expired())
         assert [row.name for row in deleting.preview_rows(sources, preview.id, 1, 2).rows] == ["gone", "renewed"]
         ttl_bench.store.delete(("n",), "gone")
         ttl_bench.store.ttl_config = {"refresh_on_read": True}
         ttl_bench.store.get(("n",), "renewed", refresh_ttl=True)
         ttl_bench.sql("""UPDATE store SET value = '{"content": "new"}' WHERE key = 'rewritten'""")
         ttl_bench.put("n", "later", expires_in=-5)
-        result = last(deleting.apply(sources, preview.id, Ticks(flipped=frozenset({0}))))
-    skipped = {entry.name: entry.reason for entry in result.newly_skipped}
+        result = deleting.apply(sources, preview.id, Ticks(flipped=frozenset({0})))
+    skipped = {entry.name: entry.reason for entry in result.skipped}
     assert skipped == {"gone": "gone", "renewed": "changed", "rewritten": "changed"}
     assert {key for _, key in ttl_bench.names()} == {"a-unticked", "renewed", "rewritten", "later"}
 
@@ -122,11 +123,10 @@ def test_stopping_leaves_an_exact_count(sqlite_bench, monkeypatch):
     for number in range(6):
         sqlite_bench.put("n", str(number))
     with opened(sqlite_bench.source) as sources:
-        preview = last(deleting.preview(sources, WholeNamespace(("n",))))
-        for progress in deleting.apply(sources, preview.id, Ticks()):
-            if progress.done:
-                deleting.stop(sources, preview.id)
-    assert (progress.done, len(sqlite_bench.names())) == (2, 4)
+        preview = deleting.preview(sources, WholeNamespace(("n",)))
+        with reporting_to(lambda progress: progress.done and deleting.stop(sources, preview.id)):
+            outcome = deleting.apply(sources, preview.id, Ticks())
+    assert (outcome.done, len(sqlite_bench.names())) == (2, 4)
 
 
 def test_orphaned_embeddings_are_swept_and_restored(sqlite_bench, cli):
@@ -134,12 +134,12 @@ def test_orphaned_embeddings_are_swept_and_restored(sqlite_bench, cli):
         sqlite_bench.put("n", key, expires_in=minutes)
     sqlite_bench.store.sweep_ttl()
     with opened(sqlite_bench.source) as sources:
-        assert last(expiry_overview(sources)).orphans == 2
-        preview = last(deleting.preview(sources, OrphanedVectors()))
+        assert expiry_overview(sources).orphans == 2
+        preview = deleting.preview(sources, OrphanedVectors())
         sqlite_bench.store.put(("n",), "again", {"content": "back"}, index=False)
         original = sqlite_bench.dump()
-        result = last(deleting.apply(sources, preview.id, Ticks()))
-    assert (result.done, result.skipped) == (1, 1)
+        result = deleting.apply(sources, preview.id, Ticks())
+    assert (result.done, len(result.skipped)) == (1, 1)
     assert sqlite_bench.names("store_vectors") == sqlite_bench.names() == {("n", "again"), ("n", "live")}
     cli("undo", sqlite_bench.source, "--id", result.undo_id)
     assert sqlite_bench.dump() == original
@@ -151,7 +151,7 @@ def test_the_overview_counts_each_item_once(ttl_bench):
     ttl_bench.put("users", "own")
     ttl_bench.put("other", "x", expires_in=-1)
     with opened(ttl_bench.source) as sources:
-        overview = last(expiry_overview(sources, ("users",)))
+        overview = expiry_overview(sources, ("users",))
         size = len(sources.store.get(("users", "a", "notes"), "a").raw)
     assert overview.schedule == (1, 1, 0, 1, 1, 0, 0)
     own, user = overview.children
@@ -162,7 +162,7 @@ def test_the_overview_counts_each_item_once(ttl_bench):
 def test_a_never_writable_connection_previews_but_refuses(bench):
     bench.put("n", "k")
     with opened(bench.source, never_writable=True) as sources:
-        assert "never writable" in last(deleting.preview(sources, WholeNamespace(("n",)))).refusal
+        assert "never writable" in deleting.preview(sources, WholeNamespace(("n",))).refusal
         with pytest.raises(SourceError, match="never writable"):
             delete(sources, WholeNamespace(("n",)))
     assert bench.names() == {("n", "k")}
@@ -201,8 +201,8 @@ def test_a_value_that_was_changed_behind_the_stores_back_is_skipped(bench):
     for key in "ab":
         bench.put("n", key, "text")
     with opened(bench.source) as sources:
-        preview = last(deleting.preview(sources, WholeNamespace(("n",))))
+        preview = deleting.preview(sources, WholeNamespace(("n",)))
         same_size = '{"content":"txet","encoding":"utf-8","title":"a"}'
         bench.sql(f"UPDATE {bench.table} SET value = ? WHERE key = 'a'", same_size)
-        assert last(deleting.apply(sources, preview.id, Ticks())).skipped == 1
+        assert len(deleting.apply(sources, preview.id, Ticks()).skipped) == 1
     assert bench.names() == {("n", "a")}

@@ -10,7 +10,7 @@ import pytest
 from inspector.api.cleanup.history import list_changes, preview_undo, undo
 from inspector.model.cleanup import ChosenThreads, WholeNamespace
 from inspector.sources.sql.fingerprint import file_id
-from tests.cleanup.stores import delete, dump, last, open_bench
+from tests.cleanup.stores import delete, dump, open_bench
 from tests.support.agents import Agent, write
 from tests.support.reading import execute, opened
 
@@ -93,7 +93,7 @@ def test_ordinary_life_raises_no_doubt(tmp_path, seed, monkeypatch):
                 case "purge":
                     changes += filter(None, [delete(sources, WholeNamespace((namespace,))).undo_id])
                 case "undo" if changes:
-                    last(undo(sources, chance.choice(changes)))
+                    undo(sources, chance.choice(changes))
                 case "write":
                     for number in range(5):
                         bench.put(namespace, f"k{number}", "rewritten")

@@ -8,7 +8,6 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from inspector.api.cleanup import deleting
 from inspector.model.cleanup import Ticks, WholeNamespace
-from tests.cleanup.stores import last
 from tests.support.agents import Agent, Context, config, edit, write
 from tests.support.reading import opened
 
@@ -41,8 +40,8 @@ class Users:
     def delete(self, user, erase=False):
         """The threads that are named, and those in doubt."""
         with opened(*self.storage.sources) as sources:
-            preview = last(deleting.preview(sources, WholeNamespace(self.of(user) if isinstance(user, str) else user)))
-            assert last(deleting.apply(sources, preview.id, Ticks(), erase)).done
+            preview = deleting.preview(sources, WholeNamespace(self.of(user) if isinstance(user, str) else user))
+            assert deleting.apply(sources, preview.id, Ticks(), erase).done
             copies = [copy for part in deleting.surviving_copies(sources, preview.id, erase) for copy in part]
         return tuple(
             {it.thread_id for it in copies if it.thread_id and it.doubtful == doubt} for doubt in (False, True)

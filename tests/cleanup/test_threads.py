@@ -2,7 +2,7 @@ import pytest
 
 from inspector.api.cleanup import deleting
 from inspector.model.cleanup import ChosenThreads, Ticks
-from tests.cleanup.stores import dump, last
+from tests.cleanup.stores import dump
 from tests.support.agents import Agent, task, write
 from tests.support.reading import opened
 
@@ -30,12 +30,12 @@ def test_a_thread_that_went_on_is_neither_deleted_nor_mixed_with_its_past(storag
     for thread in ("busy", "reused"):
         agent.run(write("/a.md", "a"), thread=thread)
     with opened(source) as sources:
-        preview = last(deleting.preview(sources, ChosenThreads(("busy", "reused"))))
+        preview = deleting.preview(sources, ChosenThreads(("busy", "reused")))
         assert all(row.size > 1000 for row in deleting.preview_rows(sources, preview.id).rows)
         assert "last 15 minutes" in preview.notes[0]
         agent.run(write("/b.md", "b"), thread="busy")
-        result = last(deleting.apply(sources, preview.id, Ticks()))
-    assert [(entry.name, entry.reason) for entry in result.newly_skipped] == [("busy", "changed")]
+        result = deleting.apply(sources, preview.id, Ticks())
+    assert [(entry.name, entry.reason) for entry in result.skipped] == [("busy", "changed")]
 
     agent.run(write("/new.md", "n"), thread="reused")
     current = dump(source)

@@ -99,7 +99,7 @@ def test_undo_files_are_private_versioned_and_dropped_in_time(sqlite_bench, cli)
 
     whole = path.read_bytes()
     for spoiled, said in (
-        (whole.replace(b"undo 2\n", b"undo 3\n"), "newer"),
+        (whole.replace(b"undo 3\n", b"undo 4\n"), "newer"),
         (whole.replace(b"text", b"txet"), "damaged"),
     ):
         path.write_bytes(spoiled)

@@ -14,8 +14,8 @@ from inspector.model.connection import Connection
 from inspector.model.errors import CancelledError, SourceError
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opening import open_sources
-from inspector.sources.writable.postgres import PostgresWriter
-from tests.cleanup.stores import delete, last, open_bench
+from inspector.sources.postgres.writing import PostgresWriter
+from tests.cleanup.stores import delete, open_bench
 from tests.support import postgres
 from tests.support.agents import Agent, open_storage, write
 from tests.support.reading import opened
@@ -147,7 +147,7 @@ def test_a_restart_in_the_middle_of_a_purge_loses_nothing(server, tmp_path, monk
             patch.setattr(PostgresWriter, step, restarting)
             delete(sources, Expired())
         (change,) = history.list_changes(sources).changes
-        assert last(history.undo(sources, change.id)).done == 1
+        assert history.undo(sources, change.id).done == 1
     assert bench.dump() == before
 
 

@@ -11,7 +11,7 @@ from inspector.model.cleanup import Expired
 from inspector.ui.cleanup import preview_deletion
 from inspector.ui.cleanup.export_dialog import ExportDialog
 from inspector.ui.cleanup.undo_dialog import UndoDialog
-from tests.cleanup.stores import delete, last, open_bench
+from tests.cleanup.stores import delete, open_bench
 from tests.support.reading import opened
 from tests.support.window import WindowDriver
 
@@ -95,7 +95,7 @@ def test_while_it_purges(window, bench, other, tmp_path):
     other.rollback()
     with opened(bench.source) as sources:
         (change,) = history.list_changes(sources).changes
-        assert 0 < last(history.undo(sources, change.id)).done < ITEMS
+        assert 0 < history.undo(sources, change.id).done < ITEMS
     assert bench.dump() == before
 
 
@@ -110,5 +110,5 @@ def test_while_it_undoes(window, bench, other, tmp_path):
     close_and_check(window, bench, tmp_path)
     other.rollback()
     with opened(bench.source) as sources:
-        assert 0 < last(history.undo(sources, change_id)).done < ITEMS
+        assert 0 < history.undo(sources, change_id).done < ITEMS
     assert bench.dump() == before

@@ -4,45 +4,28 @@ import time
 from collections.abc import Iterator
 from itertools import count
 
-from inspector.cleanup.copies import copies_in_threads, copies_in_undo_files
+from inspector.cleanup import copies
 from inspector.cleanup.deleting import delete
-from inspector.cleanup.locking import long_lock
-from inspector.cleanup.plan import Plan, start_plan
-from inspector.cleanup.targets import write_refusal
-from inspector.model.cleanup import Candidate, ChangeTotals, Copy, LongLock, Preview, Selection, Ticks, in_words
+from inspector.cleanup.plan import Plan, make_plan
+from inspector.model.cleanup import Candidate, Copy, LongLock, Outcome, Preview, Selection, Ticks, in_words
 from inspector.model.errors import EncryptionError, NotFoundError
 from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.text import one_line
-from inspector.sources.bulk import collector_paused
 from inspector.sources.opened import Sources
-from inspector.sources.sql.candidates import CandidateRow
 
-_REPORT_SECONDS = 0.1
-_ROWS_PER_LOOK_AT_THE_CLOCK = 100
 _PLANS_KEPT = 3
 # Starting from the clock keeps a restarted worker from taking an old preview's number for one of its own.
 _plan_ids = count(time.time_ns())
 
 
-def preview(sources: Sources, selection: Selection) -> Iterator[Preview]:
-    """Growing totals. The last is the preview."""
-    plan, search = start_plan(sources, selection)
-    plan_id, size = next(_plan_ids), 0
-
-    def so_far() -> Preview:
-        about = plan.target.name, plan.noun, in_words(selection)
-        return Preview(plan_id, *about, len(plan.found), size, tuple(plan.notes), write_refusal(sources))
-
-    while part := _next_part(search):
-        plan.found += part
-        size += sum([found.size for found in part])
-        yield so_far()
-    plans = sources.keep(_plans)
+def preview(sources: Sources, selection: Selection) -> Preview:
+    plan, plan_id, plans = make_plan(sources, selection), next(_plan_ids), sources.keep(_plans)
     plans[plan_id] = plan
     for old in list(plans)[:-_PLANS_KEPT]:
         del plans[old]
-    yield so_far()
+    about = plan.target.name, plan.noun, in_words(selection)
+    return Preview(plan_id, *about, len(plan.found), plan.size, tuple(plan.notes), plan.refusal)
 
 
 def preview_rows(sources: Sources, preview_id: int, offset: int = 0, limit: int | None = None) -> Page[Candidate]:
@@ -62,18 +45,21 @@ def thread_titles(sources: Sources, thread_ids: tuple[str, ...]) -> dict[str, st
 
 def lock_needed(sources: Sources, preview_id: int, ticks: Ticks, erase: bool) -> LongLock | None:
     """What the user must hear of before `apply`, if it may keep an agent waiting too long."""
-    plan = _plan(sources, preview_id)
-    largest = max((found.size for found in plan.ticked(ticks)), default=0)
-    return long_lock(plan.target, "erase" if erase else "delete", largest)
+    return _plan(sources, preview_id).long_lock(ticks, erase)
 
 
-def apply(sources: Sources, preview_id: int, ticks: Ticks, erase: bool = False) -> Iterator[ChangeTotals]:
+def apply(sources: Sources, preview_id: int, ticks: Ticks, erase: bool = False) -> Outcome:
     """Call this only once the user has confirmed. With `erase` there is no undo."""
-    yield from delete(sources, _plan(sources, preview_id), ticks, erase=erase)
+    return delete(sources, _plan(sources, preview_id), ticks, erase=erase)
+
+
+def outcome_so_far(sources: Sources, preview_id: int) -> Outcome:
+    """What an `apply` that failed had done by then."""
+    return _plan(sources, preview_id).outcome
 
 
 def stop(sources: Sources, preview_id: int) -> None:
-    """Ends `apply` between two batches or two pages of a copy, so that its last progress is exact."""
+    """Ends `apply` between two batches or two pages of a copy, so that its outcome is exact."""
     _plan(sources, preview_id).stopped = True
 
 
@@ -82,20 +68,7 @@ def was_deleted(sources: Sources, preview_id: int, thread_id: str) -> bool:
 
 
 def surviving_copies(sources: Sources, preview_id: int, erased: bool) -> Iterator[list[Copy]]:
-    plan = _plan(sources, preview_id)
-    if erased:
-        yield from copies_in_undo_files(plan)
-    yield from copies_in_threads(sources, plan, erased=erased)
-
-
-@collector_paused()
-def _next_part(search: Iterator[CandidateRow]) -> list[CandidateRow]:
-    part, deadline = [], time.monotonic() + _REPORT_SECONDS
-    for found in search:
-        part.append(found)
-        if len(part) % _ROWS_PER_LOOK_AT_THE_CLOCK == 0 and time.monotonic() > deadline:
-            break
-    return part
+    yield from copies.surviving_copies(sources, _plan(sources, preview_id), erased=erased)
 
 
 def _plans(_: Sources) -> dict[int, Plan]:

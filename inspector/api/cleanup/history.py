@@ -1,31 +1,14 @@
 """The changes made through the inspector, and undoing them."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from inspector.cleanup import history, undoing
-from inspector.cleanup.targets import open_targets
-from inspector.model.cleanup import ChangeHistory, ChangeTotals, UndoPreview
+from inspector.cleanup import history
+from inspector.cleanup.history import list_changes
+from inspector.cleanup.undoing import preview_undo, undo
 from inspector.settings.cleanup import load_settings, save_settings
 from inspector.sources.opened import Sources
 
-
-def list_changes(sources: Sources) -> ChangeHistory:
-    return history.read_history(open_targets(sources))
-
-
-def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
-    return undoing.preview_undo(sources, change_id)
-
-
-def undo(
-    sources: Sources, change_id: str, renew: bool = False, same_database: bool = False, may_lock: bool = False
-) -> Iterator[ChangeTotals]:
-    """With `renew`, expired items come back with their TTL started afresh. `same_database` overrules a doubt.
-
-    Pass `may_lock` once the user has agreed to the preview's `long_lock`.
-    """
-    yield from undoing.undo_change(sources, change_id, renew=renew, same_database=same_database, may_lock=may_lock)
+__all__ = ["forget_changes", "keep_undo_files", "list_changes", "preview_undo", "undo"]
 
 
 def forget_changes(sources: Sources, change_ids: tuple[str, ...]) -> None:

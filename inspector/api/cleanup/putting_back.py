@@ -6,9 +6,7 @@ from inspector.sources.opened import Sources
 
 def can_put_back(sources: Sources, address: StoreAddress, data: bytes) -> bool:
     """Whether the Store can be changed, and holds something else than this version, or nothing."""
-    from inspector.sources.sql.store import SqlStore
-
-    if not isinstance(sources.store, SqlStore):
+    if not (sources.store and sources.store.writable):
         return False
     item = sources.store.get(address.namespace, address.key)
     return item is None or item.data != data

@@ -5,38 +5,18 @@ A mark is a Python hash, so it means something only in the process that took it.
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from inspector.model.store import ItemQuery
-from inspector.sources.database import Database, Row, Table
+from inspector.sources.sql.database import Row, Table, among_keys
 from inspector.sources.sql.rows import Layout
 from inspector.sources.sql.sizes import bytes_sql, payload_sql, thread_tables
 from inspector.sources.sql.store import SqlStore
+from inspector.sources.writable.protocols import CandidateRow, Key
 
-Key = tuple[str, ...]
 Query = Callable[[str, Sequence[Any]], list[Row]]
 
 _ISO_TIME = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$"
-
-
-class CandidateRow(NamedTuple):
-    """The times are as stored, and in UTC where they have no offset."""
-
-    key: Key
-    mark: int
-    size: int
-    updated_at: Any = None
-    expires_at: Any = None
-
-
-def among_keys(database: Database, names: Sequence[str], keys: Sequence[Key]) -> tuple[str, list[Any]]:
-    """A condition that the key columns hold one of these keys, answered from the primary key's index."""
-    columns = ", ".join(names)
-    if database.dialect == "postgres":
-        arrays = ", ".join("?::uuid[]" if name in database.uuid_columns else "?::text[]" for name in names)
-        return f"({columns}) IN (SELECT * FROM unnest({arrays}))", [list(part) for part in zip(*keys, strict=True)]
-    values = ", ".join([f"({', '.join('?' * len(names))})"] * len(keys))
-    return f"({columns}) IN (SELECT * FROM (VALUES {values}))", [part for key in keys for part in key]
 
 
 def find_items(store: SqlStore, query: ItemQuery, age: timedelta | None = None) -> Iterator[CandidateRow]:

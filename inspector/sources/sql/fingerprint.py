@@ -3,42 +3,21 @@
 import hashlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from inspector.formats.times import read_time, time_of_id
-from inspector.sources.database import Database, Row, Table
-from inspector.sources.sql.candidates import Key
+from inspector.sources.sql.database import Database, Row, Table
+from inspector.sources.writable.protocols import Fingerprint, Key
 
 _AT_EACH_END = 50
+# The agent may well have deleted one or two.
+_LOST_TO_DOUBT = 3
 _STATX_BTIME, _STATX_BYTES, _BTIME_BYTES = 0x800, 256, slice(80, 92)
 
 
-class Fingerprint(NamedTuple):
-    """The first and last rows of a table, each as digests of its item's or thread's key and of itself.
-
-    `bounds` are the primary keys between which rows were passed over, if any were.
-    """
-
-    file: str
-    taken_at: str
-    rows: Sequence[Sequence[str]]
-    bounds: Sequence[Sequence[Any]]
-
-
-class FingerprintMatch(NamedTuple):
-    """What stands where the landmarks stood. Items and threads are named by the digests of their keys."""
-
-    same_file: bool
-    intact: int
-    kept: set[str]
-    lost: set[str]
-    strangers: set[str]
-    """Older than the landmarks, and yet not among them."""
-
-
-def take_fingerprint(database: Database, table: Table) -> Fingerprint:
+def take(database: Database, table: Table) -> Fingerprint:
     taken_at, ends = datetime.now(UTC).isoformat(timespec="seconds"), _Ends(database, table)
     first, last = ends.read(_AT_EACH_END)
     bounds = [end[-1][: len(ends.primary)] for end in (first, last)] if len(first) == _AT_EACH_END else []
@@ -46,15 +25,31 @@ def take_fingerprint(database: Database, table: Table) -> Fingerprint:
     return Fingerprint(file_id(database.address), taken_at, rows, bounds)
 
 
-def look_for(landmarks: Fingerprint, database: Database, table: Table) -> FingerprintMatch:
-    ends, taken_at = _Ends(database, table), datetime.fromisoformat(landmarks.taken_at)
-    first, last = ends.read(10 * _AT_EACH_END, landmarks.bounds)
-    now = {digest(row): row for row in first + last}
-    owners, known = ({pair[side] for pair in landmarks.rows} for side in (0, 1))
+def was_moved(database: Database, table: Table, fingerprint: Fingerprint, old_path: str) -> bool:
+    """A copy of a file that still exists is another database."""
+    if fingerprint.file == file_id(database.address):
+        return True
+    if os.path.lexists(old_path):
+        return False
+    return not _Ends(database, table).near(fingerprint).keys().isdisjoint(mark for _, mark in fingerprint.rows)
+
+
+def seems_replaced(database: Database, table: Table, fingerprint: Fingerprint, changed: Iterable[Key]) -> bool:
+    """Keys are compared by their digests. Strangers are older than the fingerprint, and yet not in it."""
+    ends, taken_at = _Ends(database, table), datetime.fromisoformat(fingerprint.taken_at)
+    now = ends.near(fingerprint)
+    owners, known = ({pair[side] for pair in fingerprint.rows} for side in (0, 1))
     present = {ends.owner(row) for row in now.values()}
     strangers = {ends.owner(row) for mark, row in now.items() if mark not in known and ends.is_older(row, taken_at)}
-    same_file = file_id(database.address) == landmarks.file
-    return FingerprintMatch(same_file, len(known & now.keys()), owners & present, owners - present, strangers)
+    intact, kept, lost = len(known & now.keys()), owners & present, owners - present
+    if intact and len(strangers) <= intact:
+        return False
+    # Our own changes, and undoing them, take rows away and bring old ones back.
+    ours = {*map(digest, changed)} if strangers or lost else set()
+    if len(strangers - ours) > intact:
+        return True
+    all_gone = not kept - ours and len(lost - ours) >= _LOST_TO_DOUBT
+    return not intact and (all_gone or file_id(database.address) != fingerprint.file)
 
 
 def digest(values: Key | Row) -> str:
@@ -87,6 +82,10 @@ class _Ends:
             sql = f"SELECT {names}{more} FROM {self._table.sql} {where} ORDER BY {order} LIMIT {limit}"
             ends.append(self._database.query(sql, bounds[side] if bounds else ()))
         return ends
+
+    def near(self, fingerprint: Fingerprint) -> dict[str, Row]:
+        """What stands where its rows stood, by digest."""
+        return {digest(row): row for end in self.read(10 * _AT_EACH_END, fingerprint.bounds) for row in end}
 
     def owner(self, row: Row) -> str:
         return digest(row[: 2 if self._is_store else 1])

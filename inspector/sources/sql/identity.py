@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from inspector.settings import libpq
-from inspector.sources.database import Database, Table
+from inspector.sources.sql.database import Database, Table
 
 
 def identity(database: Database, table: Table) -> str:

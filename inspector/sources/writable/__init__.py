@@ -1,1 +1,1 @@
-"""The only SQL that writes. Only `cleanup` may import it, and only a confirmed change opens a connection."""
+"""What it takes to change a source. Only `cleanup` may import `opening`, the one way to what writes."""

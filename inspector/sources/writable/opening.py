@@ -1,19 +1,36 @@
-"""The one place that opens a connection that can write."""
+"""The one way to the adapters' code that writes: each source names its own, in `writable`."""
 
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
+from pkgutil import resolve_name
 
-from inspector.model.connection import Connection
+from inspector.model.cleanup import Action, Noun
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
-from inspector.sources.database import Database, Table
 from inspector.sources.opened import Sources
-from inspector.sources.writable.sqlite import SqliteWriter
-from inspector.sources.writable.writer import Writer
+from inspector.sources.protocols import Checkpoints, Store
+from inspector.sources.writable.protocols import Tables, Writable, WritableCheckpoints, WritableStore, Writer
 
 
-def refusal(connection: Connection) -> str | None:
-    if connection.never_writable:
+def writable_store(sources: Sources, action: Action | None = None) -> WritableStore:
+    """Raises the reason if the Store can't be changed, or not by this action."""
+    target = _writable(sources, sources.need_store(), action)
+    assert isinstance(target, WritableStore)
+    return target
+
+
+def writable_checkpoints(sources: Sources, action: Action | None = None) -> WritableCheckpoints:
+    target = _writable(sources, sources.need_checkpoints(), action)
+    assert isinstance(target, WritableCheckpoints)
+    return target
+
+
+def all_writable(sources: Sources) -> list[Writable]:
+    return [_writable(sources, it, None) for it in (sources.store, sources.checkpoints) if it and it.writable]
+
+
+def write_refusal(sources: Sources) -> str | None:
+    """Why this connection may preview changes, but not apply them."""
+    if sources.connection.never_writable:
         return tr(
             "This connection is marked as never writable; change that in its settings if you mean to write to it."
         )
@@ -21,15 +38,18 @@ def refusal(connection: Connection) -> str | None:
 
 
 def open_writer(
-    sources: Sources, database: Database, tables: Sequence[Table], *, wipe: bool | None = None
+    sources: Sources, target: Writable, noun: Noun, saved: Tables | None = None, *, wipe: bool | None = None
 ) -> AbstractContextManager[Writer]:
-    """`wipe` says whether SQLite overwrites the pages that it frees. Left out, that is as SQLite was built."""
-    if reason := refusal(sources.connection):
+    """Only for a change that the user has confirmed. See `Writable.open`."""
+    if reason := write_refusal(sources):
         raise SourceError(reason)
-    if database.dialect == "sqlite":
-        return closing(SqliteWriter(database, sources.cancellation, tables[0], wipe=wipe))
-    from inspector.sources.postgres.database import PostgresDatabase
-    from inspector.sources.writable.postgres import PostgresWriter
+    return closing(target.open(noun, saved, wipe=wipe))
 
-    assert isinstance(database, PostgresDatabase)
-    return closing(PostgresWriter(database, sources.cancellation, tables))
+
+def _writable(sources: Sources, source: Store | Checkpoints, action: Action | None) -> Writable:
+    if source.writable is None:
+        raise SourceError(source.why_read_only())
+    target: Writable = resolve_name(source.writable)(source, sources.cancellation)
+    if reason := action and target.why_not(action):
+        raise SourceError(reason)
+    return target

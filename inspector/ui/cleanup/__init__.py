@@ -8,38 +8,7 @@ Other features start here. Each entry point only opens a page or a preview: noth
     put_back(shell, StoreAddress(namespace, key), data)  # make these bytes the item's contents again
 """
 
-from typing import TYPE_CHECKING
+from inspector.ui.cleanup.dialogs import preview_deletion, put_back
+from inspector.ui.cleanup.feature import install, open_cleanup
 
-if TYPE_CHECKING:
-    from inspector.model.address import StoreAddress
-    from inspector.model.cleanup import Selection
-    from inspector.model.store import Namespace
-    from inspector.ui.shell import Shell
-
-PAGE = "cleanup"
-
-
-def install(shell: "Shell") -> None:
-    from inspector.ui.cleanup.feature import CleanupFeature
-
-    CleanupFeature(shell)
-
-
-def open_cleanup(shell: "Shell", namespace: "Namespace" = ()) -> None:
-    from inspector.ui.cleanup.page import CleanupPage
-
-    page = shell.window.show_panel(PAGE)
-    assert isinstance(page, CleanupPage)
-    page.overview.go_to(namespace)
-
-
-def preview_deletion(shell: "Shell", selection: "Selection") -> None:
-    from inspector.ui.cleanup.delete_dialog import DeleteDialog
-
-    DeleteDialog(shell, selection).present()
-
-
-def put_back(shell: "Shell", address: "StoreAddress", data: bytes) -> None:
-    from inspector.ui.cleanup.edit_dialog import EditDialog
-
-    EditDialog(shell, "put back", address, data).present()
+__all__ = ["install", "open_cleanup", "preview_deletion", "put_back"]

@@ -1,13 +1,15 @@
 """Preview, confirm, delete, and say what was skipped and where copies survive."""
 
 import asyncio
+from contextlib import suppress
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inspector.api.cleanup import deleting
 from inspector.api.cleanup.history import forget_changes
-from inspector.model.cleanup import ChangeTotals, ChosenItems, ChosenThreads, IdleThreads, Preview, Selection
+from inspector.model.cleanup import ChosenItems, ChosenThreads, Outcome, Preview, Selection, noun_of
 from inspector.model.errors import InspectorError, SourceError
+from inspector.model.progress import Progress
 from inspector.model.text import short_id, size_text
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
 from inspector.ui.cleanup.preview_list import PreviewList
@@ -24,11 +26,11 @@ from inspector.ui.widgets.notices import Placeholder
 class DeleteDialog(JobDialog):
     def __init__(self, shell: Shell, selection: Selection) -> None:
         super().__init__(shell, "danger")
-        of_threads = isinstance(selection, ChosenThreads | IdleThreads)
+        of_threads = noun_of(selection) == "thread"
         self.name(self.tr("Delete threads") if of_threads else self.tr("Delete from the Store"), self.tr("Delete"))
         self._selection = selection
         self._preview: Preview | None = None
-        self._progress: ChangeTotals | None = None
+        self._outcome = Outcome()
         self._running = False
         self._remarks: list[Remark] = []
         self._older_changes: dict[str, None] = {}
@@ -62,9 +64,8 @@ class DeleteDialog(JobDialog):
 
     async def prepare(self) -> None:
         self._holder.show_notice(self.tr("Looking…"), icon="hourglass")
-        async for preview in self.shell.jobs.stream(deleting.preview, self._selection):
-            self._holder.show_notice(self.tr("Looking…"), amount(preview.count, preview.noun), "hourglass")
-        self._preview = preview
+        with self.showing_progress():
+            preview = self._preview = await self.shell.jobs.call(deleting.preview, self._selection)
         self.subtitle.setText(self.tr("Database: {0}\nChosen: {1}").format(preview.database, preview.description))
         doubtful = isinstance(self._selection, ChosenItems | ChosenThreads) and self._selection.doubtful
         doubt = [self.tr("The data doesn't decide that these should go, so none is ticked.")] if doubtful else []
@@ -94,21 +95,29 @@ class DeleteDialog(JobDialog):
         for widget in (self.erase, self._tick_bar, self.list):
             widget.setEnabled(False)
         try:
-            async for progress in self.shell.jobs.stream(deleting.apply, preview.id, ticks, erase):
-                self._progress = progress
-                self.show_progress(progress)
-                skipped = progress.newly_skipped
-                self._remarks += (Remark(entry.label, skip_reason(entry.reason), "warning") for entry in skipped)
+            with self.showing_progress():
+                self._outcome = await self.shell.jobs.call(deleting.apply, preview.id, ticks, erase)
             await self._leave_deleted_thread(preview)
+        except InspectorError:
+            with suppress(InspectorError):
+                self._outcome = await self.shell.jobs.call(deleting.outcome_so_far, preview.id)
+            raise
         finally:
             self._running = False
             self.shell.refresh()
         await self._report(preview, erase)
         try:
-            await self._find_copies(preview, erase)
+            with self.showing_progress():
+                await self._find_copies(preview, erase)
         except SourceError as error:
+            self.bar.hide()
             self._remarks.append(Remark(self.tr("The search for copies failed"), str(error), "warning"))
             self._show_remarks()
+
+    def advance(self, progress: Progress) -> None:
+        super().advance(progress)
+        if self._preview is None:
+            self._holder.show_notice(self.tr("Looking…"), amount(progress.done, noun_of(self._selection)), "hourglass")
 
     def failed(self, error: InspectorError) -> None:
         super().failed(error)
@@ -116,7 +125,7 @@ class DeleteDialog(JobDialog):
             self._holder.hide()
             self.fit_height()
         self.erase.hide()
-        self._undo.setVisible(bool(self._progress and self._progress.undo_id))
+        self._undo.setVisible(bool(self._outcome.undo_id))
         self.offer_only_close()
 
     def reject(self) -> None:
@@ -152,22 +161,22 @@ class DeleteDialog(JobDialog):
             state.moment.set(None)
 
     async def _report(self, preview: Preview, erased: bool) -> None:
-        progress = self._progress
-        assert progress
+        outcome = self._outcome
+        self._remarks += (Remark(entry.label, skip_reason(entry.reason), "warning") for entry in outcome.skipped)
         said = (self.tr("Erased {0}.") if erased else self.tr("Deleted {0}.")).format(
-            amount(progress.done, preview.noun)
+            amount(outcome.done, preview.noun)
         )
-        if progress.skipped:
-            said += " " + self.tr("Skipped {0} that had changed or gone.").format(f"{progress.skipped:,}")
-        if untouched := progress.total - progress.done - progress.skipped:
+        if outcome.skipped:
+            said += " " + self.tr("Skipped {0} that had changed or gone.").format(f"{len(outcome.skipped):,}")
+        if untouched := outcome.total - outcome.done - len(outcome.skipped):
             said += " " + self.tr("Stopped before the other {0}.").format(f"{untouched:,}")
-        announce(self.shell, said, progress.undo_id)
+        announce(self.shell, said, outcome.undo_id)
         await asyncio.sleep(0.01)  # Laying out the window and the dialog in one turn would stall.
-        self.banner.say(said, "good" if progress.done == progress.total else "warning")
+        self.banner.say(said, "good" if outcome.done == outcome.total else "warning")
         for widget in (self._holder, self._tick_bar, self.erase):
             widget.hide()
-        self._undo.setVisible(progress.undo_id is not None)
-        if preview.noun == "item" and progress.done:
+        self._undo.setVisible(outcome.undo_id is not None)
+        if preview.noun == "item" and outcome.done:
             self._note.setText(
                 self.tr(
                     "A deleted memory stays in the state, and so in the prompt, of every thread that had loaded or"
@@ -191,8 +200,7 @@ class DeleteDialog(JobDialog):
                 if copy.change_id:
                     self._older_changes[copy.change_id] = None
                     self._forget.show()
-            if copies:
-                self._show_remarks()
+            self._show_remarks()
 
     def _show_remarks(self) -> None:
         remarks = list(self._remarks)
@@ -225,6 +233,6 @@ class DeleteDialog(JobDialog):
         DeleteDialog(self.shell, ChosenThreads(tuple(self._doubtful_threads), doubtful=True)).present()
 
     def _open_undo(self) -> None:
-        assert self._progress and self._progress.undo_id
+        assert self._outcome.undo_id
         self.finish()
-        UndoDialog(self.shell, self._progress.undo_id).present()
+        UndoDialog(self.shell, self._outcome.undo_id).present()

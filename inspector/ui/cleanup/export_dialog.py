@@ -5,6 +5,7 @@ from pathlib import Path
 
 from inspector.api.export import export_to
 from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.progress import Progress
 from inspector.model.store import Namespace, dotted
 from inspector.model.subjects import Moment
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
@@ -48,10 +49,8 @@ class ExportDialog(JobDialog):
         if not self.path.text().strip():
             raise BadInputError(self.tr("No destination was given; type one, or browse."))
         self._form.setEnabled(False)
-        async for done in self.shell.jobs.stream(
-            export_to, self._what, self.path.text(), self.format.current == "lines"
-        ):
-            self.banner.say(self.tr("Exported {0} so far…").format(f"{done.count:,}"))
+        with self.showing_progress():
+            done = await self.shell.jobs.call(export_to, self._what, self.path.text(), self.format.current == "lines")
         said = self.tr("Exported {0} to {1}.").format(f"{done.count:,}", done.to)
         remarks = [Remark(stored, self.tr("Written as {0}").format(name), "warning") for stored, name in done.renamed]
         remarks += map(Remark, done.problems)
@@ -65,6 +64,11 @@ class ExportDialog(JobDialog):
         self._form.hide()
         self.offer_only_close()
         self.fit_height(400)
+
+    def advance(self, progress: Progress) -> None:
+        super().advance(progress)
+        if progress.done:
+            self.banner.say(self.tr("Exported {0} so far…").format(f"{progress.done:,}"))
 
     def failed(self, error: InspectorError) -> None:
         super().failed(error)

@@ -14,7 +14,7 @@ from inspector.model.secrets import MASK
 from inspector.model.store import Namespace
 from inspector.model.subjects import Comparison, Entry, Given, Moment, Side, Subject, address_of
 from inspector.model.writes import ABSENT
-from inspector.ui.cleanup import PAGE, open_cleanup, preview_deletion, put_back
+from inspector.ui.cleanup.dialogs import preview_deletion, put_back
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
@@ -23,6 +23,20 @@ from inspector.ui.words import counted
 
 if TYPE_CHECKING:
     from inspector.ui.cleanup.edit_dialog import Purpose
+
+PAGE = "cleanup"
+
+
+def install(shell: Shell) -> None:
+    CleanupFeature(shell)
+
+
+def open_cleanup(shell: Shell, namespace: Namespace = ()) -> None:
+    from inspector.ui.cleanup.page import CleanupPage
+
+    page = shell.window.show_panel(PAGE)
+    assert isinstance(page, CleanupPage)
+    page.overview.go_to(namespace)
 
 
 class CleanupFeature(QObject):

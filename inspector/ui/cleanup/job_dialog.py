@@ -1,14 +1,17 @@
 """A dialog that previews something, does it on confirmation, and stays to say how it went."""
 
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QProgressBar, QVBoxLayout
+from PySide6.QtWidgets import QVBoxLayout
 
-from inspector.model.cleanup import ChangeTotals, LongLock
+from inspector.model.cleanup import LongLock
 from inspector.model.errors import InspectorError
+from inspector.model.progress import Progress, reporting_to
+from inspector.ui.progress_bar import ProgressBar
 from inspector.ui.shell import Shell
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.controls import ButtonLook
@@ -18,19 +21,15 @@ from inspector.ui.widgets.layout import column
 from inspector.ui.widgets.notices import Banner
 from inspector.ui.widgets.rows import RowList, paint_text
 
-_BAR_STEPS = 1000
-
 
 class JobDialog(Dialog):
     """Subclasses fill `body`. The `ok` button runs `proceed`, which closes the dialog with `finish` if it wants to."""
 
     def __init__(self, shell: Shell, look: ButtonLook = "primary") -> None:
         body: QVBoxLayout = column()
-        subtitle, banner, bar = Label(tone="muted", wrap=True, selectable=True), Banner(), QProgressBar()
+        subtitle, banner, bar = Label(tone="muted", wrap=True, selectable=True), Banner(), ProgressBar()
         super().__init__(shell.window, "", column(subtitle, banner, (body, 1), bar, spacing=10), "", look)
         self.shell, self.body, self.subtitle, self.banner, self.bar = shell, body, subtitle, banner, bar
-        self.bar.setAccessibleName(self.tr("Progress"))
-        self.bar.setRange(0, _BAR_STEPS)
         self.bar.hide()
         self.ok.setEnabled(False)
 
@@ -61,11 +60,17 @@ class JobDialog(Dialog):
         self.bar.hide()
         self.banner.say(str(error), "bad")
 
-    def show_progress(self, progress: ChangeTotals) -> None:
+    @contextmanager
+    def showing_progress(self) -> Iterator[None]:
+        """The bar shows while the requests inside are under way."""
+        self.bar.advance(Progress())
         self.bar.show()
-        self.bar.setValue(
-            int(_BAR_STEPS * (progress.done + progress.skipped + progress.copied) / max(progress.total, 1))
-        )
+        with reporting_to(self.advance):
+            yield
+        self.bar.hide()
+
+    def advance(self, progress: Progress) -> None:
+        self.bar.advance(progress)
 
     async def agrees_to(self, lock: LongLock | None) -> bool:
         """Ask before a transaction that an agent may not outwait."""

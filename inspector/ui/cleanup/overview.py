@@ -10,11 +10,12 @@ from inspector.model.cleanup import Expired, NotUpdated, OrphanedVectors, Select
 from inspector.model.cleanup_rule import parse_age
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.expiry import ExpiryOverview, Lifetimes
+from inspector.model.progress import Progress, reporting_to
 from inspector.model.store import Namespace, visible_namespace
 from inspector.model.text import size_text
 from inspector.ui import state
-from inspector.ui.cleanup import preview_deletion
 from inspector.ui.cleanup.chart import ExpiryChart
+from inspector.ui.cleanup.dialogs import preview_deletion
 from inspector.ui.cleanup.namespace_list import TONES, NamespaceList, amounts
 from inspector.ui.cleanup.words import amount
 from inspector.ui.panel import Panel
@@ -79,9 +80,12 @@ class OverviewPanel(Panel):
         if reason := (await self.shell.clicks.call(availability)).store:
             self._holder.show_notice(self.tr("The Store can't be cleaned up"), reason, "database")
             return
-        async for overview in self.shell.jobs.stream(expiry_overview, self._under, self._filter.text().strip()):
-            if overview:
-                self._show(overview)
+        with reporting_to(self._counting):
+            self._show(await self.shell.jobs.call(expiry_overview, self._under, self._filter.text().strip()))
+
+    def _counting(self, progress: Progress) -> None:
+        if self._overview is None and progress.done:
+            self._holder.show_notice(progress.stage, f"{progress.done:,}", "hourglass")
 
     def failed(self, error: InspectorError) -> None:
         self._holder.show_error(error, self.reload)

@@ -10,7 +10,7 @@ from inspector.model.cleanup import ByRules, IdleThreads
 from inspector.model.cleanup_rule import CleanupRule, age_text, parse_rule
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.store import visible_namespace
-from inspector.ui.cleanup import preview_deletion
+from inspector.ui.cleanup.dialogs import preview_deletion
 from inspector.ui.cleanup.overview import preview_by_age
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell

@@ -39,7 +39,8 @@ class UndoDialog(JobDialog):
 
     async def prepare(self) -> None:
         self.subtitle.setText(self.tr("Reading the undo file…"))
-        preview = await self.shell.jobs.call(preview_undo, self._change_id)
+        with self.showing_progress():
+            preview = await self.shell.jobs.call(preview_undo, self._change_id)
         change, self._noun, self._lock = preview.change, preview.change.noun, preview.long_lock
         about = self.tr("Database: {0}\n{1} at {2}: {3}\nAnything that was written since then is left as it is.")
         self.subtitle.setText(
@@ -73,25 +74,21 @@ class UndoDialog(JobDialog):
         self.same_database.hide()
         options = self.renew.isChecked(), self.same_database.isChecked(), self._lock is not None
         self.cancel.setText(self.tr("Stop"))
-        remarks: list[Remark] = []
         try:
-            async for progress in self.shell.jobs.stream(undo, self._change_id, *options):
-                self.show_progress(progress)
-                remarks += (
-                    Remark(entry.label, skip_reason(entry.reason), "warning") for entry in progress.newly_skipped
-                )
+            with self.showing_progress():
+                outcome = await self.shell.jobs.call(undo, self._change_id, *options)
         finally:
             self.shell.refresh()
         self._started = False
-        said = self.tr("Undid the change to {0}.").format(amount(progress.done, self._noun))
-        if not remarks:
+        said = self.tr("Undid the change to {0}.").format(amount(outcome.done, self._noun))
+        if not outcome.skipped:
             self.shell.notify(said, "good")
             self.finish()
             return
-        said += " " + self.tr("Skipped {0}.").format(f"{progress.skipped:,}")
+        said += " " + self.tr("Skipped {0}.").format(f"{len(outcome.skipped):,}")
         self.shell.notify(said, "warning")
         self.banner.say(said, "warning")
-        self.list.set_rows(remarks)
+        self.list.set_rows([Remark(entry.label, skip_reason(entry.reason), "warning") for entry in outcome.skipped])
         self.renew.hide()
         self.offer_only_close()
 

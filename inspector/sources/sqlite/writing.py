@@ -6,7 +6,7 @@ import sqlite3
 import sys
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -14,22 +14,20 @@ from typing import Any
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Database, Row, Table, quoted
-from inspector.sources.sql.candidates import Key, among_keys
+from inspector.sources.sql.database import Database, Row, Table, among_keys, quoted
 from inspector.sources.sql.sizes import payload_sql
-from inspector.sources.sqlite.driver import code_of, fetch, is_busy
-from inspector.sources.writable.writer import (
+from inspector.sources.sql.writing.connection import (
     PAGE_BYTES,
     PATIENCE_SECONDS,
+    ROWID,
     ContendedError,
-    RawText,
     TableRows,
-    Writer,
+    WriteConnection,
     bound,
     placeholder,
 )
-
-ROWID = "_rowid_"
+from inspector.sources.sqlite.driver import code_of, fetch, is_busy
+from inspector.sources.writable.protocols import Key, RawText
 
 # A blocked connection polls every 100 ms at the slowest, so a rest of this length lets every one of them in.
 _REST_SECONDS = 0.11
@@ -40,18 +38,18 @@ _ROWS_PER_READ = 2_000
 _SHARED_FIRST, _SHARED_SIZE = 0x40000002, 510
 
 
-class SqliteWriter(Writer):
+class SqliteWriter(WriteConnection):
     def __init__(self, database: Database, cancellation: Cancellation, table: Table, *, wipe: bool | None) -> None:
         super().__init__(database, cancellation)
         self._path = Path(database.address)
         self._table = table
         self._rested = time.monotonic()
         self._lock_file: int | None = None
-        with ExitStack() as closing, self._explained():
+        with ExitStack() as stack, self._explained():
             # Entered first, to be closed last: closing any descriptor drops all of a process's locks on a file.
-            self._files = closing.enter_context(ExitStack())
+            self._files = stack.enter_context(ExitStack())
             self._connection = sqlite3.connect(f"{self._path.as_uri()}?mode=rw", uri=True, isolation_level=None)
-            closing.callback(self._connection.close)
+            stack.callback(self._connection.close)
             # Without it, older SQLite can't read a schema with an index on json_extract, as deepagents-code makes.
             # It lets a schema call only SQLite's own functions: this connection defines none, and loads no extension.
             self._connection.execute("PRAGMA trusted_schema = ON")
@@ -60,7 +58,7 @@ class SqliteWriter(Writer):
             self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             if wipe is not None:
                 self._connection.execute(f"PRAGMA secure_delete = {'ON' if wipe else 'FAST'}")
-            self._closing = closing.pop_all()
+            self._closing = stack.pop_all()
 
     def columns(self, table: Table) -> tuple[str, ...]:
         names = [name for (name,) in self.query("SELECT name FROM pragma_table_info(?)", [table.name])]
@@ -177,6 +175,18 @@ class SqliteWriter(Writer):
             raise SourceError(
                 tr("Can't change {0}: {1}; check its tables and triggers.").format(self._path, error)
             ) from error
+
+
+def is_open_elsewhere(database: Database) -> bool:
+    """LangGraph's savers put the file in WAL mode, where even an idle connection keeps others from having it alone."""
+    database.close()  # Our own reader would count. It connects again when it is next asked.
+    uri = f"{Path(database.address).as_uri()}?mode=rw"
+    try:
+        with closing(sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None)) as alone:
+            alone.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.Error as error:
+        return is_busy(error)  # The change itself explains any other fault.
+    return False
 
 
 def _any_text(data: bytes) -> str | RawText:

@@ -10,22 +10,16 @@ from typing import Any, TypeVar
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Database, Row, Table, quoted
-from inspector.sources.sql.candidates import Key, among_keys
+from inspector.sources.sql.database import Database, Row, Table, among_keys, quoted
+from inspector.sources.writable.protocols import Key, RawText
 
 T = TypeVar("T")
 
+ROWID = "_rowid_"
 PATIENCE_SECONDS = 5.0
 PAGE_BYTES = 4_000_000
 _RETRY_SECONDS = 0.003
 _BYTES_PER_CELL = 50
-
-
-@dataclass(frozen=True, slots=True)
-class RawText:
-    """A SQLite TEXT value that isn't UTF-8."""
-
-    data: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +35,15 @@ class ContendedError(Exception):
     """Somebody else holds or has just changed what the transaction needs."""
 
 
-class Writer(ABC):
+class WriteConnection(ABC):
     """Values that `read` returns go back through `insert` and `update` exactly as they were."""
 
     def __init__(self, database: Database, cancellation: Cancellation) -> None:
         self._database = database
         self._cancellation = cancellation
 
-    @contextmanager
-    def transaction(self, work: Callable[[], T]) -> Iterator[T]:
-        """Run `work`, afresh after each contention, and commit once the `with` block has seen its result."""
+    def atomically(self, work: Callable[[], T]) -> T:
+        """Run `work` as one transaction, afresh after each contention."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         try:
             while True:
@@ -64,8 +57,8 @@ class Writer(ABC):
                     if time.monotonic() > deadline:
                         raise
                     time.sleep(_RETRY_SECONDS)
-            yield result
             self._commit()
+            return result
         except ContendedError:
             raise self._locked() from None
         finally:
@@ -84,7 +77,7 @@ class Writer(ABC):
     def pages(self, rows: TableRows, key: Key) -> Generator[list[Row]]:
         """A key's rows, a few megabytes at a time. Call it outside a transaction: it keeps no writer waiting.
 
-        The rows may change meanwhile. They didn't if `fingerprint` is the same before and after.
+        The rows may change meanwhile. They didn't if `checksum` is the same before and after.
         """
         with self.reading(), closing(self._stream(rows, key)) as stream:
             page: list[Row] = []
@@ -99,7 +92,7 @@ class Writer(ABC):
             if page:
                 yield page
 
-    def fingerprint(self, rows: TableRows, key: Key) -> Hashable:
+    def checksum(self, rows: TableRows, key: Key) -> Hashable:
         """Differs after any change to the key's rows. It means something only in this process."""
         return sum_of_hashes(self._stream(rows, key))
 

@@ -10,10 +10,10 @@ from psycopg import errors
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.database import Row, Table, quoted
 from inspector.sources.postgres.database import PostgresDatabase, numbered
-from inspector.sources.sql.candidates import Key, among_keys
-from inspector.sources.writable.writer import ContendedError, TableRows, Writer
+from inspector.sources.sql.database import Row, Table, among_keys, quoted
+from inspector.sources.sql.writing.connection import ContendedError, TableRows, WriteConnection
+from inspector.sources.writable.protocols import Key
 
 # Giving up on a lock well inside the server's deadlock_timeout (1 s) means that the agent is never the victim.
 # The other settings make a value's text read back as the same value.
@@ -24,7 +24,7 @@ _SETTINGS = (
 _CONTENTION = (errors.LockNotAvailable, errors.SerializationFailure, errors.DeadlockDetected, errors.UniqueViolation)
 
 
-class PostgresWriter(Writer):
+class PostgresWriter(WriteConnection):
     def __init__(self, database: PostgresDatabase, cancellation: Cancellation, tables: Sequence[Table]) -> None:
         super().__init__(database, cancellation)
         self._explain = database.explain
@@ -54,7 +54,7 @@ class PostgresWriter(Writer):
             cursor.executemany(numbered(sql).encode(), values)
             self._expect(rows, len(values), cursor.rowcount)
 
-    def fingerprint(self, rows: TableRows, key: Key) -> Hashable:
+    def checksum(self, rows: TableRows, key: Key) -> Hashable:
         """The server works it out, so that the rows cross the network only once."""
         among, parameters = among_keys(self._database, rows.keys, [key])
         cells = ", ".join(
