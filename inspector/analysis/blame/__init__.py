@@ -1,1 +1,1 @@
-"""An entry's past: its versions and who set each line (`revisions`), and the threads that read it (`readers`)."""
+"""An entry's past. `history` gathers its versions with who set each line (`revisions`), and its `readers`."""

@@ -1,1 +1,3 @@
-"""Who can see an entry: where a path leads (`destinations`), in words (`sentences`), and where else it may be."""
+"""Who can see an entry. `answer` finds where a path leads (`destinations`) and where else the file may be
+(`elsewhere`), and puts that into words (`sentences`).
+"""

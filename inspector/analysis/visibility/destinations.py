@@ -18,7 +18,7 @@ _REFUSED_IN_LABEL = re.compile(r"[^A-Za-z0-9_@+:~-]")
 
 
 class Destination(NamedTuple):
-    """With no `route`, the default is taken to be the thread. `missing` says why there is no address."""
+    """Where a path leads: with no `route`, to the thread. `missing` says why there is no address."""
 
     route: Route | None
     key: str

@@ -44,7 +44,7 @@ class CallResult:
 
 @dataclass(eq=False, slots=True)
 class RecordedCall:
-    """`inherited` calls came in as input, from some other conversation. `paused` ones waited for a reviewer."""
+    """A tool call with its results. An `inherited` one came in as input, and a `paused` one waited for a reviewer."""
 
     id: str
     proposed: ToolCall
@@ -74,6 +74,8 @@ def read_calls(tree: CheckpointTree, with_malformed: bool = False) -> list[Recor
 
 
 class _Reader:
+    """Pairs calls with their results, as the messages come in reading order."""
+
     def __init__(self, tree: CheckpointTree) -> None:
         self.calls: list[RecordedCall] = []
         self._tree = tree

@@ -27,7 +27,7 @@ _FIRST_REAL_YEAR = 2023
 
 @dataclass(frozen=True, slots=True, eq=False)
 class StoredEntry:
-    """`dated` times were put into the value by the agent's own clock, the one that dates its checkpoints."""
+    """A Store item or workspace file. `dated` times are from its value, and so from the agent's own clock."""
 
     address: StoreOrDisk
     data: bytes | None
@@ -70,7 +70,7 @@ class _Kept:
 
 
 class Entries:
-    """Remembers what it has read, so it serves one answer and is then dropped.
+    """Looks up Store items and workspace files. It remembers them, so it serves one answer and is then dropped.
 
     `within` searches only that namespace: quick at any size, but blind to rivals, and so only good for a first answer.
     """

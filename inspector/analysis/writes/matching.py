@@ -31,6 +31,8 @@ _MOST_GROWTH = 200_000
 
 
 class _Edit(NamedTuple):
+    """An edit that some thread made, and that may since have changed a text."""
+
     at: datetime
     old: bytes
     new: bytes
@@ -57,7 +59,7 @@ class Chain:
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """`timely`: the entry was made or last changed during one of the calls. `own`: it is under the user's id."""
+    """How well an entry fits a chain. `timely`: it was made or last changed in a call. `own`: it is the user's."""
 
     entry: StoredEntry
     same_text: bool
@@ -98,7 +100,10 @@ def during(op: Operation, time: datetime | None, entry: StoredEntry) -> bool:
 
 
 class EntryMatcher:
-    """`ops` are oldest first. `all_threads` says that they include every other thread's calls on these paths."""
+    """Groups calls into chains, and finds each chain's entry.
+
+    `ops` are oldest first. `all_threads` says that they include every other thread's calls on these paths.
+    """
 
     def __init__(self, entries: Entries, ops: Iterable[Operation], users: Iterable[str], all_threads: bool) -> None:
         self._entries = entries

@@ -18,7 +18,10 @@ from inspector.model.writes import ABSENT, UNKNOWN, Evidence, Loss, Origin, Vers
 
 @dataclass(eq=False, slots=True)
 class LoggedWrite:
-    """`key` is the thread file that it changed, if it changed one. If `unsure`, something else may have done that."""
+    """A write at its checkpoint and task, filled in while the log is read.
+
+    `key` is the thread file that it changed, if it changed one. If `unsure`, something else may have done that.
+    """
 
     id: str
     checkpoint: Checkpoint
@@ -44,7 +47,7 @@ def version_of(file: File | None) -> Version:
 
 @dataclass(slots=True)
 class _Files:
-    """deepagents 0.2 to 0.4 can show a file some steps early, so what write rows add up to is kept apart."""
+    """One branch's files, as written and as shown: deepagents 0.2 to 0.4 can show a file some steps early."""
 
     written: dict[str, File] = field(default_factory=dict)
     shown: dict[str, File] = field(default_factory=dict)
@@ -63,7 +66,7 @@ class _Claim:
 
 
 class StateChanges:
-    """Completes the drafts of calls, and adds one for every change that no call made."""
+    """A thread's `writes`: those of its calls with their changes filled in, and one for each change by no call."""
 
     def __init__(self, tree: CheckpointTree, subagents: Subagents, writes: Iterable[LoggedWrite]) -> None:
         self.writes = list(writes)

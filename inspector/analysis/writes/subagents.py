@@ -10,6 +10,8 @@ _UNNAMED = "subagent"
 
 
 class Subagents:
+    """The subagents of one thread."""
+
     def __init__(self, tree: CheckpointTree, calls: Iterable[RecordedCall]) -> None:
         self._tree = tree
         self._calls = {

@@ -144,6 +144,8 @@ def _logged_writes(call: RecordedCall, tools: Sequence[str]) -> Iterator[LoggedW
 
 
 class _Order:
+    """A sort key: by checkpoint, and then by task."""
+
     def __init__(self, log: ThreadLog) -> None:
         self._checkpoints = {it.checkpoint_id: number for number, it in enumerate(log.checkpoints)}
         self._tasks = {id(task): number for it in log.checkpoints for number, task in enumerate(it.tasks)}
@@ -153,6 +155,8 @@ class _Order:
 
 
 class _OperationMaker:
+    """Turns a logged write into its `Write`, with the times and values that placing needs."""
+
     def __init__(self, tree: CheckpointTree, subagents: Subagents) -> None:
         self._tree = tree
         self._subagents = subagents

@@ -13,6 +13,8 @@ _EXIT_TASK_ID = re.compile(r"ffffffff-([0-9a-f]{4})-([0-9a-f]{4})-")
 
 
 class CheckpointTree:
+    """A thread's checkpoints with their children, by agent, and by the run that they belong to."""
+
     def __init__(self, log: ThreadLog) -> None:
         self.log = log
         self.children: dict[str | None, list[Checkpoint]] = defaultdict(list)

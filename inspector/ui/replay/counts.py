@@ -41,7 +41,7 @@ class Counts(QObject):
 
     def _add(self, counts: Mapping[str, LaneCounts]) -> None:
         known = dict(list(self._state.write_counts.value.items())[-_KEPT:]) | dict(counts)
-        record = self._player.record
-        if record and not record.provisional:
-            known[record.thread_id] = count_lanes(record.writes)
+        found = self._player.thread_writes
+        if found and not found.provisional:
+            known[found.thread_id] = count_lanes(found.writes)
         self._state.write_counts.set(known)

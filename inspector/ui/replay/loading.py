@@ -1,4 +1,4 @@
-"""Reading the writes of the thread on screen: what its record tells at once, and then where the rest went."""
+"""Reading the writes of the thread on screen: what its log tells at once, and then where the rest went."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -63,12 +63,12 @@ class Loader(QObject):
             self._shell.tasks.repeat(lambda: self._load(thread_id), self, self._failed)
 
     def _failed(self, error: InspectorError) -> None:
-        self._player.set_thread(self._player.record, str(error))
+        self._player.set_thread(self._player.thread_writes, str(error))
 
     async def _load(self, thread_id: str) -> None:
         from inspector.api.timeline import placed_pages, recorded_pages
 
-        # There are more if the agent writes between two reads of the record.
+        # There are more if the agent writes between two reads of the log.
         *_, answer = [it async for it in _answers(self._shell.clicks.stream(recorded_pages, thread_id))]
         if answer.found.provisional:
             answer = await self._refined(answer, _answers(self._shell.jobs.stream(placed_pages, thread_id)))
@@ -81,13 +81,13 @@ class Loader(QObject):
         """The last answer. The others show meanwhile, unless they would take placed writes out of their lanes."""
 
         def show_provisional() -> None:
-            if self._player.record is None or self._player.record.provisional:
+            if self._player.thread_writes is None or self._player.thread_writes.provisional:
                 self._show(answer)
 
         waiting = asyncio.get_running_loop().call_later(_WAIT_SECONDS, show_provisional)
         try:
             async for answer in fuller:
-                if answer.found.provisional and self._player.record:
+                if answer.found.provisional and self._player.thread_writes:
                     show_provisional()
         finally:
             waiting.cancel()

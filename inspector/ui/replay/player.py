@@ -44,7 +44,7 @@ class Player(QObject):
         super().__init__(shell)
         self._shell = shell
         self._state = state = shell.state
-        self.record: ThreadWrites | None = None
+        self.thread_writes: ThreadWrites | None = None
         self.status = ""
         self.without_contents: set[str] = set()
         self.filter = Filter()
@@ -86,7 +86,7 @@ class Player(QObject):
         if thread is None and not self.in_run:
             self.pause()
             self.filter, self.selected = replace(self.filter, agent=None, branch=None), None
-        self.record, self.status = thread, status
+        self.thread_writes, self.status = thread, status
         if self.in_run:
             return
         was = self.selected
@@ -114,7 +114,7 @@ class Player(QObject):
     def select(self, write: Write, *, keep_subject: bool = False) -> None:
         self.selected = write
         if not self._is_shown():
-            branches = self.record.branches if self.record and not self.in_run else ()
+            branches = self.thread_writes.branches if self.thread_writes and not self.in_run else ()
             self.set_filter(Filter(branch=next((it.tip for it in branches if write.id in it.write_ids), None)))
         self._stage(write, keep_subject=keep_subject)
         self._locate()
@@ -174,7 +174,7 @@ class Player(QObject):
         if writes is not self.writes:
             self.writes, self._scenes = writes, None
             self._numbers = {write.id: number for number, write in enumerate(writes)}
-        branches = self.record.branches if self.record and not self.in_run else ()
+        branches = self.thread_writes.branches if self.thread_writes and not self.in_run else ()
         branch = next((it for it in branches if it.tip == self.filter.branch), None)
         if branch is None and self.filter.branch != ALL_BRANCHES:
             branch = next((it for it in branches if it.is_head), None)
@@ -245,7 +245,7 @@ class Player(QObject):
         self._was_in_run = run is not None
         if run is None:
             self._run_overlay = None
-            self._list(self.record.writes if self.record else ())
+            self._list(self.thread_writes.writes if self.thread_writes else ())
             return
         self._list([replace(write, id=f"run/{number}") for number, write in enumerate(run)])
         if following and self.shown:
@@ -269,7 +269,7 @@ class Player(QObject):
     def _follow_state(self) -> None:
         """Something else moved the window: go to the write that it names, or let go of the selected one."""
         state, call_id = self._state, self._state.call_id.value
-        if not self.in_run and (self.record is None or self.record.thread_id != state.thread_id.value):
+        if not self.in_run and (self.thread_writes is None or self.thread_writes.thread_id != state.thread_id.value):
             return
         write = self.find(self._wanted) or (self._write_of(call_id) if self._awaits_call and call_id else None)
         subject = state.subject.value

@@ -178,7 +178,7 @@ class Timeline(QFrame):
         add_choices(menu, outcomes, chosen.outcome, lambda outcome: self._narrow(outcome=outcome))
 
     def _show_list(self) -> None:
-        player, record = self._player, None if self._player.in_run else self._player.record
+        player, found = self._player, None if self._player.in_run else self._player.thread_writes
         self._title.setText(self.tr("Sandbox") if player.in_run else self.tr("Replay"))
         self.lanes.set_writes(player.shown, self._empty_text())
         self._transport.setEnabled(bool(player.shown))
@@ -186,12 +186,12 @@ class Timeline(QFrame):
             self._filter.setText(player.filter.path)
         narrowed = player.filter.agent is not None or player.filter.outcome is not None
         self._funnel.setIcon(icon("funnel-fill", "accent") if narrowed else icon("funnel"))
-        self._placing.setVisible(record is not None and record.provisional and not player.status)
+        self._placing.setVisible(found is not None and found.provisional and not player.status)
         self._legend["lost"].setVisible(any(write.lost for write in player.shown))
-        problems = [player.status, *(problem.message for problem in record.problems[:5])] if record else []
+        problems = [player.status, *(problem.message for problem in found.problems[:5])] if found else []
         self._warning.setToolTip(tooltip("\n".join(filter(None, problems))))
         self._warning.setVisible(any(problems))
-        branches = record.branches if record else ()
+        branches = found.branches if found else ()
         self._branch.setVisible(len(branches) > 1)
         self._branch.clear()
         for branch in branches if len(branches) > 1 else ():
@@ -208,7 +208,7 @@ class Timeline(QFrame):
             return self.tr("No write passes the filters.")
         if player.in_run:
             return self.tr("The run's writes appear here as they happen.")
-        if player.record and not player.status:
+        if player.thread_writes and not player.status:
             return self.tr("This thread wrote no files.")
         return player.status or self.tr("Choose a thread to replay its writes.")
 
