@@ -71,6 +71,8 @@ class ActiveSelection:
 class WindowState(QObject):
     refreshed = Signal()
     """The sources may have changed: read again, and keep selection and scroll as they are."""
+    program_wanted = Signal(str)
+    """A Python file was dropped, to be recorded."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -82,6 +84,8 @@ class WindowState(QObject):
         self.overlay: Value[Overlay | None] = Value(None)
         self.call_id: Value[str | None] = Value(None)
         """The tool call that the conversation and the timeline are at."""
+        self.message: Value[tuple[Moment, int] | None] = Value(None)
+        """A message for the chat to show, by its number, while the window is at that moment."""
         self.run_writes: Value[tuple[Write, ...] | None] = Value(None)
         """A sandbox run's writes so far. While it is not None, the timeline shows them instead of the thread's."""
         self.routes: Value[tuple[Route, ...]] = Value(())
@@ -95,7 +99,7 @@ class WindowState(QObject):
         self.moment.changed.connect(self._follow_moment)
 
     def clear(self) -> None:
-        for value in (self.run_writes, self.overlay, self.subject, self.call_id, self.moment):
+        for value in (self.run_writes, self.overlay, self.subject, self.call_id, self.message, self.moment):
             value.set(None)
         self.revealed.set(False)
         self.visible_threads.set(())

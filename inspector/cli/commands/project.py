@@ -1,14 +1,11 @@
-from dataclasses import asdict
-
 import click
 
-from inspector.api.projects import find_project
+from inspector.api.public import Inspector
 from inspector.cli.options import json_option
 from inspector.cli.output import print_json, warn
+from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import print_table
-from inspector.model.connection import Connection
 from inspector.model.text import printable
-from inspector.sources.opening import open_sources
 
 
 @click.command("project")
@@ -16,10 +13,10 @@ from inspector.sources.opening import open_sources
 @json_option
 def command(folder: str, as_json: bool) -> None:
     """Show a project's agents, and where it keeps its memory. Nothing is run or connected to."""
-    with open_sources(Connection()) as sources:
-        project = find_project(sources, folder)
+    with progress_bar("Looking through the project..."), Inspector() as nothing:
+        project = nothing.project(folder)
     if as_json:
-        print_json(asdict(project))
+        print_json(project)
         return
     warn(project.notes)
     rows = (("yes" if offer.chosen else "no", offer.label, offer.reason, offer.source) for offer in project.offers)
