@@ -12,12 +12,13 @@ from inspector.analysis.writes.calls import outcome_of
 from inspector.formats.files import state_file, stored_file
 from inspector.model import messages
 from inspector.model.address import Address, StateAddress, StoreAddress
+from inspector.model.evidence import Reason
 from inspector.model.files import overflow_folder
 from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.run.events import Called, Notice, RunEvent, Said, Wrote
 from inspector.model.run.script import Identity
-from inspector.model.writes import ABSENT, FILE_TOOLS, UNKNOWN, Backend, Origin, Outcome, Reason, Version, Write
+from inspector.model.writes import ABSENT, FILE_TOOLS, UNKNOWN, Backend, Origin, Outcome, Version, Write
 from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.isolation.environment import Environment
 from inspector.sandbox.observing.changes import RunChanges
@@ -147,7 +148,7 @@ class Observer:
         expected = self.routing.expected_place(call.arguments.get("file_path"), self.identity.values)
         write = replace(self._blank(call), outcome=outcome, backend=expected.backend, route=expected.route)
         known = expected.backend is not None
-        why = Reason("note", tr("Nothing changed"), tr("The place is where the agent's route table would have led it."))
+        why = Reason("expected_place")
         write = replace(write, evidence="routed" if known else "unknown", reasons=(why,) if known else ())
         return _at(write, expected.address)
 
@@ -233,9 +234,7 @@ class Observer:
         if call.tool in FILE_TOOLS and not any(own):
             unseen = self.expected_write(call, outcome)
             if outcome == "ok":
-                unseen = replace(
-                    unseen, reasons=(Reason("doubt", tr("No file changed"), tr("The tool reported success.")),)
-                )
+                unseen = replace(unseen, reasons=(Reason("no_change_seen"),))
             writes.insert(0, unseen)
         for write in writes:
             yield self._wrote(replace(write, result=write.result or text[:1_000]))
@@ -267,7 +266,7 @@ class Observer:
             origin = "import"
         elif change.backend == "disk" and not change.address:
             origin = "outside"
-        seen = Reason("supports", tr("Seen at the storage"), tr("The sandbox watched this change happen."))
+        seen = Reason("observed")
         write = replace(
             write,
             path=path if overflow else write.path or path,
@@ -278,7 +277,7 @@ class Observer:
             result=change.note,
             before=change.before,
             after=change.after,
-            reasons=(Reason("note", change.note),) if change.note else (seen,),
+            reasons=(Reason("observed_in_part", note=change.note),) if change.note else (seen,),
         )
         return _at(write, change.address)
 
