@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
-from inspector.model.errors import BadInputError
+from inspector.model.errors import BadInputError, SourceError
 from inspector.model.language import tr
 from inspector.settings import libpq
 from inspector.sources import registry
@@ -147,8 +147,11 @@ def _locate_url(scheme: str, url: str, base: Path | None) -> Location:
         path = rest.removeprefix("localhost")
         return _locate_file([path[1:] if re.match(r"/[A-Za-z]:", path) else path], base)
     if kind := registry.kind_of_scheme(scheme):
-        with registry.plug_in_errors(kind):
-            return Location(kind, registry.adapter(kind).clean(url))
+        try:
+            with registry.plug_in_errors(kind):
+                return Location(kind, registry.adapter(kind).clean(url))
+        except SourceError as error:  # Lists of addresses pass over a bad one, and so over a broken adapter's.
+            raise BadInputError(str(error)) from error
     raise BadInputError(
         tr(
             "{0}:// addresses can't be opened; give a SQLite file or a PostgreSQL URL, or the"

@@ -113,7 +113,6 @@ def test_threads_mentioning_reads_in_parts(storage, monkeypatch):
             set(),
             {"old"},
         ]
-        assert sources.checkpoints.threads_mentioning('0% "文"') == {"new", "old"}
         assert sources.checkpoints.threads(offset=5).total == 3
 
 

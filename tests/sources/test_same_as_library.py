@@ -45,7 +45,7 @@ def random_turn(chance, agent):
 def assert_same_thread(reader, agent, thread="t"):
     """The body for every `Checkpoints` adapter."""
     log = reader.log(thread)
-    file_log = reader.file_log(thread) if hasattr(reader, "file_log") else log
+    file_log = reader.file_log(thread)
     assert sorted(checkpoint.checkpoint_id for checkpoint in log.of_agent()) == agent.checkpoints()
     assert not log.problems
     for at in (*agent.checkpoints(), None):
