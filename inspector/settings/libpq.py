@@ -14,7 +14,7 @@ _FIRST_KEYWORD = re.compile(
     r"|(?:fallback_)?application_name|target_session_attrs|load_balance_hosts|channel_binding|tcp_user_timeout"
     r"|keepalives\w*|(?:ssl|gss|scram_|oauth_)\w+|require(?:peer|ssl|_auth)|krbsrvname|m(?:in|ax)_protocol_version)\s*="
 )
-_URL = re.compile(r"(\w+://)(?:([^/?]*)@)?([^/?]*)([^?]*)(?:\?(.*))?", re.DOTALL)
+_URL = re.compile(r"([\w+]+://)(?:([^/?]*)@)?([^/?]*)([^?]*)(?:\?(.*))?", re.DOTALL)
 _HOSTS = re.compile(r"(?:(?:\[[^\]]*\]|[^:,\[\]]*)(?::(?:\d*|\$\{\w+\}))?)(?:,(?:\[[^\]]*\]|[^:,\[\]]*)(?::\d*)?)*")
 _QUERY = re.compile(r"\?[A-Za-z_]+=")
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")

@@ -62,14 +62,14 @@ class OrphanedEmbeddings(NamedTuple):
     size: int
 
 
-class LoadedMemory(NamedTuple):
+class PromptMemory(NamedTuple):
     """The memory files in an agent's prompt, by path, and the metadata of its run."""
 
     metadata: Mapping[str, Any]
     texts: dict[str, bytes]
 
     @classmethod
-    def of(cls, metadata: Mapping[str, Any], texts: Mapping[str, str]) -> "LoadedMemory":
+    def of(cls, metadata: Mapping[str, Any], texts: Mapping[str, str]) -> "PromptMemory":
         return cls(metadata, {path: text.encode(errors="replace") for path, text in texts.items()})
 
 
@@ -156,11 +156,11 @@ class Checkpoints(_Source):
                     memories[thread.thread_id] = {path: text for path, text in loaded.items() if isinstance(text, str)}
         return memories
 
-    def loaded_by_any_agent(self, threads: Sequence[Thread]) -> Mapping[str, LoadedMemory]:
+    def loaded_by_any_agent(self, threads: Sequence[Thread]) -> Mapping[str, PromptMemory]:
         """Like `memories`, but also where the deep agent is a node of a graph that loads none."""
         memories = self.memories(threads)
         starts = self.thread_starts(list(memories))
-        return {name: LoadedMemory.of(start.metadata, memories[name]) for name, start in starts.items()}
+        return {name: PromptMemory.of(start.metadata, memories[name]) for name, start in starts.items()}
 
     def active_after(self, time: datetime, checkpoints: int) -> Sequence[str]:
         """The threads of the next so many checkpoints: a shortcut, and empty if finding them would take a search."""

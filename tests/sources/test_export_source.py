@@ -19,7 +19,7 @@ WHOLE = (
     {"drink": '{"text":"茶","confidence":0.9}'.encode(), "/logo.png": LOGO, "/prefs.md": b"Short answers.\n"},
     {"/logo.png": LOGO, "/notes/plan.md": "Tea, 茶\r\n".encode()},
 )
-RESPELLED = "\n".join(json.dumps(json.loads(line), ensure_ascii=False, sort_keys=True) for line in LINES)
+RESPELLED = "\n".join(json.dumps(dict(reversed(json.loads(line).items())), ensure_ascii=False) for line in LINES)
 SAVED_AS = {
     "plain": TEXT.encode(),
     "marked": TEXT.encode("utf-8-sig"),
@@ -143,7 +143,7 @@ def test_exporting_it_again_gives_the_same_bytes(path, cli):
         ("items", "drink"),
         ("cat --namespace users.alice.memories --key /prefs.md", "Short answers."),
         ("search --text 茶", "drink"),
-        ("storage", "Store"),
+        ("storage", "Other records"),
         ("doctor", "3 Store items"),
         ("who-can-see --namespace users.alice.memories --key /prefs.md", "users.alice.memories"),
         ("blame --thread t --path /notes/plan.md", "Tea"),
@@ -155,12 +155,10 @@ def test_commands_read_it(cli, command, shown):
     assert shown in done.stdout, done.stderr
 
 
-@pytest.mark.parametrize(
-    "command", ["purge --expired", "delete-threads --thread t", "put --namespace a --key k --value {}"]
-)
+@pytest.mark.parametrize("command", ["purge", "delete-threads --thread t", "put --namespace a --key k --value -"])
 def test_nothing_changes_it(path, cli, command):
     path.write_text(TEXT)
     name, *options = command.split()
-    done = cli(name, path, *options, "--yes")
+    done = cli(name, path, *options, "--yes", input="{}")
     assert done.exit_code and "saved.jsonl can only be read" in done.stderr
     assert path.read_text() == TEXT

@@ -12,7 +12,7 @@ from tests.support.plug_ins import example, installed, toy_copy
 
 FAULTY = """
 ToyStore.faults = lambda self: [
-    adapters.SourceFault("toy-worn", "warning", "The toy is worn.", adapters.Advice("Worn", "wear", "Play.", "Mend it."))
+    adapters.SourceFault("toy-worn", "warning", "The toy is worn.", adapters.Advice("Worn", "wear", "Play.", "Mend."))
 ]
 """
 OPENS_FILES = """

@@ -17,7 +17,7 @@ from inspector.model.threads import MEMORY_CHANNEL, ROOT, State, ThreadLog, no_s
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.gc_pause import collector_paused
-from inspector.sources.protocols import Checkpoints, LoadedMemory, StoredSizes
+from inspector.sources.protocols import Checkpoints, PromptMemory, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.log import LogBuilder
 from inspector.sources.replay.reader import ThreadReader, WholeThreadReader
@@ -127,15 +127,15 @@ class ReplayedCheckpoints(Checkpoints):
     def memories(self, threads: Sequence[Thread]) -> Mapping[str, Mapping[str, str]]:
         return {record.thread_id: texts for record, texts in self._loaded_at(_heads(threads))}
 
-    def loaded_by_any_agent(self, threads: Sequence[Thread]) -> Mapping[str, LoadedMemory]:
+    def loaded_by_any_agent(self, threads: Sequence[Thread]) -> Mapping[str, PromptMemory]:
         """An agent that is a node loads its memory afresh in each run, and the first run's is given."""
-        found = {it.thread_id: LoadedMemory.of(it.metadata, texts) for it, texts in self._loaded_at(_heads(threads))}
+        found = {it.thread_id: PromptMemory.of(it.metadata, texts) for it, texts in self._loaded_at(_heads(threads))}
         others = [thread.thread_id for thread in threads if thread.thread_id not in found]
         heads = self.subgraph_heads(others) if others else []
         for start in range(0, len(heads), _HEADS_PER_READ):
             nested = self._loaded_at(heads[start : start + _HEADS_PER_READ])
             for record, texts in sorted(nested, key=lambda it: it[0].id):
-                found.setdefault(record.thread_id, LoadedMemory.of(record.metadata, texts))
+                found.setdefault(record.thread_id, PromptMemory.of(record.metadata, texts))
         return found
 
     def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:

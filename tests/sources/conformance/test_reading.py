@@ -34,7 +34,7 @@ def test_threads_are_sorted_and_paged(source, sample):
 def test_files_and_state_are_the_librarys(source, sample):
     checkpoints = source.checkpoints
     snapshot, log = checkpoints.files(sample.long), checkpoints.log(sample.long)
-    assert contents(snapshot.files) == contents(log.files_at(log.head)) == {"/a.md": b"x two\n", "/sub/c.md": b"c"}
+    assert contents(snapshot.files) == contents(log.files_at(log.head)) == {"/a.md": b"x two\r\n", "/sub/c.md": b"c"}
     assert not snapshot.problems and not log.problems and not checkpoints.state(sample.long).problems
     if checkpoints.keeps_history:
         assert_same_thread(checkpoints, sample.agent, sample.long)
