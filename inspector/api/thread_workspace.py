@@ -8,7 +8,7 @@ from inspector.sources.projects.deepagents_code import FOLDER_FIELD, folder_conn
 def offered_workspace(sources: Sources, thread_id: str) -> Connection | None:
     """What to add for the latest of the thread's folders that isn't open. No stored path is looked at on disk."""
     checkpoints = sources.need_checkpoints()
-    opening = checkpoints.openings([thread_id]).get(thread_id)
+    opening = checkpoints.thread_starts([thread_id]).get(thread_id)
     if opening is None or FOLDER_FIELD not in opening.metadata:
         return None
     # A thread can be resumed in another folder.

@@ -31,9 +31,6 @@ class ThreadStart:
     problem: str | None = None
 
 
-Opening = ThreadStart
-
-
 def in_batches(threads: Iterable[Thread], checkpoints: int) -> Iterator[list[Thread]]:
     """Each batch ends with the thread that brings it to so many checkpoints."""
     batch: list[Thread] = []

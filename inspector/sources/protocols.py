@@ -12,7 +12,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from heapq import nsmallest
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from inspector.model.disk import DiskEntry
 from inspector.model.errors import NotFoundError
@@ -71,12 +71,6 @@ class PromptMemory(NamedTuple):
     @classmethod
     def of(cls, metadata: Mapping[str, Any], texts: Mapping[str, str]) -> "PromptMemory":
         return cls(metadata, {path: text.encode(errors="replace") for path, text in texts.items()})
-
-
-@runtime_checkable
-class MeasuredCheckpoints(Protocol):
-    def stored_sizes(self, thread_id: str) -> StoredSizes | None:
-        """None if the source turns out not to tell."""
 
 
 class _Source(ABC):
@@ -169,10 +163,6 @@ class Checkpoints(_Source):
     def scan_mentions(self, text: str, threads: Sequence[Thread]) -> Iterator[Set[str]]:
         """The ids of those of the threads that may hold this exact text, in quick parts, which may be empty."""
         yield {thread.thread_id for thread in threads}
-
-    def threads_mentioning(self, text: str) -> frozenset[str] | None:
-        """Every thread whose record may hold this exact text, or None if only decoding can tell."""
-        return None
 
     def candidate_threads(
         self, thread_ids: Sequence[str], clues: Sequence[Clue], channel: str | None = "files"

@@ -102,7 +102,7 @@ def test_titles_under_a_shallow_saver(corpus):
             assert opening.title == sources.checkpoints.state(thread_id).messages[0].text
 
 
-def test_threads_mentioning_reads_in_parts(storage, monkeypatch):
+def test_mentions_are_scanned_in_parts(storage, monkeypatch):
     monkeypatch.setattr("inspector.sources.sql.checkpoints._CHECKPOINTS_PER_SCAN", 1)
     agent = Agent(storage)
     for thread_id, text in (("old", '100% "文"'), ("other", "100 文"), ("new", '100% "文"')):

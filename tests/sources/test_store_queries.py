@@ -95,8 +95,8 @@ def test_tables_in_a_schema_whose_name_needs_quoting(storage):
 
 
 def test_large_values_are_read_a_few_at_a_time(storage, monkeypatch):
-    monkeypatch.setattr("inspector.sources.sql.store._ITEMS_IN_FIRST_READ", 2)
-    monkeypatch.setattr("inspector.sources.sql.store._BYTES_PER_READ", 35_000)
+    monkeypatch.setattr("inspector.sources.sql.database._ITEMS_IN_FIRST_READ", 2)
+    monkeypatch.setattr("inspector.sources.sql.database._BYTES_PER_READ", 35_000)
     for number in range(20):
         storage.store.put(("n",), f"{number:02}", {"content": "x" * 10_000})
     with opened(*storage.sources) as sources:

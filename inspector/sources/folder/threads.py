@@ -16,7 +16,6 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.protocols import Checkpoints, StoredSizes
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.detect import survey
-from inspector.sources.sql.size_kinds import channel_sizes
 from inspector.sources.sqlite.database import SqliteDatabase
 from inspector.sources.sqlite.files import DATABASE_SUFFIXES, files_near, is_sqlite
 
@@ -85,28 +84,25 @@ class ThreadFolder(Checkpoints):
         checkpoints, own_id = self._home(thread_id)
         return checkpoints.state(own_id, at)
 
-    def stored_sizes(self, thread_id: str) -> StoredSizes:
-        checkpoints, own_id = self._home(thread_id)
-        return StoredSizes({channel: size for _, channel, size in channel_sizes(checkpoints.layout, [own_id])})
-
     def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
-        return {thread_id: self.stored_sizes(thread_id) for thread_id in thread_ids}
+        homes = ((name, *self._home(name)) for name in thread_ids)
+        return {name: checkpoints.thread_sizes([own_id])[own_id] for name, checkpoints, own_id in homes}
 
     def sample_threads(self) -> Sequence[str]:
         return [thread.thread_id for thread in self.threads(limit=1).rows]
 
     def scan_mentions(self, text: str, threads: Sequence[Thread]) -> Iterator[Set[str]]:
-        yield {thread.thread_id for thread in threads}.intersection(self.threads_mentioning(text) or ())
-
-    def threads_mentioning(self, text: str) -> frozenset[str] | None:
         self._refresh()
-        used = [path for path, listing in self._listings.items() if listing.threads]
-        found = {path: self._checkpoints(path).threads_mentioning(text) for path in used}
-        return frozenset(
-            name
-            for name, (path, thread) in self._homes.items()
-            if (ids := found[path]) is None or thread.thread_id in ids
-        )
+        wanted = {thread.thread_id for thread in threads}
+        names: dict[Path, dict[str, str]] = {}
+        for name, (path, thread) in self._homes.items():
+            if name in wanted:
+                names.setdefault(path, {})[thread.thread_id] = name
+        found: set[str] = set()
+        for path, known_as in names.items():
+            for part in self._checkpoints(path).scan_mentions(text, self._listings[path].threads):
+                found.update(known_as[own_id] for own_id in known_as.keys() & part)
+        yield found
 
     def why_read_only(self) -> str:
         return tr("{0} is a folder of databases; to delete a thread, open the one file that holds it.").format(

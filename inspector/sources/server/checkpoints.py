@@ -72,9 +72,9 @@ class ServerCheckpoints(Checkpoints):
         return State(id_of(state), values, tuple(map(read_message, as_list(values.get("messages")))))
 
     def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
-        return {thread_id: sizes for thread_id in thread_ids if (sizes := self.stored_sizes(thread_id))}
+        return {thread_id: sizes for thread_id in thread_ids if (sizes := self._stored_sizes(thread_id))}
 
-    def stored_sizes(self, thread_id: str) -> StoredSizes | None:
+    def _stored_sizes(self, thread_id: str) -> StoredSizes | None:
         """An older server doesn't tell them, nor does one with a custom checkpointer."""
         try:
             told = self._client.get(thread_path(thread_id, "storage"), dict)
@@ -85,9 +85,6 @@ class ServerCheckpoints(Checkpoints):
         channels = record(record(told.get("channel_values")).get("by_channel"))
         by_channel = {channel: _bytes(part) for channel, part in channels.items()}
         return StoredSizes(by_channel | {None: _bytes(told.get("checkpoints"))}, _bytes(told.get("pending_writes")))
-
-    def threads_mentioning(self, text: str) -> frozenset[str] | None:
-        return None
 
     def why_read_only(self) -> str:
         return tr(

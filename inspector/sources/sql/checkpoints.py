@@ -17,10 +17,10 @@ from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.checkpoints import CheckpointKey, ReplayedCheckpoints
 from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
 from inspector.sources.replay.thread_starts import START_CHANNELS
-from inspector.sources.sql import searching, size_kinds
+from inspector.sources.sql import searching
 from inspector.sources.sql.database import among_keys
 from inspector.sources.sql.rows import NOT_SENDS, Layout, SqlThreadReader, select_writes
-from inspector.sources.sql.sizes import blob_bytes
+from inspector.sources.sql.sizes import blob_bytes, channel_sizes
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
 _CHECKPOINTS_PER_SCAN = 5_000
@@ -138,9 +138,6 @@ class SqlCheckpoints(ReplayedCheckpoints):
         )
         return list(dict.fromkeys(row[0] for row in rows))
 
-    def threads_mentioning(self, text: str) -> frozenset[str] | None:
-        return frozenset().union(*self.scan_mentions(text, self.threads().rows))
-
     def scan_mentions(self, text: str, threads: Sequence[Thread]) -> Iterator[set[str]]:
         """Those of the threads that may hold the text, in parts. Each takes one short read, and may be empty."""
         spellings = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
@@ -170,7 +167,7 @@ class SqlCheckpoints(ReplayedCheckpoints):
 
     def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
         sizes: dict[str, dict[str | None, int]] = {thread_id: {} for thread_id in thread_ids}
-        for thread_id, channel, size in size_kinds.channel_sizes(self.layout, thread_ids):
+        for thread_id, channel, size in channel_sizes(self.layout, thread_ids):
             by_channel = sizes.setdefault(thread_id, {})
             by_channel[channel] = by_channel.get(channel, 0) + size
         return {thread_id: StoredSizes(by_channel) for thread_id, by_channel in sizes.items()}

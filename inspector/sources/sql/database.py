@@ -6,6 +6,10 @@ from typing import Any, Literal, Protocol
 
 Row = tuple[Any, ...]
 
+_ITEMS_IN_FIRST_READ = 64
+_BYTES_PER_READ = 16_000_000
+_ROWS_SAMPLED = 32
+
 
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
@@ -64,3 +68,15 @@ def among_keys(database: Database, names: Sequence[str], keys: Sequence[tuple[st
         return f"({columns}) IN (SELECT * FROM unnest({arrays}))", [list(part) for part in zip(*keys, strict=True)]
     values = ", ".join([f"({', '.join('?' * len(names))})"] * len(keys))
     return f"({columns}) IN (SELECT * FROM (VALUES {values}))", [part for key in keys for part in key]
+
+
+def rows_that_fit(before: Sequence[Row]) -> int:
+    """How many rows the next read may take, to judge by the size of those before: values can be megabytes each."""
+    sample = before[:: len(before) // _ROWS_SAMPLED + 1]
+    size = sum(len(cell) for row in sample for cell in row if isinstance(cell, bytes))
+    return max(1, _BYTES_PER_READ * len(sample) // (size + 1)) if sample else _ITEMS_IN_FIRST_READ
+
+
+def key_text(cell: str | bytes) -> str:
+    """SQLite takes bytes in a text column too."""
+    return cell if isinstance(cell, str) else cell.decode(errors="replace")

@@ -1,22 +1,18 @@
-"""Narrowing a search in the database. Each test here may pass too much, and never too little.
-
-A *clue* is a list of pieces that a match must hold in that order. Pieces have no capital ASCII letter, and no
-character that JSON may write with a backslash other than as `\\uXXXX`. An `ascii_clue` may also hold slashes,
-and is true only of text that is all ASCII and escapes none.
-"""
+"""Narrowing a search in the database. Each test here may pass too much, and never too little."""
 
 import re
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from inspector.model.store import Item, ItemQuery
-from inspector.sources.replay.channels import FILES
-from inspector.sources.sql.database import Row, Table
+from inspector.sources.protocols import Clue
+from inspector.sources.sql.database import Row, Table, rows_that_fit
 from inspector.sources.sql.rows import Layout
-from inspector.sources.sql.store import SqlStore, rows_that_fit
 
-Clue = Sequence[str]
+if TYPE_CHECKING:
+    from inspector.sources.sql.store import SqlStore
+
 
 # How fast batches may grow, and how long they should take. The agent can't commit to a SQLite Store during a read.
 # PostgreSQL blocks nobody, can be interrupted, and is quickest when it scans a large part of the table at once.
@@ -26,7 +22,7 @@ _ENCODED_CONTENT = (b"base64", b"uint8array")
 
 
 def candidate_items(
-    store: SqlStore, query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
+    store: "SqlStore", query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
 ) -> Iterator[list[Item]]:
     """The items that may match, in key order, with one list for each short read."""
     within, scope = store.condition(query)
@@ -62,7 +58,7 @@ def candidate_items(
 
 
 def _item_test(
-    store: SqlStore, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
+    store: "SqlStore", value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
 ) -> tuple[str, list[Any]]:
     if not ascii_clue and not all([*value_clues, *key_clues]):
         return "1 = 1", []
@@ -105,9 +101,9 @@ def _like(clue: Clue) -> str:
 
 
 def candidate_threads(
-    layout: Layout, thread_ids: Sequence[str], clues: Sequence[Clue], channel: str | None = FILES
+    layout: Layout, thread_ids: Sequence[str], clues: Sequence[Clue], channel: str | None
 ) -> set[str]:
-    """Those of the threads in which some version of some file may match, by its path or its contents."""
+    """Those of the threads in which some value of the channel may match."""
     if not all(clues):
         return set(thread_ids)
     needles = [*dict.fromkeys(max(clue, key=len).encode() for clue in clues), *_ENCODED_CONTENT]

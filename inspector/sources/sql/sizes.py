@@ -1,7 +1,7 @@
 """How many bytes namespaces and threads hold: their values, without indexes or free pages."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from inspector.sources.sql.database import Database, Table
 from inspector.sources.sql.rows import Layout
@@ -42,3 +42,14 @@ def thread_tables(layout: Layout) -> list[Table]:
     """Every table that holds a thread's rows, `checkpoints` first."""
     tables = [layout.checkpoints, *(table for table, _ in layout.blob_columns)]
     return list({table.name: table for table in tables}.values())
+
+
+def channel_sizes(layout: Layout, thread_ids: Sequence[str]) -> Iterator[tuple[str, str | None, int]]:
+    """Each thread, channel and size. The checkpoint rows themselves have no channel."""
+    database = layout.database
+    among, parameters = database.one_of("thread_id", thread_ids)
+    for table in thread_tables(layout):
+        payload = payload_sql(database, table)
+        channel = "channel" if table.has("channel") else "CAST(NULL AS text)"
+        sql = f"SELECT thread_id, {channel}, sum({payload}) FROM {table.sql} WHERE {among} GROUP BY 1, 2"
+        yield from ((thread_id, name, int(size)) for thread_id, name, size in database.query(sql, parameters))

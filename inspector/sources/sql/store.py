@@ -7,22 +7,29 @@ from itertools import chain, islice, pairwise
 from operator import itemgetter
 from typing import Any
 
+from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.sources.cache import StampedCache
 from inspector.sources.gc_pause import collector_paused
 from inspector.sources.items import read_item
-from inspector.sources.protocols import Clue, ItemSizes, OrphanedEmbeddings, Store
-from inspector.sources.sql.database import Database, Row, Table
+from inspector.sources.protocols import FILES_SAMPLED, Clue, ItemSizes, OrphanedEmbeddings, Store
+from inspector.sources.sql import searching, vectors
+from inspector.sources.sql.database import Database, Row, Table, rows_that_fit
+from inspector.sources.sql.database import key_text as key_text
+from inspector.sources.sql.sizes import bytes_sql
 
 # A SQLite Store has no WAL, so the agent can't commit while a read is open. Each batch is one short read.
 _ITEMS_PER_READ = 2_000
-_ITEMS_IN_FIRST_READ = 64
-_BYTES_PER_READ = 16_000_000
-_ROWS_SAMPLED = 32
 _ROWS_SIFTED_PER_READ = 20_000
 _NAMESPACES_PER_READ = 2_000
 # Items expire with no write to the database, so counts go stale by themselves.
 _COUNTS_KEPT_SECONDS = 10
+_BLOB = f"key LIKE '%/blobs/{'_' * 64}'"
+# The same folders as `overflow_folder` knows.
+_OVERFLOW = (
+    "(key LIKE '%/large!_tool!_results/%' ESCAPE '!' OR key LIKE '%/conversation!_history/%' ESCAPE '!'"
+    f" OR key LIKE '/blobs/%' OR {_BLOB})"
+)
 _UP_TO = "(prefix, key) <= (?, ?) AND "
 
 
@@ -156,47 +163,56 @@ class SqlStore(Store):
     def candidate_items(
         self, query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
     ) -> Iterator[list[Item]]:
-        from inspector.sources.sql.searching import candidate_items
-
-        return candidate_items(self, query, value_clues, key_clues, ascii_clue)
+        return searching.candidate_items(self, query, value_clues, key_clues, ascii_clue)
 
     def namespace_sizes(self) -> Iterator[tuple[Namespace, ItemSizes]]:
-        from inspector.sources.sql.size_kinds import namespace_kinds
-
-        return ((namespace, ItemSizes._make(sizes)) for namespace, sizes in namespace_kinds(self))
-
-    def largest_items(self, namespace: Namespace, limit: int) -> Sequence[tuple[str, int]]:
-        from inspector.sources.sql.size_kinds import largest_items
-
-        return largest_items(self, namespace, limit)
-
-    def expiry_buckets(self) -> Iterator[tuple[Namespace, list[int]]]:
-        from inspector.sources.sql.expiry import expiry_buckets
-
-        return expiry_buckets(self)
-
-    def some_files(self, namespaces: Sequence[Namespace]) -> list[Item]:
-        from inspector.sources.sql.file_items import some_files
-
-        return some_files(self, namespaces)
+        size = bytes_sql(self.database, self.table, "value")
+        kind = f"CASE WHEN {self.expired_sql} THEN 0 WHEN {_OVERFLOW} THEN 1 WHEN key LIKE '/%' THEN 2 ELSE 3 END"
+        sums = ", ".join(f"coalesce(sum({size}) FILTER (WHERE {kind} = {number}), 0)" for number in range(4))
+        for prefix, *sizes in self.by_namespace(sums):
+            yield self.namespace(prefix), ItemSizes._make(map(int, sizes))
 
     def blob_keys(self) -> Iterator[str]:
-        from inspector.sources.sql.size_kinds import some_blob_keys
+        """The first and last key of an offloaded blob in each namespace: enough to tell their folders."""
+        for _, *keys in self.by_namespace(f"min(key) FILTER (WHERE {_BLOB}), max(key) FILTER (WHERE {_BLOB})"):
+            yield from filter(None, keys)
 
-        return some_blob_keys(self)
+    def largest_items(self, namespace: Namespace, limit: int) -> list[tuple[str, int]]:
+        size = bytes_sql(self.database, self.table, "value")
+        sql = f"SELECT key, {size} FROM {self.table.sql} WHERE prefix = ? ORDER BY 2 DESC, 1 LIMIT ?"
+        return [(key, int(size)) for key, size in self.database.query(sql, [self.prefix(namespace), limit])]
+
+    def expiry_buckets(self) -> Iterator[tuple[Namespace, list[int]]]:
+        size = bytes_sql(self.database, self.table, "value")
+        if self.has_ttl:
+            due = [f"expires_at < {self._from_now(int(span.total_seconds()))}" for span in HORIZONS.values()]
+            nested = [self.expired_sql, *due, "expires_at IS NOT NULL", "1 = 1"]
+        else:
+            nested = ["1 = 0"] * (BUCKETS - 1) + ["1 = 1"]
+        aggregates = [f"{total} FILTER (WHERE {where})" for total in ("count(*)", f"sum({size})") for where in nested]
+        for prefix, *totals in self.by_namespace(", ".join(aggregates)):
+            running = [int(total or 0) for total in totals]
+            buckets = [total - (running[at - 1] if at % BUCKETS else 0) for at, total in enumerate(running)]
+            yield self.namespace(prefix), buckets
+
+    def _from_now(self, seconds: int) -> str:
+        if self.database.dialect == "sqlite":
+            return f"datetime('now', '+{seconds} seconds')"
+        return f"now() + interval '{seconds} seconds'"
+
+    def some_files(self, namespaces: Sequence[Namespace]) -> list[Item]:
+        among, prefixes = self.database.one_of("prefix", [self.prefix(namespace) for namespace in namespaces])
+        where = f"{among} AND substr(key, 1, 1) = '/'"
+        sql = f"SELECT {self.item_sql} FROM {self.table.sql} WHERE {where} LIMIT {FILES_SAMPLED}"
+        return [item for item in map(self.item, self.database.query(sql, prefixes)) if item.file]
 
     def embedding_sizes(self) -> Iterator[tuple[Namespace, int]]:
-        from inspector.sources.sql.size_kinds import embedding_sizes
-
-        return embedding_sizes(self)
+        return vectors.embedding_sizes(self)
 
     def orphaned_vectors(self) -> Iterator[OrphanedEmbeddings]:
-        from inspector.sources.sql.vectors import orphaned_vectors
-
-        return map(OrphanedEmbeddings._make, orphaned_vectors(self))
+        return vectors.orphaned_vectors(self)
 
     def rough_count(self) -> int:
-        """About how many items there are, or once were, without counting them."""
         if self._sqlite:
             estimate = self.database.query(f"SELECT max(rowid) FROM {self.table.sql}")
         else:
@@ -240,15 +256,3 @@ class SqlStore(Store):
         ]
         counts.sort(key=itemgetter(0))  # Prefixes are nearly in the order of their labels, so this is quick.
         return counts
-
-
-def rows_that_fit(before: Sequence[Row]) -> int:
-    """How many rows the next read may take, to judge by the size of those before: values can be megabytes each."""
-    sample = before[:: len(before) // _ROWS_SAMPLED + 1]
-    size = sum(len(cell) for row in sample for cell in row if isinstance(cell, bytes))
-    return max(1, _BYTES_PER_READ * len(sample) // (size + 1)) if sample else _ITEMS_IN_FIRST_READ
-
-
-def key_text(cell: str | bytes) -> str:
-    """SQLite takes bytes in a text column too."""
-    return cell if isinstance(cell, str) else cell.decode(errors="replace")

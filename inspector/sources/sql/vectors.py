@@ -1,26 +1,20 @@
 """A Store's embeddings, read as plain rows: no extension is loaded."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from inspector.model.store import Namespace
-from inspector.sources.sql.database import Row, Table
+from inspector.sources.protocols import OrphanedEmbeddings
+from inspector.sources.sql.database import Row, Table, key_text
 from inspector.sources.sql.sizes import bytes_sql
-from inspector.sources.sql.store import SqlStore, key_text
+
+if TYPE_CHECKING:
+    from inspector.sources.sql.store import SqlStore
 
 _ITEMS_PER_READ = 2_000
 
 
-class Orphan(NamedTuple):
-    """The embeddings of one item that no longer exists."""
-
-    namespace: Namespace
-    key: str
-    vectors: int
-    size: int
-
-
-def vector_table(store: SqlStore) -> Table | None:
+def vector_table(store: "SqlStore") -> Table | None:
     """The official Stores' `store_vectors`. The third-party Store keeps an embedding in the item's own row."""
     if not store.official:
         return None
@@ -29,7 +23,7 @@ def vector_table(store: SqlStore) -> Table | None:
     return next((table for table in tables if table.has("prefix", "key", "field_name", "embedding")), None)
 
 
-def orphaned_vectors(store: SqlStore) -> Iterator[Orphan]:
+def orphaned_vectors(store: "SqlStore") -> Iterator[OrphanedEmbeddings]:
     """SQLite's foreign keys are off, so the library's `delete` and `sweep_ttl` leave these behind."""
     vectors = vector_table(store)
     last: Row = ()
@@ -41,13 +35,15 @@ def orphaned_vectors(store: SqlStore) -> Iterator[Orphan]:
             f" GROUP BY prefix, key ORDER BY prefix, key LIMIT {_ITEMS_PER_READ}",
             last,
         )
-        yield from (Orphan(store.namespace(prefix), key, count, int(size)) for prefix, key, count, size in rows)
+        yield from (
+            OrphanedEmbeddings(store.namespace(prefix), key, count, int(size)) for prefix, key, count, size in rows
+        )
         if len(rows) < _ITEMS_PER_READ:
             return
         last = rows[-1][:2]
 
 
-def embedded_fields(store: SqlStore, namespace: Namespace, key: str) -> list[str]:
+def embedded_fields(store: "SqlStore", namespace: Namespace, key: str) -> list[str]:
     """The names of an item's vectors. The third-party Store doesn't say which fields it embedded, so they are `$`."""
     in_row = store.table.has("embedding")
     table = store.table if in_row else vector_table(store)
@@ -56,3 +52,18 @@ def embedded_fields(store: SqlStore, namespace: Namespace, key: str) -> list[str
     name = "'$'" if in_row else "field_name"
     sql = f"SELECT {name} FROM {table.sql} WHERE prefix = ? AND key = ? AND embedding IS NOT NULL"
     return sorted(key_text(field) for (field,) in store.database.query(sql, [store.prefix(namespace), key]))
+
+
+def embedding_sizes(store: "SqlStore") -> Iterator[tuple[Namespace, int]]:
+    table = vector_table(store) or (store.table if store.table.has("embedding") else None)
+    last: list[str] = []
+    while table:
+        rows = store.database.query(
+            f"SELECT prefix, sum({bytes_sql(store.database, table, 'embedding')}) FROM {table.sql}"
+            f"{' WHERE prefix > ?' if last else ''} GROUP BY prefix ORDER BY prefix LIMIT 2000",
+            last,
+        )
+        if not rows:
+            return
+        yield from ((store.namespace(prefix), int(size)) for prefix, size in rows)
+        last = [rows[-1][0]]

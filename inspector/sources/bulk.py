@@ -1,1 +1,0 @@
-from inspector.sources.gc_pause import collector_paused as collector_paused

@@ -1,1 +1,0 @@
-from inspector.sources.sql.detect import survey as survey

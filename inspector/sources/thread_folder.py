@@ -1,1 +1,0 @@
-from inspector.sources.folder.threads import ThreadFolder as ThreadFolder
