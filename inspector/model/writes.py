@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from inspector.model import evidence as _evidence
 from inspector.model.address import Address
+from inspector.model.evidence import Reason
 from inspector.model.files import ChangeKind
 from inspector.model.language import tr
 from inspector.model.routes import Route
@@ -30,15 +30,6 @@ class Version:
 
 UNKNOWN = Version(None, "unknown")
 ABSENT = Version(None)
-
-
-@dataclass(frozen=True, slots=True)
-class Reason:
-    """One piece of evidence: a fact that `supports` the landing, a `doubt` about it, or a `note`."""
-
-    kind: Literal["supports", "doubt", "note"]
-    title: str
-    detail: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +95,7 @@ class Write:
     lost: Loss | None = None
     candidates: tuple[Address, ...] = ()
     """Places that fit, when none is claimed."""
-    reasons: tuple[Reason | _evidence.Reason, ...] = ()
+    reasons: tuple[Reason, ...] = ()
     raised: bool = False
     """The tool raised an exception, which stopped the run. `result` is that exception."""
     cut_by_route: bool = False

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from langgraph.store.sqlite import SqliteStore
 
+from inspector.analysis.writes import matching
 from inspector.analysis.writes.placing import Placer
 from inspector.analysis.writes.thread_summary import Operation, ThreadSummary
 from inspector.model.address import DiskAddress, StateAddress, StoreAddress
@@ -72,6 +73,13 @@ def world(tmp_path):
         yield World(store, tmp_path)
 
 
+def unsure(key=PATH, *, path=PATH, **facts):
+    """A call without write rows, which the thread file `key` would explain."""
+    route, address = Route(path.removesuffix(key) + "/", "state"), StateAddress("t", key)
+    in_state = Write("t", "c", "write_file", path, "ok", "state", "matched", route=route, address=address)
+    return call(path=path, outside_state=False, if_in_state=in_state, **facts)
+
+
 def codes(write):
     return [reason.code for reason in write.reasons]
 
@@ -122,6 +130,27 @@ def test_the_users_own_item_rules_out_only_its_siblings(world, other):
     (found,) = world.place(call(user="alice"))
     assert found.address is None and {it.namespace for it in found.candidates} == {ALICE, other}
     assert [it.count for it in found.reasons if it.code == "several_fit"] == [2]
+
+
+def test_among_very_many_items_of_one_key_the_time_the_user_or_the_text_finds_one(world, monkeypatch):
+    monkeypatch.setattr(matching, "_MOST_COMPARED", 1)
+    world.put(ALICE, made=0, changed=500)
+    world.put(BOB, "Bob's notes.", made=200.5)
+    assert world.matches(call("short answers", old="long", user="alice")) == [ALICE]
+    assert world.matches(call("Bob's", old="His", at=200)) == [BOB]
+    assert world.matches(call()) == [ALICE]
+
+
+def test_a_file_is_no_sibling_of_the_users_own_item(world):
+    world.put(ALICE, made=0, changed=500)
+    world.save(changed=500)
+    (found,) = world.place(call(user="alice"))
+    assert (found.address, len(found.candidates)) == (None, 2)
+
+
+def test_a_user_who_may_be_another_runs_is_said_to_be_left_out(world):
+    assert "stale_user" in codes(world.place(call(withheld_user="alice"), routes=[PER_USER])[0])
+    assert "stale_user" not in codes(world.place(call(), routes=[PER_USER])[0])
 
 
 # Times and texts
@@ -216,6 +245,25 @@ def test_a_call_that_did_not_succeed_matches_nothing(world, outcome):
     assert (found.backend, found.reasons) == (None, ())
 
 
+def test_a_whole_text_tells_however_short(world):
+    world.put(ALICE, "Tea", made=0, changed=500)
+    assert world.matches(call("Tea", user="alice")) == [ALICE]
+
+
+def test_the_calls_of_one_run_are_matched_together_by_their_last(world):
+    calls = call(), call("long", old="short", at=200)
+    world.put(SHARED, TEXT.replace("short", "long"), made=0, changed=200.5)
+    assert world.matches(*calls) == [SHARED, SHARED]
+    world.put(SHARED, TEXT.replace("short", "long"), made=0, changed=150)
+    assert world.matches(*calls) == [None, None]
+
+
+def test_the_latest_texts_are_kept_through_many_later_edits(world):
+    edits = [call(f"<{it + 1}>", old=f"<{it}>", at=200 + it, thread="u", user="alice") for it in range(30)]
+    world.put(ALICE, "<30>", made=0, changed=500)
+    assert world.matches(call("<0>", user="alice"), *edits)[0] == ALICE
+
+
 # Rival paths
 
 
@@ -234,7 +282,71 @@ def test_a_file_that_another_path_may_have_written_is_not_claimed(world):
     assert world.matches(call(), call("Other.", path="/notes/a.md", at=300)) == ["disk", None]
 
 
+@pytest.mark.parametrize(("text", "at", "expected"), [(TEXT, 100, None), ("Other.", 100, "disk"), (TEXT, 50, "disk")])
+def test_a_timely_file_is_doubted_only_for_a_rival_with_both_its_text_and_its_time(world, text, at, expected):
+    world.save(changed=100.5)
+    rival, gone = call(text, path="/notes/a.md", at=at), call(None, path="/notes/a.md", at=300)
+    assert world.matches(call(), rival, gone)[0] == expected
+
+
+def test_a_path_that_is_known_to_lead_to_the_store_is_no_rival_for_a_file(world):
+    world.save(changed=500)
+    world.put(SHARED, "Other.", made=499.5)
+    assert world.matches(call(), call("Other.", path="/notes/a.md", at=499.5)) == ["disk", SHARED]
+
+
 # Routes
+
+
+def test_a_match_names_the_given_route_or_else_the_one_that_it_shows(world):
+    world.put(ALICE, made=100.5)
+    assert world.place(call(), routes=[PER_USER])[0].route == parse_route(PER_USER)
+    assert world.place(call())[0].route == Route("/memories/", "store", namespace=ALICE)
+
+
+def test_a_route_without_a_placeholder_is_not_overruled(world):
+    world.put(BOB, made=100.5)
+    (found,) = world.place(call(), routes=["/memories/=store:memories"])
+    assert (found.namespace, found.evidence) == (SHARED, "routed")
+
+
+@pytest.mark.parametrize("there", [True, False])
+def test_another_threads_namespace_is_borrowed_only_with_an_item_to_show_for_it(world, there):
+    world.put(ALICE, made=100.5)
+    if there:
+        world.put(ALICE, "Changed.", made=0, changed=500, key="/b.md")
+    _, found = world.place(call(user="alice"), call("Gone.", path="/memories/b.md", at=200, thread="u", user="alice"))
+    assert (found.backend, found.namespace) == ("store", ALICE if there else None)
+
+
+@pytest.mark.parametrize(("path", "backend"), [("/memories/deep/b.md", "store"), ("/notes/b.md", None)])
+def test_a_learned_default_route_serves_only_below_a_top_folder_that_took_it(world, path, backend):
+    world.put(SHARED, made=100.5, key=PATH)
+    assert world.place(call(), call(path=path, outcome="error"))[1].backend == backend
+
+
+@pytest.mark.parametrize(("found_at", "expected"), [("/memories-old/b.md", None), ("/notes/b.md", "/-old/a.md")])
+def test_cut_keys_are_tried_only_in_a_folder_where_nothing_else_was_found(world, found_at, expected):
+    world.put(SHARED, made=100.5, key="/-old/a.md")
+    world.put(SHARED, "Other.", made=200.5, key="/b.md")
+    found, _ = world.place(call(path="/memories-old/a.md"), call("Other.", path=found_at, at=200))
+    assert (found.key if found.evidence == "matched" else None) == expected
+
+
+def test_a_blob_is_looked_for_below_each_root_and_takes_its_path_from_the_one_route_there(world):
+    blob = "/blobs/" + "a" * 64
+    world.put(SHARED, made=100.5, key="/art" + blob)
+    (found,) = world.place(call(path=blob, root_unknown=True))
+    assert (found.key, found.path, found.route) == ("/art" + blob, "/art" + blob, None)
+    (found,) = world.place(call(path=blob, root_unknown=True), routes=["/kept/=store:memories"])
+    assert (found.path, found.route.prefix) == ("/kept/art" + blob, "/kept/")
+
+
+def test_a_thread_file_goes_to_the_call_on_its_very_path_or_to_the_only_one_that_fits(world):
+    one, other, direct = unsure(KEY), unsure(KEY, path="/notes/a.md"), unsure(KEY, path=KEY)
+    assert world.matches(one) == ["state"]
+    assert world.matches(one, other) == [None, None]
+    assert world.matches(one, direct) == [None, "state"]
 
 
 def test_a_given_route_allows_only_its_own_place(world):
@@ -300,12 +412,10 @@ def test_a_key_that_a_route_cut_needs_both_time_and_text(world, changed, expecte
 
 
 def test_a_thread_file_that_fits_is_taken_only_if_nothing_else_does(world):
-    address, route = StateAddress("t", PATH), Route("/", "state")
-    in_state = Write("t", "c", "write_file", PATH, "ok", "state", "matched", route=route, address=address)
-    unsure = call(outside_state=False, if_in_state=in_state)
-    assert world.place(unsure) == [in_state]
+    fitting = unsure()
+    assert world.place(fitting) == [fitting.if_in_state]
     world.put(SHARED, made=100.5)
-    (found,) = world.place(unsure)
+    (found,) = world.place(fitting)
     assert (found.address, found.candidates) == (None, (StoreAddress(SHARED, KEY),))
 
 
