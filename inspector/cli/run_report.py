@@ -92,7 +92,10 @@ class RunReport:
             "calls": [asdict(event) for event in self._all(events.Called)],
             "checks": [asdict(event) for event in self._all(events.Checked)],
             "replies": list(replies.values()),
-            "errors": [{"message": it.message, "details": it.details} for it in self._all(events.Failed)],
+            "errors": [
+                {"message": it.message, "details": it.details, "remedies": list(map(asdict, it.remedies))}
+                for it in self._all(events.Failed)
+            ],
         }
         for compared in self._all(events.Compared):
             document["compared"] = [

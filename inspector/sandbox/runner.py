@@ -9,17 +9,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from inspector.analysis.writes.edits import argument
+from inspector.formats.messages import read_message
 from inspector.model.address import StateAddress
 from inspector.model.errors import CancelledError, InspectorError, NotFoundError
 from inspector.model.language import tr
+from inspector.model.messages import Message
 from inspector.model.overlay import Overlay
 from inspector.model.routes import normalise
 from inspector.model.run.events import Called, Compared, Failed, Finished, Idle, Notice, RunEvent, Started, Wrote
 from inspector.model.run.script import Call, Decision, Identity
-from inspector.model.secrets import mask_address
 from inspector.model.text import one_line
 from inspector.model.writes import Version, Write
 from inspector.sandbox import expectations
+from inspector.sandbox.host.failures import failure
 from inspector.sandbox.host.guest_session import GuestSession, RunError
 from inspector.sandbox.observing import approvals
 from inspector.sandbox.observing.changes import RunChanges
@@ -37,6 +39,7 @@ class SandboxRun:
         self._turns = deque(plan.turns)
         self._thread = plan.identity.thread or ""
         self._changes = RunChanges()
+        self._conversations: dict[str, tuple[Message, ...]] = {}
         self._approvals: list[approvals.Approval] = []
         self._approval_ids = itertools.count(1)
         self._writes: list[Write] = []
@@ -60,7 +63,8 @@ class SandboxRun:
         approval.decide(decision)
 
     def overlay(self, thread_id: str | None) -> Overlay:
-        return self._changes.overlay(thread_id or self._thread)
+        thread_id = thread_id or self._thread
+        return replace(self._changes.overlay(thread_id), messages=self._conversations.get(thread_id, ()))
 
     def events(self) -> Generator[RunEvent, None, None]:
         yield Started(self.id, self._plan.isolation, self._thread)
@@ -133,12 +137,13 @@ class SandboxRun:
         last = yield from session.work(turn.command())
         while last["kind"] == "paused" and (resume := (yield from self._review(turn, last["pauses"]))):
             last = yield from session.work(resume)
+        self._conversations[self._thread] = tuple(map(read_message, last["messages"]))
         yield from observer.end_turn()
         yield from observer.read(last)
         played = turn.calls
         if last["kind"] == "crashed":
             self._failed = True
-            yield Failed(mask_address(last["message"]), mask_address(last["details"]), fatal=False)
+            yield failure(last, plan.request, fatal=False)
         if self._ended and (rest := tuple(call for call in turn.calls if call.id not in self._ended)):
             # A call that raises ends its turn, but needn't end the script.
             played = tuple(call for call in turn.calls if call.id in self._ended)

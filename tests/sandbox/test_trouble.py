@@ -57,7 +57,7 @@ def test_agents_are_found_without_running_them(tmp_path):
     with pytest.raises(BadInputError, match=r"has several agents.*main, other"):
         api.find_agent(None, str(config))
     venv.create(tmp_path / ".venv", symlinks=True)
-    with pytest.raises(BadInputError, match="deepagents is not installed in"):
+    with pytest.raises(BadInputError, match="LangGraph is not installed in"):
         api.find_interpreter(None, main)
     assert api.find_interpreter(None, replace(main, python=sys.executable)).found == "the interpreter that you gave"
 

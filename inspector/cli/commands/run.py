@@ -45,7 +45,7 @@ _NEEDS = {"at": "fork", "python": "agent", "keep_routes": "agent", "model": "pro
     "--context",
     multiple=True,
     metavar="NAME=VALUE",
-    help="A text in the run's context, repeatable. NAME:=JSON gives any other value.",
+    help="A text for the context, a factory or the graph's input, repeatable. NAME:=JSON gives any other value.",
 )
 @click.option("--user", metavar="ID", help="The authenticated user's identity.")
 @click.option("--assistant-id", metavar="ID", help="The assistant's id.")
@@ -56,6 +56,7 @@ _NEEDS = {"at": "fork", "python": "agent", "keep_routes": "agent", "model": "pro
 )
 @click.option("--env", multiple=True, metavar="NAME[=VALUE]", help="Let the agent have this variable, repeatable.")
 @click.option("--allow-host", multiple=True, metavar="HOST[:PORT]", help="Let your code reach this host, repeatable.")
+@click.option("--allow-helper", multiple=True, metavar="PROGRAM", help="Let your code start this program, repeatable.")
 @click.option("--allow-env-files", is_flag=True, help="Let the agent read .env files.")
 @click.option("--allow-unprotected", is_flag=True, help="Run your agent even where there is no OS sandbox.")
 @click.option(
@@ -132,6 +133,7 @@ def _request(sources: Sources, prompts: tuple[str, ...], options: dict[str, Any]
         environment=options["env"],
         allow_env_files=options["allow_env_files"],
         allowed_hosts=tuple(map(parse_host, options["allow_host"])),
+        helpers=options["allow_helper"],
         allow_unprotected=options["allow_unprotected"],
         seconds=options["timeout"],
         memory_mb=options["memory"],

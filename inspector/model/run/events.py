@@ -4,12 +4,13 @@ Every text in one may come from the agent, so it is untrusted. Allowed keys are 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.run.hosts import Host
+from inspector.model.run.remedies import Remedy
 from inspector.model.writes import Outcome, Write
 
 
@@ -22,6 +23,12 @@ class Interpreter:
     deepagents: str
     found: str
     folders: tuple[str, ...] = ()
+    langgraph: str = ""
+
+    @property
+    def library(self) -> str:
+        """`deepagents` is empty where a plain graph's environment lacks it."""
+        return f"deepagents {self.deepagents}" if self.deepagents else f"LangGraph {self.langgraph}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +64,8 @@ class Ready:
     other_routes: tuple[tuple[str, str], ...]
     tools: tuple[str, ...]
     interpreter: Interpreter
+    tool_schemas: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By tool, the JSON schema of its arguments."""
 
     @property
     def readable_routes(self) -> tuple[Route, ...]:
@@ -172,6 +181,8 @@ class Failed:
     message: str
     details: str = ""
     fatal: bool = True
+    remedies: tuple[Remedy, ...] = ()
+    """The ways out, which `message` also words."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,6 +78,8 @@ class RunRequest:
     allow_env_files: bool = False
     allowed_hosts: tuple[Host, ...] = ()
     """What the code may reach, besides the model that answers a prompt."""
+    helpers: tuple[str, ...] = ()
+    """Programs of the user's that the code may start, by their names on the PATH or their paths."""
     allow_unprotected: bool = False
     """The user has read `unprotected_warning`, and lets their code run where there is no OS sandbox."""
     seconds: float = 300

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from typing import Any, BinaryIO
 
 Packet = dict[str, Any]
-Message = Packet
 
 
 class GuestError(Exception):

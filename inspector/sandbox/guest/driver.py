@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import dataclasses
 import inspect
 import json
 import warnings
@@ -10,19 +9,21 @@ from contextlib import AsyncExitStack
 from types import SimpleNamespace
 from typing import Any
 
-from deepagents.backends.utils import create_file_data
 from langchain_core.messages import convert_to_messages
 from langgraph.types import Command
 
-from . import loading, routes
-from .channel import GuestError, Message, host
+from . import answers, arguments, loading, remedies, routes
+from .channel import Packet, host
 from .hooks import savers, stores
-from .hooks.models import ReplyStreamer, chooser
+from .hooks.backends import HAS_DEEPAGENTS
+from .hooks.models import ReplyStreamer, ScriptedModel, chooser
 from .language import tr
 
 # A real model gets this many graph steps in a turn. The library's own limit would let a loop run for hours.
 _REAL_STEPS = 500
 _STEPS_PER_MESSAGE = 20
+_MESSAGES_TOLD = 200
+_MESSAGE_FIELDS = {"type", "role", "content", "id", "name", "tool_calls", "tool_call_id", "status"}
 
 
 class AttributeDict(dict[str, Any]):
@@ -30,12 +31,12 @@ class AttributeDict(dict[str, Any]):
 
     def __getattr__(self, name: str) -> Any:
         if name not in self:
-            raise AttributeError(f"The run's context has no {name!r}")
+            raise AttributeError(f"The run's context has no {name!r}", name=name, obj=self)
         return self[name]
 
 
 class Driver:
-    def __init__(self, start: Message, saver: Any) -> None:
+    def __init__(self, start: Packet, saver: Any) -> None:
         self._start, self._saver, self._store = start, saver, stores.scratch_store()
         # One loop for the whole run: an async factory's resources belong to it.
         self._loop = asyncio.new_event_loop()
@@ -43,8 +44,8 @@ class Driver:
         self._factory: Any = None
         self._made_for: str | None = None
         self._graph: Any = None
-        self._table: list[Message] = []
-        self._options: Message = {}
+        self._table: list[Packet] = []
+        self._options: Packet = {}
 
     def load(self) -> None:
         asyncio.set_event_loop(self._loop)
@@ -54,6 +55,7 @@ class Driver:
         )
         host.ask("loading")
         routes.identity.update(self._start["identity"])
+        answers.install()
         agent = self._start["agent"]
         found = (
             loading.import_agent(agent) if agent else loading.built_in(self._start["built_in"], self._start["routes"])
@@ -63,9 +65,9 @@ class Driver:
             self._remake(self._start["identity"])
         else:
             self._adopt(found)
-        host.ask("ready", routes=self._table, tools=routes.tool_names(self._graph))
+        host.ask("ready", routes=self._table, tools=routes.tool_schemas(self._graph))
 
-    def run_command(self, command: Message) -> None:
+    def run_command(self, command: Packet) -> None:
         if command["kind"] == "resume":
             self._invoke(Command(resume=command["answers"]))
             return
@@ -78,19 +80,24 @@ class Driver:
         self._options = {"config": config, "context": self._context(identity["context"])}
         if command["values"]:
             self._seed(command["values"])
-        given: Message = {"messages": convert_to_messages(command["messages"])}
-        if command["files"]:
-            given["files"] = {
-                path: None if data is None else _file_data(base64.b64decode(data))
-                for path, data in command["files"].items()
-            }
+        is_first = not any(self._values().values())
+        messages = convert_to_messages(command["messages"])
+        given = arguments.graph_input(self._graph, messages, identity["context"], is_first=is_first)
+        if command["real"] and isinstance(given, dict) and "messages" not in given:
+            host.send("notice", message=tr("The graph takes no messages, so it got the context and not the prompt."))
+        sent_files = {
+            path: None if data is None else _file_data(base64.b64decode(data))
+            for path, data in command["files"].items()
+        }
+        if sent_files:
+            given["files"] = sent_files
         files = self._files()
         savers.files_by_agent[identity["thread"], ""] = dict(files)
-        savers.reported_files[identity["thread"]] = files | given.get("files", {})
+        savers.reported_files[identity["thread"]] = files | sent_files
         chooser.begin(command["steps"], real=command["real"])
         self._invoke(given)
 
-    def _remake(self, identity: Message) -> None:
+    def _remake(self, identity: Packet) -> None:
         """A factory that takes arguments is called again when they change, as a server would call it for each run."""
         if self._factory is None:
             return
@@ -103,7 +110,9 @@ class Driver:
                 access_context="threads.create_run",
             )
             runtime.execution_runtime, runtime.ensure_user = runtime, lambda: runtime.user
-            self._adopt(loading.call_factory(self._factory, _config(identity), runtime))
+            supplied = {"config": _config(identity), "runtime": runtime, "model": ScriptedModel()}
+            supplied |= {"checkpointer": self._saver, "store": self._store}
+            self._adopt(arguments.call_factory(self._factory, identity["context"], supplied))
             if self._made_for is not None:
                 host.ask("routes", routes=self._table)
             self._made_for = made_for
@@ -112,6 +121,7 @@ class Driver:
         agent = self._start["agent"]
         graph = self._loop.run_until_complete(loading.unwrap(made, self._closing, agent["attribute"] if agent else ""))
         self._graph = graph.copy({"checkpointer": self._saver, "store": self._store, "cache": None})
+        remedies.input_fields.update(arguments.input_fields(graph) or ())
         backend = routes.backend_of(graph)
         if agent and self._start["routes"]:
             backend = routes.reroute(backend, self._start["routes"], keep_others=not self._start["replace_routes"])
@@ -121,35 +131,41 @@ class Driver:
             self._table = []
             host.send("notice", message=tr("The agent's backend factory failed outside a run ({0!r}).").format(error))
 
-    def _context(self, values: Message) -> Any:
+    def _context(self, values: Packet) -> Any:
         schema: Any = getattr(self._graph, "context_schema", None)
-        if isinstance(schema, type) and dataclasses.is_dataclass(schema):
-            names = {field.name for field in dataclasses.fields(schema)}
-        elif hasattr(schema, "model_fields"):
-            names = set(schema.model_fields)
-        else:
+        if arguments.fields_of(schema) is None:
             return AttributeDict(values)
         try:
-            return schema(**{name: value for name, value in values.items() if name in names})
-        except (TypeError, ValueError) as error:
-            if not values:
-                return None
-            said = " ".join(str(error).split())[:200]
-            raise GuestError(
-                tr("The context doesn't fit the agent's {0} ({1}).").format(schema.__name__, said)
-            ) from None
+            return arguments.make(schema, values)
+        except remedies.MissingValueError:
+            if values:
+                raise
+            return None  # Many agents never read it.
 
-    def _seed(self, values: Message) -> None:
+    def _seed(self, values: Packet) -> None:
         """A fork's other channels. Most aren't part of the graph's input, so they go in as an update."""
         known = {name: value for name, value in values.items() if name in self._graph.channels}
         if known:
             self._graph.update_state(self._thread(), known, as_node="tools" if "tools" in self._graph.nodes else None)
 
-    def _thread(self) -> Message:
+    def _thread(self) -> Packet:
         return {"configurable": {"thread_id": self._options["config"]["configurable"]["thread_id"]}}
 
     def _files(self) -> dict[str, Any]:
-        return dict(self._graph.get_state(self._thread()).values.get("files") or {})
+        files = self._values().get("files")
+        return dict(files) if isinstance(files, dict) else {}
+
+    def _values(self) -> Packet:
+        values = self._graph.get_state(self._thread()).values
+        return values if isinstance(values, dict) else {"messages": values}
+
+    def conversation(self) -> list[Packet]:
+        """The end of the current thread's messages, for the Chat tab."""
+        try:
+            messages = convert_to_messages(self._values().get("messages", [])[-_MESSAGES_TOLD:])
+        except Exception:
+            return []  # No turn has begun, or a field of that name holds something else.
+        return [message.model_dump(include=_MESSAGE_FIELDS) for message in messages]
 
     def _invoke(self, given: Any) -> None:
         if self._start["agent"] and not loading.needs_sync():
@@ -157,7 +173,7 @@ class Driver:
         else:
             result = self._graph.invoke(given, durability="sync", **self._options)
         if pauses := result.get("__interrupt__") if isinstance(result, dict) else None:
-            host.send("paused", pauses=list(map(_pause, pauses)))
+            host.send("paused", pauses=list(map(_pause, pauses)), messages=self.conversation())
             return
         files, reported_files = self._files(), savers.reported_files[self._thread()["configurable"]["thread_id"]]
         differing = (
@@ -165,10 +181,11 @@ class Driver:
             for path in files.keys() | reported_files.keys()
             if _content(files.get(path)) != _content(reported_files.get(path))
         )
-        host.send("done", corrections={path: files.get(path) for path in sorted(differing)})
+        corrections = {path: files.get(path) for path in sorted(differing)}
+        host.send("done", corrections=corrections, messages=self.conversation())
 
 
-def _pause(pause: Any) -> Message:
+def _pause(pause: Any) -> Packet:
     return {"id": pause.id, "value": pause.value, "schema": getattr(pause, "response_schema", None)}
 
 
@@ -176,16 +193,16 @@ def _content(file: Any) -> Any:
     return file.get("content") if isinstance(file, dict) else file
 
 
-def _count(steps: list[list[Message]]) -> int:
+def _count(steps: list[list[Packet]]) -> int:
     return len(steps) + sum(_count(call.get("steps", [])) for step in steps for call in step)
 
 
-def _user(identity: Message) -> Any:
+def _user(identity: Packet) -> Any:
     name = identity["user"]
     return name and AttributeDict(identity=name, display_name=name, is_authenticated=True, permissions=[])
 
 
-def _config(identity: Message) -> Message:
+def _config(identity: Packet) -> Packet:
     """Older agents read from the config what newer ones read from the context, so it goes to both."""
     values = {name: value for name, value in identity["context"].items() if not name.startswith("checkpoint_")}
     values |= {"assistant_id": identity["assistant_id"]} if identity["assistant_id"] else {}
@@ -198,6 +215,10 @@ def _config(identity: Message) -> Message:
 
 
 def _file_data(data: bytes) -> Any:
+    if not HAS_DEEPAGENTS:
+        return {"content": data.decode(errors="replace")}
+    from deepagents.backends.utils import create_file_data
+
     try:
         return create_file_data(data.decode())
     except UnicodeDecodeError:

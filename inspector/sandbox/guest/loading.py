@@ -11,20 +11,18 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from deepagents import create_deep_agent
-from langchain.agents.middleware import AgentMiddleware
 from langgraph.pregel import Pregel
 
 from . import routes
-from .channel import GuestError, Message
+from .channel import GuestError, Packet
 from .hooks import calls
 from .hooks.models import ScriptedModel
 from .hooks.patching import subclasses
 from .language import tr
 
 
-def built_in(spec: Message, table: list[Message]) -> Any:
-    from deepagents import FilesystemPermission
+def built_in(spec: Packet, table: list[Packet]) -> Any:
+    from deepagents import FilesystemPermission, create_deep_agent
 
     # The library refuses permissions beside a shell, which could get round them.
     backend = routes.build(table, shell=spec["shell"] and not spec["permissions"])
@@ -49,7 +47,7 @@ def long_result(lines: int = 5_000) -> str:
     return "".join(f"Line {number} of a result too long for the model.\n" for number in range(1, lines + 1))
 
 
-def import_agent(agent: Message) -> Any:
+def import_agent(agent: Packet) -> Any:
     sys.path[:0] = agent["import_paths"]
     target = agent["target"]
     sys.argv = [target]
@@ -91,18 +89,6 @@ def is_graph(value: Any) -> bool:
     return issubclass(type(value), Pregel)
 
 
-def call_factory(factory: Any, config: Message, runtime: Any) -> Any:
-    """A factory may take the run's config, its runtime, both or neither."""
-    given = []
-    for parameter in inspect.signature(factory).parameters.values():
-        described = f"{parameter.name} {parameter.annotation}".lower()
-        required = parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
-        if not required and parameter.name not in ("config", "runtime"):
-            break
-        given.append(runtime if "runtime" in described else config)
-    return factory(*given)
-
-
 async def unwrap(made: Any, closing: AsyncExitStack, name: str) -> Any:
     if inspect.isawaitable(made):
         made = await made
@@ -110,21 +96,37 @@ async def unwrap(made: Any, closing: AsyncExitStack, name: str) -> Any:
         made = await closing.enter_async_context(made)
     elif hasattr(made, "__enter__"):
         made = closing.enter_context(made)
-    if not is_graph(made) and hasattr(made, "compile"):
-        made = made.compile()
     if not is_graph(made) and is_graph(getattr(made, "bound", None)):
         made = made.bound.with_config(made.config)
+    if not is_graph(made) and not hasattr(made, "compile"):
+        made = _held_graph(made) or made
+    if not is_graph(made) and hasattr(made, "compile"):
+        made = made.compile()
     if not is_graph(made):
         said = tr("{0!r} gives a {1}; name a graph, or a function that returns one.")
         raise GuestError(said.format(name, type(made).__name__))
     return made
 
 
+def _held_graph(holder: Any) -> Any:
+    """A factory may return its graph in a tuple, or in an object of its own. Of several, only a plain name decides."""
+    if isinstance(holder, tuple):
+        held = dict(zip(getattr(holder, "_fields", map(str, range(len(holder)))), holder, strict=True))
+    else:
+        names = (*getattr(holder, "__dict__", ()), *getattr(type(holder), "__slots__", ()))
+        held = holder if isinstance(holder, dict) else {name: getattr(holder, name, None) for name in names}
+    graphs = {str(name).lstrip("_"): value for name, value in held.items() if is_graph(value)}
+    fitting = [graphs[name] for name in ("agent", "graph", "app") if name in graphs] or list(graphs.values())
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def needs_sync() -> bool:
     """Agents run asynchronously, as on the Agent Server, unless some middleware can't."""
+    if (middleware := sys.modules.get("langchain.agents.middleware")) is None:
+        return False
+    base = middleware.AgentMiddleware
     return any(
-        getattr(kind, hook) is not getattr(AgentMiddleware, hook)
-        and getattr(kind, f"a{hook}") is getattr(AgentMiddleware, f"a{hook}")
-        for kind in subclasses(AgentMiddleware)
+        getattr(kind, hook) is not getattr(base, hook) and getattr(kind, f"a{hook}") is getattr(base, f"a{hook}")
+        for kind in subclasses(base)
         for hook in ("wrap_model_call", "wrap_tool_call")
     )

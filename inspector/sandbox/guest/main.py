@@ -4,8 +4,9 @@ import os
 import sys
 from contextlib import suppress
 
+from . import remedies
 from .channel import host
-from .failures import describe
+from .failures import describe, is_own
 from .language import phrases, tr
 
 
@@ -13,14 +14,15 @@ def main() -> None:
     host.open()
     start = host.commands.get()
     phrases.update(start["phrases"])
-    failure = tr("The sandbox's hooks don't fit these library releases, so the run was refused ({0}){1}.")
+    failure = tr("The sandbox's hooks don't fit these library releases, so the run was refused ({0}).")
     try:
         _limit_memory(start["memory_mb"])
         from .driver import Driver
         from .hooks import install
 
         driver = Driver(start, install(start))
-        failure = tr("The agent failed to load ({0}){1}.")
+        failure = tr("The agent failed to load ({0}).")
+        remedies.watch(lambda file: is_own(file, start))
         driver.load()
     except BaseException as error:
         host.send("fatal", **describe(error, failure, start))
@@ -30,7 +32,9 @@ def main() -> None:
         try:
             driver.run_command(command)
         except BaseException as error:
-            host.send("crashed", **describe(error, tr("The agent failed ({0}){1}."), start))
+            host.send(
+                "crashed", **describe(error, tr("The agent failed ({0})."), start), messages=driver.conversation()
+            )
 
 
 def _limit_memory(megabytes: int) -> None:

@@ -6,27 +6,38 @@ import inspect
 import re
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from contextvars import copy_context
 from types import SimpleNamespace
 from typing import Any
 
-from deepagents.backends import CompositeBackend, FilesystemBackend, StateBackend, StoreBackend
-from langchain.agents.middleware import AgentMiddleware
 from langchain_core.runnables.config import var_child_runnable_config
+from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from .channel import GuestError, Message
+from .channel import GuestError, Packet
 from .hooks import backends
+from .hooks.paths import real_path
 from .language import tr
+
+if backends.HAS_DEEPAGENTS:
+    from deepagents.backends import CompositeBackend, FilesystemBackend, StateBackend, StoreBackend
+    from langchain.agents.middleware import AgentMiddleware
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _MARK = re.compile(r"--ask--(\w+?)--end--")
 
-identity: Message = {"values": {}, "assistant_id": None}
+identity: Packet = {"values": {}, "assistant_id": None}
 """Whom the current turn runs for."""
 
 
-def tool_names(graph: Any) -> list[str]:
-    return list(dict.fromkeys(tool.name for tool in _tools(graph)))
+def tool_schemas(graph: Any) -> dict[str, Packet]:
+    """By name, the JSON schema of what a model gives to each tool."""
+    schemas: dict[str, Packet] = {}
+    for tool in _tools(graph):
+        schemas.setdefault(tool.name, {})
+        with suppress(Exception):  # A model couldn't call it either, but a script can.
+            schemas[tool.name] = schemas[tool.name] or convert_to_openai_tool(tool)["function"]["parameters"]
+    return schemas
 
 
 def _tools(graph: Any) -> list[Any]:
@@ -38,7 +49,7 @@ def _tools(graph: Any) -> list[Any]:
 
 def backend_of(graph: Any) -> Any:
     """The backend or backend factory of the file tools."""
-    for tool in _tools(graph):
+    for tool in _tools(graph) if backends.HAS_DEEPAGENTS else ():
         function = getattr(tool, "func", None) if tool.name in ("write_file", "read_file") else None
         held = inspect.getclosurevars(function).nonlocals if inspect.isfunction(function) else {}
         if (backend := getattr(held.get("self"), "backend", None) or held.get("backend")) is not None:
@@ -46,10 +57,10 @@ def backend_of(graph: Any) -> Any:
     return None
 
 
-def read_table(backend: Any) -> list[Message]:
+def read_table(backend: Any) -> list[Packet]:
     """Namespaces are functions, so each is called with a runtime whose every value is a placeholder."""
 
-    def read() -> list[Message]:
+    def read() -> list[Packet]:
         runtime = _placeholder_runtime()
         var_child_runnable_config.set(runtime.config)
         with warnings.catch_warnings():
@@ -63,7 +74,7 @@ def _is_factory(backend: Any) -> bool:
     return isinstance(backend, type) or (callable(backend) and not hasattr(backend, "read"))
 
 
-def _rows(prefix: str, backend: Any) -> list[Message]:
+def _rows(prefix: str, backend: Any) -> list[Packet]:
     if isinstance(backend, CompositeBackend):
         rows = _composite_rows(backend)
         return rows if prefix == "/" else [_below(prefix, row) for row in rows if row["prefix"].startswith("/")]
@@ -72,13 +83,13 @@ def _rows(prefix: str, backend: Any) -> list[Message]:
     if isinstance(backend, StoreBackend):
         return [{"prefix": prefix, "backend": "store", "namespace": _namespace(backend)}]
     if isinstance(backend, FilesystemBackend):
-        root = backends.real_path(backend.cwd)
+        root = real_path(backend.cwd)
         return [{"prefix": prefix, "backend": "disk", "root": root, "virtual": backend.virtual_mode}]
     backends.watch(type(backend))
     return [{"prefix": prefix, "backend": "other", "class": type(backend).__name__}]
 
 
-def _composite_rows(composite: Any) -> list[Message]:
+def _composite_rows(composite: Any) -> list[Packet]:
     """One flat table, where the longest prefix wins. So an inner route that an outer one hides is left out."""
 
     def taken(path: str) -> str | None:
@@ -89,7 +100,7 @@ def _composite_rows(composite: Any) -> list[Message]:
     return [row for prefix, it in branches for row in _rows(prefix or "/", it) if taken(row["prefix"]) == prefix]
 
 
-def _below(prefix: str, row: Message) -> Message:
+def _below(prefix: str, row: Packet) -> Packet:
     return row | {"prefix": prefix if row["prefix"] == "/" else prefix.rstrip("/") + row["prefix"]}
 
 
@@ -132,7 +143,7 @@ def _placeholder_runtime() -> Any:
     return runtime
 
 
-def build(table: Sequence[Message], base: Any = None, runtime: Any = None, *, shell: bool = False) -> Any:
+def build(table: Sequence[Packet], base: Any = None, runtime: Any = None, *, shell: bool = False) -> Any:
     """`table` laid over the backend `base`. Before 0.5, backends are made for each `runtime`."""
     made = {"/": base}
     if isinstance(base, CompositeBackend):
@@ -144,7 +155,7 @@ def build(table: Sequence[Message], base: Any = None, runtime: Any = None, *, sh
     return composite
 
 
-def _backend(row: Message, runtime: Any, *, shell: bool = False) -> Any:
+def _backend(row: Packet, runtime: Any, *, shell: bool = False) -> Any:
     if row["backend"] == "disk" and shell:
         from deepagents.backends import LocalShellBackend
 
@@ -176,7 +187,7 @@ def _filling(labels: Sequence[str]) -> Callable[..., tuple[str, ...]]:
     return lambda *_runtime: tuple(_PLACEHOLDER.sub(value, label) for label in labels)
 
 
-def reroute(backend: Any, table: Sequence[Message], *, keep_others: bool) -> Any:
+def reroute(backend: Any, table: Sequence[Packet], *, keep_others: bool) -> Any:
     """Changes a loaded agent's routes, for its subagents too. Returns the backend or factory now in use."""
     if backend is None:
         raise GuestError(tr("This agent's backend couldn't be found, so its routes can't be changed."))

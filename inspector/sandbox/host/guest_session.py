@@ -16,9 +16,10 @@ from inspector.model.language import tr
 from inspector.model.progress import report
 from inspector.model.run.events import Failed, Logged, Notice, Ready, RunEvent
 from inspector.model.run.hosts import parse_host
-from inspector.model.secrets import mask_address
+from inspector.model.run.remedies import Remedy
 from inspector.model.writes import ABSENT, Version
 from inspector.sandbox.host import launching
+from inspector.sandbox.host.failures import failure
 from inspector.sandbox.host.guest_process import EXITED, GuestProcess
 from inspector.sandbox.isolation import bubblewrap, store_view
 from inspector.sandbox.isolation.disk import Disk, real_path
@@ -38,8 +39,8 @@ _WORKSPACE = "workspace"
 
 
 class RunError(Exception):
-    def __init__(self, message: str, details: str = "") -> None:
-        self.event = Failed(message, details)
+    def __init__(self, message: str, details: str = "", remedies: tuple[Remedy, ...] = ()) -> None:
+        self.event = Failed(message, details, remedies=remedies)
 
 
 class GuestSession:
@@ -123,16 +124,17 @@ class GuestSession:
         observer.loading = False
         if last["kind"] == "fatal":
             yield from self._logs_and_notices()
-            raise RunError(mask_address(last["message"]), mask_address(last["details"]))
+            failed = failure(last, self._plan.request, fatal=True)
+            raise RunError(failed.message, failed.details, failed.remedies)
         self.send({"reply": last["ask"], "value": None})
-        self._tools = tuple(last["tools"])
+        self._tools = dict(last["tools"])
         yield self._ready()
 
     def _ready(self) -> Ready:
         routing = self.observer.routing
         stand_in = os.path.join(self._disk.temporary.real, _WORKSPACE)
         routes = tuple(replace(route, root=None) if route.root == stand_in else route for route in routing.routes)
-        return Ready(routes, routing.others, self._tools, self._plan.interpreter)
+        return Ready(routes, routing.others, tuple(self._tools), self._plan.interpreter, self._tools)
 
     def send(self, message: Packet) -> None:
         assert self._guest is not None
@@ -173,7 +175,7 @@ class GuestSession:
                     if held is None
                     else tr("The agent didn't load in {0:g} s; raise the time limit if it needs longer.")
                 )
-                raise RunError(late.format(seconds), self._guest.last_output())
+                raise RunError(late.format(seconds), self._guest.last_output(), (Remedy("time"),))
             if now - beat >= _BEAT_SECONDS:
                 beat = now
                 yield from self._logs_and_notices()

@@ -10,7 +10,7 @@ from inspector.model.language import phrases, tr
 from inspector.model.routes import Route
 from inspector.model.secrets import is_env_file
 from inspector.sandbox.host.guest_process import GuestProcess
-from inspector.sandbox.isolation import bubblewrap
+from inspector.sandbox.isolation import bubblewrap, helpers
 from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.planning.turns import identity_message, with_subagents
@@ -33,7 +33,7 @@ def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path, 
         command = bubblewrap.command([*mounts, *_libraries(plan, disk)], folder, command)
     programs = _PROGRAMS if sys.platform != "win32" else [os.environ.get("PATH", "")]
     variables = {
-        "PATH": os.pathsep.join([os.path.dirname(python), *programs]),
+        "PATH": os.pathsep.join([os.path.dirname(python), *helpers.search_path(plan.request.helpers), *programs]),
         "LANG": "C.UTF-8",
         **plan.environment.variables,
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), disk.temporary.real),
@@ -65,6 +65,7 @@ def _bytecode_folder(private: Path) -> Path:
 def _libraries(plan: RunPlan, disk: Disk) -> list[bubblewrap.Mount]:
     agent = plan.request.agent
     wanted = [*plan.interpreter.folders, *(agent.import_paths if agent else ()), str(_GUEST)]
+    wanted += helpers.folders(plan.request.helpers)
     folders: list[str] = []
     for folder in sorted({spelling for it in wanted for spelling in (it, os.path.realpath(it))}, key=len):
         if not (

@@ -15,8 +15,9 @@ from inspector.model.language import tr
 from inspector.model.run.events import Interpreter
 from inspector.model.run.request import Agent
 from inspector.model.text import one_line
+from inspector.sandbox.isolation.helpers import link_chain
 
-_OLDEST = (0, 3)
+_OLDEST = {"deepagents": (0, 3), "langgraph": (1, 0)}
 _PROGRAMS = ("bin/python", "Scripts/python.exe", "python.exe")
 # It imports nothing of the project's, since it runs outside the sandbox.
 _QUESTION = """
@@ -25,15 +26,16 @@ sys.path = [path for path in sys.path if path]
 import glob, json, os
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
-folders, release = [sys.prefix, sys.base_prefix] + sys.path, None
+folders, releases = [sys.prefix, sys.base_prefix] + sys.path, {}
 for path in map(glob.escape, sys.path):
-    for info in glob.glob(os.path.join(path, "deepagents-*.dist-info")):
-        release = release or os.path.basename(info)[len("deepagents-") : -len(".dist-info")]
+    for name in ("deepagents", "langgraph"):
+        for info in glob.glob(os.path.join(path, name + "-*.dist-info")):
+            releases.setdefault(name, os.path.basename(info)[len(name) + 1 : -len(".dist-info")])
     for file in glob.glob(os.path.join(path, "*.dist-info", "direct_url.json")):
         origin = json.load(open(file))
         if origin.get("dir_info", {}).get("editable"):
             folders.append(url2pathname(urlsplit(origin["url"]).path))
-print(json.dumps([sys.executable, "%d.%d.%d" % sys.version_info[:3], release, folders]))
+print(json.dumps([sys.executable, "%d.%d.%d" % sys.version_info[:3], releases, folders]))
 """
 
 
@@ -81,7 +83,7 @@ def _describe(program: str, found: str) -> Interpreter:
         done = subprocess.run(
             [program, "-E", "-B", "-c", _QUESTION], capture_output=True, stdin=subprocess.DEVNULL, timeout=20
         )
-        executable, version, release, folders = json.loads(done.stdout.splitlines()[-1])
+        executable, version, releases, folders = json.loads(done.stdout.splitlines()[-1])
     except (OSError, subprocess.TimeoutExpired) as error:
         raise BadInputError(
             tr("{0} doesn't run ({1}); choose the interpreter in which the agent runs.").format(
@@ -92,20 +94,16 @@ def _describe(program: str, found: str) -> Interpreter:
         raise BadInputError(
             tr("{0} doesn't answer as Python 3 does; choose the interpreter in which the agent runs.").format(program)
         ) from None
-    if release is None:
+    if not releases:
         raise BadInputError(
-            tr("deepagents is not installed in {0}; choose the interpreter in which the agent runs.").format(program)
+            tr("LangGraph is not installed in {0}; choose the interpreter in which the agent runs.").format(program)
         )
-    if tuple(map(int, re.findall(r"\d+", release)[:2])) < _OLDEST:
-        raise BadInputError(
-            tr("{0} has deepagents {1}, and the sandbox needs 0.3 or later; upgrade it.").format(program, release)
-        )
-    folders += _link_folders(executable)
-    return Interpreter(executable, version, release, found, tuple(dict.fromkeys(filter(os.path.isdir, folders))))
-
-
-def _link_folders(program: str) -> Iterator[str]:
-    """An environment's Python is a chain of links, each of which must be there to follow."""
-    while os.path.islink(program):
-        program = os.path.normpath(os.path.join(os.path.dirname(program), os.readlink(program)))
-        yield os.path.dirname(program)
+    for name, release in releases.items():
+        if tuple(map(int, re.findall(r"\d+", release)[:2])) < _OLDEST[name]:
+            said = tr("{0} has {1} {2}, and the sandbox needs {3} or later; upgrade it.")
+            raise BadInputError(said.format(program, name, release, ".".join(map(str, _OLDEST[name]))))
+    folders += map(os.path.dirname, list(link_chain(executable))[1:])
+    needed = tuple(dict.fromkeys(filter(os.path.isdir, folders)))
+    return Interpreter(
+        executable, version, releases.get("deepagents", ""), found, needed, releases.get("langgraph", "")
+    )

@@ -40,6 +40,13 @@ def install(shell: Shell) -> None:
         if len(selection.threads) == 1:
             menu.addAction(icon("flask"), what_if, lambda: panel().prepare_what_if(selection.threads[0]))
 
+    def offer_run() -> None:
+        """A project that has an agent and no database has nothing to show until that runs."""
+        opened = shell.state.opened.value
+        if opened and (agent := opened.connection.agent) and not (opened.checkpoints or opened.store):
+            shell.state.program_wanted.emit(agent) if agent.endswith(".py") else panel()
+
+    shell.state.opened.changed.connect(offer_run)
     window.add_sidebar(_NAME, QCoreApplication.translate("Run", "Run"), "flask", make, "Ctrl+2", width=350)
     for text, act, shortcut in (
         (QCoreApplication.translate("Run", "Run in the sandbox"), lambda: panel().run(), "Ctrl+Return"),

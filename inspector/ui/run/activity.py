@@ -47,8 +47,8 @@ class ActivityTab(QWidget):
             case Started():
                 self._started = True
             case Ready() if request := self._session.request:
-                loaded = self.tr("{0} loaded, on deepagents {1}.")
-                self._list.add_note(loaded.format(agent_name(request.agent), event.interpreter.deepagents))
+                loaded = self.tr("{0} loaded, on {1}.")
+                self._list.add_note(loaded.format(agent_name(request.agent), event.interpreter.library))
             case Notice():
                 self._notices.append(event.message)
             case Failed() if event.fatal:

@@ -1,5 +1,8 @@
 """Whom a run is for: the values that per-user, per-assistant and per-thread namespaces are made from."""
 
+import json
+from collections.abc import Mapping
+
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from inspector.api.thread_list import user_of
@@ -42,6 +45,13 @@ class IdentityForm(QWidget):
             raise BadInputError(self.tr("The context must be a JSON object, such as {0}.").format(_EXAMPLE_CONTEXT))
         user, thread, assistant = (it.text().strip() or None for it in (self._user, self._thread, self._assistant))
         return Identity(thread, ({"user_id": user} if user else {}) | context, user, assistant)
+
+    def add_context(self, values: Mapping[str, str]) -> None:
+        context = (json_object(self._context.text()) or {}) | dict(values)
+        self._context.setText(json.dumps(context, ensure_ascii=False))
+
+    def ask_for_user(self) -> None:
+        (self._assistant if self._user.text().strip() else self._user).setFocus()
 
     def _follow_thread(self) -> None:
         async def find_user(thread_id: str) -> None:

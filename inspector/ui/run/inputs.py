@@ -1,35 +1,22 @@
-"""The forms that drive a run: a script, a typed call, or a prompt."""
+"""The forms that drive a run: a script, or a prompt."""
 
 import os
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from inspector.api import run as runs
 from inspector.model.errors import BadInputError
 from inspector.model.run.request import Model
-from inspector.model.run.script import Call, Identity, Script
+from inspector.model.run.script import Script
 from inspector.model.text import one_line
 from inspector.ui.run.fields import choice, text_box, typed_text
 from inspector.ui.shell import Shell
-from inspector.ui.theme import font
 from inspector.ui.widgets.controls import field, icon_button
 from inspector.ui.widgets.dialogs import choose_file
 from inspector.ui.widgets.labels import Label
 from inspector.ui.widgets.layout import column, row
-
-_TOOL_ARGUMENTS = {
-    "write_file": ("file_path", "content"),
-    "edit_file": ("file_path", "old_string", "new_string"),
-    "delete": ("file_path",),
-    "read_file": ("file_path",),
-    "ls": ("path",),
-    "glob": ("pattern", "path"),
-    "grep": ("pattern", "path"),
-    "execute": ("command",),
-}
-_SEVERAL_LINES = ("content", "old_string", "new_string")
 
 
 class ScriptInput(QWidget):
@@ -82,48 +69,6 @@ class ScriptInput(QWidget):
     def _show_choice(self) -> None:
         self._description.setText(one_line(self.script.description, 260) if self.script else "")
         self.chosen.emit()
-
-
-class CallInput(QWidget):
-    submitted = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._tool = choice(self.tr("Tool"))
-        self._tool.addItems(list(_TOOL_ARGUMENTS))
-        names = dict.fromkeys(name for arguments in _TOOL_ARGUMENTS.values() for name in arguments)
-        self._lines: dict[str, QLineEdit] = {name: field(name) for name in names if name not in _SEVERAL_LINES}
-        self._boxes = {name: text_box(name, 52 if name == "content" else 34) for name in _SEVERAL_LINES}
-        self._every = QCheckBox(self.tr("Replace every occurrence"))
-        shell = self.tr("The built-in agent has a shell only in an isolated run whose route / leads to Disk.")
-        self._about_shell = Label(shell, "small", "muted", wrap=True)
-        for line in self._lines.values():
-            line.setFont(font(12, mono=True))
-            line.returnPressed.connect(self.submitted)
-        self._lines["file_path"].setPlaceholderText("/memories/notes.md")
-        first = row(self._tool, *((line, 1) for line in self._lines.values()), spacing=5)
-        self.setLayout(column(first, *self._boxes.values(), self._every, self._about_shell, spacing=5))
-        self._tool.currentIndexChanged.connect(self._show_arguments)
-        self._show_arguments()
-
-    def call(self, identity: Identity) -> Call:
-        tool = self._tool.currentText()
-        typed = {name: line.text() for name, line in self._lines.items() if line.text()}
-        typed |= {name: typed_text(box) for name, box in self._boxes.items()}
-        typed.setdefault("path", "/")
-        if missing := [name for name in _TOOL_ARGUMENTS[tool] if name not in typed]:
-            raise BadInputError(self.tr("{0} needs its {1}; type one first.").format(tool, missing[0]))
-        arguments: dict[str, object] = {name: typed[name] for name in _TOOL_ARGUMENTS[tool]}
-        if tool == "edit_file" and self._every.isChecked():
-            arguments["replace_all"] = True
-        return Call(tool, arguments, identity)
-
-    def _show_arguments(self) -> None:
-        tool = self._tool.currentText()
-        for name, editor in (*self._lines.items(), *self._boxes.items()):
-            editor.setVisible(name in _TOOL_ARGUMENTS[tool])
-        self._every.setVisible(tool == "edit_file")
-        self._about_shell.setVisible(tool == "execute")
 
 
 class PromptInput(QWidget):

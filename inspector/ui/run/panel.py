@@ -15,6 +15,7 @@ from inspector.ui.run.identity import IdentityForm
 from inspector.ui.run.isolation import IsolationBadge
 from inspector.ui.run.lab import LabDialog
 from inspector.ui.run.log import RunLog
+from inspector.ui.run.remedies import RemedyButtons
 from inspector.ui.run.routes import RoutesForm
 from inspector.ui.run.session import RunSession
 from inspector.ui.run.work import WorkForm
@@ -31,7 +32,7 @@ _ACTIVITY, _ROUTES, _AGENT = range(3)
 class RunPanel(QFrame):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self._shell = shell
+        self._shell, self._load_only = shell, False
         self.session = session = RunSession(shell, self)
         self.work = work = WorkForm(shell, session)
         self._badge, self._problem = IsolationBadge(shell), Banner()
@@ -50,12 +51,22 @@ class RunPanel(QFrame):
         heading = row(Label(self.tr("Sandbox"), "title"), self._badge, STRETCH, lab)
         controls = RunControls(session, self.run)
         top = column(heading, work, controls, margins=(12, 10, 12, 0), spacing=6)
-        self.setLayout(column(top, self._problem, ApprovalCard(shell, session), (self._tabs, 1), spacing=0))
+        self._remedies = RemedyButtons(session, self._agent, self._identity)
+        self.setLayout(
+            column(top, self._problem, self._remedies, ApprovalCard(shell, session), (self._tabs, 1), spacing=0)
+        )
         self.setFocusProxy(controls)
 
         work.changed.connect(self._follow_work)
         work.call.submitted.connect(self.run)
         self._agent.changed.connect(self._name_agent)
+        self._agent.project_agent_chosen.connect(self._leave_ready_script)
+        work.call.tools_wanted.connect(lambda: self.run(load_only=True))
+        self._remedies.run_wanted.connect(lambda: self.run(load_only=self._load_only))
+        self._remedies.form_wanted.connect(
+            lambda form: self._tabs.setCurrentIndex(_AGENT if form is self._agent else _ROUTES)
+        )
+        self._remedies.program_wanted.connect(shell.state.program_wanted)
         session.happened.connect(self._take)
 
     def prepare_what_if(self, thread_id: str | None = None) -> None:
@@ -71,8 +82,11 @@ class RunPanel(QFrame):
     def open_lab(self) -> None:
         self._shell.start(accepted(LabDialog(self, self._shell)), "lab", background=True)
 
-    def run(self) -> None:
+    def run(self, *, load_only: bool = False) -> None:
+        """With `load_only`, the agent loads and waits for calls, which shows its tools and routes."""
+        self._load_only = load_only
         self._problem.hide()
+        self._remedies.clear()
         self._shell.start(self._run(), self, lambda error: self._problem.say(str(error), "bad"), background=True)
 
     async def _run(self) -> None:
@@ -82,13 +96,14 @@ class RunPanel(QFrame):
             await work.scripts.read_again()
         setup = self._agent.fill(self._routes.fill(work.fill(RunRequest(stay_alive=True))))
         identity = self._identity.identity()
-        joins = work.may_join and session.takes_more(setup)
+        joins = not self._load_only and work.may_join and session.takes_more(setup)
         if joins and work.mode == "call":
             session.send_call(work.call.call(identity))
         elif joins:
             session.send_prompt(work.prompt.prompt(), identity)
         else:
-            request = work.first(replace(setup, identity=identity))
+            request = replace(setup, identity=identity)
+            request = request if self._load_only else work.first(request)
             if request.agent and not await self._badge.may_run_own_code():
                 return
             session.start(replace(request, allow_unprotected=self._badge.unprotected_allowed), setup)
@@ -103,8 +118,14 @@ class RunPanel(QFrame):
         if self.work.mode == "replay":
             self._tabs.setCurrentIndex(_ROUTES)
 
+    def _leave_ready_script(self) -> None:
+        """The ready scripts expect the built-in agent's routes."""
+        if self.work.mode == "script":
+            self.work.choose("call")
+
     def _name_agent(self) -> None:
         agent = self._agent.agent
+        self.work.call.offer_file_tools(can_list=agent is not None)
         title = self.tr("Agent: {0}").format(literal(agent.name, 14)) if agent else self.tr("Agent")
         self._tabs.setTabText(_AGENT, title)
 
@@ -116,3 +137,4 @@ class RunPanel(QFrame):
                 self.work.prompt.clear_prompt(only=request.prompt)
             if request.agent and request.agent == self._agent.agent:
                 self._routes.show_agent_routes(event)
+                self.work.call.offer_tools(event.tool_schemas)

@@ -9,7 +9,8 @@ from inspector.model.errors import BadInputError
 from inspector.model.run.request import Fork, RunRequest
 from inspector.model.run.script import Script
 from inspector.model.text import short_id
-from inspector.ui.run.inputs import CallInput, PromptInput, ScriptInput
+from inspector.ui.run.call import CallInput
+from inspector.ui.run.inputs import PromptInput, ScriptInput
 from inspector.ui.run.session import RunSession
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import Segments

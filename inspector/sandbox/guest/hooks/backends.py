@@ -1,33 +1,38 @@
 """Notes the roots of disk backends, and reports writes to backends whose storage can't be watched."""
 
 import functools
+import importlib.util
 import inspect
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from deepagents.backends import CompositeBackend, FilesystemBackend, StateBackend, StoreBackend
-from deepagents.backends.protocol import BackendProtocol
-
 from ..channel import host
+from . import paths
 from .calls import author
 from .patching import for_every_subclass
+from .paths import copy_path, real_path
 
-WATCHED = (StateBackend, StoreBackend, FilesystemBackend)
+HAS_DEEPAGENTS = importlib.util.find_spec("deepagents") is not None
+"""A plain LangGraph agent's environment may lack it."""
+
+if HAS_DEEPAGENTS:
+    from deepagents.backends import CompositeBackend, FilesystemBackend, StateBackend, StoreBackend
+    from deepagents.backends.protocol import BackendProtocol
+
+    WATCHED = (StateBackend, StoreBackend, FilesystemBackend)
 
 _WRITING = ("write", "edit", "delete", "upload_files", "execute")
 _inner: ContextVar[list[Any] | None] = ContextVar("inner_backends", default=None)
-_moved: dict[str, str] = {}
-_real: dict[str, str] = {}
 
 
 def install(moved: Mapping[str, str], mirror: str | None) -> None:
     """With no OS sandbox, `moved` maps each real folder to its copy, and `mirror` stands for the disk's root."""
-    _moved.update(moved)
-    _real.update({copy: real for real, copy in moved.items()} | ({mirror: os.sep} if mirror else {}))
+    paths.install(moved, mirror)
+    if not HAS_DEEPAGENTS:
+        return
     for_every_subclass(BackendProtocol, watch)
     disk: Any = FilesystemBackend
     init, resolve = disk.__init__, disk._resolve_path
@@ -41,26 +46,6 @@ def install(moved: Mapping[str, str], mirror: str | None) -> None:
     disk.__init__ = noting_root
     if moved:
         disk._resolve_path = lambda self, *args, **options: Path(copy_path(resolve(self, *args, **options)))
-
-
-def move(folder: str, copy: str) -> None:
-    _moved[folder] = copy
-
-
-def copy_path(path: str | Path) -> str:
-    is_copy = any(Path(path).is_relative_to(copy) for copy in _real)
-    return str(path) if is_copy else _translate(str(path), _moved)
-
-
-def real_path(path: str | Path) -> str:
-    return _translate(str(path), _real)
-
-
-def _translate(path: str, folders: Mapping[str, str]) -> str:
-    for old, new in tuple(folders.items()):
-        if Path(path).is_relative_to(old):
-            return os.path.normpath(os.path.join(new, os.path.relpath(path, old)))
-    return path
 
 
 def watch(cls: Any) -> None:
@@ -106,8 +91,8 @@ def _writing(backend: Any, operation: str, args: list[Any]) -> Iterator[list[Any
         _inner.reset(token)
         # A wrapper around one of the library's backends is seen at that backend's storage.
         if args and not any(isinstance(used, WATCHED) for used in inner):
-            paths = [path for path, _ in args[0]] if operation == "upload_files" else [args[0]]
-            for path in paths:
+            written = [path for path, _ in args[0]] if operation == "upload_files" else [args[0]]
+            for path in written:
                 host.send(
                     "other",
                     target=type(backend).__name__,

@@ -12,8 +12,8 @@ from urllib.parse import unquote, urlsplit
 
 from ..channel import host
 from ..language import tr
-from .backends import real_path
 from .patching import do_nothing, do_nothing_async
+from .paths import real_path
 
 _NO_POSTGRES = "The sandbox has no PostgreSQL: only savers and Stores are stood in for."
 _CHANGES_DATA = re.compile(r"\s*(insert|update|delete|replace|create|drop|alter|truncate|merge)\b", re.IGNORECASE)

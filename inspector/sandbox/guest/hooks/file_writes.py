@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from ..channel import host
-from .backends import copy_path, move
 from .databases import sqlite_file
+from .paths import copy_path, move
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # Audit events, with the positions of the paths that they change, and of their `dir_fd`.

@@ -7,7 +7,6 @@ from functools import cache, reduce
 from typing import Any
 from urllib.parse import urlsplit
 
-from langchain.agents.middleware.types import ModelRequest
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
@@ -17,6 +16,13 @@ from ..channel import GuestError, Packet, host
 from ..language import tr
 from ..openai_client import CompatibleModel
 from . import calls, node_calls
+
+try:
+    from langchain.agents.middleware.types import ModelRequest
+
+    HAS_LANGCHAIN = True
+except ImportError:  # A graph that is built by hand needs only LangGraph.
+    HAS_LANGCHAIN = False
 
 _DONE = "Done."
 _OPENAI = "https://api.openai.com/v1"
@@ -111,9 +117,8 @@ class ReplyStreamer(BaseCallbackHandler):
 
 def install(choice: Packet) -> None:
     chooser.choice = choice
-    request: Any = ModelRequest
     model: Any = BaseChatModel
-    init, should_stream = request.__init__, model._should_stream
+    should_stream = model._should_stream
     generate, agenerate = model._generate_with_cache, model._agenerate_with_cache
 
     def with_chosen_model(self: Any, *args: Any, **options: Any) -> None:
@@ -149,7 +154,9 @@ def install(choice: Packet) -> None:
         """A direct `stream()` has no run manager. Saying no sends it through `invoke`, and so through the above."""
         return options.get("run_manager") is not None and bool(should_stream(self, **{"stream": True} | options))
 
-    request.__init__ = with_chosen_model
+    if HAS_LANGCHAIN:
+        request: Any = ModelRequest
+        init, request.__init__ = request.__init__, with_chosen_model
     model._generate_with_cache, model._agenerate_with_cache = generate_with_chosen, agenerate_with_chosen
     model._should_stream = streams
 
@@ -178,9 +185,9 @@ def _chosen(name: str | None, url: str | None, key_variable: str | None) -> Any:
     if name.startswith("openai:") and not importlib.util.find_spec("langchain_openai"):
         url = os.environ.get("OPENAI_BASE_URL", _OPENAI)
         return CompatibleModel(base_url=url, model_name=name.partition(":")[2], key_variable="OPENAI_API_KEY")
-    from langchain.chat_models import init_chat_model
-
     try:
+        from langchain.chat_models import init_chat_model
+
         return init_chat_model(name)
     except (ImportError, ValueError) as error:
         said = str(error).partition("\n")[0].rstrip(".")

@@ -1,20 +1,23 @@
 """Proves at each start that the hooks work, since several of them sit on private parts of the libraries."""
 
 import asyncio
-from typing import Any
+import importlib
+import operator
+from typing import Annotated, Any
 
-from deepagents.middleware.filesystem import FilesystemState
-from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode, tools_condition
 from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
 from ..channel import GuestError, Packet, host
 from ..language import tr
-from .models import chooser
+from .backends import HAS_DEEPAGENTS
+from .models import HAS_LANGCHAIN, chooser
 from .stores import StoreOverlay
 
 _NAME = "self-test"
@@ -38,7 +41,7 @@ def run(saver: Any, overlay: StoreOverlay) -> None:
         update = {"files": {f"/{_NAME}": {"content": ""}}, "messages": [ToolMessage("", tool_call_id=_NAME)]}
         return Command(update=update)
 
-    graph: Any = create_agent(model, [probe], state_schema=FilesystemState, checkpointer=own_saver)
+    graph = _agent(model, probe, own_saver)
     given = {"messages": [("user", _NAME)]}
     for way in ("sync", "async") if _has_async(saver) else ("sync",):
         seen: list[Packet] = []
@@ -59,6 +62,25 @@ def run(saver: Any, overlay: StoreOverlay) -> None:
                     " refused; update Memory Inspector."
                 ).format(way, tr(" or ").join(sorted(missing)))
             )
+
+
+class _State(MessagesState):
+    files: Annotated[dict[str, Any], operator.or_]
+
+
+def _agent(model: Any, probe: Any, saver: Any) -> Any:
+    """Built from the highest of the libraries that the agent's environment has."""
+    state: Any = _State
+    if HAS_DEEPAGENTS:
+        state = importlib.import_module("deepagents.middleware.filesystem").FilesystemState
+    if HAS_LANGCHAIN:
+        from langchain.agents import create_agent
+
+        return create_agent(model, [probe], state_schema=state, checkpointer=saver)
+    builder = StateGraph(state).add_node("tools", ToolNode([probe]))
+    builder.add_node("model", lambda state: {"messages": [model.bind(tools=[probe]).invoke(state["messages"])]})
+    builder.add_edge(START, "model").add_conditional_edges("model", tools_condition).add_edge("tools", "model")
+    return builder.compile(checkpointer=saver)
 
 
 def _has_async(saver: Any) -> bool:

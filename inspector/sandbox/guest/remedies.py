@@ -1,0 +1,116 @@
+"""Works out what a failed agent lacked. The host checks each guess against what the user has, and words it."""
+
+import os
+import re
+import shutil
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from .channel import GuestError, Packet
+
+_IDENTITY = ("user", "identity", "assistant_id")
+_VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
+_CONTEXT_FIELD = re.compile(r"""(?:context|ctx|configurable["']?\]?)(?:\.get\(|\[|\.)["']?(\w+)""")
+_MOST = 5
+
+input_fields: set[str] = set()
+"""The fields of the loaded graph's input."""
+_unset: dict[str, None] = {}
+"""The variables that the project's own code asked for in vain."""
+_not_found: dict[str, None] = {}
+"""The programs that couldn't be started."""
+
+
+class MissingValueError(GuestError):
+    """The run's context lacks these fields."""
+
+    def __init__(self, message: str, names: Iterable[str]) -> None:
+        super().__init__(message)
+        self.names = list(names)
+
+
+def watch(is_own: Callable[[str], bool]) -> None:
+    """Notes what is looked for and isn't there, since the error that follows often doesn't name it."""
+    environment: Any = type(os.environ)
+    look_up = environment.__getitem__
+
+    def noting(self: Any, name: Any) -> Any:
+        try:
+            return look_up(self, name)
+        except KeyError:
+            frames = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
+            if is_own(next((file for file in frames if not file.startswith("<frozen")), "")):
+                _unset[os.fsdecode(name)] = None
+            raise
+
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        if event == "subprocess.Popen" and args[0] and not shutil.which(args[0]):
+            _not_found[os.fsdecode(args[0])] = None
+
+    environment.__getitem__ = noting
+    sys.addaudithook(audit)
+
+
+def guess(error: BaseException) -> Packet:
+    found = [it for inner in causes(error) for it in _for(inner)]
+    found += (("helper", name) for name in _not_found)
+    remedies = [{"kind": kind, "name": name} for kind, name in dict.fromkeys(found)]
+    return {"remedies": remedies[:_MOST], "unset": [] if isinstance(error, GuestError) else list(_unset)}
+
+
+def causes(error: BaseException) -> Iterator[BaseException]:
+    """The error, those of its group, and those that it was raised from."""
+    waiting, seen = [error], set()
+    while waiting:
+        if id(inner := waiting.pop(0)) not in seen:
+            seen.add(id(inner))
+            yield inner
+            waiting += inner.exceptions if isinstance(inner, BaseExceptionGroup) else filter(None, [inner.__cause__])
+
+
+def _for(error: BaseException) -> Iterator[tuple[str, str]]:
+    frames = traceback.extract_tb(error.__traceback__)
+    line = (frames[-1].line or "") if frames else ""
+    key = error.args[0] if isinstance(error, KeyError) and error.args and isinstance(error.args[0], str) else None
+    read = _CONTEXT_FIELD.findall(line)
+    if isinstance(error, MissingValueError):
+        yield from (("context", name) for name in error.names)
+    elif isinstance(error, MemoryError):
+        yield "memory", ""
+    elif isinstance(error, ModuleNotFoundError):
+        yield "interpreter", (error.name or "").partition(".")[0]
+    elif key and (key in _unset or key.isupper()):
+        yield "variable", key
+    elif key and (key in input_fields or key in read):
+        yield "context", key
+    elif isinstance(error, AttributeError) and error.obj is None and error.name in _IDENTITY:
+        yield "user", ""
+    elif isinstance(error, AttributeError | TypeError) and read and re.search("NoneType|context has no", str(error)):
+        yield "context", getattr(error, "name", None) or read[0]
+    elif isinstance(error, AttributeError) and (type(error.obj).__name__ == "AttributeDict" or _is_id_of_none(error)):
+        yield "context", str(error.name)
+    elif any("pydantic_settings" in frame.filename for frame in frames) and hasattr(error, "errors"):
+        yield from (("variable", name) for name in _missing_settings(error))
+    elif not isinstance(error, GuestError | SyntaxError | NameError | ImportError | AttributeError):
+        named = _VARIABLE.findall(str(error)[:2000])
+        yield from (("variable", name) for name in named if _is_wanted(name, str(error)))
+
+
+def _is_id_of_none(error: AttributeError) -> bool:
+    return error.obj is None and str(error.name).endswith("_id")
+
+
+def _is_wanted(name: str, said: str) -> bool:
+    speaks_of_it = re.search(r"environment|\benv\b|must be set|not set|missing|required", said, re.IGNORECASE)
+    return name not in dict(os.environ) and bool(name in _unset or speaks_of_it)
+
+
+def _missing_settings(error: Any) -> Iterator[str]:
+    held = (frame.f_locals.values() for frame, _ in traceback.walk_tb(error.__traceback__))
+    settings = next((it for values in held for it in values if type(it).__name__ == error.title), None)
+    prefix = getattr(type(settings), "model_config", {}).get("env_prefix", "")
+    fields = getattr(type(settings), "model_fields", {})
+    for name in (str(problem["loc"][0]) for problem in error.errors() if problem["type"] == "missing"):
+        yield (prefix + name if name in fields else name).upper()
