@@ -5,12 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
 
+from inspector.analysis.secrets.masking import mask_text
 from inspector.model.address import Address, DiskAddress, StoreAddress
 from inspector.model.findings import Link
 from inspector.model.language import tr
-from inspector.model.phrases import listed as listed
 from inspector.model.phrases import tell_agent
-from inspector.model.phrases import tell_place as tell_place
 from inspector.model.search import Match
 from inspector.model.store import dotted
 from inspector.model.subjects import Moment
@@ -44,5 +43,5 @@ def titled(sources: Sources, found: Sequence[InThread]) -> tuple[InThread, ...]:
     """People know a thread by its first message, not by its id."""
     thread_ids = list({it.thread_id for it in found if it.thread_id is not None})
     starts = sources.checkpoints.thread_starts(thread_ids) if sources.checkpoints and thread_ids else {}
-    titles: dict[str | None, str | None] = {thread_id: start.title for thread_id, start in starts.items()}
+    titles: dict[str | None, str | None] = {name: it.title and mask_text(it.title, "") for name, it in starts.items()}
     return tuple(replace(it, thread_title=titles[it.thread_id]) if it.thread_id in titles else it for it in found)

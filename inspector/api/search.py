@@ -1,4 +1,4 @@
-"""Search over thread files, the Store and the workspace."""
+"""Search over thread files, the Store, the workspace and conversations."""
 
 from collections.abc import Iterator
 
@@ -17,25 +17,26 @@ from inspector.sources.opened import Sources
 def search(
     sources: Sources, query: Query, lines_per_entry: int | None = None, entries_per_place: int | None = None
 ) -> Iterator[SearchResults]:
-    """The Store's matches by key, then the threads' from the newest, then the workspace's, in small parts."""
+    """Matches in small parts: the Store's by key, thread files from the newest, the workspace, then conversations."""
     _check(sources, query)
     run = Search(sources, query, lines_per_entry)
-    cut = False
+    cut, told = False, set[str]()
+
+    def part(matches: list[Match]) -> SearchResults:
+        skipped = tuple(line for line in dict.fromkeys(run.skipped) if line not in told)
+        told.update(skipped)
+        run.skipped.clear()
+        return SearchResults(titled(sources, matches), skipped, cut)
+
     for place in _places(sources, query, run):
         room = entries_per_place
         for matches in place:
             if matches[:room]:
-                yield _part(sources, run, matches[:room])
+                yield part(matches[:room])
             if room is not None and (room := room - len(matches)) < 0:
                 cut = True
                 break
-    yield _part(sources, run, [], cut)
-
-
-def _part(sources: Sources, run: Search, matches: list[Match], cut: bool = False) -> SearchResults:
-    skipped = tuple(run.skipped)
-    run.skipped.clear()
-    return SearchResults(titled(sources, matches), skipped, cut)
+    yield part([])
 
 
 def _check(sources: Sources, query: Query) -> None:
@@ -48,7 +49,7 @@ def _check(sources: Sources, query: Query) -> None:
         store = sources.need_store()
         if query.items.expiry and not store.has_ttl:
             raise SourceError(tr("{0} doesn't tell when its items expire; drop the expiry filter.").format(store.label))
-    elif query.places == ("state",):
+    elif {"state", "conversation"}.issuperset(query.places):
         sources.need_checkpoints()
     elif query.places == ("disk",) and not sources.workspaces:
         raise SourceError(tr("No workspace is open; add the folder that your agent writes to."))
@@ -56,7 +57,7 @@ def _check(sources: Sources, query: Query) -> None:
 
 def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[list[Match]]]:
     run.routes = known_routes(sources)
-    beyond_threads = bool(sources.checkpoints and (sources.store or sources.workspaces)) and query.places != ("state",)
+    beyond_threads = bool(sources.checkpoints) and run.beyond_threads
     store = sources.store if "store" in query.places else None
     workspaces = sources.workspaces if "disk" in query.places and not query.items else []
     if store:
@@ -64,6 +65,8 @@ def _places(sources: Sources, query: Query, run: Search) -> Iterator[Iterator[li
     if sources.checkpoints and "state" in query.places and not query.items:
         yield run.in_threads(sources.checkpoints)
     yield from map(run.on_disk, workspaces)
+    if sources.checkpoints and "conversation" in query.places and not query.items:
+        yield run.in_conversations(sources.checkpoints)
     given = resolve(run.routes, query.text)
     # Learning the routes takes longest, so what only they can find comes last. No tidied path has two slashes in a row.
     if run.by_agent_path and "//" not in query.text and (given is None or given[0].prefix == DEFAULT_PREFIX):

@@ -1,22 +1,23 @@
 """One thread up close: its steps, and its conversation and raw state at a moment."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from inspector.analysis.conversation import agent_at, locate_message, masked_messages
 from inspector.analysis.secrets.masking import mask_text
-from inspector.analysis.steps import agent_of, steps_of
+from inspector.analysis.steps import steps_of
 from inspector.formats.plain import pretty_json
 from inspector.model.browsing import Conversation, StatePath, StateRow, Step
 from inspector.model.errors import NotFoundError, Problem
 from inspector.model.language import tr
 from inspector.model.messages import Message
 from inspector.model.page import PAGE_SIZE, Page
-from inspector.model.secrets import CLASS_KEY, MASK, is_env_file, mask_values
+from inspector.model.search import MessageKey
+from inspector.model.secrets import CLASS_KEY, mask_values
 from inspector.model.subjects import Moment
 from inspector.model.text import one_line
-from inspector.model.threads import State
 from inspector.sources.opened import Sources
 
 _SHOWN_CHARACTERS = 420
@@ -33,27 +34,52 @@ def step_page(sources: Sources, moment: Moment, limit: int, everything: bool) ->
 
 
 def conversation(
-    sources: Sources, moment: Moment, call_id: str | None, before: int, after: int, revealed: bool
+    sources: Sources,
+    moment: Moment,
+    call_id: str | None,
+    before: int,
+    after: int,
+    revealed: bool,
+    number: int | None = None,
 ) -> Conversation:
-    """The messages around a call or, without one, the last ones."""
+    """The messages around a call, or around the one with this `number`, or else the last ones."""
     checkpoints = sources.need_checkpoints()
     state = checkpoints.state(moment.thread_id, moment.checkpoint_id)
-    messages = _messages(state, revealed)
-    calling = [number for number, it in enumerate(messages) if any(call.id == call_id for call in it.tool_calls)]
-    anchor = calling[-1] if call_id and calling else len(messages)
+    page = message_page(sources, state.messages, call_id, before, after, revealed, number)
+    return Conversation(page, agent_at(checkpoints, moment), state.problems)
+
+
+def message_page(
+    _sources: Sources,
+    messages: Sequence[Message],
+    call_id: str | None,
+    before: int,
+    after: int,
+    revealed: bool,
+    number: int | None = None,
+) -> Page[Message]:
+    """The same, of any conversation, such as a sandbox run's."""
+    messages = _messages(messages, revealed)
+    calling = [index for index, it in enumerate(messages) if any(call.id == call_id for call in it.tool_calls)]
+    anchor = calling[-1] if call_id and calling else len(messages) if number is None else number
     start = max(0, anchor - before)
     shown = tuple(_shortened(message, revealed) for message in messages[start : anchor + after])
-    agent = None
-    if moment.checkpoint_id:
-        log = checkpoints.log(moment.thread_id)
-        agent = agent_of(log, log.checkpoint(moment.checkpoint_id))
-    return Conversation(Page(shown, len(messages), start), agent, state.problems)
+    return Page(shown, len(messages), start)
+
+
+def find_message(sources: Sources, first: Moment, key: MessageKey) -> tuple[Moment, int | None]:
+    """Where to open the chat for a message that search found. The number is None if no saved state shows it."""
+    return locate_message(sources.need_checkpoints(), first, key)
 
 
 def whole_message(sources: Sources, moment: Moment, number: int, revealed: bool) -> bytes:
     state = sources.need_checkpoints().state(moment.thread_id, moment.checkpoint_id)
+    return message_text(sources, state.messages, number, revealed)
+
+
+def message_text(_sources: Sources, messages: Sequence[Message], number: int, revealed: bool) -> bytes:
     parts = []
-    for message in _messages(state, revealed)[number : number + 1]:
+    for message in _messages(messages, revealed)[number : number + 1]:
         parts += [message.text, *(f"{call.name}({pretty_json(call.args)})" for call in message.tool_calls)]
     return "\n\n".join(filter(None, parts)).encode(errors="backslashreplace")
 
@@ -110,20 +136,8 @@ def _rows(value: Any, path: StatePath, opened: Collection[StatePath]) -> Iterato
         yield StateRow((*path, -1), len(path), "…", "", len(value) - PAGE_SIZE, open=False)
 
 
-def _messages(state: State, revealed: bool) -> list[Message]:
-    """Unless revealed, without secret arguments or whatever a tool read from a `.env` file."""
-    if revealed:
-        return list(state.messages)
-    calls = (call for message in state.messages for call in message.tool_calls)
-    on_env = {call.id for call in calls if any(is_env_file(str(call.args.get(it, ""))) for it in ("file_path", "path"))}
-    return [
-        replace(
-            message,
-            text=MASK if message.tool_call_id and message.tool_call_id in on_env else mask_values(message.text),
-            tool_calls=tuple(replace(call, args=mask_values(call.args)) for call in message.tool_calls),
-        )
-        for message in state.messages
-    ]
+def _messages(messages: Sequence[Message], revealed: bool) -> Sequence[Message]:
+    return messages if revealed else masked_messages(messages)
 
 
 def _masked(text: str) -> str:

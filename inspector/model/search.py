@@ -1,13 +1,19 @@
 """What to search for, and what was found."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from inspector.model.address import PLACES, Address, Place
 from inspector.model.store import Namespace
 from inspector.model.subjects import Given
 
+if TYPE_CHECKING:
+    from inspector.model.messages import Message
+
+SearchPlace = Place | Literal["conversation"]
+SEARCH_PLACES: tuple[SearchPlace, ...] = (*PLACES, "conversation")
 Expiry = Literal["expired", "expiring", "never"]
 EXPIRIES: tuple[Expiry, ...] = ("expired", "expiring", "never")
 
@@ -33,7 +39,7 @@ class Query:
     text: str
     is_pattern: bool = False
     match_case: bool = False
-    places: tuple[Place, ...] = PLACES
+    places: tuple[SearchPlace, ...] = PLACES
     earlier: bool = False
     items: ItemFilter = ItemFilter()
 
@@ -48,10 +54,26 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
+class MessageKey:
+    """Finds a message again without holding its text. Not every message has an id."""
+
+    id: str | None
+    digest: str
+
+    @classmethod
+    def of(cls, message: "Message") -> "MessageKey":
+        calls = [(call.id, call.name) for call in message.tool_calls]
+        content = ascii((message.role, message.text, message.tool_call_id, calls))
+        return cls(message.id, hashlib.sha256(content.encode()).hexdigest())
+
+
+@dataclass(frozen=True, slots=True)
 class Match:
     """One entry and its matching lines, of which `more` were left out.
 
     `path` is the agent's name for it, where that is known. `rebuilt` is an earlier version that no source holds.
+    In a conversation, `address` names the first checkpoint that shows the `message`, or one that holds the loaded
+    memory, whose text is in `rebuilt`.
     """
 
     address: Address
@@ -62,6 +84,12 @@ class Match:
     rebuilt: Given | None = None
     thread_id: str | None = None
     thread_title: str | None = None
+    in_conversation: bool = False
+    message: MessageKey | None = None
+
+    @property
+    def place(self) -> SearchPlace:
+        return "conversation" if self.in_conversation else self.address.place
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,9 +55,6 @@ class LongPanel(Panel):
             self.shell.tasks.cancel(self)
             self.stopped()
 
-    def restart(self) -> None:
-        self.reload()
-
     def reload(self) -> None:
         self._quietly = False
         super().reload()

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from inspector.model.address import Address, StateAddress, StoreAddress
-from inspector.model.findings import Finding, Link, Severity
+from inspector.model.findings import Finding, Link, Severity, SourceFault
 from inspector.model.language import tr
-from inspector.model.subjects import Entry
+from inspector.model.subjects import Entry, Moment
 
 MOST_LEADS = 10
 
@@ -29,3 +29,12 @@ def about(
     return replace(
         finding, thread_id=address.thread_id if isinstance(address, StateAddress) else None, path=address.path
     )
+
+
+def from_source(fault: SourceFault) -> Finding:
+    """A source's own fault, with links to the item and the thread that it names."""
+    links = leads_to([StoreAddress(fault.namespace, fault.key)] if fault.namespace and fault.key else [])
+    if fault.thread_id:
+        links += (Link(tr("The thread"), None, Moment(fault.thread_id)),)
+    where = fault.thread_id, fault.namespace, fault.key
+    return Finding(fault.code, fault.severity, {}, *where, evidence=links, detail=fault.detail, source_fault=fault)

@@ -8,6 +8,7 @@ from typing import Any
 from inspector.analysis.doctor.checks import CHECKS, Check, lacking_by_code
 from inspector.analysis.doctor.contents import holds_secret
 from inspector.analysis.doctor.entries import read_store, read_workspace
+from inspector.analysis.doctor.evidence import from_source
 from inspector.analysis.doctor.examined import AllThreads, ExaminedText, ExaminedThread, LoadedMemory, Setup
 from inspector.analysis.doctor.exchanges import read_exchanges
 from inspector.analysis.doctor.listings import read_listings
@@ -52,6 +53,8 @@ class Examination:
         sources = self._sources
         counts = sources.store.namespaces() if sources.store else ()
         yield self._check(Setup(sources, self._all.given, counts))
+        for source in filter(None, (sources.checkpoints, sources.store)):
+            yield list(map(from_source, source.faults()))
         if sources.checkpoints:
             yield from self._threads(sources.checkpoints)
             self._place(all_threads=True)

@@ -3,15 +3,16 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from inspector.analysis.search.matching import TextMatcher
 from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.secrets.shapes import key_blocks
 from inspector.formats.plain import pretty_json
+from inspector.model.messages import Message
 from inspector.model.search import Line
-from inspector.model.secrets import is_env_file
+from inspector.model.secrets import MASK, is_env_file, mask_values
 
 _LONGEST_LINE, _LEAD = 400, 60
 _MASKED_AROUND = 10_000
@@ -56,6 +57,22 @@ class LineFinder:
         numbers = [number for number, line in enumerate(lines, 1) if next(self._matcher.line_numbers(line), None)]
         for number in numbers[: self._limit]:
             lines[number - 1] = _masked_as_a_whole(lines[number - 1], key)
+        return self._shown(numbers, lines)
+
+    def in_message(self, message: Message, is_secret: bool) -> tuple[list[Line], int]:
+        """The lines of its text, and then of its calls. Nothing is shown of a text that `is_secret`."""
+        text, calls = message.text, message.tool_calls
+        numbers = list(self._matcher.line_numbers(text)) if text else []
+        count = text.count("\n") + 1 if text else 0
+        in_calls = [[call.name, *json_lines(call.args)] for call in calls]
+        numbered = enumerate(chain.from_iterable(in_calls), count + 1)
+        numbers += (number for number, line in numbered if next(self._matcher.line_numbers(line), None))
+        if not numbers:
+            return [], 0
+        lines = [MASK] * count if is_secret or not text else _masked_as_a_whole(text, "").split("\n")
+        for call, plain in zip(calls, in_calls, strict=True):
+            masked = [call.name, *(_masked_as_a_whole(line, "") for line in json_lines(mask_values(call.args)))]
+            lines += masked if len(masked) == len(plain) else [MASK] * len(plain)
         return self._shown(numbers, lines)
 
     def _shown(self, numbers: Sequence[int], lines: Sequence[str]) -> tuple[list[Line], int]:

@@ -48,6 +48,16 @@ def clues(text: str) -> list[list[str]]:
     return [clue for index, clue in enumerate(found) if clue not in found[:index]]
 
 
+def string_clues(text: str) -> list[list[str]]:
+    """`clues` for values that are stored in binary, where a call's numbers and JSON's own words aren't text."""
+
+    def is_stored(piece: str) -> bool:
+        word = piece.strip(",:[]{}")
+        return bool(word.strip("0123456789.+-e")) and word not in "true false null nan -infinity"
+
+    return [list(filter(is_stored, clue)) for clue in clues(text)]
+
+
 def ascii_clue(text: str) -> list[str]:
     """A sharper clue, for stored text in plain ASCII: `clues` must allow for ß as ss, and for an escaped slash."""
     letters = text.casefold()[:_LONGEST_PIECE]

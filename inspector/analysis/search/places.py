@@ -1,13 +1,14 @@
 """Searching each place."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import islice
 
+from inspector.analysis.search.conversations import in_conversation
 from inspector.analysis.search.filters import passes
 from inspector.analysis.search.lines import LineFinder
-from inspector.analysis.search.matching import ascii_clue, clues, make_matcher
+from inspector.analysis.search.matching import ascii_clue, clues, make_matcher, string_clues
 from inspector.analysis.search.paths import agent_paths, key_parts, possible_keys
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.errors import CancelledError, EncryptionError, InspectorError, NotFoundError
@@ -22,7 +23,7 @@ from inspector.model.text import size_text
 from inspector.model.thread_list import Thread
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
-from inspector.sources.protocols import Checkpoints, Store, Workspace
+from inspector.sources.protocols import Checkpoints, Clue, Store, Workspace
 
 LARGEST_FILE = 64_000_000
 _THREADS_PER_READ = 100
@@ -40,6 +41,7 @@ class Search:
         self._finder = LineFinder(make_matcher(query), lines_per_entry)
         # A bare word such as "memories" would otherwise list every item under that route.
         self.by_agent_path = "/" in query.text
+        self.beyond_threads = bool((sources.store or sources.workspaces) and {"store", "disk"} & set(query.places))
         self._listed: set[Address] = set()
         self._seen_versions: set[tuple[Address, int]] = set()
 
@@ -60,17 +62,26 @@ class Search:
                 yield [match]
 
     def in_threads(self, checkpoints: Checkpoints) -> Iterator[list[Match]]:
-        try:
-            for threads in self._likely_threads(checkpoints, "files", tr("Searching thread files")):
+        stage = tr("Searching thread files")
+        with self._unless_encrypted():
+            for threads in self._likely_threads(checkpoints, clues(self._query.text), "files", stage):
                 matches: list[Match] = []
                 for thread in track(threads):
                     with suppress(NotFoundError):  # It was deleted meanwhile.
                         matches += self._in_thread(checkpoints, thread.thread_id)
                 yield matches
-        except EncryptionError as error:
-            if self._query.places == ("state",) or not (self._sources.store or self._sources.workspaces):
-                raise
-            self.skipped.append(str(error))
+
+    def in_conversations(self, checkpoints: Checkpoints) -> Iterator[list[Match]]:
+        stage = tr("Searching conversations")
+        with self._unless_encrypted():
+            for threads in self._likely_threads(checkpoints, string_clues(self._query.text), None, stage):
+                matches: list[Match] = []
+                memories = checkpoints.memories(threads)
+                for log in track(checkpoints.logs([thread.thread_id for thread in threads])):
+                    self.skipped += (tr("Thread {0}: {1}").format(log.thread_id, it.message) for it in log.problems)
+                    with suppress(NotFoundError):
+                        matches += in_conversation(self._finder, checkpoints, log, memories.get(log.thread_id, {}))
+                yield matches
 
     def on_disk(self, workspace: Workspace) -> Iterator[list[Match]]:
         for entry in track(workspace.walk(), tr("Searching the workspace")):
@@ -97,12 +108,24 @@ class Search:
         except EncryptionError as error:
             self.skipped.append(tr("Earlier versions are rebuilt from threads. {0}").format(error))
 
-    def _likely_threads(self, checkpoints: Checkpoints, channel: str | None, stage: str) -> Iterator[list[Thread]]:
+    @contextmanager
+    def _unless_encrypted(self) -> Iterator[None]:
+        """Threads that can't be decrypted are an error only where nothing else is searched."""
+        try:
+            yield
+        except EncryptionError as error:
+            if not self.beyond_threads:
+                raise
+            self.skipped.append(str(error))
+
+    def _likely_threads(
+        self, checkpoints: Checkpoints, wanted: Sequence[Clue], channel: str | None, stage: str
+    ) -> Iterator[list[Thread]]:
         """The newest first, a few at a time."""
         threads = track(checkpoints.threads().rows, stage)
         while batch := list(islice(threads, _THREADS_PER_READ)):
             if not self._query.is_pattern:
-                likely = checkpoints.candidate_threads([it.thread_id for it in batch], clues(self._query.text), channel)
+                likely = checkpoints.candidate_threads([it.thread_id for it in batch], wanted, channel)
                 batch = [thread for thread in batch if thread.thread_id in likely]
             yield from (batch[start : start + _THREADS_PER_PART] for start in range(0, len(batch), _THREADS_PER_PART))
 

@@ -152,7 +152,7 @@ class ConnectionForm(QTabWidget):
             self._api_key.clear()
             self._api_key_env.clear()
         self._api_row.setVisible("server" in kinds or bool(self._api_key.text() or self._api_key_env.text()))
-        self._remember.setVisible(bool(kinds & {"server", "postgres"}) or not self._aes_row.isHidden())
+        self._remember.setVisible(any(location.is_remote for location in found) or not self._aes_row.isHidden())
         self.changed.emit()
 
 

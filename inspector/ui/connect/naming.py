@@ -42,8 +42,10 @@ def summary_of(connection: Connection) -> str:
 
 
 def icon_name_of(connection: Connection) -> str:
-    kinds = {location.kind for location in locations(connection)}
-    return "cloud" if "server" in kinds else "hard-drives" if kinds & {"postgres", "variable"} else "database"
+    found = locations(connection)
+    if any(location.kind == "server" for location in found):
+        return "cloud"
+    return "hard-drives" if any(it.has_login or it.kind == "variable" for it in found) else "database"
 
 
 def icon_of(connection: Connection) -> QIcon:

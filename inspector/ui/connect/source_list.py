@@ -13,7 +13,7 @@ from inspector.ui.widgets.dialogs import choose_file, choose_folder
 from inspector.ui.widgets.layout import STRETCH, column, row
 from inspector.ui.widgets.notices import IconLabel
 
-_ICONS = {"postgres": "hard-drives", "server": "cloud", "variable": "terminal", "disk": "folder", "threads": "stack"}
+_ICONS = {"server": "cloud", "variable": "terminal", "disk": "folder", "threads": "stack"}
 
 
 class SourceRow(FormRow):
@@ -50,8 +50,10 @@ class SourceRow(FormRow):
         location = self.location
         kind = location.kind if location else "path"
         is_folder = location is not None and location.is_local and os.path.isdir(location.text)
-        self._icon.set_icon(_ICONS.get(kind, "folder" if is_folder else "database"), "muted" if text else "faint")
-        self.password.setVisible(kind == "postgres" or (kind == "server" and "@" in self.address.text()))
+        has_login = bool(location and location.has_login)
+        usual = "hard-drives" if has_login else "folder" if is_folder else "database"
+        self._icon.set_icon(_ICONS.get(kind, usual), "muted" if text else "faint")
+        self.password.setVisible(has_login or (kind == "server" and "@" in self.address.text()))
         self.changed.emit()
 
     def _lift_password(self) -> None:
@@ -95,7 +97,7 @@ class SourceList(FormRows[SourceRow]):
             if folder:
                 path = await choose_folder(self, self.tr("A workspace, or a folder of databases"))
             else:
-                path = await choose_file(self, self.tr("A SQLite database, or a saved connection"))
+                path = await choose_file(self, self.tr("A SQLite database, a .jsonl export, or a saved connection"))
             if path:
                 self.add(path)
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from inspector.model.address import PLACES
 from inspector.model.cleanup_rule import parse_age
-from inspector.model.search import ItemFilter, Query
+from inspector.model.search import SEARCH_PLACES, ItemFilter, Query
 from inspector.model.store import parse_namespace
 from inspector.ui.widgets.controls import Segments, button, field
 from inspector.ui.widgets.labels import Label, tooltip
@@ -22,7 +22,8 @@ class Options(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._places = Segments({"all": self.tr("All"), **{place: place_name(place) for place in PLACES}})
+        places: dict[str, str] = {place: place_name(place) for place in PLACES}
+        self._places = Segments({"all": self.tr("All"), **places, "conversation": self.tr("Chat")})
         self._case = QCheckBox(self.tr("Match case"))
         self._pattern = QCheckBox(self.tr("Pattern"))
         self._pattern.setToolTip(tooltip(self.tr("The text is a regular expression")))
@@ -60,7 +61,7 @@ class Options(QWidget):
     def query(self, text: str) -> Query:
         """Raises if a filter can't be read."""
         filtering = self._filtering.isChecked()
-        places = tuple(place for place in PLACES if self._places.current in ("all", place))
+        places = tuple(place for place in SEARCH_PLACES if self._places.current in ("all", place))
         return Query(
             text,
             self._pattern.isChecked(),

@@ -48,7 +48,7 @@ class Results(RowList[SearchRow]):
                 self.setRowHeight(number, 2 * _LINE_HEIGHT - 2)
 
     def key(self, row: SearchRow) -> Hashable:
-        return row.match.address, row.match.rebuilt, row.line and row.line.number
+        return row.match.address, row.match.rebuilt, row.match.message, row.line and row.line.number
 
     def describe(self, row: SearchRow) -> str:
         if row.line:
@@ -61,7 +61,12 @@ class Results(RowList[SearchRow]):
             self._paint_line(painter, rect, row.line)
             return
         place = match.address.place
-        paint_icon(painter, QRect(rect.left(), rect.top() + 7, 15, 15), PLACE_ICONS[place], place)
+        paint_icon(
+            painter,
+            QRect(rect.left(), rect.top() + 7, 15, 15),
+            "chats" if match.in_conversation else PLACE_ICONS[place],
+            place,
+        )
         name = QRect(rect.left() + 22, rect.top() + 4, rect.width() - 22, 20)
         if match.more:
             more = self.tr("+{0} lines").format(f"{match.more:,}")
@@ -73,6 +78,8 @@ class Results(RowList[SearchRow]):
 
     def _where(self, match: Match) -> str:
         address = match.address
+        if match.in_conversation:
+            return " · ".join(filter(None, [self.tr("Chat"), match.note, match.path and visible_name(match.path)]))
         if isinstance(address, StoreAddress):
             home = visible_namespace(address.namespace)
         else:
@@ -101,6 +108,8 @@ class Results(RowList[SearchRow]):
 
 
 def _name(match: Match) -> str:
+    if match.in_conversation:
+        return printable(match.thread_title or short_id(match.thread_id or ""))
     return visible_name(match.path or match.address.path)
 
 

@@ -4,6 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent
 
 from inspector.api.search import search
+from inspector.api.thread_tabs import find_message
+from inspector.model.address import StateAddress
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.search import Match, Query
 from inspector.model.subjects import Moment
@@ -22,6 +24,7 @@ from inspector.ui.words import counted
 _MOST_ENTRIES = 300
 _LINES_PER_ENTRY = 5
 _REDRAW_MS = 150
+_OPENING = "opening a search result"
 
 
 class SearchSidebar(LongPanel):
@@ -62,7 +65,7 @@ class SearchSidebar(LongPanel):
         query = self._options.query(self._box.text())
         if self.state.opened.value is None or not (query.text or query.items):
             hint = self.tr("Type in the box at the top. A path finds a Store item as well as its key does.")
-            self._holder.show_notice(self.tr("Search all three places"), hint, "magnifying-glass")
+            self._holder.show_notice(self.tr("Search all three places, and conversations"), hint, "magnifying-glass")
             return
         if not quietly:
             self._holder.show_notice(self.tr("Searching…"), icon="hourglass")
@@ -117,9 +120,24 @@ class SearchSidebar(LongPanel):
 
     def _open(self, result: SearchRow) -> None:
         match = result.match
-        self.shell.go(Moment(match.thread_id) if match.rebuilt and match.thread_id else None, result.subject)
+        self.shell.tasks.cancel(_OPENING)
+        if match.in_conversation and isinstance(address := match.address, StateAddress):
+            self.shell.start(self._open_chat(Moment(address.thread_id, address.checkpoint_id), result), _OPENING)
+        else:
+            self.shell.go(Moment(match.thread_id) if match.rebuilt and match.thread_id else None, result.subject)
+
+    async def _open_chat(self, moment: Moment, result: SearchRow) -> None:
+        """At the message or, for loaded memory, with its text in the viewer."""
+        number, key = None, result.match.message
+        if key:
+            moment, number = await self.shell.clicks.call(find_message, moment, key)
+            if number is None:
+                self.shell.notify(self.tr("This step wrote that message, but no saved state of the chat holds it."))
+        self.state.message.set(None if number is None else (moment, number))
+        self.shell.go(moment, None if key else result.subject)
+        self.shell.window.show_panel("chat")
 
     def _selection(self) -> Selection:
-        matches = [result.match for result in self._results.selected]
+        matches = [result.match for result in self._results.selected if not result.match.in_conversation]
         versions = tuple(match.rebuilt for match in matches if match.rebuilt)
         return Selection(entries=tuple(match.address for match in matches), versions=versions)
