@@ -37,10 +37,10 @@ def preview_rows(sources: Sources, preview_id: int, offset: int = 0, limit: int 
 def thread_titles(sources: Sources, thread_ids: tuple[str, ...]) -> dict[str, str]:
     """So that people know a thread in a preview. Deleting one needs no key, so neither does this."""
     try:
-        openings = sources.need_checkpoints().openings(thread_ids)
+        starts = sources.need_checkpoints().thread_starts(thread_ids)
     except EncryptionError:
         return {}
-    return {thread_id: one_line(opening.title or "") for thread_id, opening in openings.items()}
+    return {thread_id: one_line(start.title or "") for thread_id, start in starts.items()}
 
 
 def lock_needed(sources: Sources, preview_id: int, ticks: Ticks, erase: bool) -> LongLock | None:
