@@ -9,7 +9,7 @@ import pytest
 
 from inspector.api.cleanup.history import list_changes, preview_undo, undo
 from inspector.model.cleanup import ChosenThreads, WholeNamespace
-from inspector.sources.sql.fingerprint import file_id
+from inspector.sources.sql.writing.fingerprint import file_id
 from tests.cleanup.stores import delete, dump, open_bench
 from tests.support.agents import Agent, write
 from tests.support.reading import execute, opened
@@ -83,7 +83,7 @@ def test_a_moved_store_is_recognised(tmp_path, cli, move, namespaces):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_ordinary_life_raises_no_doubt(tmp_path, seed, monkeypatch):
-    monkeypatch.setattr("inspector.sources.sql.fingerprint._AT_EACH_END", (3, 50)[seed % 2])
+    monkeypatch.setattr("inspector.sources.sql.writing.fingerprint._AT_EACH_END", (3, 50)[seed % 2])
     chance, path = random.Random(seed), make_store(tmp_path / "ours", "bcde", updated_ago=2)
     changes = []
     with opened(path) as sources, open_bench("sqlite", Path(path).parent) as bench:

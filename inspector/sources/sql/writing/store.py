@@ -14,13 +14,13 @@ from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace, is_within
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.sql.candidates import find_items, item_marks, orphan_marks
 from inspector.sources.sql.database import Table, key_text
-from inspector.sources.sql.identity import in_wal_mode
 from inspector.sources.sql.jsonb import as_stored
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import embedded_fields, vector_table
+from inspector.sources.sql.writing.candidates import find_items, item_marks, orphan_marks
 from inspector.sources.sql.writing.connection import ROWID, TableRows, bound
+from inspector.sources.sql.writing.identity import in_wal_mode
 from inspector.sources.sql.writing.tables import TablesWriter, WritableTables
 from inspector.sources.writable.protocols import (
     Batch,

@@ -7,11 +7,11 @@ from typing import ClassVar
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.sql import fingerprint as fingerprints
-from inspector.sources.sql.candidates import Query
 from inspector.sources.sql.database import Database, Table
-from inspector.sources.sql.identity import full_name, identity
+from inspector.sources.sql.writing import fingerprint as fingerprints
+from inspector.sources.sql.writing.candidates import Query
 from inspector.sources.sql.writing.connection import ROWID, TableRows, WriteConnection
+from inspector.sources.sql.writing.identity import full_name, identity
 from inspector.sources.writable.protocols import (
     Batch,
     CandidateRow,

@@ -7,10 +7,10 @@ from dataclasses import replace
 from inspector.model.cleanup import Action, Noun
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.sql.candidates import Query, find_threads
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.database import key_text
 from inspector.sources.sql.sizes import thread_tables
+from inspector.sources.sql.writing.candidates import Query, find_threads
 from inspector.sources.sql.writing.connection import ROWID, TableRows, sum_of_hashes
 from inspector.sources.sql.writing.tables import TablesWriter, WritableTables
 from inspector.sources.writable.protocols import (
