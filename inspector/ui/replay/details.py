@@ -61,7 +61,8 @@ class WriteDetails(QFrame):
             margins=(14, 10, 14, 4),
             spacing=10,
         )
-        buttons = row(self._open, button(self.tr("Copy JSON"), self._copy), margins=(14, 4, 14, 8))
+        copies = button(self.tr("Copy JSON"), self._copy), button(self.tr("Copy Markdown"), self._copy_markdown)
+        buttons = column(self._open, row(*copies), margins=(14, 4, 14, 8), spacing=6)
         self._frame = Placeholder(surface(column((scrolling(surface(body)), 1), buttons, spacing=0)))
         self.setLayout(column(self._frame))
         self._neighbours.picked.connect(player.select)
@@ -149,6 +150,16 @@ class WriteDetails(QFrame):
             document = to_json(write) | {"arguments": arguments}
             QGuiApplication.clipboard().setText(json.dumps(jsonable(document), indent=2, ensure_ascii=False))
             self._shell.window.status.setText(self.tr("Copied the write as JSON."))
+
+    def _copy_markdown(self) -> None:
+        from inspector.api.bug_report import write_markdown
+
+        async def copy(write: Write) -> None:
+            QGuiApplication.clipboard().setText(await self._shell.clicks.call(write_markdown, write))
+            self._shell.window.status.setText(self.tr("Copied as Markdown, with secrets masked."))
+
+        if write := self._player.selected:
+            self._shell.start(copy(write), "markdown")
 
 
 def _countable(write: Write) -> bool:
