@@ -141,6 +141,12 @@ def test_among_very_many_items_of_one_key_the_time_the_user_or_the_text_finds_on
     assert world.matches(call()) == [ALICE]
 
 
+def test_siblings_differ_in_one_label_however_many_they_have(world):
+    world.put(("acme", *ALICE), made=100.5)
+    world.put(("acme", *BOB), made=100.5)
+    assert world.matches(call(user="alice")) == [("acme", *ALICE)]
+
+
 def test_a_file_is_no_sibling_of_the_users_own_item(world):
     world.put(ALICE, made=0, changed=500)
     world.save(changed=500)
@@ -264,6 +270,17 @@ def test_the_latest_texts_are_kept_through_many_later_edits(world):
     assert world.matches(call("<0>", user="alice"), *edits)[0] == ALICE
 
 
+def test_a_run_of_edits_alone_is_known_by_the_text_of_its_last(world):
+    world.put(ALICE, "Prefers a new text.", made=0, changed=500)
+    calls = call("gone again", old="at first", user="alice"), call("a new text", old="other", at=200, user="alice")
+    assert world.matches(*calls) == [ALICE, ALICE]
+
+
+def test_an_edit_on_disk_may_have_changed_the_line_ends(world):
+    world.save("one\ntwo\n", changed=500)
+    assert world.matches(call("one\r\n2\r\n"), call("two", old="2", at=200)) == ["disk", "disk"]
+
+
 # Rival paths
 
 
@@ -287,6 +304,12 @@ def test_a_timely_file_is_doubted_only_for_a_rival_with_both_its_text_and_its_ti
     world.save(changed=100.5)
     rival, gone = call(text, path="/notes/a.md", at=at), call(None, path="/notes/a.md", at=300)
     assert world.matches(call(), rival, gone)[0] == expected
+
+
+def test_a_file_that_holds_another_paths_edit_is_not_claimed_by_its_text_alone(world):
+    world.save(changed=500)
+    rival, gone = call("short", old="long", path="/notes/a.md", at=200), call(None, path="/notes/a.md", at=300)
+    assert world.matches(call(), rival, gone)[0] is None
 
 
 def test_a_path_that_is_known_to_lead_to_the_store_is_no_rival_for_a_file(world):
@@ -338,6 +361,7 @@ def test_a_blob_is_looked_for_below_each_root_and_takes_its_path_from_the_one_ro
     world.put(SHARED, made=100.5, key="/art" + blob)
     (found,) = world.place(call(path=blob, root_unknown=True))
     assert (found.key, found.path, found.route) == ("/art" + blob, "/art" + blob, None)
+    assert "root_unknown" in codes(found)
     (found,) = world.place(call(path=blob, root_unknown=True), routes=["/kept/=store:memories"])
     assert (found.path, found.route.prefix) == ("/kept/art" + blob, "/kept/")
 
@@ -430,3 +454,22 @@ def test_a_thread_file_that_fits_is_taken_only_if_nothing_else_does(world):
 def test_where_nothing_fits_the_advice_names_what_is_not_open(world, sources, advice):
     (found,) = world.place(call(), sources=sources)
     assert [it.detail for it in found.reasons if it.code == "nothing_fits"] == [advice]
+
+
+def test_the_last_call_of_a_run_decides_whether_a_thread_file_is_a_rival(world):
+    first, last = call(outside_state=False), unsure(at=200)
+    assert world.place(first, last)[1] == last.if_in_state
+    world.put(SHARED, made=200.5)
+    assert world.matches(first, last) == [None, None]
+
+
+def test_a_deleted_folder_goes_the_way_of_the_files_in_it(world):
+    world.put(SHARED, made=100.5, key=PATH)
+    assert world.place(call(), call(None, path="/memories", at=200, thread="u"))[1].backend == "store"
+
+
+def test_an_item_to_show_for_it_lets_a_learned_route_reach_a_deeper_folder(world):
+    world.put(SHARED, made=100.5)
+    world.put(SHARED, "Changed.", made=0, changed=500, key="/deep/b.md")
+    _, found = world.place(call(), call("Gone.", path="/memories/deep/b.md", at=200))
+    assert (found.address, found.evidence) == (StoreAddress(SHARED, "/deep/b.md"), "routed")
