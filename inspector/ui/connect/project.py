@@ -46,6 +46,8 @@ class ProjectDialog(Dialog):
         if can_add:
             add = button(self.tr("Add as a workspace"), lambda: self._finish("add"), tip=self.tr("Keep what is open"))
             self.buttons.insertWidget(1, add)
+        if self._graph.count() and not any(offer.chosen for offer in project.offers):
+            self._tick_own_folder()
         self._check()
         self.resize(680, min(content.sizeHint().height() + 170, 660))
 
@@ -62,6 +64,8 @@ class ProjectDialog(Dialog):
         }
         if all(offer.kind == "workspace" for offer in self._project.offers):
             none = self.tr("No checkpointer or Store was found here. Choose Edit to give its file or URL.")
+            if self._project.graphs or self._project.programs:
+                none = self.tr("No checkpointer or Store was found here. Open it, and run its agent to see its writes.")
             found.addWidget(Label(none, wrap=True))
         for title, kinds in sections.items():
             if lines := [self._line(offer) for offer in self._project.offers if offer.kind in kinds]:
@@ -77,17 +81,26 @@ class ProjectDialog(Dialog):
 
     def _add_agent(self, found: QVBoxLayout) -> None:
         project, lines = self._project, []
-        self._graph.setAccessibleName(self.tr("Graph"))
+        self._graph.setAccessibleName(self.tr("Agent"))
         for graph in project.graphs:
             agent = graph.agent.removeprefix(project.folder).lstrip("/\\")
             self._graph.addItem(one_line(f"{graph.name}  ({agent})", 70), graph.agent)
-        if project.graphs:
-            lines.append(row(_name(self.tr("Graph")), self._graph, STRETCH))
+        for program in project.programs:
+            name = one_line(program.removeprefix(project.folder).lstrip("/\\"), 50)
+            self._graph.addItem(self.tr("{0}  (a program to record)").format(name), program)
+        if self._graph.count():
+            lines.append(row(_name(self.tr("Agent")), self._graph, STRETCH))
         if project.python:
             lines.append(row(_name(self.tr("Interpreter")), (ElidedLabel(from_home(project.python), middle=True), 1)))
         if lines:
             found.addWidget(Label(self.tr("AGENT, FOR SANDBOX RUNS"), "section"))
             found.addWidget(surface(column(*lines, margins=(12, 9)), "card"))
+
+    def _tick_own_folder(self) -> None:
+        """With no database to choose, the folder alone is enough to run the agent in."""
+        if not any(offer.kind in ("database", "threads", "saved") for offer in self._boxes):
+            for offer, box in self._boxes.items():
+                box.setChecked(offer.source == f"disk:{self._project.folder}")
 
     def _toggled(self, offer: Offer, on: bool) -> None:
         """There is room for one checkpointer and one Store, so a new choice unticks its rivals."""

@@ -9,11 +9,12 @@ from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPainter, QResiz
 from PySide6.QtWidgets import QMenu
 
 from inspector.analysis.steps import call_text
-from inspector.api.thread_tabs import conversation, whole_message
+from inspector.api.thread_tabs import conversation, message_page, message_text, whole_message
 from inspector.model.browsing import Conversation
 from inspector.model.messages import reports_failure
+from inspector.model.overlay import Overlay
 from inspector.model.subjects import Entry, Given, Moment
-from inspector.model.text import printable
+from inspector.model.text import printable, short_id
 from inspector.model.writes import Version
 from inspector.ui.icons import icon, paint_icon
 from inspector.ui.shell import Shell
@@ -124,25 +125,47 @@ class ChatPanel(ThreadTab[ChatRow]):
         self.list.menu_wanted.connect(self._show_menu)
         self.list.picked.connect(self._picked)
         self.list.opened.connect(self._open)
-        for value in (self.state.moment, self.state.call_id, self.state.revealed):
+        for value in (self.state.moment, self.state.call_id, self.state.revealed, self.state.run_writes):
             value.changed.connect(self.refresh)
+        self.state.overlay.changed.connect(lambda: self.refresh() if self._run else None)
 
-    async def read(self, moment: Moment) -> None:
+    @property
+    def _run(self) -> Overlay | None:
+        overlay = self.state.overlay.value
+        return overlay if overlay and overlay.kind == "sandbox" else None
+
+    async def load(self) -> None:
+        """While a run is on show, the other panes show its thread, and so does this."""
+        if self.state.run_writes.value is None:
+            await super().load()
+        else:
+            await self.read(None)
+
+    async def read(self, moment: Moment | None) -> None:
         call_id = self.state.call_id.value
         wanted = moment, call_id
         if moment != self._shown[0]:
             self._before = self._after = _AROUND
         revealed = self.state.revealed.value
-        found = await self.shell.clicks.call(conversation, moment, call_id, self._before, self._after, revealed)
+        run, extent = self._run, (call_id, self._before, self._after, revealed)
+        if moment:
+            found = await self.shell.clicks.call(conversation, moment, *extent)
+        else:
+            found = Conversation(
+                await self.shell.clicks.call(message_page, run.messages if run else (), *extent), None, ()
+            )
         bar = self.list.verticalScrollBar()
         was_at_end = bar.value() == bar.maximum()
         self.show_rows(self._lines(found), found.problems)
         agent = self.tr("Main agent") if found.agent is None else self.tr("Subagent {0}").format(found.agent)
+        if not moment:
+            agent = self.tr("Sandbox thread {0}").format(short_id(run.scratch_thread or "") if run else "")
         count = counted(found.messages.total, self.tr("{0} message"), self.tr("{0} messages"))
         self._heading.setText(f"{agent} · {count}")
         if not found.messages.total:
             why = self.tr("Can't be read") if found.problems else self.tr("No messages")
-            self.holder.show_notice(why, icon=self.icon_name)
+            detail = "" if moment else self.tr("A run's messages appear when its turn ends.")
+            self.holder.show_notice(why, detail, self.icon_name)
         at_call = bool(call_id) and (wanted == self._shown or self.list.select(call_id))
         if not at_call and (was_at_end or moment != self._shown[0]):
             self.list.scrollToBottom()
@@ -183,11 +206,15 @@ class ChatPanel(ThreadTab[ChatRow]):
     def _with_message(self, line: ChatRow, use: Callable[[bytes], None]) -> None:
         """A line holds only the start of its message."""
 
-        async def fetch(moment: Moment) -> None:
-            use(await self.shell.clicks.call(whole_message, moment, line.number, self.state.revealed.value))
+        async def fetch() -> None:
+            wanted = line.number, self.state.revealed.value
+            if moment := self._shown[0]:
+                use(await self.shell.clicks.call(whole_message, moment, *wanted))
+            elif run := self._run:
+                use(await self.shell.clicks.call(message_text, run.messages, *wanted))
 
-        if (moment := self._shown[0]) and line.number >= 0:
-            self.shell.start(fetch(moment), "message")
+        if line.number >= 0:
+            self.shell.start(fetch(), "message")
 
 
 def _copy(text: bytes) -> None:
