@@ -6,8 +6,8 @@ Another package adds one with an entry point that is named for its URL scheme; s
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from inspector.model.errors import InspectorError, SourceError
@@ -57,7 +57,8 @@ def kind_of_file(path: Path, notes: list[str]) -> str:
 def adapter(kind: str) -> Adapter:
     with plug_in_errors(kind):
         if kind in BUILT_IN:
-            made = resolve_name(BUILT_IN[kind][0])()
+            module, _, name = BUILT_IN[kind][0].partition(":")
+            made = getattr(import_module(module), name)()
         elif len(points := _plug_ins()[kind]) > 1:
             said = tr("Several packages claim {0}:// addresses; uninstall all but one of {1}.")
             raise SourceError(said.format(kind, _packages(kind)))

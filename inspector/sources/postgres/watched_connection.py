@@ -8,7 +8,8 @@ from typing import Any, Self
 
 import psycopg
 
-from inspector.sources.cancellation import LOOK_UP_SECONDS, Cancellation, in_thread, result_of
+from inspector.sources.blocking_calls import LOOK_UP_SECONDS, in_thread, result_of
+from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.database import Row
 
 # After this long a silence, a second connection asks whether the server is alive, and gets as long again to answer.

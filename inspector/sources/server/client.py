@@ -18,7 +18,8 @@ from inspector.model.language import tr
 from inspector.model.secrets import MASK, mask_address
 from inspector.model.text import one_line
 from inspector.settings.addresses import Location
-from inspector.sources.cancellation import LOOK_UP_SECONDS, Cancellation, in_thread, result_of
+from inspector.sources.blocking_calls import LOOK_UP_SECONDS, in_thread, result_of
+from inspector.sources.cancellation import Cancellation
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -251,8 +251,15 @@ class SqlStore(Store):
     def _count(self) -> list[NamespaceCount]:
         no_ttl = "count(*) - count(expires_at)" if self.has_ttl else "count(*)"
         rows = self.by_namespace(f"count(*), count(*) FILTER (WHERE {self.expired_sql}), {no_ttl}")
+        # Plain prefixes are split here, since with 100,000 namespaces each call in this loop shows.
         counts = [
-            NamespaceCount(self.namespace(prefix), items, expired, no_ttl) for prefix, items, expired, no_ttl in rows
+            NamespaceCount(
+                tuple(prefix.split(self.separator)) if prefix and type(prefix) is str else self.namespace(prefix),
+                items,
+                expired,
+                no_ttl,
+            )
+            for prefix, items, expired, no_ttl in rows
         ]
         counts.sort(key=itemgetter(0))  # Prefixes are nearly in the order of their labels, so this is quick.
         return counts
