@@ -28,7 +28,7 @@ _BYTES_PER_READ = 8_000_000
 
 
 class SqlCheckpoints(ReplayedCheckpoints):
-    writable = "inspector.sources.sql.writing:writable_checkpoints"
+    writable = "inspector.sources.sql.writing.threads:WritableSqlCheckpoints"
 
     def __init__(self, layout: Layout, aes_key: str | None, cancellation: Cancellation) -> None:
         super().__init__(layout.database.label, aes_key, cancellation)

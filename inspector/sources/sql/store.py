@@ -35,7 +35,7 @@ _UP_TO = "(prefix, key) <= (?, ?) AND "
 
 class SqlStore(Store):
     shows_vectors = True
-    writable = "inspector.sources.sql.writing:writable_store"
+    writable = "inspector.sources.sql.writing.store:WritableSqlStore"
 
     def __init__(self, database: Database, table: Table) -> None:
         self.database = database
