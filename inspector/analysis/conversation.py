@@ -58,8 +58,9 @@ def _stored(log: ThreadLog) -> Iterator[tuple[Checkpoint, Sequence[Message], boo
 
 
 def _successor(tree: CheckpointTree, checkpoint: Checkpoint) -> Checkpoint | None:
+    """The step that took up its tasks' writes. New input drops those of a step that never finished."""
     children = tree.children.get(checkpoint.checkpoint_id, [])
-    return next(filter(continues, children), children[0] if children else None)
+    return next(filter(continues, children), None) or next((it for it in children if it.source == "update"), None)
 
 
 def _conversation_of(ns: str) -> str:

@@ -2,6 +2,7 @@
 
 import operator
 import random
+import re
 from typing import Annotated, TypedDict
 
 import pytest
@@ -12,10 +13,11 @@ from langgraph.graph import START, MessagesState, StateGraph
 from inspector.api.search import search
 from inspector.api.thread_tabs import find_message
 from inspector.model.connection import Connection
-from inspector.model.search import Query
+from inspector.model.search import MessageKey, Query
 from inspector.model.subjects import Moment
 from inspector.sources.opening import open_sources
 from tests.support.agents import Agent, Call, config, read, task, write
+from tests.support.corpus import CASES
 
 MADE_UP_KEY = "sk-ant-" + "made0up1" * 4
 MEMORY = ("users", "alice", "memories"), "/AGENTS.md"
@@ -39,7 +41,8 @@ def notes(sources, text):
 def opened_at(sources, match):
     """The moment that the chat opens at, the message's number, and the message."""
     moment, number = find_message(sources, Moment(match.thread_id, match.address.checkpoint_id), match.message)
-    return moment, number, sources.checkpoints.state(moment.thread_id, moment.checkpoint_id).messages[number]
+    messages = sources.checkpoints.state(moment.thread_id, moment.checkpoint_id).messages
+    return moment, number, None if number is None else messages[number]
 
 
 def around(agent, saver, store=None):
@@ -155,3 +158,23 @@ def test_only_threads_that_may_match_are_read(sqlite_storage, sources, monkeypat
     asked, logs = [], sources.checkpoints.logs
     monkeypatch.setattr(sources.checkpoints, "logs", lambda ids: asked.extend(ids) or logs(ids))
     assert notes(sources, "marmalade") == ["user's message"] and asked == ["b"]
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name != "store-namespaces"])
+def test_every_release_gives_each_message_once_and_opens_it(name, corpus):
+    with open_sources(Connection(tuple(corpus(name).sources))) as sources:
+        matches = [match for match in found(sources, r"\w", is_pattern=True) if match.message]
+        unsaved = [match for match in matches if opened_at(sources, match)[1] is None]
+        dropped = ["result of write_file", "result of edit_file"] if name == "crash-pending" else []
+        assert [match.note for match in unsaved] == dropped
+        matches = [match for match in matches if match not in unsaved]
+        opened = [opened_at(sources, match) for match in matches]
+        assert [MessageKey.of(it).digest for *_, it in opened] == [match.message.digest for match in matches]
+        assert len({(moment, number) for moment, number, _ in opened}) == len(matches)
+        for thread in sources.checkpoints.threads().rows:
+            present = sources.checkpoints.state(thread.thread_id).messages
+            said = {number for number, it in enumerate(present) if it.tool_calls or re.search(r"\w", it.text)}
+            assert {number for moment, number, _ in opened if moment == Moment(thread.thread_id)} == said
+        texts = sorted({line.text[:12] for match in matches for line in match.lines})
+        for text in random.Random(name).sample(texts, min(2, len(texts))):
+            assert found(sources, text) == found(sources, re.escape(text), is_pattern=True)
