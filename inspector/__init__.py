@@ -1,4 +1,4 @@
-"""Read a deepagents agent's threads, files and Store, without changing them.
+"""Look into a deepagents agent's threads, files and Store, and put them right. See docs/python-api.md.
 
     with inspector.open("checkpoints.sqlite", "store.sqlite") as memory:
         for thread in memory.threads():
@@ -11,9 +11,14 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from inspector.api.cleanup.editing import EditPlan
+    from inspector.api.cleanup.plans import DeletionPlan, UndoPlan
     from inspector.api.public import Inspector, open
     from inspector.formats.json_forms import to_json
+    from inspector.model.cleanup import Candidate, Change, ChangeHistory, Copy, LongLock, Outcome, Skipped
+    from inspector.model.cleanup_rule import CleanupRule
     from inspector.model.diff import FilePatch
+    from inspector.model.editing import RacedError
     from inspector.model.errors import (
         BadInputError,
         EncryptionError,
@@ -22,6 +27,7 @@ if TYPE_CHECKING:
         Problem,
         SourceError,
     )
+    from inspector.model.export import Exported
     from inspector.model.files import File, FileChange, Snapshot
     from inspector.model.findings import Finding, Report
     from inspector.model.messages import Message, ToolCall
@@ -40,8 +46,16 @@ if TYPE_CHECKING:
 __all__ = [
     "BadInputError",
     "BlamedLine",
+    "Candidate",
+    "Change",
+    "ChangeHistory",
     "Checkpoint",
+    "CleanupRule",
+    "Copy",
+    "DeletionPlan",
+    "EditPlan",
     "EncryptionError",
+    "Exported",
     "File",
     "FileChange",
     "FilePatch",
@@ -50,17 +64,21 @@ __all__ = [
     "Inspector",
     "InspectorError",
     "Item",
+    "LongLock",
     "Message",
     "NamespaceCount",
     "NotFoundError",
     "Offer",
     "OpenedPlace",
+    "Outcome",
     "Problem",
     "Progress",
     "Project",
+    "RacedError",
     "Report",
     "Results",
     "SearchHit",
+    "Skipped",
     "Snapshot",
     "SourceError",
     "State",
@@ -68,6 +86,7 @@ __all__ = [
     "Thread",
     "ThreadStart",
     "ToolCall",
+    "UndoPlan",
     "Visibility",
     "Write",
     "open",
@@ -76,10 +95,16 @@ __all__ = [
 ]
 
 _HOMES = {
+    "api.cleanup.editing": ("EditPlan",),
+    "api.cleanup.plans": ("DeletionPlan", "UndoPlan"),
     "api.public": ("Inspector", "open"),
     "formats.json_forms": ("to_json",),
+    "model.cleanup": ("Candidate", "Change", "ChangeHistory", "Copy", "LongLock", "Outcome", "Skipped"),
+    "model.cleanup_rule": ("CleanupRule",),
     "model.diff": ("FilePatch",),
+    "model.editing": ("RacedError",),
     "model.errors": ("BadInputError", "EncryptionError", "InspectorError", "NotFoundError", "Problem", "SourceError"),
+    "model.export": ("Exported",),
     "model.files": ("File", "FileChange", "Snapshot"),
     "model.findings": ("Finding", "Report"),
     "model.messages": ("Message", "ToolCall"),

@@ -17,7 +17,7 @@ EXAMPLES = "".join(example.source for example in doctest.DocTestParser().get_exa
 METHODS = [name for name, _ in inspect.getmembers(inspector.Inspector, inspect.isfunction) if not name.startswith("_")]
 OPEN_THE_WINDOW = {"open", "demo"}
 NAMED_OTHERWISE = {"cat": "file"}
-PENDING = {"changes", "delete-threads", "export", "lab", "project", "purge", "put", "rules", "run", "undo"}
+PENDING = {"lab", "run"}
 
 
 @pytest.mark.parametrize("heading", SECTIONS)

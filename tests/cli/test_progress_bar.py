@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 import click
 import pytest
 
+import inspector
 from inspector import Inspector
 from inspector.cli import main, progress_bar
 from inspector.cli.output import say
@@ -40,8 +41,16 @@ COMMANDS = {
     f"threads {SOURCES}": "threads",
     f"who-can-see {SOURCES} --path /memories/prefs.md": "who_can_see",
     f"writes {SOURCES}": "writes",
+    "project .": "project",
+    f"changes {SOURCES}": "changes",
+    f"delete-threads {SOURCES} --thread bob-1 --yes": "delete_threads",
+    f"export {SOURCES} --namespace users --to users.jsonl": "export",
+    f"purge {SOURCES} --namespace users --all --yes": "purge",
+    f"put {SOURCES} --namespace users --key /k --file case.json --yes": "put",
+    f"rules {SOURCES}": "rules",
+    f"undo {SOURCES} --id {{change}} --yes": "undo",
 }
-PENDING = {"changes", "delete-threads", "export", "lab", "project", "purge", "put", "rules", "run", "undo"}
+PENDING = {"lab", "run"}
 
 
 class Terminal:
@@ -93,6 +102,9 @@ def test_a_source_that_is_slow_to_open_shows_a_bar_and_leaves_the_pipe_clean(ter
 @pytest.mark.parametrize("line", COMMANDS, ids=lambda line: line.split()[0])
 def test_a_bar_shows_while_the_command_works(line, terminal, corpus, monkeypatch, capsys):
     monkeypatch.chdir(corpus("composite").folder)
+    if "{change}" in line:
+        with inspector.open(*SOURCES.split()) as memory:
+            line = line.format(change=memory.put("users", "/k", file="text").apply())
     method, waited = getattr(Inspector, COMMANDS[line]), []
 
     def slowly(*arguments, **options):
