@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.plans import DeletionPlan, UndoPlan
     from inspector.api.public import Inspector, open
+    from inspector.api.running import RunResult
     from inspector.formats.json_forms import to_json
     from inspector.model.cleanup import Candidate, Change, ChangeHistory, Copy, LongLock, Outcome, Skipped
     from inspector.model.cleanup_rule import CleanupRule
@@ -35,6 +36,9 @@ if TYPE_CHECKING:
     from inspector.model.projects import Graph, Offer, OpenedPlace, Project
     from inspector.model.results import Results
     from inspector.model.rows import BlamedLine, SearchHit, StorageRow
+    from inspector.model.run.events import ApprovalNeeded, Called, Checked, Failed, Pair
+    from inspector.model.run.lab import LabResult
+    from inspector.model.run.script import Decision, Script
     from inspector.model.store import Item, NamespaceCount
     from inspector.model.thread_list import Thread, ThreadStart
     from inspector.model.threads import Checkpoint, State
@@ -44,18 +48,23 @@ if TYPE_CHECKING:
     __version__: str
 
 __all__ = [
+    "ApprovalNeeded",
     "BadInputError",
     "BlamedLine",
+    "Called",
     "Candidate",
     "Change",
     "ChangeHistory",
+    "Checked",
     "Checkpoint",
     "CleanupRule",
     "Copy",
+    "Decision",
     "DeletionPlan",
     "EditPlan",
     "EncryptionError",
     "Exported",
+    "Failed",
     "File",
     "FileChange",
     "FilePatch",
@@ -64,6 +73,7 @@ __all__ = [
     "Inspector",
     "InspectorError",
     "Item",
+    "LabResult",
     "LongLock",
     "Message",
     "NamespaceCount",
@@ -71,12 +81,15 @@ __all__ = [
     "Offer",
     "OpenedPlace",
     "Outcome",
+    "Pair",
     "Problem",
     "Progress",
     "Project",
     "RacedError",
     "Report",
     "Results",
+    "RunResult",
+    "Script",
     "SearchHit",
     "Skipped",
     "Snapshot",
@@ -98,6 +111,7 @@ _HOMES = {
     "api.cleanup.editing": ("EditPlan",),
     "api.cleanup.plans": ("DeletionPlan", "UndoPlan"),
     "api.public": ("Inspector", "open"),
+    "api.running": ("RunResult",),
     "formats.json_forms": ("to_json",),
     "model.cleanup": ("Candidate", "Change", "ChangeHistory", "Copy", "LongLock", "Outcome", "Skipped"),
     "model.cleanup_rule": ("CleanupRule",),
@@ -112,6 +126,9 @@ _HOMES = {
     "model.projects": ("Graph", "Offer", "OpenedPlace", "Project"),
     "model.results": ("Results",),
     "model.rows": ("BlamedLine", "SearchHit", "StorageRow"),
+    "model.run.events": ("ApprovalNeeded", "Called", "Checked", "Failed", "Pair"),
+    "model.run.lab": ("LabResult",),
+    "model.run.script": ("Decision", "Script"),
     "model.store": ("Item", "NamespaceCount"),
     "model.thread_list": ("Thread", "ThreadStart"),
     "model.threads": ("Checkpoint", "State"),

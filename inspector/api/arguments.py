@@ -1,5 +1,6 @@
 """The plain arguments of `Inspector`'s methods, as the values that `api` functions take."""
 
+import os
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import TypeVar
@@ -13,6 +14,7 @@ Labels = str | Sequence[str]
 """A namespace: its labels, or text with dots between them."""
 Texts = str | Sequence[str]
 """One text, or several."""
+PathText = str | os.PathLike[str]
 Age = str | timedelta
 """A length of time, or text such as `7d`."""
 

@@ -10,10 +10,10 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from inspector.api import store, threads
-from inspector.api.arguments import Age, Labels, Texts, as_age, as_choice, as_limit, as_namespace, as_tuple
+from inspector.api.arguments import Age, Labels, PathText, Texts, as_age, as_choice, as_limit, as_namespace, as_tuple
 from inspector.model.address import PLACES, StoreAddress
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import Connection
@@ -27,6 +27,7 @@ from inspector.sources.opening import open_sources
 if TYPE_CHECKING:
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.plans import DeletionPlan, UndoPlan
+    from inspector.api.running import RunOptions, RunResult
     from inspector.model.cleanup import ChangeHistory
     from inspector.model.cleanup_rule import CleanupRule
     from inspector.model.diff import FilePatch
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
     from inspector.model.projects import OpenedPlace, Project
     from inspector.model.results import Results
     from inspector.model.rows import BlamedLine, SearchHit, StorageRow
+    from inspector.model.run.lab import LabResult
+    from inspector.model.run.script import Script
     from inspector.model.search import Expiry
     from inspector.model.thread_list import Thread, ThreadStart
     from inspector.model.threads import Checkpoint, State
@@ -43,11 +46,9 @@ if TYPE_CHECKING:
     from inspector.model.writes import Write
     from inspector.sources.opened import Sources
 
-PathText = str | os.PathLike[str]
-
 
 class Inspector:
-    """An agent's memory, from `inspector.open`. `Inspector()` has no sources, which is enough for `project`.
+    """An agent's memory, from `inspector.open`. `Inspector()`, with no sources, can do `project`, `run` and `lab`.
 
     A namespace is a sequence of labels, or text with dots between them.
     """
@@ -324,6 +325,26 @@ class Inspector:
         from inspector.api.export import export_either
 
         return export_either(self._sources, os.fspath(to), namespace, thread_id, at)
+
+    # The sandbox
+
+    def run(self, **options: Unpack[RunOptions]) -> RunResult:
+        """Run an agent in a sandbox: a `script`, a `replay` or a `prompt`. It reads the sources, and changes none."""
+        from inspector.api.running import run_to_end
+
+        return run_to_end(self._sources, options)
+
+    def scripts(self) -> list[Script]:
+        """The ready scripts, whose names `run` takes."""
+        from inspector.api.run import ready_scripts
+
+        return list(ready_scripts(self._sources))
+
+    def lab(self, *experiments: str) -> list[LabResult]:
+        """Try ways of reading back what an agent wrote, on scratch storage: those named, or else all."""
+        from inspector.api.run import run_lab
+
+        return list(run_lab(self._sources, experiments))
 
     # The connection
 

@@ -17,10 +17,15 @@ def print_writes(writes: Iterable[Write]) -> None:
 
 def _row(write: Write) -> tuple[Any, ...]:
     outcome = f"{write.outcome}, lost" if write.lost else write.outcome
-    agent, tool = write.subagent or "main", write.tool or f"({write.origin})"
-    if write.tool and write.origin in ("outside", "import"):
-        tool = f"{tool} ({write.origin})"
-    return write.thread_id, write.step, agent, tool, write.path, outcome, landing(write), write.evidence
+    agent = write.subagent or "main"
+    return write.thread_id, write.step, agent, writer(write), write.path, outcome, landing(write), write.evidence
+
+
+def writer(write: Write) -> str:
+    """The tool or node that made it, or else how it came about."""
+    if write.tool:
+        return f"{write.tool} ({write.origin})" if write.origin in ("outside", "import") else write.tool
+    return f"{write.node} (node)" if write.node and write.origin == "other" else f"({write.origin})"
 
 
 def landing(write: Write) -> str | None:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from inspector.model.files import File, FileChange, Snapshot
     from inspector.model.findings import Finding, Link, Report
     from inspector.model.rows import SearchHit
+    from inspector.model.run.events import Failed
+    from inspector.model.run.script import Script
     from inspector.model.store import Item, NamespaceCount
     from inspector.model.thread_list import Thread
     from inspector.model.threads import Checkpoint, State
@@ -135,7 +137,7 @@ def _write(write: Write) -> object:
         "result": MASK if quotes_secrets else write.result,
         "raised": write.raised,
         "lost": write.lost and _pick(write.lost, "kind", "message", "undone_by"),
-        "candidates": write.candidates,
+        **_pick(write, "candidates", "node"),
     }
 
 
@@ -228,3 +230,22 @@ def _cleanup_rule(rule: CleanupRule) -> object:
 def _exported(exported: Exported) -> object:
     renamed = [{"name": stored, "file": written} for stored, written in exported.renamed]
     return {"exported": exported.count, "to": exported.to, "renamed": renamed}
+
+
+# The sandbox
+
+
+@_form("RunResult")
+def _run_result(run: Any) -> object:
+    done = _pick(run, "writes", "routes", "calls", "checks", "replies", "errors")
+    return {"isolation": run.isolation.level} | done | ({} if run.compared is None else {"compared": run.compared})
+
+
+@_form("Failed")
+def _failed(failed: Failed) -> object:
+    return _pick(failed, "message", "details")
+
+
+@_form("Script")
+def _script(script: Script) -> object:
+    return _pick(script, "name", "title", "description")

@@ -9,7 +9,9 @@ import click
 import pytest
 
 import inspector
+from inspector.api.running import RunOptions
 from inspector.cli import main
+from inspector.formats.json_forms import FORMS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "python-api.md").read_text(encoding="utf-8")
 SECTIONS = {section.partition("\n")[0]: section for section in MANUAL.split("\n## ") if "```pycon" in section}
@@ -17,7 +19,6 @@ EXAMPLES = "".join(example.source for example in doctest.DocTestParser().get_exa
 METHODS = [name for name, _ in inspect.getmembers(inspector.Inspector, inspect.isfunction) if not name.startswith("_")]
 OPEN_THE_WINDOW = {"open", "demo"}
 NAMED_OTHERWISE = {"cat": "file"}
-PENDING = {"lab", "run"}
 
 
 @pytest.mark.parametrize("heading", SECTIONS)
@@ -46,6 +47,15 @@ def test_the_manual_names_every_argument(method):
     assert not [name for name in arguments if name not in row]
 
 
+def test_the_manual_names_every_option_of_a_run():
+    assert not [name for name in RunOptions.__annotations__ if f"`{name}`" not in SECTIONS["Run an agent"]]
+
+
+def test_every_json_form_is_of_a_class_that_exists():
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(inspector.__file__).parent.rglob("*.py"))
+    assert not [name for name in FORMS if len(re.findall(rf"^class {name}\b", source, re.MULTILINE)) != 1]
+
+
 def test_every_command_has_a_method():
-    commands = set(main.list_commands(click.Context(main))) - OPEN_THE_WINDOW - PENDING
+    commands = set(main.list_commands(click.Context(main))) - OPEN_THE_WINDOW
     assert not {NAMED_OTHERWISE.get(name, name.replace("-", "_")) for name in commands} - set(METHODS)

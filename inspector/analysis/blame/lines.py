@@ -25,18 +25,9 @@ def blamed_lines(history: History, data: bytes, text: str, *, has_threads: bool)
 
 def _owners(history: History, data: bytes) -> Iterator[Revision | None]:
     """One for each line, or none at all unless the recorded writes end in these very bytes."""
-    current = _current(history)
-    if current and current.version.data == data:
-        for count, number in current.owners:
+    address = history.address
+    current = history.current(address.checkpoint_id if isinstance(address, StateAddress) else None)
+    if current is not None and history.revisions[current].version.data == data:
+        for count, number in history.revisions[current].owners:
             place = number - history.earlier
             yield from [history.revisions[place] if place >= 0 else None] * count
-
-
-def _current(history: History) -> Revision | None:
-    """The last revision that lasted, and that a thread file's checkpoint already shows."""
-    at = history.address.checkpoint_id if isinstance(history.address, StateAddress) else None
-    for revision in reversed(history.revisions):
-        write = revision.write
-        if not write or not (write.lost or (at and (write.shown_at is None or write.shown_at > at))):
-            return revision
-    return None

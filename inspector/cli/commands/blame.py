@@ -6,6 +6,7 @@ from inspector.cli.options import at_option
 from inspector.cli.output import print_json, warn
 from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import print_table
+from inspector.cli.write_rows import writer
 from inspector.model.rows import BlamedLine
 
 
@@ -43,5 +44,5 @@ def command(
 
 def _row(line: BlamedLine) -> tuple[object, ...]:
     if write := line.write:
-        return write.thread_id, write.step, write.tool or f"({write.origin})", line.at, line.line, line.text
+        return write.thread_id, write.step, writer(write), line.at, line.line, line.text
     return None, None, f"({line.set_by})", line.at, line.line, line.text

@@ -1,0 +1,179 @@
+"""A whole sandbox run in one call, for `Inspector.run`. The window steers its runs through `api/run.py` instead."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypedDict, TypeVar
+
+from inspector.api import run as runs
+from inspector.api.arguments import PathText, Texts, as_choice, as_tuple
+from inspector.api.writes import keep_routes
+from inspector.model.errors import BadInputError
+from inspector.model.routes import Route, make_route, merge_routes
+from inspector.model.run import events
+from inspector.model.run.hosts import parse_host
+from inspector.model.run.request import Fork, Model, RunRequest
+from inspector.model.run.script import Decision, Identity
+from inspector.model.writes import Write
+from inspector.settings.addresses import expand_path
+from inspector.sources.opened import Sources
+
+Event = TypeVar("Event")
+
+_WORK = {"script", "replay", "prompt", "fork", "agent"}
+_NEEDS = {"at": "fork", "python": "agent", "keep_routes": "agent", "model": "prompt", "model_url": "prompt"}
+_ANSWERS: tuple[Literal["approve", "reject"], ...] = ("approve", "reject")
+
+
+class RunOptions(TypedDict, total=False):
+    """Each means what the option of the `run` command does."""
+
+    script: PathText | None
+    replay: str | None
+    prompt: Texts
+    fork: str | None
+    at: str | None
+    agent: str | None
+    python: str | None
+    routes: Mapping[str, str]
+    model: str | None
+    model_url: str | None
+    model_key_env: str | None
+    thread_id: str | None
+    context: Mapping[str, Any]
+    user: str | None
+    assistant_id: str | None
+    approvals: Literal["approve", "reject"] | Callable[[events.ApprovalNeeded], Decision]
+    env: Texts
+    allow_hosts: Texts
+    allow_env_files: bool
+    allow_unprotected: bool
+    timeout: float
+    memory_mb: int
+    keep_in: PathText | None
+    keep_routes: bool
+    on_event: Callable[[events.RunEvent], object]
+
+
+@dataclass(frozen=True)
+class RunResult:
+    """What a run did. `routes` is None if the agent never loaded, and `compared` unless it was a replay."""
+
+    isolation: events.Isolation
+    routes: Mapping[str, str] | None
+    writes: tuple[Write, ...]
+    calls: tuple[events.Called, ...]
+    checks: tuple[events.Checked, ...]
+    replies: tuple[str, ...]
+    errors: tuple[events.Failed, ...]
+    compared: tuple[events.Pair, ...] | None
+    failed: bool
+    unmet: int
+
+
+def run_to_end(sources: Sources, options: RunOptions) -> RunResult:
+    _check(sources, options)
+    tell, answer = options.get("on_event", lambda _: None), options.get("approvals")
+    routes = tuple(make_route(prefix, target) for prefix, target in options.get("routes", {}).items())
+    request = _request(sources, options, routes)
+    if request.agent and routes and not request.replay:
+        tell(events.Notice("Your agent keeps its own routes; --route changes them only in a replay."))
+    run_id, seen = 0, []
+    with _without_routes(sources, routes if request.replay else ()), closing(runs.run(sources, request)) as stream:
+        for event in stream:
+            seen.append(event)
+            tell(event)
+            if isinstance(event, events.Started):
+                run_id = event.run_id
+                for follow_up in as_tuple(options.get("prompt", ()))[1:]:
+                    runs.send_prompt(sources, run_id, follow_up)
+            elif isinstance(event, events.Ready) and options.get("keep_routes"):
+                keep_routes(sources, event.readable_routes)
+            elif isinstance(event, events.ApprovalNeeded) and callable(answer):
+                runs.decide(sources, run_id, event.approval_id, answer(event))
+    return _result(seen)
+
+
+def _check(sources: Sources, options: RunOptions) -> None:
+    if unknown := options.keys() - RunOptions.__annotations__.keys():
+        raise TypeError(f"run() got an unexpected keyword argument {min(unknown)!r}")
+    given = {name for name, value in options.items() if value}
+    if not given & _WORK:
+        raise BadInputError("There is nothing to run; give --script, --replay or --prompt (see --list-scripts).")
+    for option, needed in _NEEDS.items():
+        if option in given and needed not in given:
+            raise BadInputError(f"--{option.replace('_', '-')} needs --{needed}; add that, or leave it out.")
+    if "keep_routes" in given and not sources.connection.sources:
+        raise BadInputError("--keep-routes needs the sources to keep them for; name those too.")
+
+
+def _request(sources: Sources, options: RunOptions, routes: tuple[Route, ...]) -> RunRequest:
+    get, usual = options.get, RunRequest()
+    named, script, fork, keep_in = get("agent"), get("script"), get("fork"), get("keep_in")
+    agent = runs.find_agent(sources, named, get("python")) if named else None
+    if agent is None:
+        routes = merge_routes(sources.connection.routes, tuple(map(_with_real_root, routes)))
+    elif not get("replay"):
+        routes = ()  # Only a replay asks "what if?" of the user's agent. Otherwise its own routes are being checked.
+    approvals = get("approvals", "approve")
+    return RunRequest(
+        script=runs.load_script(sources, os.fspath(script)) if script else None,
+        replay=get("replay"),
+        prompt=next(iter(as_tuple(get("prompt", ()))), None),
+        fork=Fork(fork, get("at")) if fork else None,
+        agent=agent,
+        routes=routes,
+        identity=Identity(get("thread_id"), get("context", {}), get("user"), get("assistant_id")),
+        model=Model(get("model"), get("model_url"), get("model_key_env")),
+        approvals="ask" if callable(approvals) else as_choice(approvals, _ANSWERS),
+        environment=as_tuple(get("env", ())),
+        allow_env_files=get("allow_env_files", False),
+        allowed_hosts=tuple(map(parse_host, as_tuple(get("allow_hosts", ())))),
+        allow_unprotected=get("allow_unprotected", False),
+        seconds=get("timeout", usual.seconds),
+        memory_mb=get("memory_mb", usual.memory_mb),
+        keep_in=None if keep_in is None else os.fspath(keep_in),
+    )
+
+
+def _with_real_root(route: Route) -> Route:
+    return replace(route, root=os.path.realpath(expand_path(route.root))) if route.root else route
+
+
+@contextmanager
+def _without_routes(sources: Sources, tried: tuple[Route, ...]) -> Iterator[None]:
+    """A replay's routes are the change to try. If the record were read with them too, nothing would seem to move."""
+    connection = sources.connection
+    prefixes = {route.prefix for route in tried if _with_real_root(route) in connection.routes}
+    sources.connection = replace(connection, routes=tuple(it for it in connection.routes if it.prefix not in prefixes))
+    try:
+        yield
+    finally:
+        sources.connection = connection
+
+
+def _result(seen: list[events.RunEvent]) -> RunResult:
+    def every(kind: type[Event]) -> tuple[Event, ...]:
+        return tuple(event for event in seen if isinstance(event, kind))
+
+    routes = None
+    for ready in every(events.Ready)[-1:]:
+        routes = {route.prefix: route.target for route in ready.routes}
+        routes |= {prefix: f"other:{name}" for prefix, name in ready.other_routes}
+    replies: dict[str, str] = {}
+    for said in every(events.Said):
+        replies[said.message_id] = replies.get(said.message_id, "") + said.text
+    (finished,) = every(events.Finished)
+    return RunResult(
+        isolation=every(events.Started)[0].isolation,
+        routes=routes,
+        writes=tuple(event.write for event in every(events.Wrote)),
+        calls=every(events.Called),
+        checks=every(events.Checked),
+        replies=tuple(replies.values()),
+        errors=every(events.Failed),
+        compared=next((event.pairs for event in reversed(every(events.Compared))), None),
+        failed=finished.failed,
+        unmet=finished.unmet,
+    )
