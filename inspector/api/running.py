@@ -79,7 +79,8 @@ def run_to_end(sources: Sources, options: RunOptions) -> RunResult:
     request = _request(sources, options, routes)
     if request.agent and routes and not request.replay:
         tell(events.Notice("Your agent keeps its own routes; --route changes them only in a replay."))
-    run_id, seen = 0, []
+    run_id = 0
+    seen: list[events.RunEvent] = []
     with _without_routes(sources, routes if request.replay else ()), closing(runs.run(sources, request)) as stream:
         for event in stream:
             seen.append(event)
@@ -109,30 +110,33 @@ def _check(sources: Sources, options: RunOptions) -> None:
 
 
 def _request(sources: Sources, options: RunOptions, routes: tuple[Route, ...]) -> RunRequest:
-    get, usual = options.get, RunRequest()
-    named, script, fork, keep_in = get("agent"), get("script"), get("fork"), get("keep_in")
-    agent = runs.find_agent(sources, named, get("python")) if named else None
+    usual = RunRequest()
+    named, script = options.get("agent"), options.get("script")
+    fork, keep_in = options.get("fork"), options.get("keep_in")
+    agent = runs.find_agent(sources, named, options.get("python")) if named else None
     if agent is None:
         routes = merge_routes(sources.connection.routes, tuple(map(_with_real_root, routes)))
-    elif not get("replay"):
+    elif not options.get("replay"):
         routes = ()  # Only a replay asks "what if?" of the user's agent. Otherwise its own routes are being checked.
-    approvals = get("approvals", "approve")
+    approvals = options.get("approvals", "approve")
     return RunRequest(
         script=runs.load_script(sources, os.fspath(script)) if script else None,
-        replay=get("replay"),
-        prompt=next(iter(as_tuple(get("prompt", ()))), None),
-        fork=Fork(fork, get("at")) if fork else None,
+        replay=options.get("replay"),
+        prompt=next(iter(as_tuple(options.get("prompt", ()))), None),
+        fork=Fork(fork, options.get("at")) if fork else None,
         agent=agent,
         routes=routes,
-        identity=Identity(get("thread_id"), get("context", {}), get("user"), get("assistant_id")),
-        model=Model(get("model"), get("model_url"), get("model_key_env")),
+        identity=Identity(
+            options.get("thread_id"), options.get("context", {}), options.get("user"), options.get("assistant_id")
+        ),
+        model=Model(options.get("model"), options.get("model_url"), options.get("model_key_env")),
         approvals="ask" if callable(approvals) else as_choice(approvals, _ANSWERS),
-        environment=as_tuple(get("env", ())),
-        allow_env_files=get("allow_env_files", False),
-        allowed_hosts=tuple(map(parse_host, as_tuple(get("allow_hosts", ())))),
-        allow_unprotected=get("allow_unprotected", False),
-        seconds=get("timeout", usual.seconds),
-        memory_mb=get("memory_mb", usual.memory_mb),
+        environment=as_tuple(options.get("env", ())),
+        allow_env_files=options.get("allow_env_files", False),
+        allowed_hosts=tuple(map(parse_host, as_tuple(options.get("allow_hosts", ())))),
+        allow_unprotected=options.get("allow_unprotected", False),
+        seconds=options.get("timeout", usual.seconds),
+        memory_mb=options.get("memory_mb", usual.memory_mb),
         keep_in=None if keep_in is None else os.fspath(keep_in),
     )
 

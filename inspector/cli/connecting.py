@@ -99,7 +99,7 @@ def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @with_inspector(required=required)
         @wraps(command)
-        def opened(memory: "Inspector", **options: Any) -> None:
+        def opened(memory: "Inspector", /, **options: Any) -> None:
             command(memory._sources, **options)
 
         return opened

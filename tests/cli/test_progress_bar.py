@@ -1,11 +1,12 @@
 """Slow work shows a bar on a real terminal and takes it away, and none of it reaches a pipe."""
 
+import codecs
 import json
-import os
-import select
+import queue
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing, suppress
 
@@ -42,6 +43,8 @@ COMMANDS = {
     f"who-can-see {SOURCES} --path /memories/prefs.md": "who_can_see",
     f"writes {SOURCES}": "writes",
     "project .": "project",
+    "lab memory-saver": "lab",
+    "run --script composite": "run",
     f"changes {SOURCES}": "changes",
     f"delete-threads {SOURCES} --thread bob-1 --yes": "delete_threads",
     f"export {SOURCES} --namespace users --to users.jsonl": "export",
@@ -50,21 +53,31 @@ COMMANDS = {
     f"rules {SOURCES}": "rules",
     f"undo {SOURCES} --id {{change}} --yes": "undo",
 }
-PENDING = {"lab", "run"}
 
 
 class Terminal:
+    """It reads all the time, as a real one does: a pty that is full blocks whoever writes to it."""
+
     def __init__(self, screen, device):
-        self.screen, self.device = screen, device
+        self.device = device
+        self._arrived = queue.SimpleQueue()
+        threading.Thread(target=self._listen, args=(screen,), daemon=True).start()
+
+    def _listen(self, screen):
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        with suppress(OSError), open(screen, "rb", buffering=0) as file:
+            while data := file.read(65536):
+                self._arrived.put(decoder.decode(data))
 
     def read(self):
-        data = b""
-        while select.select([self.screen], [], [], 0.02)[0]:
-            data += os.read(self.screen, 65536)
-        return data.decode()
+        text = ""
+        with suppress(queue.Empty):
+            while True:
+                text += self._arrived.get(timeout=0.03)
+        return text
 
     def wait_for(self, text):
-        seen, deadline = "", time.monotonic() + 60
+        seen, deadline = "", time.monotonic() + 20
         while text not in seen:
             assert time.monotonic() < deadline, seen
             seen += self.read()
@@ -81,7 +94,6 @@ def terminal(monkeypatch):
     screen, device = pty.openpty()
     with open(device, "w", encoding="utf-8") as file:
         yield Terminal(screen, file)
-    os.close(screen)
 
 
 def test_a_source_that_is_slow_to_open_shows_a_bar_and_leaves_the_pipe_clean(terminal, corpus):
@@ -122,7 +134,7 @@ def test_a_bar_shows_while_the_command_works(line, terminal, corpus, monkeypatch
 
 def test_every_command_is_tried():
     tried = {line.split()[0] for line in COMMANDS}
-    assert set(main.list_commands(click.Context(main))) - tried <= {"demo", "open", *PENDING}
+    assert set(main.list_commands(click.Context(main))) - tried == {"demo", "open"}
 
 
 def test_the_bar_counts_and_gives_way_to_a_warning(terminal, monkeypatch):
