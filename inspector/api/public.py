@@ -189,15 +189,16 @@ class Inspector:
     ) -> Results[SearchHit]:
         """Lines, paths and keys with the text. `earlier` adds earlier versions.
 
+        `places` are `state`, `store` and `disk` unless given, and may also name `conversation`.
         The arguments from `namespace` to `expiry` filter the Store's items, and with one `text` may be empty.
         """
         from inspector.api.search import search
         from inspector.model.rows import search_hits
-        from inspector.model.search import EXPIRIES, ItemFilter, Query
+        from inspector.model.search import EXPIRIES, SEARCH_PLACES, ItemFilter, Query
 
         expiry = expiry and as_choice(expiry, EXPIRIES)
         items = ItemFilter(as_namespace(namespace), as_tuple(fields), as_age(older_than), as_age(newer_than), expiry)
-        chosen = tuple(as_choice(place, PLACES) for place in dict.fromkeys(as_tuple(places)))
+        chosen = tuple(as_choice(place, SEARCH_PLACES) for place in dict.fromkeys(as_tuple(places)))
         query = Query(text, regex, match_case, chosen or PLACES, earlier, items)
         return search_hits(search(self._sources, query), as_limit(limit))
 

@@ -47,6 +47,7 @@ class RunOptions(TypedDict, total=False):
     approvals: Literal["approve", "reject"] | Callable[[events.ApprovalNeeded], Decision]
     env: Texts
     allow_hosts: Texts
+    allow_helpers: Texts
     allow_env_files: bool
     allow_unprotected: bool
     timeout: float
@@ -134,6 +135,7 @@ def _request(sources: Sources, options: RunOptions, routes: tuple[Route, ...]) -
         environment=as_tuple(options.get("env", ())),
         allow_env_files=options.get("allow_env_files", False),
         allowed_hosts=tuple(map(parse_host, as_tuple(options.get("allow_hosts", ())))),
+        helpers=as_tuple(options.get("allow_helpers", ())),
         allow_unprotected=options.get("allow_unprotected", False),
         seconds=options.get("timeout", usual.seconds),
         memory_mb=options.get("memory_mb", usual.memory_mb),

@@ -3,8 +3,7 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import click
@@ -65,23 +64,6 @@ def wrapped(label: str, text: str) -> str:
     return textwrap.fill(
         text, room, initial_indent=label, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
     )
-
-
-@contextmanager
-def waiting(doing: str) -> Iterator[None]:
-    """Says on a terminal what takes so long, and takes that back. Nothing else may be printed meanwhile."""
-    show_status(doing)
-    try:
-        yield
-    finally:
-        show_status("")
-
-
-def show_status(text: str) -> None:
-    """Replaces the last status, and leaves the cursor at its start."""
-    if sys.stderr.isatty():
-        room = shutil.get_terminal_size().columns - 1
-        click.echo(f"\r{text[:room]:{room}}\r", nl=False, err=True)
 
 
 def _room() -> int | None:

@@ -243,7 +243,7 @@ def _run_result(run: Any) -> object:
 
 @_form("Failed")
 def _failed(failed: Failed) -> object:
-    return _pick(failed, "message", "details")
+    return _pick(failed, "message", "details", "remedies")
 
 
 @_form("Script")

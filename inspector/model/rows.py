@@ -71,11 +71,11 @@ def _hit(match: Match, line: Line) -> SearchHit:
     address = match.address
     item = address if isinstance(address, StoreAddress) else None
     return SearchHit(
-        place=address.place,
+        place=match.place,
         thread_id=match.thread_id,
         namespace=item.namespace if item else None,
         key=item.key if item else None,
-        path=match.path if item else address.path,
+        path=match.path if item or match.in_conversation else address.path,
         line=line.number,
         text=line.text,
         checkpoint_id=address.checkpoint_id if isinstance(address, StateAddress) else None,

@@ -8,10 +8,10 @@ from inspector.cli.options import limit_option
 from inspector.cli.output import print_json, warn
 from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import print_table
-from inspector.model.address import PLACES, DiskAddress, StoreAddress
+from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.errors import BadInputError
 from inspector.model.rows import SearchHit
-from inspector.model.search import EXPIRIES
+from inspector.model.search import EXPIRIES, SEARCH_PLACES
 from inspector.model.store import dotted
 
 _NARROWING = ("text", "namespace", "fields", "expiry")
@@ -20,7 +20,13 @@ _NARROWING = ("text", "namespace", "fields", "expiry")
 @click.command("search")
 @with_inspector()
 @click.option("--text", default="", metavar="TEXT", help="What to find in paths, keys and contents.")
-@click.option("--in", "places", multiple=True, type=click.Choice(PLACES), help="Only this place; repeatable.")
+@click.option(
+    "--in",
+    "places",
+    multiple=True,
+    type=click.Choice(SEARCH_PLACES),
+    help="Only this place; repeatable. Conversations are searched only if named.",
+)
 @click.option("--regex", is_flag=True, help="TEXT is a regular expression.")
 @click.option("--match-case", is_flag=True, help="Tell capitals from small letters.")
 @click.option("--earlier", is_flag=True, help="Also search earlier versions.")
