@@ -10,10 +10,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from langchain_core.messages import convert_to_messages
+from langgraph.errors import GraphRecursionError
 from langgraph.types import Command
 
 from . import answers, arguments, loading, remedies, routes
-from .channel import Packet, host
+from .channel import GuestError, Packet, host
 from .hooks import savers, stores
 from .hooks.backends import HAS_DEEPAGENTS
 from .hooks.models import ReplyStreamer, ScriptedModel, chooser
@@ -95,7 +96,13 @@ class Driver:
         savers.files_by_agent[identity["thread"], ""] = dict(files)
         savers.reported_files[identity["thread"]] = files | sent_files
         chooser.begin(command["steps"], real=command["real"])
-        self._invoke(given)
+        try:
+            self._invoke(given)
+        except GraphRecursionError as error:
+            if command["real"]:
+                raise
+            said = tr("The graph went on after the script's last call; end the script with the call that finishes it.")
+            raise GuestError(said) from error
 
     def _remake(self, identity: Packet) -> None:
         """A factory that takes arguments is called again when they change, as a server would call it for each run."""

@@ -13,7 +13,7 @@ from .channel import GuestError, Packet
 _IDENTITY = ("user", "identity", "assistant_id")
 _VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
 _CONTEXT_FIELD = re.compile(r"""(?:context|ctx|configurable["']?\]?)(?:\.get\(|\[|\.)["']?(\w+)""")
-_MOST = 5
+_MOST = 30
 
 input_fields: set[str] = set()
 """The fields of the loaded graph's input."""

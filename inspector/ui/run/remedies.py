@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QWidget
 
 from inspector.model.run.events import Failed, Refused, RunEvent
 from inspector.model.run.remedies import Remedy
@@ -14,10 +14,11 @@ from inspector.ui.run.identity import IdentityForm
 from inspector.ui.run.session import RunSession
 from inspector.ui.widgets.controls import button, field
 from inspector.ui.widgets.labels import Label, literal, restyle
-from inspector.ui.widgets.layout import STRETCH, column, row, surface
+from inspector.ui.widgets.layout import STRETCH, column, row, scrolling, surface
 from inspector.ui.widgets.notices import Offer
 
-_MOST = 6
+_MOST = 30
+_TALLEST = 170
 
 
 class RemedyButtons(QFrame):
@@ -56,13 +57,20 @@ class RemedyButtons(QFrame):
         self._fields = {
             it: self._field(it, typed.get(it, "")) for it in self._remedies if it.kind in ("context", "variable")
         }
-        lines = [row(Label(one_line(it.name, 22), "small"), (editor, 1)) for it, editor in self._fields.items()]
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setSpacing(5)
+        for remedy, editor in self._fields.items():
+            form.addRow(Label(one_line(remedy.name, 24), "small"), editor)
+        values = scrolling(fields := surface(form))
+        values.setFixedHeight(min(fields.sizeHint().height(), _TALLEST))
         offers: list[Offer] = [(self.tr("Set and run again"), self._set_values)] if self._fields else []
         offers += (self._offer(remedy) for remedy in self._remedies if remedy not in self._fields)
-        lines += (row(button(literal(text, 48), act, tip=text), STRETCH) for text, act in offers)
+        lines = (row(button(literal(text, 48), act, tip=text), STRETCH) for text, act in offers)
         self._content.hide()
         self._content.deleteLater()
-        self._content = surface(column(*lines, spacing=5))
+        self._content = surface(column(values, *lines, spacing=5))
+        values.setVisible(bool(self._fields))
         self._holder.addWidget(self._content)
         self.show()
 
