@@ -20,7 +20,7 @@ from inspector.ui.icons import icon, paint_icon
 from inspector.ui.shell import Shell
 from inspector.ui.tabs.thread_tab import ThreadTab
 from inspector.ui.theme import Tone, font, theme
-from inspector.ui.widgets.controls import pop_up
+from inspector.ui.widgets.controls import icon_button, pop_up
 from inspector.ui.widgets.labels import ElidedLabel
 from inspector.ui.widgets.layout import row
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
@@ -119,13 +119,20 @@ class ChatPanel(ThreadTab[ChatRow]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, ChatList(), "chats")
         self._before = self._after = _AROUND
-        self._shown: tuple[Moment | None, str | None] = (None, None)
+        self._shown: tuple[Moment | None, str | None, int | None] = (None, None, None)
         self._heading = ElidedLabel(look="small", tone="faint")
-        self.arrange(row(self._heading, margins=(12, 6)))
+        self._markdown = icon_button("copy", self.tr("Copy the conversation as Markdown"), self._copy_markdown)
+        self.arrange(row((self._heading, 1), self._markdown, margins=(12, 2, 6, 2)))
         self.list.menu_wanted.connect(self._show_menu)
         self.list.picked.connect(self._picked)
         self.list.opened.connect(self._open)
-        for value in (self.state.moment, self.state.call_id, self.state.revealed, self.state.run_writes):
+        for value in (
+            self.state.moment,
+            self.state.call_id,
+            self.state.message,
+            self.state.revealed,
+            self.state.run_writes,
+        ):
             value.changed.connect(self.refresh)
         self.state.overlay.changed.connect(lambda: self.refresh() if self._run else None)
 
@@ -143,11 +150,13 @@ class ChatPanel(ThreadTab[ChatRow]):
 
     async def read(self, moment: Moment | None) -> None:
         call_id = self.state.call_id.value
-        wanted = moment, call_id
+        message = self.state.message.value
+        number = message[1] if message and message[0] == moment and not call_id else None
+        wanted = moment, call_id, number
         if moment != self._shown[0]:
             self._before = self._after = _AROUND
         revealed = self.state.revealed.value
-        run, extent = self._run, (call_id, self._before, self._after, revealed)
+        run, extent = self._run, (call_id, self._before, self._after, revealed, number)
         if moment:
             found = await self.shell.clicks.call(conversation, moment, *extent)
         else:
@@ -162,12 +171,14 @@ class ChatPanel(ThreadTab[ChatRow]):
             agent = self.tr("Sandbox thread {0}").format(short_id(run.scratch_thread or "") if run else "")
         count = counted(found.messages.total, self.tr("{0} message"), self.tr("{0} messages"))
         self._heading.setText(f"{agent} · {count}")
+        self._markdown.setEnabled(moment is not None)
         if not found.messages.total:
             why = self.tr("Can't be read") if found.problems else self.tr("No messages")
             detail = "" if moment else self.tr("A run's messages appear when its turn ends.")
             self.holder.show_notice(why, detail, self.icon_name)
-        at_call = bool(call_id) and (wanted == self._shown or self.list.select(call_id))
-        if not at_call and (was_at_end or moment != self._shown[0]):
+        target = call_id or next((self.list.key(line) for line in self.list.rows if line.number == number), None)
+        at_target = target is not None and (wanted == self._shown or self.list.select(target))
+        if not at_target and (was_at_end or moment != self._shown[0]):
             self.list.scrollToBottom()
         self._shown = wanted
 
@@ -198,6 +209,16 @@ class ChatPanel(ThreadTab[ChatRow]):
             menu.addAction(icon("chat-text"), self.tr("Open the whole message"), lambda: self._open(line))
             menu.addAction(icon("copy"), self.tr("Copy the message"), lambda: self._with_message(line, _copy))
             pop_up(menu, position)
+
+    def _copy_markdown(self) -> None:
+        from inspector.api.bug_report import conversation_markdown
+
+        async def copy(moment: Moment) -> None:
+            QGuiApplication.clipboard().setText(await self.shell.clicks.call(conversation_markdown, moment))
+            self.shell.window.status.setText(self.tr("Copied as Markdown, with secrets masked."))
+
+        if moment := self._shown[0]:
+            self.shell.start(copy(moment), "markdown")
 
     def _open(self, line: ChatRow) -> None:
         name = self.tr("Message {0}").format(line.number + 1)
