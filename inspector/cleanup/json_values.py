@@ -107,7 +107,7 @@ def _check_text(text: str, limits: JsonLimits) -> None:
         said = tr("{0} is only half of a character, which the Store can't read; remove it.")
         raise BadInputError(said.format(one_line(half[0])))
     if limits.refuses_nul and "\0" in text:
-        raise BadInputError(tr("PostgreSQL can't store a NUL character in JSON; remove it and try again."))
+        raise BadInputError(tr("This Store can't hold a NUL character in JSON; remove it and try again."))
 
 
 def _out_of_range(number: str) -> BadInputError:

@@ -35,7 +35,7 @@ _ID = re.compile(r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}")
 _RAW_TEXT = 1
 
 
-class Frame(NamedTuple):
+class UndoFrame(NamedTuple):
     kind: bytes
     amount: int
     start: int
@@ -46,9 +46,9 @@ class Frame(NamedTuple):
 class BatchFrames(NamedTuple):
     """A batch's frame, the pages before it that hold the rows of a large thread, and the mark that it took effect."""
 
-    frame: Frame
-    pages: Sequence[Frame]
-    commit: Frame | None = None
+    frame: UndoFrame
+    pages: Sequence[UndoFrame]
+    commit: UndoFrame | None = None
 
     @property
     def size(self) -> int:
@@ -80,7 +80,7 @@ class UndoFile:
         self._path = path
         self._file = file
         self._end = 0
-        self.frames: list[Frame] = []
+        self.frames: list[UndoFrame] = []
 
     @classmethod
     def create(cls, header: UndoHeader) -> Self:
@@ -117,7 +117,7 @@ class UndoFile:
 
     def batch_frames(self) -> list[BatchFrames]:
         found: list[BatchFrames] = []
-        pages: list[Frame] = []
+        pages: list[UndoFrame] = []
         for frame in self.frames if self.header.action != "erase" else ():
             if frame.kind == PAGE:
                 pages.append(frame)
@@ -143,7 +143,7 @@ class UndoFile:
         unsure = (it for it, then in zip(self.frames, following, strict=True) if it.kind == BATCH and then != COMMITTED)
         return sum(it.amount for it in self.frames if it.kind == COMMITTED), sum(it.amount for it in unsure)
 
-    def page(self, frame: Frame) -> tuple[int, list[Row]]:
+    def page(self, frame: UndoFrame) -> tuple[int, list[Row]]:
         """The number of a table, and some of its rows."""
         with self._reading():
             return read_page(self.load(frame), self.header, frame.amount)
@@ -169,7 +169,7 @@ class UndoFile:
         with self._reading():
             return set(read_keys(self.load(finished[-1]), self.header, finished[-1].amount)) if finished else None
 
-    def load(self, frame: Frame) -> Any:
+    def load(self, frame: UndoFrame) -> Any:
         data = self._intact(frame)
         if data is None:
             raise self._damaged()
@@ -179,7 +179,7 @@ class UndoFile:
         start, data = self._end + _FRAME.size, _framed(kind, amount, payload)
         with _explained(self._path):
             self._write(data, durably=durably)
-        self.frames.append(Frame(kind, amount, start, *_FRAME.unpack_from(data)[2:]))
+        self.frames.append(UndoFrame(kind, amount, start, *_FRAME.unpack_from(data)[2:]))
 
     def close(self) -> None:
         self._file.close()
@@ -223,7 +223,7 @@ class UndoFile:
         while self._end + _FRAME.size <= size:
             self._file.seek(self._end)
             kind, amount, length, checksum = _FRAME.unpack(self._file.read(_FRAME.size))
-            frame = Frame(kind, amount, self._end + _FRAME.size, length, checksum)
+            frame = UndoFrame(kind, amount, self._end + _FRAME.size, length, checksum)
             end = frame.start + length
             if kind not in (HEADER, PAGE, BATCH, COMMITTED, UNDONE):
                 # After a power cut, what was never synced can read as zeros.
@@ -258,7 +258,7 @@ class UndoFile:
         tail = self._file.readall()
         return tail[:1] == COMMITTED and tail[5:] == commit[5:]
 
-    def _intact(self, frame: Frame) -> bytes | None:
+    def _intact(self, frame: UndoFrame) -> bytes | None:
         with _explained(self._path):
             self._file.seek(frame.start)
             data = self._file.read(frame.length)

@@ -31,10 +31,9 @@ class EditPlan:
         if (file is not None and value is not None) or (file, value, ttl) == (None, None, None):
             raise BadInputError("Give the new contents as either a file or a value, or give a TTL.")
         self._sources, self._opened = sources, open_draft(sources, address)
-        new_ttl: Ttl = (
-            "keep" if ttl is None else "clear" if ttl == "none" else parse_age(ttl) if isinstance(ttl, str) else ttl
+        edit = Edit(
+            address, self._opened.version, _as_bytes(file if value is None else value), value is None, _as_ttl(ttl)
         )
-        edit = Edit(address, self._opened.version, _as_bytes(file if value is None else value), value is None, new_ttl)
         preview = preview_edit(sources, edit)
         if isinstance(preview, Raced):
             raise self._raced(preview)
@@ -68,6 +67,12 @@ def edit_patch(key: str, before: bytes | None, after: bytes, *, masked: bool) ->
     from inspector.analysis.diff.patch import git_patch
 
     return git_patch(key, before, after, for_reading=True, masked=masked)[0]
+
+
+def _as_ttl(ttl: str | timedelta | None) -> Ttl:
+    if isinstance(ttl, timedelta):
+        ttl = f"{ttl.total_seconds():.0f}s"
+    return "keep" if ttl is None else "clear" if ttl == "none" else parse_age(ttl)
 
 
 def _as_bytes(contents: Mapping[str, Any] | bytes | str | None) -> bytes | None:
