@@ -156,7 +156,7 @@ class ReplayedCheckpoints(Checkpoints):
         reader = self.reader(thread_id)
         if (record := reader.find(checkpoint_id, None)) is None:
             return None
-        values: list[Blob | WriteRecord] = [*_blobs_in(record), *reader.writes(record.ns, [record.id], None)]
+        values: list[Blob | WriteRecord] = [*_blobs_in(record), *reader.writes(record.ns, [record.id], (), record.id)]
         for value in values:
             try:
                 self.decoder.value(value)

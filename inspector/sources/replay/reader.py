@@ -33,7 +33,10 @@ class ThreadReader(ABC):
         """A checkpoint of any agent."""
 
     @abstractmethod
-    def writes(self, ns: str, checkpoint_ids: Sequence[str], channels: Sequence[str] | None) -> list[WriteRecord]: ...
+    def writes(
+        self, ns: str, checkpoint_ids: Sequence[str], channels: Sequence[str], all_of: str | None = None
+    ) -> list[WriteRecord]:
+        """Their writes to these channels. Of the one named `all_of`, those to any channel."""
 
 
 class WholeThreadReader(ThreadReader):
@@ -59,6 +62,12 @@ class WholeThreadReader(ThreadReader):
     def find(self, checkpoint_id: str, channels: Sequence[str] | None) -> CheckpointRecord | None:
         return min((it for it in self._checkpoints if it.id == checkpoint_id), key=attrgetter("ns"), default=None)
 
-    def writes(self, ns: str, checkpoint_ids: Sequence[str], channels: Sequence[str] | None) -> list[WriteRecord]:
+    def writes(
+        self, ns: str, checkpoint_ids: Sequence[str], channels: Sequence[str], all_of: str | None = None
+    ) -> list[WriteRecord]:
         ids = set(checkpoint_ids)
-        return [it for it in self._writes if it.checkpoint_id in ids and (channels is None or it.channel in channels)]
+        return [
+            it
+            for it in self._writes
+            if it.checkpoint_id in ids and (it.channel in channels or it.checkpoint_id == all_of)
+        ]

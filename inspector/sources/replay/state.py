@@ -30,7 +30,7 @@ from inspector.sources.replay.channels import (
     unreadable,
 )
 from inspector.sources.replay.reader import ThreadReader
-from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, by_checkpoint, step_in
+from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, WriteRecord, by_checkpoint, step_in
 
 # Growing batches keep the usual read small, and the number of round trips bounded.
 _BATCHES = (16, 256)
@@ -55,7 +55,7 @@ class StateReader:
         self._problems: list[Problem] = []
 
     def files(self) -> Snapshot:
-        recipe = self._recipes([FILES])[FILES]
+        recipe = self._recipes([FILES])[0][FILES]
         if not recipe.written and not recipe.pending and (inside := self._last_step_inside()):
             snapshot = StateReader(self._reader, self._decoder, inside, with_pending=self._with_pending).files()
             step, node = step_in(self._row.metadata), nodes_of(inside.ns)[-1]
@@ -75,9 +75,10 @@ class StateReader:
         deltas = [name for name in counters if name in body.channels] if isinstance(counters, dict) else []
         values = self._stored_values(body)
         rebuilt = list(dict.fromkeys([MESSAGES, FILES, *deltas]))
-        for channel, writes in self._own_writes(rebuilt).items():
+        recipes, own = self._recipes(rebuilt, all_own=True)
+        for channel, writes in self._own_writes(own, rebuilt).items():
             values[channel] = self._overwritten(channel, values.get(channel), writes)
-        for channel, recipe in self._recipes(rebuilt).items():
+        for channel, recipe in recipes.items():
             if writes := recipe.writes + recipe.pending:
                 values[channel] = self._reduce(channel, recipe.start, writes)
             elif recipe.start is not None:
@@ -113,11 +114,11 @@ class StateReader:
         newer = takewhile(lambda row: row.id > checkpoint_id, self._lineage(()))
         return any(row.parent_id == checkpoint_id for row in newer)
 
-    def _own_writes(self, rebuilt: Sequence[str]) -> dict[str, list[Any]]:
+    def _own_writes(self, own: Sequence[WriteRecord], rebuilt: Sequence[str]) -> dict[str, list[Any]]:
         """What this checkpoint's finished tasks wrote to the other channels, which `get_state` applies too."""
         row = self._row
         writes: dict[str, list[Any]] = {}
-        for write in self._reader.writes(row.ns, [row.id], None):
+        for write in own:
             channel = str(write.channel)
             if channel in rebuilt or channel.startswith(_INTERNAL_CHANNELS):
                 continue
@@ -186,11 +187,14 @@ class StateReader:
                 )
         return files
 
-    def _recipes(self, channels: Sequence[str]) -> dict[str, _Recipe]:
+    def _recipes(
+        self, channels: Sequence[str], *, all_own: bool = False
+    ) -> tuple[dict[str, _Recipe], list[WriteRecord]]:
+        """Also the checkpoint's own writes, which the same read fetches: with `all_own`, those to any channel."""
         row = self._row
         trails = follow_trails(self._decoder, self._lineage(channels), channels)
         ancestors = {checkpoint_id for trail in trails for checkpoint_id in trail.ancestors}
-        writes = by_checkpoint(self._reader.writes(row.ns, [row.id, *ancestors], channels))
+        writes = by_checkpoint(self._reader.writes(row.ns, [row.id, *ancestors], channels, row.id if all_own else None))
         own = writes.get(row.id, [])
         immediate = [write for write in own if write.task_id == NULL_TASK]
         pending = [write for write in own if write.task_id != NULL_TASK and self._with_pending]
@@ -202,7 +206,7 @@ class StateReader:
             if trail.written and not (trail.found or applied or trail.problems):
                 trail.problems.append(discarded(trail.channel))
             self._problems += trail.problems
-        return recipes
+        return recipes, own
 
     def _lineage(self, channels: Sequence[str]) -> Iterator[CheckpointRecord]:
         """The checkpoint and its ancestors. Ids only suggest which rows to fetch; parents decide."""

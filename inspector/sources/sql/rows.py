@@ -82,9 +82,13 @@ class SqlThreadReader(ThreadReader):
         rows = self._layout.select(f"{where} AND checkpoint_ns = ''", parameters, channels)
         return next(iter(rows or self._layout.select(where, parameters, channels)), None)
 
-    def writes(self, ns: str, checkpoint_ids: Sequence[str], channels: Sequence[str] | None) -> list[WriteRecord]:
+    def writes(
+        self, ns: str, checkpoint_ids: Sequence[str], channels: Sequence[str], all_of: str | None = None
+    ) -> list[WriteRecord]:
         one_of = self._layout.database.one_of
         among, ids = one_of("checkpoint_id", checkpoint_ids)
-        wanted, names = ("1 = 1", []) if channels is None else one_of("channel", channels)
+        wanted, names = one_of("channel", channels)
+        if all_of is not None:
+            wanted, names = f"({wanted} OR checkpoint_id = ?)", [*names, all_of]
         where = f"thread_id = ? AND checkpoint_ns = ? AND {among} AND {wanted}"
         return select_writes(self._layout, where, [self._thread_id, ns, *ids, *names])
