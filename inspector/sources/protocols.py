@@ -79,7 +79,7 @@ class _Source(ABC):
     label: str
     """A short name for people, with no password in it."""
     writable: str | None = None
-    """`module:function` that makes its writing side. It is a name, so that reading never imports what writes."""
+    """`module:name` of what makes its writing side. It is a name, so that reading never imports what writes."""
 
     @property
     def address(self) -> str:

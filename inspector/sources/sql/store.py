@@ -14,8 +14,7 @@ from inspector.sources.gc_pause import collector_paused
 from inspector.sources.items import read_item
 from inspector.sources.protocols import FILES_SAMPLED, Clue, ItemSizes, OrphanedEmbeddings, Store
 from inspector.sources.sql import searching, vectors
-from inspector.sources.sql.database import Database, Row, Table, rows_that_fit
-from inspector.sources.sql.database import key_text as key_text
+from inspector.sources.sql.database import Database, Row, Table, key_text, rows_that_fit
 from inspector.sources.sql.sizes import bytes_sql
 
 # A SQLite Store has no WAL, so the agent can't commit while a read is open. Each batch is one short read.
