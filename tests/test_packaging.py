@@ -72,6 +72,13 @@ def test_wheel_holds_the_code_the_resources_and_the_licence(unpacked_wheel):
     assert list(unpacked_wheel.glob("*.dist-info/licenses/LICENSE"))
 
 
+def test_wheel_is_typed_and_knows_its_version(unpacked_wheel, tmp_path):
+    assert (unpacked_wheel / "inspector" / "py.typed").is_file()
+    env = os.environ | {"PYTHONPATH": str(unpacked_wheel)}
+    version = python("-c", "import inspector; print(inspector.__version__)", cwd=tmp_path, env=env).strip()
+    assert version == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+
+
 def test_wheel_runs_a_script(installed, tmp_path):
     (tmp_path / "script.toml").write_text(SCRIPT)
     (write,) = json.loads(installed("run", "--script", "script.toml", "--json"))["writes"]
