@@ -114,17 +114,18 @@ def test_a_source_that_is_slow_to_open_shows_a_bar_and_leaves_the_pipe_clean(ter
 @pytest.mark.parametrize("line", COMMANDS, ids=lambda line: line.split()[0])
 def test_a_bar_shows_while_the_command_works(line, terminal, corpus, monkeypatch, capsys):
     monkeypatch.chdir(corpus("composite").folder)
+    name = COMMANDS[line]
     if "{change}" in line:
         with inspector.open(*SOURCES.split()) as memory:
             line = line.format(change=memory.put("users", "/k", file="text").apply())
-    method, waited = getattr(Inspector, COMMANDS[line]), []
+    method, waited = getattr(Inspector, name), []
 
     def slowly(*arguments, **options):
         terminal.read()
         waited.append(terminal.wait_for(BAR))
         return method(*arguments, **options)
 
-    monkeypatch.setattr(Inspector, COMMANDS[line], slowly)
+    monkeypatch.setattr(Inspector, name, slowly)
     with monkeypatch.context() as patch, suppress(SystemExit):
         patch.setattr(sys, "stderr", terminal.device)
         assert main([*line.split(), "--json"], standalone_mode=False) in (None, 0)
