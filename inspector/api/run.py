@@ -7,6 +7,7 @@ Stop is cancelling the stream: the process tree ends at once, and the scratch fo
 import itertools
 from collections.abc import Generator
 from pathlib import Path
+from typing import TypeVar
 
 from inspector.api import writes
 from inspector.model.errors import BadInputError, NotFoundError
@@ -20,15 +21,18 @@ from inspector.sandbox import lab, scripts
 from inspector.sandbox.isolation import bubblewrap, environment
 from inspector.sandbox.planning import agents, interpreters
 from inspector.sandbox.planning.plan import make_plan
+from inspector.sandbox.recorder import ProgramRun
 from inspector.sandbox.runner import SandboxRun
 from inspector.sources.opened import Sources
+
+Run = TypeVar("Run", SandboxRun, ProgramRun)
 
 
 class _Runs:
     def __init__(self, _sources: Sources) -> None:
         self.ids = itertools.count(1)
-        self.live: dict[int, SandboxRun] = {}
-        self.last: SandboxRun | None = None
+        self.live: dict[int, SandboxRun | ProgramRun] = {}
+        self.last: SandboxRun | ProgramRun | None = None
 
 
 def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None]:
@@ -38,7 +42,9 @@ def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None
     """
     runs = sources.keep(_Runs)
     record = None if request.replay is None else writes.thread_writes(sources, request.replay)
-    started = SandboxRun(next(runs.ids), sources, make_plan(sources, request, record, writes.known_routes(sources)))
+    plan, run_id = make_plan(sources, request, record, writes.known_routes(sources)), next(runs.ids)
+    program = plan.request.program
+    started = ProgramRun(run_id, sources, plan, program) if program else SandboxRun(run_id, sources, plan)
     runs.live[started.id] = runs.last = started
     try:
         yield from started.events()
@@ -48,19 +54,29 @@ def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None
 
 def send_call(sources: Sources, run_id: int, call: Call) -> None:
     """Queue one more tool call. Its events arrive in the run's stream, and then `Idle` again."""
-    _live(sources, run_id).add_call(call)
+    _live(sources, run_id, SandboxRun).add_call(call)
 
 
 def send_prompt(sources: Sources, run_id: int, prompt: str, identity: Identity | None = None) -> None:
     """Queue a turn for the request's real model, in the run's thread unless `identity` names another."""
     if not prompt.strip():
         raise BadInputError(tr("The prompt is empty; type what the agent should do."))
-    _live(sources, run_id).add_prompt(prompt, identity or Identity())
+    _live(sources, run_id, SandboxRun).add_prompt(prompt, identity or Identity())
 
 
 def decide(sources: Sources, run_id: int, approval_id: int, decision: Decision) -> None:
     """Answer an `ApprovalNeeded`. The run goes on once every open one is answered."""
-    _live(sources, run_id).decide(approval_id, decision)
+    _live(sources, run_id, SandboxRun).decide(approval_id, decision)
+
+
+def send_input(sources: Sources, run_id: int, text: str | None) -> None:
+    """Type this into a program that is recorded with `stay_alive`. None ends its input."""
+    _live(sources, run_id, ProgramRun).type(text)
+
+
+def stop_program(sources: Sources, run_id: int) -> None:
+    """End a recorded program at once. Unlike cancelling, it lets the stream tell the last writes, and `Kept`."""
+    _live(sources, run_id, ProgramRun).stop()
 
 
 def overlay(sources: Sources, run_id: int, thread_id: str | None = None) -> Overlay:
@@ -68,8 +84,9 @@ def overlay(sources: Sources, run_id: int, thread_id: str | None = None) -> Over
 
     It also works for the latest run after that has ended.
     """
-    last = sources.keep(_Runs).last
-    return (last if last and last.id == run_id else _live(sources, run_id)).overlay(thread_id)
+    runs = sources.keep(_Runs)
+    found = runs.last if runs.last and runs.last.id == run_id else runs.live.get(run_id)
+    return (found or _live(sources, run_id, SandboxRun)).overlay(thread_id)
 
 
 def probe_isolation(_sources: Sources) -> Isolation:
@@ -112,7 +129,7 @@ def run_lab(sources: Sources, names: tuple[str, ...] = ()) -> Generator[LabResul
     yield from lab.run_lab(sources.cancellation, names)
 
 
-def _live(sources: Sources, run_id: int) -> SandboxRun:
-    if found := sources.keep(_Runs).live.get(run_id):
+def _live(sources: Sources, run_id: int, kind: type[Run]) -> Run:
+    if isinstance(found := sources.keep(_Runs).live.get(run_id), kind):
         return found
     raise NotFoundError(tr("That run has ended; start a new one."))

@@ -6,7 +6,6 @@ from collections import defaultdict, deque
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 from inspector.analysis.writes.edits import argument
 from inspector.formats.messages import read_message
@@ -16,13 +15,15 @@ from inspector.model.language import tr
 from inspector.model.messages import Message
 from inspector.model.overlay import Overlay
 from inspector.model.routes import normalise
-from inspector.model.run.events import Called, Compared, Failed, Finished, Idle, Notice, RunEvent, Started, Wrote
+from inspector.model.run.events import Called, Compared, Failed, Finished, Idle, Kept, Notice, RunEvent, Started, Wrote
 from inspector.model.run.script import Call, Decision, Identity
 from inspector.model.text import one_line
 from inspector.model.writes import Version, Write
 from inspector.sandbox import expectations
+from inspector.sandbox.host import keeping
 from inspector.sandbox.host.failures import failure
 from inspector.sandbox.host.guest_session import GuestSession, RunError
+from inspector.sandbox.isolation.scratch import unusable
 from inspector.sandbox.observing import approvals
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.comparison import differences, pair_up
@@ -67,30 +68,36 @@ class SandboxRun:
         return replace(self._changes.overlay(thread_id), messages=self._conversations.get(thread_id, ()))
 
     def events(self) -> Generator[RunEvent, None, None]:
+        keep_in = self._plan.request.keep_in
+        folder = keeping.make_folder(keep_in) if keep_in else None
         yield Started(self.id, self._plan.isolation, self._thread)
         yield from map(Notice, self._plan.notices)
-        with ExitStack() as closing:
-            try:
+        try:
+            with ExitStack() as closing:
                 self._session = GuestSession(self._sources, self._plan, self._changes, closing)
-                for event in self._work():
-                    self._remember(event)
-                    yield event
-            except CancelledError:
-                raise
-            except RunError as error:
-                self._failed = True
-                self._session.end_guest()
-                yield from self._session.observer.end_turn()
-                yield error.event
-            except InspectorError as error:
-                self._failed = True
-                yield Failed(str(error))
-            except OSError as error:
-                self._failed = True
-                yield Failed(
-                    tr("The run's scratch folder can't be used ({0}); check TMPDIR and its free space.").format(error)
-                )
+                if folder:
+                    # Also when the run fails or is stopped.
+                    closing.callback(self._session.keep, folder)
+                yield from self._watch()
+            if folder:
+                yield Kept(str(folder))
+        except CancelledError:
+            raise
+        except (InspectorError, OSError) as error:
+            self._failed = True
+            yield Failed(unusable(error) if isinstance(error, OSError) else str(error))
         yield Finished(self._failed, self._unmet)
+
+    def _watch(self) -> Iterator[RunEvent]:
+        try:
+            for event in self._work():
+                self._remember(event)
+                yield event
+        except RunError as error:
+            self._failed = True
+            self._session.end_guest()
+            yield from self._session.observer.end_turn()
+            yield error.event
 
     def _work(self) -> Iterator[RunEvent]:
         yield from self._session.start()
@@ -104,8 +111,6 @@ class SandboxRun:
             while not self._turns:
                 yield from self._session.wait()
             yield from self._play_all()
-        if self._plan.request.keep_in:
-            self._session.keep(Path(self._plan.request.keep_in))
 
     def _remember(self, event: RunEvent) -> None:
         if isinstance(event, Wrote):

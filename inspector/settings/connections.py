@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 VERSION = 1
 DEFAULT_NAME = "memory-inspector.toml"
+RECORDING_NAME = "memory-inspector-recording.toml"
+"""The saved connection in a run's kept folder. The folder stands for it."""
 
 _TEXTS = ("name", "colour", "schema", "store_table", "api_key_env")
 _PATHS = ("env_file", "project", "agent", "python")
@@ -42,6 +44,10 @@ def is_connection_file(path: str) -> bool:
     if start.startswith(b"SQLite format 3"):
         return False
     return named or bool(re.search(rb"(?m)^\s*sources\s*=\s*\[", start))
+
+
+def is_recording(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, RECORDING_NAME))
 
 
 def load_connection(path: Path) -> Connection:
@@ -77,8 +83,9 @@ def expand_saved(connection: Connection) -> Connection:
     merged, plain = Connection(), []
     for source in connection.sources:
         location = locate(source)
-        if location.kind == "path" and is_connection_file(location.text):
-            merged = combine(merged, load_connection(Path(location.text)))
+        file = os.path.join(location.text, RECORDING_NAME) if is_recording(location.text) else location.text
+        if location.kind == "path" and is_connection_file(file):
+            merged = combine(merged, load_connection(Path(file)))
         else:
             plain.append(source)
     return combine(merged, replace(connection, sources=tuple(plain))) if merged.file else connection

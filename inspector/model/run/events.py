@@ -111,6 +111,25 @@ class Logged:
 
 
 @dataclass(frozen=True, slots=True)
+class Printed:
+    """The next piece of a recorded program's output. It may end in the middle of a line, as a prompt does."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class InputWanted:
+    """A recorded program has called `input()`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """What the run did is in this folder, which opens as a source."""
+
+    folder: str
+
+
+@dataclass(frozen=True, slots=True)
 class Notice:
     """One sentence from the sandbox that the user should see."""
 
@@ -191,6 +210,8 @@ class Finished:
 
     failed: bool
     unmet: int
+    status: int | None = None
+    """A recorded program's exit status. None if it was stopped, or never started."""
 
 
 RunEvent = (
@@ -200,6 +221,9 @@ RunEvent = (
     | Wrote
     | Said
     | Logged
+    | Printed
+    | InputWanted
+    | Kept
     | Notice
     | Refused
     | ApprovalNeeded

@@ -34,6 +34,22 @@ class Agent:
 
 
 @dataclass(frozen=True, slots=True)
+class Program:
+    """A whole Python program, to run as `python FILE ARGUMENTS` would, with its own model, savers and Stores."""
+
+    file: str
+    arguments: tuple[str, ...] = ()
+    python: str | None = None
+    """None finds the project's interpreter."""
+    folder: str | None = None
+    """The working folder. None is the file's own."""
+    other_folders: tuple[str, ...] = ()
+    """What it may read, besides its project and the open workspaces."""
+    input: str | None = field(default="", repr=False)
+    """Its standard input, which stays open for more in a run with `stay_alive`. None passes on this process's own."""
+
+
+@dataclass(frozen=True, slots=True)
 class Model:
     """Who answers prompts: the agent's own model (no fields), `provider:model`, or `name` at an OpenAI-style `url`.
 
@@ -64,6 +80,8 @@ class RunRequest:
     fork: Fork | None = None
     agent: Agent | None = None
     """None runs the built-in agent."""
+    program: Program | None = None
+    """Records this in place of all the above. `seconds` then limits the whole program."""
     routes: tuple[Route, ...] = ()
     """Laid over the script's routes, the replayed thread's, or the user's agent's own, prefix by prefix."""
     replace_routes: bool = False
@@ -86,12 +104,18 @@ class RunRequest:
     """The limit on loading the agent, and on each turn. Waiting for the user doesn't count."""
     memory_mb: int = 4096
     keep_in: str | None = None
-    """An empty folder in which the built-in agent leaves checkpoints.sqlite, store.sqlite and workspace/."""
+    """An empty folder in which the run leaves checkpoints.sqlite, store.sqlite and workspace/."""
 
-
-def unprotected_warning() -> str:
-    return tr(
-        "Without an OS sandbox your agent's code runs with your own rights. Its checkpointer, Store and workspace are"
-        " still swapped for scratch ones, but shell commands, subprocesses and native libraries can change any of your"
-        " files and reach the network, and all your files can be read."
-    )
+    @property
+    def unprotected_warning(self) -> str:
+        if self.program:
+            return tr(
+                "Without an OS sandbox the program runs with your own rights. Python's own writes still go to copies,"
+                " and its connections only to allowed hosts. But shell commands, other programs and native libraries"
+                " can change any of your files and databases and reach the network, and all your files can be read."
+            )
+        return tr(
+            "Without an OS sandbox your agent's code runs with your own rights. Its checkpointer, Store and workspace"
+            " are still swapped for scratch ones, but shell commands, subprocesses and native libraries can change any"
+            " of your files and reach the network, and all your files can be read."
+        )

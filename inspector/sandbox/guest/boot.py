@@ -24,16 +24,16 @@ def _reuse_installed_bytecode() -> None:
     loader.get_data = get_data
 
 
-def boot() -> None:
-    # Importing the libraries makes millions of lasting objects, which the collector would go over again and again.
-    gc.set_threshold(200_000)
+def load(module: str) -> Any:
     _reuse_installed_bytecode()
     folder = os.path.dirname(os.path.abspath(__file__))
     spec = importlib.util.spec_from_file_location(_PACKAGE, os.path.join(folder, "__init__.py"))
     assert spec is not None
     sys.modules[_PACKAGE] = importlib.util.module_from_spec(spec)
-    importlib.import_module(f"{_PACKAGE}.main").main()
+    return importlib.import_module(f"{_PACKAGE}.{module}")
 
 
 if __name__ == "__main__":
-    boot()
+    # Importing the libraries makes millions of lasting objects, which the collector would go over again and again.
+    gc.set_threshold(200_000)
+    load("main").main()

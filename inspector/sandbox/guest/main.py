@@ -1,13 +1,12 @@
 """The guest's life: limits, hooks, self-test, the agent, then the host's commands."""
 
 import os
-import sys
-from contextlib import suppress
 
 from . import remedies
 from .channel import host
 from .failures import describe, is_own
 from .language import phrases, tr
+from .limits import limit_memory
 
 
 def main() -> None:
@@ -16,7 +15,7 @@ def main() -> None:
     phrases.update(start["phrases"])
     failure = tr("The sandbox's hooks don't fit these library releases, so the run was refused ({0}).")
     try:
-        _limit_memory(start["memory_mb"])
+        limit_memory(start["memory_mb"])
         from .driver import Driver
         from .hooks import install
 
@@ -35,13 +34,3 @@ def main() -> None:
             host.send(
                 "crashed", **describe(error, tr("The agent failed ({0})."), start), messages=driver.conversation()
             )
-
-
-def _limit_memory(megabytes: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        # macOS refuses this limit.
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

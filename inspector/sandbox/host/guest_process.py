@@ -60,16 +60,11 @@ class GuestProcess:
         return "\n".join(map(self._text, tuple(self._last)))
 
     def end(self) -> int:
-        """Ends the whole process tree, and returns the exit status. Killing bubblewrap ends all that is inside it."""
+        """Ends the whole process tree, and returns the exit status."""
         if not self._ended.is_set():
             self._ended.set()
             self._outgoing.put(None)
-            if sys.platform == "win32":
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
-            else:
-                # Nothing has waited for the process yet, so its id can't have gone to another.
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
+            end_tree(self._process)
             self._output.join(0.5)
         return self._process.wait()
 
@@ -110,6 +105,16 @@ class GuestProcess:
     def _text(self, line: bytes) -> str:
         text = self._mask(line).decode(errors="replace").rstrip("\r\n")
         return mask_address(text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…")
+
+
+def end_tree(process: subprocess.Popen[bytes]) -> None:
+    """Killing bubblewrap ends all that is inside it."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+    else:
+        # A group's id can't go to another process while any member is left.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 def _start(work: Callable[[IO[bytes]], None], stream: IO[bytes] | None) -> threading.Thread:

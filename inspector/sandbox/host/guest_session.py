@@ -1,7 +1,6 @@
 """One run's scratch space and guest, and the conversation with that guest."""
 
 import os
-import shutil
 import signal
 import time
 from collections.abc import Generator, Iterator
@@ -18,7 +17,7 @@ from inspector.model.run.events import Failed, Logged, Notice, Ready, RunEvent
 from inspector.model.run.hosts import parse_host
 from inspector.model.run.remedies import Remedy
 from inspector.model.writes import ABSENT, Version
-from inspector.sandbox.host import launching
+from inspector.sandbox.host import keeping, launching
 from inspector.sandbox.host.failures import failure
 from inspector.sandbox.host.guest_process import EXITED, GuestProcess
 from inspector.sandbox.isolation import bubblewrap, store_view
@@ -104,7 +103,7 @@ class GuestSession:
         self.end_guest()
         request, script = self._plan.request, self._plan.script
         lasting = {"disk": True, "state": script.saver == "sqlite", "store": script.store == "sqlite"}
-        if not request.keep_in:
+        if request.agent or not request.keep_in:
             self._changes.forget(lambda it: it.place != "disk" if request.agent else not lasting[it.place])
         yield from self._loaded(*(yield from self._load()))
 
@@ -259,15 +258,5 @@ class GuestSession:
             self._guest.end()
 
     def keep(self, folder: Path) -> None:
-        """The scratch databases, and the files that the run wrote to disk."""
         self.end_guest()
-        try:
-            (folder / "workspace").mkdir(parents=True, exist_ok=True)
-            for name in (launching.SAVER_FILE, launching.STORE_FILE):
-                for path in self._private.glob(f"{name}*"):
-                    shutil.copyfile(path, folder / path.name, follow_symlinks=False)
-            for path, data in self._changes.disk_files():
-                (folder / "workspace" / path).parent.mkdir(parents=True, exist_ok=True)
-                (folder / "workspace" / path).write_bytes(data)
-        except OSError as error:
-            raise SourceError(tr("Can't keep the run's storage in {0}: {1}.").format(folder, error.strerror)) from error
+        keeping.keep(folder, self._private, self._changes, tr("Sandbox run"))

@@ -1,15 +1,21 @@
 """Starts a guest: its command, its mounts, its environment and its first message."""
 
+import json
 import os
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
 from inspector.model.errors import SourceError
 from inspector.model.language import phrases, tr
 from inspector.model.routes import Route
+from inspector.model.run.request import Program
 from inspector.model.secrets import is_env_file
 from inspector.sandbox.host.guest_process import GuestProcess
+from inspector.sandbox.host.keeping import SAVER_FILE, STORE_FILE
+from inspector.sandbox.host.program_process import ProgramProcess
 from inspector.sandbox.isolation import bubblewrap, helpers
 from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.planning.plan import RunPlan
@@ -19,15 +25,49 @@ from inspector.settings.folders import cache_folder
 
 _GUEST = Path(__file__).resolve().parents[1] / "guest"
 _PROGRAMS = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
-SAVER_FILE, STORE_FILE = "checkpoints.sqlite", "store.sqlite"
 
 
 def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path, gateway: str | int) -> GuestProcess:
     """`private` is the guest's own folder, in which no write is reported."""
-    agent, python = plan.request.agent, plan.interpreter.executable
-    bytecode = _bytecode_folder(private)
+    agent = plan.request.agent
     folder = disk.seen_as(agent.project) if agent else disk.temporary.real
-    command = [python, "-P", "-u", "-X", "faulthandler", "-X", "utf8", str(_GUEST / "boot.py")]
+    arguments = ["-P", "-u", "-X", "faulthandler", "-X", "utf8", str(_GUEST / "boot.py")]
+    with _starting(plan, disk, private, folder, arguments) as (command, outer_folder, variables):
+        guest = GuestProcess(command, outer_folder, variables, plan.environment.masked)
+    guest.send(_guards(plan, disk, private, gateway) | _start(plan, routes, disk, private))
+    return guest
+
+
+def launch_program(plan: RunPlan, program: Program, disk: Disk, private: Path, gateway: str | int) -> ProgramProcess:
+    """Plain `python FILE`. The recording is set up by a `sitecustomize`, which its child processes get too."""
+    file, folder = disk.seen_as(program.file), disk.seen_as(program.folder or "")
+    unwatched = (private, _bytecode_folder(private), "/dev", "/proc")
+    settings = _guards(plan, disk, private, gateway) | {
+        "agent": {"target": "", "import_paths": [os.path.dirname(file), *_import_paths(plan, disk)]},
+        "unwatched": [os.path.join(it, "") for it in unwatched],
+        "temporary": os.path.join(disk.temporary.real, ""),
+    }
+    (private / "settings.json").write_text(json.dumps(settings))
+    with _starting(plan, disk, private, folder, [file, *program.arguments]) as (command, outer_folder, variables):
+        import_path = filter(None, [str(_GUEST / "recording" / "startup"), variables.get("PYTHONPATH")])
+        variables |= {
+            "PYTHONPATH": os.pathsep.join(import_path),
+            "PYTHONUNBUFFERED": "1",
+            "PYTHONIOENCODING": "utf-8:backslashreplace",
+            "MEMORY_INSPECTOR_RECORDING": str(private / "settings.json"),
+            "MEMORY_INSPECTOR_FIRST_PROCESS": "1",
+            "MEMORY_INSPECTOR_MASKED": json.dumps(_secrets(plan)),
+        }
+        return ProgramProcess(command, outer_folder, variables, plan.environment, own_input=program.input is not None)
+
+
+@contextmanager
+def _starting(
+    plan: RunPlan, disk: Disk, private: Path, folder: str, arguments: Sequence[str]
+) -> Iterator[tuple[list[str], str, dict[str, str]]]:
+    """The command that runs the interpreter in the sandbox, the folder to start that in, and its environment."""
+    python, bytecode = plan.interpreter.executable, _bytecode_folder(private)
+    command = [python, *arguments]
     if disk.confined:
         mounts = [*disk.mounts(), bubblewrap.writable(private, private), bubblewrap.writable(bytecode, bytecode)]
         command = bubblewrap.command([*mounts, *_libraries(plan, disk)], folder, command)
@@ -42,15 +82,34 @@ def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path, 
         "PYTHONPYCACHEPREFIX": str(bytecode),
     }
     try:
-        guest = GuestProcess(command, "/" if disk.confined else folder, variables, plan.environment.masked)
+        yield command, "/" if disk.confined else folder, variables
     except OSError as error:
         raise SourceError(
             tr("Can't start {0}: {1}; check the agent's interpreter.").format(command[0], error.strerror)
         ) from error
+
+
+def _guards(plan: RunPlan, disk: Disk, private: Path, gateway: str | int) -> Packet:
+    """What every kind of guest is told."""
     views = [disk.mirror] if disk.mirror else [view.real for view in disk.views]
-    writable = [str(private), str(bytecode), disk.temporary.real, *views]
-    guest.send(_start(plan, routes, disk, private) | {"writable": writable, "gateway": gateway})
-    return guest
+    return {
+        "phrases": phrases(),
+        "confined": disk.confined,
+        "moved": disk.moved,
+        "mirror": disk.mirror,
+        "private": str(private),
+        "memory_mb": plan.request.memory_mb,
+        "writable": [str(private), str(_bytecode_folder(private)), disk.temporary.real, *views],
+        "gateway": gateway,
+    }
+
+
+def _secrets(plan: RunPlan) -> list[str]:
+    return list(map(os.fsdecode, plan.environment.secrets))
+
+
+def _import_paths(plan: RunPlan, disk: Disk) -> list[str]:
+    return list(map(disk.seen_as, plan.request.agent.import_paths)) if plan.request.agent else []
 
 
 def _bytecode_folder(private: Path) -> Path:
@@ -89,12 +148,8 @@ def _start(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) 
     subagents = {str(call.arguments.get("subagent_type")) for call in calls if call.tool == "task"}
     keeps = {name: not agent and (request.keep_in or getattr(script, name) == "sqlite") for name in ("saver", "store")}
     return {
-        "phrases": phrases(),
-        "confined": disk.confined,
-        "moved": disk.moved,
-        "mirror": disk.mirror,
-        "private": str(private),
-        "memory_mb": request.memory_mb,
+        "keep": bool(request.keep_in),
+        "secrets": _secrets(plan),
         "saver_file": str(private / SAVER_FILE) if keeps["saver"] else None,
         "store_file": str(private / STORE_FILE) if keeps["store"] else None,
         "identity": identity_message(plan.turns[0].identity if plan.turns else plan.identity),
@@ -105,7 +160,7 @@ def _start(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) 
         and {
             "target": disk.seen_as(agent.target) if os.path.isabs(agent.target) else agent.target,
             "attribute": agent.attribute,
-            "import_paths": list(map(disk.seen_as, agent.import_paths)),
+            "import_paths": _import_paths(plan, disk),
         },
         "built_in": {
             "shell": disk.confined,

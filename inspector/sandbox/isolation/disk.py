@@ -7,10 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from inspector.model.address import DiskAddress
+from inspector.model.errors import SourceError
+from inspector.model.language import tr
+from inspector.model.progress import track
 from inspector.model.run.events import Isolation
 from inspector.model.writes import UNKNOWN, Version
 from inspector.sandbox.isolation import bubblewrap
-from inspector.sandbox.isolation.folder_view import DiskChange, FolderView
+from inspector.sandbox.isolation.folder_view import TOOLING, DiskChange, FolderView
+
+_MOST_BROUGHT_IN = 512 << 20
+_MOST_FILES_BROUGHT_IN = 20_000
 
 
 class Disk:
@@ -18,6 +24,7 @@ class Disk:
         self.confined = level.level != "none"
         self.roots: set[str] = set()
         """Where the agent's disk backends point."""
+        self.is_marked = False
         self.views: list[FolderView] = []
         self._scratch, self._may_overlay, self._workspaces = scratch, level.overlay, workspaces
         self.temporary = FolderView(str(scratch / "tmp"), scratch / "tmp", starts_empty=True)
@@ -34,6 +41,7 @@ class Disk:
 
     def prepare(self, folders: Iterable[str], *, hide_env: bool) -> None:
         """Starts afresh with views of these folders."""
+        self._hide_env = hide_env
         place = Path(tempfile.mkdtemp(dir=self._scratch))
         self._elsewhere = FolderView("/", place / "root", starts_empty=True)
         for needed in ("/tmp", os.path.expanduser("~")) if self.confined else ():
@@ -67,14 +75,55 @@ class Disk:
         return next((it for it in (self.temporary, *self.views) if Path(path).is_relative_to(it.real)), None)
 
     def seen_as(self, path: str) -> str:
-        view = None if self.confined else self.view_of(path)
+        view = None if self.confined else self.view_of(path) or self._elsewhere.if_holding(path)
         return os.path.normpath(view.shadow / os.path.relpath(path, view.real)) if view else path
+
+    def make_folder(self, path: str) -> str | None:
+        """An empty stand-in, where no view shows the folder. Like the next three, it returns a copy's own path."""
+        return self._bring_in(path, [path], [])
+
+    def bring_in_file(self, path: str) -> str | None:
+        return self._bring_in(path, [], [path])
+
+    def bring_in_database(self, path: str) -> str | None:
+        """A SQLite file with its log or, if it is yet to be made, its folder."""
+        folder = os.path.dirname(path)
+        return self._bring_in(path, [folder] if os.path.isdir(folder) else [], [path, f"{path}-wal"])
+
+    def bring_in_folder(self, root: str) -> str | None:
+        """Nothing can be mounted in a running sandbox, and a program must not run twice. So this copies."""
+        folders, files, size = [], [], 0
+        for folder, inner, names in track(os.walk(root)):
+            inner[:] = (it for it in inner if it not in TOOLING and self.lacks(os.path.join(folder, it)))
+            folders.append(folder)
+            for path in (os.path.join(folder, name) for name in names):
+                with suppress(OSError):
+                    size += os.lstat(path).st_size
+                    files.append(path)
+            if size > _MOST_BROUGHT_IN or len(files) > _MOST_FILES_BROUGHT_IN:
+                raise SourceError(
+                    tr(
+                        "{0} is too large to copy while the program runs; name it as a source, or under Other folders,"
+                        " and record again."
+                    ).format(root)
+                )
+        return self._bring_in(root, folders, files)
+
+    def _bring_in(self, path: str, folders: Iterable[str], files: Iterable[str]) -> str | None:
+        if self.view_of(path) or Path(path).is_relative_to(self._scratch):
+            return None
+        for folder in folders:
+            self._elsewhere.adopt_folder(folder)
+        for file in track(files):
+            self._elsewhere.adopt(file, hide_env=self._hide_env)
+        return None if self.confined else str(self._elsewhere.shadow.joinpath(*Path(path).parts[1:]))
 
     def mounts(self) -> list[bubblewrap.Mount]:
         views = (mount for view in (self.temporary, *self.views) for mount in view.mounts())
         return [bubblewrap.writable(self._elsewhere.shadow, "/"), *views]
 
     def mark(self) -> None:
+        self.is_marked = True
         for folder in (self._elsewhere, self.temporary, *self.views):
             folder.mark()
 
@@ -90,6 +139,10 @@ class Disk:
             if root := max((root for root in roots if Path(path).is_relative_to(root)), key=len, default=None):
                 return DiskAddress(root, "/" + Path(path).relative_to(root).as_posix())
         return None
+
+    def version_at(self, path: str) -> Version:
+        """As of the last look."""
+        return (self.view_of(path) or self._elsewhere).version(path)
 
     def version(self, address: DiskAddress) -> Version:
         path = real_path(address)

@@ -5,13 +5,14 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.run.request import RunRequest
 from inspector.model.secrets import MASK, mask_address
+from inspector.model.writes import Version
 from inspector.settings.langgraph_config import CONFIG_NAME
 from inspector.settings.text_files import read_env
 
@@ -33,6 +34,9 @@ class Environment:
         for secret in self.secrets:
             data = data.replace(secret, MASK.encode())
         return data
+
+    def masked_version(self, version: Version) -> Version:
+        return replace(version, data=self.masked(version.data)) if version.data else version
 
     def masked_so_far(self, text: str) -> tuple[str, str]:
         """For text that comes in pieces: what can be shown, and an ending that may yet turn out to start a key."""

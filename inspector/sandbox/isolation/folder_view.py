@@ -20,7 +20,9 @@ from inspector.sandbox.isolation import bubblewrap
 _LARGEST_SHOWN = 16 << 20
 _LARGEST_COPIED = 64 << 20
 _MOST_COPIED = 2 << 30
-_TOOLING = (".git", "node_modules", "__pycache__", ".mypy_cache", ".tox")
+TOOLING = (".git", "node_modules", "__pycache__", ".mypy_cache", ".tox")
+
+_DATABASES = (".db", ".sqlite", ".sqlite3", "-wal")
 
 Signature = tuple[int, int, int, int] | None
 
@@ -40,6 +42,7 @@ class FolderView:
         self._starts_empty = starts_empty
         self._signatures: dict[str, Signature] = {}
         self._versions: dict[str, Version] = {}
+        self._adopted: set[str] = set()
         shadow.mkdir(parents=True, exist_ok=True)
 
     def prepare(self, *, hide_env: bool, confined: bool, skip: Path) -> None:
@@ -51,7 +54,7 @@ class FolderView:
             for entry in track(_entries(os.path.join(self.real, folder))):
                 name = os.path.join(folder, entry.name)
                 if entry.is_dir(follow_symlinks=False):
-                    if entry.name in _TOOLING or os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
+                    if entry.name in TOOLING or os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
                         self.uncopied += [] if self.overlay or entry.name == "__pycache__" else [entry.path]
                     elif entry.path != str(skip):
                         waiting.append(name)
@@ -73,7 +76,8 @@ class FolderView:
         # What the user can't read, or what has just gone, the agent couldn't read either.
         with suppress(PermissionError, FileNotFoundError):
             status = entry.stat(follow_symlinks=False)
-            if confined and status.st_size > _LARGEST_COPIED:
+            # A database can't be opened on a read-only mount.
+            if confined and status.st_size > _LARGEST_COPIED and not entry.name.endswith(_DATABASES):
                 self.uncopied.append(entry.path)
             elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
                 shutil.copy2(entry.path, self.shadow / name, follow_symlinks=False)
@@ -94,6 +98,34 @@ class FolderView:
             elif self.overlay and sys.platform == "linux":
                 os.mknod(target, stat.S_IFCHR, 0)
             self._versions[name] = Version(data)
+
+    def adopt_folder(self, path: str) -> Path | None:
+        """Makes it in the shadow, unless a link that the guest made could lead that elsewhere."""
+        folder = self.shadow / os.path.relpath(path, self.real)
+        with suppress(OSError):
+            if folder.resolve() == folder:
+                folder.mkdir(parents=True, exist_ok=True)
+                self._adopted.add(path)
+                return folder
+        return None
+
+    def adopt(self, path: str, *, hide_env: bool) -> None:
+        """Copies a real file into a view that started empty, as no change. What the guest has made there stays."""
+        name = os.path.relpath(path, self.real)
+        if path in self._adopted or name in self._versions or not os.path.isfile(path):
+            return
+        if self.adopt_folder(os.path.dirname(path)) and not os.path.lexists(target := self.shadow / name):
+            with suppress(PermissionError, FileNotFoundError):
+                if hide_env and is_env_file(path):
+                    target.touch()
+                    self._versions[name] = Version(b"")
+                else:
+                    shutil.copy2(path, target)
+                self._signatures[name] = _signature(target.lstat())
+                self._adopted.add(path)
+
+    def if_holding(self, path: str) -> "FolderView | None":
+        return self if path in self._adopted else None
 
     def mounts(self) -> list[bubblewrap.Mount]:
         if self.overlay:
@@ -117,7 +149,7 @@ class FolderView:
     def version(self, path: str) -> Version:
         """As of the last look."""
         known = self._versions.get(os.path.relpath(path, self.real))
-        return known or (ABSENT if self._starts_empty else _read(path))
+        return known or (ABSENT if self._starts_empty and path not in self._adopted else _read(path))
 
     def _scan(self, folder: str) -> Iterator[tuple[str, Signature]]:
         """Deletions come first, so that a file which was made again replaces its own."""
@@ -132,7 +164,7 @@ class FolderView:
             if stat.S_ISDIR(status.st_mode):
                 yield from self._scan(name)
             elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
-                yield name, (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+                yield name, _signature(status)
 
     def _real_files(self, name: str) -> Iterator[str]:
         path = os.path.join(self.real, name)
@@ -141,6 +173,10 @@ class FolderView:
             return
         for entry in _entries(path):
             yield from self._real_files(os.path.join(name, entry.name))
+
+
+def _signature(status: os.stat_result) -> Signature:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def _entries(folder: str | Path) -> list[os.DirEntry[str]]:

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from inspector.model.language import tr
+
 _PREFIX = "memory-inspector-run-"
 _YOUNG_SECONDS = 60
 
@@ -22,6 +24,10 @@ def scratch_folder() -> Iterator[Path]:
         closing.callback(_remove, folder)
         _lock(folder, closing)
         yield folder
+
+
+def unusable(error: OSError) -> str:
+    return tr("The run's scratch folder can't be used ({0}); check TMPDIR and its free space.").format(error)
 
 
 def _sweep() -> None:

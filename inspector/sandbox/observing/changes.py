@@ -1,7 +1,6 @@
 """What a run has changed so far, entry by entry."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from inspector.model.address import Address, DiskAddress, StateAddress
 from inspector.model.files import ChangeKind
@@ -34,11 +33,10 @@ class RunChanges:
         }
         return Overlay("sandbox", tr("sandbox run"), patches, thread_id)
 
-    def disk_files(self) -> Iterator[tuple[Path, bytes]]:
-        """By their paths below their workspaces."""
+    def disk_files(self) -> Iterator[tuple[DiskAddress, bytes]]:
         for address, version in self._latest.items():
             if isinstance(address, DiskAddress) and version.data is not None:
-                yield Path(address.path.lstrip("/")), version.data
+                yield address, version.data
 
 
 def _kind(first: Version, latest: Version) -> ChangeKind | None:

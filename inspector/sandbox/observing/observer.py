@@ -11,7 +11,7 @@ from typing import Any
 from inspector.analysis.writes.calls import outcome_of
 from inspector.formats.files import state_file, stored_file
 from inspector.model import messages
-from inspector.model.address import Address, StateAddress, StoreAddress
+from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.evidence import Reason
 from inspector.model.files import overflow_folder
 from inspector.model.language import tr
@@ -27,7 +27,7 @@ from inspector.sandbox.protocol import Packet
 
 _MOST_CHANGES = 1_000
 _LONGEST_RESULT = 100_000
-_OVERFLOW_ORIGINS: dict[str | None, Origin] = {"large_tool_results": "eviction", "conversation_history": "summary"}
+OVERFLOW_ORIGINS: dict[str | None, Origin] = {"large_tool_results": "eviction", "conversation_history": "summary"}
 _SHELL_REFUSAL = re.compile(
     r"""(?:cannot (?:create|touch|remove)[a-z ]* ['‘]?(/[^'’:\n]+)['’]?: [^\n]+)"""
     r"""|(?:(/[^\s'’:]+)['’]?: Read-only file system)"""
@@ -43,6 +43,11 @@ class ObservedChange:
     path: str | None = None
     outcome: Outcome = "ok"
     note: str | None = None
+    node: str | None = None
+
+    @property
+    def reason(self) -> Reason:
+        return Reason("observed_in_part", note=self.note) if self.note else Reason("observed")
 
 
 @dataclass
@@ -107,7 +112,7 @@ class Observer:
             for key in [key for key in message["calls"] if key in self.open and self.open[key].result]:
                 yield from self._close(key)
         elif kind in ("state", "store", "other", "blocked"):
-            yield from self._note(key, self._change(message), message.get("task"))
+            yield from self._note(key, replace(self._change(message), node=message.get("node")), message.get("task"))
         elif kind == "said":
             yield from self._say(Said(self.thread, message["message_id"], message["text"], message["subagent"]))
         elif kind == "done":
@@ -126,11 +131,8 @@ class Observer:
     def look_at_disk(self, key: str | None) -> Iterator[RunEvent]:
         changes = self._disk.changes()
         for path, before, after in itertools.islice(changes, _MOST_CHANGES):
-            address = self._disk.address(path)
-            note = None if address else tr("It is outside the workspace, and the sandbox kept it from the real disk.")
-            yield from self._note(
-                key, ObservedChange("disk", address, self._masked(before), self._masked(after), path, note=note)
-            )
+            before, after = map(self._environment.masked_version, (before, after))
+            yield from self._note(key, disk_change(path, self._disk.address(path), before, after))
         if more := sum(1 for _ in changes):
             yield Notice(
                 tr("One call changed {0:,} files; only the first {1:,} are listed.").format(
@@ -150,7 +152,7 @@ class Observer:
         known = expected.backend is not None
         why = Reason("expected_place")
         write = replace(write, evidence="routed" if known else "unknown", reasons=(why,) if known else ())
-        return _at(write, expected.address)
+        return at_address(write, expected.address)
 
     def _say(self, piece: Said) -> Iterator[Said]:
         earlier = self._unsaid.get(piece.message_id)
@@ -163,9 +165,6 @@ class Observer:
         rest, self._unsaid = self._unsaid, {}
         yield from (piece for piece in rest.values() if piece.text)
 
-    def _masked(self, version: Version) -> Version:
-        return replace(version, data=self._environment.masked(version.data)) if version.data else version
-
     def _change(self, message: Packet) -> ObservedChange:
         if message["kind"] == "state":
             files = (message[side] for side in ("before", "after"))
@@ -173,13 +172,10 @@ class Observer:
             return ObservedChange("state", StateAddress(self.thread, message["path"]), before, after)
         if message["kind"] == "store":
             address = StoreAddress(tuple(message["namespace"]), message["key"])
-            return ObservedChange("store", address, _stored(message["before"]), _stored(message["after"]))
+            return ObservedChange("store", address, stored_version(message["before"]), stored_version(message["after"]))
         if message["kind"] == "blocked":
-            return _blocked(message["path"])
-        content = message.get("content")
-        after = Version(content.encode(errors="replace"), "rebuilt") if isinstance(content, str) else UNKNOWN
-        note = tr("It went to {0}, whose contents the sandbox can't see.").format(message["target"])
-        return ObservedChange("other", None, UNKNOWN, after, message["path"], message["outcome"], note)
+            return blocked(message["path"])
+        return unseen_change(message)
 
     def _note(self, key: str | None, change: ObservedChange, task: str | None = None) -> Iterator[RunEvent]:
         if call := self.open.get(key or ""):
@@ -224,7 +220,7 @@ class Observer:
         changes = call.changes
         if call.tool == "execute":
             paths = dict.fromkeys(found[1] or found[2] for found in _SHELL_REFUSAL.finditer(text))
-            changes += (_blocked(path) for path in paths if not self._disk.address(path))
+            changes += (blocked(path) for path in paths if not self._disk.address(path))
         if call.tool in FILE_TOOLS and any(change.address for change in changes):
             # A custom backend that keeps its files in the Store or on disk was seen there.
             changes = [change for change in changes if change.backend != "other"]
@@ -258,7 +254,7 @@ class Observer:
     def _write(self, call: OpenCall | None, change: ObservedChange) -> Write:
         write = self._blank(call)
         route, path = self._seen_at(change, write)
-        overflow = _OVERFLOW_ORIGINS.get(overflow_folder(path or ""))
+        overflow = OVERFLOW_ORIGINS.get(overflow_folder(path or ""))
         if overflow and write.path and overflow_folder(write.path):
             overflow = None  # The call itself asked for that folder.
         origin: Origin = overflow or ("call" if call else "other")
@@ -266,7 +262,6 @@ class Observer:
             origin = "import"
         elif change.backend == "disk" and not change.address:
             origin = "outside"
-        seen = Reason("observed")
         write = replace(
             write,
             path=path if overflow else write.path or path,
@@ -277,9 +272,10 @@ class Observer:
             result=change.note,
             before=change.before,
             after=change.after,
-            reasons=(Reason("observed_in_part", note=change.note),) if change.note else (seen,),
+            reasons=(change.reason,),
+            node=change.node,
         )
-        return _at(write, change.address)
+        return at_address(write, change.address)
 
     def _seen_at(self, change: ObservedChange, write: Write) -> tuple[Route | None, str | None]:
         """The route that leads to a change, and the path at which the agent would find it."""
@@ -319,13 +315,13 @@ class Observer:
                 )
 
 
-def _at(write: Write, address: Address | None) -> Write:
+def at_address(write: Write, address: Address | None) -> Write:
     if isinstance(address, StoreAddress):
         return replace(write, address=address, namespace=address.namespace, key=address.key)
     return replace(write, address=address)
 
 
-def _stored(value: Any) -> Version:
+def stored_version(value: Any) -> Version:
     if value is None:
         return ABSENT
     file = stored_file("", value)
@@ -334,7 +330,20 @@ def _stored(value: Any) -> Version:
     )
 
 
-def _blocked(path: str) -> ObservedChange:
+def blocked(path: str) -> ObservedChange:
     return ObservedChange(
         "disk", path=path, outcome="refused", note=tr("The sandbox stopped a write to {0}.").format(path)
     )
+
+
+def disk_change(path: str, address: DiskAddress | None, before: Version, after: Version) -> ObservedChange:
+    note = None if address else tr("It is outside the workspace, and the sandbox kept it from the real disk.")
+    return ObservedChange("disk", address, before, after, path, note=note)
+
+
+def unseen_change(packet: Packet) -> ObservedChange:
+    """A write to a custom backend, or in the code's own SQL."""
+    content = packet.get("content")
+    after = Version(content.encode(errors="replace"), "rebuilt") if isinstance(content, str) else UNKNOWN
+    note = tr("It went to {0}, whose contents the sandbox can't see.").format(packet["target"])
+    return ObservedChange("other", None, UNKNOWN, after, packet["path"], packet["outcome"], note)

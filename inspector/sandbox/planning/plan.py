@@ -12,11 +12,11 @@ from inspector.model.language import tr
 from inspector.model.replay import ThreadWrites
 from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes, normalise, resolve
 from inspector.model.run.events import Interpreter, Isolation
-from inspector.model.run.request import DEFAULT_ROUTES, DEFAULT_THREAD, RunRequest, unprotected_warning
+from inspector.model.run.request import DEFAULT_ROUTES, DEFAULT_THREAD, RunRequest
 from inspector.model.run.script import Identity, Script
 from inspector.model.writes import Version, Write
 from inspector.sandbox.isolation import bubblewrap, environment
-from inspector.sandbox.planning import forks, interpreters, replays
+from inspector.sandbox.planning import forks, interpreters, programs, replays
 from inspector.sandbox.planning.turns import Turn, human, scripted_turns
 from inspector.sources.opened import Sources
 
@@ -45,6 +45,7 @@ def make_plan(
 ) -> RunPlan:
     """`record` holds the writes of the thread to replay."""
     level = bubblewrap.probe()
+    request = programs.with_project(request, request.program) if request.program else request
     _check(request, level)
     script = request.script or Script()
     real_thread = request.fork.thread_id if request.fork else request.replay
@@ -83,7 +84,7 @@ def prompt_turn(plan: RunPlan, prompt: str, identity: Identity) -> Turn:
 def _check(request: RunRequest, level: Isolation) -> None:
     if request.agent and level.level == "none" and not request.allow_unprotected:
         way_out = tr("To accept that, allow an unprotected run (--allow-unprotected).")
-        raise BadInputError(f"{level.why_none} {unprotected_warning()} {way_out}")
+        raise BadInputError(f"{level.why_none} {request.unprotected_warning} {way_out}")
     if request.agent and os.path.isabs(request.agent.target) and not os.path.isfile(request.agent.target):
         raise BadInputError(tr("There is no file {0}; check the agent's path.").format(request.agent.target))
     if request.model.url:
@@ -94,11 +95,7 @@ def _check(request: RunRequest, level: Isolation) -> None:
             usable = False
         if not usable:
             raise BadInputError(tr("The model's URL must look like http://localhost:8080/v1, with no password in it."))
-    if request.keep_in and request.agent:
-        raise BadInputError(
-            tr("Only the built-in agent's scratch storage can be kept; run yours without a folder for it.")
-        )
-    keep = request.keep_in
+    keep = request.keep_in and os.path.expanduser(request.keep_in)
     if keep and os.path.lexists(keep) and (not os.path.isdir(keep) or os.listdir(keep)):
         raise BadInputError(
             tr("{0} is not an empty folder; choose a new one in which to keep the run's storage.").format(keep)

@@ -2,7 +2,7 @@
 
 from inspector.api import run as runs
 from inspector.model.run.events import Isolation
-from inspector.model.run.request import unprotected_warning
+from inspector.model.run.request import RunRequest
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.dialogs import confirm
 from inspector.ui.widgets.labels import ElidedLabel
@@ -26,11 +26,11 @@ class IsolationBadge(ElidedLabel):
         self.set_tone("good" if isolated else "warning")
         self.show()
 
-    async def may_run_own_code(self) -> bool:
+    async def may_run_own_code(self, request: RunRequest) -> bool:
         isolation = self._isolation or await self._probe()
         if isolation.level == "none" and not self.unprotected_allowed:
             title = self.tr("Run your code without an OS sandbox?")
-            text = f"{isolation.why_none}\n\n{unprotected_warning()}"
+            text = f"{isolation.why_none}\n\n{request.unprotected_warning}"
             self.unprotected_allowed = await confirm(
                 self.window(), title, text, self.tr("Run it unprotected"), "danger"
             )

@@ -104,7 +104,7 @@ class RunPanel(QFrame):
         else:
             request = replace(setup, identity=identity)
             request = request if self._load_only else work.first(request)
-            if request.agent and not await self._badge.may_run_own_code():
+            if request.agent and not await self._badge.may_run_own_code(request):
                 return
             session.start(replace(request, allow_unprotected=self._badge.unprotected_allowed), setup)
         if work.mode == "prompt":

@@ -7,7 +7,7 @@ import os
 import sqlite3
 from typing import Any
 
-from ..channel import Packet
+from ..channel import Packet, host
 
 
 def install(start: Packet) -> Any:
@@ -15,7 +15,7 @@ def install(start: Packet) -> Any:
     from . import backends, calls, databases, file_writes, models, network, node_calls, savers, selftest, stores
 
     saver, changes = _scratch_saver(start["saver_file"]), _scratch_store(start["store_file"])
-    overlay = stores.StoreOverlay(changes)
+    overlay = stores.StoreOverlay(changes.batch, host.ask)
     calls.install()
     node_calls.install()
     savers.install(saver)
@@ -23,6 +23,8 @@ def install(start: Packet) -> Any:
     backends.install(start["moved"], start["mirror"])
     models.install(start["model"])
     selftest.run(saver, overlay)
+    if start["agent"] and start["keep"]:
+        _keep(start, overlay)
     network.install(start["gateway"], confined=start["confined"])
     if start["agent"]:
         databases.install(os.path.join(start["private"], "databases"))
@@ -30,6 +32,17 @@ def install(start: Packet) -> Any:
         file_writes.lead_to_copies(start["mirror"], start["writable"])
     file_writes.install(start["writable"], confined=start["confined"])
     return saver
+
+
+def _keep(start: Packet, overlay: Any) -> None:
+    """The user's agent runs on storage in memory, so what is to be kept is copied as it is written."""
+    from ..kept import KeptStorage
+    from . import savers
+
+    kept = KeptStorage(start["private"], start["secrets"])
+    kept.create()
+    savers.copies.append(kept)
+    overlay.on_put.append(lambda namespace, key, _before, after: kept.put_item(namespace, key, after))
 
 
 def _scratch_saver(path: str | None) -> Any:

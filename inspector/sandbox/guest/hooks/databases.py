@@ -1,11 +1,12 @@
 """Lets an agent open its databases at import, while none of them is touched."""
 
 import hashlib
-import importlib.util
+import importlib
 import os
 import re
 import shutil
 import sqlite3
+import sys
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -16,15 +17,20 @@ from .patching import do_nothing, do_nothing_async
 from .paths import real_path
 
 _NO_POSTGRES = "The sandbox has no PostgreSQL: only savers and Stores are stood in for."
+_VARIABLES = {"dbname": "PGDATABASE"} | {
+    name: f"PG{name.upper()}" for name in ("host", "hostaddr", "port", "user", "password", "options", "sslmode")
+}
 _CHANGES_DATA = re.compile(r"\s*(insert|update|delete|replace|create|drop|alter|truncate|merge)\b", re.IGNORECASE)
 
 
 def install(folder: str) -> None:
     _copy_sqlite_files(folder)
-    if importlib.util.find_spec("psycopg"):
-        _disconnect_psycopg()
-    if importlib.util.find_spec("psycopg2"):
-        _disconnect_psycopg2()
+    for name, disconnect in DRIVERS.items():
+        try:
+            driver = importlib.import_module(name)
+        except ImportError:
+            continue  # It is missing, or lacks libpq, so the agent can't use it either.
+        disconnect(driver)
 
 
 def _report(target: str, statement: object, outcome: str) -> None:
@@ -58,67 +64,62 @@ def _copy_sqlite_files(folder: str) -> None:
     sqlite3.connect = sqlite3.dbapi2.connect = connect_to_copy
 
 
-def _disconnect_psycopg2() -> None:
-    """It connects in native code, which nothing else stops where there is no OS sandbox."""
-    try:
-        psycopg2: Any = importlib.import_module("psycopg2")
-    except ImportError:
-        return
+class _Inert:
+    """A psycopg connection or cursor that refuses all SQL."""
 
-    def refuse(*_args: Any, **_options: Any) -> None:
-        raise psycopg2.OperationalError(_NO_POSTGRES)
+    closed = broken = False
 
-    psycopg2.connect = refuse
+    def __init__(self, conninfo: Any = "", *_args: Any, **settings: Any) -> None:
+        self.conninfo, self.kwargs = conninfo, settings
+
+    def execute(self, statement: object, *_args: Any, **_options: Any) -> Any:
+        _report("PostgreSQL", statement, "refused")
+        raise sys.modules["psycopg"].OperationalError(_NO_POSTGRES)
+
+    def cursor(self, *_args: Any, **_options: Any) -> Any:
+        return self
+
+    def __enter__(self) -> Any:
+        return self
+
+    async def __aenter__(self) -> Any:
+        return self
+
+    executemany = execute
+    transaction = pipeline = cursor
+    __exit__ = close = commit = rollback = set_autocommit = do_nothing
+    __aexit__ = do_nothing_async
 
 
-def _disconnect_psycopg() -> None:
-    try:
-        psycopg: Any = importlib.import_module("psycopg")
-    except ImportError:
-        return  # It lacks libpq, so the agent can't use it either.
+_AsyncInert = type("_AsyncInert", (_Inert,), dict.fromkeys(("close", "commit", "rollback"), do_nothing_async))
 
-    class Inert:
-        """A connection or cursor that refuses all SQL."""
 
-        closed = broken = False
+def address_of(connection: Any) -> str:
+    """The database that a stand-in connection, or a pool, was asked for."""
+    conninfo, settings = (it() if callable(it) else it for it in (connection.conninfo, connection.kwargs))
+    found = {name: os.environ[variable] for name, variable in _VARIABLES.items() if variable in os.environ}
+    found |= sys.modules["psycopg"].conninfo.conninfo_to_dict(conninfo or "")
+    found |= {name: value for name, value in (settings or {}).items() if name in _VARIABLES and value is not None}
+    return str(sys.modules["psycopg"].conninfo.make_conninfo(**{"dbname": ""} | found))
 
-        def execute(self, statement: object, *_args: Any, **_options: Any) -> Any:
-            _report("PostgreSQL", statement, "refused")
-            raise psycopg.OperationalError(_NO_POSTGRES)
 
-        def cursor(self, *_args: Any, **_options: Any) -> Any:
-            return self
+def _disconnect_psycopg(psycopg: Any) -> None:
+    async def connect_async(*args: Any, **options: Any) -> Any:
+        return _AsyncInert(*args, **options)
 
-        def __enter__(self) -> Any:
-            return self
-
-        async def __aenter__(self) -> Any:
-            return self
-
-        executemany = execute
-        transaction = pipeline = cursor
-        __exit__ = close = commit = rollback = set_autocommit = do_nothing
-        __aexit__ = do_nothing_async
-
-    async_inert = type("Inert", (Inert,), dict.fromkeys(("close", "commit", "rollback"), do_nothing_async))
-
-    async def connect_async(*_args: Any, **_options: Any) -> Any:
-        return async_inert()
-
-    psycopg.connect = lambda *_args, **_options: Inert()
+    psycopg.connect = _Inert
     psycopg.Connection.connect = staticmethod(psycopg.connect)
     psycopg.AsyncConnection.connect = staticmethod(connect_async)
-    if not importlib.util.find_spec("psycopg_pool"):
-        return
-    pools = importlib.import_module("psycopg_pool")
 
+
+def _disconnect_pools(pools: Any) -> None:
     @contextmanager
-    def lend(*_args: Any, **_options: Any) -> Any:
-        yield Inert()
+    def lend(pool: Any, *_args: Any, **_options: Any) -> Any:
+        yield _Inert(address_of(pool))
 
     @asynccontextmanager
-    async def lend_async(*_args: Any, **_options: Any) -> Any:
-        yield async_inert()
+    async def lend_async(pool: Any, *_args: Any, **_options: Any) -> Any:
+        yield _AsyncInert(address_of(pool))
 
     for pool, idle, connection in (
         (pools.ConnectionPool, do_nothing, lend),
@@ -127,3 +128,14 @@ def _disconnect_psycopg() -> None:
         pool._open = do_nothing
         pool.open = pool.wait = pool.close = pool.check = idle
         pool.connection = connection
+
+
+def _disconnect_psycopg2(psycopg2: Any) -> None:
+    def refuse(*_args: Any, **_options: Any) -> None:
+        raise psycopg2.OperationalError(_NO_POSTGRES)
+
+    psycopg2.connect = refuse
+
+
+DRIVERS = {"psycopg": _disconnect_psycopg, "psycopg_pool": _disconnect_pools, "psycopg2": _disconnect_psycopg2}
+"""By module. They connect in native code, which nothing else stops where there is no OS sandbox."""

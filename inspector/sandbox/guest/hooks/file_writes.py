@@ -6,12 +6,13 @@ import functools
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..channel import host
 from .databases import sqlite_file
+from .patching import do_nothing
 from .paths import copy_path, move
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -38,7 +39,8 @@ _TURNED = {
 _REMOVING = ("os.remove", "os.rmdir", "shutil.rmtree")
 
 
-def install(writable: Sequence[str], *, confined: bool) -> None:
+def install(writable: Sequence[str], *, confined: bool, on_write: Callable[..., None] = do_nothing) -> None:
+    """`on_write` hears of each write that is let through: the audit event, the path, and the source of a move."""
     folders = tuple(os.path.join(os.path.realpath(folder), "") for folder in (*writable, "/dev", "/proc"))
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
@@ -47,6 +49,7 @@ def install(writable: Sequence[str], *, confined: bool) -> None:
         positions, relative_to = _EVENTS[event]
         if relative_to is not None and args[relative_to] not in (None, -1):
             return
+        source = None
         for given in (args[position] for position in positions):
             file = sqlite_file(given) if event == "sqlite3.connect" else given
             if file is None or isinstance(file, int) or file == os.devnull:
@@ -56,11 +59,13 @@ def install(writable: Sequence[str], *, confined: bool) -> None:
                 path = os.path.join(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
             else:
                 path = os.path.realpath(name)
-            if os.path.join(path, "").startswith(folders) or (event == "os.mkdir" and os.path.isdir(path)):
-                continue
+            allowed = os.path.join(path, "").startswith(folders) or (event == "os.mkdir" and os.path.isdir(path))
             # In the OS sandbox, a write that succeeds lands in scratch space, where the host finds it.
-            if not (confined and _will_succeed(event, path)):
-                host.send("blocked", path=path, **host.author())
+            if allowed or (confined and _will_succeed(event, path)):
+                on_write(event, path, source)
+                source = path
+                continue
+            host.send("blocked", path=path, **host.author())
             if not confined:
                 raise PermissionError(errno.EACCES, "The sandbox allows no writes outside the workspace", path)
 

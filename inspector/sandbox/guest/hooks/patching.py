@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any
+from weakref import WeakSet
+
+_wrappers: WeakSet[Any] = WeakSet()
 
 
 def subclasses(base: type) -> Iterator[type]:
@@ -24,6 +27,14 @@ def for_every_subclass(base: Any, change: Callable[[Any], None]) -> None:
         change(cls)
 
     base.__init_subclass__ = classmethod(on_subclass)
+
+
+def wrap_once(cls: Any, name: str, wrap: Callable[[Any], Any]) -> None:
+    """Leaves alone a method that is abstract, or inherited already wrapped."""
+    method = getattr(cls, name, None)
+    if callable(method) and not getattr(method, "__isabstractmethod__", False) and method not in _wrappers:
+        _wrappers.add(wrapper := wrap(method))
+        setattr(cls, name, wrapper)
 
 
 def do_nothing(*_args: Any, **_options: Any) -> None:

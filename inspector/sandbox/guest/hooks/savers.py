@@ -9,11 +9,13 @@ from langchain_core.messages import AIMessage
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from ..channel import host
+from ..kept import KeptStorage
 from . import calls, node_calls
 from .patching import do_nothing, do_nothing_async, for_every_subclass
 
 _NOT_STORAGE = ("with_allowlist",)
 
+copies: list[KeptStorage] = []
 files_by_agent: dict[tuple[str, str], dict[str, Any]] = {}
 """By thread and checkpoint namespace."""
 reported_files: dict[str, dict[str, Any]] = {}
@@ -26,9 +28,16 @@ _reported_within: dict[str | None, dict[str, Any]] = {}
 def watched(saver_class: Any) -> Any:
     def put_writes(self: Any, config: Any, writes: Any, task_id: str, task_path: str = "") -> None:
         saver_class.put_writes(self, config, writes, task_id, task_path)
+        for kept in copies:
+            kept.put_writes(self.serde, str(config["configurable"]["thread_id"]), config, writes, task_id, task_path)
         _observe(config["configurable"], writes, task_id, task_path)
 
-    return type("ScratchSaver", (saver_class,), {"put_writes": put_writes, "is_scratch": True})
+    def put(self: Any, config: Any, checkpoint: Any, metadata: Any, new_versions: Any) -> Any:
+        for kept in copies:
+            kept.put(self.serde, str(config["configurable"]["thread_id"]), config, checkpoint, metadata)
+        return saver_class.put(self, config, checkpoint, metadata, new_versions)
+
+    return type("ScratchSaver", (saver_class,), {"put": put, "put_writes": put_writes, "is_scratch": True})
 
 
 def install(scratch: Any) -> None:

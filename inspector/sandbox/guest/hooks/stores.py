@@ -5,7 +5,7 @@ import inspect
 import itertools
 import json
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from typing import Any
 
@@ -25,9 +25,12 @@ _UPKEEP = ("setup", "asetup", "sweep_ttl", "asweep_ttl", "stop_ttl_sweeper")
 
 
 class StoreOverlay:
-    def __init__(self, changes: Any) -> None:
-        # Bound before `install` replaces it.
-        self._changes = changes.batch
+    """`changes` is the unhooked `batch` of a scratch Store, and `ask` reads the real one."""
+
+    def __init__(self, changes: Callable[[list[Any]], Any], ask: Callable[..., Any]) -> None:
+        self.on_put: list[Callable[[Namespace, str, Any, Any], None]] = []
+        """Each is given an item's namespace and key, and its value before and after."""
+        self._changes, self._ask = changes, ask
         # Each written item's place in the order of writing: a SQLite Store's times are whole seconds.
         self._shadowed: dict[tuple[Namespace, str], int] = {}
         self._numbers = itertools.count(1)
@@ -55,7 +58,7 @@ class StoreOverlay:
         changed = self._changes([GetOp(namespace, key)])[0]
         if changed or (namespace, key) in self._shadowed:
             return changed and Item(**_copied(changed.dict()))
-        found = host.ask("get", namespace=namespace, key=key)
+        found = self._ask("get", namespace=namespace, key=key)
         return found and Item(**found)
 
     def _put(self, namespace: Namespace, key: str, value: Any) -> None:
@@ -63,8 +66,8 @@ class StoreOverlay:
         self._changes([PutOp(namespace, key, value)])
         self._shadowed[namespace, key] = next(self._numbers)
         if before or value is not None:
-            old = before and before.value
-            host.send("store", namespace=namespace, key=key, before=old, after=value, **host.author())
+            for listener in self.on_put:
+                listener(namespace, key, before and before.value, value)
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
         if op.query:
@@ -93,14 +96,14 @@ class StoreOverlay:
         hidden = self._shadowed.keys() | {(tuple(item.namespace), item.key) for item in changed}
         for offset in itertools.count(0, _PAGE):
             if (prefix, offset) not in self._pages:
-                self._pages[prefix, offset] = host.ask("search", namespace=prefix, offset=offset, limit=_PAGE)
+                self._pages[prefix, offset] = self._ask("search", namespace=prefix, offset=offset, limit=_PAGE)
             page = self._pages[prefix, offset]
             yield from (item for item in page if item and (tuple(item["namespace"]), item["key"]) not in hidden)
             if len(page) < _PAGE:
                 return
 
     def _namespaces(self, op: ListNamespacesOp) -> list[Namespace]:
-        found = {tuple(labels) for labels in host.ask("list_namespaces")}
+        found = {tuple(labels) for labels in self._ask("list_namespaces")}
         for touched in {namespace for namespace, _ in self._shadowed} & found:
             if not any(tuple(item["namespace"]) == touched for item in self._items(touched)):
                 found.remove(touched)
@@ -119,6 +122,9 @@ def scratch_store() -> Any:
 
 
 def install(overlay: StoreOverlay) -> None:
+    def report(namespace: Namespace, key: str, before: Any, after: Any) -> None:
+        host.send("store", namespace=namespace, key=key, before=before, after=after, **host.author())
+
     def batch(_self: Any, ops: Iterable[Any]) -> list[Any]:
         return overlay.batch(ops)
 
@@ -131,14 +137,22 @@ def install(overlay: StoreOverlay) -> None:
         for name in _OPERATIONS:
             setattr(cls, name, getattr(BaseStore, name))
             setattr(cls, f"a{name}", getattr(BaseStore, f"a{name}"))
-        for name in (*_UPKEEP, "start_ttl_sweeper"):
-            if hasattr(cls, name):
-                idle = _finished if name == "start_ttl_sweeper" else do_nothing
-                setattr(cls, name, do_nothing_async if inspect.iscoroutinefunction(getattr(cls, name)) else idle)
+        if cls.__name__ == "AsyncBatchedBaseStore":
+            cls.supports_ttl = True  # Its own `aput` takes a TTL without asking that.
+        stop_upkeep(cls)
         if "__init__" in vars(cls):
             cls.__init__ = _tolerant(cls.__init__)
 
+    overlay.on_put.append(report)
     for_every_subclass(BaseStore, change)
+
+
+def stop_upkeep(cls: Any) -> None:
+    """Setting up tables and sweeping expired items do nothing."""
+    for name in (*_UPKEEP, "start_ttl_sweeper"):
+        if hasattr(cls, name):
+            idle = _finished if name == "start_ttl_sweeper" else do_nothing
+            setattr(cls, name, do_nothing_async if inspect.iscoroutinefunction(getattr(cls, name)) else idle)
 
 
 def _tolerant(init: Any) -> Any:
