@@ -1,14 +1,10 @@
-from dataclasses import asdict
-
 import click
 
-from inspector.api.run import run_lab
+from inspector.api.public import Inspector
 from inspector.cli.options import json_option
 from inspector.cli.output import print_json, say
 from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import print_table
-from inspector.model.connection import Connection
-from inspector.sources.opening import open_sources
 
 
 @click.command("lab")
@@ -21,10 +17,10 @@ def command(experiment: tuple[str, ...], as_json: bool) -> None:
     name that `run --list-scripts` shows under lab/; without one, all run. Exit status 1 means that a result was not
     the expected one.
     """
-    with progress_bar("Running the experiments"), open_sources(Connection()) as nothing:
-        results = list(run_lab(nothing, experiment))
+    with progress_bar("Running the experiments"), Inspector() as nothing:
+        results = nothing.lab(*experiment)
     if as_json:
-        print_json([asdict(result) for result in results])
+        print_json(results)
     else:
         rows = ((it.title, "yes" if it.met else "NO", it.expected, it.observed) for it in results)
         print_table(("read with", "as expected", "expected", "observed (SHA-256)"), rows, empty="No experiments.")
