@@ -5,6 +5,7 @@ Stop is cancelling the stream: the process tree ends at once, and the scratch fo
 """
 
 import itertools
+import threading
 from collections.abc import Generator
 from pathlib import Path
 from typing import TypeVar
@@ -35,16 +36,17 @@ class _Runs:
         self.last: SandboxRun | ProgramRun | None = None
 
 
-def run(sources: Sources, request: RunRequest) -> Generator[RunEvent, None, None]:
+def run(sources: Sources, request: RunRequest, stop: threading.Event | None = None) -> Generator[RunEvent, None, None]:
     """Run an agent over copy-on-write views of the sources, any of which may be absent.
 
     A request that can't be run raises `InspectorError` before `Started`. After that, trouble arrives as `Failed`.
+    Setting `stop` does what `stop_program` does, from any thread or a signal handler.
     """
     runs = sources.keep(_Runs)
     record = None if request.replay is None else writes.thread_writes(sources, request.replay)
     plan, run_id = make_plan(sources, request, record, writes.known_routes(sources)), next(runs.ids)
     program = plan.request.program
-    started = ProgramRun(run_id, sources, plan, program) if program else SandboxRun(run_id, sources, plan)
+    started = ProgramRun(run_id, sources, plan, program, stop) if program else SandboxRun(run_id, sources, plan)
     runs.live[started.id] = runs.last = started
     try:
         yield from started.events()
@@ -76,7 +78,7 @@ def send_input(sources: Sources, run_id: int, text: str | None) -> None:
 
 def stop_program(sources: Sources, run_id: int) -> None:
     """End a recorded program at once. Unlike cancelling, it lets the stream tell the last writes, and `Kept`."""
-    _live(sources, run_id, ProgramRun).stop()
+    _live(sources, run_id, ProgramRun).stop.set()
 
 
 def overlay(sources: Sources, run_id: int, thread_id: str | None = None) -> Overlay:

@@ -1,6 +1,7 @@
 """Records a whole program: runs it once as `python FILE` would, and tells what it prints and writes."""
 
 import os
+import threading
 import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
@@ -32,12 +33,13 @@ _MOST_NOTICES = 50
 
 
 class ProgramRun:
-    def __init__(self, run_id: int, sources: Sources, plan: RunPlan, program: Program) -> None:
-        self.id = run_id
+    def __init__(
+        self, run_id: int, sources: Sources, plan: RunPlan, program: Program, stop: threading.Event | None
+    ) -> None:
+        self.id, self.stop = run_id, stop or threading.Event()
         self._sources, self._plan, self._program = sources, plan, program
         self._changes = RunChanges()
         self._typed: list[str | None] = [] if program.input is None else [program.input]
-        self._stopping = False
         self._observer: ProgramObserver | None = None
         self._crash: Packet | None = None
         self._looks_wanted: list[Packet] = []
@@ -48,9 +50,6 @@ class ProgramRun:
 
     def type(self, text: str | None) -> None:
         self._typed.append(text)
-
-    def stop(self) -> None:
-        self._stopping = True
 
     def overlay(self, thread_id: str | None) -> Overlay:
         return self._changes.overlay(thread_id or (self._observer.thread if self._observer else ""))
@@ -67,7 +66,7 @@ class ProgramRun:
                     failed |= isinstance(event, Failed)
                     if self._is_news(event):
                         yield event
-                status = None if self._stopping else self._process.end()
+                status = None if self.stop.is_set() else self._process.end()
             if folder:
                 yield Kept(str(folder))
         except CancelledError:
@@ -107,7 +106,7 @@ class ProgramRun:
         assert self._observer is not None
         seconds, began = self._plan.request.seconds, time.monotonic()
         next_look, late = began + _SECONDS_BETWEEN_LOOKS, False
-        while self._process.running and not self._stopping and not (late := time.monotonic() - began > seconds):
+        while self._process.running and not self.stop.is_set() and not (late := time.monotonic() - began > seconds):
             self._sources.cancellation.check()
             while self._typed:
                 self._process.type(self._typed.pop(0))
@@ -128,7 +127,7 @@ class ProgramRun:
         if late:
             said = tr("The program didn't end in {0:g} s; raise the time limit if it needs longer.")
             yield Failed(said.format(seconds))
-        elif status and not self._stopping:
+        elif status and not self.stop.is_set():
             yield self._failure(status)
 
     def _read(self) -> Iterator[RunEvent]:

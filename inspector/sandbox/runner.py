@@ -93,9 +93,10 @@ class SandboxRun:
             for event in self._work():
                 self._remember(event)
                 yield event
+            yield from self._session.last_words()
         except RunError as error:
             self._failed = True
-            self._session.end_guest()
+            yield from self._session.last_words()
             yield from self._session.observer.end_turn()
             yield error.event
 

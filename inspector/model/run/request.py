@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.model.run.hosts import Host
@@ -14,6 +15,10 @@ DEFAULT_ROUTES = (
     Route("/memories/", "store", namespace=("users", "{user_id}", "memories")),
     Route("/workspace/", "disk"),
 )
+
+
+class UnprotectedError(BadInputError):
+    """There is no OS sandbox, and the user has yet to accept that. Nothing has run."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,8 @@ _LONGEST_LINE = 2_000
 _READ_SIZE = 1 << 16
 _MOST_LINES = 2_000
 _LAST_LINES = 300
+# The output ends as soon as the processes do. This is for one that has left their group.
+_DRAIN_SECONDS = 5
 
 
 class GuestProcess:
@@ -65,7 +67,7 @@ class GuestProcess:
             self._ended.set()
             self._outgoing.put(None)
             end_tree(self._process)
-            self._output.join(0.5)
+            self._output.join(_DRAIN_SECONDS)
         return self._process.wait()
 
     def _read_messages(self, stream: IO[bytes]) -> None:
@@ -73,7 +75,7 @@ class GuestProcess:
             while line := stream.readline(_LONGEST_MESSAGE):
                 self._offer(json.loads(self._mask(line)))
         # bubblewrap passes the agent's exit status on a moment after its pipes close.
-        self._output.join(0.5)
+        self._output.join(_DRAIN_SECONDS)
         self._offer({"kind": EXITED})
 
     def _offer(self, message: Packet) -> None:

@@ -257,6 +257,11 @@ class GuestSession:
         if self._guest:
             self._guest.end()
 
+    def last_words(self) -> Iterator[RunEvent]:
+        """Output comes by another pipe than packets do, so only the guest's end shows that all of it is there."""
+        self.end_guest()
+        yield from self._logs_and_notices()
+
     def keep(self, folder: Path) -> None:
         self.end_guest()
         keeping.keep(folder, self._private, self._changes, tr("Sandbox run"))

@@ -3,12 +3,14 @@
 import os
 import shutil
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from inspector.model.address import DiskAddress
 from inspector.model.connection import Connection
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
+from inspector.model.routes import Route
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.settings.connections import RECORDING_NAME, save_connection
 
@@ -29,27 +31,31 @@ def make_folder(path: str) -> Path:
 
 def keep(folder: Path, private: Path, changes: RunChanges, name: str) -> None:
     """The databases in `private`, the files that the run wrote to disk, and a saved connection that lists them."""
+    files = dict(changes.disk_files())
+    places = {root: folder / _WORKSPACE / inner for root, inner in _layout(files).items()}
     try:
         for path in (path for database in (SAVER_FILE, STORE_FILE) for path in private.glob(f"{database}*")):
             shutil.copyfile(path, folder / path.name, follow_symlinks=False)
-        for relative, data in _laid_out(dict(changes.disk_files())).items():
-            (folder / _WORKSPACE / relative).parent.mkdir(parents=True, exist_ok=True)
-            (folder / _WORKSPACE / relative).write_bytes(data)
+        for address, data in files.items():
+            (file := places[address.root] / address.path.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(data)
     except OSError as error:
         raise _refusal(folder, error) from error
-    databases = (str(folder / it) for it in (SAVER_FILE, STORE_FILE) if (folder / it).exists())
-    save_connection(Connection((*databases, f"disk:{folder / _WORKSPACE}"), name=name), folder / RECORDING_NAME)
+    databases = [str(folder / it) for it in (SAVER_FILE, STORE_FILE) if (folder / it).exists()]
+    workspaces = [f"disk:{place}" for place in sorted(set(places.values())) or [folder / _WORKSPACE]]
+    roots = changes.disk_routes()
+    routes = tuple(Route(prefix, "disk", root=str(places[root])) for prefix, root in roots.items() if root in places)
+    save_connection(Connection((*databases, *workspaces), routes=routes, name=name), folder / RECORDING_NAME)
 
 
-def _laid_out(files: dict[DiskAddress, bytes]) -> dict[Path, bytes]:
-    """Each by its path below its root. Only if two roots would collide does each get a folder of its own."""
-    roots: dict[Path, set[str]] = defaultdict(set)
+def _layout(files: Collection[DiskAddress]) -> dict[str, str]:
+    """Each root's folder in the kept workspace. They share it, unless their files would collide."""
+    holders: dict[Path, set[str]] = defaultdict(set)
     for address in files:
-        roots[Path(address.path.lstrip("/"))].add(address.root)
-    if not any(len(held) > 1 or any(map(roots.__contains__, path.parents)) for path, held in roots.items()):
-        return {Path(address.path.lstrip("/")): data for address, data in files.items()}
-    numbers = {root: number for number, root in enumerate(sorted({address.root for address in files}), 1)}
-    return {Path(f"{numbers[it.root]}-{Path(it.root).name}", it.path.lstrip("/")): data for it, data in files.items()}
+        holders[Path(address.path)].add(address.root)
+    collide = any(len(roots) > 1 or not holders.keys().isdisjoint(path.parents) for path, roots in holders.items())
+    numbered = enumerate(sorted({address.root for address in files}), 1)
+    return {root: f"{number}-{Path(root).name}" if collide else "" for number, root in numbered}
 
 
 def _refusal(folder: Path, error: OSError) -> SourceError:

@@ -20,7 +20,8 @@ from inspector.sandbox.protocol import Packet
 _READ_SIZE = 1 << 16
 _MOST_UNREAD = 256
 _LAST_CHARACTERS = 20_000
-_DRAIN_SECONDS = 1
+# The output ends as soon as the processes do. This is for one that has left their group.
+_DRAIN_SECONDS = 5
 
 
 class ProgramProcess:

@@ -1,18 +1,29 @@
 """What a run has changed so far, entry by entry."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from inspector.model.address import Address, DiskAddress, StateAddress
 from inspector.model.files import ChangeKind
 from inspector.model.language import tr
 from inspector.model.overlay import Overlay, Patch
-from inspector.model.writes import ABSENT, Version
+from inspector.model.writes import ABSENT, Version, Write
 
 
 class RunChanges:
     def __init__(self) -> None:
         self._first: dict[Address, Version] = {}
         self._latest: dict[Address, Version] = {}
+        self._routes: dict[str, set[str | None]] = defaultdict(set)
+
+    def note_route(self, write: Write) -> None:
+        if write.route:
+            in_root = isinstance(write.address, DiskAddress) and write.address.root == write.route.root
+            self._routes[write.route.prefix].add(write.route.root if in_root else None)
+
+    def disk_routes(self) -> dict[str, str]:
+        """By prefix, the root to which all its writes went. A thread alone doesn't always tell that later."""
+        return {prefix: root for prefix, roots in self._routes.items() for root in roots if root and len(roots) == 1}
 
     def note(self, address: Address, before: Version, after: Version) -> None:
         self._first.setdefault(address, before)

@@ -294,6 +294,7 @@ class Observer:
     def _wrote(self, write: Write) -> Wrote:
         if write.address and write.outcome == "ok" and write.evidence == "observed":
             self._changes.note(write.address, write.before, write.after)
+            self._changes.note_route(write)
         return Wrote(write)
 
     def _correct(self, files: Packet) -> Iterator[Notice]:

@@ -151,7 +151,8 @@ class ProgramObserver:
             after=change.after,
             reasons=(change.reason,),
         )
-        return Wrote(observer.at_address(write, address))
+        self._changes.note_route(write := observer.at_address(write, address))
+        return Wrote(write)
 
 
 def _route(path: str | None, change: ObservedChange) -> Route | None:

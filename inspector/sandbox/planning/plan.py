@@ -12,7 +12,7 @@ from inspector.model.language import tr
 from inspector.model.replay import ThreadWrites
 from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes, normalise, resolve
 from inspector.model.run.events import Interpreter, Isolation
-from inspector.model.run.request import DEFAULT_ROUTES, DEFAULT_THREAD, RunRequest
+from inspector.model.run.request import DEFAULT_ROUTES, DEFAULT_THREAD, RunRequest, UnprotectedError
 from inspector.model.run.script import Identity, Script
 from inspector.model.writes import Version, Write
 from inspector.sandbox.isolation import bubblewrap, environment
@@ -84,7 +84,7 @@ def prompt_turn(plan: RunPlan, prompt: str, identity: Identity) -> Turn:
 def _check(request: RunRequest, level: Isolation) -> None:
     if request.agent and level.level == "none" and not request.allow_unprotected:
         way_out = tr("To accept that, allow an unprotected run (--allow-unprotected).")
-        raise BadInputError(f"{level.why_none} {request.unprotected_warning} {way_out}")
+        raise UnprotectedError(f"{level.why_none} {request.unprotected_warning} {way_out}")
     if request.agent and os.path.isabs(request.agent.target) and not os.path.isfile(request.agent.target):
         raise BadInputError(tr("There is no file {0}; check the agent's path.").format(request.agent.target))
     if request.model.url:

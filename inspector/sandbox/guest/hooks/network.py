@@ -35,7 +35,7 @@ def install(gateway: str | int, *, confined: bool) -> None:
         except ConnectionRefusedError as error:
             return error.errno
 
-    socket.getaddrinfo = network.look_up  # type: ignore[assignment]
+    socket.getaddrinfo = network.look_up
     socket.gethostbyname = lambda name: network.look_up(name, None)[0][4][0]
     _sockets.listen, _sockets.connect_ex = listen, connect_ex
     _sockets.connect = lambda self, address: _connect(self, network.destination(self, address))
