@@ -1,6 +1,8 @@
 """A whole sandbox run in one call, for `Inspector.run`. The window steers its runs through `api/run.py` instead."""
 
+import math
 import os
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -13,7 +15,7 @@ from inspector.model.errors import BadInputError
 from inspector.model.routes import Route, make_route, merge_routes
 from inspector.model.run import events
 from inspector.model.run.hosts import parse_host
-from inspector.model.run.request import Fork, Model, RunRequest
+from inspector.model.run.request import Fork, Model, Program, RunRequest
 from inspector.model.run.script import Decision, Identity
 from inspector.model.writes import Write
 from inspector.settings.addresses import expand_path
@@ -21,8 +23,10 @@ from inspector.sources.opened import Sources
 
 Event = TypeVar("Event")
 
-_WORK = {"script", "replay", "prompt", "fork", "agent"}
-_NEEDS = {"at": "fork", "python": "agent", "keep_routes": "agent", "model": "prompt", "model_url": "prompt"}
+_WORK = {"script", "replay", "prompt", "fork", "agent", "program"}
+_NEEDS = {"at": "fork", "arguments": "program", "keep_routes": "agent", "model": "prompt", "model_url": "prompt"}
+_NOT_FOR_PROGRAMS = {"thread_id": "thread", "context": "context", "user": "user", "assistant_id": "assistant-id"}
+_MOST_OUTPUT = 1_000_000
 _ANSWERS: tuple[Literal["approve", "reject"], ...] = ("approve", "reject")
 
 
@@ -35,6 +39,12 @@ class RunOptions(TypedDict, total=False):
     fork: str | None
     at: str | None
     agent: str | None
+    program: PathText | None
+    arguments: Texts
+    input: str | None
+    """The program's standard input. None passes on this process's own."""
+    stop: threading.Event
+    """Setting it ends a recorded program, whose writes so far are then returned."""
     python: str | None
     routes: Mapping[str, str]
     model: str | None
@@ -50,7 +60,7 @@ class RunOptions(TypedDict, total=False):
     allow_helpers: Texts
     allow_env_files: bool
     allow_unprotected: bool
-    timeout: float
+    timeout: float | None
     memory_mb: int
     keep_in: PathText | None
     keep_routes: bool
@@ -71,6 +81,12 @@ class RunResult:
     compared: tuple[events.Pair, ...] | None
     failed: bool
     unmet: int
+    output: str = ""
+    """What a recorded program printed, up to its last million characters."""
+    status: int | None = None
+    """A recorded program's exit status, unless it was stopped."""
+    kept: str | None = None
+    """The folder of `keep_in`, which opens as a source."""
 
 
 def run_to_end(sources: Sources, options: RunOptions) -> RunResult:
@@ -82,7 +98,10 @@ def run_to_end(sources: Sources, options: RunOptions) -> RunResult:
         tell(events.Notice("Your agent keeps its own routes; --route changes them only in a replay."))
     run_id = 0
     seen: list[events.RunEvent] = []
-    with _without_routes(sources, routes if request.replay else ()), closing(runs.run(sources, request)) as stream:
+    with (
+        _without_routes(sources, routes if request.replay else ()),
+        closing(runs.run(sources, request, options.get("stop"))) as stream,
+    ):
         for event in stream:
             seen.append(event)
             tell(event)
@@ -94,7 +113,7 @@ def run_to_end(sources: Sources, options: RunOptions) -> RunResult:
                 keep_routes(sources, event.readable_routes)
             elif isinstance(event, events.ApprovalNeeded) and callable(answer):
                 runs.decide(sources, run_id, event.approval_id, answer(event))
-    return _result(seen)
+    return _result(seen, is_program=bool(request.program))
 
 
 def _check(sources: Sources, options: RunOptions) -> None:
@@ -102,10 +121,17 @@ def _check(sources: Sources, options: RunOptions) -> None:
         raise TypeError(f"run() got an unexpected keyword argument {min(unknown)!r}")
     given = {name for name, value in options.items() if value}
     if not given & _WORK:
-        raise BadInputError("There is nothing to run; give --script, --replay or --prompt (see --list-scripts).")
+        raise BadInputError(
+            "There is nothing to run; give --program, --script, --replay or --prompt (see --list-scripts)."
+        )
     for option, needed in _NEEDS.items():
         if option in given and needed not in given:
             raise BadInputError(f"--{option.replace('_', '-')} needs --{needed}; add that, or leave it out.")
+    if "python" in given and not given & {"agent", "program"}:
+        raise BadInputError("--python needs --agent or --program; add that, or leave it out.")
+    for name, option in _NOT_FOR_PROGRAMS.items():
+        if {"program", name} <= given:
+            raise BadInputError(f"A program sets its own threads and context; leave out --{option}.")
     if "keep_routes" in given and not sources.connection.sources:
         raise BadInputError("--keep-routes needs the sources to keep them for; name those too.")
 
@@ -126,6 +152,7 @@ def _request(sources: Sources, options: RunOptions, routes: tuple[Route, ...]) -
         prompt=next(iter(as_tuple(options.get("prompt", ()))), None),
         fork=Fork(fork, options.get("at")) if fork else None,
         agent=agent,
+        program=_program(options),
         routes=routes,
         identity=Identity(
             options.get("thread_id"), options.get("context", {}), options.get("user"), options.get("assistant_id")
@@ -137,10 +164,17 @@ def _request(sources: Sources, options: RunOptions, routes: tuple[Route, ...]) -
         allowed_hosts=tuple(map(parse_host, as_tuple(options.get("allow_hosts", ())))),
         helpers=as_tuple(options.get("allow_helpers", ())),
         allow_unprotected=options.get("allow_unprotected", False),
-        seconds=options.get("timeout", usual.seconds),
+        seconds=options.get("timeout") or (math.inf if options.get("program") else usual.seconds),
         memory_mb=options.get("memory_mb", usual.memory_mb),
         keep_in=None if keep_in is None else os.fspath(keep_in),
     )
+
+
+def _program(options: RunOptions) -> Program | None:
+    if not (file := options.get("program")):
+        return None
+    arguments = as_tuple(options.get("arguments", ()))
+    return Program(os.fspath(file), arguments, options.get("python"), os.getcwd(), input=options.get("input", ""))
 
 
 def _with_real_root(route: Route) -> Route:
@@ -159,11 +193,11 @@ def _without_routes(sources: Sources, tried: tuple[Route, ...]) -> Iterator[None
         sources.connection = connection
 
 
-def _result(seen: list[events.RunEvent]) -> RunResult:
+def _result(seen: list[events.RunEvent], *, is_program: bool) -> RunResult:
     def every(kind: type[Event]) -> tuple[Event, ...]:
         return tuple(event for event in seen if isinstance(event, kind))
 
-    routes = None
+    routes: dict[str, str] | None = {} if is_program else None
     for ready in every(events.Ready)[-1:]:
         routes = {route.prefix: route.target for route in ready.routes}
         routes |= {prefix: f"other:{name}" for prefix, name in ready.other_routes}
@@ -182,4 +216,7 @@ def _result(seen: list[events.RunEvent]) -> RunResult:
         compared=next((event.pairs for event in reversed(every(events.Compared))), None),
         failed=finished.failed,
         unmet=finished.unmet,
+        output="".join(event.text for event in every(events.Printed))[-_MOST_OUTPUT:],
+        status=finished.status,
+        kept=next((event.folder for event in every(events.Kept)), None),
     )

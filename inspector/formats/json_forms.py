@@ -237,7 +237,7 @@ def _exported(exported: Exported) -> object:
 
 @_form("RunResult")
 def _run_result(run: Any) -> object:
-    done = _pick(run, "writes", "routes", "calls", "checks", "replies", "errors")
+    done = _pick(run, "writes", "routes", "calls", "checks", "replies", "errors", "output", "status", "kept")
     return {"isolation": run.isolation.level} | done | ({} if run.compared is None else {"compared": run.compared})
 
 
