@@ -1,6 +1,7 @@
 """Rules of clean-up that no ordinary deletion shows."""
 
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import inspector
 from inspector.api.cleanup import deleting
@@ -59,3 +60,12 @@ def test_a_new_item_starts_as_a_record_only_beside_records(sqlite_bench):
     with opened(sqlite_bench.source) as sources:
         drafts = [open_draft(sources, StoreAddress(namespace, "new")) for namespace in (("n",), ("n", "records"))]
     assert [draft.is_file for draft in drafts] == [True, False]
+
+
+def test_an_erasure_overwrites_the_pages_that_it_frees(sqlite_bench):
+    sqlite_bench.store.put(("n",), "k", {"note": "forget me " * 5_000})
+    path = Path(sqlite_bench.source)
+    assert b"forget me" in path.read_bytes()
+    with inspector.open(path) as memory:
+        memory.purge("n", everything=True).apply(erase=True)
+    assert b"forget me" not in path.read_bytes()
