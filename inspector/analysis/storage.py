@@ -62,7 +62,7 @@ def _in_threads(sources: Sources) -> Iterator[_Measured]:
 def _thread_sizes(checkpoints: Checkpoints, thread_ids: Sequence[str]) -> Iterator[tuple[str, str, int]]:
     """Each thread, kind and size."""
     told = checkpoints.thread_sizes(thread_ids)
-    for thread_id in thread_ids:
+    for thread_id in sorted(thread_ids):
         if (stored := told.get(thread_id)) is None:
             files = checkpoints.files(thread_id).files.values()
             texts = [message.text.encode(errors="replace") for message in checkpoints.state(thread_id).messages]
