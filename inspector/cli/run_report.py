@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import shlex
 import textwrap
 from collections.abc import Mapping
 from typing import Any
@@ -24,7 +25,8 @@ _LAST_LINES = 12
 class Commentary:
     """Tells each event as it happens."""
 
-    def __init__(self, as_json: bool, bar: TerminalBar) -> None:
+    def __init__(self, as_json: bool, bar: TerminalBar, *, is_program: bool) -> None:
+        self._is_program, self._mid_line = is_program, False
         self._as_json = as_json
         self._bar = bar
         self._speaking: str | None = None
@@ -34,11 +36,17 @@ class Commentary:
         if self._speaking and getattr(event, "message_id", None) != self._speaking:
             self._speaking = None
             click.echo()
-        if isinstance(event, events.Said) and not self._as_json:
+        if self._mid_line and isinstance(event, events.Notice | events.Refused | events.Failed | events.Finished):
+            self._mid_line = False
+            click.echo(err=self._as_json)
+        if isinstance(event, events.Printed):
+            self._mid_line = not event.text.endswith("\n")
+            click.echo(printable(event.text.replace("\r\n", "\n")), nl=False, err=self._as_json)
+        elif isinstance(event, events.Said) and not self._as_json:
             self._speaking = event.message_id
             click.echo(printable(event.text), nl=False)
         elif isinstance(event, events.Started) and event.isolation.level == "none":
-            warn([event.isolation.detail])
+            warn([event.isolation.why_none if self._is_program else event.isolation.detail])
         elif isinstance(event, events.Notice | events.Refused):
             say(f"Note: {event.message}")
         elif isinstance(event, events.Wrote) and event.write.origin == "outside":
@@ -49,9 +57,10 @@ class Commentary:
             say("\n".join(f"agent | {line}" for line in event.lines))
         elif isinstance(event, events.Failed):
             say(f"Error: {event.message}")
-            if event.details and not self._as_json:
+            if event.details and not self._as_json and not self._is_program:
                 say(textwrap.indent("\n".join(event.details.splitlines()[-_LAST_LINES:]), "  "))
-        if not self._speaking and not isinstance(event, events.Finished | events.ApprovalNeeded):
+        # A program has the screen to itself, since it may be waiting for the user to type.
+        if not (self._speaking or self._is_program or isinstance(event, events.Finished | events.ApprovalNeeded)):
             self._bar.show()
         if isinstance(event, events.Ready):
             self._bar.advance(Progress("Running..."))
@@ -69,7 +78,7 @@ def print_result(result: RunResult, as_json: bool) -> None:
 def _print_tables(result: RunResult, routes: Mapping[str, str]) -> None:
     table = "  ".join(f"{prefix}={target}" for prefix, target in routes.items())
     click.echo(f"Isolation: {result.isolation.label}")
-    click.echo(wrapped("Routes: ", printable(table) or "unknown") + "\n")
+    click.echo(wrapped("Routes: ", printable(table)) + "\n" if table else "")
     print_writes(result.writes)
     if result.compared is not None:
         click.echo()
@@ -81,6 +90,8 @@ def _print_tables(result: RunResult, routes: Mapping[str, str]) -> None:
         print_table(("moved", "from", "to"), rows, empty="No write is known to have moved.")
         if unsure := sum(pair.moved is None for pair in result.compared):
             click.echo(f"Can't tell for {unsure:,} of the writes: one side is missing, or its place is unknown.")
+    if result.kept:
+        click.echo(printable(f"\nKept. To look at it: memory-inspector open {shlex.quote(result.kept)}"))
     if result.checks:
         click.echo(f"\n{sum(check.met for check in result.checks)} of {len(result.checks)} expectations met.")
 
