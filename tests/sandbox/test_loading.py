@@ -122,6 +122,10 @@ def test_a_graph_takes_its_own_input_and_a_structured_answer_from_the_script(tmp
         ("os.environ['TEAM']", {Remedy("env_files", "TEAM")}),
         ("os.getenv('TEAM').lower()", {Remedy("env_files", "TEAM")}),
         ("os.getenv('TEAM')\nraise ValueError('SHOP_TOKEN must be set')", {Remedy("variable", "SHOP_TOKEN")}),
+        (
+            "exec(\"os.getenv('SHOP_API_KEY')\")\nraise ValueError('An API key is required')",
+            {Remedy("variable", "SHOP_API_KEY")},
+        ),
         ("import no_such_package.part", {Remedy("interpreter", "no_such_package")}),
         ("subprocess.run(['installed-nowhere'])", set()),
         ("agent = graph_of(lambda state, runtime: runtime.context.org)", {Remedy("context", "org")}),

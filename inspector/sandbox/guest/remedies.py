@@ -11,14 +11,17 @@ from typing import Any
 from .channel import GuestError, Packet
 
 _IDENTITY = ("user", "identity", "assistant_id")
-_VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
+_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+")
 _CONTEXT_FIELD = re.compile(r"""(?:context|ctx|configurable["']?\]?)(?:\.get\(|\[|\.)["']?(\w+)""")
+_KEY = re.compile(r"(?!LANG(SMITH|CHAIN)_)\w+_API_(KEY|TOKEN)")
 _MOST = 30
 
 input_fields: set[str] = set()
 """The fields of the loaded graph's input."""
 _unset: dict[str, None] = {}
 """The variables that the project's own code asked for in vain."""
+_unset_keys: list[str] = []
+"""The last API key that anything asked for in vain."""
 _not_found: dict[str, None] = {}
 """The programs that couldn't be started."""
 
@@ -43,6 +46,8 @@ def watch(is_own: Callable[[str], bool]) -> None:
             frames = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
             if is_own(next((file for file in frames if not file.startswith("<frozen")), "")):
                 _unset[os.fsdecode(name)] = None
+            if _KEY.fullmatch(os.fsdecode(name)):
+                _unset_keys[:] = [os.fsdecode(name)]
             raise
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
@@ -94,17 +99,22 @@ def _for(error: BaseException) -> Iterator[tuple[str, str]]:
     elif any("pydantic_settings" in frame.filename for frame in frames) and hasattr(error, "errors"):
         yield from (("variable", name) for name in _missing_settings(error))
     elif not isinstance(error, GuestError | SyntaxError | NameError | ImportError | AttributeError):
-        named = _VARIABLE.findall(str(error)[:2000])
-        yield from (("variable", name) for name in named if _is_wanted(name, str(error)))
+        yield from (("variable", name) for name in _variables_meant(str(error)[:2000]))
 
 
 def _is_id_of_none(error: AttributeError) -> bool:
     return error.obj is None and str(error.name).endswith("_id")
 
 
-def _is_wanted(name: str, said: str) -> bool:
-    speaks_of_it = re.search(r"environment|\benv\b|must be set|not set|missing|required", said, re.IGNORECASE)
-    return name not in dict(os.environ) and bool(name in _unset or speaks_of_it)
+def _variables_meant(said: str) -> list[str]:
+    """Those that a message names or else, where a client only says that it has no key, the one that it looked for."""
+    speaks_of_one = re.search(r"environment|\benv\b|must be set|not set|missing|required", said, re.IGNORECASE)
+    named = [
+        word for word in re.findall(r"\w+", said) if word in _unset or (speaks_of_one and _VARIABLE.fullmatch(word))
+    ]
+    wanted = named or (_unset_keys if re.search(r"api[ _]?(key|token)", said, re.IGNORECASE) else [])
+    present = set(os.environ)
+    return [name for name in wanted if name not in present]
 
 
 def _missing_settings(error: Any) -> Iterator[str]:

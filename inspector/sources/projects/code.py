@@ -13,9 +13,16 @@ from inspector.sources.projects.values import AGENT_MAKERS, GRAPH_BUILDERS, Fram
 _MAKERS = (*AGENT_MAKERS, *GRAPH_BUILDERS)
 _RUNNING = ("invoke", "ainvoke", "stream", "astream", "astream_events")
 _DISK_BACKENDS = ("FilesystemBackend", "LocalShellBackend")
-_CONNECTING = ("from_conn_string", "connect", "ConnectionPool", "AsyncConnectionPool")
-_ADDRESS_OPTIONS = ("conn_string", "conninfo", "database")
-_DATABASE_LIBRARIES = ("langgraph", "sqlite3", "aiosqlite", "psycopg")
+_CONNECTING = (
+    "from_conn_string",
+    "connect",
+    "ConnectionPool",
+    "AsyncConnectionPool",
+    "MongoClient",
+    "AsyncMongoClient",
+)
+_ADDRESS_OPTIONS = ("conn_string", "conninfo", "database", "redis_url")
+_DATABASE_LIBRARIES = ("langgraph", "sqlite3", "aiosqlite", "psycopg", "pymongo")
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,8 @@ def recorded_folders(file: Path, cancellation: Cancellation) -> list[str]:
         if (layout := survey(database)[0].layout) is None:
             return []
         checkpoints = SqlCheckpoints(layout, None, cancellation)
-        starts = checkpoints.openings([thread.thread_id for thread in checkpoints.threads(limit=_THREADS_ASKED).rows])
+        starts = checkpoints.thread_starts(
+            [thread.thread_id for thread in checkpoints.threads(limit=_THREADS_ASKED).rows]
+        )
     named = (folder_connection(start.metadata) for start in starts.values())
     return [connection.sources[0].removeprefix("disk:") for connection in named if connection]

@@ -18,7 +18,8 @@ from inspector.ui.widgets.layout import STRETCH, column, row, scrolling, surface
 from inspector.ui.widgets.notices import Offer
 
 _MOST = 30
-_TALLEST = 170
+_FIELDS_IN_VIEW = 5
+_SCROLLING_HEIGHT = 170
 
 
 class RemedyButtons(QFrame):
@@ -62,8 +63,10 @@ class RemedyButtons(QFrame):
         form.setSpacing(5)
         for remedy, editor in self._fields.items():
             form.addRow(Label(one_line(remedy.name, 24), "small"), editor)
-        values = scrolling(fields := surface(form))
-        values.setFixedHeight(min(fields.sizeHint().height(), _TALLEST))
+        values: QWidget = surface(form)
+        if len(self._fields) > _FIELDS_IN_VIEW:
+            values = scrolling(values)
+            values.setFixedHeight(_SCROLLING_HEIGHT)
         offers: list[Offer] = [(self.tr("Set and run again"), self._set_values)] if self._fields else []
         offers += (self._offer(remedy) for remedy in self._remedies if remedy not in self._fields)
         lines = (row(button(literal(text, 48), act, tip=text), STRETCH) for text, act in offers)
