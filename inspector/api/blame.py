@@ -62,4 +62,6 @@ def blame(sources: Sources, address: Address, *, reveal: bool = False) -> Result
         warnings.append(tr("No checkpointer is open, so no line can be traced to a call."))
     if history.possible:
         warnings.append(tr("Writes that may have landed here, but can't be placed: {0}.").format(len(history.possible)))
-    return Results(blamed_lines(history, loaded.data, shown, has_threads=bool(sources.checkpoints)), warnings)
+    # Any tool or node can put a record and leave no trace of it, so only a file is known to have changed outside.
+    calls_seen = sources.checkpoints is not None and not loaded.is_value
+    return Results(blamed_lines(history, loaded.data, shown, calls_seen=calls_seen), warnings)

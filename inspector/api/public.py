@@ -246,11 +246,11 @@ class Inspector:
         report = diagnose(self._sources)
         return replace(report, findings=tuple(it for it in report.findings if show_dismissed or not it.dismissed))
 
-    def dismiss(self, *findings: Finding, dismissed: bool = True) -> None:
+    def dismiss(self, findings: Finding | Iterable[Finding], *, dismissed: bool = True) -> None:
         """Hide these findings from `doctor` for good, in these sources only. `dismissed=False` brings them back."""
         from inspector.api.doctor import dismiss
 
-        dismiss(self._sources, findings, dismissed)
+        dismiss(self._sources, list(findings) if isinstance(findings, Iterable) else [findings], dismissed)
 
     # Changes
 

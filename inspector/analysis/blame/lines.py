@@ -8,11 +8,11 @@ from inspector.model.blame import History, Revision
 from inspector.model.rows import BlamedLine
 
 
-def blamed_lines(history: History, data: bytes, text: str, *, has_threads: bool) -> Iterator[BlamedLine]:
+def blamed_lines(history: History, data: bytes, text: str, *, calls_seen: bool) -> Iterator[BlamedLine]:
     """`data` is the version to blame, and `text` the same lines as they are to be shown."""
     owners = _owners(history, data)
     # A change is only known to come from outside if every call that could have made it was seen and placed.
-    can_tell_outside = has_threads and not history.possible
+    can_tell_outside = calls_seen and not history.possible
     for number, line in enumerate(split_lines(text), 1):
         shown, owner = line.removesuffix("\n").removesuffix("\r"), next(owners, None)
         if owner and owner.write:

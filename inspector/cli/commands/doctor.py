@@ -51,7 +51,7 @@ def _marked(
         raise NotFoundError(f"There is no finding {min(unknown)!r}; `doctor --all` lists them with their ids.")
     for ids, dismissed in ((hidden, True), (restored, False)):
         if ids:
-            memory.dismiss(*(finding for finding in findings if finding.id in ids), dismissed=dismissed)
+            memory.dismiss([finding for finding in findings if finding.id in ids], dismissed=dismissed)
             findings = [replace(it, dismissed=dismissed) if it.id in ids else it for it in findings]
     return findings
 
