@@ -95,18 +95,6 @@ def with_inspector(*, required: bool = True, connect: bool = True) -> Callable[[
     return decorate
 
 
-def with_sources(*, required: bool = True) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        @with_inspector(required=required)
-        @wraps(command)
-        def opened(memory: "Inspector", /, **options: Any) -> None:
-            command(memory._sources, **options)
-
-        return opened
-
-    return decorate
-
-
 def say_warnings(memory: "Inspector") -> None:
     """Print those that are new since the last call."""
     kept = click.get_current_context().meta
