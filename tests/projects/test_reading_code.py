@@ -190,6 +190,14 @@ def test_the_folder_that_threads_ran_in_is_ticked_only_inside_the_project(tmp_pa
     assert fingerprint([tmp_path]) == before
 
 
+def test_classes_that_inherit_from_each_other_have_no_known_members(tmp_path):
+    files = {
+        "a.py": "from b import B\nclass A(B): pass\nFilesystemBackend(A().root)",
+        "b.py": "from a import A\nclass B(A): pass",
+    }
+    assert not list(ProjectFiles(make(tmp_path, files), Cancellation()).code.disk_roots())
+
+
 def test_any_mix_of_statements_is_read_without_an_error(tmp_path):
     lines = [
         "A = B", "B = A / C", "from m1 import *", "from m0 import A, C", "from . import m2", "from ... import A",

@@ -82,7 +82,7 @@ def test_a_factory_gets_typed_values_settings_and_the_sandboxes_storage(tmp_path
             name: str
             graph: object
 
-        def agent(settings: Settings, limit: int, /, saver, *, store, llm, note: str | None, config=None, mode="own"):
+        def agent(settings: Settings, limit: int, /, saver, *, store, llm, note: str | None, config={}, mode="own"):
             store.put(("made",), "it", {})
             seen = [settings.team, settings.size + limit, note, mode, config["configurable"]["thread_id"]]
             seen += [llm.invoke("x").type, saver.get_tuple(config)]
@@ -114,6 +114,18 @@ def test_a_graph_takes_its_own_input_and_a_structured_answer_from_the_script(tmp
     events = turn(tmp_path, source, Call("Plan", {"kind": "long"}), context={"topic": "a", "options": '{"depth": 2}'})
     assert "['a', 2, 'long', 'short']" in kept(events)
     assert "made up its Plan" in events.notices
+
+
+def test_a_function_that_is_an_entrypoint_gets_the_context_and_the_messages(tmp_path):
+    source = """
+        from langgraph.func import entrypoint
+
+        @entrypoint()
+        def agent(given):
+            keep([given["topic"], given["messages"][0].type])
+            return "done"
+    """
+    assert '["tides", "human"]' in kept(turn(tmp_path, source, context={"topic": "tides"}))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import types
 import typing
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -21,7 +22,7 @@ _ROLES = {
     "checkpointer": r"(checkpointer|saver|checkpoint_saver):.*|.*:.*(Saver|Checkpointer)\b.*",
     "store": r"store:.*|.*:.*\b(Base|InMemory|(Async)?Postgres|(Async)?Sqlite)Store\b.*",
     "runtime": r"runtime:.*|.*:.*Runtime\b.*",
-    "config": r"(\w*_)?(config|conf|cfg|_):.*|.*:.*RunnableConfig\b.*",
+    "config": r"(_?(run_|runnable_)?config|conf|cfg|_):.*|.*:.*RunnableConfig\b.*",
     "model": r"(chat_)?(model|llm):(.*(Model|Chat|LLM|Any).*)?|.*:.*BaseChatModel\b.*",
 }
 
@@ -59,7 +60,8 @@ def _argument(parameter: inspect.Parameter, factory: Any, values: Packet, suppli
         )
     described = f"{name}:{'' if annotation is _EMPTY else annotation}"
     role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, described)), None)
-    if role and (default is _EMPTY or (default is None and role != "model" and name in supplied)):
+    is_unset = default is _EMPTY or (name in supplied and name != "model" and (default is None or default == {}))
+    if role and is_unset and kind not in (str, int, bool, Path):
         return supplied[role]
     if default is _EMPTY and type(None) in choices:
         return None

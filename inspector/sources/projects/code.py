@@ -1,8 +1,8 @@
 """What a project's code shows without being run: its agents, its programs, and where it keeps things."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from inspector.sources.projects.modules import Block, Definition, Import, Module
 from inspector.sources.projects.values import AGENT_MAKERS, GRAPH_BUILDERS, Frame, GraphValue, Outside, ValueReader
 
 _MAKERS = (*AGENT_MAKERS, *GRAPH_BUILDERS)
+_NO_AGENT = re.compile(r"main|\w*Middleware")
 _RUNNING = ("invoke", "ainvoke", "stream", "astream", "astream_events")
 _DISK_BACKENDS = ("FilesystemBackend", "LocalShellBackend")
 _CONNECTING = (
@@ -112,14 +113,13 @@ class ProjectCode:
             nodes = [it.value for it in bindings if not isinstance(it.value, Import) and it.value not in guarded]
             if not nodes or isinstance(nodes[-1], ast.Name):
                 continue
-            with suppress(RecursionError):
-                value = self._reader.read(ast.Name(name), module)
-                if isinstance(value, GraphValue) and value.compiled:
-                    yield FoundAgent(module.file, name, value.deep, factory=False), nodes[-1]
-                elif isinstance(value, Frame) and isinstance(nodes[-1], Definition) and name != "main":
-                    made = self._reader.read(ast.Call(ast.Name(name), [], []), module)
-                    if graph := self._reader.graph_in(made):
-                        yield FoundAgent(module.file, name, graph.deep, factory=True), nodes[-1]
+            value = self._reader.read(ast.Name(name), module)
+            if isinstance(value, GraphValue) and value.compiled:
+                yield FoundAgent(module.file, name, value.deep, factory=False), nodes[-1]
+            elif isinstance(value, Frame) and isinstance(nodes[-1], Definition) and not _NO_AGENT.fullmatch(name):
+                made = self._reader.read(ast.Call(ast.Name(name), [], []), module)
+                if graph := self._reader.graph_in(made):
+                    yield FoundAgent(module.file, name, graph.deep, factory=True), nodes[-1]
 
     def _starts(self, module: Block) -> bool:
         """Whether running the file does more than define things."""
@@ -136,12 +136,11 @@ class ProjectCode:
 
     def _runs(self, module: Block) -> bool:
         builds = any(last_name(call.func) in _MAKERS for _, call in module.calls())
-        for block, call in module.calls():
-            if isinstance(call.func, ast.Attribute) and call.func.attr in _RUNNING:
-                with suppress(RecursionError):
-                    if builds or isinstance(self._reader.read(call.func.value, block), GraphValue):
-                        return True
-        return False
+        return any(
+            builds or isinstance(self._reader.read(call.func.value, block), GraphValue)
+            for block, call in module.calls()
+            if isinstance(call.func, ast.Attribute) and call.func.attr in _RUNNING
+        )
 
 
 def _is_main_guard(statement: ast.stmt) -> bool:

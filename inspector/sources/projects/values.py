@@ -19,7 +19,7 @@ _LIBRARIES = ("deepagents", "langchain", "langgraph")
 _SAME_PATH = ("resolve", "absolute", "expanduser", "as_posix", "strip")
 _JOINING = ("Path", "PurePath", "str", "abspath", "realpath", "normpath", "expanduser", "fspath", "join")
 _MOST_STEPS = 1_000
-_DEEPEST = 60
+_DEEPEST = 50
 _LONGEST_TEXT = 4_096
 
 
@@ -70,6 +70,7 @@ class ValueReader:
         self._modules, self._variables = modules, variables
         self._steps = self._depth = 0
         self._calls: dict[str, list[tuple[Block, ast.Call]]] = {}
+        self._inheriting: set[tuple[Block, str]] = set()
         self.followed: set[ast.AST] = set()
         """The functions and classes that the last answer was looked for in."""
 
@@ -219,6 +220,8 @@ class ValueReader:
     def _member(self, instance: Instance, name: str) -> CodeValue:
         kind = instance.of
         assert isinstance(kind.node, ast.ClassDef) and kind.parent
+        if (kind, name) in self._inheriting:  # Classes may name each other as bases.
+            return None
         for method in _methods(kind):
             frame = Frame(method, instance.given if getattr(method.node, "name", "") == "__init__" else None, instance)
             if value := _first(self._bound(it.value, frame) for it in method.bindings.get(f"self.{name}", [])[::-1]):
@@ -230,7 +233,10 @@ class ValueReader:
             return setting
         if name not in kind.bindings:
             inherited = (Instance(base.block, instance.given) for base in bases if isinstance(base, Frame))
-            return _first(self._member(it, name) for it in inherited if isinstance(it.of.node, ast.ClassDef))
+            self._inheriting.add((kind, name))
+            value = _first(self._member(it, name) for it in inherited if isinstance(it.of.node, ast.ClassDef))
+            self._inheriting.remove((kind, name))
+            return value
         value = self._name(name, Frame(kind))
         if not isinstance(value, Frame) or not isinstance(value.block.node, Function):
             return value
