@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from inspector.model.cleanup_rule import CleanupRule
+from inspector.model.ownership import UserPattern
 from inspector.model.routes import Route
 
 COLOURS = {
@@ -44,6 +45,10 @@ class Connection:
     """The interpreter that runs that agent."""
     file: str | None = None
     """The saved connection that this was read from."""
+    user_patterns: tuple[UserPattern, ...] = ()
+    """Where the user's id stands in the Store's namespaces. With any, no other place is inferred."""
+    no_index: bool = False
+    """Keep nothing about its threads in the cache folder."""
 
     @property
     def colour_code(self) -> str | None:

@@ -1,6 +1,6 @@
-"""Whose a run, a thread or a namespace is.
+"""The user that a run's metadata names: `user_of(RunValues(log).at(checkpoint))`.
 
-A run's user is `user_of(RunValues(log).at(checkpoint))`, and a thread's is that of the run at its head.
+That is one kind of evidence for a thread's user, which `analysis/owners` decides.
 """
 
 import re
@@ -20,9 +20,20 @@ _USER_FOLDERS = ("user", "users")
 
 def user_of(metadata: Mapping[str, Any]) -> str | None:
     for key in USER_KEYS:
-        if isinstance(user := metadata.get(key), str | int):
+        if isinstance(user := metadata.get(key), str | int) and user != "":
             return str(user)
     return None
+
+
+def first_user(metadata: Mapping[str, Any]) -> str | None:
+    """The user that a thread's first checkpoint surely names, for work that can't wait for the thread to be read."""
+    return (
+        None if _may_be_inherited(metadata) and "counters_since_delta_snapshot" not in metadata else user_of(metadata)
+    )
+
+
+def _may_be_inherited(metadata: Mapping[str, Any]) -> bool:
+    return metadata.get("ls_integration") == "deepagents" and "graph_id" not in metadata
 
 
 def placeholder_value(name: str, values: Mapping[str, Any]) -> Any:
@@ -54,7 +65,7 @@ class RunValues:
         with `ls_integration`. So the first run's values stay there for all later ones. A run that brings its own
         metadata, as all on an Agent Server do, is not affected, and nor are releases with delta channels.
         """
-        if not checkpoint.of_deep_agent or "graph_id" in checkpoint.metadata:
+        if not _may_be_inherited(checkpoint.metadata):
             return False
         return self._first_delta is None or checkpoint.checkpoint_id < self._first_delta
 

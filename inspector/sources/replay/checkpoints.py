@@ -1,5 +1,6 @@
 """`Checkpoints` for any saver that can list its threads and give a thread's records."""
 
+import hashlib
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -46,6 +47,7 @@ class ReplayedCheckpoints(Checkpoints):
     def __init__(self, label: str, aes_key: str | None, cancellation: Cancellation) -> None:
         self.label = label
         self.cancellation = cancellation
+        self.has_key = bool(aes_key)
         self.decoder = Decoder(label, aes_key, self.decode, self.encrypted_samples)
         self._logs = StampedCache(_LOGS_KEPT)
 
@@ -151,6 +153,16 @@ class ReplayedCheckpoints(Checkpoints):
                     by_channel[write.channel] += len(write.data or b"")
                 sizes[thread_id] = StoredSizes(by_channel)
         return sizes
+
+    def thread_digests(self, thread_ids: Sequence[str]) -> Mapping[str, str]:
+        """It reads the records, and only saves decoding them."""
+        digests = {}
+        for thread_id in thread_ids:
+            self.cancellation.check()
+            records = (*self.checkpoint_records(thread_id), *self.write_records(thread_id))
+            hashes = sorted(hashlib.sha256(ascii(record).encode()).digest() for record in records)
+            digests[thread_id] = hashlib.sha256(b"".join(hashes)).hexdigest()
+        return digests
 
     def undecodable_bytes(self, thread_id: str, checkpoint_id: str) -> bytes | None:
         reader = self.reader(thread_id)

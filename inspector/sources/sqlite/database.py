@@ -6,6 +6,7 @@ import sqlite3
 import tempfile
 import threading
 import time
+import zlib
 from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -119,6 +120,7 @@ class SqliteDatabase:
             self._identity()
             self._connection = self._connect()
             self._connection.set_progress_handler(lambda: self._cancellation.requested, _STEPS_PER_LOOK)
+            self._connection.create_function("crc32", 1, zlib.crc32)
             self._opened = self._identity()
             self._openings += 1
         return self._connection
