@@ -19,7 +19,7 @@ _SQLITE_SIDECARS = ("-wal", "-shm", "-journal")
 _UNOWNED_SECONDS = 0.5
 
 
-class DiskChange(NamedTuple):
+class ProgramFileChange(NamedTuple):
     path: str
     before: Version
     after: Version
@@ -47,7 +47,7 @@ class ProgramDisk:
         has_author = packet.get("call") or packet.get("task")
         self._touched[packet["path"]] = math.inf if has_author else time.monotonic() + _UNOWNED_SECONDS, packet
 
-    def reported(self, packet: Packet) -> Iterator[DiskChange]:
+    def reported(self, packet: Packet) -> Iterator[ProgramFileChange]:
         path, (before, after) = packet["path"], (_version(packet, side) for side in ("before", "after"))
         known = self._latest.get(path) or self._disk.version_at(path)
         touch = self._touched.pop(path, None)
@@ -56,12 +56,12 @@ class ProgramDisk:
             return
         if packet.get("call") or packet.get("task"):
             if touch and known != before and UNKNOWN not in (known, before):
-                yield DiskChange(path, known, before, {})
+                yield ProgramFileChange(path, known, before, {})
             self._latest[path] = after
-            yield DiskChange(path, before, after, packet)
+            yield ProgramFileChange(path, before, after, packet)
         elif touch and known != after:
             self._latest[path] = after
-            yield DiskChange(path, known, after, packet | self._only_spawner())
+            yield ProgramFileChange(path, known, after, packet | self._only_spawner())
 
     def look(self) -> None:
         """Read all packets before `settle`: a process speaks for a file before it changes it."""
@@ -70,7 +70,7 @@ class ProgramDisk:
             self._latest.setdefault(path, before)
             self._unsettled.add(path)
 
-    def settle(self, *, ended: bool = False) -> Iterator[DiskChange]:
+    def settle(self, *, ended: bool = False) -> Iterator[ProgramFileChange]:
         for path in sorted(self._unsettled):
             until, by = self._touched.get(path, (0, self._only_spawner()))
             if not ended and (path in self._reported or time.monotonic() < until):
@@ -80,7 +80,7 @@ class ProgramDisk:
             before, after = self._latest[path], self._disk.version_at(path)
             self._latest[path] = after
             if before != after and not self._is_database(path, after if after != ABSENT else before):
-                yield DiskChange(path, before, after, by)
+                yield ProgramFileChange(path, before, after, by)
 
     def _only_spawner(self) -> Packet:
         """With two commands running at once, either may have written the file."""

@@ -21,7 +21,7 @@ from inspector.sandbox.isolation.environment import Environment
 from inspector.sandbox.observing import observer
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.observer import ObservedChange
-from inspector.sandbox.observing.program_disk import DiskChange, ProgramDisk
+from inspector.sandbox.observing.program_disk import ProgramDisk, ProgramFileChange
 from inspector.sandbox.observing.routing import is_named
 from inspector.sandbox.protocol import Packet
 
@@ -79,7 +79,7 @@ class ProgramObserver:
             case _ if notice := _notice(packet):
                 yield Notice(notice)
 
-    def on_disk(self, changes: Iterable[DiskChange]) -> Iterator[RunEvent]:
+    def on_disk(self, changes: Iterable[ProgramFileChange]) -> Iterator[RunEvent]:
         count = 0
         for path, before, after, by in changes:
             address, call = self._disk.address(path), self._calls.get(by.get("call") or "")
