@@ -11,6 +11,7 @@ from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import COLOURS, Connection
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.language import tr
+from inspector.model.ownership import parse_user_pattern
 from inspector.model.routes import Route, merge_routes
 from inspector.settings.addresses import VARIABLE, expand_path, locate, without_password
 from inspector.settings.saving import save_private
@@ -18,14 +19,16 @@ from inspector.settings.toml_tables import TomlTable, read_table
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSION = 2
+# A connection that has none of these is saved as version 1, which a teammate's older release reads too.
+_SINCE_VERSION_2 = ("user_patterns", "no_index")
 DEFAULT_NAME = "memory-inspector.toml"
 RECORDING_NAME = "memory-inspector-recording.toml"
 """The saved connection in a run's kept folder. The folder stands for it."""
 
 _TEXTS = ("name", "colour", "schema", "store_table", "api_key_env")
 _PATHS = ("env_file", "project", "agent", "python")
-_SETTINGS = ("version", "never_writable", "sources", "cleanup_rules", "routes", *_TEXTS, *_PATHS)
+_SETTINGS = ("version", "never_writable", "sources", "cleanup_rules", "routes", *_TEXTS, *_PATHS, *_SINCE_VERSION_2)
 _HEADING = "# A Memory Inspector connection. It holds no secret, and its relative paths start in its own folder.\n"
 
 
@@ -92,7 +95,7 @@ def expand_saved(connection: Connection) -> Connection:
 
 
 def combine(first: Connection, second: Connection) -> Connection:
-    """Both connections' sources, routes and rules. Nothing can switch `never_writable` off."""
+    """Both connections' sources, routes and rules. Nothing can switch `never_writable` or `no_index` off."""
     values = {field.name: getattr(second, field.name) or getattr(first, field.name) for field in fields(Connection)}
     return replace(
         Connection(**values),
@@ -119,8 +122,11 @@ def to_document(connection: Connection, spell: Callable[[str], str] = str) -> di
     document["sources"] = [source_text(source) for source in connection.sources]
     document |= {name: spell(os.path.abspath(path)) for name in _PATHS if (path := getattr(connection, name))}
     document["cleanup_rules"] = [str(rule) for rule in connection.cleanup_rules]
+    document["user_patterns"] = [str(pattern) for pattern in connection.user_patterns]
+    document["no_index"] = connection.no_index
     document["routes"] = {route.prefix: target(route) for route in connection.routes}
-    return {"version": VERSION} | {name: value for name, value in document.items() if value or name == "sources"}
+    version = VERSION if any(document[name] for name in _SINCE_VERSION_2) else 1
+    return {"version": version} | {name: value for name, value in document.items() if value or name == "sources"}
 
 
 def from_document(document: Mapping[str, Any]) -> Connection:
@@ -150,6 +156,8 @@ def _read(top: TomlTable, base: Path | None) -> Connection:
         routes=tuple(replace(it, root=it.root and expand_path(it.root, base)) for it in top.routes(_SETTINGS)),
         cleanup_rules=tuple(each("cleanup_rules", parse_rule)),
         never_writable=top.get("never_writable", bool, False),
+        user_patterns=tuple(each("user_patterns", parse_user_pattern)),
+        no_index=top.get("no_index", bool, False),
         **{name: top.get(name, str) or None for name in _TEXTS} | paths,
     )
 
@@ -162,7 +170,7 @@ def _check(top: TomlTable) -> None:
     if version is None or not top.values.keys() & {"sources", "source"}:
         raise top.fail(None, tr('It is not a saved connection; one starts with version = 1 and sources = ["..."].'))
     if version < 1:
-        raise top.fail("version", tr("`version` must be 1."))
+        raise top.fail("version", tr("`version` must be 1 or 2."))
     for name in ("password", "api_key", "aes_key"):
         if name in top.values:
             said = tr("`{0}` can't be kept in this file; use the system keyring or an environment variable.")
