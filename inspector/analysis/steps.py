@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from inspector.model.browsing import Step, StepKind, StepStatus, Track
 from inspector.model.messages import Message, ToolCall, reports_failure
 from inspector.model.text import one_line
-from inspector.model.threads import ROOT, Checkpoint, ThreadLog, is_within_tool, nodes_of
+from inspector.model.threads import ROOT, Checkpoint, ThreadLog, is_library_node, is_within_tool, nodes_of
 
 # Most checkpoints only mark that the graph moved from one node to the next.
 ROUTINE: tuple[StepKind, ...] = ("input", "calls", "quiet")
@@ -23,12 +23,12 @@ def steps_of(log: ThreadLog, *, everything: bool = True, keep: str | None = None
         here, parent = checkpoint.checkpoint_id, log.by_id.get(checkpoint.parent_id or "")
         written = [message for task in (parent.tasks if parent else ()) for message in task.messages]
         calls.update((call.id, call) for message in (*written, *checkpoint.messages) for call in message.tool_calls)
-        kind, text = _cause(checkpoint, parent, written or checkpoint.messages, calls)
+        kind, text = _cause(checkpoint, written or checkpoint.messages, calls)
         status, note = _status(checkpoint)
         is_tip = checkpoint.ns == ROOT and not children[here]
         shown_as[here] = shown_as.get(checkpoint.parent_id or _caller(checkpoint))
         notable = checkpoint.changes or status or is_tip or children[here] > 1 or here in (keep, log.head)
-        if everything or notable or kind not in ROUTINE:
+        if everything or notable or kind not in ROUTINE or (kind == "quiet" and _ran_own_node(checkpoint)):
             parents[here], shown_as[here] = shown_as[here], here
             steps.append(
                 Step(
@@ -44,6 +44,8 @@ def steps_of(log: ThreadLog, *, everything: bool = True, keep: str | None = None
                     Track(0, (), (), continues=False),
                     is_head=here == log.head,
                     is_tip=is_tip,
+                    nodes=checkpoint.nodes,
+                    channels=checkpoint.channels,
                 )
             )
     steps.reverse()
@@ -63,15 +65,18 @@ def call_text(call: ToolCall) -> str:
     return f"{call.name} {target}".strip()
 
 
+def _ran_own_node(checkpoint: Checkpoint) -> bool:
+    return not all(map(is_library_node, checkpoint.nodes))
+
+
 def _cause(
-    checkpoint: Checkpoint, parent: Checkpoint | None, messages: Sequence[Message], calls: Mapping[str | None, ToolCall]
+    checkpoint: Checkpoint, messages: Sequence[Message], calls: Mapping[str | None, ToolCall]
 ) -> tuple[StepKind, str]:
     outside: dict[str | None, StepKind] = {"input": "input", "update": "update", "fork": "fork"}
     if checkpoint.source in outside:
         return outside[checkpoint.source], ""
     if not messages:
-        nodes = (task.path.partition("pull, ")[2] for task in (parent.tasks if parent else ()))
-        return "quiet", ", ".join(filter(None, nodes))
+        return "quiet", ", ".join(checkpoint.nodes)
     last = messages[-1]
     if last.role == "tool":
         results = [message for message in messages if message.role == "tool"]

@@ -47,6 +47,10 @@ class Step(NamedTuple):
     track: Track
     is_head: bool
     is_tip: bool
+    nodes: tuple[str, ...] = ()
+    """The nodes whose writes made it."""
+    channels: tuple[str, ...] = ()
+    """The state fields that they changed."""
 
 
 class Conversation(NamedTuple):

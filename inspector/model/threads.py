@@ -1,6 +1,6 @@
 """A thread's checkpoints, and the tasks that ran from each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -18,6 +18,7 @@ NULL_TASK = "00000000-0000-0000-0000-000000000000"
 _EDGE = "branch:to:"
 MEMORY_CHANNEL = "memory_contents"
 SUMMARY_CHANNEL = "_summarization_event"
+INTERNAL_CHANNELS = ("__", "branch:", "start:", "join:")  # how their names begin
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,18 @@ class Task:
     """It paused for a person, whether or not it has gone on since."""
     channels: tuple[str, ...] = ()
     """As its write rows name them, internal ones included."""
+    node: str | None = None
+    """The node that it ran, where the rows tell."""
+    sent_to: tuple[str, ...] = ()
+    """The node of each of its sends, or an empty name for one that can't be read."""
+    outputs: Mapping[str, Any] = field(default_factory=dict)
+    """What it wrote to the graph's own state fields, unless that is large. Files and messages are not among them."""
+
+    @property
+    def fields(self) -> list[str]:
+        """The state fields that it wrote to. Before LangGraph 0.3, each node also wrote to a channel of its name."""
+        named = (it for it in map(str, self.channels) if not it.startswith(INTERNAL_CHANNELS))
+        return [it for it in named if it != self.node or self.outputs.get(it, it) != it]
 
     @property
     def next_nodes(self) -> set[str]:
@@ -71,6 +84,10 @@ class Checkpoint:
     messages: tuple[Message, ...] = ()
     stores_files: bool = False
     problems: tuple[Problem, ...] = ()
+    nodes: tuple[str, ...] = ()
+    """The nodes whose writes made it. Empty where no write row tells."""
+    channels: tuple[str, ...] = ()
+    """The state fields that they changed, without LangGraph's internal channels."""
 
     @property
     def source(self) -> str | None:
@@ -164,9 +181,30 @@ class State:
     problems: tuple[Problem, ...] = ()
 
 
+def made_by(tasks: Sequence[Task], source: object) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The `nodes` and `channels` of a checkpoint with this source, from the tasks that ran from its parent."""
+    if source in ("input", "fork"):
+        return (), ()
+    nodes: dict[str, None] = {}
+    fields: dict[str, None] = {}
+    for task in tasks:
+        # A parent keeps the tasks of every branch, and an edit by hand is saved as a task of no node.
+        if task.path and ("__interrupt" in task.path) != (source == "update"):
+            continue
+        if task.node and source != "update":
+            nodes[task.node] = None
+        fields.update(dict.fromkeys(task.fields))
+    return tuple(nodes), tuple(fields)
+
+
 def nodes_of(ns: str) -> tuple[str, ...]:
     """The nodes that lead to a nested graph, outermost first. A task that starts several numbers them: `a:<id>|1`."""
     return tuple(part.partition(":")[0] for part in ns.split("|") if part and not part.isdecimal())
+
+
+def is_library_node(node: str) -> bool:
+    """Whether it is the graph's start, or a middleware's hook, rather than a node that the graph's author added."""
+    return node == "__start__" or node.endswith((".before_agent", ".before_model", ".after_model", ".after_agent"))
 
 
 def is_within_tool(ns: str) -> bool:

@@ -20,7 +20,8 @@ _MARKS = {"added": "A", "modified": "M", "deleted": "D"}
 def command(memory: Inspector, as_json: bool, thread_id: str, limit: int | None) -> None:
     """List a thread's checkpoints, and what each changed.
 
-    Every branch is listed, parents first. A file is marked A (added), M (modified) or D (deleted).
+    Every branch is listed, parents first, with the nodes that ran and the state fields that they changed.
+    A file is marked A (added), M (modified) or D (deleted).
     """
     with progress_bar("Reading the thread..."):
         history = memory.history(thread_id, files_only=True)
@@ -29,7 +30,11 @@ def command(memory: Inspector, as_json: bool, thread_id: str, limit: int | None)
     if as_json:
         print_json(history[first:])
     else:
-        print_table(("checkpoint", "step", "created", "changes"), list(_rows(history))[first:], empty="No checkpoints.")
+        print_table(
+            ("checkpoint", "step", "created", "nodes", "fields", "changes"),
+            list(_rows(history))[first:],
+            empty="No checkpoints.",
+        )
 
 
 def _rows(history: Sequence[Checkpoint]) -> Iterator[tuple[object, ...]]:
@@ -39,5 +44,10 @@ def _rows(history: Sequence[Checkpoint]) -> Iterator[tuple[object, ...]]:
         if previous and checkpoint.parent_id and checkpoint.parent_id != previous:
             notes.append(f"(from {checkpoint.parent_id})")
         notes += (f"{_MARKS[change.change]} {change.path}" for change in checkpoint.changes)
-        yield checkpoint.checkpoint_id, checkpoint.step, checkpoint.created_at, ", ".join(notes)
+        yield (
+            checkpoint.checkpoint_id,
+            checkpoint.step,
+            checkpoint.created_at,
+            *(", ".join(it) for it in (checkpoint.nodes, checkpoint.channels, notes)),
+        )
         previous = checkpoint.checkpoint_id

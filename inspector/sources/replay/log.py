@@ -15,7 +15,16 @@ from inspector.model.errors import Problem
 from inspector.model.files import File, changes_between
 from inspector.model.language import tr
 from inspector.model.messages import Message, ToolCall
-from inspector.model.threads import NULL_TASK, SUMMARY_CHANNEL, Checkpoint, Task, summary_cutoff, summary_path
+from inspector.model.threads import (
+    INTERNAL_CHANNELS,
+    NULL_TASK,
+    SUMMARY_CHANNEL,
+    Checkpoint,
+    Task,
+    made_by,
+    summary_cutoff,
+    summary_path,
+)
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.replay.channels import (
     FILES,
@@ -26,11 +35,14 @@ from inspector.sources.replay.channels import (
     missing_ancestor,
     unreadable,
 )
+from inspector.sources.replay.nodes import SENDS, node_of, node_sent_to
 from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, WriteRecord, step_in
 
 _ERROR, _INTERRUPT, _RESUME, _EDITED = "__error__", "__interrupt__", "__resume__", "hitl_edited_tool_calls"
 _NOT_RESULTS = {_ERROR, _INTERRUPT, _RESUME, "__scheduled__"}
 _DECODED = {FILES, MESSAGES, SUMMARY_CHANNEL, _ERROR, _EDITED}
+_NOT_OUTPUTS = (*INTERNAL_CHANNELS, "skills_")
+_LARGEST_OUTPUT = 64_000
 _ID, _TASK_ID, _CHANNEL = attrgetter("id"), attrgetter("task_id"), attrgetter("channel")
 
 
@@ -41,6 +53,8 @@ class _Frame(NamedTuple):
     carried: Mapping[str, File]  # with its tasks' writes applied
     touched: Collection[str] | None  # all paths that can differ between the two, if known
     has_basis: bool  # some stored value or write, or a reported problem, accounts for `carried`
+    tasks: tuple[Task, ...] = ()
+    versions: Collection[str] = ()
 
 
 _NOTHING = _Frame({}, {}, (), False)
@@ -89,15 +103,20 @@ class LogBuilder:
             self._problems.append(discarded(FILES))
         shown = rebuilt if has_files or not rebuilt else {}
         frame = _Frame(shown, rebuilt, () if shown is rebuilt else None, has_basis or has_files)
+        metadata = row.metadata
+        source = metadata.get("source")
         tasks: tuple[Task, ...] = ()
         if writes:
-            tasks = tuple([self._task(row, list(rows)) for _, rows in groupby(writes, _TASK_ID)])
+            tasks = tuple([self._task(row, list(rows), parent.tasks, source) for _, rows in groupby(writes, _TASK_ID)])
             for task in tasks:
                 if task.files or task.replaces_files:
                     frame = _after(frame, task)
             if not frame.has_basis and any(write.channel == FILES for write in writes):
                 frame = frame._replace(has_basis=True)
-        metadata, touched = row.metadata, parent.touched if frame.shown is parent.carried else None
+        touched = parent.touched if frame.shown is parent.carried else None
+        nodes, channels = made_by(parent.tasks, source)
+        if not nodes and source == "loop":
+            channels = _with_new_versions(parent.versions, body.channels) or channels
         checkpoint = Checkpoint(
             row.id,
             row.parent_id,
@@ -110,8 +129,10 @@ class LogBuilder:
             self._new_messages(row, body) if self._with_messages and MESSAGES in body.values else (),
             stored is not None,
             tuple(self._problems),
+            nodes,
+            channels,
         )
-        return checkpoint, frame
+        return checkpoint, _Frame(*frame[:4], tasks, body.channels)
 
     def _stored_files(self, row: CheckpointRecord, body: Body) -> Mapping[str, File] | None:
         """A stored value repeats most files of the one before it, and those are not decoded again."""
@@ -145,20 +166,29 @@ class LogBuilder:
             self._problems.append(unreadable(tr("The value of `{0}`").format(MESSAGES), row.id, error))
         return tuple(messages)
 
-    def _task(self, row: CheckpointRecord, writes: list[WriteRecord]) -> Task:
+    def _task(self, row: CheckpointRecord, writes: list[WriteRecord], earlier: Sequence[Task], source: object) -> Task:
         files: dict[str, File | None] = {}
         messages: tuple[Message, ...] = ()
         edited: tuple[ToolCall, ...] = ()
+        sent_to: tuple[str, ...] = ()
+        outputs: dict[str, Any] = {}
         replaces_files = finished = False
         error_text = summary = pause = resume = None
         for write in writes:
             channel = write.channel
             finished = finished or channel not in _NOT_RESULTS
-            if channel not in _DECODED:
+            if channel not in _DECODED or not (self._with_messages or channel == FILES):
                 if channel == _INTERRUPT:
                     pause = write
                 elif channel == _RESUME:
                     resume = write
+                elif channel == SENDS:
+                    sent_to += (node_sent_to(write.data or b""),)
+                elif self._with_messages and not str(channel).startswith(_NOT_OUTPUTS):
+                    # It is only ever evidence, so one that can't be read is left for `state` to report.
+                    with suppress(UnreadableError):
+                        if len(write.data or b"") <= _LARGEST_OUTPUT:
+                            outputs[channel] = self._decoder.value(write)
                 continue
             try:
                 value = self._decoder.value(write)
@@ -176,7 +206,7 @@ class LogBuilder:
                     edited += tuple(read_call({**it, "id": key}) for key, it in value.items() if isinstance(it, dict))
             except UnreadableError as error:
                 self._problems.append(unreadable(tr("A write to `{0}`").format(channel), row.id, error))
-        if pause and resume:
+        if pause and resume and self._with_messages:
             # A pause may hold any object of the user's, and the task's result is readable without it.
             with suppress(UnreadableError):
                 if call := read_reviewed_call(self._decoder.value(pause), self._decoder.value(resume)):
@@ -195,7 +225,16 @@ class LogBuilder:
             summary_cutoff(summary) if summary else 0,
             pause is not None,
             tuple(map(_CHANNEL, writes)),
+            node_of(write.task_path, earlier, source),
+            sent_to,
+            outputs,
         )
+
+
+def _with_new_versions(before: Collection[str], after: Collection[str]) -> tuple[str, ...]:
+    """The state fields that changed, for a step that left no write rows."""
+    old, new = (it if isinstance(it, dict) else {} for it in (before, after))
+    return tuple(str(it) for it in new if new[it] != old.get(it) and not str(it).startswith(INTERNAL_CHANNELS))
 
 
 def _identity(message: Message) -> tuple[object, ...]:
@@ -203,7 +242,7 @@ def _identity(message: Message) -> tuple[object, ...]:
 
 
 def _after(frame: _Frame, task: Task) -> _Frame:
-    shown, carried, touched, _ = frame
+    shown, carried, touched = frame[:3]
     carried = dict(carried)
     apply_files(carried, task.replaces_files, task.files)
     if task.id == NULL_TASK:

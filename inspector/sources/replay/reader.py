@@ -16,7 +16,7 @@ class ThreadReader(ABC):
 
     @abstractmethod
     def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
-        """What a log is built from. `files_only` needs only the main agent's records, and only their files."""
+        """What a log is built from. `files_only` needs only the main agent's records, and no value but files."""
 
     @abstractmethod
     def newest(
@@ -48,7 +48,7 @@ class WholeThreadReader(ThreadReader):
 
     def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
         checkpoints = [it for it in self._checkpoints if it.ns == ROOT or not files_only]
-        return checkpoints, [write for write in self._writes if write.channel != "__pregel_tasks"]
+        return checkpoints, self._writes
 
     def newest(
         self, ns: str, channels: Sequence[str] | None, limit: int | None, up_to: str | None = None

@@ -12,6 +12,7 @@ from inspector.model.errors import Problem
 from inspector.model.files import File, Snapshot, changes_between
 from inspector.model.language import tr
 from inspector.model.threads import (
+    INTERNAL_CHANNELS,
     MEMORY_CHANNEL,
     NULL_TASK,
     ROOT,
@@ -34,7 +35,6 @@ from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, Wr
 
 # Growing batches keep the usual read small, and the number of round trips bounded.
 _BATCHES = (16, 256)
-_INTERNAL_CHANNELS = ("__", "branch:", "start:", "join:")
 _WITHOUT_REDUCER = ("todos", "skills_metadata", "hitl_edited_tool_calls", MEMORY_CHANNEL, SUMMARY_CHANNEL)
 _MOST_NODES = 20
 
@@ -120,7 +120,7 @@ class StateReader:
         writes: dict[str, list[Any]] = {}
         for write in own:
             channel = str(write.channel)
-            if channel in rebuilt or channel.startswith(_INTERNAL_CHANNELS):
+            if channel in rebuilt or channel.startswith(INTERNAL_CHANNELS):
                 continue
             if self._with_pending or write.task_id == NULL_TASK:
                 try:
@@ -150,7 +150,7 @@ class StateReader:
         by_node = (body.versions_seen, self._row.metadata.get("writes"))
         nodes = {node for record in by_node if isinstance(record, dict) for node in record}
         for channel in body.values:
-            if channel not in body.channels or str(channel).startswith(_INTERNAL_CHANNELS):
+            if channel not in body.channels or str(channel).startswith(INTERNAL_CHANNELS):
                 continue
             try:
                 value = expand(self._decoder.stored(body, channel))

@@ -13,7 +13,16 @@ from inspector.model.files import File, changes_between
 from inspector.model.language import tr
 from inspector.model.messages import Message
 from inspector.model.thread_list import no_such_thread
-from inspector.model.threads import ROOT, SUMMARY_CHANNEL, Checkpoint, Task, ThreadLog, summary_cutoff, summary_path
+from inspector.model.threads import (
+    ROOT,
+    SUMMARY_CHANNEL,
+    Checkpoint,
+    Task,
+    ThreadLog,
+    made_by,
+    summary_cutoff,
+    summary_path,
+)
 from inspector.sources.server.client import Client, ReplyError, record, records
 
 STATES_PER_PAGE = 50
@@ -154,6 +163,9 @@ class HistoryReader:
             error=str(task["error"]) if task.get("error") else None,
             waiting=bool(task.get("interrupts")) and not result,
             paused=bool(task.get("interrupts")),
+            channels=tuple(result),
+            node=str(task["name"]) if task.get("name") else None,
+            outputs={name: value for name, value in result.items() if name not in ("files", "messages")},
         )
 
     def _message(self, value: Any) -> Message:
@@ -176,7 +188,8 @@ def _linked(steps: Mapping[str, _Step]) -> Iterator[Checkpoint]:
         messages = tuple(message for message in checkpoint.messages if id(message) not in seen)
         seen.update(map(id, messages))
         changes = changes_between(parent.files if parent else {}, files)
-        yield replace(checkpoint, changes=changes, messages=messages, problems=problems)
+        nodes, channels = made_by(parent.checkpoint.tasks if parent else (), checkpoint.source)
+        yield replace(checkpoint, changes=changes, messages=messages, problems=problems, nodes=nodes, channels=channels)
 
 
 def _subagent(given: Json, task: Task, ns: str) -> str | None:

@@ -19,7 +19,7 @@ from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
 from inspector.sources.replay.thread_starts import START_CHANNELS
 from inspector.sources.sql import searching
 from inspector.sources.sql.database import among_keys
-from inspector.sources.sql.rows import NOT_SENDS, Layout, SqlThreadReader, select_writes
+from inspector.sources.sql.rows import Layout, SqlThreadReader, select_writes
 from inspector.sources.sql.sizes import blob_bytes, channel_sizes
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
@@ -123,7 +123,7 @@ class SqlCheckpoints(ReplayedCheckpoints):
         with collector_paused():
             for row in self.layout.select(among, ids, (FILES, MESSAGES)):
                 rows[row.thread_id].append(row)
-            for write in select_writes(self.layout, f"{among} AND {NOT_SENDS}", ids):
+            for write in select_writes(self.layout, among, ids, for_log=True):
                 writes[write.thread_id].append(write)
         for thread_id in thread_ids:
             if log := self.build_log(rows.pop(thread_id, []), writes.pop(thread_id, [])):

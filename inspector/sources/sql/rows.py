@@ -6,12 +6,11 @@ from typing import Any, Protocol
 
 from inspector.model.threads import TOOLS_NODE
 from inspector.sources.replay.channels import FILES, MESSAGES
+from inspector.sources.replay.nodes import SEND_BYTES, SENDS
 from inspector.sources.replay.reader import ThreadReader
 from inspector.sources.replay.records import CheckpointRecord, WriteRecord
 from inspector.sources.sql.database import Database, Table
 
-# Sends repeat each call's arguments, and in older releases the whole state.
-NOT_SENDS = "channel <> '__pregel_tasks'"
 _NOT_IN_TOOLS = f"checkpoint_ns NOT LIKE '{TOOLS_NODE}:%' AND checkpoint_ns NOT LIKE '%|{TOOLS_NODE}:%'"
 
 
@@ -36,13 +35,21 @@ class Layout(Protocol):
         """Rows of the checkpoints table: with a `limit` the newest, and otherwise in any order."""
 
 
-def select_writes(layout: Layout, where: str, parameters: Sequence[Any]) -> list[WriteRecord]:
-    """Those of one checkpoint come in the order in which LangGraph applies them."""
+def select_writes(
+    layout: Layout, where: str, parameters: Sequence[Any], *, for_log: bool = False, files_only: bool = False
+) -> list[WriteRecord]:
+    """Those of one checkpoint come in the order in which LangGraph applies them.
+
+    `for_log` reads only the start of each send, and with `files_only` no other value but files.
+    """
     table = layout.writes
     if table is None:
         return []
     path = "coalesce(task_path, '')" if table.has("task_path") else "''"
     value = "blob" if table.has("blob") else "CAST(value AS BLOB)"
+    if for_log:
+        wanted = f"channel = '{FILES}'" if files_only else "1 = 1"
+        value = f"CASE WHEN channel = '{SENDS}' THEN substr({value}, 1, {SEND_BYTES}) WHEN {wanted} THEN {value} END"
     # SQLite takes any value in any column, so each is read as what it should be.
     order = f"CAST({path} AS text), CAST(task_id AS text), CAST(idx AS integer)"
     columns = f"CAST(thread_id AS text), checkpoint_id, {order}, channel, CAST(type AS text), {value}"
@@ -58,8 +65,7 @@ class SqlThreadReader(ThreadReader):
     def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
         where = "thread_id = ? AND checkpoint_ns = ''" if files_only else "thread_id = ?"
         rows = self._layout.select(where, [self._thread_id], (FILES,) if files_only else (FILES, MESSAGES))
-        channels = f"channel = '{FILES}'" if files_only else NOT_SENDS
-        return rows, select_writes(self._layout, f"{where} AND {channels}", [self._thread_id])
+        return rows, select_writes(self._layout, where, [self._thread_id], for_log=True, files_only=files_only)
 
     def newest(
         self, ns: str, channels: Sequence[str] | None, limit: int | None, up_to: str | None = None
