@@ -48,8 +48,11 @@ def edit_to(path, content=TEXT):
 @DURABILITIES
 def test_the_call_that_raised_has_the_exception(storage, writes_of, durability):
     calls = [write("/a.md", "a"), write("/memories/b.md", TEXT)]
+    agent = Agent(storage)
+    # One call at a time: a failure that came first would stop the run before the other's result was saved.
+    agent.graph = agent.graph.with_config(max_concurrency=1)
     with pytest.raises((InvalidNamespaceError, ValueError)) as caught:
-        Agent(storage).run(calls, user_id="a b", durability=durability)
+        agent.run(calls, user_id="a b", durability=durability)
     writes = writes_of(storage.sources)
     assert outcomes(writes) == {"/a.md": ("ok", False), "/memories/b.md": ("error", True)}
     assert writes[1].result == repr(caught.value)
