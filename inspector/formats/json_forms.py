@@ -71,7 +71,7 @@ def _thread(thread: Thread) -> object:
 
 @_form("Checkpoint")
 def _checkpoint(checkpoint: Checkpoint) -> object:
-    return _pick(checkpoint, "checkpoint_id", "parent_id", "step", "created_at", "changes") | {
+    return _pick(checkpoint, "checkpoint_id", "parent_id", "step", "created_at", "changes", "nodes", "channels") | {
         "problems": [problem.message for problem in checkpoint.problems]
     }
 
