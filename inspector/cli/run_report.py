@@ -3,6 +3,7 @@
 import difflib
 import json
 import shlex
+import sys
 import textwrap
 from collections.abc import Mapping
 from typing import Any
@@ -39,7 +40,8 @@ class Commentary:
         if self._mid_line and isinstance(event, events.Notice | events.Refused | events.Failed | events.Finished):
             self._mid_line = False
             click.echo(err=self._as_json)
-        if isinstance(event, events.Printed):
+        # JSON holds the output, so with it only someone who is watching needs to see that.
+        if isinstance(event, events.Printed) and (not self._as_json or sys.stderr.isatty()):
             self._mid_line = not event.text.endswith("\n")
             click.echo(printable(event.text.replace("\r\n", "\n")), nl=False, err=self._as_json)
         elif isinstance(event, events.Said) and not self._as_json:

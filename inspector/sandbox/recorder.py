@@ -200,7 +200,9 @@ class ProgramRun:
 
     def _failure(self, status: int) -> Failed:
         if self._crash:
-            return failures.failure(self._crash, self._plan.request, fatal=True)
+            # A program gives its agent a context and a user itself.
+            fitting = [it for it in self._crash["remedies"] if it["kind"] not in ("context", "user")]
+            return failures.failure(self._crash | {"remedies": fitting}, self._plan.request, fatal=True)
         said = tr("The program ended with status {0}; its last output may say why.").format(status)
         return Failed(said, self._process.last_output)
 
