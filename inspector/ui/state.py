@@ -72,7 +72,9 @@ class WindowState(QObject):
     refreshed = Signal()
     """The sources may have changed: read again, and keep selection and scroll as they are."""
     program_wanted = Signal(str)
-    """A Python file was dropped, to be recorded."""
+    """Run should offer to record this `.py` file, and not start it."""
+    recording_wanted = Signal(str)
+    """The user gave this `.py` file to be recorded at once."""
 
     def __init__(self) -> None:
         super().__init__()
