@@ -5,6 +5,8 @@ from typing import Literal
 
 from inspector.model.connection import Connection
 
+PAGES = ("threads", "memories", "people", "activity")
+
 
 @dataclass(frozen=True, slots=True)
 class Launch:
@@ -14,3 +16,5 @@ class Launch:
     thread_id: str | None = None
     screenshot: str | None = None
     theme: Literal["light", "dark"] | None = None
+    page: str | None = None
+    """A name of `PAGES`."""

@@ -20,7 +20,7 @@ class _Place:
     call_id: str | None
     overlay: Overlay | None
     page: str | None = None
-    """Storage or Clean up, if it was shown instead of the panes."""
+    """The page that was shown instead of the panes, if any."""
 
 
 class Navigation(QObject):
@@ -63,7 +63,7 @@ class Navigation(QObject):
         overlay = state.overlay.value
         # A sandbox run is not somewhere to come back to: it may have ended.
         replay = overlay if overlay and overlay.kind == "replay" else None
-        return _Place(state.moment.value, state.subject.value, state.call_id.value, replay, _shown_page(self._window))
+        return _Place(state.moment.value, state.subject.value, state.call_id.value, replay, self._window.shown_page)
 
     def _arrive(self, place: _Place) -> None:
         state = self._state
@@ -83,11 +83,6 @@ class Navigation(QObject):
     def _forget(self) -> None:
         self.behind, self.ahead = [], []
         self.moved.emit()
-
-
-def _shown_page(window: MainWindow) -> str | None:
-    pages = window.rail_buttons.keys() - window.sidebar_widths.keys()
-    return next((name for name in pages if window.rail_buttons[name].isChecked()), None)
 
 
 def _carried(here: _Place, moment: Moment) -> Subject | None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QMainWindow, QStackedWidget, QTabWid
 
 from inspector.ui.icons import icon
 from inspector.ui.theme import theme
-from inspector.ui.widgets.controls import action_tip
+from inspector.ui.widgets.controls import Segments, action_tip
 from inspector.ui.widgets.labels import ElidedLabel
 from inspector.ui.widgets.layout import STRETCH, column, row, splitter, surface
 from inspector.ui.widgets.lazy import Lazy
@@ -21,6 +21,27 @@ MenuName = Literal["file", "selection", "view", "go", "replay", "tools", "help"]
 THREADS = "threads"
 _ROOM_FOR_PANES_AND_TABS = 980
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+class _Page(QWidget):
+    """What a rail button shows instead of the panes: one panel, or several sections under a row of titles."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.titles = Segments({})
+        self._bar = surface(row(self.titles, STRETCH, margins=(12, 5)), "panel", "bottom")
+        self._sections = QStackedWidget()
+        self.setLayout(column(self._bar, (self._sections, 1), spacing=0))
+
+    def add(self, name: str, title: str, panel: QWidget) -> None:
+        self.titles.add(name, title)
+        self._sections.addWidget(panel)
+        self._bar.setVisible(self._sections.count() > 1)
+
+    def turn_to(self, name: str, panel: QWidget) -> None:
+        self.titles.select(name)
+        self._sections.setCurrentWidget(panel)
 
 
 class MainWindow(QMainWindow):
@@ -65,6 +86,7 @@ class MainWindow(QMainWindow):
         self._sidebar = THREADS
         self._tabs_gave_way = False
         self._pages = QStackedWidget()
+        self._page_of: dict[str, _Page] = {}
         self._screens = QStackedWidget()
         self._arrange()
 
@@ -90,8 +112,28 @@ class MainWindow(QMainWindow):
         self.sidebar_widths[name] = width
         self._sidebars.addWidget(self._add_to_rail(name, title, icon_name, make, shortcut))
 
-    def add_page(self, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str) -> None:
-        self._pages.addWidget(self._add_to_rail(name, title, icon_name, make, shortcut))
+    def add_page(
+        self, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str, section: str = ""
+    ) -> None:
+        """`section` is the title of this first panel, for a page that `add_section` adds to."""
+        page = self._page_of[name] = _Page(name)
+        page.add(name, section or title, self._add_to_rail(name, title, icon_name, make, shortcut))
+        page.titles.chosen.connect(self.show_panel)
+        self._pages.addWidget(page)
+
+    def add_section(
+        self, page: str, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str
+    ) -> None:
+        """A further panel of a page, with no place of its own on the rail."""
+        self.panels[name], self._page_of[name] = Lazy(make), self._page_of[page]
+        self._page_of[page].add(name, title, self.panels[name])
+        self._add_to_go_menu(name, title, icon_name, shortcut)
+
+    @property
+    def shown_page(self) -> str | None:
+        """The page or section that is shown instead of the panes."""
+        page = self._pages.currentWidget()
+        return page.titles.current if isinstance(page, _Page) else None
 
     def add_tab(self, name: str, title: str, make: Callable[[], QWidget], shortcut: str) -> None:
         self.panels[name] = Lazy(make)
@@ -103,9 +145,10 @@ class MainWindow(QMainWindow):
         panel = self.panels[name]
         if name in self.sidebar_widths:
             self._show_sidebar(name)
-        if self._pages.indexOf(panel) >= 0:
-            self._pages.setCurrentWidget(panel)
-            self.rail_buttons[name].setChecked(True)
+        if page := self._page_of.get(name):
+            page.turn_to(name, panel)
+            self._pages.setCurrentWidget(page)
+            self.rail_buttons[page.name].setChecked(True)
         else:
             if self.tabs.indexOf(panel) >= 0:
                 self.tabs.setCurrentWidget(panel)
@@ -155,9 +198,13 @@ class MainWindow(QMainWindow):
         status = surface(row(self.status_left, (self.status, 1), self.status_right, margins=(12, 3)), "bar", "top")
         self.setCentralWidget(surface(column(top, self.banner, (self._screens, 1), status, spacing=0)))
 
-    def _add_to_rail(self, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str) -> Lazy:
+    def _add_to_go_menu(self, name: str, title: str, icon_name: str, shortcut: str) -> QAction:
         action = self.add_action("go", title, lambda: self.show_panel(name, focus=True), shortcut, icon_name)
         self.menus["go"].insertAction(self._below_rail_entries, action)
+        return action
+
+    def _add_to_rail(self, name: str, title: str, icon_name: str, make: Callable[[], QWidget], shortcut: str) -> Lazy:
+        action = self._add_to_go_menu(name, title, icon_name, shortcut)
         button = self.rail_buttons[name] = QToolButton()
         button.setProperty("look", "rail")
         button.setText(title)

@@ -195,6 +195,7 @@ def test_back_and_forward_cross_threads_and_pages(window, sources):
     window.open(*sources)
     trail = [where()]
     window.pick("Threads", "Another thread")
+    window.click("Clean up")
     window.click("Storage")
     trail.append(where())
     window.pick("Largest in Disk", "报告.md")

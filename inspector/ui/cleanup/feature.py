@@ -44,7 +44,7 @@ class CleanupFeature(QObject):
         super().__init__(shell)
         self._shell = shell
         window = shell.window
-        window.add_page(PAGE, self.tr("Clean up"), "trash", self._make_page, "Ctrl+5")
+        window.add_page(PAGE, self.tr("Clean up"), "trash", self._make_page, "Ctrl+5", self.tr("Expiry and changes"))
         window.menus["tools"].addSeparator()
         self._edit_shown = window.add_action("tools", self.tr("Edit this memory…"), self._edit_subject, "Ctrl+E")
         self._put_back = window.add_action("tools", self.tr("Put back this version…"), self._put_back_subject)

@@ -74,6 +74,8 @@ async def open_launch(shell: Shell) -> None:
 
         await shell.clicks.call(check_thread, launch.thread_id)
         shell.state.moment.set(Moment(launch.thread_id))
+    if launch.page in shell.window.panels:
+        shell.window.show_panel(launch.page, focus=True)
 
 
 def _print_qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:

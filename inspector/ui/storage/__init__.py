@@ -1,4 +1,4 @@
-"""The page that shows where the bytes are."""
+"""The section of Clean up that shows where the bytes are."""
 
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QWidget
@@ -12,6 +12,5 @@ def install(shell: Shell) -> None:
 
         return StoragePage(shell)
 
-    shell.window.add_page(
-        "storage", QCoreApplication.translate("storage", "Storage"), "chart-bar-horizontal", make, "Ctrl+4"
-    )
+    title = QCoreApplication.translate("storage", "Storage")
+    shell.window.add_section("cleanup", "storage", title, "chart-bar-horizontal", make, "Ctrl+4")
