@@ -3,7 +3,7 @@
 import click
 
 from inspector.cli.connecting import Command
-from inspector.model.launch import Launch
+from inspector.model.launch import PAGES, Launch
 
 
 def window_options(command: Command) -> Command:
@@ -11,6 +11,7 @@ def window_options(command: Command) -> Command:
         click.option("--theme", type=click.Choice(["light", "dark"]), help="Instead of following the system."),
         click.option("--screenshot", metavar="FILE.png", help="Save the window once it has loaded, and exit."),
         click.option("--thread", "thread_id", metavar="T", help="Start on this thread."),
+        click.option("--page", type=click.Choice(PAGES), help="Start on this page."),
     ):
         command = option(command)
     return command

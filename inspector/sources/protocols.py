@@ -109,6 +109,8 @@ class Checkpoints(_Source):
     """False for a shallow saver, which keeps only each thread's latest checkpoint."""
     keeps_writes = False
     """Whether a log's tasks come from the saver's own write records, so that they name every channel written."""
+    has_key = False
+    """Whether it was given a key to decrypt with. Nothing that it reads is then kept on disk."""
 
     @abstractmethod
     def threads(self, order: ThreadOrder = "newest", offset: int = 0, limit: int | None = None) -> Page[Thread]: ...
@@ -172,6 +174,10 @@ class Checkpoints(_Source):
 
     def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
         """A thread is left out if the source doesn't tell its stored size."""
+        return {}
+
+    def thread_digests(self, thread_ids: Sequence[str]) -> Mapping[str, str]:
+        """For each thread, a text that changes with any of its rows. One that is left out is not kept in the index."""
         return {}
 
     def undecodable_bytes(self, thread_id: str, checkpoint_id: str) -> bytes | None:
