@@ -13,7 +13,7 @@ RemedyKind = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Remedy:
-    """One thing to give the run. `name` is the field, variable, helper program, missing module, host or file."""
+    """One thing to give the run. `name` is the field, variable, helper program, module, host, file or limit."""
 
     kind: RemedyKind
     name: str = ""
@@ -35,7 +35,7 @@ def _advice(kind: RemedyKind, names: list[str]) -> str:
         "env_files": tr("It asked for {0}, which its .env file sets; let it read that file (--allow-env-files)."),
         "helper": tr("The sandbox hides the program {0}; allow it (--allow-helper {1})."),
         "interpreter": tr("Install {0}, or choose the project's own interpreter (--python)."),
-        "memory": tr("Raise the memory limit if it needs more (--memory)."),
+        "memory": tr("It may use {0} MB; raise that limit if it needs more (--memory)."),
         "time": tr("Raise the time limit if it needs longer (--timeout)."),
         "host": tr("The sandbox has no network; allow {0} (--allow-host {1})."),
         "program": tr("If it is a program that runs its agent itself, record it (--program {1})."),

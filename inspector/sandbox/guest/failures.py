@@ -10,7 +10,7 @@ from .language import tr
 
 def describe(error: BaseException, sentence: str, start: Packet) -> Packet:
     """`sentence` has a place for the exception."""
-    ways_out = remedies.guess(error)
+    ways_out = remedies.guess(error, start["memory_mb"])
     # A task group says only that something in it failed.
     inner = next(it for it in remedies.causes(error) if not isinstance(it, BaseExceptionGroup))
     if isinstance(inner, GuestError):

@@ -58,8 +58,9 @@ def watch(is_own: Callable[[str], bool]) -> None:
     sys.addaudithook(audit)
 
 
-def guess(error: BaseException) -> Packet:
+def guess(error: BaseException, memory_mb: int) -> Packet:
     found = [it for inner in causes(error) for it in _for(inner)]
+    found += (("memory", str(memory_mb)) for inner in causes(error) if isinstance(inner, MemoryError))
     found += (("helper", name) for name in _not_found)
     remedies = [{"kind": kind, "name": name} for kind, name in dict.fromkeys(found)]
     return {"remedies": remedies[:_MOST], "unset": [] if isinstance(error, GuestError) else list(_unset)}
@@ -82,8 +83,6 @@ def _for(error: BaseException) -> Iterator[tuple[str, str]]:
     read = _CONTEXT_FIELD.findall(line)
     if isinstance(error, MissingValueError):
         yield from (("context", name) for name in error.names)
-    elif isinstance(error, MemoryError):
-        yield "memory", ""
     elif isinstance(error, ModuleNotFoundError):
         yield "interpreter", (error.name or "").partition(".")[0]
     elif key and (key in _unset or key.isupper()):
