@@ -14,6 +14,7 @@ from inspector.model.store import Namespace
 from inspector.model.subjects import Given, Moment, Subject
 
 if TYPE_CHECKING:
+    from inspector.model.outline import Outline
     from inspector.model.writes import Write
     from inspector.ui.widgets.rows import RowList
 
@@ -45,13 +46,17 @@ class Selection:
     """Beside `entries`, where the rows stand for particular versions of them."""
 
 
-class ActiveSelection:
+class ActiveSelection(QObject):
     """What is highlighted in the list that has the focus or, failing that, in the visible list that was used last.
 
     The list is asked each time, so the answer can't lag behind the screen.
     """
 
+    used = Signal()
+    """The user clicked or keyed in one of the lists."""
+
     def __init__(self) -> None:
+        super().__init__()
         self._lists: dict[RowList[Any], Callable[[], Selection]] = {}  # the latest used comes first
 
     @property
@@ -63,6 +68,7 @@ class ActiveSelection:
     def add(self, rows: "RowList[Any]", highlighted: Callable[[], Selection]) -> None:
         self._lists[rows] = highlighted
         rows.used.connect(lambda: self.turn_to(rows))
+        rows.used.connect(self.used)
 
     def turn_to(self, rows: "RowList[Any]") -> None:
         self._lists = {rows: self._lists[rows]} | self._lists
@@ -82,6 +88,11 @@ class WindowState(QObject):
         self.moment: Value[Moment | None] = Value(None)
         self.thread_id: Value[str | None] = Value(None)
         """The thread of `moment`, for panels that don't care about the checkpoint. Don't set it."""
+        self.branch: Value[str | None] = Value(None)
+        """The tip of the branch that `moment` is on, or None for the head's. With `moment`, it is the position."""
+        self.outline: Value[Outline | None] = Value(None)
+        """The turns, branches and subagents of the open thread, once they are read."""
+        self.folded_turns: Value[frozenset[str]] = Value(frozenset())
         self.subject: Value[Subject | None] = Value(None)
         self.overlay: Value[Overlay | None] = Value(None)
         self.call_id: Value[str | None] = Value(None)
