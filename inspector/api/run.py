@@ -24,6 +24,7 @@ from inspector.sandbox.planning import agents, interpreters
 from inspector.sandbox.planning.plan import make_plan
 from inspector.sandbox.recorder import ProgramRun
 from inspector.sandbox.runner import SandboxRun
+from inspector.settings import recordings
 from inspector.sources.opened import Sources
 
 Run = TypeVar("Run", SandboxRun, ProgramRun)
@@ -79,6 +80,16 @@ def send_input(sources: Sources, run_id: int, text: str | None) -> None:
 def stop_program(sources: Sources, run_id: int) -> None:
     """End a recorded program at once. Unlike cancelling, it lets the stream tell the last writes, and `Kept`."""
     _live(sources, run_id, ProgramRun).stop.set()
+
+
+def new_recording_folder(_sources: Sources) -> str:
+    """A `keep_in` for a recording that the user hasn't asked to keep. Only the latest few of these stay."""
+    return recordings.new_folder()
+
+
+def keep_recording(_sources: Sources, recording: str, destination: str) -> None:
+    """Copy a recording to a new or empty folder."""
+    recordings.copy(recording, destination)
 
 
 def overlay(sources: Sources, run_id: int, thread_id: str | None = None) -> Overlay:

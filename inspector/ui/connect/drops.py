@@ -1,6 +1,7 @@
 """Files, folders and addresses dropped anywhere on the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QRectF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QPainter, QPaintEvent, QPen
@@ -20,6 +21,10 @@ def dropped_sources(data: QMimeData) -> list[str]:
     return lines if len(lines) <= _MOST_LINES else []
 
 
+def is_program(dropped: Sequence[str]) -> bool:
+    return len(dropped) == 1 and dropped[0].lower().endswith(".py") and Path(dropped[0]).is_file()
+
+
 def accept_as_copy(event: QDropEvent) -> None:
     """After a move, the file manager would delete the user's database."""
     event.setDropAction(Qt.DropAction.CopyAction)
@@ -31,7 +36,7 @@ class Drops(QWidget):
 
     def __init__(self, shell: Shell, take: Callable[[list[str]], object]) -> None:
         super().__init__(shell.window)
-        self._take = take
+        self._take, self._is_program = take, False
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         shell.window.setAcceptDrops(True)
@@ -44,6 +49,7 @@ class Drops(QWidget):
             return False
         accept_as_copy(event)
         if isinstance(event, QDragEnterEvent):
+            self._is_program = is_program(sources)
             self.setGeometry(self.window().rect())
             self.raise_()
             self.show()
@@ -65,4 +71,5 @@ class Drops(QWidget):
             paint_icon(painter, QRectF(middle.x() - 24, middle.y() - 72, 48, 48), "download-simple", "accent")
             painter.setFont(font(20, bold=True))
             painter.setPen(theme.colour("text"))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.tr("Drop to open, read-only"))
+            text = self.tr("Drop to run it in the sandbox") if self._is_program else self.tr("Drop to open, read-only")
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)

@@ -12,15 +12,23 @@ from inspector.model.connection import Connection
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import ChoiceError, EncryptionError, InspectorError
 from inspector.model.projects import Wanted
-from inspector.settings.connections import DEFAULT_NAME, combine, expand_saved, is_connection_file, save_connection
+from inspector.settings.connections import (
+    DEFAULT_NAME,
+    combine,
+    expand_saved,
+    is_connection_file,
+    is_recording,
+    save_connection,
+)
 from inspector.settings.folders import data_folder
 from inspector.settings.recent import Recent, add_recent, recent_connections, remove_recent
 from inspector.ui.connect.demo import open_demo
+from inspector.ui.connect.drops import is_program
 from inspector.ui.connect.naming import title_of, try_locate
 from inspector.ui.connect.trial_worker import trial_worker
 from inspector.ui.shell import Shell
 from inspector.ui.state import Value
-from inspector.ui.widgets.dialogs import accepted, choose_destination, choose_folder
+from inspector.ui.widgets.dialogs import accepted, choose_destination, choose_file, choose_folder
 
 _OPENING = "open"  # shared with the launch, so that a click replaces an opening that hangs
 _ASKING = "connect dialog"
@@ -68,6 +76,9 @@ class Flows(QObject):
     def choose_project(self) -> None:
         self._ask(self._choose_project())
 
+    def choose_program(self) -> None:
+        self._ask(self._choose_program())
+
     def open_project(self, folder: str, given: Connection | None = None) -> None:
         self._ask(self._confirm_project(folder, given or Connection()))
 
@@ -86,6 +97,10 @@ class Flows(QObject):
         dropped = Connection(tuple(sources))
         if not all(location and location.is_local for location in found):
             self.edit(dropped)
+        elif is_program(sources):
+            self._shell.state.recording_wanted.emit(sources[0])
+        elif len(sources) == 1 and is_recording(sources[0]):
+            self.open(dropped)
         elif len(sources) == 1 and Path(sources[0]).is_dir():
             self.open_project(sources[0])
         elif not self.current.sources or any(map(is_connection_file, sources)):
@@ -135,6 +150,10 @@ class Flows(QObject):
     async def _choose_project(self) -> None:
         if folder := await choose_folder(self._window, self.tr("Open a project folder")):
             await self._confirm_project(folder, Connection())
+
+    async def _choose_program(self) -> None:
+        if file := await choose_file(self._window, self.tr("Record a program"), self.tr("Python programs (*.py)")):
+            self._shell.state.recording_wanted.emit(file)
 
     async def _confirm_project(self, folder: str, given: Connection) -> None:
         from inspector.api.projects import find_project

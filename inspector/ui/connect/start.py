@@ -71,10 +71,12 @@ class StartPage(QWidget):
         flows = self._flows
         project = self.tr("Open a project…"), self.tr("Finds its databases, graphs and workspace")
         database = self.tr("Open a database or server…"), self.tr("SQLite, PostgreSQL or an Agent Server")
+        program = self.tr("Record a program…"), self.tr("No database? Run a .py file, and open what it did")
         demo = self.tr("Try the demo"), self.tr("A real agent's memory, with no key or set-up")
         return column(
             _Action("folder-open", *project, flows.choose_project, "Ctrl+Shift+O"),
             _Action("database", *database, lambda: flows.edit(Connection()), "Ctrl+O"),
+            _Action("record", *program, flows.choose_program),
             _Action("play", *demo, flows.open_demo, tone="good"),
         )
 

@@ -40,6 +40,12 @@ def install(shell: Shell) -> None:
         if len(selection.threads) == 1:
             menu.addAction(icon("flask"), what_if, lambda: panel().prepare_what_if(selection.threads[0]))
 
+    def prepare_program(path: str, *, start: bool = False) -> None:
+        window.show_start(False)
+        panel().prepare_program(path)
+        if start:
+            panel().run()
+
     def offer_run() -> None:
         """A project that has an agent and no database has nothing to show until that runs."""
         opened = shell.state.opened.value
@@ -47,9 +53,12 @@ def install(shell: Shell) -> None:
             shell.state.program_wanted.emit(agent) if agent.endswith(".py") else panel()
 
     shell.state.opened.changed.connect(offer_run)
+    shell.state.program_wanted.connect(prepare_program)
+    shell.state.recording_wanted.connect(lambda path: prepare_program(path, start=True))
     window.add_sidebar(_NAME, QCoreApplication.translate("Run", "Run"), "flask", make, "Ctrl+2", width=350)
     for text, act, shortcut in (
         (QCoreApplication.translate("Run", "Run in the sandbox"), lambda: panel().run(), "Ctrl+Return"),
+        (QCoreApplication.translate("Run", "Record a program…"), lambda: prepare_program(""), None),
         (QCoreApplication.translate("Run", "Stop the run"), lambda: panel().session.stop(), "Ctrl+."),
         (QCoreApplication.translate("Run", "Discard the run"), lambda: panel().session.discard(), None),
         (what_if, lambda: panel().prepare_what_if(), None),

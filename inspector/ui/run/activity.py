@@ -64,6 +64,10 @@ class ActivityTab(QWidget):
             self._holder.show_content()
         elif phase == "starting" and request and request.replay is not None and not self._started:
             self._holder.show_notice(self.tr("Reading the thread's writes…"), icon="hourglass")
+        elif request and request.program:
+            self._holder.show_notice(
+                self.tr("No calls or writes"), self.tr("The program's output is under Log."), "flask"
+            )
         elif phase == "starting":
             detail = self.tr("It loads its libraries in a new process, which takes a few seconds.")
             self._holder.show_notice(self.tr("Starting the agent…"), detail, "hourglass")

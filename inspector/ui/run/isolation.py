@@ -28,7 +28,8 @@ class IsolationBadge(ElidedLabel):
 
     async def may_run_own_code(self, request: RunRequest) -> bool:
         isolation = self._isolation or await self._probe()
-        if isolation.level == "none" and not self.unprotected_allowed:
+        # What isn't guarded differs for a program, and a mere drop starts one.
+        if isolation.level == "none" and (not self.unprotected_allowed or request.program):
             title = self.tr("Run your code without an OS sandbox?")
             text = f"{isolation.why_none}\n\n{request.unprotected_warning}"
             self.unprotected_allowed = await confirm(

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFrame, QTabWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
+from inspector.api import run as runs
 from inspector.model.run.events import Ready, RunEvent, Started
 from inspector.model.run.request import RunRequest
 from inspector.model.subjects import Moment
@@ -20,13 +22,13 @@ from inspector.ui.run.routes import RoutesForm
 from inspector.ui.run.session import RunSession
 from inspector.ui.run.work import WorkForm
 from inspector.ui.shell import Shell
-from inspector.ui.widgets.controls import button
+from inspector.ui.widgets.controls import button, field
 from inspector.ui.widgets.dialogs import accepted
 from inspector.ui.widgets.labels import Label, literal
-from inspector.ui.widgets.layout import STRETCH, column, row, scrolling
+from inspector.ui.widgets.layout import STRETCH, column, row, scrolling, surface
 from inspector.ui.widgets.notices import Banner
 
-_ACTIVITY, _ROUTES, _AGENT = range(3)
+_ACTIVITY, _ROUTES, _AGENT, _LOG = range(4)
 
 
 class RunPanel(QFrame):
@@ -40,11 +42,14 @@ class RunPanel(QFrame):
         self._routes = RoutesForm(shell, work, self._agent, self._identity)
         self._activity = ActivityTab(shell, session)
 
+        self._keep_in = field(self.tr("Keep in"), self.tr("Keep what the run does in a new folder"))
+        keeping = column(Label(self.tr("KEEP IN"), "section"), self._keep_in, margins=(12, 0, 12, 10), spacing=6)
+
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName(self.tr("Run details"))
         self._tabs.addTab(self._activity, self.tr("Activity"))
         self._tabs.addTab(scrolling(self._routes), self.tr("Routes"))
-        self._tabs.addTab(scrolling(self._agent), self.tr("Agent"))
+        self._tabs.addTab(scrolling(surface(column(self._agent, keeping, STRETCH, spacing=0))), self.tr("Agent"))
         self._tabs.addTab(RunLog(session), self.tr("Log"))
         self._tabs.setCurrentIndex(_ROUTES)
         lab = button(self.tr("Storage lab…"), self.open_lab, "link")
@@ -63,11 +68,11 @@ class RunPanel(QFrame):
         self._agent.project_agent_chosen.connect(self._leave_ready_script)
         work.call.tools_wanted.connect(lambda: self.run(load_only=True))
         self._remedies.run_wanted.connect(lambda: self.run(load_only=self._load_only))
-        self._remedies.form_wanted.connect(
-            lambda form: self._tabs.setCurrentIndex(_AGENT if form is self._agent else _ROUTES)
-        )
+        self._remedies.form_wanted.connect(self._show_form)
         self._remedies.program_wanted.connect(shell.state.program_wanted)
         session.happened.connect(self._take)
+        shell.state.opened.changed.connect(self._offer_program)
+        self._offer_program()
 
     def prepare_what_if(self, thread_id: str | None = None) -> None:
         if thread_id is not None:
@@ -78,6 +83,13 @@ class RunPanel(QFrame):
         self._shell.go(moment)
         self.work.fork.setChecked(True)
         self.work.choose("call")
+
+    def prepare_program(self, path: str) -> None:
+        opened = self._shell.state.opened.value
+        self.work.program.set_file(
+            path, opened.connection.python if opened and opened.connection.agent == path else None
+        )
+        self.work.choose("program")
 
     def open_lab(self) -> None:
         self._shell.start(accepted(LabDialog(self, self._shell)), "lab", background=True)
@@ -91,10 +103,14 @@ class RunPanel(QFrame):
 
     async def _run(self) -> None:
         work, session = self.work, self.session
+        usual = RunRequest(stay_alive=True, keep_in=self._keep_in.text().strip() or None)
+        if work.mode == "program":
+            await self._record(work.program.fill(self._agent.fill(usual)))
+            return
         await self._agent.add_typed()
         if work.mode == "script":
             await work.scripts.read_again()
-        setup = self._agent.fill(self._routes.fill(work.fill(RunRequest(stay_alive=True))))
+        setup = self._agent.fill(self._routes.fill(work.fill(usual)))
         identity = self._identity.identity()
         joins = not self._load_only and work.may_join and session.takes_more(setup)
         if joins and work.mode == "call":
@@ -113,10 +129,30 @@ class RunPanel(QFrame):
                 work.prompt.clear_prompt()
         self._tabs.setCurrentIndex(_ACTIVITY)
 
+    async def _record(self, request: RunRequest) -> None:
+        if await self._badge.may_run_own_code(request):
+            keep_in = request.keep_in or await self._shell.clicks.call(runs.new_recording_folder)
+            request = replace(request, keep_in=keep_in, allow_unprotected=self._badge.unprotected_allowed)
+            self.session.start(request, request)
+            self._tabs.setCurrentIndex(_LOG)
+
+    def _show_form(self, form: QWidget) -> None:
+        if self.work.mode == "program":
+            QTimer.singleShot(0, self, self.work.program.python.setFocus)
+        else:
+            self._tabs.setCurrentIndex(_AGENT if form is self._agent else _ROUTES)
+
     def _follow_work(self) -> None:
         self._problem.hide()
+        self._tabs.setTabVisible(_ROUTES, self.work.mode != "program")
         if self.work.mode == "replay":
             self._tabs.setCurrentIndex(_ROUTES)
+
+    def _offer_program(self) -> None:
+        """Open names a project's program as it would its agent, but with no `:NAME`."""
+        opened = self._shell.state.opened.value
+        if opened and (agent := opened.connection.agent) and agent.endswith(".py"):
+            self.prepare_program(agent)
 
     def _leave_ready_script(self) -> None:
         """The ready scripts expect the built-in agent's routes."""

@@ -1,19 +1,35 @@
 """One sandbox run as the window sees it: its events, and what the panes and the timeline show of it."""
 
+import os
 from collections.abc import Coroutine
 from typing import Any, Literal
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from inspector.api import run as runs
+from inspector.api.threads import list_threads
+from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
-from inspector.model.run.events import ApprovalNeeded, Checked, Failed, Idle, Ready, RunEvent, Started, Wrote
-from inspector.model.run.request import Fork, RunRequest
+from inspector.model.run.events import (
+    ApprovalNeeded,
+    Called,
+    Checked,
+    Failed,
+    Idle,
+    Kept,
+    Printed,
+    Ready,
+    RunEvent,
+    Started,
+    Wrote,
+)
+from inspector.model.run.request import Fork, Program, RunRequest
 from inspector.model.run.script import Call, Decision, Identity
 from inspector.model.subjects import Moment
 from inspector.model.writes import Write
 from inspector.ui.replay.scenes import comparison_of
 from inspector.ui.shell import Shell
+from inspector.ui.widgets.dialogs import choose_destination
 
 Phase = Literal["none", "starting", "working", "asking", "idle", "stopped", "ended", "failed"]
 _LIVE: tuple[Phase, ...] = ("starting", "working", "asking", "idle")
@@ -37,7 +53,11 @@ class RunSession(QObject):
         self.approvals: list[ApprovalNeeded] = []
         self._run_id: int | None = None
         self._thread_id: str | None = None
-        self._state.opened.changed.connect(self.discard)
+        self._stopping = self._opening_recording = False
+        # A flood of writes is drawn in batches.
+        self._drawing = QTimer(self, singleShot=True, interval=50)
+        self._drawing.timeout.connect(self._catch_up)
+        self._state.opened.changed.connect(lambda: None if self._opening_recording else self.discard())
 
     @property
     def live(self) -> bool:
@@ -51,12 +71,16 @@ class RunSession(QObject):
     def fork(self) -> Fork | None:
         return self.request.fork if self.request else None
 
+    @property
+    def program(self) -> Program | None:
+        return self.request.program if self.request else None
+
     def takes_more(self, setup: RunRequest) -> bool:
         return self.phase in ("working", "idle") and setup == self._setup
 
     def start(self, request: RunRequest, setup: RunRequest) -> None:
         """`setup` is the request without its work and identity. Further work must come with the same."""
-        self._setup, self.troubled = setup, False
+        self._setup, self.troubled, self._stopping = setup, False, False
         self._shell.tasks.cancel((self, "overlay"))
         self.request, self.writes, self.approvals, self._run_id, self._thread_id = request, [], [], None, None
         self._state.overlay.set(None)
@@ -67,6 +91,14 @@ class RunSession(QObject):
         self._shell.start(self._watch(request), self, self._refused, background=True)
 
     def stop(self) -> None:
+        """A program is stopped by its run, which then has a recording to open."""
+        if self.program and self.phase == "working" and self._run_id is not None and not self._stopping:
+            self._stopping = True
+            self._shell.start(self._shell.jobs.call(runs.stop_program, self._run_id), on_error=lambda _ended: None)
+        else:
+            self._cancel()
+
+    def _cancel(self) -> None:
         if self.live:
             self._shell.tasks.cancel(self)
             self.approvals = []
@@ -74,7 +106,7 @@ class RunSession(QObject):
 
     def discard(self) -> None:
         """End the run, and show the real data again."""
-        self.stop()
+        self._cancel()
         self._shell.tasks.cancel((self, "overlay"))
         self.request, self.writes, self._run_id = None, [], None
         if self.shown:
@@ -97,6 +129,11 @@ class RunSession(QObject):
         assert self._run_id is not None
         self.troubled = False
         self._send(self._shell.jobs.call(runs.send_prompt, self._run_id, prompt, identity))
+
+    def send_input(self, text: str | None) -> None:
+        """None ends the program's input."""
+        if self._run_id is not None:
+            self._shell.start(self._shell.jobs.call(runs.send_input, self._run_id, text), on_error=lambda _ended: None)
 
     def decide(self, decision: Decision) -> None:
         assert self._run_id is not None
@@ -130,18 +167,52 @@ class RunSession(QObject):
         self._enter("failed")
 
     async def _watch(self, request: RunRequest) -> None:
-        failed = False
+        failed, kept = False, None
         async for event in self._shell.jobs.stream(runs.run, request):
             failed = failed or (isinstance(event, Failed) and event.fatal)
+            kept = event.folder if isinstance(event, Kept) else kept
+            if not isinstance(event, Wrote | Called | Printed):
+                self._catch_up()
             self.happened.emit(event)
             self._take(event)
         self.approvals = []
-        self._enter("failed" if failed else "ended")
+        if kept and request.program:
+            # A program that failed before it wrote anything isn't worth closing the user's data for.
+            if failed and not self.writes and self._state.opened.value:
+                offer = self.tr("Open its recording"), lambda: self._shell.start(self._open(kept, request), self)
+                self._shell.notify(self.tr("The program failed before it wrote anything."), "warning", offer)
+            else:
+                await self._open(kept, request)
+        self._enter("failed" if failed else "stopped" if self._stopping else "ended")
+
+    async def _open(self, recording: str, request: RunRequest) -> None:
+        """The panel keeps the program's output and activity beside its recording."""
+        assert request.program is not None
+        self._shell.tasks.cancel((self, "overlay"))
+        self._run_id, self._opening_recording = None, True
+        try:
+            await self._shell.open(Connection((recording,)))
+        finally:
+            self._opening_recording = False
+        if (opened := self._state.opened.value) and opened.checkpoints:
+            for thread in (await self._shell.clicks.call(list_threads, "newest", 0, 1)).rows:
+                self._state.moment.set(Moment(thread.thread_id))
+        name = os.path.basename(request.program.file)
+        keep = self.tr("Keep it…"), lambda: self._shell.start(self._keep(recording, name), background=True)
+        self._shell.notify(self.tr("This is what {0} did.").format(name), "good", keep)
+
+    async def _keep(self, recording: str, name: str) -> None:
+        suggested = f"{os.path.splitext(name)[0]}-recording"
+        if folder := await choose_destination(self._shell.window, self.tr("Keep the recording"), suggested):
+            await self._shell.jobs.call(runs.keep_recording, recording, folder)
+            self._shell.notify(self.tr("Kept in {0}. Drop that folder here to open it.").format(folder), "good")
 
     def _take(self, event: RunEvent) -> None:
         match event:
             case Started():
                 self._run_id = event.run_id
+                if self.program:
+                    self._enter("working")
             case Ready():
                 self._enter("working")
             case Idle():
@@ -154,7 +225,14 @@ class RunSession(QObject):
             case Wrote():
                 self.writes.append(event.write)
                 self._thread_id = None
-        if self.shown and isinstance(event, Ready | Wrote | Idle):
+                if not self._drawing.isActive():
+                    self._drawing.start()
+        if self.shown and isinstance(event, Ready | Idle):
+            self.show()
+
+    def _catch_up(self) -> None:
+        self._drawing.stop()
+        if (drawn := self._state.run_writes.value) is not None and len(drawn) < len(self.writes):
             self.show()
 
     async def _draw_overlay(self) -> None:

@@ -1,4 +1,4 @@
-"""What the agent is to do: a script, one call, a prompt or the open thread's calls, on a fork or afresh."""
+"""What the agent is to do: a script, one call, a prompt or the open thread's calls; or a whole program to record."""
 
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ from inspector.model.run.script import Script
 from inspector.model.text import short_id
 from inspector.ui.run.call import CallInput
 from inspector.ui.run.inputs import PromptInput, ScriptInput
+from inspector.ui.run.program import ProgramInput
 from inspector.ui.run.session import RunSession
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import Segments
@@ -25,12 +26,14 @@ class WorkForm(QWidget):
         super().__init__()
         self._state, self._session = shell.state, session
         self.scripts, self.call, self.prompt = ScriptInput(shell), CallInput(), PromptInput()
+        self.program = ProgramInput(shell)
         self._replay = Label(look="small", tone="muted", wrap=True)
         modes: dict[str, tuple[str, QWidget]] = {
             "script": (self.tr("Script"), self.scripts),
             "call": (self.tr("One call"), self.call),
             "prompt": (self.tr("Prompt"), self.prompt),
             "replay": (self.tr("What if"), self._replay),
+            "program": (self.tr("Program"), self.program),
         }
         self._modes = Segments({mode: title for mode, (title, _) in modes.items()})
         self._inputs = {mode: editor for mode, (_, editor) in modes.items()}
@@ -56,7 +59,7 @@ class WorkForm(QWidget):
 
     @property
     def from_thread(self) -> bool:
-        return self.mode == "replay" or self.fork.isChecked()
+        return self.mode == "replay" or (self.fork.isChecked() and self.mode != "program")
 
     @property
     def may_join(self) -> bool:
@@ -67,7 +70,7 @@ class WorkForm(QWidget):
         self._modes.select(mode)
         for name, editor in self._inputs.items():
             editor.setVisible(name == mode)
-        self.fork.setVisible(mode != "replay")
+        self.fork.setVisible(mode not in ("replay", "program"))
         self.changed.emit()
 
     def fill(self, request: RunRequest) -> RunRequest:
