@@ -15,6 +15,7 @@ from inspector.model.run.events import Failed, Finished, InputWanted, Kept, Noti
 from inspector.model.run.request import Program
 from inspector.sandbox.host import failures, keeping, launching
 from inspector.sandbox.host.program_process import JournalReader
+from inspector.sandbox.isolation import environment
 from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.isolation.gateway import Gateway
 from inspector.sandbox.isolation.postgres_view import PostgresViews
@@ -26,9 +27,9 @@ from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.protocol import Packet
 from inspector.sources.opened import Sources
 
-_PAUSE_SECONDS = 0.01
-_SECONDS_BETWEEN_LOOKS = 0.3
-_SHARE_SPENT_LOOKING = 0.03
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.002, 0.04
+_SECONDS_BETWEEN_LOOKS = 1
+_SHARE_SPENT_LOOKING = 0.01
 _MOST_NOTICES = 50
 
 
@@ -43,6 +44,7 @@ class ProgramRun:
         self._observer: ProgramObserver | None = None
         self._crash: Packet | None = None
         self._looks_wanted: list[Packet] = []
+        self._pause = _SHORTEST_PAUSE
         self._notices: list[str] = []
         self._noticed: set[Notice] = set()
         if not plan.request.stay_alive:
@@ -118,7 +120,8 @@ class ProgramRun:
                 spent = time.thread_time() - looking
                 next_look = time.monotonic() + max(_SECONDS_BETWEEN_LOOKS, spent / _SHARE_SPENT_LOOKING)
             else:
-                time.sleep(_PAUSE_SECONDS)
+                time.sleep(self._pause)
+                self._pause = min(self._pause * 1.2, _LONGEST_PAUSE)
             report()
         status = self._process.end()
         yield from self._read()
@@ -134,6 +137,8 @@ class ProgramRun:
         assert self._observer is not None
         asks_for_input = False
         for packet in track(self._journal.new_packets()):
+            if "ask" in packet:
+                self._pause = _SHORTEST_PAUSE  # The program waits for each answer, and one question brings more.
             if packet["kind"] in ("spawning", "spawned"):
                 self._looks_wanted.append(packet)
             elif "ask" in packet:
@@ -202,6 +207,8 @@ class ProgramRun:
         if self._crash:
             # A program gives its agent a context and a user itself.
             fitting = [it for it in self._crash["remedies"] if it["kind"] not in ("context", "user")]
+            if key := environment.withheld_key(self._plan.environment, self._crash["details"]):
+                fitting.append({"kind": "variable", "name": key})
             return failures.failure(self._crash | {"remedies": fitting}, self._plan.request, fatal=True)
         said = tr("The program ended with status {0}; its last output may say why.").format(status)
         return Failed(said, self._process.last_output)

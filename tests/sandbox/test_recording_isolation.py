@@ -1,7 +1,10 @@
 """A recorded program reads the user's real data, changes none of it, and reaches only the allowed hosts."""
 
+import socket
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -76,6 +79,33 @@ def test_a_postgresql_saver_and_store(tmp_path, postgres_url):
     go_on_from_real_data(tmp_path, URL=postgres_url)
 
 
+def test_two_processes_seem_to_share_one_postgresql(tmp_path, postgres_url):
+    source = f"""
+        import multiprocessing
+        from langgraph.checkpoint.postgres import PostgresSaver
+        from langgraph.graph import START, MessagesState, StateGraph
+        from langgraph.store.postgres import PostgresStore
+
+        def count(state, *, store):
+            store.put(("turns",), str(len(state["messages"])), {{}})
+            print(len(state["messages"]), len(store.search(("turns",))))
+
+        def turn(url={postgres_url!r}):
+            with PostgresSaver.from_conn_string(url) as saver, PostgresStore.from_conn_string(url) as store:
+                graph = StateGraph(MessagesState).add_node(count).add_edge(START, "count").compile(saver, store=store)
+                graph.invoke({{"messages": ["Hello"]}}, {{"configurable": {{"thread_id": "t"}}}})
+
+        turn()
+        child = multiprocessing.get_context("fork").Process(target=turn)
+        child.start(), child.join()
+        turn()
+    """
+    events = record(tmp_path, source)
+
+    assert output(events) == "1 1\n2 2\n3 3\n"
+    assert "the later one" not in events.notices
+
+
 @pytest.mark.parametrize("level", ["", "none"])
 def test_its_own_sql_never_reaches_postgresql(tmp_path, postgres_url, monkeypatch, level):
     monkeypatch.setenv("MEMORY_INSPECTOR_SANDBOX", level)
@@ -145,3 +175,46 @@ def test_a_root_too_large_to_copy_stops_the_program_with_the_way_out(tmp_path, m
     (failed,) = events.of(Failed)
     assert "name it as a source" in failed.message
     assert output(events).count("once\n") == 1
+
+
+class RefusingKeys(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.seen.append((self.headers["Host"], self.headers["X-Api-Key"]))
+        self.send_error(401)
+
+    def log_message(self, *_):
+        pass
+
+
+@needs_bubblewrap
+def test_two_names_on_one_port_stay_apart_and_a_withheld_key_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "the-users-own-key")
+    source = """
+        import anthropic, asyncio, contextlib, os
+
+        async def ask(name):
+            key = os.environ["ANTHROPIC_API_KEY"]
+            client = anthropic.AsyncAnthropic(api_key=key, base_url=f"http://{name}.test", max_retries=0)
+            await client.messages.create(model="m", max_tokens=1, messages=[])
+
+        for name in ("one", "other"):
+            with contextlib.suppress(anthropic.APIError):
+                asyncio.run(ask(name))
+        asyncio.run(ask("two"))
+    """
+    dialled, connect = [], socket.create_connection
+    with ThreadingHTTPServer(("127.0.0.1", 0), RefusingKeys) as server:
+        # Whatever name the gateway dials, it gets this server.
+        monkeypatch.setattr(
+            socket, "create_connection", lambda to, *_: dialled.append(to) or connect(server.server_address)
+        )
+        server.seen = []
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True).start()
+        events = record(tmp_path, source, allowed_hosts=(parse_host("one.test"), parse_host("two.test:80")))
+        server.shutdown()
+
+    assert dialled == [("one.test", 80), ("two.test", 80)], output(events)
+    assert server.seen == [("one.test", "not-a-real-key"), ("two.test", "not-a-real-key")]
+    assert events.of(Refused) == [Refused(parse_host("other.test:80"))]
+    assert "--env ANTHROPIC_API_KEY" in events.of(Failed)[0].message

@@ -72,7 +72,7 @@ class Disk:
         return not (self.view_of(folder) or bubblewrap.is_system(folder) or Path(folder).is_relative_to(self._scratch))
 
     def view_of(self, path: str) -> FolderView | None:
-        return next((it for it in (self.temporary, *self.views) if Path(path).is_relative_to(it.real)), None)
+        return next((it for it in (self.temporary, *self.views) if _is_within(path, it.real)), None)
 
     def seen_as(self, path: str) -> str:
         view = None if self.confined else self.view_of(path) or self._elsewhere.if_holding(path)
@@ -136,7 +136,7 @@ class Disk:
     def address(self, path: str) -> DiskAddress | None:
         """In an open workspace if it can be, so that its pane shows it. None is outside every workspace."""
         for roots in (self._workspaces, self.roots):
-            if root := max((root for root in roots if Path(path).is_relative_to(root)), key=len, default=None):
+            if root := max((root for root in roots if _is_within(path, root)), key=len, default=None):
                 return DiskAddress(root, "/" + Path(path).relative_to(root).as_posix())
         return None
 
@@ -148,6 +148,11 @@ class Disk:
         path = real_path(address)
         view = self.view_of(path)
         return view.version(path) if view and os.path.realpath(path) == path else UNKNOWN
+
+
+def _is_within(path: str, folder: str) -> bool:
+    """For normalised paths. It is asked of every write, and `pathlib` is slow."""
+    return os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(os.path.join(folder, "")))
 
 
 def real_path(address: DiskAddress) -> str:

@@ -22,6 +22,7 @@ _USUAL_KEYS = ("OPENAI", "ANTHROPIC", "GOOGLE", "TAVILY", "GROQ", "MISTRAL", "DE
 _SYSTEM = ("HOME", "USER", "LOGNAME", "TZ", "SYSTEMROOT", "USERPROFILE", "COMSPEC", "PATHEXT")
 _SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH", re.IGNORECASE)
 _OFFERED = re.compile(r"(API_KEY|AUTH_TOKEN|API_TOKEN|BASE_URL|API_BASE|API_URL|_ENDPOINT)$")
+_BAD_KEY = re.compile(r"AuthenticationError|Unauthorized|API_KEY_INVALID|code: 401")
 _SHORTEST_SECRET = 8
 
 
@@ -45,6 +46,16 @@ class Environment:
             text = text.replace(key, MASK)
         held = max((size for key in keys for size in range(1, len(key)) if text.endswith(key[:size])), default=0)
         return text[: len(text) - held], text[len(text) - held :]
+
+
+def withheld_key(environment: Environment, error: str) -> str | None:
+    """The variable that holds a placeholder where a client, named in a traceback, was refused for its key."""
+    if not _BAD_KEY.search(error):
+        return None
+    withheld = (name for name, value in environment.variables.items() if value == _PLACEHOLDER)
+    last_line = error.strip().rpartition("\n")[2].lower()
+    named = {name: name.removesuffix("_API_KEY").lower() for name in withheld}
+    return next((name for text in (last_line, error.lower()) for name in named if named[name] in text), None)
 
 
 def key_variables() -> tuple[str, ...]:

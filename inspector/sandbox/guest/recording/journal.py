@@ -4,7 +4,9 @@ import functools
 import itertools
 import json
 import os
+import threading
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -20,7 +22,7 @@ class Journal:
         self._numbers = itertools.count(1)
 
     def open(self, folder: str) -> None:
-        self._folder = folder
+        self.folder = folder
         flags = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
         self._file = os.open(os.path.join(folder, "journal"), flags)
 
@@ -39,7 +41,7 @@ class Journal:
         """Waits for the file in which the host answers."""
         key = self.new_key()
         self.send(kind, ask=key, **fields)
-        path = os.path.join(self._folder, f"reply-{key}")
+        path = os.path.join(self.folder, f"reply-{key}")
         while not os.path.exists(path):
             time.sleep(_PAUSE_SECONDS)
         with open(path, "rb") as file:
@@ -51,6 +53,28 @@ class Journal:
 
 
 journal = Journal()
+
+
+class SharedLog:
+    """Entries that each process adds for the others to read."""
+
+    def __init__(self, name: str) -> None:
+        self._path = os.path.join(journal.folder, f"shared-{zlib.crc32(os.fsencode(name))}")
+        self._read = 0
+        self._lock = threading.Lock()
+
+    def add(self, entry: Any) -> None:
+        with open(self._path, "ab", buffering=0) as file:
+            file.write(b"%d %s\n" % (os.getpid(), as_json(entry)))
+
+    def news(self) -> list[Any]:
+        with self._lock, suppress(FileNotFoundError), open(self._path, "rb") as file:
+            file.seek(self._read)
+            lines = [line for line in file.readlines() if line.endswith(b"\n")]
+            self._read += sum(map(len, lines))
+            entries = (line.split(b" ", 1) for line in lines)
+            return [json.loads(entry) for process, entry in entries if int(process) != os.getpid()]
+        return []
 
 
 def harmless(hook: Callable[..., Any]) -> Callable[..., Any]:
