@@ -108,6 +108,8 @@ class RunRequest:
     seconds: float = 300
     """The limit on loading the agent, and on each turn. Waiting for the user doesn't count."""
     memory_mb: int = 4096
+    replay_branch: str | None = None
+    """The last checkpoint of the branch to replay. None is the head's."""
     keep_in: str | None = None
     """An empty folder in which the run leaves checkpoints.sqlite, store.sqlite and workspace/."""
 

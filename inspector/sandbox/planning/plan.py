@@ -104,7 +104,7 @@ def _check(request: RunRequest, level: Isolation) -> None:
 
 def _add_replay(plan: RunPlan, sources: Sources, record: ThreadWrites, fork: forks.Forked | None) -> None:
     log = sources.need_checkpoints().log(record.thread_id)
-    replay = replays.Replay(log, record, fork, built_in=plan.request.agent is None)
+    replay = replays.Replay(log, record, fork, built_in=plan.request.agent is None, tip=plan.request.replay_branch)
     plan.turns += replay.turns(plan.identity)
     plan.originals = replay.originals
     plan.rewound = replays.first_versions(plan.originals)

@@ -28,11 +28,13 @@ _NEVER_RAN = "Tool call was cancelled: it never ran in the recorded thread."
 
 
 class Replay:
-    """The head's branch, from the start or from a fork of the same thread."""
+    """The branch that ends at `tip`, or else the head's, from the start or from a fork of the same thread."""
 
-    def __init__(self, log: ThreadLog, record: ThreadWrites, fork: Forked | None, *, built_in: bool) -> None:
+    def __init__(
+        self, log: ThreadLog, record: ThreadWrites, fork: Forked | None, *, built_in: bool, tip: str | None = None
+    ) -> None:
         self._tree, self._built_in = CheckpointTree(log), built_in
-        self._line = log.ancestry(log.head)
+        self._line = log.ancestry(tip or log.head)
         self._calls: dict[str, list[recorded.RecordedCall]] = defaultdict(list)
         found = recorded.read_calls(self._tree)
         self._subagents = Subagents(self._tree, found)
@@ -44,8 +46,8 @@ class Replay:
         self._played: set[str | None] = set()
         ids = [checkpoint.checkpoint_id for checkpoint in self._line]
         self._before_fork = set(ids[: ids.index(fork.checkpoint_id)]) if fork and fork.checkpoint_id in ids else set()
-        head = next((branch for branch in record.branches if branch.is_head), None)
-        self._writes = [write for write in record.writes if head is None or write.id in head.write_ids]
+        branch = next((it for it in record.branches if it.tip == (tip or log.head)), None)
+        self._writes = [write for write in record.writes if branch is None or write.id in branch.write_ids]
         # The conversation holds only a stub of these results. With the whole text, they are evicted again.
         self._evicted = {
             evicted_name(it): as_text(it.after.data or b"") for it in self._writes if it.origin == "eviction"
