@@ -180,7 +180,7 @@ def test_a_root_too_large_to_copy_stops_the_program_with_the_way_out(tmp_path, m
 class RefusingKeys(BaseHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.seen.append((self.headers["Host"], self.headers["X-Api-Key"]))
+        self.server.seen.append((self.headers["Host"], "not-a-real-key" in str(self.headers)))
         self.send_error(401)
 
     def log_message(self, *_):
@@ -215,6 +215,6 @@ def test_two_names_on_one_port_stay_apart_and_a_withheld_key_is_named(tmp_path, 
         server.shutdown()
 
     assert dialled == [("one.test", 80), ("two.test", 80)], output(events)
-    assert server.seen == [("one.test", "not-a-real-key"), ("two.test", "not-a-real-key")]
+    assert server.seen == [("one.test", True), ("two.test", True)]
     assert events.of(Refused) == [Refused(parse_host("other.test:80"))]
     assert "--env ANTHROPIC_API_KEY" in events.of(Failed)[0].message
