@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from inspector.model.files import File, FileChange, Snapshot
     from inspector.model.findings import Finding, Report
     from inspector.model.messages import Message, ToolCall
+    from inspector.model.ownership import User
     from inspector.model.progress import Progress, reporting_to
     from inspector.model.projects import Graph, Offer, OpenedPlace, Project
     from inspector.model.results import Results
@@ -100,6 +101,7 @@ __all__ = [
     "ThreadStart",
     "ToolCall",
     "UndoPlan",
+    "User",
     "Visibility",
     "Write",
     "open",
@@ -122,6 +124,7 @@ _HOMES = {
     "model.files": ("File", "FileChange", "Snapshot"),
     "model.findings": ("Finding", "Report"),
     "model.messages": ("Message", "ToolCall"),
+    "model.ownership": ("User",),
     "model.progress": ("Progress", "reporting_to"),
     "model.projects": ("Graph", "Offer", "OpenedPlace", "Project"),
     "model.results": ("Results",),

@@ -18,6 +18,7 @@ from inspector.model.address import PLACES, StoreAddress
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, SourceError
+from inspector.model.ownership import parse_user_pattern
 from inspector.model.routes import make_route
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.settings.addresses import expand_path, locate
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from inspector.model.export import Exported
     from inspector.model.files import File, Snapshot
     from inspector.model.findings import Finding, Report
+    from inspector.model.ownership import User
     from inspector.model.projects import OpenedPlace, Project
     from inspector.model.results import Results
     from inspector.model.rows import BlamedLine, SearchHit, StorageRow
@@ -72,8 +74,12 @@ class Inspector:
 
     # Threads
 
-    def threads(self, *, limit: int | None = None) -> list[Thread]:
-        """Newest first."""
+    def threads(self, *, limit: int | None = None, user: str | None = None) -> list[Thread]:
+        """Newest first. With `user`, only those that `users` puts under that id."""
+        if user is not None:
+            from inspector.api.users import threads_of
+
+            return threads_of(self._sources, str(user))[: as_limit(limit)]
         return list(threads.list_threads(self._sources, limit=as_limit(limit)).rows)
 
     def thread_starts(self, thread_ids: Texts) -> Mapping[str, ThreadStart]:
@@ -138,6 +144,12 @@ class Inspector:
         return store.get_item(self._sources, as_namespace(namespace), key)
 
     # All three places
+
+    def users(self) -> list[User]:
+        """By id. A thread or namespace whose owner the data doesn't decide is under none."""
+        from inspector.api.users import list_users
+
+        return list_users(self._sources)
 
     def writes(
         self,
@@ -440,11 +452,15 @@ def open(
     aes_key: str | None = None,
     api_key_env: str | None = None,
     project: PathText | None = None,
+    user_patterns: Texts = (),
+    index: bool = True,
 ) -> Inspector:
     """Open SQLite files, database URLs, workspace folders and saved connections, in any order.
 
     `routes` maps a prefix to `state`, `disk`, `disk:PATH` or `store:NAMESPACE`. Without `aes_key`,
     `LANGGRAPH_AES_KEY` opens encrypted checkpoints. `project` is a folder in which to find the sources not given.
+    `user_patterns`, such as `orgs.*.users.{user_id}`, say which label of a namespace is the user. Without `index`,
+    nothing about the threads is kept in the cache folder.
     """
     connection = Connection(
         tuple(os.fspath(source) for source in sources),
@@ -453,6 +469,8 @@ def open(
         store_table=store_table,
         aes_key=aes_key,
         api_key_env=api_key_env,
+        user_patterns=tuple(map(parse_user_pattern, as_tuple(user_patterns))),
+        no_index=not index,
     )
     notes: list[str] = []
     if project is not None:

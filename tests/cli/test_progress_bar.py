@@ -40,6 +40,7 @@ COMMANDS = {
     f"state {SOURCES} --thread alice-1": "state",
     f"storage {SOURCES}": "storage",
     f"threads {SOURCES}": "threads",
+    f"users {SOURCES}": "users",
     f"who-can-see {SOURCES} --path /memories/prefs.md": "who_can_see",
     f"writes {SOURCES}": "writes",
     "project .": "project",
