@@ -52,6 +52,23 @@ def postgres_url(postgres_server):
     postgres_server.drop_database(url)
 
 
+@pytest.fixture(scope="session")
+def mongodb_server():
+    """Shared by the tests of one process."""
+    from tests.support.mongodb import MongoServer
+
+    with MongoServer() as server:
+        yield server
+
+
+@pytest.fixture
+def mongodb_url(mongodb_server):
+    """An empty database, as the administrator."""
+    url = mongodb_server.create_database()
+    yield url
+    mongodb_server.drop_database(url)
+
+
 @pytest.fixture(params=["sqlite", "postgres", "postgres-kv"])
 def storage(request, tmp_path):
     """A real saver, Store and workspace of each kind in turn."""

@@ -8,7 +8,11 @@ MASK = "••••••••"
 CLASS_KEY = "__class__"
 
 _URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)(?!\d+(?:[/?#]|$))\S{0,2000}(@)|(://[^\s:/@]*:)[^\s@]{1,2000}(@)")
-_KEYWORD_PASSWORD = re.compile(r"(\b(?:ssl)?password\s*=\s*)('(?:\\.|[^'\\])*'|[^\s&]+)", re.IGNORECASE)
+_KEYWORD_PASSWORD = re.compile(
+    r"(\b(?:(?:ssl_?|proxy|tlsCertificateKeyFile)?password\s*=\s*|AWS_SESSION_TOKEN(?::|%3A)))"
+    r"('(?:\\.|[^'\\])*'|[^\s&]+)",
+    re.IGNORECASE,
+)
 _SECRET_NAME = re.compile(
     r"(api|access|secret|private|aes|signing)[_-]?key$|secret$|passw(or)?d$|token$|authorization$|cookie$|credentials?$",
     re.IGNORECASE,

@@ -118,7 +118,7 @@ def test_server_addresses(given, url):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["threads", "redis://:hunter2@cache.invalid"], "Agent Server"),
+        (["threads", "mysql://:hunter2@cache.invalid"], "Agent Server"),
         (["threads", "me:hunter2@db.invalid/app"], "postgresql://"),
         (["threads", "sqlite:///:memory:"], "in-memory"),
         (["threads", "http://me:hunter2@[bad"], "not a valid server address"),

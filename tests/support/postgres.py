@@ -13,14 +13,10 @@ Every role needs its password, and the URLs carry it. From a shell:
 
 from __future__ import annotations
 
-import asyncio
-import fcntl
 import os
-import pwd
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -28,9 +24,10 @@ import time
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-import platformdirs
 import psycopg
 from psycopg import sql
+
+from tests.support.programs import free_port, install_programs, launch_watched, unprivileged
 
 MAJOR_VERSION = 18
 PACKAGES = [f"postgresql {MAJOR_VERSION}.*", "pgvector 0.8.*"]
@@ -42,58 +39,11 @@ SETTINGS = {
     "full_page_writes": "off",
     "timezone": "UTC",
 }
-# Reads end-of-file only if the owner dies without calling stop(), as after a crash in Qt.
-WATCHDOG = 'read _ || { kill -QUIT "$1"; sleep 2; rm -rf "$2"; }'
-
-
-def _cache_folder():
-    # PostgreSQL refuses to run as root, and the user that stands in can't enter root's home.
-    folder = platformdirs.site_cache_path if os.geteuid() == 0 else platformdirs.user_cache_path
-    return folder("memory-inspector-tests")
 
 
 def install():
     """Install the programs unless they are cached, and return their folder."""
-    cache = _cache_folder()
-    prefix = cache / f"postgresql-{MAJOR_VERSION}"
-    complete = prefix / ".complete"
-    if not complete.exists():
-        umask = os.umask(0o022)
-        try:
-            cache.mkdir(parents=True, exist_ok=True)
-            with (cache / "install.lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
-                if not complete.exists():
-                    print(
-                        f"Installing PostgreSQL {MAJOR_VERSION} and pgvector from conda-forge in {prefix}", flush=True
-                    )
-                    shutil.rmtree(prefix, ignore_errors=True)
-                    asyncio.run(_download(prefix, cache / "packages"))
-                    complete.touch()
-        finally:
-            os.umask(umask)
-    return prefix / "bin"
-
-
-async def _download(prefix, packages):
-    import rattler
-
-    records = await rattler.solve(["conda-forge"], PACKAGES, virtual_packages=rattler.VirtualPackage.detect())
-    await rattler.install(records, prefix, cache_dir=packages, show_progress=False)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def unprivileged():
-    """Arguments for `subprocess` that run a server as an ordinary user. Empty unless we are root."""
-    if os.geteuid() != 0:
-        return {}
-    nobody = pwd.getpwnam("nobody")
-    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+    return install_programs(f"postgresql-{MAJOR_VERSION}", PACKAGES)
 
 
 def with_login(url, user, password):
@@ -222,14 +172,8 @@ class PostgresServer:
 
     def _launch(self):
         settings = [f"--{name}={value}" for name, value in {**SETTINGS, "port": self.port}.items()]
-        with (self._folder / "log").open("a") as log:
-            detached = {"stdout": log, "stderr": log, "start_new_session": True}
-            command = [self.bin / "postgres", "-D", "data", *settings]
-            self._process = subprocess.Popen(
-                command, cwd=self._folder, stdin=subprocess.DEVNULL, **detached, **unprivileged()
-            )
-            command = ["sh", "-c", WATCHDOG, "watchdog", str(self._process.pid), self._folder]
-            self._watchdog = subprocess.Popen(command, stdin=subprocess.PIPE, **detached)
+        command = [self.bin / "postgres", "-D", "data", *settings]
+        self._process, self._watchdog = launch_watched(command, self._folder, **unprivileged())
         deadline = time.monotonic() + 60
         while self._process.poll() is None and time.monotonic() < deadline:
             if self._is_ready():

@@ -31,6 +31,7 @@ class Sample:
     agent: Any  # its `checkpoints()` and `graph.get_state` answer for `long`
     items: dict  # the TTL of each (namespace, key)
     dump: Callable[[], object]  # equal before and after means unchanged
+    measures_json: bool = True  # whether an item's size is that of its JSON text
 
 
 def fill(run, put, has_ttl):

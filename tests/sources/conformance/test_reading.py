@@ -89,18 +89,20 @@ def test_items_equal_a_plain_filter(source, sample):
     assert source.store.get(MEMORIES, "/m.md").file.data == NEEDLE.encode()
 
 
-def test_sizes_and_counts_equal_the_defaults(source):
+def test_sizes_and_counts_equal_the_defaults(source, sample):
     def added(rows):
         sizes = Counter()
         for namespace, amounts in rows:
             sizes.update({(namespace, kind): amount for kind, amount in enumerate(amounts) if amount})
-        return sizes
+        # A database's own encoding has other sizes, but in the same places.
+        return sizes if sample.measures_json else sizes.keys()
 
     store = source.store
     assert added(store.namespace_sizes()) == added(Store.namespace_sizes(store))
     assert added(store.expiry_buckets()) == added(Store.expiry_buckets(store))
     assert list(store.namespaces()) == Store.namespaces(store)
-    assert store.largest_items(MEMORIES, 3) == [("/m.md", len(store.get(MEMORIES, "/m.md").raw))]
+    size = pytest.approx(len(store.get(MEMORIES, "/m.md").raw), rel=0 if sample.measures_json else 0.5)
+    assert store.largest_items(MEMORIES, 3) == [("/m.md", size)]
     assert [item.key for item in store.some_files([MEMORIES, ("al",)])] == ["/m.md"]
     assert not [*store.orphaned_vectors(), *store.embedding_sizes()]
 
