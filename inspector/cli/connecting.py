@@ -15,6 +15,7 @@ from inspector.cli.output import say, warn
 from inspector.cli.progress_bar import progress_bar
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, NotFoundError, SourceError
+from inspector.model.ownership import parse_user_pattern
 from inspector.model.routes import parse_route
 from inspector.model.store import parse_namespace
 
@@ -40,9 +41,17 @@ def with_given_connection(command: Command) -> Command:
         metavar="PREFIX=TARGET",
         help="A route of the agent, repeatable. TARGET is state, disk, disk:PATH or store:NAMESPACE.",
     )
+    @source_option(
+        "--user-pattern",
+        multiple=True,
+        metavar="PATTERN",
+        help="Which label of a namespace is the user, such as 'orgs.*.users.{user_id}'; repeatable.",
+    )
+    @source_option("--no-index", is_flag=True, help="Keep nothing about the threads in the cache folder.")
     @wraps(command)
     def given(source: tuple[str, ...], route: tuple[str, ...], **options: Any) -> None:
-        described = {name: options.pop(name) for name in ("schema", "store_table", "api_key_env")}
+        described = {name: options.pop(name) for name in ("schema", "store_table", "api_key_env", "no_index")}
+        described["user_patterns"] = tuple(map(parse_user_pattern, options.pop("user_pattern")))
         command(Connection(source, routes=tuple(map(parse_route, route)), **described), **options)
 
     return given

@@ -106,7 +106,7 @@ def test_any_command_takes_the_file_however_it_was_saved(cli, corpus, data):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("version = 1", "version = 2", "line 1: It has version 2"),
+        ("version = 1", "version = 3", "line 1: It has version 3"),
         ("version = 1", "", "not a saved connection"),
         ('"生产"', "生产", "line 2"),
         ("name =", "never_writeable =", "line 2: `never_writeable` is not known here; did you mean `never_writable`?"),

@@ -1,40 +1,83 @@
-"""The one way to a thread's summary, and to the threads worth reading for a question."""
+"""The one way to a thread's facts and its summary, and to the threads worth reading for a question."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from typing import NamedTuple
 
-from inspector.analysis.writes.thread_summary import ThreadSummary, summarise_thread
+from inspector.analysis.writes.index_file import IndexFile
+from inspector.analysis.writes.thread_facts import ThreadFacts, decode_facts, encode_facts, thread_facts
+from inspector.analysis.writes.thread_summary import ThreadSummary, is_uneventful, summarise_thread
 from inspector.analysis.writes.tree import step_saved_at_exit
 from inspector.model.errors import NotFoundError
 from inspector.model.language import tr
 from inspector.model.progress import track
+from inspector.model.secrets import mask_address
 from inspector.model.thread_list import Thread, in_batches
 from inspector.model.threads import SUMMARY_CHANNEL, ThreadLog, summary_path
-from inspector.model.users import user_of
+from inspector.model.users import first_user
 from inspector.sources.opened import Sources
 
 # With no more threads than this, reading them all is about as quick as searching them.
 MOST_RELATED = 300
 _MOST_SEARCHES = 4
 _MOST_STARTS = 2_000
+_CHECKPOINTS_PER_DIGEST = 4_000
 _NEXT_CHECKPOINTS = 20
 _SUMMARIES_KEPT = 2 * MOST_RELATED
 CHECKPOINTS_PER_READ = 500
 
 
+class _KnownFacts(NamedTuple):
+    """`stamp` is the checkpointer's when `version` was last seen to be the thread's."""
+
+    facts: ThreadFacts
+    version: Hashable
+    stamp: Hashable
+
+
 class ThreadIndex:
-    """Thread summaries and searches, kept between requests. Get it with `sources.keep(ThreadIndex)`."""
+    """What is known of the threads, kept between requests. Get it with `sources.keep(ThreadIndex)`.
+
+    Facts are small and hold no text, so every thread's are kept, on disk too. Summaries are kept for a few.
+    """
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._current: dict[str, tuple[ThreadLog, ThreadSummary]] = {}
         self._others: dict[Thread, ThreadSummary] = {}  # the last used comes last
         self._mentions: dict[str, tuple[dict[str, str], set[str]]] = {}
+        self._facts: dict[str, _KnownFacts] = {}
 
     def threads(self) -> Sequence[Thread]:
         checkpoints = self._sources.need_checkpoints()
         return self._sources.cache.get("all threads", checkpoints.stamp(), lambda: checkpoints.threads().rows)
+
+    def facts(self) -> dict[str, ThreadFacts]:
+        """Every thread's, newest first. Only threads whose rows are new to the index are read."""
+        threads = self.threads()
+        names = {thread.thread_id for thread in threads}
+        self.forget(self._facts.keys() - names)
+        if file := self._file():
+            file.keep_only(names)
+        return self._facts_of(threads)
+
+    def facts_of(self, thread_ids: Iterable[str]) -> dict[str, ThreadFacts]:
+        wanted = set(thread_ids)
+        return self._facts_of([thread for thread in self.threads() if thread.thread_id in wanted])
+
+    def logs(self, threads: Sequence[Thread]) -> Iterator[ThreadLog]:
+        """For work that reads these threads whole anyway. Their facts are noted on the way."""
+        return self._read_logs(threads, self._sources.need_checkpoints().stamp(), self._recall(threads))
+
+    def forget(self, thread_ids: Collection[str]) -> None:
+        """Drop what this process holds. `index_file.forget_threads` drops what is on disk."""
+        names = set(thread_ids)
+        for name in names:
+            self._facts.pop(name, None)
+            self._current.pop(name, None)
+        if names:
+            self._others = {thread: it for thread, it in self._others.items() if thread.thread_id not in names}
 
     def summary(self, thread_id: str) -> ThreadSummary:
         """Up to date with the last write row."""
@@ -110,8 +153,71 @@ class ThreadIndex:
         if len(threads) <= MOST_RELATED or not any(users):
             return threads
         starts = self._sources.need_checkpoints().thread_starts([it.thread_id for it in threads[:_MOST_STARTS]])
-        theirs = {name for name, start in starts.items() if (user_of(start.metadata) or "") in users}
+        theirs = {name for name, start in starts.items() if (first_user(start.metadata) or "") in users}
         return sorted(threads, key=lambda thread: thread.thread_id not in theirs)
+
+    def _file(self) -> IndexFile | None:
+        checkpoints = self._sources.need_checkpoints()
+        is_off = self._sources.connection.no_index or checkpoints.has_key
+        return None if is_off else IndexFile(mask_address(checkpoints.address))
+
+    def _facts_of(self, threads: Sequence[Thread]) -> dict[str, ThreadFacts]:
+        found: dict[str, ThreadFacts] = {}
+        for batch in in_batches(track(threads, tr("Reading threads")), _CHECKPOINTS_PER_DIGEST):
+            stamp = self._sources.need_checkpoints().stamp()
+            unknown = self._recall(batch)
+            for _ in track(self._read_logs([it for it in batch if it.thread_id in unknown], stamp, unknown)):
+                pass
+            found |= {it.thread_id: known.facts for it in batch if (known := self._facts.get(it.thread_id))}
+        return found
+
+    def _recall(self, threads: Sequence[Thread]) -> dict[str, Thread | str]:
+        """Take the facts that still hold, from memory or from disk. Gives the version of each of the other threads.
+
+        A version is the digest of the thread's rows or, where the source has none, its line in the list of threads.
+        """
+        checkpoints = self._sources.need_checkpoints()
+        stamp = checkpoints.stamp()
+        unsure = [it for it in threads if (known := self._facts.get(it.thread_id)) is None or known.stamp != stamp]
+        digests = checkpoints.thread_digests([thread.thread_id for thread in unsure]) if unsure else {}
+        unknown: dict[str, Thread | str] = {}
+        for thread in unsure:
+            name = thread.thread_id
+            known, version = self._facts.get(name), digests.get(name, thread)
+            if known and known.version == version:
+                self._facts[name] = known._replace(stamp=stamp)
+            else:
+                unknown[name] = version
+        self.forget(unknown)
+        wanted = {name: digests[name] for name in unknown if name in digests}
+        for name, text in file.read(wanted).items() if wanted and (file := self._file()) else ():
+            self._facts[name] = _KnownFacts(decode_facts(text), unknown.pop(name), stamp)
+        return unknown
+
+    def _read_logs(
+        self, threads: Sequence[Thread], stamp: Hashable, unknown: Mapping[str, Thread | str]
+    ) -> Iterator[ThreadLog]:
+        """`stamp` is from before the versions of the `unknown` threads were taken."""
+        checkpoints = self._sources.need_checkpoints()
+        read: dict[str, ThreadFacts] = {}
+        for batch in in_batches(threads, CHECKPOINTS_PER_READ):
+            new = {thread.thread_id: thread for thread in batch if thread.thread_id in unknown}
+            memories = checkpoints.loaded_by_any_agent(list(new.values())) if new else {}
+            for log in checkpoints.logs([thread.thread_id for thread in batch]):
+                if thread := new.get(name := log.thread_id):
+                    summary = None if is_uneventful(log) else self._read(log)
+                    if summary:
+                        self._keep(thread, summary)
+                    read[name] = thread_facts(log, summary, memories[name].texts if name in memories else {})
+                yield log
+        digests = {name: version for name in read if isinstance(version := unknown[name], str)}
+        # What was read while a thread changed belongs to neither its old rows nor its new ones.
+        now = checkpoints.thread_digests(list(digests)) if digests and checkpoints.stamp() != stamp else digests
+        steady = {name: digest for name, digest in digests.items() if now.get(name) == digest}
+        for name, facts in read.items():
+            self._facts[name] = _KnownFacts(facts, steady.get(name) if name in digests else unknown[name], stamp)
+        if steady and (file := self._file()):
+            file.write({name: encode_facts(read[name]) for name in steady}, steady)
 
     def _mentioning_any(self, paths: Sequence[str], summary: ThreadSummary) -> list[Thread]:
         mentioning = (thread for path in paths for thread in self.mentioning(path.lstrip("/")))

@@ -1,0 +1,130 @@
+"""The one definition of a thread's user and a namespace's user."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from inspector.analysis.owners.loaded_texts import LoadedTexts
+from inspector.analysis.owners.namespaces import Visit, by_patterns, infer_namespace_owners, patterns_of
+from inspector.analysis.writes.entries import Entries, StoreOrDisk
+from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.thread_facts import ThreadFacts
+from inspector.analysis.writes.thread_index import ThreadIndex
+from inspector.model.address import DiskAddress, StoreAddress
+from inspector.model.language import tr
+from inspector.model.ownership import Ownership, ThreadOwner, User
+from inspector.model.progress import Progress, report
+from inspector.model.routes import Route, normalise
+from inspector.model.store import Namespace, NamespaceCount
+from inspector.model.users import USER_KEYS
+from inspector.model.writes import FILE_TOOLS, Write
+from inspector.sources.gc_pause import collector_paused
+from inspector.sources.opened import Sources
+
+
+def ownership(sources: Sources, given: Sequence[Route]) -> Ownership:
+    """Of every thread and namespace. It is long work, and kept until the checkpointer or the Store changes."""
+    stamps = [source and source.stamp() for source in (sources.checkpoints, sources.store)]
+    return sources.cache.get("ownership", (*stamps, *given), lambda: _read_ownership(sources, given))
+
+
+def owners_of(sources: Sources, given: Sequence[Route], thread_ids: Iterable[str]) -> dict[str, ThreadOwner]:
+    """What `ownership` says of these threads. The others are read only if the metadata leaves some open."""
+    facts = sources.keep(ThreadIndex).facts_of(thread_ids)
+    if sources.store is None or all(it.users or not (it.files or it.writes_elsewhere) for it in facts.values()):
+        return named_in_metadata(facts)
+    return {name: owner for name, owner in ownership(sources, given).threads.items() if name in facts}
+
+
+def named_in_metadata(facts: Mapping[str, ThreadFacts]) -> dict[str, ThreadOwner]:
+    """The part of the answer that no other evidence changes."""
+    return {name: ThreadOwner(thread.users, "metadata") for name, thread in facts.items() if thread.users}
+
+
+def infer_ownership(
+    sources: Sources,
+    given: Sequence[Route],
+    facts: Mapping[str, ThreadFacts],
+    writes: Iterable[Write],
+    *,
+    all_threads: bool = True,
+) -> Ownership:
+    """From the facts of threads, and their placed writes. Loaded memory counts only with `all_threads` at hand."""
+    # A write that is only routed went where its path fits, which decides nothing.
+    landed = [it for it in writes if it.outcome == "ok" and it.evidence == "matched" and it.thread_id in facts]
+    texts = LoadedTexts(Entries(sources), facts if all_threads else {}, dict(_file_addresses(landed)))
+    written = [_visit(write, write.namespace) for write in landed if write.namespace]
+    loaded = [Visit(it.thread.thread_id, it.address.namespace, it.path) for it in texts.loads()]
+    stored = (count.namespace for count in (sources.store.namespaces() if sources.store else ()))
+    namespaces = dict.fromkeys((*stored, *(visit.namespace for visit in written)))
+    if patterns := sources.connection.user_patterns:
+        owners = by_patterns(namespaces, patterns, "pattern")
+    else:
+        owners = infer_namespace_owners(namespaces, given, facts, written + loaded)
+    user_of = Ownership(namespaces=owners).user_of_namespace
+
+    by_writes: dict[str, set[str]] = defaultdict(set)
+    for visit in written:
+        by_writes[visit.thread_id].update(filter(None, [user_of(visit.namespace)]))
+    known = by_writes | {name: set(thread.users) for name, thread in facts.items() if thread.users}
+    by_memory: dict[str, set[str]] = defaultdict(set)
+    for thread_id, user in texts.telling_loads(user_of, known):
+        by_memory[thread_id].add(user)
+    inferred = {
+        name: ThreadOwner(tuple(sorted(users)), "write" if by_writes[name] else "memory")
+        for name in facts
+        if (users := by_writes[name] | by_memory[name])
+    }
+    threads = inferred | named_in_metadata(facts)
+    return Ownership(
+        {name: threads[name] for name in facts if name in threads}, owners, patterns or patterns_of(owners)
+    )
+
+
+@collector_paused()
+def users_in(found: Ownership, counts: Iterable[NamespaceCount]) -> list[User]:
+    """By id."""
+    threads: dict[str, list[str]] = defaultdict(list)
+    held: dict[str, list[NamespaceCount]] = defaultdict(list)
+    named = set()
+    for thread_id, thread in found.threads.items():
+        if user := thread.user:
+            threads[user].append(thread_id)
+            named.update([user] if thread.basis == "metadata" else [])
+    for count in counts:
+        if owner := found.namespaces.get(count.namespace):
+            held[owner.user].append(count)
+            named.update([owner.user] if owner.basis in ("pattern", "route") else [])
+    return [
+        User(
+            user,
+            tuple(threads[user]),
+            tuple(count.namespace for count in held[user]),
+            sum(count.items for count in held[user]),
+            inferred=user not in named,
+        )
+        for user in sorted({*threads, *held})
+    ]
+
+
+def _read_ownership(sources: Sources, given: Sequence[Route]) -> Ownership:
+    index = sources.keep(ThreadIndex)
+    threads, facts = (index.threads(), index.facts()) if sources.checkpoints else ((), {})
+    writers = [it for it in threads if it.thread_id in facts and facts[it.thread_id].writes_elsewhere]
+    summaries = [it.for_placing() for it in index.read_all(writers)] if writers and sources.store else []
+    report(Progress(tr("Working out the users")))
+    placer = Placer(sources, summaries, given, all_threads=True)
+    return infer_ownership(sources, given, facts, (write for it in summaries for write in placer.writes(it).writes))
+
+
+def _file_addresses(writes: Iterable[Write]) -> Iterator[tuple[tuple[str, str], StoreOrDisk]]:
+    for write in writes:
+        if write.path and isinstance(write.address, StoreAddress | DiskAddress):
+            yield (write.thread_id or "", normalise(write.path)), write.address
+
+
+def _visit(write: Write, namespace: Namespace) -> Visit:
+    by_path = write.tool in FILE_TOOLS and write.route
+    means = write.route.prefix if by_path and write.route else write.tool or write.node or ""
+    arguments = (value for name, value in write.arguments.items() if name not in USER_KEYS)
+    chosen = frozenset(str(it) for it in arguments if isinstance(it, str | int) and str(it) in namespace)
+    return Visit(write.thread_id or "", namespace, means, chosen)
