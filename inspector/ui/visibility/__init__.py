@@ -1,4 +1,4 @@
-"""The sidebar that tells who can see an entry or a typed path."""
+"""The tab that tells who can see an entry or a typed path."""
 
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QMenu, QWidget
@@ -20,7 +20,7 @@ def install(shell: Shell) -> None:
             text = QCoreApplication.translate("visibility", "Who can see this?")
             menu.addAction(icon("users"), text, lambda: ask_about(shell, selection.entries[0]))
 
-    shell.window.add_sidebar("visibility", QCoreApplication.translate("visibility", "Access"), "users", make, "Ctrl+I")
+    shell.window.add_tab("visibility", QCoreApplication.translate("visibility", "Access"), make, "Ctrl+I")
     shell.add_menu_filler(fill)
 
 
