@@ -1,13 +1,15 @@
 """The window's list of threads."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from inspector.model import users
 from inspector.model.browsing import ThreadRow, ThreadSort
+from inspector.model.errors import EncryptionError
 from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.progress import Progress, report
 from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, no_such_thread
+from inspector.model.users import first_user
 from inspector.sources.opened import Sources
 
 FIRST_ROWS = 60
@@ -15,29 +17,28 @@ _THREADS_PER_READ = 500
 
 
 def thread_page(sources: Sources, order: ThreadOrder, limit: int) -> Page[ThreadRow]:
+    """A row has its user only where the first checkpoint names one. `users.thread_owners` has the last word."""
     page = sources.need_checkpoints().threads(order, 0, limit)
     return Page(tuple(_titled(sources, page.rows)), page.total)
 
 
 def sift_threads(sources: Sources, sort: ThreadSort, text: str, limit: int) -> Iterator[Page[ThreadRow]]:
-    """The threads that fit, in ever fuller pages. Only decoding gives titles, so each is read."""
+    """The threads that fit, in ever fuller pages. Only decoding gives titles, so each is read.
+
+    Users that have to be inferred come last.
+    """
     threads = sources.need_checkpoints().threads("newest" if sort == "title" else sort).rows
-    wanted = text.casefold()
     rows: list[ThreadRow] = []
-    total = 0
     for start in range(0, len(threads) or 1, _THREADS_PER_READ):
         batch = threads[start : start + _THREADS_PER_READ]
-        fitting = [
-            row
-            for row in _titled(sources, batch)
-            if any(wanted in part.casefold() for part in (row.thread.thread_id, row.title or "", row.user or ""))
-        ]
-        rows, total = rows + fitting, total + len(fitting)
+        rows += _fitting(_titled(sources, batch), text)
         report(Progress(tr("Reading threads"), start + len(batch), len(threads)))
-        if sort == "title":
-            rows.sort(key=lambda row: (row.title or row.thread.thread_id).casefold())
-        del rows[limit:]
-        yield Page(tuple(rows), total)
+        yield _page(rows, sort, limit)
+    if text:
+        users = _users(sources, [thread.thread_id for thread in threads])
+        owned = [row._replace(user=users.get(row.thread.thread_id, row.user)) for row in _titled(sources, threads)]
+        if _page(fitting := _fitting(owned, text), sort, limit) != _page(rows, sort, limit):
+            yield _page(fitting, sort, limit)
 
 
 def check_thread(sources: Sources, thread_id: str) -> None:
@@ -46,8 +47,30 @@ def check_thread(sources: Sources, thread_id: str) -> None:
 
 
 def user_of(sources: Sources, thread_id: str) -> str | None:
-    began = sources.need_checkpoints().thread_starts([thread_id]).get(thread_id)
-    return users.user_of(began.metadata) if began else None
+    return _users(sources, [thread_id]).get(thread_id)
+
+
+def _users(sources: Sources, thread_ids: Sequence[str]) -> dict[str, str | None]:
+    from inspector.api.users import thread_owners
+
+    with suppress(EncryptionError):  # The rows say so.
+        return {thread_id: owner.user for thread_id, owner in thread_owners(sources, thread_ids).items()}
+    return {}
+
+
+def _fitting(rows: Sequence[ThreadRow], text: str) -> list[ThreadRow]:
+    wanted = text.casefold()
+    return [
+        row
+        for row in rows
+        if any(wanted in part.casefold() for part in (row.thread.thread_id, row.title or "", row.user or ""))
+    ]
+
+
+def _page(rows: list[ThreadRow], sort: ThreadSort, limit: int) -> Page[ThreadRow]:
+    if sort == "title":
+        rows.sort(key=lambda row: (row.title or row.thread.thread_id).casefold())
+    return Page(tuple(rows[:limit]), len(rows))
 
 
 def _known_starts(_: Sources) -> dict[str, tuple[str, ThreadStart]]:
@@ -67,7 +90,7 @@ def _titled(sources: Sources, threads: Sequence[Thread]) -> list[ThreadRow]:
     for thread_id, head in heads.items():
         began = found.get(thread_id, ThreadStart(None, {}))
         # Only the user is kept, since all of each thread's metadata would add up.
-        known[thread_id] = head, ThreadStart(began.title, {"user": users.user_of(began.metadata)}, began.problem)
+        known[thread_id] = head, ThreadStart(began.title, {"user": first_user(began.metadata)}, began.problem)
     rows = []
     for thread in threads:
         began = known[thread.thread_id][1]

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
+from inspector.analysis.owners.inference import owners_of
 from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.thread_summary import summarise_thread
 from inspector.cleanup.loaded_files import FilesAtPath, Rewritten, ThreadRuns, Verdict
@@ -25,8 +27,6 @@ from inspector.model.progress import track
 from inspector.model.routes import normalise
 from inspector.model.store import Item, ItemQuery
 from inspector.model.thread_list import Thread, in_batches
-from inspector.model.threads import ThreadLog
-from inspector.model.users import RunValues, user_of
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Checkpoints
@@ -40,8 +40,12 @@ class _Loader(NamedTuple):
     """A thread that loaded memory from paths that a deleted file fits, with the digest of each text."""
 
     thread: Thread
-    latest_user: str | None
+    users: frozenset[str]
     digests: Mapping[str, bytes]
+
+    @property
+    def user(self) -> str | None:
+        return next(iter(self.users)) if len(self.users) == 1 else None
 
 
 def file_digests(target: WritableStore, tables: Tables, batch: Batch) -> Iterator[tuple[StoreAddress, bytes]]:
@@ -67,18 +71,21 @@ def _copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterato
     if not (checkpoints and checkpoints.writable) or not plan.deleted_files:
         return
     threads = checkpoints.threads().rows
-    loaders = _loaders(checkpoints, threads, {address.key for address in plan.deleted_files})
+    loaders = _loaders(sources, threads, {address.key for address in plan.deleted_files})
     files = _files_at_paths(sources, plan, loaders, erased=erased)
     suspects = {
-        loader.thread: loader.digests
+        loader.thread: loader
         for loader in loaders
-        if any(files[path].may_be_deleted(loader.latest_user, digest) for path, digest in loader.digests.items())
+        if any(files[path].may_be_deleted(loader.user, digest) for path, digest in loader.digests.items())
     }
     undecided: dict[Thread, ThreadRuns] = {}
     for batch in _tracked(suspects):
         copies: list[Copy] = []
-        for thread, runs in _replay(checkpoints, batch, files):
-            texts = suspects[thread].items()
+        for thread, started_at in _replay(checkpoints, batch, files):
+            runs, texts = (
+                ThreadRuns(thread.thread_id, suspects[thread].users, started_at),
+                suspects[thread].digests.items(),
+            )
             decided = _copies(thread, {path: files[path].by_metadata(runs.users, text) for path, text in texts})
             copies += decided
             if not decided:
@@ -92,7 +99,7 @@ def _copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterato
     for batch in _tracked(undecided):
         copies = []
         for thread in batch:
-            runs, texts = undecided[thread], suspects[thread].items()
+            runs, texts = undecided[thread], suspects[thread].digests.items()
             copies += _copies(thread, {path: files[path].by_text(runs, path, text) for path, text in texts})
         yield copies
 
@@ -107,23 +114,26 @@ def _copies(thread: Thread, verdicts: Mapping[str, Verdict | None]) -> list[Copy
     return [copy for copy in copies if not copy.doubtful] or copies[:1]
 
 
-def _loaders(checkpoints: Checkpoints, threads: Sequence[Thread], keys: set[str]) -> list[_Loader]:
-    loaders = []
+def _loaders(sources: Sources, threads: Sequence[Thread], keys: set[str]) -> list[_Loader]:
+    found: dict[Thread, Mapping[str, bytes]] = {}
     for batch in _tracked(threads):
-        loaded = checkpoints.loaded_by_any_agent(batch)
+        loaded = sources.need_checkpoints().loaded_by_any_agent(batch)
         for thread in batch:
-            metadata, texts = loaded.get(thread.thread_id, ({}, {}))
+            _, texts = loaded.get(thread.thread_id, ({}, {}))
             if digests := {
                 path: text_digest(text) for path, text in texts.items() if keys.intersection(suffixes(path))
             }:
-                loaders.append(_Loader(thread, user_of(metadata), digests))
-    return loaders
+                found[thread] = digests
+    owners = owners_of(sources, sources.connection.routes, (thread.thread_id for thread in found))
+    # With the deleted files gone, a text that they shared seems to fit only the files that are left.
+    users = {name: frozenset(owner.candidates) for name, owner in owners.items() if owner.basis != "memory"}
+    return [_Loader(thread, users.get(thread.thread_id, frozenset()), digests) for thread, digests in found.items()]
 
 
 def _replay(
     checkpoints: Checkpoints, threads: Sequence[Thread], files: Mapping[str, FilesAtPath]
-) -> list[tuple[Thread, ThreadRuns]]:
-    """Add the threads' writes to the history of each path."""
+) -> list[tuple[Thread, datetime | None]]:
+    """Add the threads' writes to the history of each path. Gives each thread with the time that it began."""
     by_id = {thread.thread_id: thread for thread in threads}
     loaded = checkpoints.loaded_by_any_agent(threads)
     replayed = []
@@ -136,14 +146,8 @@ def _replay(
         for path in {*texts, *writes}:
             if path in files:
                 files[path].history.add(log.thread_id, path, texts.get(path), writes[normalise(path)])
-        replayed.append((by_id[log.thread_id], _runs(log)))
+        replayed.append((by_id[log.thread_id], time_of_id(min(log.by_id))))
     return replayed
-
-
-def _runs(log: ThreadLog) -> ThreadRuns:
-    values = RunValues(log)
-    users = {user for checkpoint in log.checkpoints if (user := user_of(values.at(checkpoint)))}
-    return ThreadRuns(log.thread_id, users, time_of_id(min(log.by_id)))
 
 
 def _files_at_paths(
@@ -163,7 +167,7 @@ def _files_at_paths(
         digest = text_digest(item.data)
         known[item.key].append((StoreAddress(item.namespace, item.key), digest))
         rewritten[item.key] += filter(None, [_rewritten(item, digest)])
-    users = {loader.latest_user for loader in loaders if loader.latest_user}
+    users = {user for loader in loaders for user in loader.users}
 
     @cache
     def files_with(fitting: tuple[str, ...]) -> FilesAtPath:

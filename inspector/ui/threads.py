@@ -1,5 +1,6 @@
 """The list of threads."""
 
+import asyncio
 from collections.abc import Hashable
 
 from PySide6.QtCore import QCoreApplication, QRect, QTimer
@@ -10,10 +11,12 @@ from inspector.api import thread_list
 from inspector.model.address import PLACES
 from inspector.model.browsing import ThreadRow, ThreadSort
 from inspector.model.errors import InspectorError
+from inspector.model.ownership import ThreadOwner
 from inspector.model.page import Page
 from inspector.model.progress import Progress, reporting_to
 from inspector.model.subjects import Moment
 from inspector.model.text import short_id, visible_name
+from inspector.model.thread_list import Thread
 from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
@@ -28,6 +31,8 @@ from inspector.ui.window import THREADS
 from inspector.ui.words import clock, distance, place_name
 
 _MORE_ROWS = 300
+_LEAST_ID_WIDTH = 44
+_SCROLL_PAUSE_SECONDS = 0.15
 
 
 def install(shell: Shell) -> None:
@@ -41,7 +46,12 @@ class ThreadList(RowList[ThreadRow]):
     def __init__(self, state: WindowState) -> None:
         super().__init__(QCoreApplication.translate("ThreadsPanel", "Threads"), 50, many=True)
         self._state = state
+        self.owners: dict[str, ThreadOwner] = {}
         state.write_counts.changed.connect(self.redraw)
+
+    def user(self, row: ThreadRow) -> str | None:
+        owner = self.owners.get(row.thread.thread_id)
+        return owner.user if owner else row.user
 
     def key(self, row: ThreadRow) -> Hashable:
         return row.thread.thread_id
@@ -52,7 +62,7 @@ class ThreadList(RowList[ThreadRow]):
     def tip(self, row: ThreadRow) -> str:
         thread = row.thread
         lines = [row.title, row.problem, visible_name(thread.thread_id)]
-        lines.append(row.user and self.tr("User {0}").format(visible_name(row.user)))
+        lines.append(self._about_user(row))
         lines.append(self.tr("{0} checkpoints, last active {1}").format(thread.checkpoints, clock(thread.updated_at)))
         if counts := self._state.write_counts.value.get(thread.thread_id):
             each = ", ".join(f"{place_name(place)} {count}" for place, count in zip(PLACES, counts, strict=True))
@@ -73,7 +83,22 @@ class ThreadList(RowList[ThreadRow]):
                     paint_icon(painter, QRect(cell.left(), cell.center().y() - 5, 12, 12), PLACE_ICONS[place], place)
                     paint_text(painter, cell.adjusted(15, 0, 0, 0), text, "muted", font(11))
                 bottom.setRight(cell.left() - 5)
-        paint_text(painter, bottom, short_id(row.thread.thread_id), "faint", font(11, mono=True), middle=True)
+        if user := self.user(row):
+            bottom.setLeft(bottom.left() + 8 + paint_text(painter, bottom, visible_name(user), "muted", font(11)))
+        if not user or bottom.width() >= _LEAST_ID_WIDTH:
+            paint_text(painter, bottom, short_id(row.thread.thread_id), "faint", font(11, mono=True), middle=True)
+
+    def _about_user(self, row: ThreadRow) -> str | None:
+        owner = self.owners.get(row.thread.thread_id) or (ThreadOwner((row.user,), "metadata") if row.user else None)
+        if owner is None:
+            return None
+        said = {
+            "metadata": self.tr("User {0}"),
+            "write": self.tr("User {0}, inferred from the namespaces that it wrote to"),
+            "memory": self.tr("User {0}, inferred from the memory that it loaded"),
+        }[owner.basis]
+        users = ", ".join(map(visible_name, owner.candidates))
+        return (said if owner.user else self.tr("No one user: it points to {0}")).format(users)
 
 
 class ThreadsPanel(Panel):
@@ -84,6 +109,7 @@ class ThreadsPanel(Panel):
         self._total = 0
         self._has_opened = False
         self._asked_anew = False
+        self._asked_whose: set[Thread] = set()
         self._count = ElidedLabel(tone="faint")
         self._filter = field(self.tr("Filter threads"), self.tr("Filter by title, user or id"), "magnifying-glass")
         self._list = ThreadList(self.state)
@@ -161,7 +187,25 @@ class ThreadsPanel(Panel):
                     self._list.set_rows(page.rows)
                     self._holder.show_content()
                     self._count.setText(self.tr("{0:,} in the first {1:.0%}").format(page.total, share))
+                elif is_new and page.rows:  # Inferring the users may take a while yet.
+                    self.show_page(page)
         return page
+
+    async def _find_users(self) -> None:
+        """Of the rows in view, once they are drawn. Inferring is long work, so a user once inferred is kept."""
+        await asyncio.sleep(_SCROLL_PAUSE_SECONDS)
+        from inspector.api.users import thread_owners_in_parts
+
+        threads = self._unasked()
+        async for owners in self.shell.jobs.stream(thread_owners_in_parts, [it.thread_id for it in threads]):
+            self._list.owners |= owners
+            self._list.redraw()
+        self._asked_whose.update(threads)
+
+    def _unasked(self) -> list[Thread]:
+        owners = self._list.owners
+        threads = (row.thread for row in self._list.visible if row.thread not in self._asked_whose)
+        return [it for it in threads if it.thread_id not in owners or owners[it.thread_id].basis == "metadata"]
 
     def _sort_menu(self) -> QMenu:
         titles: dict[ThreadSort, str] = {
@@ -188,6 +232,9 @@ class ThreadsPanel(Panel):
     def _forget(self) -> None:
         self._limit = thread_list.FIRST_ROWS
         self._filter.clear()
+        self.shell.tasks.cancel(self._list)
+        self._asked_whose.clear()
+        self._list.owners.clear()
         if self._has_opened:  # The rows that came with the launch stay.
             self._list.set_rows(())
             self._holder.show_loading()
@@ -195,6 +242,9 @@ class ThreadsPanel(Panel):
 
     def _scrolled(self) -> None:
         self.state.visible_threads.set(tuple(row.thread.thread_id for row in self._list.visible))
+        if self.state.opened.value and self._unasked():
+            # The rows and the timeline report whatever keeps a thread from being read.
+            self.shell.tasks.repeat(self._find_users, self._list, lambda _: None)
         bar, loaded = self._list.verticalScrollBar(), len(self._list.rows)
         if self._limit <= loaded < self._total and bar.value() >= bar.maximum() - bar.pageStep():
             self._limit += _MORE_ROWS

@@ -20,7 +20,7 @@ def test_a_long_filter_reports_what_it_has_and_how_far_it_is(sqlite_storage, mon
     with opened(*sqlite_storage.sources) as sources, reporting_to(heard.append):
         parts = list(sift_threads(sources, "id", "X", 2))
     assert [page.total for page in parts] == [1, 2, 3, 3]
-    assert [(it.done, it.total) for it in dict.fromkeys(heard) if it.total] == [(1, 4), (2, 4), (3, 4), (4, 4)]
+    assert [(it.done, it.total) for it in dict.fromkeys(heard) if it.done] == [(1, 4), (2, 4), (3, 4), (4, 4)]
     assert [row.thread.thread_id for row in parts[-1].rows] == ["x1", "x2"]
 
 

@@ -14,10 +14,11 @@ from inspector.analysis.doctor.exchanges import read_exchanges
 from inspector.analysis.doctor.listings import read_listings
 from inspector.analysis.doctor.routing import thread_files
 from inspector.analysis.doctor.sharing import count_unowned, users_are_known
+from inspector.analysis.owners.inference import infer_ownership
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.writes.placing import Placer
 from inspector.analysis.writes.routing import RouteLearner
-from inspector.analysis.writes.thread_index import CHECKPOINTS_PER_READ, MOST_RELATED
+from inspector.analysis.writes.thread_index import CHECKPOINTS_PER_READ, MOST_RELATED, ThreadIndex
 from inspector.analysis.writes.thread_summary import ThreadSummary, is_uneventful, summarise_thread
 from inspector.model.address import PLACES, Place
 from inspector.model.errors import NotFoundError
@@ -71,7 +72,7 @@ class Examination:
         newest = checkpoints.threads(limit=_NEWEST_THREADS) if checkpoints else None
         if checkpoints and newest and newest.total > MOST_RELATED:
             for batch in in_batches(newest.rows, CHECKPOINTS_PER_READ):
-                for log, head in track(_with_files(checkpoints, batch)):
+                for log, head in track(_with_files(self._sources, batch)):
                     self._keep(self._examined(checkpoints, log, head), {})
             self._place(all_threads=False)
             yield [finding for check in self._checks_of(AllThreads) if check.early for finding in check.find(self._all)]
@@ -122,7 +123,7 @@ class Examination:
         for batch in in_batches(track(threads, tr("Reading threads")), CHECKPOINTS_PER_READ):
             findings: list[Finding] = []
             memories = checkpoints.memories(batch) if self._sources.store else {}
-            for log, head in track(_with_files(checkpoints, batch)):
+            for log, head in track(_with_files(self._sources, batch)):
                 thread = self._examined(checkpoints, log, head)
                 unreadable = (problem.message for problem in log.problems if problem.kind == "unreadable")
                 self.skipped += (tr("Thread {0}: {1}").format(log.thread_id, message) for message in unreadable)
@@ -167,14 +168,17 @@ class Examination:
         kept.table = list(self._learner.table(kept.given))
         kept.routes = in_force(kept.table)
         kept.placed = [(summary, placer.writes(summary).writes) for summary in self._elsewhere]
+        facts = self._sources.keep(ThreadIndex).facts_of(kept.files)
+        kept.owners = infer_ownership(self._sources, kept.given, facts, kept.writes, all_threads=all_threads)
+        self._ready.clear()
 
 
-def _with_files(checkpoints: Checkpoints, threads: Sequence[Thread]) -> Iterator[tuple[ThreadLog, Snapshot]]:
+def _with_files(sources: Sources, threads: Sequence[Thread]) -> Iterator[tuple[ThreadLog, Snapshot]]:
     """Each thread with its present files, which an intact log with no unfinished step already tells."""
-    for log in checkpoints.logs([thread.thread_id for thread in threads]):
+    for log in sources.keep(ThreadIndex).logs(threads):
         head = log.by_id[log.head]
         if head.tasks or log.problems:
             with suppress(NotFoundError):  # It was deleted meanwhile.
-                yield log, checkpoints.files(log.thread_id)
+                yield log, sources.need_checkpoints().files(log.thread_id)
         else:
             yield log, Snapshot(log.head, head.step, log.files_at(log.head))

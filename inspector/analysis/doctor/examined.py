@@ -10,6 +10,7 @@ from inspector.analysis.doctor.listings import ShownListing
 from inspector.analysis.writes.thread_summary import ThreadSummary
 from inspector.model.address import Address
 from inspector.model.files import Snapshot
+from inspector.model.ownership import Ownership
 from inspector.model.replay import LearnedRoute
 from inspector.model.routes import Route
 from inspector.model.store import Namespace, NamespaceCount
@@ -47,7 +48,6 @@ class ThreadFiles(NamedTuple):
     Each has the checkpoint of the last such call. That is empty for a file that no call on its path wrote.
     """
 
-    user: str | None
     present: Mapping[str, str]
     sought: Mapping[str, str]
 
@@ -75,6 +75,7 @@ class AllThreads:
     listings: list[ShownListing] = field(default_factory=list)
     secret_fields: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     placed: Sequence[tuple[ThreadSummary, Sequence[Write]]] = ()
+    owners: Ownership = field(default_factory=Ownership)
 
     @property
     def writes(self) -> list[Write]:

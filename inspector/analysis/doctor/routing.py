@@ -15,7 +15,6 @@ from inspector.model.messages import reports_failure
 from inspector.model.replay import LearnedRoute
 from inspector.model.routes import DEFAULT_PREFIX, Route, normalise, resolve
 from inspector.model.subjects import Entry, Moment
-from inspector.model.users import user_of
 from inspector.model.writes import FILE_TOOLS
 
 _SHORTEST_MISSPELLED = 6
@@ -51,7 +50,7 @@ def thread_files(thread: ExaminedThread) -> ThreadFiles:
             failed = any(reports_failure(result.status, result.text) for _, result in exchange.results)
             if tool in LISTING_TOOLS or (tool == "read_file" and failed):
                 sought[normalise(path)] = at
-    return ThreadFiles(user_of(thread.lineage[-1].metadata), present, sought)
+    return ThreadFiles(present, sought)
 
 
 def _strays(threads: AllThreads) -> Iterator[tuple[StateAddress, LearnedRoute | None, bool]]:
@@ -114,7 +113,7 @@ def memories_in_threads(threads: AllThreads) -> Iterator[Finding]:
         for path in files.sought:
             seekers[path].append(thread_id)
     for path, addresses in sorted(stayed.items()):
-        seeker = _seeker(path, addresses, seekers, threads.files)
+        seeker = _seeker(path, addresses, seekers, threads)
         if not seeker and _stem(path.lstrip("/").partition("/")[0]) != "memory":
             continue
         fields, leads = {"path": path, "threads": len(addresses), "sought": bool(seeker)}, _leads(addresses)
@@ -126,17 +125,17 @@ def memories_in_threads(threads: AllThreads) -> Iterator[Finding]:
 
 
 def _seeker(
-    path: str, addresses: Sequence[StateAddress], seekers: Mapping[str, Sequence[str]], files: Mapping[str, ThreadFiles]
+    path: str, addresses: Sequence[StateAddress], seekers: Mapping[str, Sequence[str]], threads: AllThreads
 ) -> str | None:
     """A thread that looked for the path after another thread of its user had written it."""
+    files, user_of = threads.files, threads.owners.user_of_thread
     first: dict[str | None, tuple[str, str]] = {}
     for address in addresses:
-        writer = files[address.thread_id]
-        written = writer.present[path], address.thread_id
-        first[writer.user] = min(first.get(writer.user, written), written)
+        user, written = user_of(address.thread_id), (files[address.thread_id].present[path], address.thread_id)
+        first[user] = min(first.get(user, written), written)
     for sought in (path, *(folder.rstrip("/") for folder in folders_of(path))):
         for thread_id in seekers.get(sought, ()):
-            earliest = first.get(files[thread_id].user)
+            earliest = first.get(user_of(thread_id))
             if earliest and earliest[1] != thread_id and earliest[0] < files[thread_id].sought[sought]:
                 return thread_id
     return None

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from inspector.analysis.doctor.listings import Leak, read_listings, sightings
+from inspector.analysis.owners.inference import owners_of
 from inspector.analysis.phrases import tell_where, titled
 from inspector.analysis.visibility import elsewhere
 from inspector.analysis.visibility.destinations import destination, origin, refusal
@@ -40,7 +41,7 @@ def work_out_visibility(
     if isinstance(asked, Question):
         typed = normalise(asked.path.strip())
         writes, users, notes = _related_writes(sources, given, routes, typed, own)
-        values = _values(routes, asked, own, writes)
+        values = _values(routes, asked, own, writes, users.get(thread_id or ""))
         route, _, address, missing, refused = destination(sources, routes, typed, values, _reached(writes))
         path: str | None = typed
     else:
@@ -96,13 +97,14 @@ def _related_writes(
         threads = [thread for thread in threads if not own or thread.thread_id != own.thread_id]
     try:
         summaries += index.read_all(threads[:MOST_RELATED])
+        owners = owners_of(sources, given, (summary.thread_id for summary in summaries))
     except EncryptionError as error:
         return [], {}, [str(error)]
     all_threads = len(threads) <= MOST_RELATED
     placer = Placer(sources, summaries, given, all_threads=all_threads)
     return (
         [write for summary in summaries for write in placer.writes(summary).writes],
-        {summary.thread_id: summary.user for summary in summaries},
+        {it.thread_id: owner.user if (owner := owners.get(it.thread_id)) else None for it in summaries},
         []
         if all_threads
         else [tr("Only the newest {0} of {1:,} related threads were read.").format(MOST_RELATED, len(threads))],
@@ -128,10 +130,10 @@ def _listing_link(seen: Leak) -> Link:
 
 
 def _values(
-    routes: tuple[Route, ...], asked: Question, own: ThreadSummary | None, writes: list[Write]
+    routes: tuple[Route, ...], asked: Question, own: ThreadSummary | None, writes: list[Write], user: str | None
 ) -> dict[str, Any]:
-    """A run's context isn't saved, so the namespaces that the thread wrote to may be all that tells its user."""
-    values: dict[str, Any] = {}
+    """A run's context isn't saved, so the thread's `user` and the namespaces that it wrote to stand in for it."""
+    values: dict[str, Any] = {"user_id": user} if user else {}
     for write in writes:
         route = resolve(routes, normalise(write.path)) if write.path and write.thread_id == asked.thread_id else None
         if route and route[0].namespace and write.namespace:

@@ -1,4 +1,4 @@
-"""The fields of a connection, on three tabs."""
+"""The fields of a connection, on four tabs."""
 
 import re
 from dataclasses import replace
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLayout, QTabWi
 
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import COLOURS, Connection
+from inspector.model.ownership import parse_user_pattern
 from inspector.model.projects import Trial
 from inspector.model.text import one_line
 from inspector.ui.connect.naming import swatch
@@ -42,6 +43,8 @@ class ConnectionForm(QTabWidget):
         self._colour.setAccessibleName(self.tr("Colour"))
         self._never_writable = QCheckBox(self.tr("Never writable: refuse every clean-up"))
         self._rules = field(self.tr("Clean-up rules"), "users.*.episodic=7d, scratch=12h")
+        self._user_patterns = field(self.tr("User patterns"), "orgs.*.users.{user_id}")
+        self._no_index = QCheckBox(self.tr("No index: keep nothing about the threads in the cache folder"))
         self._aes_row = surface(_labelled((self.tr("AES key"), self._aes_key)))
         self._api_row = surface(_labelled((self.tr("API key"), row((self._api_key, 1), (self._api_key_env, 1)))))
         self._remember = remember
@@ -52,7 +55,6 @@ class ConnectionForm(QTabWidget):
             choice.box.activated.connect(self.changed)
 
     def connection(self) -> Connection:
-        rules = filter(None, re.split(r"\s*[,;]\s*", self._rules.text().strip()))
         return replace(
             self._base,
             sources=self.sources.sources(),
@@ -65,7 +67,9 @@ class ConnectionForm(QTabWidget):
             name=self._name.text().strip() or None,
             colour=self._colour.currentData(),
             never_writable=self._never_writable.isChecked(),
-            cleanup_rules=tuple(map(parse_rule, rules)),
+            cleanup_rules=tuple(map(parse_rule, _listed(self._rules.text()))),
+            user_patterns=tuple(map(parse_user_pattern, _listed(self._user_patterns.text()))),
+            no_index=self._no_index.isChecked(),
         )
 
     def set_connection(self, connection: Connection) -> None:
@@ -83,6 +87,8 @@ class ConnectionForm(QTabWidget):
         self._show_colours(connection.colour)
         self._never_writable.setChecked(connection.never_writable)
         self._rules.setText(", ".join(map(str, connection.cleanup_rules)))
+        self._user_patterns.setText(", ".join(map(str, connection.user_patterns)))
+        self._no_index.setChecked(connection.no_index)
         self._sources_changed()
 
     def set_file(self, file: str) -> None:
@@ -118,9 +124,15 @@ class ConnectionForm(QTabWidget):
             (self.tr("Name"), self._name),
             (self.tr("Colour"), row(self._colour, STRETCH)),
             (self.tr("Safety"), self._never_writable),
+            (self.tr("Privacy"), self._no_index),
             (self.tr("Clean-up rules"), self._rules),
         )
         self._add(self.tr("Name and safety"), details)
+        about_users = self.tr(
+            "Optional: which label of a namespace is the user. * stands for any label, and commas part several"
+            " patterns. Without any, it is inferred."
+        )
+        self._add(self.tr("Users"), _hint(about_users), _labelled((self.tr("User patterns"), self._user_patterns)))
 
     def _add(self, title: str, *parts: Part) -> None:
         page = scrolling(surface(column(*parts, STRETCH, margins=(0, 12, 2, 0))))
@@ -173,6 +185,10 @@ class _Choice(QWidget):
             self.box.addItem(one_line(name, 60), name)
         self.box.setCurrentIndex(max(self.box.findData(chosen), 0))
         self.setVisible(needed or len(names) > 1 or chosen is not None)
+
+
+def _listed(text: str) -> list[str]:
+    return list(filter(None, re.split(r"\s*[,;]\s*", text.strip())))
 
 
 def _hint(text: str) -> Label:
