@@ -29,11 +29,22 @@ def applies_safely(path: str) -> bool:
 
 
 def git_patch(
-    path: str, before: bytes | None, after: bytes | None, *, for_reading: bool = False, masked: bool = False
+    path: str,
+    before: bytes | None,
+    after: bytes | None,
+    *,
+    old_path: str | None = None,
+    for_reading: bool = False,
+    masked: bool = False,
 ) -> tuple[str, LineCounts | None]:
     """None stands for a file that doesn't exist. A patch `for_reading` leaves out binary data."""
-    old_name, new_name = (_quoted(f"{side}/{path.removeprefix('/')}") for side in "ab")
+    source, target = (old_path or path).removeprefix("/"), path.removeprefix("/")
+    old_name, new_name = _quoted(f"a/{source}"), _quoted(f"b/{target}")
     head = f"diff --git {old_name} {new_name}\n"
+    if source != target:
+        head += f"rename from {_quoted(source)}\nrename to {_quoted(target)}\n"
+        if before == after:
+            return head, None if is_binary(after) else LineCounts(0, 0)
     if before is None:
         head, old_name = head + "new file mode 100644\n", _NO_FILE
     if after is None:
@@ -46,7 +57,7 @@ def git_patch(
     old, new = (before or b"").decode(), (after or b"").decode()
     blocks = diff_blocks(split_lines(old), split_lines(new))
     if masked:
-        old, new = mask_pair(old, new, path, path)
+        old, new = mask_pair(old, new, old_path or path, path)
     hunks = "".join(_hunks(blocks, split_lines(old), split_lines(new)))
     return head + (f"--- {old_name}\n+++ {new_name}\n{hunks}" if hunks else ""), count_changes(blocks)
 

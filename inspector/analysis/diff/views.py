@@ -1,27 +1,77 @@
 """Two versions, made ready to draw side by side."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from inspector.analysis.diff.lines import count_changes, diff_blocks, split_lines
+from inspector.analysis.diff.structure import canonical, field_changes, parse_structure
 from inspector.analysis.diff.words import Span, aligned, changed_words
-from inspector.analysis.secrets.masking import mask_pair
+from inspector.analysis.secrets.masking import mask_pair, mask_text
 from inspector.analysis.viewing.display import TEXT_BYTES, TEXT_LINES, decoded, only_crlf, readable_part, shown, text_of
 from inspector.analysis.viewing.versions import LoadedVersion
 from inspector.model.content import Ink, Text
 from inspector.model.diff import Block, Diff
 from inspector.model.language import tr
-from inspector.model.text import size_text
+from inspector.model.text import one_line, size_text
 
 MOST_CHANGES = 2_000
 
 _ALIGNED_CHANGES = 200
+_LONG_LINE = 160
+_NAMED_FIELDS = 6
 _MARKED_LINES, _QUICKLY_MARKED_LINES = 5_000, 60
 _WITH_MARK = bytes(ink | Ink.CHANGED for ink in range(256))
 
 
-def diff_view(before: LoadedVersion, after: LoadedVersion, *, reveal: bool = False, thorough: bool = False) -> Diff:
+def diff_view(
+    before: LoadedVersion,
+    after: LoadedVersion,
+    *,
+    reveal: bool = False,
+    thorough: bool = False,
+    by_structure: bool | None = None,
+) -> Diff:
+    """Unless told, JSON is compared by structure where its own lines are no way to read it."""
+    sides = before, after
+    values = [parse_structure(it.data) if it.data and it.is_whole else None for it in sides]
+    is_json = [value is not None for value, side in zip(values, sides, strict=True) if side.data is not None]
+    if not is_json or not all(is_json):
+        return _line_diff(before, after, reveal, thorough)
+    if by_structure is None:
+        by_structure = any(_is_hard_to_read(side) for side in sides) and before.data != after.data
+    if by_structure:
+        # What the parser could nest may still be too deep to walk.
+        with suppress(RecursionError):
+            diff = _line_diff(_laid_out(before, values[0]), _laid_out(after, values[1]), reveal, thorough)
+            notice = _structure_notice(*values) if None not in values else ""
+            notices = (notice,) if notice else diff.notices
+            return replace(diff, before=before.about, after=after.about, notices=notices, by_structure=True)
+    return replace(_line_diff(before, after, reveal, thorough), by_structure=False)
+
+
+def _is_hard_to_read(side: LoadedVersion) -> bool:
+    lines = (side.data or b"").strip().splitlines()
+    return side.is_value or len(lines) == 1 or any(len(line) > _LONG_LINE for line in lines)
+
+
+def _laid_out(side: LoadedVersion, value: object) -> LoadedVersion:
+    if value is None:
+        return side
+    data = canonical(value).encode(errors="backslashreplace")
+    return replace(side, about=replace(side.about, size=len(data)), data=data, is_value=True)
+
+
+def _structure_notice(before: object, after: object) -> str:
+    names = [one_line(it.name, 40) for it in islice(field_changes(before, after), _NAMED_FIELDS + 1)]
+    if not names:
+        return tr("Compared by structure: both hold the same, apart from spacing and the order of keys.")
+    listed = ", ".join(names[:_NAMED_FIELDS]) + ("…" if names[_NAMED_FIELDS:] else "")
+    return tr("Compared by structure, with keys sorted. Changed: {0}").format(mask_text(listed, ""))
+
+
+def _line_diff(before: LoadedVersion, after: LoadedVersion, reveal: bool, thorough: bool) -> Diff:
     """A version that is unknown or unreadable is never treated as empty: the other is shown with nothing marked."""
     if refusal := _refusal(before, after):
         return Diff(before.about, after.about, Text(), Text(), refusal=refusal)
