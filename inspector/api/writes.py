@@ -1,15 +1,18 @@
 """Every write of a thread, where it landed, and the routes: those given first, and the rest inferred."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from inspector.analysis.writes.records.stored import is_record
+from inspector.analysis.writes.records.tracing import last_authors
 from inspector.analysis.writes.thread_index import MOST_RELATED
 from inspector.analysis.writes.tracing import follow_all_threads, follow_thread, in_order, learn_route_table
+from inspector.model.address import StoreAddress
 from inspector.model.errors import InspectorError
 from inspector.model.replay import RouteTable, ThreadWrites
 from inspector.model.routes import Route, merge_routes, normalise
 from inspector.model.store import Namespace, is_within
-from inspector.model.writes import Write
+from inspector.model.writes import Authored, Write
 from inspector.settings.routes import load_routes, save_routes
 from inspector.sources.opened import Sources
 
@@ -29,9 +32,9 @@ def keep_routes(sources: Sources, routes: Sequence[Route]) -> None:
     save_routes(sources.connection, routes)
 
 
-def thread_writes(sources: Sources, thread_id: str) -> ThreadWrites:
-    """One thread's writes, oldest first."""
-    return deque(follow_thread(sources, known_routes(sources), thread_id), maxlen=1).pop()
+def thread_writes(sources: Sources, thread_id: str, *, records: bool = True) -> ThreadWrites:
+    """One thread's writes, oldest first. Those to `records` are found only by reading every thread."""
+    return deque(follow_thread(sources, known_routes(sources), thread_id, records=records), maxlen=1).pop()
 
 
 def writes_by_thread(sources: Sources) -> Iterator[ThreadWrites]:
@@ -59,6 +62,12 @@ def list_writes(
         )
 
     return [write for write in in_order(threads) if wanted(write)]
+
+
+def record_authors(sources: Sources, addresses: Sequence[StoreAddress]) -> Mapping[StoreAddress, Authored]:
+    """For those of the items that are records. A file's authors come from its history, and none without threads."""
+    items = (sources.need_store().get(it.namespace, it.key) for it in addresses if sources.checkpoints)
+    return last_authors(sources, [StoreAddress(it.namespace, it.key) for it in items if it and is_record(it)])
 
 
 def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> RouteTable:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from inspector.model.language import tr
 from inspector.model.routes import Route
+from inspector.model.text import visible_name
 
 ReasonKind = Literal["supports", "doubt", "note"]
 ReasonCode = Literal[
@@ -12,10 +13,14 @@ ReasonCode = Literal[
     "in_checkpoint", "fits_thread_file", "not_in_state",
     # From a Store item or workspace file
     "same_text", "holds_text", "changed_since", "times_agree", "own_namespace", "several_fit", "nothing_fits",
+    # From a record
+    "key_in_arguments", "key_in_result", "text_in_arguments", "text_in_state", "thread_in_record", "put_during_step",
+    "put_in_same_second", "result_reports_write", "result_reports_deletion", "writes_such_records", "same_caller",
+    "record_changed_since", "record_gone", "likeliest_node", "several_nodes", "several_authors", "may_be_chance",
     # From routes
     "given_route", "learned_route", "wrong_route", "cut_path", "root_unknown", "namespace_unknown", "stale_user",
     # About its texts
-    "texts_unknown", "before_unknown", "before_rebuilt",
+    "texts_unknown", "before_unknown", "before_rebuilt", "before_loaded",
     # While the search goes on
     "provisional",
     # From the sandbox
@@ -37,6 +42,8 @@ class Reason:
     workspace_open: bool = False
     note: str = ""
     """What the sandbox says that it couldn't see."""
+    names: tuple[str, ...] = ()
+    """The other nodes or calls that fit."""
 
     @property
     def kind(self) -> ReasonKind:
@@ -54,6 +61,7 @@ class Reason:
 
 def _words(reason: Reason) -> tuple[ReasonKind, str, str]:
     route, in_store = reason.route, reason.place == "store"
+    names = ", ".join(map(visible_name, reason.names))
     no_history = {"store": tr("The Store keeps no history"), "disk": tr("The disk keeps no history")}.get(
         reason.place or "", tr("Its place keeps no history")
     )
@@ -94,6 +102,59 @@ def _words(reason: Reason) -> tuple[ReasonKind, str, str]:
             tr("None is claimed; a route would decide"),
         ),
         "nothing_fits": ("doubt", tr("Nothing that is open fits"), _advice(reason)),
+        "key_in_arguments": ("supports", tr("The call names the key"), tr("It is one of its arguments")),
+        "key_in_result": ("supports", tr("The call names the key"), tr("It is in its result")),
+        "text_in_arguments": ("supports", tr("The record holds the call's text"), tr("It is one of its arguments")),
+        "text_in_state": (
+            "supports",
+            tr("The record holds a text of the state"),
+            tr("The thread had it at this step"),
+        ),
+        "thread_in_record": ("supports", tr("The record names the thread"), tr("In its key, namespace or value")),
+        "put_during_step": ("supports", tr("Timestamps agree"), tr("The record was put while this step ran")),
+        "put_in_same_second": (
+            "supports",
+            tr("Timestamps agree"),
+            tr("To the second, which is all that the Store keeps"),
+        ),
+        "result_reports_write": ("supports", tr("The call reports a write"), tr("In the first words of its result")),
+        "result_reports_deletion": (
+            "supports",
+            tr("The call reports a deletion"),
+            tr("In the first words of its result"),
+        ),
+        "writes_such_records": (
+            "supports",
+            tr("It writes records like this one"),
+            tr("Learned from others with the same fields"),
+        ),
+        "same_caller": (
+            "supports",
+            tr("The tool wrote this record again later"),
+            tr("For the same user, or in the same thread"),
+        ),
+        "record_changed_since": ("note", tr("The Store item has changed since"), tr("Its time is that of a later put")),
+        "record_gone": ("note", tr("The record is gone"), tr("No Store item has this key")),
+        "likeliest_node": (
+            "note",
+            tr("The node is inferred from what each did to the state"),
+            tr("These ran then too: {0}").format(names),
+        ),
+        "several_nodes": (
+            "doubt",
+            tr("The thread is known, but not the node"),
+            tr("These fit: {0}").format(names) if names else tr("The checkpoints don't name it"),
+        ),
+        "several_authors": (
+            "doubt",
+            tr("Another author fits as well, so none is claimed"),
+            tr("These fit too: {0}").format(names),
+        ),
+        "may_be_chance": (
+            "doubt",
+            tr("It fits, but not beyond doubt"),
+            tr("Something outside the run may have put the record at that moment"),
+        ),
         "given_route": ("supports", tr("A given route leads there"), str(route)),
         "learned_route": (
             "supports",
@@ -120,6 +181,7 @@ def _words(reason: Reason) -> tuple[ReasonKind, str, str]:
         "texts_unknown": ("note", no_history, tr("The text before and after can't be known")),
         "before_unknown": ("note", no_history, tr("What was there before can't be known")),
         "before_rebuilt": ("note", no_history, tr("“Before” is rebuilt from the calls")),
+        "before_loaded": ("note", no_history, tr("“Before” is the text that the thread loaded as its memory")),
         "provisional": ("note", tr("Provisional"), tr("The Store and other threads are still being searched")),
         "observed": ("supports", tr("Seen at the storage"), tr("The sandbox watched this change happen.")),
         "observed_in_part": ("note", reason.note, ""),

@@ -54,9 +54,10 @@ class Loss:
 class Write:
     """One call and one place that it changed. A thread's log and a sandbox run both give these.
 
-    `path` is the argument that the call ran with, not normalised. `address` is where it landed, when that is
-    known in full. `origin` is `outside` for an attempt to write beyond the workspace, and `subagent` for a file that
-    a subagent handed back with no recorded call behind it. A call that isn't `ok` has the place it was heading for.
+    `path` is the argument that the call ran with, not normalised. A Store record has none.
+    `address` is where it landed, when that is known in full. `origin` is `outside` for an attempt to write beyond the
+    workspace, and `subagent` for a file that a subagent handed back with no recorded call behind it. A call that isn't
+    `ok` has the place it was heading for.
     """
 
     thread_id: str | None
@@ -104,6 +105,11 @@ class Write:
     """The graph node that was running, where that is known."""
 
     @property
+    def target(self) -> str:
+        """What to call the thing written: its path or, for a record, its key."""
+        return self.path or self.key or next((it.path for it in self.candidates), "")
+
+    @property
     def change(self) -> ChangeKind | None:
         """None if the call changed nothing. An earlier version that can't be known counts as `modified`."""
         if self.outcome != "ok":
@@ -111,3 +117,12 @@ class Write:
         if self.tool == "delete" or self.after == ABSENT:
             return "deleted"
         return "added" if self.before.data is None and self.before.certainty != "unknown" else "modified"
+
+
+@dataclass(frozen=True, slots=True)
+class Authored:
+    """Who put a record as it is now. With neither a `write` nor `rivals`, it was put outside any recorded run."""
+
+    write: Write | None = None
+    rivals: tuple[Write, ...] = ()
+    """Those that fit, where none is claimed."""

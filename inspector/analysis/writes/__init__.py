@@ -5,4 +5,5 @@
 2. `thread_index` keeps those summaries, and finds the other threads that bear on a question.
 3. `placing` looks for the remaining writes in the Store and on disk (`entries`, `matching`), follows given and
    learned routes (`routing`), and rebuilds the texts before and after (`contents`, `edits`).
+4. `records` adds what other tools, and nodes, put into the Store.
 """

@@ -9,6 +9,7 @@ from typing import Any, Self
 from inspector.analysis.writes.calls import CallResult, RecordedCall, read_calls
 from inspector.analysis.writes.overflow import add_overflow, tells_of_overflow
 from inspector.analysis.writes.paths import suffixes
+from inspector.analysis.writes.records.activity import may_write_records
 from inspector.analysis.writes.state_changes import LoggedWrite, StateChanges
 from inspector.analysis.writes.subagents import Subagents
 from inspector.analysis.writes.tree import CheckpointTree, continues, step_saved_at_exit
@@ -64,6 +65,7 @@ class ThreadSummary:
     branches: tuple[Branch, ...]
     problems: tuple[Problem, ...]
     values: Mapping[str, Any]
+    may_write_records: bool = False
 
     @property
     def unplaced(self) -> list[Operation]:
@@ -127,7 +129,15 @@ def summarise_thread(log: ThreadLog, summary_file: str | None = None) -> ThreadS
         tuple(_branches(tree, writes, ops)),
         log.problems,
         maker.values.at(log.by_id[log.head]),
+        may_write_records(log),
     )
+
+
+def as_thread_writes(tree: CheckpointTree, calls: Sequence[RecordedCall], writes: list[LoggedWrite]) -> ThreadWrites:
+    """For writes that the log alone doesn't show: each with its call, step and branch, and as yet no place."""
+    writes = sorted(writes, key=_Order(tree.log))
+    ops = tuple(map(_OperationMaker(tree, Subagents(tree, calls)).operation, writes))
+    return ThreadWrites(tree.log.thread_id, tuple(op.write for op in ops), tuple(_branches(tree, writes, ops)))
 
 
 def _logged_writes(call: RecordedCall, tools: Sequence[str]) -> Iterator[LoggedWrite]:

@@ -5,8 +5,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.records.as_writes import with_records
+from inspector.analysis.writes.records.claims import Authorship
+from inspector.analysis.writes.records.tracing import authorship, writes_of
 from inspector.analysis.writes.routing import RouteLearner
-from inspector.analysis.writes.thread_index import ThreadIndex
+from inspector.analysis.writes.thread_index import MOST_RELATED, ThreadIndex
 from inspector.analysis.writes.thread_summary import ThreadSummary
 from inspector.model.language import tr
 from inspector.model.progress import Progress, report, track
@@ -18,7 +21,9 @@ from inspector.sources.opened import Sources
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
-def follow_thread(sources: Sources, given: Sequence[Route], thread_id: str) -> Iterator[ThreadWrites]:
+def follow_thread(
+    sources: Sources, given: Sequence[Route], thread_id: str, *, records: bool = True
+) -> Iterator[ThreadWrites]:
     """One thread's writes. If other threads may add evidence, a `provisional` answer comes before they are read."""
     index = sources.keep(ThreadIndex)
     summary = index.summary(thread_id)
@@ -29,11 +34,23 @@ def follow_thread(sources: Sources, given: Sequence[Route], thread_id: str) -> I
         return replace(placer.writes(summary), routes=routes)
 
     found = placed([], all_threads=False)
-    if summary.unplaced and any(write.backend != "state" for write in found.writes):
+    has_others = bool(summary.unplaced) and any(write.backend != "state" for write in found.writes)
+    has_records = records and may_have_records(sources, summary)
+    if has_others or has_records:
         yield replace(found, provisional=True)
+    if has_others:
         related, all_threads = index.related(summary)
         found = placed(list(index.read_all(related)), all_threads)
-    yield found
+    yield _with_records(sources, found, authorship(sources)) if has_records else found
+
+
+def may_have_records(sources: Sources, summary: ThreadSummary) -> bool:
+    return sources.store is not None and summary.may_write_records
+
+
+def _with_records(sources: Sources, files: ThreadWrites, found: Authorship) -> ThreadWrites:
+    records = next(writes_of(sources, found, found.by_thread.get(files.thread_id, ())), None)
+    return with_records(files, records) if records else files
 
 
 def follow_all_threads(sources: Sources, given: Sequence[Route]) -> Iterator[ThreadWrites]:
@@ -42,12 +59,16 @@ def follow_all_threads(sources: Sources, given: Sequence[Route]) -> Iterator[Thr
     waiting: list[ThreadSummary] = []
     for summary in index.read_all(index.threads()):
         learner.learn_from(summary)
-        if summary.unplaced:
+        if summary.unplaced or may_have_records(sources, summary):
             waiting.append(summary)
         else:
             yield summary.as_recorded()
     report(Progress(tr("Placing writes")))
-    yield from map(Placer(sources, waiting, given, all_threads=True, learner=learner).writes, track(waiting))
+    placer = Placer(sources, waiting, given, all_threads=True, learner=learner)
+    found = authorship(sources) if any(may_have_records(sources, it) for it in waiting) else Authorship()
+    records = {it.thread_id: it for it in writes_of(sources, found, (*found.claims, *found.doubts))}
+    for files in map(placer.writes, track(waiting)):
+        yield with_records(files, records[files.thread_id]) if files.thread_id in records else files
 
 
 def learn_route_table(sources: Sources, given: Sequence[Route], limit: int | None) -> RouteTable:
@@ -65,7 +86,12 @@ def count_writes(sources: Sources, given: Sequence[Route], thread_ids: Iterable[
     index, wanted = sources.keep(ThreadIndex), set(thread_ids)
     summaries = list(index.read_all([thread for thread in index.threads() if thread.thread_id in wanted]))
     placer = Placer(sources, summaries, given, all_threads=False)
-    return {summary.thread_id: count_lanes(placer.writes(summary).writes) for summary in summaries}
+    counts = {summary.thread_id: count_lanes(placer.writes(summary).writes) for summary in summaries}
+    # Finding the authors of records takes every thread, which is too much to ask for a count in a long list.
+    if len(index.threads()) <= MOST_RELATED and any(may_have_records(sources, it) for it in summaries):
+        for claim in (it for it in authorship(sources).claims if it.thread_id in counts):
+            counts[claim.thread_id] = counts[claim.thread_id]._replace(store=counts[claim.thread_id].store + 1)
+    return counts
 
 
 def in_order(threads: Iterable[ThreadWrites]) -> list[Write]:

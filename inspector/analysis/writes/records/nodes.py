@@ -1,0 +1,36 @@
+"""Which of a thread's nodes put a record, where its time is too coarse to tell."""
+
+from collections.abc import Iterable
+
+from inspector.analysis.writes.records.fits import Author, Fit
+from inspector.analysis.writes.records.stored import Kind
+
+
+class NodeNamer:
+    """The node that makes a kind of record is among those that fit every one of them."""
+
+    def __init__(self, fits: Iterable[Fit]) -> None:
+        self._always: dict[Kind, set[str]] = {}
+        for fit in fits:
+            names = {it.actor.name for it in fit.authors}
+            self._always[fit.record.kind] = self._always.get(fit.record.kind, names) & names
+
+    def choose(self, fit: Fit) -> tuple[Author, tuple[str, ...], bool]:
+        """The likeliest run, the names of the other nodes that fit, and whether the evidence singles it out."""
+        always = self._always.get(fit.record.kind, set())
+        nodes = [it for it in fit.authors if it.actor.name in always] or fit.authors
+        # A text is put in the run that brought it. Without one, a later run would have put the record again.
+        turn = nodes[0 if fit.state else -1].actor.turn
+        nodes = [it for it in nodes if it.actor.turn == turn]
+        if fit.record.exact:
+            nodes = [it for it in nodes if it.actor.role != "wrapper"] or nodes
+        names = dict.fromkeys(it.actor.name for it in nodes)
+        made_text = {it.node for it in fit.state if it.origin == "field"}
+        own = [it for it in nodes if it.actor.role in ("silent", "node")]
+        # A node that changes no state is there for what else it does.
+        likely = [it for it in own if it.actor.role == "silent"]
+        if not likely and all(it.actor.name in made_text for it in own):
+            likely = own
+        author = (likely or nodes)[-1]
+        known = len({it.actor.name for it in likely or nodes}) == 1 and bool(author.actor.name)
+        return author, tuple(name for name in names if name and (name != author.actor.name or not known)), known
