@@ -115,10 +115,14 @@ class Inspector:
         path: str | None = None,
         for_reading: bool = False,
         masked: bool = False,
+        find_renames: bool = False,
+        all_places: bool = False,
     ) -> Results[FilePatch]:
         """A git patch for each State file that differs between two checkpoints, or two threads. None means now.
 
         `for_reading` leaves binary data out, and `masked` hides secrets. With either, the patches may not apply.
+        `find_renames` makes a moved file one patch, and `all_places` adds what the thread changed in the Store and on
+        disk. With either, each patch also has `old_path`, `place`, `before_certainty` and `certainty`.
         """
         from inspector.api.diff import patches
         from inspector.model.subjects import Moment, TreeComparison
@@ -126,7 +130,15 @@ class Inspector:
         if start is None and to_thread is None:
             raise BadInputError("There is nothing to compare with; give a checkpoint from history(), or to_thread.")
         trees = TreeComparison(Moment(thread_id, start), Moment(thread_id if to_thread is None else to_thread, end))
-        return patches(self._sources, trees, path, for_reading=for_reading, masked=masked)
+        return patches(
+            self._sources,
+            trees,
+            path,
+            for_reading=for_reading,
+            masked=masked,
+            find_renames=find_renames,
+            all_places=all_places,
+        )
 
     # The Store
 

@@ -17,7 +17,7 @@ from inspector.model.secrets import MASK, is_env_file
 if TYPE_CHECKING:
     from inspector.model.address import DiskAddress, StateAddress, StoreAddress
     from inspector.model.cleanup import Change, ChangeHistory
-    from inspector.model.diff import FilePatch
+    from inspector.model.diff import FilePatch, TracedPatch
     from inspector.model.export import Exported
     from inspector.model.files import File, FileChange, Snapshot
     from inspector.model.findings import Finding, Link, Report
@@ -105,6 +105,12 @@ def _file_patch(file: FilePatch) -> object:
     added, removed = file.counts or (None, None)
     versions = _pick(file, "path", "change", "before_sha256", "sha256")
     return versions | {"added": added, "removed": removed} | _pick(file, "patch", "problem")
+
+
+@_form("TracedPatch")
+def _traced_patch(file: TracedPatch) -> object:
+    plain: dict[str, Any] = to_json(_file_patch(file))
+    return plain | _pick(file, "old_path", "place", "before_certainty", "certainty")
 
 
 # The Store
