@@ -36,6 +36,7 @@ STATE = ROOT / ".dev"
 CONSTRAINTS = ROOT / "constraints.txt"
 CORPUS_CHECK = ROOT.parent / "shared" / "tools" / "check_corpus.py"
 QT_LIBRARIES = ROOT / "resources" / "qt-libraries.toml"
+TEST_SERVERS = {"PostgreSQL": "tests.support.postgres", "MongoDB": "tests.support.mongodb"}
 FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
 
 Command = Sequence[str | Path]
@@ -234,8 +235,9 @@ def set_up(*, developing: bool, x11: bool = False) -> None:
     # As pip does for an installed copy. Otherwise PYTHONDONTWRITEBYTECODE would slow every start.
     works([program("python"), "-m", "compileall", "-q", ROOT / "inspector"])
     os.environ["PATH"] = os.pathsep.join([str(program("python").parent), os.environ.get("PATH", os.defpath)])
-    if developing and not succeeds([program("python"), "-m", "tests.support.postgres"]):
-        raise SetupError("PostgreSQL could not be installed from conda-forge. Check the network and try again.")
+    for server, module in TEST_SERVERS.items() if developing else ():
+        if not succeeds([program("python"), "-m", module]):
+            raise SetupError(f"{server} could not be installed from conda-forge. Check the network and try again.")
 
 
 # Commands
