@@ -19,6 +19,7 @@ from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
 from inspector.sources.replay.thread_starts import START_CHANNELS
 from inspector.sources.sql import searching
 from inspector.sources.sql.database import among_keys
+from inspector.sources.sql.digests import thread_digests
 from inspector.sources.sql.rows import Layout, SqlThreadReader, select_writes
 from inspector.sources.sql.sizes import blob_bytes, channel_sizes
 
@@ -171,6 +172,9 @@ class SqlCheckpoints(ReplayedCheckpoints):
             by_channel = sizes.setdefault(thread_id, {})
             by_channel[channel] = by_channel.get(channel, 0) + size
         return {thread_id: StoredSizes(by_channel) for thread_id, by_channel in sizes.items()}
+
+    def thread_digests(self, thread_ids: Sequence[str]) -> Mapping[str, str]:
+        return thread_digests(self.layout, thread_ids)
 
     def sample_threads(self) -> Sequence[str]:
         sql = f"SELECT thread_id FROM {self.layout.checkpoints.sql} WHERE checkpoint_ns = '' LIMIT 1"
