@@ -38,6 +38,7 @@ def preview_edit(sources: Sources, edit: Edit) -> EditPreview | Raced:
         if item is None:
             _check_address(target, address)
         text, notes = (_file_text if edit.is_file else _record_text)(target, address, item, edit.data)
+        target.check_item(address.namespace, text)
         value = _new_value(target, edit, item, text)
         notes += _vector_notes(target, item, text)
     elif item is None:

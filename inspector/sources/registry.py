@@ -25,6 +25,7 @@ BUILT_IN: Mapping[str, tuple[str, tuple[str, ...]]] = {
     "sqlite": ("inspector.sources.sqlite.adapter:SqliteAdapter", ()),
     "export": ("inspector.sources.export.adapter:ExportAdapter", ()),
     "postgres": ("inspector.sources.postgres.adapter:PostgresAdapter", ("postgres", "postgresql")),
+    "mongodb": ("inspector.sources.mongodb.adapter:MongoAdapter", ("mongodb",)),
     "server": ("inspector.sources.server.adapter:ServerAdapter", ("http", "https")),
 }
 _TAKEN = {*BUILT_IN, "path", "disk", "threads", "variable"}

@@ -117,10 +117,15 @@ class Storage:
 
 @contextmanager
 def open_storage(kind, folder, url=None):
-    """`kind` is sqlite, postgres (LangGraph's Store) or postgres-kv (`langgraph-store-postgres`, which has no TTL)."""
+    """`kind` is sqlite, mongodb, postgres or postgres-kv (`langgraph-store-postgres`, which has no TTL)."""
     workspace = folder / "workspace"
     workspace.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
+        if kind == "mongodb":
+            from tests.support.mongodb_agents import saver_and_store
+
+            yield Storage(kind, *stack.enter_context(saver_and_store(url)), url, url, workspace)
+            return
         if kind == "sqlite":
             sources = str(folder / "checkpoints.sqlite"), str(folder / "store.sqlite")
             saver = SqliteSaver(stack.enter_context(closing(sqlite3.connect(sources[0], check_same_thread=False))))

@@ -238,6 +238,10 @@ class WritableStore(Writable):
         """Raise a `BadInputError` if an item can't have it."""
         return
 
+    def check_item(self, namespace: Namespace, text: str) -> None:
+        """Raise a `BadInputError` if this namespace or this JSON is past a limit that only this database has."""
+        return
+
     def as_stored(self, text: str) -> str:
         """JSON as the database would give it back."""
         return text

@@ -15,6 +15,7 @@ from tests.sources.test_store_queries import put_random_items
 from tests.support.agent_server import AgentServer
 from tests.support.agents import Agent, delete, edit, open_storage, task, write
 from tests.support.corpus import fingerprint
+from tests.support.mongodb import dump as dump_mongodb
 from tests.support.plug_ins import installed, toy_copy
 
 MEMORIES = ("users", "alice", "memories")
@@ -43,19 +44,39 @@ def fill(run, put, has_ttl):
     return put_random_items(put, random.Random(5), has_ttl) | {(MEMORIES, "/m.md"): None}
 
 
+def runner(agent):
+    """`fill`'s `run`, for the threads t and u."""
+    names = {"long": "t", "short": "u"}
+
+    def run(thread, *steps, at=None):
+        agent.run(*steps, thread=names[thread], at=at, prompt=f"{thread} {steps[0].id}")
+        return agent.checkpoints(names[thread])
+
+    return run
+
+
 @contextmanager
 def database(kind, request, folder, with_ttl=True):
     url = None if kind == "sqlite" else request.getfixturevalue("postgres_server").create_database()
     with open_storage(kind, folder, url) as storage:
-        agent, names = Agent(storage), {"long": "t", "short": "u"}
-
-        def run(thread, *steps, at=None):
-            agent.run(*steps, thread=names[thread], at=at, prompt=f"{thread} {steps[0].id}")
-            return agent.checkpoints(names[thread])
-
-        items = fill(run, storage.store.put, with_ttl and storage.store.supports_ttl)
+        agent = Agent(storage)
+        items = fill(runner(agent), storage.store.put, with_ttl and storage.store.supports_ttl)
         sources = storage.sources[:-1]
         yield Sample(sources, "t", "u", agent, items, lambda: fingerprint(sources))
+
+
+@contextmanager
+def mongodb(request, folder):
+    url = request.getfixturevalue("mongodb_server").create_database()
+    with open_storage("mongodb", folder, url) as storage:
+        agent = Agent(storage)
+
+        def put(namespace, key, value, ttl):
+            if "al/" not in namespace:  # This Store joins labels with a slash.
+                storage.store.put(namespace, key, value)
+
+        items = {address: ttl for address, ttl in fill(runner(agent), put, False).items() if "al/" not in address[0]}
+        yield Sample([url], "t", "u", agent, items, partial(dump_mongodb, url), measures_json=False)
 
 
 @contextmanager
@@ -106,6 +127,7 @@ ADAPTERS = {
     "sqlite": partial(database, "sqlite"),
     "postgres": partial(database, "postgres"),
     "postgres-kv": partial(database, "postgres-kv"),
+    "mongodb": mongodb,
     "thread-folder": thread_folder,
     "agent-server": agent_server,
     "export": export,

@@ -1,0 +1,257 @@
+"""Deleting and editing `MongoDBStore`'s items, and putting them back."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Any
+
+import bson
+from bson.errors import BSONError
+
+from inspector.model.address import StoreAddress
+from inspector.model.cleanup import Action, Noun
+from inspector.model.editing import Ttl
+from inspector.model.errors import BadInputError
+from inspector.model.language import tr
+from inspector.model.store import Item, ItemQuery, Namespace
+from inspector.sources.cancellation import Cancellation
+from inspector.sources.mongodb.client import MARK, Document, is_text, one_of
+from inspector.sources.mongodb.store import OLD_MARK, OWN_FIELDS, PATH, SEPARATOR, VALUE_SIZE, MongoStore
+from inspector.sources.mongodb.values import from_json, to_json
+from inspector.sources.mongodb.writing.documents import Documents, HeldDocument, WritableCollections
+from inspector.sources.writable.protocols import (
+    Batch,
+    CandidateRow,
+    ItemChange,
+    Key,
+    LeftAlone,
+    Save,
+    StoreWriter,
+    Tables,
+    WritableStore,
+)
+
+_LARGEST_VALUE = 16 * 2**20 - 2**16
+_DEEPEST = 99
+_TRIES = 3
+
+
+class WritableMongoStore(WritableCollections, WritableStore):
+    """A key's namespace is spelled as a JSON list, since a label may hold a dot."""
+
+    columns = ("namespace", "key", "document")
+    store: MongoStore
+
+    def __init__(self, store: MongoStore, cancellation: Cancellation) -> None:
+        super().__init__(store)
+        self.server, self.collections = store.server, (store.collection,)
+
+    @property
+    def joiner(self) -> str:
+        """What the library joins labels with."""
+        return SEPARATOR if self.store.is_old else self.store.separator
+
+    def open(self, noun: Noun, saved: Tables | None = None, *, wipe: bool | None = None) -> StoreWriter:
+        return _MongoStoreWriter(self)
+
+    def key(self, address: StoreAddress) -> Key:
+        return _key(address.namespace, address.key)
+
+    def locate(self, key: Key) -> tuple[Namespace, str]:
+        return tuple(json.loads(key[0])), key[1]
+
+    def why_not(self, action: Action) -> str | None:
+        if action != "ttl":
+            return None
+        return tr(
+            "An item in MongoDB has no TTL of its own: one index expires the whole collection, so change default_ttl"
+            " and that index instead."
+        )
+
+    def check_ttl(self, ttl: Ttl) -> None:
+        raise BadInputError(self.why_not("ttl"))
+
+    def check_item(self, namespace: Namespace, text: str) -> None:
+        if any(self.joiner in label for label in namespace):
+            raise BadInputError(tr("This Store refuses a label with {0} in it; choose another.").format(self.joiner))
+        value = json.loads(text)
+        try:
+            if _depth(value) <= _DEEPEST and len(bson.encode(value)) <= _LARGEST_VALUE:
+                return
+            said = tr("MongoDB can't hold a value of over 16 MiB, or nested over 100 levels deep; make it smaller.")
+        except OverflowError:
+            said = tr("MongoDB can't hold a whole number of over 64 bits; put it in quotes.")
+        except BSONError:
+            said = tr("MongoDB can't hold a field whose name has a NUL character; rename it.")
+        raise BadInputError(said)
+
+    def can_look_up(self, name: str) -> bool:
+        return is_text(name)
+
+    def find_items(self, query: ItemQuery, age: timedelta | None = None) -> Iterator[CandidateRow]:
+        store, ttl = self.store, self.store.ttl
+        where = store.condition(query)
+        if age is not None:
+            now = datetime.now(UTC)
+            cutoff = now - min(age, now - datetime.min.replace(tzinfo=UTC))
+            where = {"$and": [where, {"updated_at": {"$lt": cutoff}}]}
+        fields = {"mark": f"${OLD_MARK}" if store.is_old else MARK, "size": VALUE_SIZE, "updated_at": 1}
+        for rows in store.batches(where, fields):
+            for row in rows:
+                key, updated_at = _key(store.namespace(row[PATH]), row["key"]), row.get("updated_at")
+                yield CandidateRow(key, row["mark"], row["size"], updated_at, store.expiry(updated_at, ttl))
+
+    def saved_items(self, tables: Tables, batch: Batch) -> Iterator[tuple[Key, Any, Any]]:
+        ttl = self.store.ttl
+        for namespace, key, data in batch.before[0]:
+            fields = bson.decode(data, self.server.client.codec_options)
+            yield (namespace, key), to_json(fields.get("value")), self.store.expiry(fields.get("updated_at"), ttl)
+
+    def has_vectors(self) -> bool:
+        return self.server.first(self.store.collection, {"namespace_prefix": {"$exists": True}}) is not None
+
+    def vector_names(self, item: Item) -> Sequence[str]:
+        """The document doesn't say which field was embedded, so it is `$`, the whole value."""
+        found = self.server.aggregate(self.store.collection, {"$match": self.at([_key(item.namespace, item.key)])})
+        return ["$"] if any(map(_embedding_fields, found)) else []
+
+    def at(self, keys: Sequence[Key]) -> Document:
+        """The condition that matches these items."""
+        names: dict[str, list[str]] = {}
+        for namespace, name in keys:
+            names.setdefault(namespace, []).append(name)
+        return {"$or": [self._in(json.loads(namespace)) | {"key": one_of(it)} for namespace, it in names.items()]}
+
+    def key_of(self, fields: Document) -> Key:
+        namespace = fields["namespace"] if self.store.is_old else self.store.namespace(fields[PATH])
+        return _key(namespace, fields["key"])
+
+    def _in(self, labels: list[str]) -> Document:
+        return {"namespace": {"$eq": labels}} if self.store.is_old else {PATH: one_of([self.joiner.join(labels)])}
+
+
+class _MongoStoreWriter(StoreWriter):
+    def __init__(self, target: WritableMongoStore) -> None:
+        self.tables = target.tables
+        self._target = target
+        self._items = Documents(target.server, target.store.collection)
+        self._items.check_rights()
+
+    def delete(self, found: Sequence[CandidateRow], save: Save) -> LeftAlone:
+        held = self._read([it.key for it in found])
+        left: LeftAlone = {it.key: "gone" for it in found if it.key not in held}
+        left |= {it.key: "changed" for it in found if it.key in held and held[it.key].mark != it.mark}
+        if keys := [it.key for it in found if it.key not in left]:
+            save(Batch(keys, [[(*key, held[key].data) for key in keys]], [()]))
+            for staying in self._items.delete([held[key] for key in keys]):
+                left[self._target.key_of(staying.fields)] = "changed"
+        return left
+
+    def put(self, changes: Sequence[ItemChange], save: Save) -> LeftAlone:
+        """The agent's `get` rewrites `updated_at`, which is no reason to refuse an edit, so a step is tried again."""
+        left: LeftAlone = {it.key: "changed" for it in changes}
+        for _ in range(_TRIES):
+            held = self._read([it.key for it in changes])
+            new = {it.key: self._edited(it, held.get(it.key)) for it in changes if _value(held.get(it.key)) == it.base}
+            if not new:
+                break
+            before = [(*key, held[key].data) for key in new if key in held]
+            save(Batch(list(new), [before], [[(*key, data) for key, data in new.items()]]))
+            if written := self._write(new, held):
+                return {key: reason for key, reason in left.items() if key not in written}
+        return left
+
+    def restore(self, batch: Batch, action: Action, *, renew: bool) -> LeftAlone:
+        before, after = ({(row[0], row[1]): row[2] for row in side[0]} for side in (batch.before, batch.after))
+        left: LeftAlone = {}
+        waiting = list(batch.keys)
+        for _ in range(_TRIES):
+            held = self._read(waiting)
+            for key in waiting:
+                now = self._essence(held[key].data if key in held else None)
+                if now != self._essence(after.get(key)):
+                    left[key] = "in place" if now == self._essence(before.get(key)) else "newer"
+            waiting = [key for key in waiting if key not in left]
+            old = partial(self._as_before, renew=renew)
+            written = self._write(
+                {key: old(before[key], after.get(key), held.get(key)) for key in waiting if key in before}, held
+            )
+            staying = self._items.delete([held[key] for key in waiting if key not in before and key in held])
+            waiting = [key for key in waiting if key in before and key not in written]
+            waiting += (self._target.key_of(it.fields) for it in staying)
+        return left | dict.fromkeys(waiting, "newer")
+
+    def close(self) -> None:
+        """The connection is the reader's."""
+
+    def _read(self, keys: Sequence[Key]) -> dict[Key, HeldDocument]:
+        return {self._target.key_of(it.fields): it for it in self._items.read(self._target.at(keys))} if keys else {}
+
+    def _write(self, documents: dict[Key, bytes], held: dict[Key, HeldDocument]) -> set[Key]:
+        """Returns the keys that were written. An item that exists is replaced, so the agent never finds it missing."""
+        absent = [key for key in documents if key not in held]
+        taken = self._items.insert([documents[key] for key in absent])
+        inserted = {key for number, key in enumerate(absent) if number not in taken}
+        return inserted | {
+            key for key, data in documents.items() if key in held and self._items.replace(held[key], data)
+        }
+
+    def _edited(self, change: ItemChange, held: HeldDocument | None) -> bytes:
+        """The document as the Store would write it."""
+        if change.value is None or change.ttl != "keep":
+            raise BadInputError(self._target.why_not("ttl"))
+        labels, key = self._target.locate(change.key)
+        now = datetime.now(UTC)
+        if held:
+            stale = [] if change.kept_vectors(["$"]) else _embedding_fields(held.fields)
+            fields = {name: value for name, value in held.fields.items() if name not in stale}
+        else:
+            self._target.check_item(labels, change.value)
+            path = self._target.joiner.join(labels)
+            fields = {"_id": bson.ObjectId(), "key": key, PATH: path, "created_at": now, "namespace": list(labels)}
+        return self._encode(fields | {"updated_at": now, "value": from_json(change.value, fields.get("value"))})
+
+    def _as_before(self, before: bytes, after: bytes | None, held: HeldDocument | None, *, renew: bool) -> bytes:
+        """The saved document, but with the time of any later read, which renewed it."""
+        fields, store = self._items.decode(before), self._target.store
+        updated_at = fields.get("updated_at")
+        if held and after and held.fields.get("updated_at") != self._items.decode(after).get("updated_at"):
+            updated_at = held.fields.get("updated_at")
+        now = datetime.now(UTC)
+        if renew and (store.expiry(updated_at, store.ttl) or now) < now:
+            updated_at = now
+        return before if updated_at == fields.get("updated_at") else self._encode(fields | {"updated_at": updated_at})
+
+    def _essence(self, data: bytes | None) -> bytes | None:
+        """A document without the time that each read rewrites."""
+        fields = self._items.decode(data) if data else {}
+        return data and self._encode({name: fields[name] for name in sorted(fields) if name != "updated_at"})
+
+    def _encode(self, fields: Document) -> bytes:
+        return bson.encode(fields, codec_options=self._target.server.client.codec_options)
+
+
+def _key(namespace: Sequence[str], key: str) -> Key:
+    return json.dumps(namespace, ensure_ascii=False), key
+
+
+def _value(held: HeldDocument | None) -> bytes | None:
+    """As `Item.raw` has it."""
+    return held and (to_json(held.fields["value"]) if "value" in held.fields else b"")
+
+
+def _embedding_fields(fields: Document) -> list[str]:
+    """`embedding`, or a vector under another name in a document that the Store has indexed."""
+
+    def is_vector(value: object) -> bool:
+        return isinstance(value, list) and bool(value) and all(isinstance(it, float) for it in value)
+
+    others = (name for name in fields if name not in OWN_FIELDS and "namespace_prefix" in fields)
+    return [name for name in others if name == "embedding" or is_vector(fields[name])]
+
+
+def _depth(value: object) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
