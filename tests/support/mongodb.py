@@ -33,7 +33,6 @@ OPTIONS = [
     "--bind_ip=127.0.0.1",
     "--nounixsocket",
     "--auth",
-    "--wiredTigerCacheSizeGB=0.25",
     "--setParameter=ttlMonitorEnabled=false",
     "--setParameter=diagnosticDataCollectionEnabled=false",
     "--setParameter=enableTestCommands=true",
@@ -66,8 +65,8 @@ def dump(url):
 class MongoServer:
     """A throwaway server. `options` are for `mongod`, and `query` is what a client then needs in its URL."""
 
-    def __init__(self, *options, query=""):
-        self._command = [install() / "mongod", *OPTIONS, *options]
+    def __init__(self, *options, query="", cache_gigabytes=0.25):
+        self._command = [install() / "mongod", *OPTIONS, f"--wiredTigerCacheSizeGB={cache_gigabytes}", *options]
         self._query = query
         self.password = secrets.token_hex(8)
         self.port = self.process = self.client = None

@@ -59,7 +59,7 @@ class MongoCheckpoints(ReplayedCheckpoints):
         return f"mongodb://{self.server.address.hosts}/{self.checkpoints}"
 
     def select(self, where: Document, newest: int | None = None) -> list[CheckpointRecord]:
-        last = [] if newest is None else [{"$sort": {"checkpoint_id": -1}}, {"$limit": newest}]
+        last: list[Document] = [] if newest is None else [{"$sort": {"checkpoint_id": -1}}, {"$limit": newest}]
         return list(map(self._record, self.server.aggregate(self.checkpoints, {"$match": _WELL_FORMED | where}, *last)))
 
     def select_writes(self, where: Document) -> list[WriteRecord]:

@@ -68,7 +68,7 @@ class MongoReader:
         if address.logs_in_by_password and not address.secret:
             raise CredentialError(tr("MongoDB ({0}) wants a password; put it in the URL.").format(label), label=label)
         url = address._replace(options=tuple(_driver_options(address, notes))).url
-        defaults = {name: value for name, value in _DEFAULTS.items() if address.option(name) is None}
+        defaults: Document = {name: value for name, value in _DEFAULTS.items() if address.option(name) is None}
         try:
             self.client: MongoClient[Document] = MongoClient(url, connect=False, **defaults, **_DECODING)
         except (PyMongoError, ValueError, OSError) as error:
@@ -139,7 +139,7 @@ class MongoReader:
             return repr(last_write["opTime"])
         try:
             counts: Document = {"$project": {"_id": 0, "count": 1, "writes": "$latencyStats.writes"}}
-            stages = {"$collStats": {"latencyStats": {}, "count": {}}}, counts
+            stages: list[Document] = [{"$collStats": {"latencyStats": {}, "count": {}}}, counts]
             return tuple(repr(self.aggregate(source, *stages)) for source in sources)
         except MongoRefusalError:
             return tuple(map(self.rough_count, sources)), time.monotonic() // _BLIND_STAMP_SECONDS

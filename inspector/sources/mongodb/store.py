@@ -73,8 +73,10 @@ class MongoStore(Store):
         if self.is_old:
             return _OLD_SEPARATOR
         sample = self.server.first(self.collection, {"namespace.1": ANY_TEXT, PATH: ANY_TEXT}, "namespace", PATH)
-        labels = [re.escape(str(label)) for label in sample["namespace"]] if sample else ()
-        joined = sample and re.fullmatch(labels[0] + "(.+)" + r"(?:\1)".join(labels[1:]), str(sample[PATH]), re.DOTALL)
+        if sample is None:
+            return SEPARATOR
+        first, *others = (re.escape(str(label)) for label in sample["namespace"])
+        joined = re.fullmatch(first + "(.+)" + r"(?:\1)".join(others), str(sample[PATH]), re.DOTALL)
         return joined[1] if joined else SEPARATOR
 
     def namespace(self, path: str) -> Namespace:

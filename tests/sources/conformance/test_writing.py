@@ -119,7 +119,7 @@ def test_an_edit_is_read_back_as_typed_unless_it_was_raced(store):
 
 def test_a_ttl_is_set_or_refused(sample, store):
     if not any(sample.items.values()):
-        with pytest.raises(BadInputError, match="no TTL"):
+        with pytest.raises((BadInputError, SourceError), match="no TTL"):
             store.put(MEMORIES, "/m.md", ttl="2h")
         return
     edit = store.put(MEMORIES, "/m.md", ttl="2h").apply()

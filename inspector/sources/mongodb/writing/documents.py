@@ -84,7 +84,8 @@ class Documents:
             self._collection.delete_one({"_id": {"$in": []}})
 
     def decode(self, data: bytes) -> Document:
-        return bson.decode(data, self._codec)
+        fields: Document = bson.decode(data, self._codec)
+        return fields
 
     def read(self, where: Document) -> list[HeldDocument]:
         stages = [{"$match": where}, {"$project": {"_id": 0, "mark": MARK, "whole": "$$ROOT"}}]

@@ -163,7 +163,7 @@ class _MongoStoreWriter(StoreWriter):
         return left
 
     def restore(self, batch: Batch, action: Action, *, renew: bool) -> LeftAlone:
-        before, after = ({(row[0], row[1]): row[2] for row in side[0]} for side in (batch.before, batch.after))
+        before, after = ({tuple(row[:2]): row[2] for row in side[0]} for side in (batch.before, batch.after))
         left: LeftAlone = {}
         waiting = list(batch.keys)
         for _ in range(_TRIES):
