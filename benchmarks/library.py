@@ -43,6 +43,6 @@ class LangGraphApi:
 
 @contextmanager
 def open_library(database: str, sources: Sequence[str]) -> Iterator[LangGraphApi]:
-    url = sources[0] if database == "postgres" else None
+    url = None if database == "sqlite" else sources[0]
     with open_storage(database, Path(sources[2]).parent, url) as storage:
         yield LangGraphApi(storage)
