@@ -24,6 +24,8 @@ class Draft:
     has_ttl: bool
     expires_at: datetime | None = None
     holds_secrets: bool = False
+    why_no_ttl: str | None = None
+    """Why it can't be given a TTL, in a Store whose items expire all the same."""
 
 
 @dataclass(frozen=True, slots=True)
