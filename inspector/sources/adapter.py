@@ -39,6 +39,8 @@ class OpenRequest:
 class DatabaseContents(NamedTuple):
     checkpoints: "Checkpoints | None" = None
     store: "Store | None" = None
+    gives_way: "Sequence[Checkpoints | Store]" = ()
+    """Those of the two that are empty and leave no trace, and so are opened only if no other source has one."""
 
 
 class Adapter(ABC):

@@ -17,7 +17,7 @@ from inspector.settings.addresses import Location, expand_path, locate
 from inspector.settings.connections import expand_saved
 from inspector.settings.variables import Variables
 from inspector.sources import registry
-from inspector.sources.adapter import OpenRequest
+from inspector.sources.adapter import DatabaseContents, OpenRequest
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.folder.workspace import FolderWorkspace
 from inspector.sources.opened import Sources
@@ -70,6 +70,7 @@ class _Opener:
         self._wanted = wanted
         self._connection = sources.connection
         self._variables = Variables(sources.connection.env_file)
+        self._giving_way: list[tuple[Checkpoints | Store, str]] = []
 
     def open(self) -> None:
         given: dict[Location, str] = {}
@@ -88,6 +89,11 @@ class _Opener:
         # Folders come last: one is read as threads only where nothing else gives any.
         for location in sorted(folders, key=lambda location: location.kind != "threads"):
             self._add_folder(location)
+        for empty, source in self._giving_way:
+            if isinstance(empty, Checkpoints) and not self._sources.checkpoints:
+                self._set_checkpoints(empty, source)
+            elif isinstance(empty, Store) and not self._sources.store:
+                self._set_store(empty, source)
         for route in self._connection.routes:
             if route.root and os.path.isdir(route.root):
                 self._add_workspace(Path(route.root))
@@ -114,10 +120,13 @@ class _Opener:
     def _add_database(self, location: Location, source: str) -> None:
         kind = self._kind_of_file(location, source) if location.is_local else location.kind
         with registry.plug_in_errors(kind):
-            checkpoints, store = registry.adapter(kind).open(self.request(location, source))
-        if checkpoints:
+            checkpoints, store, gives_way = DatabaseContents(
+                *registry.adapter(kind).open(self.request(location, source))
+            )
+        self._giving_way += ((empty, source) for empty in gives_way)
+        if checkpoints and checkpoints not in gives_way:
             self._set_checkpoints(checkpoints, source)
-        if store:
+        if store and store not in gives_way:
             self._set_store(store, source)
 
     def _kind_of_file(self, location: Location, source: str) -> str:
