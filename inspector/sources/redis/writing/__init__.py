@@ -1,0 +1,1 @@
+"""Changing Redis: DUMP, DEL, RESTORE and expiry in one transaction, under WATCH."""
