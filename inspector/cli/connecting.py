@@ -32,8 +32,10 @@ def with_given_connection(command: Command) -> Command:
 
     @click.argument("source", nargs=-1)
     @source_option("--project", metavar="DIR", help="Find the sources in this project folder.")
-    @source_option("--schema", metavar="NAME", help="PostgreSQL schema, in place of the search path.")
-    @source_option("--store-table", metavar="NAME", help="Store table, where more than one fits.")
+    @source_option(
+        "--schema", metavar="NAME", help="PostgreSQL schema, in place of the search path, or MongoDB database."
+    )
+    @source_option("--store-table", metavar="NAME", help="Store table or collection, where more than one fits.")
     @source_option("--api-key-env", metavar="NAME", help="The variable with the Agent Server's API key or token.")
     @source_option(
         "--route",

@@ -145,7 +145,7 @@ class ThreadsPanel(Panel):
             return
         if not opened.checkpoints:
             self._count.setText("")
-            detail = self.tr("Add the SQLite file or PostgreSQL URL that your saver writes to.")
+            detail = self.tr("Add the SQLite file or database URL that your saver writes to.")
             offer = self.tr("Add…"), self.shell.open_wanted.emit
             self._holder.show_notice(self.tr("No checkpointer"), detail, "chats", offer)
             return
