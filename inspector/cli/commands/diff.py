@@ -21,6 +21,8 @@ _LEFT_OUT = "The Store and the disk are not compared; `writes` lists what a thre
 @click.option("--to", "end", metavar="ID", help="The later checkpoint; by default, now.")
 @click.option("--to-thread", metavar="T2", help="Compare with this other thread.")
 @click.option("--path", metavar="P", help="Only this file or folder.")
+@click.option("--find-renames", is_flag=True, help="Show a moved file as one rename, with what changed in it.")
+@click.option("--all-places", is_flag=True, help="Add what the thread changed in the Store and on disk.")
 @click.option("--reveal", is_flag=True, help="On a terminal, show secrets too.")
 def command(
     memory: Inspector,
@@ -30,6 +32,8 @@ def command(
     end: str | None,
     to_thread: str | None,
     path: str | None,
+    find_renames: bool,
+    all_places: bool,
     reveal: bool,
 ) -> None:
     """Show how a thread's files differ between steps.
@@ -42,7 +46,17 @@ def command(
     terminal = sys.stdout.isatty()
     for_reading, masked = terminal and not as_json, terminal and not reveal
     with progress_bar("Comparing..."):
-        found = memory.diff(thread, start, end, to_thread=to_thread, path=path, for_reading=for_reading, masked=masked)
+        found = memory.diff(
+            thread,
+            start,
+            end,
+            to_thread=to_thread,
+            path=path,
+            for_reading=for_reading,
+            masked=masked,
+            find_renames=find_renames,
+            all_places=all_places,
+        )
     warn(found.warnings)
     warn(f"{file.path}: {file.problem}" for file in found if file.problem)
     text = "".join(file.patch or "" for file in found)
@@ -52,7 +66,12 @@ def command(
         click.echo(text.encode(), nl=False)
     else:
         _print_for_reading(text)
-    if not as_json and (terminal or not found):
+    if all_places and not as_json:
+        if not found:
+            say("No files differ.")
+        elif terminal and to_thread is None:
+            say("The Store and the disk keep no history, so their texts are rebuilt from the thread's calls.")
+    elif not as_json and (terminal or not found):
         say(_LEFT_OUT if found else f"No State files differ. {_LEFT_OUT}")
     if terminal and not reveal and MASK in text:
         say("Secrets are masked; add --reveal to see them.")
