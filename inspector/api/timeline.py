@@ -6,7 +6,7 @@ from dataclasses import replace
 from inspector.analysis.diff.lines import line_counts
 from inspector.analysis.writes.edits import applied
 from inspector.analysis.writes.thread_index import ThreadIndex
-from inspector.analysis.writes.tracing import count_writes, follow_thread
+from inspector.analysis.writes.tracing import count_writes, follow_thread, may_have_records
 from inspector.api.writes import known_routes
 from inspector.model.diff import LineCounts
 from inspector.model.errors import NotFoundError
@@ -24,7 +24,7 @@ _BYTES_PER_THREAD = 40_000_000
 def recorded_pages(sources: Sources, thread_id: str) -> Iterator[WritesPage]:
     """What the thread's own log tells, with no search. It is `provisional` if `placed_pages` can add to it."""
     summary = sources.keep(ThreadIndex).summary(thread_id)
-    if summary.unplaced:
+    if summary.unplaced or may_have_records(sources, summary):
         found = summary.as_recorded()
         yield from _pages(replace(found, writes=tuple(map(_with_own_text, found.writes)), provisional=True))
     else:

@@ -65,6 +65,9 @@ class ActiveSelection(QObject):
         offered = (self._lists[rows]() for rows in in_turn if rows.isVisible())
         return next((selection for selection in offered if selection != Selection()), Selection())
 
+    def of(self, rows: "RowList[Any]") -> Selection:
+        return self._lists.get(rows, Selection)()
+
     def add(self, rows: "RowList[Any]", highlighted: Callable[[], Selection]) -> None:
         self._lists[rows] = highlighted
         rows.used.connect(lambda: self.turn_to(rows))

@@ -51,7 +51,7 @@ class ThreadPane(Pane):
             detail = self.tr("The sandbox run has written nothing to this thread's state.")
             self.holder.show_notice(self.tr("No files"), detail, PLACE_ICONS["state"])
         elif not (opened and opened.checkpoints):
-            detail = self.tr("Add the SQLite file or PostgreSQL URL that your saver writes to.")
+            detail = self.tr("Add the SQLite file or database URL that your saver writes to.")
             offer = self.tr("Add a checkpointer…"), self.shell.open_wanted.emit
             self.holder.show_notice(self.tr("No checkpointer"), detail, PLACE_ICONS["state"], offer)
         elif moment is None:
@@ -127,7 +127,7 @@ class StorePane(Pane):
     def explain_absence(self) -> bool:
         if self.state.opened.value and self.state.opened.value.store:
             return False
-        detail = self.tr("Add the SQLite file or PostgreSQL URL that your Store writes to.")
+        detail = self.tr("Add the SQLite file or database URL that your Store writes to.")
         offer = self.tr("Add a Store…"), self.shell.open_wanted.emit
         self.holder.show_notice(self.tr("No Store"), detail, PLACE_ICONS["store"], offer)
         return True
