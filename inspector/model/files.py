@@ -55,6 +55,8 @@ class Snapshot:
     problems: tuple[Problem, ...] = ()
     node: str | None = None
     node_checkpoint_id: str | None = None
+    nested: bool = False
+    """The checkpoint is of a graph inside another, and `step` is that graph's own count."""
 
 
 def changes_between(
