@@ -1,6 +1,7 @@
 """Runs an agent where it can change nothing, and tells where each write lands.
 
-`runner` plays a run from start to end. It stands on these, each of which imports only those below it:
+`runner` plays a run from start to end, and `recorder` records a whole program. They stand on these, each of which
+imports only those below it:
 
     host/       starts the guest's process, and talks with it
     observing/  turns what the guest and the disk show into calls and writes

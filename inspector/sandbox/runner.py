@@ -170,7 +170,11 @@ class SandboxRun:
                 )
                 yield Failed(said, fatal=False)
             if ended is None and not self._failed and self._plan.originals is None:
-                yield Notice(tr("The agent never made the call {0} ({1}).").format(call.id, call.tool))
+                unrun = tr("The model made the call {0} ({1}), but the graph ran no tool for it.")
+                said = (
+                    unrun if call.id in self._session.observer.made else tr("The agent never made the call {0} ({1}).")
+                )
+                yield Notice(said.format(call.id, call.tool))
             if call.expect:
                 ids = {inner.id for inner in with_subagents([call])}
                 own = [write for write in writes if write.tool_call_id in ids]

@@ -43,5 +43,5 @@ def _checkpoint(record: CheckpointRecord) -> dict[str, Any]:
     }
 
 
-def _blob(stored: Blob | WriteRecord) -> list[str]:
+def _blob(stored: Blob | WriteRecord) -> list[str | None]:
     return [stored.kind, base64.b64encode(stored.data or b"").decode()]

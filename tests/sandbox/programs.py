@@ -59,9 +59,9 @@ def write_program(folder, source):
     return folder / "main.py"
 
 
-def record(folder, source, *arguments, typed="", other_folders=(), **request):
+def record(folder, source, *arguments, python=sys.executable, typed="", other_folders=(), **request):
     file = str(write_program(folder, source))
-    return run(program=Program(file, arguments, sys.executable, other_folders=other_folders, input=typed), **request)
+    return run(program=Program(file, arguments, str(python), other_folders=other_folders, input=typed), **request)
 
 
 def output(events):

@@ -71,6 +71,8 @@ class Observer:
         self.loading = True
         self.in_doubt: set[str] = set()
         """The ids of calls that weren't seen to run, while a node changed something that may have been for them."""
+        self.made: set[str] = set()
+        """The ids of the calls that a model made in a hand-built graph, whether or not anything ran them."""
         self._awaited: set[str] = set()
         """The keys of calls that a hand-built graph's node has yet to run."""
         self._held: list[tuple[str | None, ObservedChange]] = []
@@ -98,6 +100,7 @@ class Observer:
         elif kind == "awaited":
             yield from self.look_at_disk(message["during"])
             self._awaited.update(message["calls"])
+            self.made.update(key.rpartition("|")[2] for key in message["calls"])
         elif kind == "node_ended":
             yield from self.look_at_disk(message["during"])
             yield from self._end_node(message["task"], message["answered"])

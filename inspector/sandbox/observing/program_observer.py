@@ -84,7 +84,9 @@ class ProgramObserver:
         for path, before, after, by in changes:
             address, call = self._disk.address(path), self._calls.get(by.get("call") or "")
             rewritten = call and after != ABSENT and is_named(call.path, address)
-            if before == after != UNKNOWN and not rewritten:
+            # Removing its temporary folder is only tidying up, and the recording would be left without the files.
+            tidied = after == ABSENT and not call and self._disk.view_of(path) is self._disk.temporary
+            if tidied or (before == after != UNKNOWN and not rewritten):
                 continue
             before, after = map(self._environment.masked_version, (before, after))
             wrote = self._wrote(by, observer.disk_change(path, address, before, after))

@@ -70,7 +70,10 @@ class StartPage(QWidget):
     def _make_actions(self) -> QVBoxLayout:
         flows = self._flows
         project = self.tr("Open a project…"), self.tr("Finds its databases, graphs and workspace")
-        database = self.tr("Open a database or server…"), self.tr("SQLite, PostgreSQL or an Agent Server")
+        database = (
+            self.tr("Open a database or server…"),
+            self.tr("SQLite, PostgreSQL, MongoDB, Redis or an Agent Server"),
+        )
         program = self.tr("Record a program…"), self.tr("No database? Run a .py file, and open what it did")
         demo = self.tr("Try the demo"), self.tr("A real agent's memory, with no key or set-up")
         return column(

@@ -60,7 +60,10 @@ def _with_history(init: Any) -> Any:
     def recorded(self: Any, given: Any, *args: Any, **options: Any) -> None:
         where = (options.get("config") or {}).get("configurable") or {}
         alone = "__pregel_task_id" not in where and not hasattr(given, "resume")
-        if alone and not options.get("checkpointer", True) and "files" in options.get("specs", ()):
+        files = options.get("specs", {}).get("files")
+        # A plain graph's own field of that name has no reducer.
+        has_files = files is not None and type(files).__name__ != "LastValue"
+        if alone and has_files and not options.get("checkpointer", True):
             options["checkpointer"] = savers.write_only(str(where.get("thread_id", "unsaved")))
         init(self, given, *args, **options)
 

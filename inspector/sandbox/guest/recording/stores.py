@@ -97,5 +97,5 @@ def _report(kept: KeptStorage, puts: list[Any], found: list[Any]) -> None:
             if kept.has_item(namespace, key):
                 journal.send("same_item", namespace=namespace, key=key)
         known = {"before": before} if found else {}
+        harmless(kept.put_item)(namespace, key, op.value, getattr(op, "ttl", None))
         journal.send("store", namespace=namespace, key=key, after=op.value, **known, **by)
-        kept.put_item(namespace, key, op.value, getattr(op, "ttl", None))
