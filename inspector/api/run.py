@@ -44,7 +44,7 @@ def run(sources: Sources, request: RunRequest, stop: threading.Event | None = No
     Setting `stop` does what `stop_program` does, from any thread or a signal handler.
     """
     runs = sources.keep(_Runs)
-    record = None if request.replay is None else writes.thread_writes(sources, request.replay)
+    record = None if request.replay is None else writes.thread_writes(sources, request.replay, records=False)
     plan, run_id = make_plan(sources, request, record, writes.known_routes(sources)), next(runs.ids)
     program = plan.request.program
     started = ProgramRun(run_id, sources, plan, program, stop) if program else SandboxRun(run_id, sources, plan)

@@ -11,6 +11,7 @@ from inspector.model.messages import Message, ToolCall
 from inspector.model.run.request import Fork
 from inspector.model.run.script import Call, Identity
 from inspector.model.secrets import CLASS_KEY, mask_values
+from inspector.model.users import RunValues
 from inspector.sandbox.planning.turns import Turn
 from inspector.sources.protocols import Checkpoints
 
@@ -32,7 +33,8 @@ class Forked:
 def identity_of(checkpoints: Checkpoints, thread_id: str) -> Identity:
     """As far as the thread's metadata tells. A run's context isn't recorded, but agents often copy it there."""
     log = checkpoints.log(thread_id)
-    metadata: Mapping[str, Any] = {**log.checkpoints[0].metadata, **log.checkpoint(log.head).metadata}
+    ends = (it for it in (log.checkpoints[0], log.checkpoint(log.head)) if not RunValues(log).may_be_stale(it))
+    metadata: Mapping[str, Any] = {name: value for checkpoint in ends for name, value in checkpoint.metadata.items()}
     masked = mask_values(metadata)
     context = {
         name: value

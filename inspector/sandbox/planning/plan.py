@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
+from inspector.analysis.owners.inference import owners_of
 from inspector.model.address import Address
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
@@ -14,6 +15,7 @@ from inspector.model.routes import DEFAULT_PREFIX, Route, merge_routes, normalis
 from inspector.model.run.events import Interpreter, Isolation
 from inspector.model.run.request import DEFAULT_ROUTES, DEFAULT_THREAD, RunRequest, UnprotectedError
 from inspector.model.run.script import Identity, Script
+from inspector.model.users import user_of
 from inspector.model.writes import Version, Write
 from inspector.sandbox.isolation import bubblewrap, environment
 from inspector.sandbox.planning import forks, interpreters, programs, replays
@@ -54,6 +56,9 @@ def make_plan(
         labels = replays.labels_seen(merge_routes(known_routes, request.routes), record.writes)
         base = replace(base, context={**labels, **base.context})
     identity = request.identity.over(script.identity.over(base))
+    if real_thread and not user_of(identity.values):
+        owner = owners_of(sources, known_routes, [real_thread]).get(real_thread)
+        identity = identity.over(Identity(context={"user_id": owner.user})) if owner and owner.user else identity
     plan = RunPlan(request, script, level, interpreters.find(request.agent), environment.prepare(request), identity)
     forked = forks.read_fork(sources.need_checkpoints(), request.fork, identity) if request.fork else None
     if forked:
