@@ -70,6 +70,7 @@ class ScriptedModel(BaseChatModel):
 
     replies: dict[str, list[AIMessage]]
     clock: Any
+    ids: Any
 
     def teach(self, prompt: str, steps: Sequence[Step]) -> None:
         replies, text = [], ""
@@ -85,7 +86,11 @@ class ScriptedModel(BaseChatModel):
     def _call(self, call: Call) -> dict[str, Any]:
         if call.steps:
             self.teach(call.args["description"], call.steps)
-        return {"name": call.tool, "args": call.args, "id": "call_" + "".join(_ids.choices(string.ascii_letters, k=8))}
+        return {
+            "name": call.tool,
+            "args": call.args,
+            "id": "call_" + "".join(self.ids.choices(string.ascii_letters, k=8)),
+        }
 
     @property
     def _llm_type(self) -> str:
@@ -110,10 +115,10 @@ class Stage:
     """`routes` maps a prefix to `state`, `disk` or `store:NAMESPACE`."""
 
     def __init__(self, saver: Any, store: Any, workspace: Path, routes: dict[str, str]) -> None:
-        self.store = store
+        self.saver, self.store = saver, store
         self.workspace = workspace
         self.clock = Clock(store.conn, workspace)
-        self._model = ScriptedModel(replies={}, clock=self.clock)
+        self._model = ScriptedModel(replies={}, clock=self.clock, ids=_ids)
         self._thread_id = self._user_id = ""
         backends = {prefix: self._backend(target) for prefix, target in routes.items()}
         self._agent = create_deep_agent(

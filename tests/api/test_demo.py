@@ -29,6 +29,16 @@ def test_demo_is_made_once_and_tells_its_story():
             (False, True),
         }
         assert b"Asia/Singapore" in memory.item("users.u_1842.memories", "/profile.md").data
+        users = {it.user: it for it in memory.users()}
+        assert sum(len(it.threads) for it in users.values()) == len(threads)
+        assert {name: len(it.threads) for name, it in users.items() if it.inferred} == {
+            "u_2001": 2,
+            "u_2002": 1,
+            "u_3001": 1,
+        }
+        assert {(it.namespace[1], it.tool or it.node) for it in memory.writes(namespace="orgs")} == {
+            (tenant, author) for tenant in ("acme", "globex") for author in ("save_fact", "reflect")
+        }
 
     mark = Path(connection.sources[-1], "mark")
     mark.touch()
