@@ -148,9 +148,11 @@ def _memory_in_thread(path: str, threads: int, sought: bool) -> str:
 
 
 def _shared_namespace(users: Sequence[str], namespace: Namespace, inferred: bool) -> str:
-    said = tr("Threads of {0} write to {1}, and see each other's files.").format(listed(users), dotted(namespace))
+    said = tr("Threads of {0} write to {1}, and see what the others keep there.").format(
+        listed(users), dotted(namespace)
+    )
     if inferred:
-        said += " " + tr("The users are inferred from the other namespaces that those threads wrote to.")
+        said += " " + tr("The users are inferred from what else those threads wrote and loaded.")
     return said
 
 

@@ -1,9 +1,12 @@
 """Users of a real agent, whom a run knows from its context. It records only the metadata that it is given."""
 
+import uuid
+
 from deepagents.backends.utils import create_file_data
+from langchain.tools import ToolRuntime, tool
 
 import inspector
-from tests.support.agents import Agent, Context, config, edit
+from tests.support.agents import Agent, Call, Context, config, edit
 from tests.support.reading import execute
 
 MEMORY = "/memories/AGENTS.md"
@@ -43,6 +46,23 @@ class People:
         """The user of each thread that has one."""
         with self.open(**options) as memory:
             return {thread: it.user for it in memory.users() for thread in it.threads}
+
+
+def saving_to(namespace):
+    """A tool that keeps a record. `{user_id}` in the namespace comes from the run's context."""
+
+    @tool
+    def save(fact: str, runtime: ToolRuntime[Context], topic: str = "") -> str:
+        """Keep a fact."""
+        key, labels = str(uuid.uuid4()), namespace.format(user_id=runtime.context.user_id, topic=topic).split(".")
+        runtime.store.put(tuple(labels), key, {"fact": fact})
+        return f"Saved {key}"
+
+    return save
+
+
+def save(fact, **arguments):
+    return Call("save", {"fact": fact, **arguments})
 
 
 def learn(text, old=DEFAULT):

@@ -4,8 +4,11 @@ import pytest
 
 from inspector.api import thread_list
 from inspector.api.cleanup import deleting
+from inspector.api.writes import thread_writes
 from inspector.model.cleanup import Ticks, WholeNamespace
-from tests.owners.people import MEMORY, People
+from inspector.model.run.request import Fork, RunRequest
+from inspector.sandbox.planning.plan import make_plan
+from tests.owners.people import MEMORY, People, save, saving_to
 from tests.support.agents import read, write
 from tests.support.reading import opened
 
@@ -42,6 +45,21 @@ def test_the_doctor(people):
     assert "memory-in-thread" not in found  # The thread that looked for the file is another user's.
 
 
+@pytest.mark.parametrize("named", [True, False])
+def test_the_doctor_finds_records_that_users_share(sqlite_storage, named):
+    people = People(sqlite_storage, tools=[saving_to("facts")], **{} if named else {"ann": "Tea.", "bob": "Coffee."})
+
+    def shared(user, thread):
+        people.run(user, thread, save(f"Something learned in {thread}"), **{"user_id": user} if named else {})
+        with people.open() as memory:
+            return [it for it in memory.doctor().findings if it.code == "shared-namespace"]
+
+    assert shared("ann", "a1") == shared("ann", "a2") == []
+    (finding,) = shared("bob", "b")
+    assert finding.fields == {"users": ["ann", "bob"], "namespace": ("facts",), "inferred": not named}
+    assert [link.moment.thread_id for link in finding.evidence] == ["a2", "b"]
+
+
 def test_access(people):
     with people.open(routes=ROUTES) as memory:
         assert memory.who_can_see(MEMORY, thread_id="b").address.namespace == ("users", "bob")
@@ -53,3 +71,10 @@ def test_surviving_copies(people):
         deleting.apply(sources, preview.id, Ticks())
         copies = [copy for part in deleting.surviving_copies(sources, preview.id, False) for copy in part]
     assert {copy.thread_id for copy in copies} == {"b", "c"}
+
+
+@pytest.mark.parametrize("request_of_b", [RunRequest(replay="b"), RunRequest(fork=Fork("b"))])
+def test_replays_and_forks(people, request_of_b):
+    with opened(*people.storage.sources) as sources:
+        record = thread_writes(sources, "b") if request_of_b.replay else None
+        assert make_plan(sources, request_of_b, record).identity.values["user_id"] == "bob"

@@ -11,7 +11,7 @@ import pytest
 import inspector
 from inspector.analysis.writes import index_file, thread_index
 from inspector.api import users
-from tests.owners.people import DEFAULT, People, learn
+from tests.owners.people import DEFAULT, People, learn, save, saving_to
 from tests.support.agents import write
 from tests.support.reading import execute, opened
 
@@ -38,9 +38,9 @@ def read(monkeypatch):
 
 
 def three_threads(storage):
-    people = People(storage, cy="Confidential memory")
+    people = People(storage, tools=[saving_to("users.{user_id}.facts")], cy="Confidential memory")
     people.run("ann", "named", user_id="ann", topic="Confidential metadata")
-    people.run("bob", "wrote", write("/memories/b.md", "Confidential argument"))
+    people.run("bob", "wrote", write("/memories/b.md", "Confidential argument"), save("Confidential fact"))
     people.run("cy", "loaded")
     return people
 
@@ -69,6 +69,8 @@ def test_only_threads_whose_rows_changed_are_read_again(storage, read):
 def test_what_the_doctor_read_serves_the_others(people, read):
     with people.open() as memory:
         memory.doctor()
+    with people.open() as memory:
+        assert [write.tool for write in memory.writes(namespace="users.bob.facts")] == ["save"]
     assert people.threads() == EXPECTED
     assert sorted(read) == sorted(EXPECTED)
 
@@ -164,12 +166,15 @@ def test_a_thread_that_changes_while_it_is_read_is_not_kept(people, monkeypatch)
 @pytest.mark.parametrize("storage, seed", [("sqlite", 1), ("sqlite", 2), ("postgres", 3)], indirect=["storage"])
 def test_the_same_answers_with_and_without_it(storage, seed):
     rng, names = random.Random(seed), ["ann", "bob", "cy"]
-    people = People(storage, **{name: f"{name}: {DEFAULT}" for name in names})
+    people = People(
+        storage, tools=[saving_to("users.{user_id}.facts")], **{name: f"{name}: {DEFAULT}" for name in names}
+    )
     changes, answers = [], set()
 
     def run(number):
         user = rng.choice(names)
         steps = rng.choice([[], [learn(f"{number} {DEFAULT}")], [write(f"/memories/{number}.md", f"Note {number}")]])
+        steps = steps or rng.choice([[], [save(f"A fact with the number {number}")]])
         people.run(user, f"{user}{rng.randrange(2)}", *steps, **rng.choice([{}, {}, {"user_id": user}]))
 
     def edit(number):
@@ -192,5 +197,6 @@ def test_the_same_answers_with_and_without_it(storage, seed):
             step(number)
             with people.open() as indexed, people.open(index=False) as plain:
                 assert indexed.users() == lasting.users() == plain.users()
+                assert indexed.writes() == plain.writes()
                 answers.add(tuple(plain.users()))
     assert len(answers) > 4

@@ -5,7 +5,7 @@ import random
 import pytest
 from deepagents.backends.utils import create_file_data
 
-from tests.owners.people import DEFAULT, MEMORY, People, learn
+from tests.owners.people import DEFAULT, MEMORY, People, learn, save, saving_to
 from tests.support.agents import write
 
 
@@ -137,6 +137,16 @@ def test_users_with_no_label_to_announce_them(sqlite_storage, namespace):
     for thread in ("ann 1", "ann 2", "bob 1"):
         people.run(thread[:3], thread)
     assert people.threads() == {"ann 1": "ann", "ann 2": "ann", "bob 1": "bob"}
+
+
+@pytest.mark.parametrize(
+    "namespace, known", [("users.{user_id}.facts", True), ("{user_id}.{topic}", True), ("facts.{topic}", False)]
+)
+def test_a_record_decides_unless_its_namespace_follows_an_argument(sqlite_storage, namespace, known):
+    people, truth = People(sqlite_storage, tools=[saving_to(namespace)]), {"t1": "ann", "t2": "ann", "t3": "bob"}
+    for thread, user in truth.items():
+        people.run(user, thread, save(f"Something learned in {thread}", topic=f"about-{user}"))
+    assert people.threads() == (truth if known else {})
 
 
 def test_a_pattern_takes_the_place_of_what_is_inferred(sqlite_storage, cli, tmp_path):

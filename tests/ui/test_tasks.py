@@ -65,7 +65,7 @@ def who_wrote_the_wrong_fact(window):
 def whether_users_see_each_others_memories(window):
     window.click("Doctor")
     pick(window, "Findings", "assistant.contacts")
-    shows(window, "see each other's files")
+    shows(window, "see what the others keep there")
 
 
 def delete_the_expired_and_undo(window):

@@ -47,7 +47,7 @@ CHECKS: tuple[Check[Any], ...] = (
     Check("route-never-matches", AllThreads, routing.unused_routes, ("checkpoints", "given routes"), early=True),
     Check("missed-route", AllThreads, routing.missed_routes, ("checkpoints", "routes"), early=True),
     Check("memory-in-thread", AllThreads, routing.memories_in_threads, ("checkpoints",)),
-    Check("shared-namespace", AllThreads, sharing.shared_namespaces, ("checkpoints", "routes", "users"), early=True),
+    Check("shared-namespace", AllThreads, sharing.shared_namespaces, ("checkpoints", "users"), early=True),
     Check("leaked-listing", AllThreads, sharing.leaked_listings, ("checkpoints", "store")),
     Check("cut-key", AllThreads, misplaced.cut_keys, ("checkpoints", "store")),
     Check("stale-memory", AllThreads, memories.stale_memories, ("checkpoints", "store")),

@@ -17,6 +17,7 @@ from inspector.analysis.doctor.sharing import count_unowned, users_are_known
 from inspector.analysis.owners.inference import infer_ownership
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.records.tracing import authorship
 from inspector.analysis.writes.routing import RouteLearner
 from inspector.analysis.writes.thread_index import CHECKPOINTS_PER_READ, MOST_RELATED, ThreadIndex
 from inspector.analysis.writes.thread_summary import ThreadSummary, is_uneventful, summarise_thread
@@ -168,6 +169,7 @@ class Examination:
         kept.table = list(self._learner.table(kept.given))
         kept.routes = in_force(kept.table)
         kept.placed = [(summary, placer.writes(summary).writes) for summary in self._elsewhere]
+        kept.records = authorship(self._sources) if all_threads else kept.records
         facts = self._sources.keep(ThreadIndex).facts_of(kept.files)
         kept.owners = infer_ownership(self._sources, kept.given, facts, kept.writes, all_threads=all_threads)
         self._ready.clear()

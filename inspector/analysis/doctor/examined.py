@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.doctor.exchanges import Exchange
 from inspector.analysis.doctor.listings import ShownListing
+from inspector.analysis.writes.records.claims import Authorship
 from inspector.analysis.writes.thread_summary import ThreadSummary
 from inspector.model.address import Address
 from inspector.model.files import Snapshot
@@ -75,6 +76,7 @@ class AllThreads:
     listings: list[ShownListing] = field(default_factory=list)
     secret_fields: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     placed: Sequence[tuple[ThreadSummary, Sequence[Write]]] = ()
+    records: Authorship = field(default_factory=Authorship)
     owners: Ownership = field(default_factory=Ownership)
 
     @property

@@ -7,6 +7,9 @@ from inspector.analysis.doctor.evidence import MOST_LEADS, leads_to
 from inspector.analysis.doctor.examined import AllThreads
 from inspector.analysis.doctor.listings import Leak, sightings
 from inspector.analysis.phrases import moment_of
+from inspector.analysis.writes.records.claims import Claim
+from inspector.analysis.writes.records.fingerprints import hash_text
+from inspector.analysis.writes.records.tracing import writes_of
 from inspector.model.findings import THREAD, Finding, Link
 from inspector.model.language import tr
 from inspector.model.store import Namespace, dotted
@@ -28,37 +31,50 @@ def count_unowned(threads: AllThreads) -> int:
 
 def shared_namespaces(threads: AllThreads) -> Iterator[Finding]:
     """Several users in one thread already share all that it knows."""
-    writers: dict[Namespace, dict[str, Write]] = defaultdict(dict)
+    writers: dict[Namespace, dict[str, Write | Claim]] = defaultdict(dict)
     thread_ids: dict[Namespace, set[str | None]] = defaultdict(set)
     inferred: set[Namespace] = set()
     for write, user, is_named in _store_writes(threads):
-        if write.outcome == "ok" and write.namespace and user:
+        if write.namespace and user:
             writers[write.namespace][user] = write
             thread_ids[write.namespace].add(write.thread_id)
             inferred.update([] if is_named else [write.namespace])
     for namespace, by_user in sorted(writers.items()):
         if len(by_user) > 1 and len(thread_ids[namespace]) > 1:
-            yield _finding(namespace, by_user, namespace in inferred)
+            yield _finding(threads, namespace, by_user, namespace in inferred)
 
 
-def _store_writes(threads: AllThreads) -> Iterator[tuple[Write, str | None, bool]]:
+def _store_writes(threads: AllThreads) -> Iterator[tuple[Write | Claim, str | None, bool]]:
     """Each with the user of its run or else of its thread, and whether the metadata names that user."""
     for summary, writes in threads.placed:
         owner = threads.owners.threads.get(summary.thread_id)
         for write, op in zip(writes, summary.operations, strict=True):
-            if write.backend == "store":
+            if write.backend == "store" and write.outcome == "ok":
                 user = op.user or (owner.user if owner else None)
                 yield write, user, owner is not None and owner.basis == "metadata"
+    for claim in threads.records.claims:
+        owner = threads.owners.threads.get(claim.thread_id)
+        if owner is None:
+            yield claim, None, False
+        else:
+            of_run = (user for user in owner.candidates if hash_text(user) == claim.author.actor.user)
+            yield claim, owner.user or next(of_run, None), owner.basis == "metadata"
 
 
-def _finding(namespace: Namespace, by_user: dict[str, Write], inferred: bool) -> Finding:
+def _finding(threads: AllThreads, namespace: Namespace, by_user: dict[str, Write | Claim], inferred: bool) -> Finding:
+    def as_writes(found: Write | Claim) -> list[Write]:
+        if isinstance(found, Write):
+            return [found]
+        return [write for thread in writes_of(threads.sources, threads.records, [found]) for write in thread.writes]
+
     leads = tuple(
         Link(
-            tr("{0}, written for {1}").format(write.path, user),
+            tr("{0}, written for {1}").format(write.path or write.key, user),
             Entry(write.address) if write.address else None,
             moment_of(write),
         )
-        for user, write in sorted(by_user.items())[:MOST_LEADS]
+        for user in sorted(by_user)[:MOST_LEADS]
+        for write in as_writes(by_user[user])
     )
     fields = {"users": sorted(by_user), "namespace": namespace, "inferred": inferred}
     return Finding("shared-namespace", "warning", fields, namespace=namespace, evidence=leads)

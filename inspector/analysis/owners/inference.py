@@ -7,6 +7,9 @@ from inspector.analysis.owners.loaded_texts import LoadedTexts
 from inspector.analysis.owners.namespaces import Visit, by_patterns, infer_namespace_owners, patterns_of
 from inspector.analysis.writes.entries import Entries, StoreOrDisk
 from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.records.claims import Claim
+from inspector.analysis.writes.records.fingerprints import hash_text
+from inspector.analysis.writes.records.tracing import authorship
 from inspector.analysis.writes.thread_facts import ThreadFacts
 from inspector.analysis.writes.thread_index import ThreadIndex
 from inspector.model.address import DiskAddress, StoreAddress
@@ -16,9 +19,11 @@ from inspector.model.progress import Progress, report
 from inspector.model.routes import Route, normalise
 from inspector.model.store import Namespace, NamespaceCount
 from inspector.model.users import USER_KEYS
-from inspector.model.writes import FILE_TOOLS, Write
+from inspector.model.writes import Write
 from inspector.sources.gc_pause import collector_paused
 from inspector.sources.opened import Sources
+
+_USER_ARGUMENTS = frozenset(map(hash_text, USER_KEYS))
 
 
 def ownership(sources: Sources, given: Sequence[Route]) -> Ownership:
@@ -30,7 +35,7 @@ def ownership(sources: Sources, given: Sequence[Route]) -> Ownership:
 def owners_of(sources: Sources, given: Sequence[Route], thread_ids: Iterable[str]) -> dict[str, ThreadOwner]:
     """What `ownership` says of these threads. The others are read only if the metadata leaves some open."""
     facts = sources.keep(ThreadIndex).facts_of(thread_ids)
-    if sources.store is None or all(it.users or not (it.files or it.writes_elsewhere) for it in facts.values()):
+    if sources.store is None or not any(map(_may_be_inferred, facts.values())):
         return named_in_metadata(facts)
     return {name: owner for name, owner in ownership(sources, given).threads.items() if name in facts}
 
@@ -48,11 +53,13 @@ def infer_ownership(
     *,
     all_threads: bool = True,
 ) -> Ownership:
-    """From the facts of threads, and their placed writes. Loaded memory counts only with `all_threads` at hand."""
+    """From the facts of threads, and their placed writes. Records and loaded memory take `all_threads` to judge."""
     # A write that is only routed went where its path fits, which decides nothing.
     landed = [it for it in writes if it.outcome == "ok" and it.evidence == "matched" and it.thread_id in facts]
     texts = LoadedTexts(Entries(sources), facts if all_threads else {}, dict(_file_addresses(landed)))
     written = [_visit(write, write.namespace) for write in landed if write.namespace]
+    claims = authorship(sources).claims if all_threads else ()
+    written += (_record_visit(it, it.namespace) for it in claims if it.namespace and it.thread_id in facts)
     loaded = [Visit(it.thread.thread_id, it.address.namespace, it.path) for it in texts.loads()]
     stored = (count.namespace for count in (sources.store.namespaces() if sources.store else ()))
     namespaces = dict.fromkeys((*stored, *(visit.namespace for visit in written)))
@@ -116,6 +123,10 @@ def _read_ownership(sources: Sources, given: Sequence[Route]) -> Ownership:
     return infer_ownership(sources, given, facts, (write for it in summaries for write in placer.writes(it).writes))
 
 
+def _may_be_inferred(thread: ThreadFacts) -> bool:
+    return not thread.users and bool(thread.files or thread.writes_elsewhere or thread.activity.actors)
+
+
 def _file_addresses(writes: Iterable[Write]) -> Iterator[tuple[tuple[str, str], StoreOrDisk]]:
     for write in writes:
         if write.path and isinstance(write.address, StoreAddress | DiskAddress):
@@ -123,8 +134,9 @@ def _file_addresses(writes: Iterable[Write]) -> Iterator[tuple[tuple[str, str], 
 
 
 def _visit(write: Write, namespace: Namespace) -> Visit:
-    by_path = write.tool in FILE_TOOLS and write.route
-    means = write.route.prefix if by_path and write.route else write.tool or write.node or ""
-    arguments = (value for name, value in write.arguments.items() if name not in USER_KEYS)
-    chosen = frozenset(str(it) for it in arguments if isinstance(it, str | int) and str(it) in namespace)
-    return Visit(write.thread_id or "", namespace, means, chosen)
+    return Visit(write.thread_id or "", namespace, write.route.prefix if write.route else "")
+
+
+def _record_visit(claim: Claim, namespace: Namespace) -> Visit:
+    given = {text.whole for name, text in claim.author.actor.arguments if name not in _USER_ARGUMENTS}
+    return Visit(claim.thread_id, namespace, claim.name, frozenset(it for it in namespace if hash_text(it) in given))

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from inspector.settings.folders import cache_folder
 
-MOST_BYTES = 64_000_000
+MOST_BYTES = 256_000_000
 _WAIT_SECONDS = 0.5
 _WAIT_TO_FORGET_SECONDS = 10
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)

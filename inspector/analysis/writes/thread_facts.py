@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from inspector.analysis.writes.edits import applied
+from inspector.analysis.writes.records.activity import ThreadActivity, read_activity
 from inspector.analysis.writes.thread_summary import ThreadSummary
 from inspector.model.routes import normalise
 from inspector.model.secrets import mask_values
@@ -42,7 +43,9 @@ class ThreadFacts(NamedTuple):
     """The digests of its metadata's other values, such as an assistant's id, of which a namespace may be made."""
     files: tuple[FileTexts, ...] = ()
     writes_elsewhere: bool = False
-    """It may have written to the Store or the disk."""
+    """It may have written a file to the Store or the disk."""
+    activity: ThreadActivity = ThreadActivity("")
+    """Its own tools and nodes, by which the authors of records are found."""
 
 
 def short_digest(data: bytes) -> str:
@@ -71,18 +74,27 @@ def thread_facts(log: ThreadLog, summary: ThreadSummary | None, memory: Mapping[
         tuple(label_digest(str(it)) for name, it in mask_values(metadata).items() if name not in _NO_LABELS),
         tuple(_file_texts(log, summary, memory)),
         bool(summary and summary.unplaced),
+        read_activity(log),
     )
 
 
 def encode_facts(facts: ThreadFacts) -> str:
-    return json.dumps(facts, separators=(",", ":"))
+    return json.dumps([*facts[:-1], facts.activity.packed()], separators=(",", ":"))
 
 
 def decode_facts(text: str) -> ThreadFacts:
-    thread_id, started, ended, users, stale_users, labels, files, writes_elsewhere = json.loads(text)
+    thread_id, started, ended, users, stale_users, labels, files, writes_elsewhere, activity = json.loads(text)
     texts = tuple(FileTexts(path, loaded, tuple(written)) for path, loaded, written in files)
     return ThreadFacts(
-        thread_id, started, ended, tuple(users), tuple(stale_users), tuple(labels), texts, writes_elsewhere
+        thread_id,
+        started,
+        ended,
+        tuple(users),
+        tuple(stale_users),
+        tuple(labels),
+        texts,
+        writes_elsewhere,
+        ThreadActivity.unpacked(activity),
     )
 
 
