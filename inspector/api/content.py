@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count, takewhile
 from pathlib import Path
 
+from inspector.analysis.memories.record_tree import record_lines
 from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.viewing import display
 from inspector.analysis.viewing.markdown import markdown_parts
@@ -52,7 +53,12 @@ def read_content(
     if form == "hex" or kind in ("binary", "image"):
         return _hex(loaded, loaded.data, reveal)
     if kind == "json" and form == "preview":
-        return _text(replace(loaded, is_value=True), reveal, thorough)
+        content = _text(replace(loaded, is_value=True), reveal, thorough)
+        return (
+            replace(content, tree=record_lines(content.text.characters))
+            if loaded.is_value and content.text
+            else content
+        )
     return _text(loaded, reveal, thorough, as_markdown=kind == "markdown" and form == "preview")
 
 

@@ -6,13 +6,12 @@ from pathlib import Path
 from inspector.api.arguments import Labels, as_namespace
 from inspector.cleanup.exporting import export
 from inspector.model.errors import BadInputError
-from inspector.model.export import Exported
-from inspector.model.store import Namespace
+from inspector.model.export import Exportable, Exported
 from inspector.model.subjects import Moment
 from inspector.sources.opened import Sources
 
 
-def export_to(sources: Sources, what: Namespace | Moment, to: str, as_lines: bool) -> Exported:
+def export_to(sources: Sources, what: Exportable, to: str, as_lines: bool) -> Exported:
     return export(sources, what, Path(os.path.expanduser(to)), as_lines=as_lines)
 
 

@@ -32,7 +32,7 @@ def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Outcom
         open_writer(sources, plan.target, plan.noun, wipe=wipe) as writer,
         Recording(plan.target, writer.tables, "erase" if erase else "delete", plan.noun, plan.selection) as recording,
     ):
-        for batch in _batches(chosen, THREADS_PER_BATCH if plan.noun == "thread" else ITEMS_PER_BATCH):
+        for batch in batches(chosen, THREADS_PER_BATCH if plan.noun == "thread" else ITEMS_PER_BATCH):
             report(Progress(tr("Deleting"), outcome.done + len(outcome.skipped), outcome.total))
             if plan.stopped:
                 break
@@ -80,7 +80,7 @@ def _copy(plan: Plan, writer: ThreadWriter, recording: Recording, found: Candida
     return checksum
 
 
-def _batches(chosen: Sequence[CandidateRow], most: int) -> Iterator[Sequence[CandidateRow]]:
+def batches(chosen: Sequence[CandidateRow], most: int) -> Iterator[Sequence[CandidateRow]]:
     start = size = 0
     for end, found in enumerate(chosen, 1):
         size += found.size

@@ -1,4 +1,4 @@
-"""Writing a namespace or a thread's files to a folder or to JSON Lines."""
+"""Writing a namespace, chosen items or a thread's files to a folder or to JSON Lines."""
 
 import base64
 import json
@@ -6,23 +6,28 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from inspector.cleanup.export_names import Names
 from inspector.formats.plain import jsonable
+from inspector.model.address import StoreAddress
+from inspector.model.cleanup import ChosenItems, MatchingItems
 from inspector.model.errors import BadInputError, InspectorError
-from inspector.model.export import Exported
+from inspector.model.export import Exportable, Exported
 from inspector.model.language import tr
 from inspector.model.progress import track
-from inspector.model.store import ItemQuery, Namespace
+from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.model.subjects import Moment
 from inspector.model.text import as_text
 from inspector.sources.opened import Sources
+from inspector.sources.protocols import Store
 
 VERSION = 1
 MANIFEST = ".inspector-export.json"
 
+_KEYS_PER_READ = 2_000
 _ITEM_FIELDS = ("value", "created_at", "updated_at", "expires_at", "ttl_minutes")
 
 
@@ -35,7 +40,7 @@ class _Entry(NamedTuple):
     fields: dict[str, Any]
 
 
-def export(sources: Sources, what: Namespace | Moment, to: Path, *, as_lines: bool) -> Exported:
+def export(sources: Sources, what: Exportable, to: Path, *, as_lines: bool) -> Exported:
     """Never overwrites: the file must be new, and the folder new or empty. A failure or a cancel leaves nothing."""
     if "\0" in str(to):
         raise BadInputError(tr("The destination holds a NUL character; type it again."))
@@ -48,8 +53,23 @@ def export(sources: Sources, what: Namespace | Moment, to: Path, *, as_lines: bo
     return Exported(str(to), count, tuple(renamed), tuple(problems))
 
 
-def _items(sources: Sources, namespace: Namespace, problems: list[str]) -> Iterator[_Entry]:
-    for item in sources.need_store().items(ItemQuery(namespace)):
+def _chosen(store: Store, what: Namespace | ChosenItems | MatchingItems) -> Iterator[Item]:
+    if isinstance(what, tuple):
+        yield from store.items(ItemQuery(what))
+        return
+    if isinstance(what, ChosenItems):
+        names = iter(sorted({(address.namespace, address.key) for address in what.addresses}))
+    else:
+        names = (name for name in store.matching_keys(what.wanted) if StoreAddress(*name) not in what.spared)
+    for namespace, group in groupby(names, lambda name: name[0]):
+        keys = (key for _, key in group)
+        while some := tuple(islice(keys, _KEYS_PER_READ)):
+            yield from store.items(ItemQuery(namespace, exact=True, keys=some))
+
+
+def _items(sources: Sources, what: Namespace | ChosenItems | MatchingItems, problems: list[str]) -> Iterator[_Entry]:
+    namespace = what if isinstance(what, tuple) else ()
+    for item in _chosen(sources.need_store(), what):
         fields = {name: getattr(item, name) for name in _ITEM_FIELDS}
         if item.problem:
             problems.append(tr("{0}: {1} Its stored bytes were exported.").format(item.key, item.problem))

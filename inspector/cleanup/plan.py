@@ -4,12 +4,13 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import takewhile
+from itertools import groupby, islice, takewhile
 
 from inspector.cleanup.locking import long_lock
 from inspector.formats.times import read_time, time_of_id
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import (
+    Action,
     ByRules,
     Candidate,
     ChosenItems,
@@ -18,6 +19,7 @@ from inspector.model.cleanup import (
     IdleThreads,
     ItemSelection,
     LongLock,
+    MatchingItems,
     NotUpdated,
     Noun,
     OrphanedVectors,
@@ -38,6 +40,7 @@ from inspector.sources.writable.opening import writable_checkpoints, writable_st
 from inspector.sources.writable.protocols import CandidateRow, Key, Writable, WritableCheckpoints, WritableStore
 
 _KEYS_PER_READ = 100
+_MATCHES_PER_READ = 2_000
 _PART_SECONDS = 0.1
 _ROWS_PER_LOOK_AT_THE_CLOCK = 100
 _RECENT = timedelta(minutes=15)
@@ -76,14 +79,16 @@ class Plan:
         return Candidate(namespace, name, found.size, updated_at, read_time(found.expires_at))
 
 
-def make_plan(sources: Sources, selection: Selection) -> Plan:
+def make_plan(sources: Sources, selection: Selection, action: Action = "delete") -> Plan:
     if isinstance(selection, ChosenThreads | IdleThreads):
         threads = writable_checkpoints(sources, "delete")
         plan = Plan(threads, "thread", selection)
         search = _threads(sources, threads, selection, plan.notes)
     else:
-        store = writable_store(sources, "delete")
+        store = writable_store(sources, action)
         plan = Plan(store, noun_of(selection), selection)
+        if action == "delete" and plan.noun == "item":
+            plan.notes += store.deletion_notes()
         search = (
             store.find_orphans(selection.namespace)
             if isinstance(selection, OrphanedVectors)
@@ -91,7 +96,8 @@ def make_plan(sources: Sources, selection: Selection) -> Plan:
         )
     while part := _next_part(search):
         plan.found += part
-        report(Progress(tr("Finding what would be deleted"), len(plan.found)))
+        stage = tr("Finding what would be deleted") if action == "delete" else tr("Finding what would change")
+        report(Progress(stage, len(plan.found)))
     plan.refusal = write_refusal(sources)
     return plan
 
@@ -109,7 +115,6 @@ def _next_part(search: Iterator[CandidateRow]) -> list[CandidateRow]:
 def _items(target: WritableStore, selection: ItemSelection, notes: list[str]) -> Iterator[CandidateRow]:
     if isinstance(selection, Expired) and not target.store.has_ttl:
         notes.append(tr("This Store has no TTL, so nothing in it expires; choose items by age instead."))
-    notes += target.deletion_notes()
     match selection:
         case Expired(namespace):
             yield from target.find_items(ItemQuery(namespace, expired_only=True))
@@ -130,6 +135,11 @@ def _items(target: WritableStore, selection: ItemSelection, notes: list[str]) ->
                     yield found
             if missing:
                 notes.append(tr("{0:,} of the chosen items could not be found.").format(missing))
+        case MatchingItems(wanted, spared):
+            for namespace, matches in groupby(target.store.matching_keys(wanted), lambda match: match[0]):
+                names = (key for _, key in matches if StoreAddress(namespace, key) not in spared)
+                while some := tuple(islice(names, _MATCHES_PER_READ)):
+                    yield from target.find_items(ItemQuery(namespace, exact=True, keys=some))
         case ByRules(rules):
             seen: set[Key] = set()
             for rule in rules:

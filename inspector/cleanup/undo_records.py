@@ -9,6 +9,7 @@ from typing import Any, get_args
 from inspector.model import cleanup
 from inspector.model.cleanup import Action, Noun, Selection
 from inspector.model.cleanup_rule import CleanupRule
+from inspector.model.item_filter import ItemFilter
 from inspector.sources.writable.protocols import Batch, Fingerprint, Key, Kind, RawText, Row, Tables
 
 _CELLS = {type(None), int, float, str, bytes, RawText}
@@ -46,6 +47,9 @@ def stored_selection(selection: Selection) -> dict[str, Any] | None:
     match selection:
         case cleanup.ChosenItems((_,)) | cleanup.ChosenThreads((_,)):
             return None
+        case cleanup.MatchingItems(wanted):
+            labels = [label and label.encode(errors="replace").decode() for label in wanted.pattern]
+            return {"kind": "matching", "pattern": labels}
     kind = next(name for name, kind in _SELECTIONS.items() if isinstance(selection, kind))
     return {"kind": kind, **_stored_fields(selection)}
 
@@ -63,6 +67,9 @@ def _stored_fields(value: Selection | CleanupRule) -> dict[str, Any]:
 
 
 def read_selection(stored: dict[str, Any]) -> Selection:
+    if stored["kind"] == "matching":
+        _check_rows([stored["pattern"]], len(stored["pattern"]), {str, type(None)})
+        return cleanup.MatchingItems(ItemFilter(tuple(stored["pattern"])))
     kind = _SELECTIONS[stored["kind"]]
     if kind is cleanup.ChosenItems or kind is cleanup.ChosenThreads:
         return kind(())

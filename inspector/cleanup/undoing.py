@@ -4,15 +4,19 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from inspector.analysis.memories.rows import item_row
 from inspector.cleanup.history import describe
 from inspector.cleanup.locking import long_lock
 from inspector.cleanup.recognising import made_in, seems_replaced
 from inspector.cleanup.undo_file import UNDONE, BatchFrames, UndoFile
 from inspector.formats.times import read_time
-from inspector.model.cleanup import LongLock, Outcome, UndoPreview
+from inspector.model.cleanup import LongLock, Outcome, UndoChoice, UndoPreview, UndoRow
 from inspector.model.errors import BadInputError, SourceError
+from inspector.model.item_filter import ItemFilter
 from inspector.model.language import tr
 from inspector.model.progress import Progress, report, track
+from inspector.model.store import Item
+from inspector.sources.items import read_item
 from inspector.sources.opened import Sources
 from inspector.sources.writable.opening import all_writable, open_writer, write_refusal
 from inspector.sources.writable.protocols import (
@@ -29,34 +33,61 @@ from inspector.sources.writable.protocols import (
 
 # Of an agent's 5 s, this leaves the rest for the commit.
 UNASKED_SECONDS = 2.5
-_LABELS_SHOWN = 1_000
+_ROWS_SHOWN = 1_000
+_ALL = UndoChoice()
 
 
-def preview_undo(sources: Sources, change_id: str) -> UndoPreview:
+def preview_undo(sources: Sources, change_id: str, text: str = "", reveal: bool = False) -> UndoPreview:
+    """`text` narrows the rows that are listed, and not the undo."""
+    wanted = ItemFilter(words=tuple(text.split()))
     with UndoFile.open(change_id) as undo:
         target = _matching(sources, undo)
         left, now = undo.left(), datetime.now(UTC)
-        count = expired = largest = 0
-        labels: list[str] = []
+        count = expired = largest = found = 0
+        rows: list[UndoRow] = []
         for frames in track(undo.batch_frames(), tr("Reading the undo file")):
             sources.cancellation.check()
             batch = undo.batch(frames)
             keys = dict.fromkeys(key for key in batch.keys if left is None or key in left)
             count += len(keys)
             largest = max(largest, frames.size if keys else 0)
-            labels += map(target.label, [*keys][: _LABELS_SHOWN - len(labels)])
-            if isinstance(target, WritableStore):
-                items = target.saved_items(undo.header.tables, batch)
-                expired += sum((read_time(expiry) or now) < now for key, _, expiry in items if key in keys)
+            items = [*target.saved_items(undo.header.tables, batch)] if isinstance(target, WritableStore) else []
+            expired += sum((read_time(expiry) or now) < now for key, _, expiry in items if key in keys)
+            values = {key: value for key, value, _ in items}
+            listed = [key for key in keys if not text or _holds(wanted, target, key, values.get(key))]
+            found += len(listed)
+            rows += (_row(target, key, values.get(key), reveal) for key in listed[: _ROWS_SHOWN - len(rows)])
         change, doubtful = describe(undo, [target]), seems_replaced(target, undo.header)
     lock = long_lock(target, "restore", largest)
-    return UndoPreview(change, count, expired, tuple(labels), write_refusal(sources), doubtful, lock)
+    return UndoPreview(change, count, expired, tuple(rows), found, write_refusal(sources), doubtful, lock)
+
+
+def _saved_item(target: Writable, key: Key, value: object) -> Item | None:
+    namespace, name = target.locate(key)
+    if namespace is None or not isinstance(value, str | bytes):
+        return None
+    return read_item(namespace, name, value if isinstance(value, bytes) else value.encode(errors="replace"))
+
+
+def _holds(wanted: ItemFilter, target: Writable, key: Key, value: object) -> bool:
+    item = _saved_item(target, key, value)
+    return wanted.holds(target.label(key), item and item.value)
+
+
+def _row(target: Writable, key: Key, value: object, reveal: bool) -> UndoRow:
+    item = _saved_item(target, key, value)
+    return UndoRow(target.locate(key), target.label(key), item_row(item, reveal=reveal).preview if item else "")
 
 
 def undo(
-    sources: Sources, change_id: str, renew: bool = False, same_database: bool = False, may_lock: bool = False
+    sources: Sources,
+    change_id: str,
+    renew: bool = False,
+    same_database: bool = False,
+    may_lock: bool = False,
+    choice: UndoChoice = _ALL,
 ) -> Outcome:
-    """Safe to repeat after a crash. After a finished undo, only what that one skipped is tried again.
+    """Safe to repeat after a crash. After a finished undo, only what that one left is tried again.
 
     With `renew`, expired items come back with their TTL started afresh. `same_database` overrules a doubt. Unless
     `may_lock`, a `long_lock` is given up before it outlasts the wait of another program that has the database open.
@@ -80,6 +111,11 @@ def undo(
             for frames, lock in zip(batches, locks, strict=True):
                 report(Progress(tr("Restoring"), outcome.done + len(outcome.skipped), outcome.total))
                 batch = file.batch(frames)
+                due = [key for key in batch.keys if wanted is None or key in wanted]
+                later = {key for key in due if target.locate(key) not in choice} if choice != _ALL else set()
+                still_left += (key for key in due if key in later)
+                outcome.total -= len(later)
+                batch = batch._replace(keys=[key for key in batch.keys if key not in later])
                 left: LeftAlone = {key: "in place" for key in batch.keys if wanted is not None and key not in wanted}
                 rest = batch._replace(keys=[key for key in batch.keys if key not in left])
                 if rest.keys and isinstance(writer, StoreWriter):

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup_rule import CleanupRule, age_text
+from inspector.model.item_filter import ItemFilter, pattern_labels
 from inspector.model.language import tr
 from inspector.model.store import Namespace, item_label, visible_namespace
 from inspector.model.text import size_text, visible_name
@@ -54,6 +55,14 @@ class ChosenItems:
 
 
 @dataclass(frozen=True, slots=True)
+class MatchingItems:
+    """All that pass a filter, but for those that are `spared`."""
+
+    wanted: ItemFilter
+    spared: frozenset[StoreAddress] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
 class ByRules:
     rules: tuple[CleanupRule, ...]
 
@@ -76,7 +85,7 @@ class IdleThreads:
     age: timedelta
 
 
-ItemSelection = Expired | NotUpdated | WholeNamespace | ChosenItems | ByRules
+ItemSelection = Expired | NotUpdated | WholeNamespace | ChosenItems | MatchingItems | ByRules
 Selection = ItemSelection | OrphanedVectors | ChosenThreads | IdleThreads
 
 
@@ -95,6 +104,9 @@ def in_words(selection: Selection, tr: Callable[[str], str] = tr) -> str:
             return visible_name(thread_id)
         case ChosenItems() | ChosenThreads():
             return tr("selected")
+        case MatchingItems(wanted):  # Without the filter's words, which an erasure must not keep.
+            place = visible_namespace(pattern_labels(wanted.pattern))
+            return tr("{0} under {1}").format(tr("selected"), place) if place else tr("selected")
         case ByRules(rules):
             return tr("by the rules {0}").format(", ".join(map(str, rules)))
         case IdleThreads(age):
@@ -231,6 +243,27 @@ class ChangeHistory:
     problems: tuple[str, ...] = ()
 
 
+Name = tuple[Namespace | None, str]
+"""An item's namespace and key, or None and a thread's id."""
+
+
+class UndoRow(NamedTuple):
+    name: Name
+    label: str
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class UndoChoice:
+    """What an undo brings back: all or none, but for those in `flipped`."""
+
+    default: bool = True
+    flipped: frozenset[Name] = frozenset()
+
+    def __contains__(self, name: Name) -> bool:
+        return self.default != (name in self.flipped)
+
+
 @dataclass(frozen=True, slots=True)
 class UndoPreview:
     """`expired` of the items would come back past their time, so that the next sweep takes them again."""
@@ -238,7 +271,9 @@ class UndoPreview:
     change: Change
     count: int
     expired: int
-    first_labels: tuple[str, ...]
+    rows: tuple[UndoRow, ...]
+    """The first of the `found` that hold the text that was asked for."""
+    found: int
     refusal: str | None = None
     doubtful: bool = False
     """Another database seems to have taken the place of the one that was changed."""

@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from inspector.model.address import Place
 from inspector.model.subjects import Given
@@ -79,11 +79,21 @@ class About:
         return self.size is not None
 
 
+class RecordLine(NamedTuple):
+    """A field of a record, or an entry of a list. Its children follow it, one level deeper."""
+
+    depth: int
+    name: str
+    text: str
+    ink: Ink
+    has_children: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Content:
     """At most one of `text`, `html` and `refusal` is set. `html` is ours, in parts, with all stored text escaped.
 
-    `has_secrets` is set whether or not they were revealed.
+    `has_secrets` is set whether or not they were revealed. `tree` comes with the `text` of a record's preview.
     """
 
     about: About
@@ -92,6 +102,7 @@ class Content:
     refusal: str | None = None
     notices: tuple[str, ...] = ()
     has_secrets: bool = False
+    tree: tuple[RecordLine, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

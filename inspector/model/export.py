@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass
 
+from inspector.model.cleanup import ChosenItems, MatchingItems
+from inspector.model.store import Namespace
+from inspector.model.subjects import Moment
+
+Exportable = Namespace | ChosenItems | MatchingItems | Moment
+
 
 @dataclass(frozen=True, slots=True)
 class Exported:

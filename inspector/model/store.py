@@ -27,6 +27,8 @@ class Item:
     expired: bool = False
     ttl_minutes: float | None = None
     problem: str | None = None
+    embedded: tuple[str, ...] | None = None
+    """The fields that have a vector, `$` being the whole value. None where the Store keeps no vectors."""
 
     @property
     def sha256(self) -> str | None:

@@ -18,8 +18,10 @@ from inspector.model.disk import DiskEntry
 from inspector.model.errors import NotFoundError
 from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.files import Snapshot, overflow_folder
+from inspector.model.item_filter import ItemFilter, ItemOrder
 from inspector.model.language import tr
 from inspector.model.page import Page
+from inspector.model.progress import track
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 
@@ -224,6 +226,27 @@ class Store(_Source):
         """
         items = self.items(query)
         return iter(lambda: list(islice(items, _ITEMS_PER_BATCH)), [])
+
+    def item_page(self, wanted: ItemFilter, order: ItemOrder, offset: int, limit: int) -> list[Item]:
+        """Some of the items that match, in this order."""
+        if order == ItemOrder():
+            return list(islice(self._matching(wanted), offset, offset + limit))
+        return order.first(self._matching(wanted), offset + limit, order.of)[offset:]
+
+    def matching_keys(self, wanted: ItemFilter) -> Iterator[tuple[Namespace, str]]:
+        """The namespace and key of every match, each namespace's together."""
+        return ((item.namespace, item.key) for item in self._matching(wanted))
+
+    def count_matching(self, wanted: ItemFilter) -> int:
+        return sum(1 for _ in self.matching_keys(wanted))
+
+    def _matching(self, wanted: ItemFilter) -> Iterator[Item]:
+        now = datetime.now(UTC)
+        return (item for item in track(self.items(wanted.scope)) if wanted.matches(item, now))
+
+    def embedded_fields(self, items: Sequence[Item]) -> Sequence[Sequence[str]] | None:
+        """For each item, the fields that have a vector; `$` is the whole value. None if no vectors can be seen."""
+        return None
 
     def namespace_sizes(self) -> Iterator[tuple[Namespace, ItemSizes]]:
         """Add them up: a namespace may come more than once."""

@@ -8,6 +8,7 @@ from inspector.ui.shell import Shell
 # The order is that of the rail, the tabs and the menus.
 _FEATURES = (
     "threads",
+    "memories",
     "connect",
     "panes",
     "replay",

@@ -48,6 +48,14 @@ class Navigation(QObject):
             self.ahead = []
         self._arrive(there)
 
+    def go_to_page(self, page: str) -> None:
+        """Show a page, in a way that Back undoes."""
+        here = self._here()
+        if here.page != page:
+            self.behind, self.ahead = [*self.behind[-_KEPT:], here], []
+            self._window.show_panel(page)
+            self.moved.emit()
+
     def back(self) -> None:
         if self.behind:
             self.ahead.append(self._here())

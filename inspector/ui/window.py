@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QMainWindow, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from inspector.ui.icons import icon
@@ -50,6 +50,8 @@ class MainWindow(QMainWindow):
     close_wanted = Signal()
     pressed = Signal(object)
     """A mouse button that no widget wanted."""
+    keyed = Signal(object)
+    """A key event that no widget wanted."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -171,6 +173,10 @@ class MainWindow(QMainWindow):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pressed.emit(event.button())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.keyed.emit(event)
+        super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # Nothing can be awaited once Qt has begun to quit, so the application closes the window after tidying up.

@@ -9,11 +9,14 @@ from inspector.api.arguments import Age, Labels, as_namespace, as_tuple
 from inspector.api.cleanup import history
 from inspector.cleanup import copies, deleting, overview
 from inspector.cleanup.plan import make_plan
+from inspector.cleanup.ttl import check_ttl, set_ttl
 from inspector.model import cleanup
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import Candidate, ChangeHistory, Copy, LongLock, Outcome, Selection, Ticks
 from inspector.model.cleanup_rule import CleanupRule, parse_age, parse_rule
+from inspector.model.editing import Ttl
 from inspector.model.errors import BadInputError
+from inspector.model.item_filter import parse_filter, parse_pattern
 from inspector.sources.opened import Sources
 
 
@@ -50,6 +53,30 @@ class DeletionPlan:
         ]
 
 
+class TtlPlan:
+    """The items that would get a new TTL, or lose theirs. `refusal` says why this connection can't apply it."""
+
+    def __init__(self, sources: Sources, selection: cleanup.ItemSelection, ttl: Ttl) -> None:
+        self._sources, self._ttl = sources, ttl
+        self._plan = plan = make_plan(sources, selection, "ttl")
+        check_ttl(plan, ttl)
+        self.database, self.count = plan.target.name, len(plan.found)
+        self.notes, self.refusal = tuple(plan.notes), plan.refusal
+
+    @cached_property
+    def rows(self) -> tuple[Candidate, ...]:
+        return tuple(map(self._plan.candidate, self._plan.found))
+
+    @property
+    def outcome(self) -> Outcome:
+        """What `apply` has done, even if it failed part of the way."""
+        return self._plan.outcome
+
+    def apply(self) -> Outcome:
+        """Change those that are still as they were, as one change with one undo."""
+        return set_ttl(self._sources, self._plan, Ticks(), self._ttl)
+
+
 class UndoPlan:
     """What taking a change back would restore. See `UndoPreview` for the fields."""
 
@@ -60,12 +87,23 @@ class UndoPlan:
         self.refusal, self.doubtful, self.long_lock = preview.refusal, preview.doubtful, preview.long_lock
         self.outcome = Outcome()
 
-    def apply(self, *, renew: bool = False, same_database: bool = False, may_lock: bool = False) -> Outcome:
+    def apply(
+        self,
+        *,
+        renew: bool = False,
+        same_database: bool = False,
+        may_lock: bool = False,
+        only: Sequence[tuple[Labels, str] | str] | None = None,
+    ) -> Outcome:
         """Nothing newer is overwritten. `renew` starts expired TTLs afresh, and `same_database` overrules `doubtful`.
 
-        Unless `may_lock`, it gives a `long_lock` up if another connection has the database open.
+        Unless `may_lock`, it gives a `long_lock` up if another connection has the database open. `only` names the
+        items, by namespace and key, or the threads to bring back; a later undo can bring the rest.
         """
-        self.outcome = history.undo(self._sources, self.change.id, renew, same_database, may_lock)
+        given = [only] if isinstance(only, str) else only or ()
+        names = frozenset((None, it) if isinstance(it, str) else (as_namespace(it[0]), it[1]) for it in given)
+        choice = cleanup.UndoChoice(only is None, names)
+        self.outcome = history.undo(self._sources, self.change.id, renew, same_database, may_lock, choice)
         return self.outcome
 
 
@@ -107,6 +145,15 @@ def purge(
         if not selection.rules:
             raise BadInputError("No rules are saved for this Store; save one with `rules --add`.")
     return DeletionPlan(sources, selection)
+
+
+def change_ttls(sources: Sources, namespace: Labels, ttl: Age | None, where: str) -> TtlPlan:
+    pattern = parse_pattern(namespace) if isinstance(namespace, str) else as_namespace(namespace)
+    if not pattern:
+        # An unset variable must not widen a change to the whole Store.
+        raise BadInputError("The namespace is empty; name one, or give * to cover the whole Store.")
+    new: Ttl = "clear" if ttl is None or ttl == "none" else _checked_age(ttl)
+    return TtlPlan(sources, cleanup.MatchingItems(parse_filter(where, pattern)), new)
 
 
 def delete_threads(sources: Sources, thread_ids: Sequence[str], idle: Age | None) -> DeletionPlan:

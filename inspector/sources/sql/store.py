@@ -8,12 +8,13 @@ from operator import itemgetter
 from typing import Any
 
 from inspector.model.expiry import BUCKETS, HORIZONS
+from inspector.model.item_filter import ItemFilter, ItemOrder
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.sources.cache import StampedCache
 from inspector.sources.gc_pause import collector_paused
 from inspector.sources.items import read_item
 from inspector.sources.protocols import FILES_SAMPLED, Clue, ItemSizes, OrphanedEmbeddings, Store
-from inspector.sources.sql import searching, vectors
+from inspector.sources.sql import filtering, searching, vectors
 from inspector.sources.sql.database import Database, Row, Table, key_text, rows_that_fit
 from inspector.sources.sql.sizes import bytes_sql
 
@@ -118,7 +119,13 @@ class SqlStore(Store):
             rows = self.database.query(f"SELECT {columns} FROM {self.table.sql} WHERE {condition}", parameters)
             rows.sort(key=itemgetter(0, 1))
             return iter(rows)
-        return chain.from_iterable(
+        return chain.from_iterable(self.stretches(columns, condition, parameters, scope))
+
+    def stretches(
+        self, columns: str, condition: str, parameters: Sequence[Any], scope: ItemQuery
+    ) -> Iterator[Iterator[Row]]:
+        """A `scan` of SQLite, in parts that each take a short time."""
+        return (
             self._batches(columns, f"{_UP_TO if end else ''}{condition}", [*end, *parameters], last=start)
             for start, end in pairwise(self._boundaries(scope))
         )
@@ -163,6 +170,18 @@ class SqlStore(Store):
         self, query: ItemQuery, value_clues: Sequence[Clue], key_clues: Sequence[Clue], ascii_clue: Clue
     ) -> Iterator[list[Item]]:
         return searching.candidate_items(self, query, value_clues, key_clues, ascii_clue)
+
+    def item_page(self, wanted: ItemFilter, order: ItemOrder, offset: int, limit: int) -> list[Item]:
+        return filtering.item_page(self, wanted, order, offset, limit)
+
+    def matching_keys(self, wanted: ItemFilter) -> Iterator[tuple[Namespace, str]]:
+        return filtering.matching_keys(self, wanted)
+
+    def count_matching(self, wanted: ItemFilter) -> int:
+        return filtering.count_matching(self, wanted)
+
+    def embedded_fields(self, items: Sequence[Item]) -> Sequence[Sequence[str]] | None:
+        return vectors.embedded_fields(self, items)
 
     def namespace_sizes(self) -> Iterator[tuple[Namespace, ItemSizes]]:
         size = bytes_sql(self.database, self.table, "value")

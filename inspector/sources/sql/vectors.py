@@ -1,11 +1,11 @@
 """A Store's embeddings, read as plain rows: no extension is loaded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from inspector.model.store import Namespace
+from inspector.model.store import Item, Namespace
 from inspector.sources.protocols import OrphanedEmbeddings
-from inspector.sources.sql.database import Row, Table, key_text
+from inspector.sources.sql.database import Row, Table, among_keys, key_text
 from inspector.sources.sql.sizes import bytes_sql
 
 if TYPE_CHECKING:
@@ -43,15 +43,20 @@ def orphaned_vectors(store: "SqlStore") -> Iterator[OrphanedEmbeddings]:
         last = rows[-1][:2]
 
 
-def embedded_fields(store: "SqlStore", namespace: Namespace, key: str) -> list[str]:
-    """The names of an item's vectors. The third-party Store doesn't say which fields it embedded, so they are `$`."""
+def embedded_fields(store: "SqlStore", items: Sequence[Item]) -> list[list[str]] | None:
+    """The names of each item's vectors. The third-party Store doesn't say which fields it embedded, so they are `$`."""
     in_row = store.table.has("embedding")
     table = store.table if in_row else vector_table(store)
     if table is None:
-        return []
-    name = "'$'" if in_row else "field_name"
-    sql = f"SELECT {name} FROM {table.sql} WHERE prefix = ? AND key = ? AND embedding IS NOT NULL"
-    return sorted(key_text(field) for (field,) in store.database.query(sql, [store.prefix(namespace), key]))
+        return None
+    keys, name = [(store.prefix(item.namespace), item.key) for item in items], "'$'" if in_row else "field_name"
+    found: dict[Row, list[str]] = {key: [] for key in keys}
+    for start in range(0, len(keys), _ITEMS_PER_READ):
+        among, parameters = among_keys(store.database, ("prefix", "key"), keys[start : start + _ITEMS_PER_READ])
+        sql = f"SELECT prefix, key, {name} FROM {table.sql} WHERE {among} AND embedding IS NOT NULL"
+        for prefix, key, field in store.database.query(sql, parameters):
+            found[prefix, key].append(key_text(field))
+    return [sorted(found[key]) for key in keys]
 
 
 def embedding_sizes(store: "SqlStore") -> Iterator[tuple[Namespace, int]]:

@@ -10,16 +10,16 @@ from inspector.api.cleanup.history import forget_changes
 from inspector.model.cleanup import ChosenItems, ChosenThreads, Outcome, Preview, Selection, noun_of
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.progress import Progress
-from inspector.model.text import short_id, size_text
+from inspector.model.text import short_id
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
-from inspector.ui.cleanup.preview_list import PreviewList
+from inspector.ui.cleanup.preview_pane import PreviewPane
 from inspector.ui.cleanup.undo_dialog import UndoDialog, announce
 from inspector.ui.cleanup.words import amount, skip_reason
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button
 from inspector.ui.widgets.dialogs import confirm
 from inspector.ui.widgets.labels import Label
-from inspector.ui.widgets.layout import STRETCH, column, row, surface
+from inspector.ui.widgets.layout import column, surface
 from inspector.ui.widgets.notices import Placeholder
 
 
@@ -36,15 +36,12 @@ class DeleteDialog(JobDialog):
         self._older_changes: dict[str, None] = {}
         self._holding_threads: dict[str, None] = {}
         self._doubtful_threads: dict[str, None] = {}
-        self.list = PreviewList(shell, self.tr("Preview"))
-        self.list.ticks_changed.connect(self._count)
+        self._pane = PreviewPane(shell)
+        self.list = self._pane.list
+        self._pane.ticks_changed.connect(self._count)
         self.results = RemarkList(self.tr("Results"))
-        self._holder = Placeholder(surface(column(self.list.headings, self.list, margins=1, spacing=0), "card"))
+        self._holder = Placeholder(self._pane)
         self._results_card = surface(column(self.results, margins=(1, 4)), "card")
-        self._tally = Label(look="small", tone="muted")
-        tick_all = button(self.tr("Tick all"), lambda: self.list.tick_all(True), "link")
-        untick_all = button(self.tr("Untick all"), lambda: self.list.tick_all(False), "link")
-        self._tick_bar = surface(row(self._tally, STRETCH, tick_all, untick_all))
         self._note = Label(look="small", tone="muted", wrap=True)
         self.erase = QCheckBox(self.tr("Erase for good, with no undo"))
         self.erase.toggled.connect(self._count)
@@ -53,14 +50,14 @@ class DeleteDialog(JobDialog):
         self._delete_threads = button(self.tr("Delete those threads…"), self._preview_holding_threads)
         self._review_threads = button(self.tr("Review those in doubt…"), self._preview_doubtful_threads)
         widget: QWidget
-        for widget, weight in ((self._holder, 1), (self._tick_bar, 0), (self._note, 0), (self._results_card, 1)):
+        for widget, weight in ((self._holder, 1), (self._note, 0), (self._results_card, 1)):
             self.body.addWidget(widget, weight)
         for widget in (self._review_threads, self._delete_threads, self._forget, self._undo, self.erase):
             self.buttons.insertWidget(0, widget)
             widget.hide()
-        for widget in (self._tick_bar, self._note, self._results_card):
+        for widget in (self._note, self._results_card):
             widget.hide()
-        self.resize(820, 560)
+        self.resize(900, 620)
 
     async def prepare(self) -> None:
         self._holder.show_notice(self.tr("Looking…"), icon="hourglass")
@@ -74,10 +71,8 @@ class DeleteDialog(JobDialog):
             self._holder.show_notice(self.tr("Nothing matches"), icon="check-circle")
             self.offer_only_close()
             return
-        self.list.tick_all(not doubtful)
-        await self.list.show_preview(preview)
+        await self._pane.show_preview(preview, ticked=not doubtful)
         self._holder.show_content()
-        self._tick_bar.show()
         self.erase.setVisible(not preview.refusal)
         self._count()
 
@@ -92,7 +87,7 @@ class DeleteDialog(JobDialog):
             return
         self._running = True
         self.cancel.setText(self.tr("Stop"))
-        for widget in (self.erase, self._tick_bar, self.list):
+        for widget in (self.erase, self._pane):
             widget.setEnabled(False)
         try:
             with self.showing_progress():
@@ -137,11 +132,8 @@ class DeleteDialog(JobDialog):
 
     def _count(self) -> None:
         assert self._preview
-        count, size = self.list.ticked
+        count = self.list.ticked[0]
         what = amount(count, self._preview.noun)
-        self._tally.setText(
-            self.tr("{0} of {1} ticked · {2}").format(f"{count:,}", f"{self._preview.count:,}", size_text(size))
-        )
         self.ok.setText((self.tr("Erase {0}") if self.erase.isChecked() else self.tr("Delete {0}")).format(what))
         self.ok.setEnabled(count > 0 and not self._preview.refusal)
 
@@ -173,7 +165,7 @@ class DeleteDialog(JobDialog):
         announce(self.shell, said, outcome.undo_id)
         await asyncio.sleep(0.01)  # Laying out the window and the dialog in one turn would stall.
         self.banner.say(said, "good" if outcome.done == outcome.total else "warning")
-        for widget in (self._holder, self._tick_bar, self.erase):
+        for widget in (self._holder, self.erase):
             widget.hide()
         self._undo.setVisible(outcome.undo_id is not None)
         if preview.noun == "item" and outcome.done:

@@ -1,12 +1,13 @@
-"""Export a namespace or a thread's files."""
+"""Export a namespace, chosen items or a thread's files."""
 
 import re
 from pathlib import Path
 
 from inspector.api.export import export_to
 from inspector.model.errors import BadInputError, InspectorError
+from inspector.model.export import Exportable
 from inspector.model.progress import Progress
-from inspector.model.store import Namespace, dotted
+from inspector.model.store import dotted
 from inspector.model.subjects import Moment
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
 from inspector.ui.shell import Shell
@@ -18,12 +19,14 @@ _LINES = ".jsonl"
 
 
 class ExportDialog(JobDialog):
-    def __init__(self, shell: Shell, what: Namespace | Moment) -> None:
+    def __init__(self, shell: Shell, what: Exportable) -> None:
         super().__init__(shell)
         self.name(self.tr("Export"), self.tr("Export"))
         self._what = what
         if isinstance(what, Moment):
             name, about = what.thread_id, self.tr("The files of thread {0}.").format(what.thread_id)
+        elif not isinstance(what, tuple):
+            name, about = "memories", self.tr("The selected items.")
         else:
             name = dotted(what) or "store"
             about = self.tr("The items in and below {0}.").format(name) if what else self.tr("The whole Store.")

@@ -1,10 +1,9 @@
 """The page's place on the rail, and the menu entries. What they open is imported when it is first wanted."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from inspector.api.cleanup.putting_back import can_put_back
@@ -14,15 +13,13 @@ from inspector.model.secrets import MASK
 from inspector.model.store import Namespace
 from inspector.model.subjects import Comparison, Entry, Given, Moment, Side, Subject, address_of
 from inspector.model.writes import ABSENT
-from inspector.ui.cleanup.dialogs import preview_deletion, put_back
+from inspector.ui.cleanup.dialogs import edit_item, export_items, preview_deletion, preview_ttl, put_back
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.widgets.notices import Banner
+from inspector.ui.widgets.rows import RowList, is_delete_key
 from inspector.ui.words import counted
-
-if TYPE_CHECKING:
-    from inspector.ui.cleanup.edit_dialog import Purpose
 
 PAGE = "cleanup"
 
@@ -51,11 +48,11 @@ class CleanupFeature(QObject):
         self._offer = Banner()
         window.viewer_slot.addWidget(self._offer)
         self._store_actions = (
-            window.add_action("tools", self.tr("Add a memory…"), lambda: self._edit("add", StoreAddress((), ""))),
+            window.add_action("tools", self.tr("Add a memory…"), lambda: edit_item(shell, "add", StoreAddress((), ""))),
             window.add_action(
                 "tools", self.tr("Delete all expired items…"), lambda: preview_deletion(shell, Expired())
             ),
-            window.add_action("tools", self.tr("Export the Store…"), lambda: self._export(())),
+            window.add_action("tools", self.tr("Export the Store…"), lambda: export_items(shell, ())),
         )
         self._undo = window.add_action(
             "tools",
@@ -63,6 +60,8 @@ class CleanupFeature(QObject):
             lambda: shell.start(self._undo_last()),
             QKeySequence.StandardKey.Undo,
         )
+        # A list that has a Delete of its own, and a text field, take the key before the window does.
+        window.keyed.connect(self._delete_by_key)
         shell.add_menu_filler(self._fill)
         for value in (shell.state.subject, shell.state.opened, shell.state.run_writes):
             value.changed.connect(self._enable)
@@ -119,26 +118,43 @@ class CleanupFeature(QObject):
 
         items = tuple(entry for entry in selection.entries if isinstance(entry, StoreAddress))
         if len(items) == 1 == len(selection.entries):
-            add(self.tr("Edit…"), "pencil-simple", lambda: self._edit("edit", items[0]))
+            add(self.tr("Edit…"), "pencil-simple", lambda: edit_item(shell, "edit", items[0]))
             if has_ttl:
-                add(self.tr("Set or clear the TTL…"), "timer", lambda: self._edit("ttl", items[0]))
+                add(self.tr("Set or clear the TTL…"), "timer", lambda: edit_item(shell, "ttl", items[0]))
+        elif items and has_ttl:
+            add(self.tr("Set or clear the TTL…"), "timer", lambda: preview_ttl(shell, ChosenItems(items)))
         if items:
+            add(self.tr("Export…"), "export", lambda: export_items(shell, ChosenItems(items)))
             text = counted(len(items), self.tr("Delete {0} item…"), self.tr("Delete {0} items…"))
             add(text, "trash", lambda: preview_deletion(shell, ChosenItems(items)))
         if len(selection.namespaces) == 1:
             namespace = selection.namespaces[0]
-            add(self.tr("Add a memory here…"), "plus", lambda: self._edit("add", StoreAddress(namespace, "")))
-            add(self.tr("Export the namespace…"), "export", lambda: self._export(namespace))
+            add(self.tr("Add a memory here…"), "plus", lambda: edit_item(shell, "add", StoreAddress(namespace, "")))
+            add(self.tr("Export the namespace…"), "export", lambda: export_items(shell, namespace))
             add(self.tr("Show in Clean up"), "chart-bar", lambda: open_cleanup(shell, namespace))
             if has_ttl:
+                add(self.tr("Set or clear the TTL…"), "timer", lambda: preview_ttl(shell, WholeNamespace(namespace)))
                 add(self.tr("Delete expired items…"), "trash", lambda: preview_deletion(shell, Expired(namespace)))
             add(self.tr("Delete the namespace…"), "trash", lambda: preview_deletion(shell, WholeNamespace(namespace)))
         moments = (*map(Moment, selection.threads), *selection.checkpoints)
         if len(moments) == 1:
-            add(self.tr("Export its files…"), "export", lambda: self._export(moments[0]))
+            add(self.tr("Export its files…"), "export", lambda: export_items(shell, moments[0]))
         if selection.threads:
             text = counted(len(selection.threads), self.tr("Delete {0} thread…"), self.tr("Delete {0} threads…"))
             add(text, "trash", lambda: preview_deletion(shell, ChosenThreads(selection.threads)))
+
+    def _delete_by_key(self, event: QKeyEvent) -> None:
+        """Preview the deletion of what is highlighted in the list that has the focus."""
+        rows = self._shell.window.focusWidget()
+        if not (is_delete_key(event) and isinstance(rows, RowList) and rows.selected):
+            return
+        selection = self._shell.state.selection.value
+        if items := tuple(entry for entry in selection.entries if isinstance(entry, StoreAddress)):
+            preview_deletion(self._shell, ChosenItems(items))
+        elif len(selection.namespaces) == 1:
+            preview_deletion(self._shell, WholeNamespace(selection.namespaces[0]))
+        elif selection.threads:
+            preview_deletion(self._shell, ChosenThreads(selection.threads))
 
     def _edit_subject(self) -> None:
         state = self._shell.state
@@ -146,21 +162,11 @@ class CleanupFeature(QObject):
         if highlighted.namespaces or highlighted.entries not in ((), (address,)):
             self._shell.notify(self.tr("Select one memory to edit."))
         elif isinstance(address, StoreAddress):
-            self._edit("edit", address)
+            edit_item(self._shell, "edit", address)
 
     def _put_back_subject(self) -> None:
         if shown := _store_version(self._shell.state.subject.value):
             put_back(self._shell, *shown)
-
-    def _edit(self, purpose: "Purpose", address: StoreAddress) -> None:
-        from inspector.ui.cleanup.edit_dialog import EditDialog
-
-        EditDialog(self._shell, purpose, address).present()
-
-    def _export(self, what: Namespace | Moment) -> None:
-        from inspector.ui.cleanup.export_dialog import ExportDialog
-
-        ExportDialog(self._shell, what).present()
 
 
 def _store_version(subject: Subject | None) -> tuple[StoreAddress, bytes] | None:

@@ -1,14 +1,16 @@
 """Every row of a preview, each with a tick. Rows are fetched as they come into view, so any number will do."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import TypeVar
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
-from inspector.api.cleanup.deleting import preview_rows, thread_titles
+from inspector.api.cleanup.deleting import preview_lines
 from inspector.model.cleanup import Candidate, Preview, Ticks
 from inspector.model.store import visible_namespace
-from inspector.model.text import size_text, visible_name
+from inspector.model.text import short_id, size_text, visible_name
 from inspector.ui.cleanup.columns import Headings, cells
 from inspector.ui.icons import paint_icon
 from inspector.ui.shell import Shell
@@ -16,22 +18,55 @@ from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.rows import RowList, paint_text
 from inspector.ui.words import clock, distance
 
+T = TypeVar("T")
 _PAGE = 200
-_WIDTHS = (18, 0, 0, 64, 84, 84)
+_TICK_BOX_END = 36
+_WIDTHS = (18, 0, 0, 52, 76, 64)
 
 
-class PreviewList(RowList[int]):
+class TickList(RowList[T]):
+    """A click on a row highlights it. Only its tick box, or Space, ticks or unticks it."""
+
     ticks_changed = Signal()
+
+    def toggle(self, row: T) -> None:
+        raise NotImplementedError
+
+    def show_ticks(self) -> None:
+        self.redraw()
+        self.ticks_changed.emit()
+
+    def paint_tick(self, painter: QPainter, rect: QRect, ticked: bool) -> None:
+        paint_icon(painter, rect, "check-square-fill" if ticked else "square", "accent" if ticked else "faint")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        at = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and at.x() < _TICK_BOX_END and self.rowAt(at.y()) >= 0:
+            self.toggle(self.rows[self.rowAt(at.y())])
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.current is not None:
+            self.toggle(self.current)
+        else:
+            super().keyPressEvent(event)
+
+
+class PreviewList(TickList[int]):
+    """Its rows are the numbers of the preview's rows."""
 
     def __init__(self, shell: Shell, name: str) -> None:
         super().__init__(name)
         self.headings = Headings(self)
         self._shell = shell
         self._preview: Preview | None = None
-        self._pages: dict[int, tuple[Candidate, ...]] = {}
-        self._titles: dict[str, str] = {}
+        self._lines: dict[int, tuple[Candidate, str]] = {}
         self._default = True
         self._flipped: dict[int, int] = {}  # each row's size
+        self._shown: dict[int, int] | None = None  # likewise, while a filter hides the others
 
     @property
     def ticks(self) -> Ticks:
@@ -45,74 +80,104 @@ class PreviewList(RowList[int]):
             return self._preview.count - count, self._preview.size - size
         return count, size
 
-    async def show_preview(self, preview: Preview) -> None:
-        self._preview = preview
+    @property
+    def ticked_but_hidden(self) -> int:
+        if self._shown is None:
+            return 0
+        flipped = len(self._shown.keys() & self._flipped.keys())
+        return self.ticked[0] - (len(self._shown) - flipped if self._default else flipped)
+
+    async def show_preview(self, preview: Preview, *, ticked: bool) -> None:
+        self._preview, self._default = preview, ticked
         if preview.noun == "thread":
             titles = self.tr("THREAD"), self.tr("FIRST MESSAGE"), self.tr("SIZE"), self.tr("LAST ACTIVE"), ""
         else:
-            titles = self.tr("NAMESPACE"), self.tr("KEY"), self.tr("SIZE"), self.tr("UPDATED"), self.tr("EXPIRES")
+            titles = (
+                self.tr("NAMESPACE AND KEY"),
+                self.tr("TEXT"),
+                self.tr("SIZE"),
+                self.tr("UPDATED"),
+                self.tr("EXPIRES"),
+            )
         self.headings.set_columns(("", *titles), self._widths)
-        await self._fetch(preview, 0)
-        self.set_rows(range(preview.count))
+        await self.show_only(None)
 
-    def tick_all(self, ticked: bool) -> None:
-        self._default, self._flipped = ticked, {}
-        self._ticks_changed()
+    async def show_only(self, rows: dict[int, int] | None) -> None:
+        """These rows, each with its size, or else all."""
+        assert self._preview
+        numbers = range(self._preview.count) if rows is None else list(rows)
+        await self._fetch(numbers[:_PAGE])
+        self._shown = rows
+        self.setCurrentIndex(QModelIndex())  # Or it would be looked for among all the rows.
+        self.scrollToTop()
+        self.set_rows(numbers)
+        self.show_ticks()
+
+    def tick_shown(self, ticked: bool) -> None:
+        if self._shown is None:
+            self._default, self._flipped = ticked, {}
+        elif ticked == self._default:
+            self._flipped = {row: size for row, size in self._flipped.items() if row not in self._shown}
+        else:
+            self._flipped |= self._shown
+        self.show_ticks()
+
+    def tick_only_shown(self) -> None:
+        self._default, self._flipped = False, {}
+        self.tick_shown(True)
+
+    def toggle(self, row: int) -> None:
+        if candidate := self.candidate(row):
+            if self._flipped.pop(row, None) is None:
+                self._flipped[row] = candidate.size
+            self.show_ticks()
+
+    def candidate(self, row: int) -> Candidate | None:
+        return self._lines[row][0] if row in self._lines else None
 
     def key(self, row: int) -> int:
         return row
 
     def describe(self, row: int) -> str:
-        candidate = self._candidate(row)
+        candidate = self.candidate(row)
         if candidate is None:
             return self.tr("Loading…")
-        state = self.tr("will be deleted") if self._is_ticked(row) else self.tr("will be kept")
-        return f"{' '.join(self._names(candidate))}, {size_text(candidate.size)}, {state}"
+        state = self.tr("ticked") if self._is_ticked(row) else self.tr("not ticked")
+        return f"{' '.join(self._names(row))}, {size_text(candidate.size)}, {state}"
 
     def tip(self, row: int) -> str:
-        candidate = self._candidate(row)
+        candidate = self.candidate(row)
         if candidate is None:
             return ""
         times = ((self.tr("Updated {0}"), candidate.updated_at), (self.tr("Expiry {0}"), candidate.expires_at))
-        return "\n".join((*self._names(candidate), *(text.format(clock(at)) for text, at in times if at)))
+        return "\n".join((*self._names(row), *(text.format(clock(at)) for text, at in times if at)))
 
     def paint_row(self, painter: QPainter, rect: QRect, row: int, selected: bool) -> None:
-        candidate = self._candidate(row)
+        candidate = self.candidate(row)
         if candidate is None:
-            self._want(row // _PAGE)
+            self._want_visible()
             return
         tick, first, second, size, updated, expires = cells(rect, self._widths)
         ticked = self._is_ticked(row)
-        paint_icon(painter, tick, "check-square-fill" if ticked else "square", "accent" if ticked else "faint")
-        for cell, name in zip((first, second), self._names(candidate), strict=True):
-            paint_text(painter, cell, name, "text" if ticked else "faint", middle=True)
+        name, text = self._names(row)
+        self.paint_tick(painter, tick, ticked)
+        if candidate.namespace is not None:
+            name = f"{visible_namespace(candidate.namespace)}  {short_id(candidate.name)}"
+        paint_text(painter, first, name, "muted" if ticked else "faint", font(12), middle=True)
+        paint_text(painter, second, text, "text" if ticked else "faint")
         paint_text(painter, size, size_text(candidate.size), "muted", font(12), right=True)
         paint_text(painter, updated, self._when(candidate.updated_at), "muted", font(12), right=True)
         tone: Tone = "bad" if candidate.expires_at and candidate.expires_at < datetime.now(UTC) else "muted"
         paint_text(painter, expires, self._when(candidate.expires_at), tone, font(12), right=True)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._toggle(self.rowAt(event.position().toPoint().y()))
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and self.current is not None:
-            self._toggle(self.current)
-        else:
-            super().keyPressEvent(event)
-
     @property
     def _widths(self) -> tuple[int, ...]:
         return (*_WIDTHS[:-1], 1) if self._preview and self._preview.noun == "thread" else _WIDTHS
 
-    def _names(self, candidate: Candidate) -> tuple[str, str]:
-        if candidate.namespace is None:
-            return visible_name(candidate.name), self._titles.get(candidate.name, "")
-        return visible_namespace(candidate.namespace), visible_name(candidate.name)
+    def _names(self, row: int) -> tuple[str, str]:
+        candidate, text = self._lines[row]
+        name = visible_name(candidate.name)
+        return name if candidate.namespace is None else f"{visible_namespace(candidate.namespace)} {name}", text
 
     def _when(self, moment: datetime | None) -> str:
         if moment is None:
@@ -122,30 +187,19 @@ class PreviewList(RowList[int]):
     def _is_ticked(self, row: int) -> bool:
         return self._default != (row in self._flipped)
 
-    def _candidate(self, row: int) -> Candidate | None:
-        page = self._pages.get(row // _PAGE)
-        return page[row % _PAGE] if page else None
+    def _want_visible(self) -> None:
+        if not self._shell.tasks.running(self):
+            first = max(self.rowAt(0) - _PAGE // 4, 0)
+            self._shell.start(self._fetch(self.rows[first : first + _PAGE]), self)
 
-    def _toggle(self, row: int) -> None:
-        if row >= 0 and (candidate := self._candidate(row)):
-            if self._flipped.pop(row, None) is None:
-                self._flipped[row] = candidate.size
-            self._ticks_changed()
-
-    def _ticks_changed(self) -> None:
+    async def _fetch(self, rows: Sequence[int]) -> None:
+        assert self._preview
+        wanted, reveal = [row for row in rows if row not in self._lines], self._shell.state.revealed.value
+        lines = await self._shell.jobs.call(preview_lines, self._preview.id, wanted, reveal)
+        self._lines.update(zip(wanted, lines, strict=True))
         self.redraw()
-        self.ticks_changed.emit()
-
-    def _want(self, page: int) -> None:
-        if self._preview and not self._shell.tasks.running(self):
-            self._shell.start(self._fetch(self._preview, page), self)
-
-    async def _fetch(self, preview: Preview, page: int) -> None:
-        rows = (await self._shell.jobs.call(preview_rows, preview.id, page * _PAGE, _PAGE)).rows
-        if preview.noun == "thread":
-            self._titles |= await self._shell.jobs.call(thread_titles, tuple(row.name for row in rows))
-        self._pages[page] = rows
-        self.redraw()
+        if self.current in wanted:
+            self.picked.emit(self.current)
 
     def hideEvent(self, event: object) -> None:
         self._shell.tasks.cancel(self)

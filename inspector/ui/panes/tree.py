@@ -96,14 +96,15 @@ class NodeList(RowList[Node]):
         """The first click of the two has already opened the folder."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        node = self.current
-        if node is None or event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right) or event.modifiers():
+        node, key, number = self.current, event.key(), self.currentIndex().row()
+        if node is None or key not in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Backspace) or event.modifiers():
             super().keyPressEvent(event)
-        elif node.kind == "folder" and node.open == (event.key() == Qt.Key.Key_Left):
+        elif node.kind == "folder" and key == (Qt.Key.Key_Left if node.open else Qt.Key.Key_Right):
             self.toggled.emit(node)
-        elif event.key() == Qt.Key.Key_Left and node.depth:
-            above = reversed(self.rows[: self.currentIndex().row()])
-            self.select(next(row.id for row in above if row.depth < node.depth))
+        elif key != Qt.Key.Key_Right and node.depth:
+            self.select(next(row.id for row in reversed(self.rows[:number]) if row.depth < node.depth))
+        elif key == Qt.Key.Key_Right and any(row.depth > node.depth for row in self.rows[number + 1 : number + 2]):
+            super().keyPressEvent(QKeyEvent(event.type(), Qt.Key.Key_Down, event.modifiers()))
 
     def _toggle(self, node: Node) -> None:
         if node.kind in ("folder", "more", "earlier"):

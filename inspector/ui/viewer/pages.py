@@ -12,6 +12,7 @@ from inspector.ui.state import Value
 from inspector.ui.viewer.details import DetailsView
 from inspector.ui.viewer.pictures import PictureView
 from inspector.ui.viewer.preview import MarkdownView
+from inspector.ui.viewer.record_tree import RecordTree
 from inspector.ui.viewer.views import CodeView, DiffView
 from inspector.ui.widgets.layout import column
 from inspector.ui.widgets.notices import Banner, Offer, Placeholder
@@ -35,6 +36,10 @@ class Pages(QWidget):
     @cached_property
     def markdown(self) -> MarkdownView:
         return self.add(MarkdownView())
+
+    @cached_property
+    def tree(self) -> RecordTree:
+        return self.add(RecordTree())
 
     @cached_property
     def picture(self) -> PictureView:
@@ -61,6 +66,9 @@ class Pages(QWidget):
         if as_details:
             self.turn_to(self.details)
             self.details.show_content(content, keep_place=keep_place)
+        elif content.tree is not None:
+            self.turn_to(self.tree)
+            self.tree.show_lines(content.tree, keep_place=keep_place)
         elif content.html is not None:
             self.turn_to(self.markdown)
             self.markdown.show_parts(content.html, keep_place=keep_place)

@@ -76,6 +76,12 @@ def paint_pill(painter: QPainter, rect: QRect | QRectF, tone: Tone, strength: fl
     painter.drawRoundedRect(rect, 5, 5)
 
 
+def is_delete_key(event: QKeyEvent) -> bool:
+    """Delete, or Backspace with Ctrl, which is how a Mac deletes."""
+    with_control = event.modifiers() == Qt.KeyboardModifier.ControlModifier
+    return event.key() == Qt.Key.Key_Delete or (event.key() == Qt.Key.Key_Backspace and with_control)
+
+
 class _Highlight(NamedTuple):
     """Rows by their keys."""
 
@@ -208,6 +214,9 @@ class RowList(QTableView, Generic[T]):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current is not None:
             self.opened.emit(self.current)
+            return
+        if is_delete_key(event):
+            event.ignore()  # The window previews the deletion.
             return
         self._moved = False
         if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.rows:

@@ -9,6 +9,7 @@ from typing import Any
 
 from inspector.model.store import ItemQuery
 from inspector.sources.sql.database import Row, Table, among_keys
+from inspector.sources.sql.filtering import ISO_TIME
 from inspector.sources.sql.rows import Layout
 from inspector.sources.sql.sizes import bytes_sql, payload_sql, thread_tables
 from inspector.sources.sql.store import SqlStore
@@ -16,15 +17,13 @@ from inspector.sources.writable.protocols import CandidateRow, Key
 
 Query = Callable[[str, Sequence[Any]], list[Row]]
 
-_ISO_TIME = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$"
-
 
 def find_items(store: SqlStore, query: ItemQuery, age: timedelta | None = None) -> Iterator[CandidateRow]:
     """With `age`, only items not updated for that long. One whose time can't be read is never old."""
     condition, parameters = store.condition(query)
     if age is not None:
         condition += f" AND {_older_sql(store, int(age.total_seconds()))}"
-    scope = ItemQuery(query.namespace, query.exact)
+    scope = ItemQuery(query.namespace, query.exact, keys=query.keys)
     for row in store.scan(_mark_sql(store), condition, parameters, scope):
         yield CandidateRow(row[:2], hash(row), row[5], row[2], row[3])
 
@@ -80,6 +79,6 @@ def _older_sql(store: SqlStore, seconds: int) -> str:
     if store.database.dialect == "sqlite":
         return f"typeof(updated_at) = 'text' AND julianday(updated_at) < julianday('now', '-{seconds} seconds')"
     updated = (
-        "updated_at" if store.official else f"CASE WHEN updated_at ~ '{_ISO_TIME}' THEN updated_at::timestamptz END"
+        "updated_at" if store.official else f"CASE WHEN updated_at ~ '{ISO_TIME}' THEN updated_at::timestamptz END"
     )
     return f"{updated} < now() - interval '{seconds} seconds'"

@@ -17,7 +17,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.database import Table, key_text
 from inspector.sources.sql.jsonb import as_stored
 from inspector.sources.sql.store import SqlStore
-from inspector.sources.sql.vectors import embedded_fields, vector_table
+from inspector.sources.sql.vectors import vector_table
 from inspector.sources.sql.writing.candidates import find_items, item_marks, orphan_marks
 from inspector.sources.sql.writing.connection import ROWID, TableRows, bound
 from inspector.sources.sql.writing.identity import in_wal_mode
@@ -112,7 +112,7 @@ class WritableSqlStore(WritableTables, WritableStore):
         return len(self.tables) > 1 or self.store.table.has("embedding")
 
     def vector_names(self, item: Item) -> Sequence[str]:
-        return embedded_fields(self.store, item.namespace, item.key)
+        return (self.store.embedded_fields([item]) or [()])[0]
 
 
 class _StoreWriter(TablesWriter, StoreWriter):

@@ -1,0 +1,1 @@
+"""The Store as the Memories page shows it."""
