@@ -5,9 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from inspector.analysis.memories import namespaces
 from inspector.analysis.memories.rows import item_row, ranked_fields
 from inspector.api.store import with_embedded
+from inspector.api.users import ownership
+from inspector.api.versions import entry_history
+from inspector.api.writes import record_authors
 from inspector.model.address import StoreAddress
 from inspector.model.item_filter import ItemFilter, ItemOrder, Pattern
-from inspector.model.item_table import ItemTable, NamespaceRow, Origins
+from inspector.model.item_table import Author, ItemTable, NamespaceRow, Origins, Owner
 from inspector.sources.opened import Sources
 
 
@@ -35,4 +38,16 @@ def count_items(sources: Sources, wanted: ItemFilter) -> int:
 
 def item_origins(sources: Sources, addresses: Sequence[StoreAddress]) -> Iterator[Origins]:
     """The owners first, and then the authors as they are found."""
-    yield Origins()
+    owners = ownership(sources).namespaces
+    found = ((address.namespace, owners.get(address.namespace)) for address in addresses)
+    yield Origins({name: Owner(it.user, it.basis not in ("pattern", "route")) if it else None for name, it in found})
+    if sources.checkpoints is None:
+        return
+    records = record_authors(sources, addresses)
+    yield Origins(authors={address: Author(it.write, bool(it.rivals)) for address, it in records.items()})
+    for address in addresses:
+        if address not in records:
+            history = entry_history(sources, address)
+            write = None if (last := history.current()) is None else history.revisions[last].write
+            is_found = last is not None and history.revisions[last].kind == "found"
+            yield Origins(authors={address: Author(write, write is None and (is_found or bool(history.possible)))})

@@ -122,7 +122,7 @@ def undo(
                     left |= writer.restore(rest, header.action, renew=renew)
                 elif rest.keys and isinstance(writer, ThreadWriter):
                     left |= _restore_threads(sources, writer, file, frames, rest, lock if careful else None)
-                still_left += (key for key, reason in left.items() if reason == "newer")
+                still_left += (key for key, reason in left.items() if reason != "in place")
                 outcome.done += len(batch.keys) - len(left)
                 outcome.skipped += (target.skipped(*pair) for pair in left.items())
         file.append(UNDONE, len(still_left), still_left)

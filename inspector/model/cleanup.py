@@ -15,7 +15,7 @@ from inspector.model.text import size_text, visible_name
 Noun = Literal["item", "thread", "orphaned embedding"]
 Action = Literal["delete", "erase", "add", "edit", "ttl"]
 CopyBasis = Literal["metadata", "text", "path", "undo file"]
-SkipReason = Literal["changed", "gone", "misnamed", "newer", "in place"]
+SkipReason = Literal["changed", "gone", "misnamed", "newer", "in place", "expired"]
 
 SKIP_REASONS: dict[SkipReason, str] = {
     "changed": "renewed or rewritten since the preview",
@@ -23,6 +23,7 @@ SKIP_REASONS: dict[SkipReason, str] = {
     "misnamed": "its stored name is not UTF-8 text, so it can't be picked out",
     "newer": "written or deleted since the change, and left that way",
     "in place": "already as it was before the change",
+    "expired": "its TTL has run out since, and this database keeps nothing expired; undo with --renew",
 }
 
 

@@ -54,7 +54,7 @@ class FieldTest:
         found = [*nodes]
         for name in self.path:
             found = [node[name] for node in _entries(found) if type(node) is dict and name in node]
-        compare = _ORDERINGS.get(self.operator, operator.eq)
+        compare: Callable[[Any, Any], bool] = _ORDERINGS.get(self.operator, operator.eq)
         pairs = ((stored, value) for stored in _entries(_entries(found)) for value in self.values)
         holds = any(_kind(stored) == _kind(value) and compare(stored, value) for stored, value in pairs)
         return bool(found) and not holds if self.operator == "!=" else holds

@@ -25,7 +25,8 @@ _MOST_SUGGESTED = 3
 
 
 def item_row(item: Item, *, reveal: bool) -> ItemRow:
-    preview, fields = _file_text(item, reveal), {}
+    fields: dict[FieldPath, str] = {}
+    preview = _file_text(item, reveal)
     if preview is None:
         preview, fields = _record_text(item, reveal)
     return ItemRow(

@@ -1,6 +1,7 @@
 """Set or clear the TTL of many items, as one change."""
 
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 
 from PySide6.QtWidgets import QRadioButton
@@ -132,7 +133,7 @@ class TtlDialog(JobDialog):
         except BadInputError as error:
             ttl, meaning = None, str(error) if self.age.text() else self.tr("Type a time, or pick one.")
         else:
-            if isinstance(ttl, str):
+            if not isinstance(ttl, timedelta):
                 meaning = self.tr("They will stay until they are deleted, even those that have expired.")
             else:
                 meaning = self.tr("They will expire {0} from now, even those that have expired.").format(age_text(ttl))

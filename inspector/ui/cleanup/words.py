@@ -30,6 +30,7 @@ def skip_reason(reason: SkipReason) -> str:
         "misnamed": QCoreApplication.translate("cleanup", "Skipped: its stored name is not UTF-8 text"),
         "newer": QCoreApplication.translate("cleanup", "Skipped: written or deleted since the change"),
         "in place": QCoreApplication.translate("cleanup", "Skipped: already as it was before the change"),
+        "expired": QCoreApplication.translate("cleanup", "Skipped: expired since the change; undo again and renew it"),
     }[reason]
 
 

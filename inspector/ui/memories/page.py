@@ -151,7 +151,7 @@ class MemoriesPage(LongPanel):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._is_find(event) or event.keyCombination() == QKeySequence("Ctrl+L")[0]:
+        if self._is_find(event) or QKeySequence(event.keyCombination()) == QKeySequence("Ctrl+L"):
             typed = self.bar.text if self._is_find(event) else self.bar.namespace
             typed.setFocus()
             typed.selectAll()

@@ -77,7 +77,7 @@ class ItemList(RowList[ItemRow]):
     def fit_columns(self) -> None:
         wanted = [column for column in self.offered if column.kind not in self.hidden_kinds]
         self.columns = fitting(wanted, self.viewport().width() - 24, self.order)
-        tick = "minus-square" if self.flipped else "check-square-fill" if self.all_ticked else "square"
+        tick = "square-half-fill" if self.flipped else "check-square-fill" if self.all_ticked else "square"
         self.headings.show_columns(self.columns, self.order, tick)
         self.redraw()
 

@@ -23,7 +23,7 @@ class EntryReader(Panel):
         self.state.revealed.changed.connect(self.reload)
 
     def show_entry(self, address: Address | None, form: Form = "preview") -> None:
-        self._wanted = address and (address, form)
+        self._wanted = (address, form) if address else None
         self.reload()
 
     async def load(self) -> None:
