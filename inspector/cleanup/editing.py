@@ -37,13 +37,12 @@ def draft_of(target: WritableStore, address: StoreAddress, item: Item | None) ->
     store = target.store
     if item is None:
         has_items = any(store.items(ItemQuery(address.namespace, exact=True), limit=1))
-        return Draft(
-            address, None, b"", not has_items or bool(target.store.some_files([address.namespace])), store.has_ttl
-        )
+        is_file = not has_items or bool(target.store.some_files([address.namespace]))
+        return Draft(address, None, b"", is_file, store.has_ttl, why_no_ttl=target.why_not("ttl"))
     is_file = bool(item.file and not item.file.problem)
     data = item.data if is_file or item.problem else indented(item.raw)
     secret = is_env_file(item.key) or (not is_file and mask_values(item.value) != item.value)
-    return Draft(address, _version(item), data, is_file, store.has_ttl, item.expires_at, secret)
+    return Draft(address, _version(item), data, is_file, store.has_ttl, item.expires_at, secret, target.why_not("ttl"))
 
 
 def action_of(edit: Edit) -> Action:

@@ -56,6 +56,8 @@ def test_delete_what_expired_under_users_and_undo_it(window, bench):
     says(window, "4 of 4 ticked")
     assert bench.source in window.text(window.dialog())
     window.pick("Preview", "users.a 2")
+    window.find("Preview").setFocus()
+    window.press("Space")
     bench.put("users.b", "4", "rewritten", expires_in=500)
     original = bench.dump()
 

@@ -41,6 +41,8 @@ def test_doubtful_items_start_unticked(window, sqlite_storage):
     preview_deletion(window.shell, ChosenItems((StoreAddress(("users", "ann"), "/AGENTS.md"),), doubtful=True))
     says(window, "0 of 1 ticked")
     window.pick("Preview", "users.ann")
+    window.find("Preview").setFocus()
+    window.press("Space")
     says(window, "1 of 1 ticked")
     assert window.dialog().ok.isEnabled()
 

@@ -128,7 +128,11 @@ class TtlChoice(QWidget):
             past = draft.expires_at < datetime.now(UTC)
             said = self.tr("It expired {0} ago.") if past else self.tr("It now expires in {0}.")
             self._now.setText(said.format(distance(draft.expires_at)))
-        if to_set:
+        self.choice.setEnabled(not draft.why_no_ttl)
+        if draft.why_no_ttl:
+            self._now.setText(draft.why_no_ttl)
+            self._now.setWordWrap(True)
+        elif to_set:
             self.choice.setCurrentIndex(_SET)
 
     def _chosen(self, chosen: int) -> None:

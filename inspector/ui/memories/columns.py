@@ -20,8 +20,20 @@ Kind = Literal[
 ]
 
 _GAP = 10
-_ROOM_FOR_TEXT = 250
-_FIRST_TO_GO: tuple[Kind, ...] = ("size", "embedded", "namespace", "author", "owner", "field", "expires", "updated")
+_ROOM_FOR_TEXT = 260
+_MOST_TELLING_FIRST = (
+    "tick",
+    "memory",
+    "key",
+    "updated",
+    "expires",
+    "embedded",
+    "field",
+    "owner",
+    "author",
+    "namespace",
+    "size",
+)
 
 
 class TableColumn(NamedTuple):
@@ -66,17 +78,20 @@ class TableColumn(NamedTuple):
 
     def sized(self, texts: Sequence[str] = (), most: int = 150) -> "TableColumn":
         """As wide as its heading, its sort arrow and these cells need."""
+        if self.kind == "embedded":
+            return self._replace(width=16)
         heading = fit_text(self.title, font(12, bold=True), most)[1] + (14 if self.order else 2)
         return self._replace(width=max([self.width, heading, *(fit_text(it, font(12), most)[1] + 4 for it in texts)]))
 
 
 def fitting(columns: Sequence[TableColumn], width: int, order: ItemOrder) -> list[TableColumn]:
-    """Columns give way, the least telling first, until the text has room."""
-    kept = list(columns)
-    for going in (it for kind in _FIRST_TO_GO for it in reversed(columns) if it.kind == kind and not it.sorts(order)):
-        if width - sum(it.width + _GAP for it in kept) < _ROOM_FOR_TEXT:
-            kept.remove(going)
-    return kept
+    """Those that leave the text its room. The one that is sorted by comes first, and then the most telling."""
+    room, kept = width - _ROOM_FOR_TEXT, set()
+    for column in sorted(columns, key=lambda it: (not it.sorts(order), _MOST_TELLING_FIRST.index(it.kind))):
+        if column.width + _GAP <= room or column.kind in ("tick", "memory"):
+            room -= column.width + _GAP
+            kept.add(column)
+    return [column for column in columns if column in kept]
 
 
 class SortHeadings(QWidget):
@@ -106,6 +121,9 @@ class SortHeadings(QWidget):
             for column, cell in self.places():
                 if column.kind == "tick":
                     paint_icon(painter, cell, self._tick, "faint" if self._tick == "square" else "accent")
+                if column.kind == "embedded":  # A sign, since the column is only as wide as a tick.
+                    paint_text(painter, cell, "≈", "faint", font(15, bold=True), right=True)
+                    continue
                 sorts = column.sorts(self._order)
                 title, bold = column.title, font(12, bold=True)
                 width = paint_text(painter, cell, title, "text" if sorts else "faint", bold, right=column.right)
@@ -128,7 +146,7 @@ class SortHeadings(QWidget):
         tips = {
             "tick": self.tr("Select all that match"),
             "memory": self.tr("Sort by namespace and key"),
-            "embedded": self.tr("Whether it has a vector. Without one, a search by meaning doesn't find it."),
+            "embedded": self.tr("Embedded: whether it has a vector. Without one, a search by meaning doesn't find it."),
         }
         sort = self.tr("Sort by {0}").format(column.long_title) if column.order else ""
         QToolTip.showText(event.globalPos(), tooltip(tips.get(column.kind, sort)), self)

@@ -330,5 +330,5 @@ class MemoriesPage(LongPanel):
 def _suggested(table: ItemTable, wanted: ItemFilter, order: ItemOrder) -> list[FieldPath]:
     """Those that the data suggests, and those that are filtered or sorted by."""
     tested = [path for path in table.fields if any(path[-len(test.path) :] == test.path for test in wanted.fields)]
-    fields = dict.fromkeys((*tested, *table.fields[: table.suggested], *filter(None, [order.field])))
+    fields = dict.fromkeys((*table.fields[: table.suggested], *tested, *filter(None, [order.field])))
     return list(fields)

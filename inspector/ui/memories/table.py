@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
 
 from inspector.model.address import StoreAddress
-from inspector.model.item_filter import FieldPath, ItemOrder, Pattern, as_number
+from inspector.model.item_filter import FieldPath, ItemOrder, Pattern
 from inspector.model.item_table import ItemRow, ItemTable
 from inspector.model.store import visible_namespace
 from inspector.model.text import size_text, visible_name
@@ -60,8 +60,7 @@ class ItemList(RowList[ItemRow]):
             columns.append(TableColumn("namespace").sized([self._namespace_text(row) for row in sample], 130))
         for path in fields:
             texts = [row.fields[path] for row in sample if path in row.fields]
-            numeric = bool(texts) and all(as_number(text) is not None for text in texts)
-            columns.append(TableColumn("field", field=path, right=numeric).sized(texts))
+            columns.append(TableColumn("field", field=path).sized(texts))
         further = (
             TableColumn("owner", 56),
             TableColumn("author", 104),
