@@ -1,6 +1,6 @@
 """Jumps between threads and entries, with Back and Forward."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -21,6 +21,7 @@ class _Place:
     overlay: Overlay | None
     page: str | None = None
     """The page that was shown instead of the panes, if any."""
+    branch: str | None = None
 
 
 class Navigation(QObject):
@@ -43,6 +44,12 @@ class Navigation(QObject):
             there = _Place(here.moment, subject or here.subject, call_id or here.call_id, here.overlay)
         else:
             there = _Place(moment, subject or _carried(here, moment), call_id, None)
+        there = replace(
+            there,
+            branch=here.branch
+            if moment is None or here.moment is None or moment.thread_id == here.moment.thread_id
+            else None,
+        )
         if there != here and (here.moment or here.subject or here.page):
             self.behind = [*self.behind[-_KEPT:], here]
             self.ahead = []
@@ -71,7 +78,14 @@ class Navigation(QObject):
         overlay = state.overlay.value
         # A sandbox run is not somewhere to come back to: it may have ended.
         replay = overlay if overlay and overlay.kind == "replay" else None
-        return _Place(state.moment.value, state.subject.value, state.call_id.value, replay, self._window.shown_page)
+        return _Place(
+            state.moment.value,
+            state.subject.value,
+            state.call_id.value,
+            replay,
+            self._window.shown_page,
+            state.branch.value,
+        )
 
     def _arrive(self, place: _Place) -> None:
         state = self._state
@@ -84,6 +98,7 @@ class Navigation(QObject):
         if state.run_writes.value is None:
             state.overlay.set(place.overlay)
         state.moment.set(place.moment)
+        state.branch.set(place.branch)
         state.subject.set(place.subject)
         state.call_id.set(place.call_id)
         self.moved.emit()

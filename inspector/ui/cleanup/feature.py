@@ -148,7 +148,7 @@ class CleanupFeature(QObject):
         rows = self._shell.window.focusWidget()
         if not (is_delete_key(event) and isinstance(rows, RowList) and rows.selected):
             return
-        selection = self._shell.state.selection.value
+        selection = self._shell.state.selection.of(rows)
         if items := tuple(entry for entry in selection.entries if isinstance(entry, StoreAddress)):
             preview_deletion(self._shell, ChosenItems(items))
         elif len(selection.namespaces) == 1:
