@@ -26,6 +26,7 @@ BUILT_IN: Mapping[str, tuple[str, tuple[str, ...]]] = {
     "export": ("inspector.sources.export.adapter:ExportAdapter", ()),
     "postgres": ("inspector.sources.postgres.adapter:PostgresAdapter", ("postgres", "postgresql")),
     "mongodb": ("inspector.sources.mongodb.adapter:MongoAdapter", ("mongodb",)),
+    "redis": ("inspector.sources.redis.adapter:RedisAdapter", ("redis", "rediss")),
     "server": ("inspector.sources.server.adapter:ServerAdapter", ("http", "https")),
 }
 _TAKEN = {*BUILT_IN, "path", "disk", "threads", "variable"}

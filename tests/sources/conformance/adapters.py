@@ -17,6 +17,7 @@ from tests.support.agents import Agent, delete, edit, open_storage, task, write
 from tests.support.corpus import fingerprint
 from tests.support.mongodb import dump as dump_mongodb
 from tests.support.plug_ins import installed, toy_copy
+from tests.support.redis import redis_database
 
 MEMORIES = ("users", "alice", "memories")
 NEEDLE = "Needle 文"
@@ -33,6 +34,7 @@ class Sample:
     items: dict  # the TTL of each (namespace, key)
     dump: Callable[[], object]  # equal before and after means unchanged
     measures_json: bool = True  # whether an item's size is that of its JSON text
+    keeps_run_metadata: bool = True  # whether the saver copies the run's config into each checkpoint
 
 
 def fill(run, put, has_ttl):
@@ -123,11 +125,27 @@ def toy(request, folder):
         yield replace(sample, sources=[toy_copy(*sample.sources, path)], dump=path.read_bytes)
 
 
+@contextmanager
+def redis(request, folder):
+    with redis_database() as database:
+        storage = database.storage(folder)
+        agent, names = Agent(storage), {"long": "t", "short": "u"}
+
+        def run(thread, *steps, at=None):
+            agent.run(*steps, thread=names[thread], at=at, prompt=f"{thread} {steps[0].id}")
+            return agent.checkpoints(names[thread])
+
+        # Redis drops an item as it expires.
+        items = {name: ttl for name, ttl in fill(run, storage.store.put, True).items() if not ttl or ttl > 0}
+        yield Sample([database.url], "t", "u", agent, items, database.dump, keeps_run_metadata=False)
+
+
 ADAPTERS = {
     "sqlite": partial(database, "sqlite"),
     "postgres": partial(database, "postgres"),
     "postgres-kv": partial(database, "postgres-kv"),
     "mongodb": mongodb,
+    "redis": redis,
     "thread-folder": thread_folder,
     "agent-server": agent_server,
     "export": export,

@@ -48,7 +48,7 @@ def test_a_thread_starts_with_its_first_message(source, sample):
     assert not any(start.problem for start in starts.values())
     if source.checkpoints.keeps_history:
         assert starts[sample.short].title.startswith("short")
-        assert starts[sample.long].metadata["user_id"] == "alice"
+        assert starts[sample.long].metadata.get("user_id") == ("alice" if sample.keeps_run_metadata else None)
 
 
 def test_what_is_absent_is_not_found(source, sample):
