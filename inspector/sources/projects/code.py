@@ -21,9 +21,16 @@ _CONNECTING = (
     "AsyncConnectionPool",
     "MongoClient",
     "AsyncMongoClient",
+    "from_url",
+    "RedisSaver",
+    "AsyncRedisSaver",
+    "ShallowRedisSaver",
+    "AsyncShallowRedisSaver",
+    "AsyncRedisStore",
 )
-_ADDRESS_OPTIONS = ("conn_string", "conninfo", "database", "redis_url")
-_DATABASE_LIBRARIES = ("langgraph", "sqlite3", "aiosqlite", "psycopg", "pymongo")
+_ADDRESS_OPTIONS = ("conn_string", "conninfo", "database", "redis_url", "url")
+_REDIS_DEFAULTS: Mapping[str, object] = {"host": "localhost", "port": 6379, "db": 0, "ssl": False, "username": ""}
+_DATABASE_LIBRARIES = ("langgraph", "sqlite3", "aiosqlite", "psycopg", "pymongo", "redis")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +99,27 @@ class ProjectCode:
             given = [*call.args[:1], *(it.value for it in call.keywords if it.arg in _ADDRESS_OPTIONS)]
             if given and isinstance(address := self._reader.read(given[0], block), str):
                 yield Mention(address, block.file, call.lineno)
+        for block, call in self._library_calls(("Redis", "StrictRedis"), ("redis",)):
+            if address := self._redis_url(block, call):
+                yield Mention(address, block.file, call.lineno)
+
+    def _redis_url(self, block: Block, call: ast.Call) -> str | None:
+        """For a client that is given its address in parts, if all of them are known."""
+        nodes: dict[str | None, ast.expr] = dict(zip(("host", "port", "db"), call.args, strict=False))
+        nodes |= {it.arg: it.value for it in call.keywords}
+        if nodes.keys() & {None, "connection_pool", "unix_socket_path"}:
+            return None
+        parts = dict(_REDIS_DEFAULTS)
+        for name in parts.keys() & nodes.keys():
+            match nodes[name]:
+                case ast.Constant(value):
+                    parts[name] = value
+                case ast.Call(ast.Name("int"), [node]) | node:
+                    parts[name] = self._reader.read(node, block)
+        if not all(isinstance(part, str | int) for part in parts.values()):
+            return None
+        user = f"{parts['username']}@" if parts["username"] else ""
+        return f"redis{'s' if parts['ssl'] else ''}://{user}{parts['host']}:{parts['port']}/{parts['db']}"
 
     def _mentioning(self, words: Iterable[str]) -> Iterator[Block]:
         for module in self._modules.mentioning(words):

@@ -1,5 +1,6 @@
 """One connection to Redis: pipelines of plain commands that can be cancelled, and errors that name their cause."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -81,7 +82,7 @@ class RedisClient:
 
     def refusal(self, error: Exception, command: Command) -> SourceError:
         if isinstance(error, exceptions.NoPermissionError):
-            said = tr("This account may not run {0} on {1} ({2}); use another account, or allow that in its ACL.")
+            said = tr("This account has no permission to run {0} on {1} ({2}); use one that has, or extend its ACL.")
         elif isinstance(error, exceptions.ReadOnlyError):
             said = tr("{1} is a read-only replica; open its master to change anything.")
         elif isinstance(error, exceptions.AskError | exceptions.ClusterError):
@@ -114,7 +115,10 @@ class RedisClient:
         checks = address.options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
         if checks not in ("none", "optional", "required"):
             raise BadInputError(tr("ssl_cert_reqs is none, optional or required."))
-        settings |= {name: address.options.get(name) for name in TLS_FILES}
+        for name in filter(address.options.__contains__, TLS_FILES):
+            settings[name] = os.path.expanduser(address.options[name])
+            if not os.path.exists(settings[name]):
+                raise BadInputError(tr("There is no file {0}; check {1} in the address.").format(settings[name], name))
         return redis.SSLConnection(ssl_cert_reqs=checks, ssl_check_hostname=address.checks_hostname, **settings)
 
     def _failure(self, error: Exception) -> SourceError:

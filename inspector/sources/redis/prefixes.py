@@ -50,7 +50,7 @@ def store_prefixes(client: RedisClient, notes: list[str]) -> Prefixes:
     given, side = (_given(client, name) for name in ("store_prefix", "vector_prefix"))
     main = given or b"store:"
     in_use = bool(_samples(client, main, ITEM_FIELDS))
-    vectors_unknown = in_use and not side and not _samples(client, b"store_vectors:", VECTOR_FIELDS)
+    vectors_unknown = in_use and not side and main != b"store:"
     if (not in_use and not given) or vectors_unknown:
         ids = ulids_by_prefix(client)
         keys = {prefix + max(some): prefix for prefix, some in ids.items()}

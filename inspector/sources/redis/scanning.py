@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from inspector.sources.redis.client import RedisClient
 
-KEYS_PER_SCAN = 2_000
+KEYS_PER_SCAN = 1_000
 SMALL_DATABASE = 10_000
 # A larger database is scanned for at most one part in this many of the time.
 _DUTY = 10
