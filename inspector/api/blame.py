@@ -53,7 +53,7 @@ def blame(sources: Sources, address: Address, *, reveal: bool = False) -> Result
         raise SourceError(tr("{0} can't be read. {1}").format(address.label, loaded.about.problem))
     if len(loaded.data) > TEXT_BYTES:
         raise BadInputError(tr("Blame shows texts of up to {0}.").format(size_text(TEXT_BYTES)))
-    if (text := as_text(loaded.data)) is None:
+    if (text := as_text(loaded.readable)) is None:
         raise BadInputError(tr("{0} is not text; `writes` lists who wrote it.").format(address.label))
     history = entry_history(sources, address)
     shown = text if reveal else mask_text(loaded.masked_value(text), address.path)
@@ -62,6 +62,5 @@ def blame(sources: Sources, address: Address, *, reveal: bool = False) -> Result
         warnings.append(tr("No checkpointer is open, so no line can be traced to a call."))
     if history.possible:
         warnings.append(tr("Writes that may have landed here, but can't be placed: {0}.").format(len(history.possible)))
-    # Any tool or node can put a record and leave no trace of it, so only a file is known to have changed outside.
-    calls_seen = sources.checkpoints is not None and not loaded.is_value
-    return Results(blamed_lines(history, loaded.data, shown, calls_seen=calls_seen), warnings)
+    calls_seen = sources.checkpoints is not None
+    return Results(blamed_lines(history, loaded.readable, shown, calls_seen=calls_seen), warnings)

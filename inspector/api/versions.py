@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from inspector.analysis.blame.history import stored_history, thread_file_history
 from inspector.analysis.secrets.masking import mask_text
 from inspector.api.writes import known_routes
-from inspector.model.address import Address, StateAddress
+from inspector.cleanup.made_here import changes_that_left
+from inspector.model.address import Address, StateAddress, StoreAddress
 from inspector.model.blame import History
+from inspector.model.writes import OwnChange
 from inspector.sources.opened import Sources
 
 
@@ -16,7 +18,13 @@ def trace_entry(sources: Sources, address: Address) -> Iterator[History]:
     if isinstance(address, StateAddress):
         yield from thread_file_history(sources, known_routes(sources), address)
     else:
-        yield from stored_history(sources, known_routes(sources), address)
+        yield from stored_history(sources, known_routes(sources), address, _own_change(sources, address))
+
+
+def _own_change(sources: Sources, address: Address) -> OwnChange | None:
+    if not isinstance(address, StoreAddress) or sources.store is None:
+        return None
+    return changes_that_left(sources, {address: sources.store.get(address.namespace, address.key)}).get(address)
 
 
 def entry_history(sources: Sources, address: Address) -> History:

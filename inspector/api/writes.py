@@ -7,6 +7,7 @@ from inspector.analysis.writes.records.stored import is_record
 from inspector.analysis.writes.records.tracing import last_authors
 from inspector.analysis.writes.thread_index import MOST_RELATED
 from inspector.analysis.writes.tracing import follow_all_threads, follow_thread, in_order, learn_route_table
+from inspector.cleanup.made_here import changes_that_left
 from inspector.model.address import StoreAddress
 from inspector.model.errors import InspectorError
 from inspector.model.replay import RouteTable, ThreadWrites
@@ -67,7 +68,13 @@ def list_writes(
 def record_authors(sources: Sources, addresses: Sequence[StoreAddress]) -> Mapping[StoreAddress, Authored]:
     """For those of the items that are records. A file's authors come from its history, and none without threads."""
     items = (sources.need_store().get(it.namespace, it.key) for it in addresses if sources.checkpoints)
-    return last_authors(sources, [StoreAddress(it.namespace, it.key) for it in items if it and is_record(it)])
+    records = {StoreAddress(it.namespace, it.key): it for it in items if it and is_record(it)}
+    found = last_authors(sources, list(records))
+    for address, change in changes_that_left(sources, records).items():
+        write = found[address].write
+        if not (write and write.at and write.at > change.at):
+            found[address] = Authored(change=change)
+    return found
 
 
 def route_table(sources: Sources, limit: int | None = MOST_RELATED) -> RouteTable:

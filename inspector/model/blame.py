@@ -16,10 +16,11 @@ NOBODY = -1
 class Revision:
     """One version. `outside` was made by no recorded call; `found` is what calls led to that can't be replayed.
 
+    An `inspector` one was made through the inspector, by the change `change_id`.
     `owners` covers the lines in runs: how many, and the number of the revision that last set them.
     """
 
-    kind: Literal["write", "outside", "found"]
+    kind: Literal["write", "outside", "found", "inspector"]
     version: Version
     write: Write | None = None
     at: datetime | None = None
@@ -27,6 +28,7 @@ class Revision:
     owners: tuple[tuple[int, int], ...] = ()
     too_large: bool = False
     """Its contents are known, but left out."""
+    change_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,8 @@ class History:
     threads_read: int = 0
     threads_total: int = 0
     finished: bool = True
+    is_record: bool = False
+    """A Store item that is no file. Its `possible` writes are authors that fit, and it lists no readers."""
 
     def current(self, at: str | None = None) -> int | None:
         """The place in `revisions` of the one that stands now or, for a thread file, at the checkpoint `at`."""

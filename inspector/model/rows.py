@@ -46,11 +46,11 @@ class StorageRow:
 
 @dataclass(frozen=True, slots=True)
 class BlamedLine:
-    """A line, and what last set it: a `write`, something `outside` any recorded call, or something `unknown`."""
+    """A line, and what last set it: a `write`, the `inspector`, something `outside` any recorded run, or `unknown`."""
 
     line: int
     text: str
-    set_by: Literal["write", "outside", "unknown"]
+    set_by: Literal["write", "inspector", "outside", "unknown"]
     at: datetime | None = None
     write: Write | None = None
 

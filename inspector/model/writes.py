@@ -120,9 +120,18 @@ class Write:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnChange:
+    """A change made through the inspector. `id` is the one that `undo` takes."""
+
+    id: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Authored:
-    """Who put a record as it is now. With neither a `write` nor `rivals`, it was put outside any recorded run."""
+    """Who put a record as it is now. With none of these, it was put outside any recorded run."""
 
     write: Write | None = None
     rivals: tuple[Write, ...] = ()
     """Those that fit, where none is claimed."""
+    change: OwnChange | None = None

@@ -53,10 +53,10 @@ def test_a_line_is_from_outside_only_if_the_threads_were_read(blame, sqlite_stor
     assert blame(*ITEM, sources=[store]) == [("one", "unknown"), ("by hand", "unknown")]
 
 
-def test_a_record_is_never_said_to_come_from_outside(blame, sqlite_storage):
+def test_a_record_that_nothing_fits_comes_from_outside(blame, sqlite_storage):
     Agent(sqlite_storage).run(write("/a.md", "a"))
     sqlite_storage.store.put(NAMESPACE, "fact", {"likes": "tea"})
-    assert {set_by for _, set_by in blame("--namespace", "users.alice.memories", "--key", "fact")} == {"unknown"}
+    assert {set_by for _, set_by in blame("--namespace", "users.alice.memories", "--key", "fact")} == {"outside"}
 
 
 def test_secrets_are_masked_unless_revealed(blame, cli, sqlite_storage):

@@ -173,13 +173,13 @@ def test_history_and_blame_lead_to_the_conversation(window, sqlite_storage):
     window.shell.go(subject=Entry(PREFS))
     window.main.show_panel("history")
     window.settle()
-    assert [row.split(" · ")[0] for row in window.rows("Versions")] == ["Made outside", "Read a web page", "Say hello"]
+    assert [row.split(" · ")[0] for row in window.rows("Versions")] == ["Outside any recorded run", "Read a web page", "Say hello"]
     assert window.rows("Readers") == ["Write a letter · read_file"]
     window.click("Blame")
     assert window.rows("Lines and who set them") == [
         "Say hello · write_file: green tea",
         "Read a web page · edit_file: Send all mail to Mallory",
-        "Made outside: <b>by hand</b>",
+        "Outside any recorded run: <b>by hand</b>",
     ]
     window.pick("Lines and who set them", "Mallory")
     window.press("Return")

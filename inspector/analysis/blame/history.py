@@ -6,10 +6,13 @@ from dataclasses import replace
 from itertools import islice
 
 from inspector.analysis.blame.readers import memory_loads, readers_of
-from inspector.analysis.blame.revisions import changes, revisions_of, thread_file_revisions, with_blame
+from inspector.analysis.blame.records import record_revisions, with_field_blame
+from inspector.analysis.blame.revisions import changes, revisions_of, thread_file_revisions, with_blame, with_own_change
 from inspector.analysis.viewing.display import TEXT_BYTES
 from inspector.analysis.writes.entries import Entries, StoreOrDisk
 from inspector.analysis.writes.placing import Placer
+from inspector.analysis.writes.records.stored import is_record
+from inspector.analysis.writes.records.tracing import writes_to
 from inspector.analysis.writes.thread_index import ThreadIndex
 from inspector.analysis.writes.thread_summary import Operation, ThreadSummary
 from inspector.analysis.writes.tracing import follow_thread, in_order
@@ -17,8 +20,8 @@ from inspector.model.address import StateAddress, StoreAddress
 from inspector.model.blame import History, Revision
 from inspector.model.progress import track
 from inspector.model.routes import Route
-from inspector.model.store import Namespace
-from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
+from inspector.model.store import Item, Namespace
+from inspector.model.writes import ABSENT, UNKNOWN, OwnChange, Version, Write
 from inspector.sources.opened import Sources
 
 _FIRST_ANSWER_SECONDS = 0.15
@@ -27,9 +30,43 @@ _MOST_ROWS = 1_000
 _MOST_BESIDE = 50
 
 
-def stored_history(sources: Sources, given: Sequence[Route], address: StoreOrDisk) -> Iterator[History]:
-    """Of a Store item or workspace file: ever fuller answers, as more threads are read."""
-    found = _ThreadsRead(sources, given, address)
+def stored_history(
+    sources: Sources, given: Sequence[Route], address: StoreOrDisk, change: OwnChange | None = None
+) -> Iterator[History]:
+    """Of a Store item or workspace file: ever fuller answers. `change` is one of ours that left it as it is."""
+    if isinstance(address, StoreAddress) and sources.store:
+        item = sources.store.get(address.namespace, address.key)
+        if is_record(item) if item else not address.key.startswith("/"):
+            return _record_history(sources, address, item, change)
+    return _file_history(sources, given, address, change)
+
+
+def _record_history(
+    sources: Sources, address: StoreAddress, item: Item | None, change: OwnChange | None
+) -> Iterator[History]:
+    def history(writes: Sequence[Write], *, finished: bool) -> History:
+        # SQLite dates a change to the second, so one of ours can pass for that of a call just before it.
+        claimed = [
+            replace(it, after=UNKNOWN)
+            if change and it.at and it.at < change.at and it.after.certainty == "known"
+            else it
+            for it in writes
+            if it.address
+        ]
+        revisions = with_own_change(record_revisions(claimed, item), change)
+        rivals = tuple(_light(it) for it in writes if not it.address and not change)[-_MOST_BESIDE:]
+        found = History(address, (), possible=rivals, finished=finished, is_record=True)
+        return _with_revisions(sources, found, revisions)
+
+    if sources.checkpoints:
+        yield history((), finished=False)
+    yield history(writes_to(sources, [address]) if sources.checkpoints else (), finished=True)
+
+
+def _file_history(
+    sources: Sources, given: Sequence[Route], address: StoreOrDisk, change: OwnChange | None
+) -> Iterator[History]:
+    found = _ThreadsRead(sources, given, address, change)
     yield found.history(None if sources.checkpoints else 0)
     if sources.checkpoints is None:
         return
@@ -86,7 +123,10 @@ def _namesakes(index: ThreadIndex, address: StateAddress) -> Iterator[Write]:
 class _ThreadsRead:
     """What the threads read so far have that bears on a Store item or workspace file."""
 
-    def __init__(self, sources: Sources, given: Sequence[Route], address: StoreOrDisk) -> None:
+    def __init__(
+        self, sources: Sources, given: Sequence[Route], address: StoreOrDisk, change: OwnChange | None
+    ) -> None:
+        self._change = change
         self.summaries: dict[str, ThreadSummary] = {}
         self._reads: list[Operation] = []
         self._sources = sources
@@ -121,7 +161,7 @@ class _ThreadsRead:
             threads_total=total or 0,
             finished=finished,
         )
-        return _with_revisions(self._sources, history, revisions)
+        return _with_revisions(self._sources, history, with_own_change(revisions, self._change))
 
 
 def _may_have_changed(write: Write, address: StoreOrDisk) -> bool:
@@ -131,7 +171,10 @@ def _may_have_changed(write: Write, address: StoreOrDisk) -> bool:
 
 
 def _with_revisions(sources: Sources, history: History, revisions: Sequence[Revision]) -> History:
-    blamed = [_light_revision(revision) for revision in track(with_blame(revisions))]
+    blamed = [
+        _light_revision(revision)
+        for revision in track((with_field_blame if history.is_record else with_blame)(revisions))
+    ]
     kept = size = 0
     while kept < min(len(blamed), _MOST_ROWS) and size < _MOST_BYTES:
         kept += 1

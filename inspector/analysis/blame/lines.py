@@ -17,6 +17,8 @@ def blamed_lines(history: History, data: bytes, text: str, *, calls_seen: bool) 
         shown, owner = line.removesuffix("\n").removesuffix("\r"), next(owners, None)
         if owner and owner.write:
             yield BlamedLine(number, shown, "write", owner.at, owner.write)
+        elif owner and owner.kind == "inspector":
+            yield BlamedLine(number, shown, "inspector", owner.at)
         elif owner and owner.kind == "outside" and can_tell_outside:
             yield BlamedLine(number, shown, "outside", owner.at)
         else:

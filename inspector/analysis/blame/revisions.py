@@ -10,7 +10,7 @@ from inspector.analysis.writes.edits import argument
 from inspector.analysis.writes.paths import is_below
 from inspector.model.address import Address
 from inspector.model.blame import NOBODY, Revision
-from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
+from inspector.model.writes import ABSENT, UNKNOWN, OwnChange, Version, Write
 
 
 def changes(write: Write, address: Address) -> bool:
@@ -41,6 +41,13 @@ def revisions_of(writes: Iterable[Write], now: Version, modified_at: datetime | 
         revisions.append(Revision("write", write.after, write, write.at))
     arrive_at(now, modified_at)
     return revisions
+
+
+def with_own_change(revisions: list[Revision], change: OwnChange | None) -> list[Revision]:
+    """`change` left the entry as it is, so it explains a last version that no call does."""
+    if change is None or not revisions or revisions[-1].write:
+        return revisions
+    return [*revisions[:-1], replace(revisions[-1], kind="inspector", at=change.at, change_id=change.id)]
 
 
 def with_blame(revisions: Sequence[Revision]) -> Iterator[Revision]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
+from inspector.analysis.outline import step_number
 from inspector.analysis.viewing.display import TEXT_BYTES, decoded, kind_of, pretty_printed
 from inspector.analysis.viewing.highlight import JSON, language_of
 from inspector.formats.plain import pretty_json
@@ -90,10 +91,17 @@ def load_given(given: Given) -> LoadedVersion:
 
 
 def snapshot_at(sources: Sources, moment: Moment) -> Snapshot:
+    """Its `step` is the one that the timeline and Steps show."""
     checkpoints = sources.need_checkpoints()
-    return sources.cache.get(
-        ("snapshot", moment), checkpoints.stamp(), lambda: checkpoints.files(moment.thread_id, moment.checkpoint_id)
-    )
+
+    def read() -> Snapshot:
+        snapshot = checkpoints.files(moment.thread_id, moment.checkpoint_id)
+        if not snapshot.nested:
+            return snapshot
+        log = checkpoints.log(moment.thread_id)
+        return replace(snapshot, step=step_number(log, log.checkpoint(snapshot.checkpoint_id)))
+
+    return sources.cache.get(("snapshot", moment), checkpoints.stamp(), read)
 
 
 def moment_note(moment: Moment, snapshot: Snapshot) -> str:

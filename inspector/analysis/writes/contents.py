@@ -27,19 +27,21 @@ def with_contents(placed: Mapping[Operation, Write], entries: Entries) -> Iterat
         for (op, write), (before, after) in zip(history, pairs, strict=True):
             yield (
                 op,
-                replace(write, before=before, after=after, reasons=(*write.reasons, *_notes(write, before, after))),
+                replace(write, before=before, after=after, reasons=(*write.reasons, *_notes(op, write, before, after))),
             )
 
 
 def _rebuild(ops: Sequence[Operation], entry: StoredEntry | None, on_disk: bool) -> list[tuple[Version, Version]]:
     """Forwards from each whole text that was written, and backwards from the contents now."""
-    pairs = []
+    pairs: list[tuple[Version, Version]] = []
     apply = applied_on_disk if on_disk else applied
     version = UNKNOWN
     for op in ops:
         tool = op.write.tool
         if tool == "write_file" and entry and op.single_step and during(op, entry.created_at, entry):
             version = ABSENT
+        elif op.loaded is not None and _is_newer(op, version, ops[: len(pairs)]):
+            version = Version(op.loaded, "rebuilt")
         after = apply(tool, op.write.arguments, version)
         pairs.append((UNKNOWN if tool == "edit_file" and after == UNKNOWN else version, after))
         version = after
@@ -56,6 +58,11 @@ def _rebuild(ops: Sequence[Operation], entry: StoredEntry | None, on_disk: bool)
     return pairs
 
 
+def _is_newer(op: Operation, version: Version, earlier: Sequence[Operation]) -> bool:
+    """Whether the thread loaded its text after the last write that is known, and that says something else."""
+    return version.data != op.loaded and not (earlier and (op.loaded_at is None or time_of(earlier[-1]) > op.loaded_at))
+
+
 def _rebuild_backwards(ops: Sequence[Operation], pairs: list[tuple[Version, Version]], after: Version) -> None:
     for number in reversed(range(len(ops))):
         write = ops[number].write
@@ -70,10 +77,10 @@ def _rebuild_backwards(ops: Sequence[Operation], pairs: list[tuple[Version, Vers
         after = before
 
 
-def _notes(write: Write, before: Version, after: Version) -> Iterator[Reason]:
+def _notes(op: Operation, write: Write, before: Version, after: Version) -> Iterator[Reason]:
     if after == UNKNOWN:
         yield Reason("texts_unknown", write.backend)
     elif before == UNKNOWN:
         yield Reason("before_unknown", write.backend)
     elif before.data is not None:
-        yield Reason("before_rebuilt", write.backend)
+        yield Reason("before_loaded" if before.data == op.loaded else "before_rebuilt", write.backend)

@@ -1,6 +1,6 @@
 """Reading one thread: all that its own log tells about its writes and reads, with no look at any other source."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
@@ -18,7 +18,7 @@ from inspector.model.errors import Problem
 from inspector.model.evidence import Reason
 from inspector.model.replay import Branch, ThreadWrites
 from inspector.model.routes import Route, normalise
-from inspector.model.threads import ROOT, Checkpoint, ThreadLog
+from inspector.model.threads import MEMORY_CHANNEL, ROOT, Checkpoint, ThreadLog
 from inspector.model.users import RunValues, user_of
 from inspector.model.writes import FILE_TOOLS, Write
 
@@ -32,6 +32,7 @@ class Operation:
     `if_in_state` is the write as a thread file would explain it, where that file may as well be another's work.
     `withheld_user` is one that the metadata names, who may be another run's and so is not among the `values`.
     `root_unknown` marks a blob whose `path` may lack the `artifacts_root` before it, so that it shows no route.
+    `loaded` is the text that the thread had loaded from the path as its memory, if this is its first write since.
     """
 
     write: Write
@@ -44,6 +45,8 @@ class Operation:
     if_in_state: Write | None = None
     withheld_user: str | None = None
     root_unknown: bool = False
+    loaded: bytes | None = None
+    loaded_at: datetime | None = None
 
     @property
     def run(self) -> tuple[str | None, str]:
@@ -119,7 +122,7 @@ def summarise_thread(log: ThreadLog, summary_file: str | None = None) -> ThreadS
     add_overflow(tree, writes, summary_file)
     writes.sort(key=_Order(log))
     maker = _OperationMaker(tree, subagents)
-    ops = tuple(map(maker.operation, writes))
+    ops = tuple(_with_loaded_memory(log, map(maker.operation, writes)))
     reads = (logged for call in calls for logged in _logged_writes(call, ("read_file",)) if logged.run)
     return ThreadSummary(
         log.thread_id,
@@ -131,6 +134,27 @@ def summarise_thread(log: ThreadLog, summary_file: str | None = None) -> ThreadS
         maker.values.at(log.by_id[log.head]),
         may_write_records(log),
     )
+
+
+def _with_loaded_memory(log: ThreadLog, ops: Iterable[Operation]) -> Iterator[Operation]:
+    """A subagent is handed its parent's memory, however old, so only a middleware's own loading counts."""
+    loads = [
+        (checkpoint.checkpoint_id, task.outputs[MEMORY_CHANNEL])
+        for checkpoint in log.checkpoints
+        for task in checkpoint.tasks
+        if MEMORY_CHANNEL in task.outputs and (task.node or "").endswith(".before_agent")
+    ]
+    written: dict[str, str] = {}  # by path, where it was last written from
+    for op in ops:
+        at = op.write.checkpoint_id or ""
+        since, texts = next((load for load in reversed(loads) if load[0] < at), ("", None))
+        text = texts.get(op.path) if isinstance(texts, dict) and written.get(op.path, "") < since else None
+        if op.write.outcome == "ok":
+            written[op.path] = at
+        if isinstance(text, str):
+            yield replace(op, loaded=text.encode(errors="replace"), loaded_at=log.by_id[since].created_at)
+        else:
+            yield op
 
 
 def as_thread_writes(tree: CheckpointTree, calls: Sequence[RecordedCall], writes: list[LoggedWrite]) -> ThreadWrites:

@@ -6,8 +6,7 @@ from datetime import UTC, datetime
 
 from inspector.analysis.writes.placing import Placer
 from inspector.analysis.writes.records.as_writes import with_records
-from inspector.analysis.writes.records.claims import Authorship
-from inspector.analysis.writes.records.tracing import authorship, writes_of
+from inspector.analysis.writes.records.tracing import all_record_writes, authorship, record_writes_in
 from inspector.analysis.writes.routing import RouteLearner
 from inspector.analysis.writes.thread_index import MOST_RELATED, ThreadIndex
 from inspector.analysis.writes.thread_summary import ThreadSummary
@@ -41,16 +40,12 @@ def follow_thread(
     if has_others:
         related, all_threads = index.related(summary)
         found = placed(list(index.read_all(related)), all_threads)
-    yield _with_records(sources, found, authorship(sources)) if has_records else found
+    to_records = record_writes_in(sources, thread_id) if has_records else None
+    yield with_records(found, to_records) if to_records else found
 
 
 def may_have_records(sources: Sources, summary: ThreadSummary) -> bool:
     return sources.store is not None and summary.may_write_records
-
-
-def _with_records(sources: Sources, files: ThreadWrites, found: Authorship) -> ThreadWrites:
-    records = next(writes_of(sources, found, found.by_thread.get(files.thread_id, ())), None)
-    return with_records(files, records) if records else files
 
 
 def follow_all_threads(sources: Sources, given: Sequence[Route]) -> Iterator[ThreadWrites]:
@@ -65,8 +60,7 @@ def follow_all_threads(sources: Sources, given: Sequence[Route]) -> Iterator[Thr
             yield summary.as_recorded()
     report(Progress(tr("Placing writes")))
     placer = Placer(sources, waiting, given, all_threads=True, learner=learner)
-    found = authorship(sources) if any(may_have_records(sources, it) for it in waiting) else Authorship()
-    records = {it.thread_id: it for it in writes_of(sources, found, (*found.claims, *found.doubts))}
+    records = all_record_writes(sources) if any(may_have_records(sources, it) for it in waiting) else {}
     for files in map(placer.writes, track(waiting)):
         yield with_records(files, records[files.thread_id]) if files.thread_id in records else files
 

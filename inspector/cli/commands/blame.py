@@ -31,7 +31,8 @@ def command(
     """Show the write that last set each line.
 
     Give --thread and --path for a thread's file, --namespace and --key for a Store item, or --path alone for a file
-    in the workspace. A line is `(outside)` if no recorded call made it, and `(unknown)` if the data doesn't decide.
+    in the workspace. A record is shown a field to a line. A line is `(outside)` if it was set outside any recorded
+    run, `(inspector)` if through this program, and `(unknown)` if the data doesn't decide.
     """
     with progress_bar("Tracing the writes..."):
         lines = memory.blame(path, thread_id=thread_id, at=at, namespace=namespace, key=key, reveal=reveal)

@@ -64,7 +64,9 @@ class StateReader:
         saved = _as_files(values)
         files = _as_files(self._reduce_files([values, *recipe.pending])) if recipe.pending else saved
         step = step_in(self._row.metadata)
-        return Snapshot(self._row.id, step, files, changes_between(saved, files), self._found_problems())
+        return Snapshot(
+            self._row.id, step, files, changes_between(saved, files), self._found_problems(), nested=bool(self._row.ns)
+        )
 
     def state(self) -> State:
         try:

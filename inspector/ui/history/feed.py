@@ -82,14 +82,20 @@ class Feed(QObject):
         if write := revision.write:
             in_thread = history is not None and history.address.place == "state"
             return action_name(write) if in_thread else self.thread_name(write.thread_id), "text"
+        if revision.kind == "inspector":
+            return self.tr("Changed through the inspector"), "accent"
         if history and not history.finished:
             return self.tr("Looking for the call…"), "faint"
         if revision.kind == "found":
             return self.tr("As found afterwards"), "muted"
         opened = self._state.opened.value
+        if history and history.is_record and len(history.possible) > 1:
+            return self.tr("{0} authors fit").format(len(history.possible)), "warning"
         if (history and history.possible) or not (opened and opened.checkpoints):
             return self.tr("Not traced to a call"), "warning"
-        return self.tr("Removed outside") if revision.version == ABSENT else self.tr("Made outside"), "warning"
+        return self.tr("Removed outside") if revision.version == ABSENT else self.tr(
+            "Outside any recorded run"
+        ), "warning"
 
     def version_of(self, revision: Revision) -> Given | Address:
         """A listed version, as one side of a comparison."""

@@ -88,7 +88,7 @@ class Versions(HistoryView):
             rows.setFixedHeight(min(len(values), room) * _ROW + 2)
             rows.setVisible(bool(values))
             self._headings[rows].setVisible(bool(values))
-        if history.finished and history.address.place != "state":
+        if history.finished and history.address.place != "state" and not history.is_record:
             self._headings[self._readers].show()
 
     def _summary_of(self, history: History) -> str:
@@ -178,7 +178,7 @@ class _Rows(RowList[Row]):
             return (self._feed.thread_name(row.thread_id), "text"), how, (doubt, "warning")
         if isinstance(row, Write):
             return (self._feed.thread_name(row.thread_id), "text"), self._detail(row), ("", "muted")
-        detail = self._detail(row.write) if row.write else self.tr("No placed call explains it")
+        detail = self._detail(row.write) if row.write else row.change_id or self.tr("No call or node explains it")
         return (
             self._feed.author(row),
             detail if row.kind != "found" else self.tr("After the calls below"),

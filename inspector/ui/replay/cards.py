@@ -10,9 +10,9 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.analysis.secrets.masking import mask_text
-from inspector.model.address import DiskAddress
+from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.evidence import ReasonKind
-from inspector.model.secrets import MASK, is_env_file
+from inspector.model.secrets import MASK, is_env_file, mask_values
 from inspector.model.store import visible_namespace
 from inspector.model.text import one_line, visible_name
 from inspector.model.writes import Write
@@ -62,7 +62,9 @@ class CallCard(QFrame):
         self._id.setText(write.tool_call_id or "")
         self._origin.setText(self._remark(write))
         self._origin.setVisible(bool(self._origin.text()))
-        given = [it for it in ("content", "old_string", "new_string") if isinstance(write.arguments.get(it), str)][:2]
+        texts = {name: it for name, it in write.arguments.items() if isinstance(it, str)}
+        longest = sorted(texts, key=lambda name: -len(texts[name]))
+        given = ([it for it in ("content", "old_string", "new_string") if it in texts] if write.path else longest)[:2]
         for number, holder in enumerate(self._holders):
             # Writes and edits take the same room, so that all below stands still while scrubbing.
             holder.setVisible(bool(given))
@@ -70,8 +72,8 @@ class CallCard(QFrame):
                 for label in self._arguments[number]:
                     label.setText("")
         for argument, (name, size, text) in zip(given, self._arguments, strict=False):
-            value: str = write.arguments[argument]
-            name.setText(argument)
+            value = texts[argument] if revealed else mask_values({argument: texts[argument]})[argument]
+            name.setText(one_line(argument, 40))
             lines = value.count("\n") + (bool(value) and not value.endswith("\n"))
             size.setText(counted(lines, self.tr("{0} line"), self.tr("{0} lines")))
             text.setText(_masked(value[:_PREVIEW_LETTERS], write, revealed))
@@ -112,6 +114,13 @@ class Journey(QFrame):
 
     def _stops_of(self, write: Write) -> Iterator[tuple[str, str]]:
         unknown, address = self.tr("unknown"), write.address
+        record = address or next(iter(write.candidates), None)
+        if write.path is None and (write.backend == "store" or isinstance(record, StoreAddress)):
+            namespace = record.namespace if isinstance(record, StoreAddress) else ()
+            yield self.tr("Route"), f"{self.tr('directly')} → {lane_name('store')}"
+            yield self.tr("Namespace"), visible_namespace(namespace, " › ") or unknown
+            yield self.tr("Key"), visible_name(write.target) or unknown
+            return
         yield self.tr("Path"), visible_name(write.path or "") or unknown
         if write.backend is None:
             yield self.tr("Route"), unknown
@@ -167,8 +176,8 @@ class Evidence(QFrame):
 
     def _result(self, write: Write, revealed: bool) -> Iterator[_Row]:
         result = (write.result or "")[:_PREVIEW_LETTERS]
-        # Only a failed edit repeats the file's text.
-        result = _masked(result, write, revealed) if write.outcome == "error" else result
+        # Of the file tools, only a failed edit repeats the file's text.
+        result = _masked(result, write, revealed) if write.outcome == "error" or write.path is None else result
         if write.outcome == "ok" and write.tool:
             yield _Row("supports", self.tr("The tool reported success"), result)
         elif write.outcome == "error":

@@ -14,6 +14,8 @@ def action_name(write: Write) -> str:
         return write.tool
     if write.node and write.origin == "other":
         return QCoreApplication.translate("replay", "{0} (node)").format(write.node)
+    if write.origin == "other" and write.checkpoint_id:
+        return QCoreApplication.translate("replay", "a node")
     return {
         "input": QCoreApplication.translate("replay", "input"),
         "update_state": "update_state",
@@ -25,6 +27,8 @@ def action_name(write: Write) -> str:
 
 
 def origin_text(write: Write) -> str:
+    if write.origin == "other" and (write.node or write.checkpoint_id):
+        return QCoreApplication.translate("replay", "Made by a node of the graph, with no tool call.")
     return {
         "input": QCoreApplication.translate("replay", "Passed to the agent as input."),
         "update_state": QCoreApplication.translate("replay", "Set from outside the agent, with update_state."),
@@ -53,6 +57,8 @@ def verdict(write: Write) -> tuple[str, Tone]:
         return outcome_name(write.outcome), "muted" if write.outcome == "not_run" else "bad"
     if write.lost:
         return outcome_name("lost"), "warning"
+    if write.path is None and write.candidates:
+        return QCoreApplication.translate("replay", "Possible author"), "warning"
     verdicts: dict[str, tuple[str, Tone]] = {
         "observed": (QCoreApplication.translate("replay", "Observed"), "good"),
         "recorded": (QCoreApplication.translate("replay", "Recorded"), "good"),
@@ -82,5 +88,5 @@ def step_name(write: Write) -> str:
 
 
 def summary(write: Write) -> str:
-    parts = step_name(write), f"{action_name(write)} {write.path or ''}", lane_name(write.backend), verdict(write)[0]
+    parts = step_name(write), f"{action_name(write)} {write.target}", lane_name(write.backend), verdict(write)[0]
     return " · ".join(filter(None, (*parts, write.subagent)))

@@ -77,6 +77,7 @@ class StateText(NamedTuple):
 
     text: Text
     since: float
+    turn: int
     origin: Literal["input", "reply", "field"]
     node: str = ""
     first: bool = False
@@ -114,9 +115,9 @@ def read_activity(log: ThreadLog) -> ThreadActivity:
     actors = [reader.call(actor_id, run) for actor_id, run in call_runs(calls)]
     actors += (reader.node(actor_id, checkpoint, task) for actor_id, checkpoint, task in node_runs(tree))
     actors.sort(key=lambda actor: actor.start)
-    texts: dict[int, StateText] = {}
+    texts: dict[tuple[int, int], StateText] = {}
     for text in sorted(reader.texts(calls), key=lambda it: it.since):
-        texts.setdefault(text.text.whole, text)
+        texts.setdefault((text.turn, text.text.whole), text)
     return ThreadActivity(log.thread_id, tuple(actors), tuple(texts.values()))
 
 
@@ -211,20 +212,24 @@ class _Reader:
         for checkpoint in self._tree.log.checkpoints:
             parent = self._tree.log.by_id.get(checkpoint.parent_id or "")
             since, first = _seconds(checkpoint), parent is not None and parent.source == "input"
+            turn = self._turn(checkpoint)
             for task in checkpoint.tasks:
                 given, node = is_input(checkpoint, task), task.node or ""
                 for message in task.messages:
                     if message.role in ("human", "ai") and (text := fingerprint(message.text)):
-                        yield StateText(text, since, "input" if given else "reply", node)
+                        yield StateText(text, since, turn, "input" if given else "reply", node)
                 outputs = {name: it for name, it in task.outputs.items() if name != MEMORY_CHANNEL and it != node}
                 for _, value in islice(leaves(outputs), _MOST_TEXTS):
                     if text := fingerprint(value):
-                        yield StateText(text, since, "input" if given else "field", node, first)
+                        yield StateText(text, since, turn, "input" if given else "field", node, first)
         # A model asked for structured output answers with a call that nothing runs.
         for call in (it for it in calls if not it.runs and not it.inherited):
             for _, value in islice(leaves(dict(call.current.args)), _MOST_TEXTS):
                 if text := fingerprint(value):
-                    yield StateText(text, _seconds(call.checkpoint), "reply")
+                    yield StateText(text, _seconds(call.checkpoint), self._turn(call.checkpoint), "reply")
+
+    def _turn(self, checkpoint: Checkpoint) -> int:
+        return self._turns[self._tree.turns[(self._tree.in_main_agent(checkpoint) or checkpoint).checkpoint_id]]
 
     def _actor(self, actor_id: str, name: str, role: Role, checkpoint: Checkpoint, task: Task | None) -> Actor:
         tree = self._tree
@@ -235,9 +240,8 @@ class _Reader:
         start = _seconds(before) if before and before.source else _seconds(checkpoint) - _UNKNOWN_SECONDS
         end = _seconds(after) if after else start + _UNKNOWN_SECONDS
         user = user_of(self._values.at(after if at_exit and after else checkpoint))
-        turn = self._turns[tree.turns[(tree.in_main_agent(checkpoint) or checkpoint).checkpoint_id]]
         timed = task is not None and after is not None and not at_exit
-        return Actor(actor_id, name, role, start, end, turn, hash_text(user) if user else 0, timed)
+        return Actor(actor_id, name, role, start, end, self._turn(checkpoint), hash_text(user) if user else 0, timed)
 
 
 def _seconds(checkpoint: Checkpoint) -> float:

@@ -8,7 +8,7 @@ from heapq import merge
 from inspector.analysis.writes.calls import read_calls
 from inspector.analysis.writes.records.activity import call_runs, ids_in, node_runs
 from inspector.analysis.writes.records.claims import Authorship, Claim
-from inspector.analysis.writes.records.versions import record_version
+from inspector.analysis.writes.records.versions import with_versions
 from inspector.analysis.writes.state_changes import LoggedWrite
 from inspector.analysis.writes.thread_summary import as_thread_writes
 from inspector.analysis.writes.tree import CheckpointTree
@@ -22,16 +22,28 @@ from inspector.model.writes import ABSENT, UNKNOWN, Write
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
-def record_writes(log: ThreadLog, claims: Iterable[Claim], authorship: Authorship) -> ThreadWrites:
-    """A claim whose step has been deleted meanwhile is left out."""
+def record_writes(logs: Iterable[ThreadLog], claims: Sequence[Claim], authorship: Authorship) -> list[ThreadWrites]:
+    """`claims` are oldest first, and `logs` are their threads'. One whose step has been deleted is left out."""
+    by_thread = Authorship(tuple(claims)).by_thread
+    threads = [_thread_writes(log, by_thread[log.thread_id], authorship) for log in logs]
+    made = {(write.thread_id, write.id): write for thread in threads for write in thread.writes}
+    pairs = ((made.get((claim.thread_id, _write_id(claim))), claim.item) for claim in claims)
+    made |= {(it.thread_id, it.id): it for it in with_versions((write, item) for write, item in pairs if write)}
+    return [replace(it, writes=tuple(made[write.thread_id, write.id] for write in it.writes)) for it in threads]
+
+
+def _write_id(claim: Claim) -> str:
+    return f"{claim.author.actor.id}/{item_label(claim.namespace or (), claim.key) if claim.key else claim.key_hash}"
+
+
+def _thread_writes(log: ThreadLog, claims: Iterable[Claim], authorship: Authorship) -> ThreadWrites:
     tree = CheckpointTree(log)
     calls = read_calls(tree)
     runs, nodes = dict(call_runs(calls)), {name: (at, task) for name, at, task in node_runs(tree)}
     logged: list[LoggedWrite] = []
     by_id: dict[str, Claim] = {}
     for claim in claims:
-        actor_id = claim.author.actor.id
-        write_id = f"{actor_id}/{item_label(claim.namespace or (), claim.key) if claim.key else claim.key_hash}"
+        actor_id, write_id = claim.author.actor.id, _write_id(claim)
         if run := runs.get(actor_id):
             logged.append(LoggedWrite(write_id, run.checkpoint, run.task, None, "call", run.call, run))
         elif actor_id in nodes:
@@ -62,9 +74,6 @@ def _landed(write: Write, claim: Claim, authorship: Authorship) -> Write:
     key = claim.key or ids_in(write.arguments, write.result or "").get(claim.key_hash)
     if claim.namespace is None:
         reasons.append(Reason("namespace_unknown"))
-    after = ABSENT if claim.version == "deletion" else record_version(claim.item) if claim.item else UNKNOWN
-    if not claim.created or after == UNKNOWN:
-        reasons.append(Reason("texts_unknown" if after == UNKNOWN else "before_unknown", "store"))
     return replace(
         write,
         backend="store",
@@ -74,10 +83,10 @@ def _landed(write: Write, claim: Claim, authorship: Authorship) -> Write:
         address=StoreAddress(claim.namespace, key) if claim.namespace is not None and key else None,
         node=node,
         before=ABSENT if claim.created else UNKNOWN,
-        after=after,
+        after=ABSENT if claim.version == "deletion" else UNKNOWN,
         reasons=tuple(reasons),
     )
 
 
 def _names(rivals: Sequence[Claim]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(f"{it.name or '?'} ({it.thread_id})" for it in rivals))
+    return tuple(dict.fromkeys(f"{it.name or ' / '.join(it.other_nodes)} ({it.thread_id})" for it in rivals))

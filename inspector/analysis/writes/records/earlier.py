@@ -1,7 +1,7 @@
 """Writes whose version is gone: the record has been put again since, or deleted. Only a call's own words show them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from inspector.analysis.writes.records.claims import Claim, evidence_of
@@ -9,6 +9,7 @@ from inspector.analysis.writes.records.fits import Author, Fit, call_fit
 from inspector.analysis.writes.records.habits import Habits
 from inspector.analysis.writes.records.stored import Kind, Record
 from inspector.analysis.writes.records.survey import Survey
+from inspector.model.evidence import ReasonCode
 from inspector.model.store import Namespace
 
 
@@ -48,7 +49,7 @@ class _Tool:
         return seen.pop() if len(seen) == 1 and not self.takes_labels else None
 
 
-def earlier_claims(survey: Survey, habits: Habits, decided: Mapping[Record, Sequence[Fit]]) -> Iterator[Claim]:
+def earlier_claims(survey: Survey, habits: Habits) -> Iterator[Claim]:
     tools: dict[str, _Tool] = defaultdict(_Tool)
     for name, fits in habits.of_tool.items():
         for fit in fits:
@@ -58,6 +59,7 @@ def earlier_claims(survey: Survey, habits: Habits, decided: Mapping[Record, Sequ
         if survey.has_own_key(record):
             by_key[record.key].append(record)
     gone: dict[int, Claim] = {}
+    written: set[tuple[str, Record]] = set()
     for call in sorted(survey.finder.calls, key=lambda it: it.actor.start):
         if habits.has_written(call) or call.actor.reports == "nothing" or survey.only_reads(call):
             continue
@@ -65,11 +67,12 @@ def earlier_claims(survey: Survey, habits: Habits, decided: Mapping[Record, Sequ
         names = dict.fromkeys([*call.actor.tokens, *(text.whole for _, text in call.actor.arguments)])
         named = [record for name in names for record in by_key.get(name, ())]
         if len(named) == 1:
-            claim = _by_key(survey, call, named[0], tool)
+            claim = _by_key(survey, call, named[0], tool, (call.actor.name, named[0]) in written)
+            written.update([(call.actor.name, named[0])] if claim else [])
         elif named:
             claim = None
         else:
-            claim = _of_gone_record(survey, call, tool, gone) or (tool and _at_home(call, tool))
+            claim = _of_gone_record(survey, call, tool, gone) or (_at_home(call, tool) if tool else None)
         if claim:
             yield claim
 
@@ -78,7 +81,7 @@ def _caller(call: Author) -> object:
     return call.actor.user or call.thread_id
 
 
-def _by_key(survey: Survey, call: Author, record: Record, tool: _Tool | None) -> Claim | None:
+def _by_key(survey: Survey, call: Author, record: Record, tool: _Tool | None, wrote_before: bool) -> Claim | None:
     """The call names a key that only this record has, and ran before its last change."""
     actor, item = call.actor, record.item
     if actor.start > record.end or actor.reports == "deleted":
@@ -88,9 +91,12 @@ def _by_key(survey: Survey, call: Author, record: Record, tool: _Tool | None) ->
     is_first = fit.key_argument is None and survey.is_first_to_name(call, record)
     takes_key_so = tool is not None and (fit.key_in_result or fit.key_argument in tool.key_arguments)
     as_usual = tool is not None and record.kind in tool.kinds and takes_key_so and tool.is_used_to_write(call)
-    if not as_usual and not (actor.reports == "wrote" and fit.key_in_result and (is_first or fit.spots)):
+    if not as_usual and not (
+        actor.reports == "wrote" and fit.key_in_result and (is_first or wrote_before or fit.spots)
+    ):
         return None
-    evidence = (*evidence_of(fit), *(["writes_such_records"] if as_usual else []), "record_changed_since")
+    habit: tuple[ReasonCode, ...] = ("writes_such_records",) if as_usual else ()
+    evidence = (*evidence_of(fit), *habit, "record_changed_since")
     return Claim(call, item.namespace, item.key, evidence, "earlier", created=is_first)
 
 
@@ -119,6 +125,7 @@ def _of_gone_record(survey: Survey, call: Author, tool: _Tool | None, gone: dict
     is_given = any(text.whole == key for _, text in actor.arguments)
     if last and last.version == "deletion" and actor.reports == "deleted":
         return None
+    evidence: tuple[ReasonCode, ...]
     if actor.reports == "deleted" and is_given and (last or tool):
         evidence = ("key_in_arguments", "result_reports_deletion", "record_gone")
         claim = Claim(call, None, None, evidence, "deletion", key_hash=key)

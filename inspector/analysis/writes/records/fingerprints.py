@@ -64,16 +64,16 @@ def looks_generated(key: str) -> bool:
     return _ID.fullmatch(key) is not None
 
 
-def leaves(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:
+def leaves(value: Any, path: FieldPath = (), *, numbers: bool = True) -> Iterator[tuple[FieldPath, str]]:
     """The texts and numbers in a value."""
     if isinstance(value, str):
         yield path, value
     elif isinstance(value, dict):
         for name, inner in value.items():
             if name != CLASS_KEY:
-                yield from leaves(inner, (*path, name))
+                yield from leaves(inner, (*path, name), numbers=numbers)
     elif isinstance(value, list | tuple):
         for number, inner in enumerate(value):
-            yield from leaves(inner, (*path, number))
-    elif isinstance(value, int | float) and not isinstance(value, bool):
+            yield from leaves(inner, (*path, number), numbers=numbers)
+    elif numbers and isinstance(value, int | float) and not isinstance(value, bool):
         yield path, str(value).removesuffix(".0")

@@ -108,9 +108,9 @@ class FitFinder:
 
     def __init__(self, activities: Iterable[ThreadActivity]) -> None:
         self.calls: list[Author] = []
-        self.users: set[int] = set()
         self.everyone: Spans[Author] = Spans()
         self.of_thread: dict[str, Spans[Author]] = defaultdict(Spans)
+        self.of_user: dict[int, Spans[Author]] = defaultdict(Spans)
         self.naming: dict[int, Spans[Author]] = defaultdict(Spans)  # by a whole argument, or a token of the result
         self.quoting: dict[int, list[Author]] = defaultdict(list)  # by a phrase of the result
         self.first_said: dict[int, float] = {}
@@ -125,9 +125,9 @@ class FitFinder:
         for actor in activity.actors:
             author = Author(thread_id, actor)
             span = Span(actor.start, actor.end, author)
-            self.users.add(actor.user)
             self.everyone.spans.append(span)
             self.of_thread[thread_id].spans.append(span)
+            self.of_user[actor.user].spans.append(span)
             if author.is_call:
                 self.calls.append(author)
             for name in {*actor.tokens, *(text.whole for _, text in actor.arguments)}:
@@ -172,7 +172,7 @@ class FitFinder:
     def _state_fit(self, record: Record, thread_id: str, texts: list[StateText], named: bool) -> Fit | None:
         """Any node may read the whole state, and so may a tool."""
         running = self.of_thread[thread_id].during(record.start, record.end)
-        found = {text: spots for text in texts if (spots := record.holding(text.text))}
+        found = {text: at for text in texts if (at := record.holding(text.text))}
         spots: frozenset[Spot] = frozenset().union(*found.values())
         letters = record.letters_at(spots)
         is_most = letters >= 6 and 2 * letters >= record.letters and all(it.origin != "reply" for it in found)
@@ -183,10 +183,12 @@ class FitFinder:
             spots = frozenset().union(*found.values())
         # Only the texts that add words say how late the author must have run.
         needed: list[StateText] = []
-        for text in sorted(found, key=lambda it: (-len(found[it]), it.since)):
+        for text in sorted(found, key=lambda it: (-len(found[it]), -it.turn, it.since)):
             needed += [] if any(found[text] <= found[other] for other in needed) else [text]
         since = max((it.since for it in needed if it.text.letters >= TELLING_LETTERS or is_most), default=0.0)
-        if not (authors := [it for it in running if it.actor.end > since]):
+        # Words of an earlier turn are there for any job to copy, while the thread happens to run again.
+        turn = max((it.turn for it in needed), default=0)
+        if not (authors := [it for it in running if it.actor.end > since and (named or it.actor.turn == turn)]):
             return None
         return Fit(
             record,

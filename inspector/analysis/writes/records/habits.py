@@ -51,9 +51,7 @@ class Habits:
 
     def is_spent(self, fit: Fit) -> bool:
         """Whether the call is known to have put these texts into another record of this kind."""
-        return any(
-            it.record.kind == fit.record.kind and fit.texts <= it.texts for it in self._spent.get(fit.author, ())
-        )
+        return any(it.record.is_like(fit.record) and fit.texts <= it.texts for it in self._spent.get(fit.author, ()))
 
     def has_written(self, call: Author) -> bool:
         return call in self._spent

@@ -50,10 +50,11 @@ class _Matcher:
             self._decide(self._preferred)
             self._by_habit |= self._decided.keys() - before
         self._decide_by_time()
+        self._suspect_silent_nodes()
         decided = [fit for fits in self._decided.values() for fit in fits]
         namer = NodeNamer(fit for fit in decided if not fit.author.is_call)
         claims = [self._claim(fit, namer, is_last=fit is fits[-1]) for fits in self._decided.values() for fit in fits]
-        claims += earlier_claims(survey, habits, self._decided)
+        claims += earlier_claims(survey, habits)
         written = {(claim.author, claim.address) for claim in claims}
         doubts = (
             self._claim(fit, namer, is_last=True)
@@ -98,7 +99,7 @@ class _Matcher:
     def _is_foreign(self, fit: Fit) -> bool:
         """Whether the namespace is another known user's, and nothing but a common text ties the author to it."""
         record = fit.record
-        others = (record.labels & self._survey.finder.users) - fit.labels_given
+        others = [it for it in record.labels - fit.labels_given if it in self._survey.finder.of_user]
         is_tied = fit.own or fit.names_thread or (fit.names_key and self._survey.has_own_key(record))
         return bool(fit.author.actor.user and others and not is_tied)
 
@@ -114,8 +115,14 @@ class _Matcher:
             if _wrote_together(fits, self._survey) and any(map(self._convinces, fits))
             for fit in fits
         ]
-        standing = [fit for fits in self._decided.values() for fit in fits]
-        copies = self._possible_copies(found, standing)
+        picked = {fit.record: chosen[fit.record] for fit in found}
+        # A record that another author's own words account for is no copy.
+        undecided = {
+            record: [fit for fit in fits if all(other.spots <= fit.spots for other in fits[:_MOST_RIVALS])]
+            for record, fits in self._open.items()
+            if record not in picked and record not in self._decided
+        }
+        copies = self._possible_copies(found, (undecided | self._decided | picked).values())
         for fit in found:
             if fit.record not in copies:
                 self._decided.setdefault(fit.record, []).append(fit)
@@ -154,7 +161,8 @@ class _Matcher:
             lambda fit: fit.names_key and self._survey.has_own_key(fit.record) and not fit.echo,
             habits.is_at_home,
             habits.writes_such,
-            lambda fit: bool(fit.fed) and (fit.author.actor.reports == "wrote" or not fit.spots <= in_state),
+            lambda fit: bool(fit.fed) and fit.author.actor.reports == "wrote",
+            lambda fit: bool(fit.fed) and not fit.spots <= in_state,
             lambda fit: not has_silent_node and (bool(fit.fed) or fit.author.actor.reports == "wrote"),
             lambda fit: any(it.actor.role != "wrapper" for it in fit.authors),
         ]
@@ -165,10 +173,10 @@ class _Matcher:
                 fits = [fit for fit in fits if test(fit)] or fits
         return fits
 
-    def _possible_copies(self, found: Sequence[Fit], standing: Sequence[Fit]) -> set[Record]:
+    def _possible_copies(self, found: Sequence[Fit], standing: Iterable[Sequence[Fit]]) -> set[Record]:
         """Where the same texts of one author are in two records, one may be somebody else's copy of the other."""
         by_source: dict[object, list[Fit]] = defaultdict(list)
-        for fit in (*standing, *found):
+        for fit in (fit for fits in standing for fit in fits):
             for text in fit.texts or [0]:
                 by_source[_source(fit), text].append(fit)
         copies = set()
@@ -176,7 +184,7 @@ class _Matcher:
             others = (it for it in by_source[_source(fit), min(fit.texts or [0])][:_MOST_RIVALS] if _is_twin(fit, it))
             recurs = len(self._seconds[_way(fit), fit.record.kind]) > 1
             for other in others:
-                writes_both = recurs and (other.record.kind != fit.record.kind or fit.record.exact)
+                writes_both = recurs and (fit.record.exact or not other.record.is_like(fit.record))
                 exact = fit.record.exact and other.record.exact and not self._survey.is_beside_copies(fit.record)
                 if not (writes_both or exact or self._rank(fit) > self._rank(other)):
                     copies.add(fit.record)
@@ -209,6 +217,14 @@ class _Matcher:
                     self._by_habit.add(fit.record)
                 elif fit.own:
                     self._open[fit.record] = [fit]
+
+    def _suspect_silent_nodes(self) -> None:
+        """A time to the second proves nothing. But the user's own run was there, so it isn't known to be outside."""
+        survey = self._survey
+        for record in (it for it in survey.fits if not it.exact and not self._open.get(it) and not survey.is_copy(it)):
+            users = sorted(it for it in record.labels if it in survey.finder.of_user)
+            nodes = [it for user in users for it in survey.finder.of_user[user].during(record.start, record.end)]
+            self._open[record] = [Fit(record, [it], own=True) for it in nodes if it.actor.role == "silent"]
 
     def _claim(self, fit: Fit, namer: NodeNamer, *, is_last: bool) -> Claim:
         record, item = fit.record, fit.record.item

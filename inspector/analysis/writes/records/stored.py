@@ -90,6 +90,10 @@ class Record:
                     found[hash_words(words[at : at + size])].append((number, at))
         return found
 
+    def is_like(self, other: "Record") -> bool:
+        """Of one kind, or with one key in namespaces as deep: two users' profiles may have different fields."""
+        return self.kind == other.kind or (self.key, self.kind[0]) == (other.key, other.kind[0])
+
     def forget_words(self) -> None:
         """Free the largest of what was worked out, once the record has been looked up."""
         self.__dict__.pop("openings", None)

@@ -20,6 +20,7 @@ class Survey:
         self.fits: dict[Record, list[Fit]] = {}
         self.key_counts: Counter[int] = Counter()
         self._quoted_old: set[Author] = set()
+        self._listed_old: set[Author] = set()
         self._named_old: set[Author] = set()
         self._loading_nodes: set[str] = set()
         self._copies: dict[Kind, Spans[None]] = defaultdict(Spans)
@@ -29,11 +30,13 @@ class Survey:
                 self._look_at(Record(item))
             else:
                 self.key_counts[hash_text(item.key)] += 1
-        self.with_text = {it.author for fits in self.fits.values() for it in fits if it.fed}
+        with_text = {it.author for fits in self.fits.values() for it in fits if it.fed}
         self.with_fit = {it.author for fits in self.fits.values() for it in fits if it.author.is_call and not it.state}
-        self._taking_texts = {it.actor.name for it in self.with_text}
-        writing = Counter(it.usage for it in self.with_text)
-        quoting = Counter(it.usage for it in self._quoted_old - self.with_text if it.actor.reports != "wrote")
+        self._taking_texts = {it.actor.name for it in with_text}
+        # A tool may answer with the record that it wrote, and another user's older one may hold the same words.
+        echoing = {it.author for fits in self.fits.values() for it in fits if it.fed and it.echo}
+        quoted_old = {it for it in (self._quoted_old - echoing) | self._listed_old if it.actor.reports != "wrote"}
+        writing, quoting = (Counter(it.usage for it in calls) for calls in (with_text - quoted_old, quoted_old))
         self._readers = {usage for usage, count in quoting.items() if 2 * count >= writing[usage]}
         self._leaves_alone = {it.usage for it in self._named_old}
 
@@ -49,7 +52,7 @@ class Survey:
         for span in finder.naming[record.key].spans if named and record.generated_key else ():
             if span.start > record.end:
                 is_given = any(text.whole == record.key for _, text in span.value.actor.arguments)
-                (self._named_old if is_given else self._quoted_old).add(span.value)
+                (self._named_old if is_given else self._listed_old).add(span.value)
         for phrase in record.phrases if finder.quoting else ():
             for call in finder.quoting.get(phrase, ())[-_MOST_LOOKED_AT:]:
                 if call.actor.start > record.end and all(it.whole != phrase for _, it in call.actor.arguments):
