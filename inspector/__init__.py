@@ -12,7 +12,7 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from inspector.api.cleanup.editing import EditPlan
-    from inspector.api.cleanup.plans import DeletionPlan, UndoPlan
+    from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.public import Inspector, open
     from inspector.api.running import RunResult
     from inspector.formats.json_forms import to_json
@@ -100,6 +100,7 @@ __all__ = [
     "Thread",
     "ThreadStart",
     "ToolCall",
+    "TtlPlan",
     "UndoPlan",
     "User",
     "Visibility",
@@ -111,7 +112,7 @@ __all__ = [
 
 _HOMES = {
     "api.cleanup.editing": ("EditPlan",),
-    "api.cleanup.plans": ("DeletionPlan", "UndoPlan"),
+    "api.cleanup.plans": ("DeletionPlan", "TtlPlan", "UndoPlan"),
     "api.public": ("Inspector", "open"),
     "api.running": ("RunResult",),
     "formats.json_forms": ("to_json",),

@@ -27,7 +27,7 @@ from inspector.sources.opening import open_sources
 
 if TYPE_CHECKING:
     from inspector.api.cleanup.editing import EditPlan
-    from inspector.api.cleanup.plans import DeletionPlan, UndoPlan
+    from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.running import RunOptions, RunResult
     from inspector.model.cleanup import ChangeHistory
     from inspector.model.cleanup_rule import CleanupRule
@@ -304,6 +304,15 @@ class Inspector:
             saved_rules=saved_rules,
             orphans=orphans,
         )
+
+    def set_ttl(self, namespace: Labels, ttl: Age | None, *, where: str = "") -> TtlPlan:
+        """Plan to give a TTL to the items in and below `namespace`, or with None to clear theirs.
+
+        In a dotted namespace, `*` is any label. `where` is a filter such as `category=billing confidence<0.3`.
+        """
+        from inspector.api.cleanup import plans
+
+        return plans.change_ttls(self._sources, namespace, ttl, where)
 
     def delete_threads(self, thread_ids: Texts = (), *, idle: Age | None = None) -> DeletionPlan:
         """Plan to delete these threads, or those with no activity for as long as `idle`."""

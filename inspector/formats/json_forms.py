@@ -123,7 +123,7 @@ def _namespace_count(count: NamespaceCount) -> object:
 
 @_form("Item")
 def _item(item: Item) -> object:
-    stored = _pick(item, "namespace", "key", "value", "sha256", "updated_at", "expires_at", "expired")
+    stored = _pick(item, "namespace", "key", "value", "sha256", "updated_at", "expires_at", "expired", "embedded")
     return stored | _if_set(problem=item.problem)
 
 
