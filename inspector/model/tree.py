@@ -43,6 +43,8 @@ class Node(NamedTuple):
     lifetime: Literal["expired", "expiring", "no_ttl"] | None = None
     expires_at: datetime | None = None
     note: str | None = None
+    preview: str = ""
+    """A line of a record's text."""
 
 
 class Span(NamedTuple):

@@ -19,6 +19,7 @@ class DiskTree:
         self._workspaces = {workspace.root: workspace for workspace in workspaces}
         self.root: FolderId = tuple(self._workspaces) if len(self._workspaces) == 1 else ()
         self._children: dict[FolderId, list[Node]] = {}
+        self._by_id: dict[FolderId, dict[FolderId | Address, Node]] = {}
         walked = ((root, entry) for root, workspace in self._workspaces.items() for entry in workspace.walk())
         files = [(root, entry) for root, entry in islice(walked, _MOST_COUNTED + 1) if entry.kind != "folder"]
         partial = len(files) > _MOST_COUNTED
@@ -31,7 +32,9 @@ class DiskTree:
         return nodes[span.offset : span.offset + span.limit], len(nodes)
 
     def find(self, folder: FolderId, child: FolderId | Address) -> Node | None:
-        return next((node for node in self._listed(folder) if node.id == child), None)
+        if folder not in self._by_id:
+            self._by_id[folder] = {node.id: node for node in self._listed(folder)}
+        return self._by_id[folder].get(child)
 
     def _listed(self, folder: FolderId) -> list[Node]:
         if not folder:

@@ -1,7 +1,8 @@
 """The rows of a tree that are in view, with an overlay drawn over them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from inspector.model.address import Address, StoreAddress
@@ -31,7 +32,7 @@ def flatten(tree: Tree, request: TreeRequest) -> Listing:
         folder = folder_of(address)
         for depth in range(len(tree.root) + 1, len(folder) + 1):
             view.opened.setdefault(folder[:depth], Span())
-    return Listing(tuple(view.rows(tree.root, 0)), view.opened, tree.totals)
+    return Listing(tuple(view.rows(tree.root, 0)), view.opened, view.totals)
 
 
 def entry_node(address: Address, size: int | None = None, note: str | None = None) -> Node:
@@ -62,6 +63,10 @@ class _View:
         for address, mark in request.marks.items():
             if not _hidden(mark):
                 self._want(address, patched=True)
+        self.totals = tree.totals
+        self._gained: Counter[FolderId] = Counter()
+        for address, mark in request.marks.items():
+            self._count(address, mark)
         if request.reveal:
             self._want(request.reveal, patched=False)
 
@@ -94,6 +99,21 @@ class _View:
         if remaining > 0:
             yield Node(folder, "more", depth=depth, entries=remaining)
 
+    def _count(self, address: Address, mark: Mark) -> None:
+        """The counts follow the overlay, as the rows do. An entry that is listed as deleted isn't counted."""
+        folder = folder_of(address)
+        try:
+            real = self._tree.find(folder, address)
+        except SourceError:  # Its folder's row says why.
+            return
+        real = None if real is None or real.change == "deleted" else real
+        gain = (mark.size is not None or (mark.unknown and mark.change != "deleted")) - (real is not None)
+        size = self.totals.size
+        size = None if size is None else size + (mark.size or 0) - ((real and real.size) or 0)
+        self.totals = replace(self.totals, entries=self.totals.entries + gain * (not self.totals.partial), size=size)
+        for depth in range(len(folder)):
+            self._gained[folder[: depth + 1]] += gain
+
     def _want(self, address: Address, *, patched: bool) -> None:
         folder = folder_of(address)
         self._wanted[folder][address] = None
@@ -124,7 +144,10 @@ class _View:
         return entry_node(child) if child in self._marks else None
 
     def _patch(self, node: Node) -> Node | None:
-        mark = None if isinstance(node.id, tuple) else self._marks.get(node.id)
+        if isinstance(node.id, tuple):
+            gain = self._gained[node.id]
+            return node._replace(entries=node.entries + gain) if gain and node.entries is not None else node
+        mark = self._marks.get(node.id)
         if mark is None:
             return node
         if _hidden(mark):

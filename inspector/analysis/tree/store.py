@@ -21,6 +21,7 @@ class StoreTree:
         self._counts = [it for it in everything if wanted in dotted(it.namespace).casefold()] if text else everything
         self._folders: dict[FolderId, tuple[list[int], int]] = {}
         self._items: dict[tuple[FolderId, int, int], list[Node]] = {}
+        self._found: dict[StoreAddress, Node | None] = {}
         self.totals = Totals(
             sum(count.items for count in self._counts),
             expired=sum(count.expired for count in self._counts),
@@ -44,8 +45,10 @@ class StoreTree:
         if not isinstance(child, StoreAddress):
             start, end = self._range(child) if isinstance(child, tuple) else (0, 0)
             return self._namespace_node(len(folder) + 1, start, end) if start < end else None
-        item = self._store.get(child.namespace, child.key)
-        return self._item_node(item) if item else None
+        if child not in self._found:  # Each step of a replay asks again.
+            item = self._store.get(child.namespace, child.key)
+            self._found[child] = self._item_node(item) if item else None
+        return self._found[child]
 
     def _range(self, namespace: FolderId) -> tuple[int, int]:
         """Where the counts of a namespace and of all below it begin and end."""

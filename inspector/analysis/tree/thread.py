@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from inspector.analysis.outline import step_number
 from inspector.analysis.steps import agent_of
 from inspector.analysis.tree.flatten import entry_node, folder_node, in_order
 from inspector.model.address import Address, StateAddress
@@ -59,5 +60,7 @@ def thread_tree(checkpoints: Checkpoints, moment: Moment) -> ThreadTree:
         snapshot = checkpoints.files(moment.thread_id, here.checkpoint_id)
         files, node = dict(snapshot.files), snapshot.node
     tree = ThreadTree(moment.thread_id, files, here.changes)
-    tree.totals = replace(tree.totals, step=here.step, agent=agent_of(log, here), node=node, problems=problems)
+    tree.totals = replace(
+        tree.totals, step=step_number(log, here), agent=agent_of(log, here), node=node, problems=problems
+    )
     return tree
