@@ -18,7 +18,8 @@ _QUOTES = ('""', "''", "``", "“”", "‘’", "<>")
 _LEAD_IN = re.compile(r"(?:export\s+)?[A-Z][A-Z0-9_]*\s*(?:=|:\s)\s*|(?:psql|mongosh|redis-cli\s+-u)\s+|jdbc:(?=postgres)")
 _SCHEME = re.compile(r"([a-z][a-z0-9]+)(?:\+\w+)?://", re.IGNORECASE)
 _WHOLE_VARIABLE = re.compile(r"env:([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}")
-_BARE_SERVER = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(?!5432\b|6432\b)\d+(?:/\S*)?")
+_BARE_SERVER = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(?!5432\b|6432\b)(\d+)(?:/\S*)?")
+_USUAL_PORTS = {"6379": "redis", "27017": "mongodb"}
 _SIDECAR = re.compile(r"-(?:wal|shm|journal)$")
 
 
@@ -92,8 +93,9 @@ def locate(source: str, base: Path | None = None) -> Location:
         return _locate_url(scheme[1].lower(), text, base)
     if libpq.is_keywords(text):
         return Location("postgres", text)
-    if _BARE_SERVER.fullmatch(text):
-        return _locate_url("http", f"http://{text}", base)
+    if bare := _BARE_SERVER.fullmatch(text):
+        usual = _USUAL_PORTS.get(bare[1], "http")
+        return _locate_url(usual, f"{usual}://{text}", base)
     role, _, rest = text.partition(":")
     if role in ("disk", "threads") and rest:
         return Location("disk" if role == "disk" else "threads", expand_path(_unwrap(rest, base), base))

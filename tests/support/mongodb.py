@@ -33,6 +33,10 @@ OPTIONS = [
     "--bind_ip=127.0.0.1",
     "--nounixsocket",
     "--auth",
+    "--tlsMode=allowTLS",
+    "--tlsCertificateKeyFile=both.pem",
+    "--tlsCAFile=certificate.pem",
+    "--tlsAllowConnectionsWithoutCertificates",
     "--setParameter=ttlMonitorEnabled=false",
     "--setParameter=diagnosticDataCollectionEnabled=false",
     "--setParameter=enableTestCommands=true",
@@ -63,14 +67,14 @@ def dump(url):
 
 
 class MongoServer:
-    """A throwaway server. `options` are for `mongod`, and `query` is what a client then needs in its URL."""
+    """A throwaway server. It takes plain connections, and TLS ones that trust its `certificate`."""
 
-    def __init__(self, *options, query="", cache_gigabytes=0.25):
-        self._command = [install() / "mongod", *OPTIONS, f"--wiredTigerCacheSizeGB={cache_gigabytes}", *options]
-        self._query = query
+    def __init__(self, cache_gigabytes=0.25):
+        self._command = [install() / "mongod", *OPTIONS, f"--wiredTigerCacheSizeGB={cache_gigabytes}"]
         self.password = secrets.token_hex(8)
         self.port = self.process = self.client = None
         self._folder = Path(tempfile.mkdtemp(prefix="inspector-mongodb-"))
+        self.certificate = self._folder / "certificate.pem"
 
     def __enter__(self):
         try:
@@ -110,13 +114,21 @@ class MongoServer:
 
     def _url_of(self, user, password, database):
         login = f"{user}:{quote(password, safe='')}"
-        return f"mongodb://{login}@127.0.0.1:{self.port}/{database}?authSource=admin{self._query and '&'}{self._query}"
+        return f"mongodb://{login}@127.0.0.1:{self.port}/{database}?authSource=admin"
+
+    def _make_certificate(self):
+        command = [install() / "openssl", "req", "-x509", "-noenc", "-newkey", "rsa:2048", "-subj", "/CN=test"]
+        command += ["-addext", "subjectAltName=IP:127.0.0.1,DNS:node.cluster.test"]
+        command += ["-keyout", "key.pem", "-out", self.certificate]
+        subprocess.run(command, cwd=self._folder, check=True, capture_output=True)
+        (self._folder / "both.pem").write_text((self._folder / "key.pem").read_text() + self.certificate.read_text())
 
     def _start(self):
+        self._make_certificate()
         # Another process can take a free port before the server binds it.
         if not any(self._launch(free_port()) for _ in range(3)):
             raise RuntimeError(f"MongoDB did not start:\n{(self._folder / 'log').read_text()[-3000:]}")
-        with pymongo.MongoClient(f"mongodb://127.0.0.1:{self.port}/?{self._query}") as first:
+        with pymongo.MongoClient(f"mongodb://127.0.0.1:{self.port}") as first:
             first.admin.command("createUser", "root", pwd=self.password, roles=["root"])
         self.client = pymongo.MongoClient(self.url)
 

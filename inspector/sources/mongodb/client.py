@@ -69,8 +69,13 @@ class MongoReader:
             raise CredentialError(tr("MongoDB ({0}) wants a password; put it in the URL.").format(label), label=label)
         url = address._replace(options=tuple(_driver_options(address, notes))).url
         defaults: Document = {name: value for name, value in _DEFAULTS.items() if address.option(name) is None}
+        # Making the client looks up the hosts of a `mongodb+srv://` name.
+        making: Future[MongoClient[Document]] = in_thread(lambda: MongoClient(url, **defaults, **_DECODING))
         try:
-            self.client: MongoClient[Document] = MongoClient(url, connect=False, **defaults, **_DECODING)
+            self.client = result_of(making, cancellation)
+        except CancelledError:
+            making.add_done_callback(lambda made: made.exception() or made.result().close())
+            raise
         except (PyMongoError, ValueError, OSError) as error:
             raise explain(error, address) from None
 
