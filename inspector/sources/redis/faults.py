@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 # Within one sitting, keys expire at nearly the same time, and the thread goes as a whole.
 UNEVEN_EXPIRY = timedelta(minutes=30)
-_KEYS_NAMED = 5
+_KEYS_NAMED = 20
 
 
 def saver_faults(source: "RedisCheckpoints") -> Iterator[SourceFault]:
