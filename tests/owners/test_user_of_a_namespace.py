@@ -130,6 +130,21 @@ def test_what_varies_for_another_reason_is_no_user(visits, options):
     assert users("", visits, **options) == {}
 
 
+def test_a_label_that_several_users_have_in_common_is_none():
+    visits = "a:mem.ann b:mem.ann c:mem.bob d:mem.cy a:board.north:post c:board.north:post d:board.south:post"
+    assert set(users("", visits).values()) == {"ann", "bob", "cy"}
+
+
+def test_a_tenant_with_the_name_of_a_user():
+    visits = "a:users.ann a:board.north b:users.bob b:board.north"
+    assert "board.north" not in users("users.north", visits)
+
+
+def test_users_whom_no_thread_comes_to_leave_the_question_open():
+    assert users("users.old customers.c1", "a:mem.ann b:mem.ann c:mem.bob")["mem.bob"] == "bob"
+    assert "mem.y" not in users("", "d:users.ann a:mem.x b:mem.x c:mem.y")
+
+
 def test_a_threads_id_below_the_user_is_passed_over():
     assert set(users("", "t1:ann.t1 t2:ann.t2 t3:bob.t3").values()) == {"ann", "bob"}
 

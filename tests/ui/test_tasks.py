@@ -94,7 +94,7 @@ def where_writes_would_go(window):
 
 
 def what_takes_the_space(window):
-    window.click("Storage")
+    window.press("Ctrl+4")
     pick(window, "Largest in Store", "users")
     window.until(lambda: window.rows("Largest in State"))
 

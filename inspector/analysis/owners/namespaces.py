@@ -1,6 +1,6 @@
 """Which label of a namespace is the user's id."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
@@ -51,12 +51,22 @@ def infer_namespace_owners(
     def left() -> list[Namespace]:
         return [namespace for namespace in namespaces if namespace not in owners]
 
+    def visitors() -> list[tuple[Visit, Set[str]]]:
+        """Each visit with the users that its thread is known for so far."""
+        users: dict[str, set[str]] = defaultdict(set)
+        for visit in visits:
+            users[visit.thread_id].update([owner.user] if (owner := owners.get(visit.namespace)) else [])
+        return [(visit, set(facts[visit.thread_id].users) or users[visit.thread_id]) for visit in visits]
+
     owners |= _announced(left(), named)
-    owners |= _with_known_ids(left(), named | {it.user for it in owners.values()}, facts, visits)
-    if not owners and not any(thread.users for thread in facts.values()):
-        owners |= _after_people(left(), facts, visits) or _varying(facts, visits)
-        owners |= _with_known_ids(left(), {it.user for it in owners.values()}, facts, visits, "varies")
-    owners |= _alike(left(), owners, facts, visits)
+    owners |= _with_known_ids(left(), named, visitors(), owners, "known id")
+    are_found = any(visit.namespace in owners for visit in visits) if visits else bool(owners)
+    if not are_found and not any(thread.users for thread in facts.values()):
+        owners |= _after_people(left(), facts, visits)
+        if not any(visit.namespace in owners for visit in visits):
+            owners |= _varying(facts, visits)
+        owners |= _with_known_ids(left(), set(), visitors(), owners, "varies")
+    owners |= _alike(left(), owners, facts, visitors())
     return _without_prefixes(owners, named, facts, visits)
 
 
@@ -106,31 +116,35 @@ def _open_places(namespace: Namespace) -> list[int]:
 
 def _with_known_ids(
     namespaces: Iterable[Namespace],
-    known: Set[str],
-    facts: Mapping[str, ThreadFacts],
-    visits: Sequence[Visit],
-    basis: NamespaceBasis = "known id",
+    named: Set[str],
+    visitors: Sequence[tuple[Visit, Set[str]]],
+    owners: Mapping[Namespace, NamespaceOwner],
+    basis: NamespaceBasis,
 ) -> dict[Namespace, NamespaceOwner]:
-    """The one label that is a user's id. A number or a common word counts only where users' own threads came."""
-    shown = {
-        _shape(visit.namespace, visit.namespace.index(user))
-        for visit in visits
-        for user in facts[visit.thread_id].users
-        if visit.namespace.count(user) == 1
-    }
-    owners = {}
+    """The one label that is a user's id, unless users' threads mostly find another's id in that place.
+
+    A number or a common word counts only where they mostly find their own.
+    """
+    known = {*named, *(owner.user for owner in owners.values())}
+    own_less_others: Counter[Namespace] = Counter()
+    for namespace, user in {(visit.namespace, user) for visit, users in visitors for user in users}:
+        for at, label in enumerate(namespace):
+            own_less_others[_shape(namespace, at)] += 1 if label == user else -1
+
+    def is_plain(namespace: Namespace, at: int) -> bool:
+        return (
+            at in _open_places(namespace) and not namespace[at].isdecimal() and vocabulary.could_be_user(namespace[at])
+        )
+
+    found = {}
     for namespace in track(namespaces):
-        places = [at for at, label in enumerate(namespace) if label in known]
-        places = [at for at in places if _shape(namespace, at) in shown] or [
-            at
-            for at in places
-            if at in _open_places(namespace)
-            and not namespace[at].isdecimal()
-            and vocabulary.could_be_user(namespace[at])
+        votes = {at: own_less_others[_shape(namespace, at)] for at, label in enumerate(namespace) if label in known}
+        places = [at for at in votes if votes[at] > 0] or [
+            at for at in votes if not votes[at] and is_plain(namespace, at)
         ]
         if len({namespace[at] for at in places}) == 1:
-            owners[namespace] = NamespaceOwner(namespace[places[0]], places[0], basis)
-    return owners
+            found[namespace] = NamespaceOwner(namespace[places[0]], places[0], basis)
+    return found
 
 
 def _after_people(
@@ -165,6 +179,7 @@ def _varying(facts: Mapping[str, ThreadFacts], visits: Sequence[Visit]) -> dict[
     # What varies above another means' user is that user's tenant.
     above = {visit.namespace[:end] for at, alike in found for visit in alike for end in range(1, at + 1)}
     found = [(at, alike) for at, alike in found if not any(it.namespace[: at + 1] in above for it in alike)]
+    found = [place for place in found if not any(_groups(place, other) for other in found)]
     # A label that no second thread comes back to may as well be a session's.
     threads: dict[str, set[str]] = defaultdict(set)
     for at, alike in found:
@@ -177,6 +192,13 @@ def _varying(facts: Mapping[str, ThreadFacts], visits: Sequence[Visit]) -> dict[
         for visit in alike
         if vocabulary.could_be_user(visit.namespace[at])
     }
+
+
+def _groups(place: tuple[int, list[Visit]], other: tuple[int, list[Visit]]) -> bool:
+    """Whether threads with one label in the first place have several in the other, and never the other way round."""
+    first, second = ({visit.thread_id: visit.namespace[at] for visit in visits} for at, visits in (place, other))
+    pairs = {(first[thread_id], second[thread_id]) for thread_id in first.keys() & second.keys()}
+    return len({group for group, _ in pairs}) < len({member for _, member in pairs}) == len(pairs)
 
 
 def _follows_context(at: int, visits: Sequence[Visit], facts: Mapping[str, ThreadFacts]) -> bool:
@@ -201,7 +223,7 @@ def _alike(
     namespaces: Sequence[Namespace],
     owners: Mapping[Namespace, NamespaceOwner],
     facts: Mapping[str, ThreadFacts],
-    visits: Sequence[Visit],
+    visitors: Sequence[tuple[Visit, Set[str]]],
 ) -> dict[Namespace, NamespaceOwner]:
     """Other ids in a place that holds users: those that look like theirs, or that the same means led a thread to."""
     if not namespaces:
@@ -210,14 +232,14 @@ def _alike(
     looks = {(_shape(name, it.position), vocabulary.id_shape(it.user)): it.basis for name, it in unannounced.items()}
     ways = {
         (visit.means, len(visit.namespace), it.position): it.basis
-        for visit in visits
+        for visit, _ in visitors
         if (it := unannounced.get(visit.namespace))
     }
     ids: dict[Namespace, NamespaceOwner] = {}
-    for visit in visits:
+    for visit, users in visitors:
         for at, label in enumerate(visit.namespace):
             basis = ways.get((visit.means, len(visit.namespace), at))
-            is_free = not (facts[visit.thread_id].users or _is_accounted_for(visit, at, facts))
+            is_free = not (users or _is_accounted_for(visit, at, facts))
             if basis and is_free and vocabulary.could_be_user(label):
                 ids[visit.namespace[: at + 1]] = NamespaceOwner(label, at, basis)
     found = {}
