@@ -173,7 +173,11 @@ def test_history_and_blame_lead_to_the_conversation(window, sqlite_storage):
     window.shell.go(subject=Entry(PREFS))
     window.main.show_panel("history")
     window.settle()
-    assert [row.split(" · ")[0] for row in window.rows("Versions")] == ["Outside any recorded run", "Read a web page", "Say hello"]
+    assert [row.split(" · ")[0] for row in window.rows("Versions")] == [
+        "Outside any recorded run",
+        "Read a web page",
+        "Say hello",
+    ]
     assert window.rows("Readers") == ["Write a letter · read_file"]
     window.click("Blame")
     assert window.rows("Lines and who set them") == [
