@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
+from inspector.analysis.memories.rows import item_row
 from inspector.analysis.tree.flatten import entry_node
 from inspector.model.address import Address, StoreAddress
 from inspector.model.store import Item, ItemQuery, dotted
@@ -79,4 +80,4 @@ class StoreTree:
                 lifetime="expired" if item.expired else "expiring" if item.expires_at else "no_ttl",
                 expires_at=item.expires_at,
             )
-        return node if item.file else node._replace(kind="value")
+        return node if item.file else node._replace(kind="value", preview=item_row(item, reveal=False).preview)
