@@ -11,6 +11,7 @@ from inspector.model.run.script import Call
 from inspector.model.store import ItemQuery
 from tests.sandbox.programs import contents, files_of, opened, output, record, write_program
 from tests.sandbox.runs import STOP, agent_from, landing, needs_bubblewrap, run
+from tests.sandbox.test_own_agent import old_python  # noqa: F401
 
 
 @pytest.fixture
@@ -94,6 +95,27 @@ def test_savers_and_stores_stay_apart_and_an_agent_with_no_saver_leaves_a_thread
     with opened(kept) as sources:
         threads = {it.thread_id: sorted(files_of(sources, it.thread_id)) for it in sources.checkpoints.threads().rows}
     assert threads == {"t": ["/a.md"], "t (2)": ["/b.md", "/set.md"], "unsaved": ["/c.md"], "unsaved (2)": ["/d.md"]}
+
+
+def test_an_older_tutorial_with_a_backend_factory_and_a_temporary_workspace(project, kept, old_python):  # noqa: F811
+    source = """
+        import tempfile
+        from kit import *
+
+        with tempfile.TemporaryDirectory() as folder:
+            def backend(runtime):
+                routes = {"/memories/": StoreBackend(runtime), "/out/": FilesystemBackend(folder, virtual_mode=True)}
+                return CompositeBackend(StateBackend(runtime), routes)
+
+            agent = create_deep_agent(Model(), backend=backend, store=InMemoryStore())
+            agent.invoke(*turn(write("/a.md", "one"), write("/memories/m.md"), write("/out/o.md", "two")))
+    """
+    events = record(project, source, python=old_python, keep_in=str(kept))
+
+    assert list(map(landing, events.writes)) == ["state /a.md", "store:filesystem /m.md", "disk /o.md"], output(events)
+    assert (kept / "workspace/o.md").read_text() == "two"
+    with opened(kept) as sources:
+        assert files_of(sources, "t") == {"/a.md": b"one"}
 
 
 def test_a_plain_graph_and_its_child_process_name_their_nodes(project, kept):

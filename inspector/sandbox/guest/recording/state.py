@@ -9,19 +9,28 @@ from . import disk, savers, tools
 from .authors import ToolRun, author, place_in
 from .journal import harmless, journal
 
+_AT_START = "_memory_inspector_files"
+
 _reported_within: dict[str, dict[str, Any]] = {}
 """By task: the files that a graph which ran inside it has reported."""
 
 
 def watch_loop(module: Any) -> None:
-    put_writes = module.PregelLoop.put_writes
+    tick, put_writes = module.PregelLoop.tick, module.PregelLoop.put_writes
+
+    @functools.wraps(tick)
+    def begin_step(self: Any, *args: Any, **options: Any) -> Any:
+        # Up to 0.4, a CompositeBackend changes the channel's own dictionary as it writes.
+        more = tick(self, *args, **options)
+        setattr(self, _AT_START, _files_in(self))
+        return more
 
     @functools.wraps(put_writes)
     def watched(self: Any, task_id: str, writes: Any, *args: Any, **options: Any) -> Any:
         _end_task(self, task_id, writes)
         return put_writes(self, task_id, writes, *args, **options)
 
-    module.PregelLoop.put_writes = watched
+    module.PregelLoop.tick, module.PregelLoop.put_writes = begin_step, watched
     for loop in (module.SyncPregelLoop, module.AsyncPregelLoop):
         loop.__init__ = _with_history(loop.__init__)
 
@@ -82,7 +91,7 @@ def _end_task(loop: Any, task_id: str, writes: Any) -> None:
     # A subagent starts with a copy of its parent's files.
     if updates and not (is_input and loop.is_nested):
         by = author(place_in(loop.config) | {"task": task_id, "node": None if is_input else node})
-        for path, before, after in _changes(loop.channels.get("files"), updates):
+        for path, before, after in _changes(loop, updates):
             if loop.is_nested:
                 _reported_within.setdefault(place_in(loop.config)["task"], {})[path] = after
             # It hands all of them back, too. Those that it changed were reported when it did.
@@ -93,9 +102,16 @@ def _end_task(loop: Any, task_id: str, writes: Any) -> None:
         journal.send("saved", calls=[call.key for call in calls])
 
 
-def _changes(channel: Any, updates: list[Any]) -> Iterator[tuple[str, Any, Any]]:
+@harmless
+def _files_in(loop: Any) -> dict[str, Any]:
+    channel = loop.channels.get("files")
     held = channel.get() if channel is not None and channel.is_available() else None
-    held, changed = held if isinstance(held, Mapping) else {}, dict[str, Any]()
+    return dict(held) if isinstance(held, Mapping) else {}
+
+
+def _changes(loop: Any, updates: list[Any]) -> Iterator[tuple[str, Any, Any]]:
+    channel, changed = loop.channels.get("files"), dict[str, Any]()
+    held = (getattr(loop, _AT_START) if hasattr(loop, _AT_START) else _files_in(loop)) or {}
     for update in updates:
         overwrites = type(update).__name__ == "Overwrite"
         update = (update.value or {}) if overwrites else update
