@@ -15,7 +15,9 @@ VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
 _PADDING = " \t\r\n\u00a0\u3000\u200b\ufeff"
 _QUOTES = ('""', "''", "``", "“”", "‘’", "<>")
-_LEAD_IN = re.compile(r"(?:export\s+)?[A-Z][A-Z0-9_]*\s*(?:=|:\s)\s*|(?:psql|mongosh|redis-cli\s+-u)\s+|jdbc:(?=postgres)")
+_LEAD_IN = re.compile(
+    r"(?:export\s+)?[A-Z][A-Z0-9_]*\s*(?:=|:\s)\s*|(?:psql|mongosh|redis-cli\s+-u)\s+|jdbc:(?=postgres)"
+)
 _SCHEME = re.compile(r"([a-z][a-z0-9]+)(?:\+\w+)?://", re.IGNORECASE)
 _WHOLE_VARIABLE = re.compile(r"env:([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}")
 _BARE_SERVER = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(?!5432\b|6432\b)(\d+)(?:/\S*)?")

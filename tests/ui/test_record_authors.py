@@ -41,6 +41,9 @@ def test_records_are_followed_and_have_a_history_and_a_blame(window, sqlite_stor
     window.shell.go(subject=Entry(FACT))
     window.main.show_panel("history")
     window.settle()
-    assert [row.split(" · ")[1:] for row in window.rows("Versions")] == [["keep", "Step 8", "+1 −1"], ["keep", "Step 2", "+4 −0"]]
+    assert [row.split(" · ")[1:] for row in window.rows("Versions")] == [
+        ["keep", "Step 8", "+1 −1"],
+        ["keep", "Step 2", "+4 −0"],
+    ]
     window.click("Blame")
     assert window.rows("Lines and who set them")[2] == 'Remember my drink · keep:   "text": "Likes black coffee"'

@@ -20,7 +20,9 @@ class SourceRow(FormRow):
     def __init__(self, source: str) -> None:
         super().__init__()
         self._icon = IconLabel(size=18)
-        self.address = field(self.tr("Source"), self.tr("A SQLite file, a folder, or a URL: postgresql, mongodb, redis or http"))
+        self.address = field(
+            self.tr("Source"), self.tr("A SQLite file, a folder, or a URL: postgresql, mongodb, redis or http")
+        )
         self.password = secret_field(self.tr("Password"))
         self.password.setFixedWidth(150)
         remove = icon_button("x", self.tr("Remove this source"), self.removed.emit)
