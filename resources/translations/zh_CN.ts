@@ -4,6 +4,14 @@
 <context>
     <name></name>
     <message>
+        <source>Compared by structure: both hold the same, apart from spacing and the order of keys.</source>
+        <translation>按结构比较：除空白和键的顺序外，两者内容相同。</translation>
+    </message>
+    <message>
+        <source>Compared by structure, with keys sorted. Changed: {0}</source>
+        <translation>按结构比较，键已排序。有变化：{0}</translation>
+    </message>
+    <message>
         <source>Bytes that aren&apos;t UTF-8 are spelled out.</source>
         <translation>非 UTF-8 字节以转义形式显示。</translation>
     </message>
@@ -112,8 +120,16 @@
         <translation>Square OAuth 密钥</translation>
     </message>
     <message>
+        <source>Reading threads</source>
+        <translation>正在读取线程</translation>
+    </message>
+    <message>
         <source>Thread {0}: {1}</source>
         <translation>线程 {0}：{1}</translation>
+    </message>
+    <message>
+        <source>Working out the routes</source>
+        <translation>正在推断路由</translation>
     </message>
     <message>
         <source>The metadata of 1 thread holds a credential: {0} = {1}.</source>
@@ -352,14 +368,6 @@
         <translation>{0}，为 {1} 写入</translation>
     </message>
     <message>
-        <source>Threads of {0} write to {1}, and see each other&apos;s files.</source>
-        <translation>{0} 的线程都写入 {1}，并能看到彼此的文件。</translation>
-    </message>
-    <message>
-        <source>The users are inferred from the other namespaces that those threads wrote to.</source>
-        <translation>用户是根据这些线程写入过的其他命名空间推断的。</translation>
-    </message>
-    <message>
         <source>{0} showed {1} to a thread that uses {2}. Going by the keys, that came from {3}.</source>
         <translation>{0} 向使用 {2} 的线程显示了 {1}。从键来看，这些内容来自 {3}。</translation>
     </message>
@@ -394,6 +402,14 @@
     <message>
         <source>its value has no text under &quot;content&quot;, so it can&apos;t be read as a file</source>
         <translation>它的值在 &quot;content&quot; 下没有文本，无法作为文件读取</translation>
+    </message>
+    <message>
+        <source>Threads of {0} write to {1}, and see what the others keep there.</source>
+        <translation>{0} 的线程都写入 {1}，并能看到其他人存在那里的内容。</translation>
+    </message>
+    <message>
+        <source>The users are inferred from what else those threads wrote and loaded.</source>
+        <translation>这些用户是根据各线程写入和加载的其他内容推断的。</translation>
     </message>
     <message>
         <source>it is marked as base64, but isn&apos;t</source>
@@ -460,6 +476,46 @@
         <translation>子智能体 {0}</translation>
     </message>
     <message>
+        <source>a subagent</source>
+        <translation>某个子智能体</translation>
+    </message>
+    <message>
+        <source>another branch</source>
+        <translation>另一个分支</translation>
+    </message>
+    <message>
+        <source>loaded memory</source>
+        <translation>已加载的记忆</translation>
+    </message>
+    <message>
+        <source>result of {0}</source>
+        <translation>{0} 的结果</translation>
+    </message>
+    <message>
+        <source>tool result</source>
+        <translation>工具结果</translation>
+    </message>
+    <message>
+        <source>prompt</source>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>call to {0}</source>
+        <translation>对 {0} 的调用</translation>
+    </message>
+    <message>
+        <source>user&apos;s message</source>
+        <translation>用户的消息</translation>
+    </message>
+    <message>
+        <source>agent&apos;s reply</source>
+        <translation>智能体的回复</translation>
+    </message>
+    <message>
+        <source>system message</source>
+        <translation>系统消息</translation>
+    </message>
+    <message>
         <source>the main agent</source>
         <translation>主智能体</translation>
     </message>
@@ -498,6 +554,22 @@
     <message>
         <source>Only its name was searched, since it is over {0}.</source>
         <translation>它超过 {0}，因此只搜索了名称。</translation>
+    </message>
+    <message>
+        <source>Searching thread files</source>
+        <translation>正在搜索线程文件</translation>
+    </message>
+    <message>
+        <source>Searching conversations</source>
+        <translation>正在搜索对话</translation>
+    </message>
+    <message>
+        <source>Searching the workspace</source>
+        <translation>正在搜索工作区</translation>
+    </message>
+    <message>
+        <source>Searching the Store</source>
+        <translation>正在搜索 Store</translation>
     </message>
     <message>
         <source>earlier version, rebuilt from the calls that wrote it</source>
@@ -552,6 +624,10 @@
         <translation>其他状态</translation>
     </message>
     <message>
+        <source>Measuring threads</source>
+        <translation>正在统计线程</translation>
+    </message>
+    <message>
         <source>What the steps wrote</source>
         <translation>各步骤写入的内容</translation>
     </message>
@@ -560,8 +636,16 @@
         <translation>当前的文件和消息</translation>
     </message>
     <message>
+        <source>Measuring the Store</source>
+        <translation>正在统计 Store</translation>
+    </message>
+    <message>
         <source>Embeddings</source>
         <translation>嵌入向量</translation>
+    </message>
+    <message>
+        <source>Measuring the workspace</source>
+        <translation>正在统计工作区</translation>
     </message>
     <message>
         <source>This source doesn&apos;t tell stored sizes, so only present files and messages are counted.</source>
@@ -606,6 +690,94 @@
     <message>
         <source>Checkpoint</source>
         <translation>检查点</translation>
+    </message>
+    <message>
+        <source>Subagent</source>
+        <translation>子智能体</translation>
+    </message>
+    <message>
+        <source>Step</source>
+        <translation>步骤</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>Call</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>Path</source>
+        <translation>路径</translation>
+    </message>
+    <message>
+        <source>Outcome</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Route</source>
+        <translation>路由</translation>
+    </message>
+    <message>
+        <source>Place</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>Entry</source>
+        <translation>项</translation>
+    </message>
+    <message>
+        <source>Evidence</source>
+        <translation>证据</translation>
+    </message>
+    <message>
+        <source>Lost</source>
+        <translation>已丢失</translation>
+    </message>
+    <message>
+        <source>Supports</source>
+        <translation>支持</translation>
+    </message>
+    <message>
+        <source>Doubt</source>
+        <translation>存疑</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translation>提示</translation>
+    </message>
+    <message>
+        <source>Places that fit</source>
+        <translation>相符的位置</translation>
+    </message>
+    <message>
+        <source>Arguments</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>Result</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Write</source>
+        <translation>写入</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>User</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>System</source>
+        <translation>系统</translation>
     </message>
     <message>
         <source>It isn&apos;t in the part of the thread that can be read. {0}</source>
@@ -996,6 +1168,122 @@
         <translation>与线程元数据一致</translation>
     </message>
     <message>
+        <source>The call names the key</source>
+        <translation>调用中出现了该键</translation>
+    </message>
+    <message>
+        <source>It is one of its arguments</source>
+        <translation>它是调用的参数之一</translation>
+    </message>
+    <message>
+        <source>It is in its result</source>
+        <translation>它出现在调用的结果中</translation>
+    </message>
+    <message>
+        <source>The record holds the call&apos;s text</source>
+        <translation>记录中含有该调用的文本</translation>
+    </message>
+    <message>
+        <source>The record holds a text of the state</source>
+        <translation>记录中含有状态里的一段文本</translation>
+    </message>
+    <message>
+        <source>The thread had it at this step</source>
+        <translation>线程在这一步持有这段文本</translation>
+    </message>
+    <message>
+        <source>The record names the thread</source>
+        <translation>记录中出现了该线程</translation>
+    </message>
+    <message>
+        <source>In its key, namespace or value</source>
+        <translation>在其键、命名空间或值中</translation>
+    </message>
+    <message>
+        <source>The record was put while this step ran</source>
+        <translation>记录是在这一步运行期间写入的</translation>
+    </message>
+    <message>
+        <source>To the second, which is all that the Store keeps</source>
+        <translation>精确到秒，Store 只保留到这个精度</translation>
+    </message>
+    <message>
+        <source>The call reports a write</source>
+        <translation>调用报告了一次写入</translation>
+    </message>
+    <message>
+        <source>In the first words of its result</source>
+        <translation>见其结果的开头</translation>
+    </message>
+    <message>
+        <source>The call reports a deletion</source>
+        <translation>调用报告了一次删除</translation>
+    </message>
+    <message>
+        <source>It writes records like this one</source>
+        <translation>它会写入这类记录</translation>
+    </message>
+    <message>
+        <source>Learned from others with the same fields</source>
+        <translation>由字段相同的其他记录得知</translation>
+    </message>
+    <message>
+        <source>The tool wrote this record again later</source>
+        <translation>该工具后来再次写入了这条记录</translation>
+    </message>
+    <message>
+        <source>For the same user, or in the same thread</source>
+        <translation>针对同一用户，或在同一线程中</translation>
+    </message>
+    <message>
+        <source>Its time is that of a later put</source>
+        <translation>其时间属于后来的一次写入</translation>
+    </message>
+    <message>
+        <source>The record is gone</source>
+        <translation>记录已不存在</translation>
+    </message>
+    <message>
+        <source>No Store item has this key</source>
+        <translation>没有任何 Store 条目使用这个键</translation>
+    </message>
+    <message>
+        <source>The node is inferred from what each did to the state</source>
+        <translation>节点是根据各自对状态的改动推断的</translation>
+    </message>
+    <message>
+        <source>These ran then too: {0}</source>
+        <translation>当时也在运行的有：{0}</translation>
+    </message>
+    <message>
+        <source>The thread is known, but not the node</source>
+        <translation>线程已知，但节点未知</translation>
+    </message>
+    <message>
+        <source>These fit: {0}</source>
+        <translation>相符的有：{0}</translation>
+    </message>
+    <message>
+        <source>The checkpoints don&apos;t name it</source>
+        <translation>检查点中没有记录它的名称</translation>
+    </message>
+    <message>
+        <source>Another author fits as well, so none is claimed</source>
+        <translation>另一个作者同样相符，因此不作认定</translation>
+    </message>
+    <message>
+        <source>These fit too: {0}</source>
+        <translation>同样相符的有：{0}</translation>
+    </message>
+    <message>
+        <source>It fits, but not beyond doubt</source>
+        <translation>相符，但不能确定</translation>
+    </message>
+    <message>
+        <source>Something outside the run may have put the record at that moment</source>
+        <translation>当时也可能是运行之外的程序写入了这条记录</translation>
+    </message>
+    <message>
         <source>A given route leads there</source>
         <translation>指定的路由指向那里</translation>
     </message>
@@ -1056,6 +1344,10 @@
         <translation>已打开的数据源均不相符</translation>
     </message>
     <message>
+        <source>“Before” is the text that the thread loaded as its memory</source>
+        <translation>“之前”是线程作为记忆加载的文本</translation>
+    </message>
+    <message>
         <source>Open the Store or workspace, or give a route</source>
         <translation>请打开 Store 或工作区，或指定路由</translation>
     </message>
@@ -1102,6 +1394,10 @@
     <message>
         <source>The checkpoint holds the write</source>
         <translation>检查点包含这次写入</translation>
+    </message>
+    <message>
+        <source>Filtering</source>
+        <translation>正在筛选</translation>
     </message>
     <message>
         <source>That preview is out of date, since the sources were reopened; preview again.</source>
@@ -1196,8 +1492,28 @@
         <translation>更早的检查点未保留</translation>
     </message>
     <message>
+        <source>Threads share the Store and the disk, so only their State files are compared.</source>
+        <translation>各线程共用 Store 和磁盘，因此只比较它们的状态文件。</translation>
+    </message>
+    <message>
         <source>Neither side has a file at {0!r}; `files` lists those that exist.</source>
         <translation>两侧都没有 {0!r} 这个文件；`files` 可列出现有文件。</translation>
+    </message>
+    <message>
+        <source>Writes left out, since it isn&apos;t known where they landed: {0}. Open their source, or give a route.</source>
+        <translation>因去向不明而未计入的写入：{0}。请打开其数据源，或指定路由。</translation>
+    </message>
+    <message>
+        <source>{0}: nothing records what it held before, so the patch gives it whole.</source>
+        <translation>{0}：之前的内容没有记录，因此补丁给出全文。</translation>
+    </message>
+    <message>
+        <source>Comparing files</source>
+        <translation>正在比较文件</translation>
+    </message>
+    <message>
+        <source>Nothing records its text, so it is left out of the patch.</source>
+        <translation>它的文本没有记录，因此未写入补丁。</translation>
     </message>
     <message>
         <source>git refuses its path, so it is left out; `cat` prints each version.</source>
@@ -1364,6 +1680,14 @@
         <translation>保存在其撤销文件中</translation>
     </message>
     <message>
+        <source>Deleting</source>
+        <translation>正在删除</translation>
+    </message>
+    <message>
+        <source>Copying a large thread</source>
+        <translation>正在复制一个大线程</translation>
+    </message>
+    <message>
         <source>Deleted before that: {0:,} of {1:,}.</source>
         <translation>此前已删除：{0:,} / {1:,}。</translation>
     </message>
@@ -1456,10 +1780,6 @@
         <translation>条目内容与此相同，不会有任何变化；请修改内容或 TTL。</translation>
     </message>
     <message>
-        <source>PostgreSQL can&apos;t store a NUL character in JSON; remove it and try again.</source>
-        <translation>PostgreSQL 无法在 JSON 中存储 NUL 字符；请删除后再试。</translation>
-    </message>
-    <message>
         <source>The Store in {0} has no TTL; clean it up by age instead.</source>
         <translation>{0} 中的 Store 没有 TTL；请改为按时长清理。</translation>
     </message>
@@ -1492,6 +1812,10 @@
         <translation>目标位置含有 NUL 字符；请重新输入。</translation>
     </message>
     <message>
+        <source>Exporting</source>
+        <translation>正在导出</translation>
+    </message>
+    <message>
         <source>{0}: {1} Its stored bytes were exported.</source>
         <translation>{0}：{1} 已导出其存储的字节。</translation>
     </message>
@@ -1522,6 +1846,14 @@
     <message>
         <source>This SQLite Store is in WAL mode, so a search by the agent during the deletion may fail to renew what it finds. If it uses refresh_on_read, choose a quiet moment.</source>
         <translation>此 SQLite Store 处于 WAL 模式，删除期间智能体的搜索可能无法为结果续期。如果它使用 refresh_on_read，请在空闲时操作。</translation>
+    </message>
+    <message>
+        <source>Finding what would be deleted</source>
+        <translation>正在查找将被删除的内容</translation>
+    </message>
+    <message>
+        <source>Finding what would change</source>
+        <translation>正在查找将被更改的内容</translation>
     </message>
     <message>
         <source>No namespace was given; name the one to delete, with all that is below it.</source>
@@ -1558,6 +1890,10 @@
     <message>
         <source>{0} is only half of a character, which the Store can&apos;t read; remove it.</source>
         <translation>{0} 只是半个字符，Store 无法读取；请将其删除。</translation>
+    </message>
+    <message>
+        <source>This Store can&apos;t hold a NUL character in JSON; remove it and try again.</source>
+        <translation>这个 Store 无法在 JSON 中保存 NUL 字符；请删去后重试。</translation>
     </message>
     <message>
         <source>The Store can&apos;t read the number {0} back as it is; put it in quotes.</source>
@@ -1604,8 +1940,16 @@
         <translation>无法使用撤销文件 {0}：{1}；请释放空间或修正权限。</translation>
     </message>
     <message>
+        <source>Reading the undo file</source>
+        <translation>正在读取撤销文件</translation>
+    </message>
+    <message>
         <source>Change {0} was made in a different database than the one now in {1}, to judge by its rows; open that one, or add --same-database if you are sure.</source>
         <translation>从数据行判断，更改 {0} 所在的数据库与 {1} 中现在的不是同一个；请打开原数据库，如果确定无误，可加上 --same-database。</translation>
+    </message>
+    <message>
+        <source>Restoring</source>
+        <translation>正在恢复</translation>
     </message>
     <message>
         <source>Change {0} was an erasure, which keeps nothing; only a backup has those rows.</source>
@@ -2080,6 +2424,10 @@
         <translation>路由 {0!r} 必须形如 PREFIX=TARGET，其中 TARGET 为 state、disk、disk:PATH 或 store:NAMESPACE。</translation>
     </message>
     <message>
+        <source>Without an OS sandbox the program runs with your own rights. Python&apos;s own writes still go to copies, and its connections only to allowed hosts. But shell commands, other programs and native libraries can change any of your files and databases and reach the network, and all your files can be read.</source>
+        <translation>没有系统级沙箱时，程序以你本人的权限运行。Python 自身的写入仍然落在副本上，连接也仅限于已允许的主机。但 shell 命令、其他程序和原生库可以更改你的任何文件和数据库，也可以访问网络，你的所有文件都可被读取。</translation>
+    </message>
+    <message>
         <source>Without an OS sandbox your agent&apos;s code runs with your own rights. Its checkpointer, Store and workspace are still swapped for scratch ones, but shell commands, subprocesses and native libraries can change any of your files and reach the network, and all your files can be read.</source>
         <translation>没有系统级沙箱时，智能体的代码将以你的权限运行。它的检查点保存器、Store 和工作区仍会换成临时副本，但 shell 命令、子进程和原生库可以修改你的任何文件并访问网络，你的所有文件也都可被读取。</translation>
     </message>
@@ -2324,12 +2672,12 @@
         <translation>{0} 的响应不像 Python 3；请选择运行智能体所用的解释器。</translation>
     </message>
     <message>
-        <source>deepagents is not installed in {0}; choose the interpreter in which the agent runs.</source>
-        <translation>{0} 中未安装 deepagents；请选择运行智能体所用的解释器。</translation>
+        <source>LangGraph is not installed in {0}; choose the interpreter in which the agent runs.</source>
+        <translation>{0} 中未安装 LangGraph；请选择运行该智能体的解释器。</translation>
     </message>
     <message>
-        <source>{0} has deepagents {1}, and the sandbox needs 0.3 or later; upgrade it.</source>
-        <translation>{0} 中是 deepagents {1}，而沙箱需要 0.3 及以上版本；请升级。</translation>
+        <source>{0} has {1} {2}, and the sandbox needs {3} or later; upgrade it.</source>
+        <translation>{0} 中的 {1} 是 {2}，而沙箱需要 {3} 或更高版本；请升级。</translation>
     </message>
     <message>
         <source>{0} turns it off</source>
@@ -2370,6 +2718,10 @@
     <message>
         <source>The lab has no experiment {0!r}; choose from {1}.</source>
         <translation>实验室中没有实验 {0!r}；请从 {1} 中选择。</translation>
+    </message>
+    <message>
+        <source>Running the experiments</source>
+        <translation>正在运行实验</translation>
     </message>
     <message>
         <source>{0} of {1} identical</source>
@@ -2460,10 +2812,6 @@
         <translation>模型的 URL 必须形如 http://localhost:8080/v1，且不含密码。</translation>
     </message>
     <message>
-        <source>Only the built-in agent&apos;s scratch storage can be kept; run yours without a folder for it.</source>
-        <translation>只有内置智能体的临时存储可以保留；运行自己的智能体时请勿指定保留文件夹。</translation>
-    </message>
-    <message>
         <source>{0} is not an empty folder; choose a new one in which to keep the run&apos;s storage.</source>
         <translation>{0} 不是空文件夹；请选择新文件夹来保留本次运行的存储。</translation>
     </message>
@@ -2478,6 +2826,10 @@
     <message>
         <source>The record doesn&apos;t tell where {0} of the thread&apos;s writes went, such as {1}; give their route to replay them faithfully.</source>
         <translation>记录未表明线程中 {0} 次写入的去向（如 {1}）；请指定其路由，以便如实回放。</translation>
+    </message>
+    <message>
+        <source>{0} builds its agent as it runs; record it instead (--program).</source>
+        <translation>{0} 在运行时才创建智能体；请改为录制它（--program）。</translation>
     </message>
     <message>
         <source>{0} shows no agent; write {1}:NAME.</source>
@@ -2512,10 +2864,6 @@
         <translation>无法将 {0} 作为 Python 读取（{1}）；请以 FILE:NAME 指定智能体。</translation>
     </message>
     <message>
-        <source>The model&apos;s endpoint {0}:{1} can&apos;t be reached ({2}).</source>
-        <translation>无法连接模型端点 {0}:{1}（{2}）。</translation>
-    </message>
-    <message>
         <source>succeeded</source>
         <translation>成功</translation>
     </message>
@@ -2546,6 +2894,10 @@
     <message>
         <source>{0}, line {1}: The agent has no tool `{2}`; use {3}.</source>
         <translation>{0}，第 {1} 行：智能体没有工具 `{2}`；请使用 {3}。</translation>
+    </message>
+    <message>
+        <source>The model made the call {0} ({1}), but the graph ran no tool for it.</source>
+        <translation>模型发出了调用 {0}（{1}），但图没有为它运行任何工具。</translation>
     </message>
     <message>
         <source>The agent never made the call {0} ({1}).</source>
@@ -2692,6 +3044,10 @@
         <translation>本次运行可以访问位于 {0}:{1} 的模型。</translation>
     </message>
     <message>
+        <source>Sandbox run</source>
+        <translation>沙箱运行</translation>
+    </message>
+    <message>
         <source>Can&apos;t keep the run&apos;s storage in {0}: {1}.</source>
         <translation>无法将本次运行的存储保留在 {0}：{1}。</translation>
     </message>
@@ -2708,8 +3064,8 @@
         <translation>有数据源既不是路径也不是 URL，且可能含有密码；请先更正。</translation>
     </message>
     <message>
-        <source>{0}:// addresses can&apos;t be opened; give a SQLite file or a PostgreSQL URL, or the http(s):// address of an Agent Server that uses this database.</source>
-        <translation>无法打开 {0}:// 地址；请提供 SQLite 文件、PostgreSQL URL，或使用此数据库的 Agent Server 的 http(s):// 地址。</translation>
+        <source>{0}:// addresses can&apos;t be opened; give a SQLite file or a PostgreSQL, MongoDB or Redis URL, or the http(s):// address of an Agent Server that uses this database.</source>
+        <translation>无法打开 {0}:// 地址；请提供 SQLite 文件，PostgreSQL、MongoDB 或 Redis 的 URL，或使用该数据库的 Agent Server 的 http(s):// 地址。</translation>
     </message>
     <message>
         <source>An in-memory database lives only inside its own process; give the saver a file instead.</source>
@@ -2752,8 +3108,8 @@
         <translation>这不是已保存的连接；连接文件以 version = 1 和 sources = [&quot;...&quot;] 开头。</translation>
     </message>
     <message>
-        <source>`version` must be 1.</source>
-        <translation>`version` 必须为 1。</translation>
+        <source>`version` must be 1 or 2.</source>
+        <translation>`version` 必须是 1 或 2。</translation>
     </message>
     <message>
         <source>`{0}` can&apos;t be kept in this file; use the system keyring or an environment variable.</source>
@@ -2888,8 +3244,40 @@
         <translation>{0} 中没有 Store 表 {1!r}；现有 {2}。</translation>
     </message>
     <message>
+        <source>{0} has too many databases to look through; name one in the URL, as in mongodb://HOST/DATABASE.</source>
+        <translation>{0} 上的数据库太多，无法逐个查看；请在 URL 中指定一个，如 mongodb://HOST/DATABASE。</translation>
+    </message>
+    <message>
+        <source>{0} has no LangGraph collections; name the database {1} in the URL, or with --schema.</source>
+        <translation>{0} 中没有 LangGraph 的集合；请在 URL 中或用 --schema 指定数据库 {1}。</translation>
+    </message>
+    <message>
+        <source>{0} has no LangGraph collections that this account may read; check the address, or run the agent.</source>
+        <translation>{0} 中没有此账号可读的 LangGraph 集合；请检查地址，或先运行智能体。</translation>
+    </message>
+    <message>
+        <source>{0} has no collection {1!r} that fits {2}; those that fit: {3}.</source>
+        <translation>{0} 中没有适合作为 {2} 的集合 {1!r}；适合的有：{3}。</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>{0} has LangGraph collections in several databases; name {1} in the URL, or with --schema.</source>
+        <translation>{0} 的多个数据库中都有 LangGraph 的集合；请在 URL 中或用 --schema 指定 {1}。</translation>
+    </message>
+    <message>
         <source>{0} has several Store tables; choose one of {1} with --store-table.</source>
         <translation>{0} 中有多个 Store 表；请用 --store-table 从 {1} 中选择一个。</translation>
+    </message>
+    <message>
+        <source>{0} has several checkpointers; add {1}=NAME to the URL&apos;s options, with one of {2}.</source>
+        <translation>{0} 中有多个检查点保存器；请在 URL 的选项中加上 {1}=NAME，取 {2} 之一。</translation>
+    </message>
+    <message>
+        <source>No collection of writes was found for {0}, so files and messages may be missing; name it with {1}.</source>
+        <translation>未找到 {0} 的写入集合，文件和消息可能不全；请用 {1} 指定。</translation>
     </message>
     <message>
         <source>The sandbox&apos;s self-test saw no {0} {1} event with these library releases, so the run was refused; update Memory Inspector.</source>
@@ -2938,6 +3326,22 @@
     <message>
         <source>The route {0!r} leads to {1}, which is no folder.</source>
         <translation>路由 {0!r} 指向 {1}，但它不是文件夹。</translation>
+    </message>
+    <message>
+        <source>A program runs by itself; leave out the agent, script, replay, prompt and fork.</source>
+        <translation>程序是独立运行的；请不要同时指定智能体、脚本、回放、提示词或分叉。</translation>
+    </message>
+    <message>
+        <source>A program&apos;s path and arguments can&apos;t hold a null character.</source>
+        <translation>程序的路径和参数不能含有空字符。</translation>
+    </message>
+    <message>
+        <source>There is no file {0}; check the program&apos;s path.</source>
+        <translation>文件 {0} 不存在；请检查程序的路径。</translation>
+    </message>
+    <message>
+        <source>{0} is no Python program; give a .py file.</source>
+        <translation>{0} 不是 Python 程序；请提供 .py 文件。</translation>
     </message>
     <message>
         <source>There is no folder {0}; check the path.</source>
@@ -3000,8 +3404,52 @@
         <translation>无法连接 {0}：{1}；请确认它正在运行，并检查主机和端口。</translation>
     </message>
     <message>
+        <source>{0} took too long to answer; check the server&apos;s load, then try again.</source>
+        <translation>{0} 响应超时；请检查服务器的负载后重试。</translation>
+    </message>
+    <message>
+        <source>{0} is not the primary of its replica set; connect to the primary.</source>
+        <translation>{0} 不是其副本集的主节点；请连接主节点。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t make a TLS connection to {0}: {1}; check tls and tlsCAFile in the URL.</source>
+        <translation>无法与 {0} 建立 TLS 连接：{1}；请检查 URL 中的 tls 和 tlsCAFile。</translation>
+    </message>
+    <message>
+        <source>{0} closed the connection ({1}); check that it is running, and whether it needs tls=true.</source>
+        <translation>{0} 关闭了连接（{1}）；请检查它是否在运行，以及是否需要 tls=true。</translation>
+    </message>
+    <message>
+        <source>{0} doesn&apos;t answer ({1}); check the server, the network and any list of allowed addresses.</source>
+        <translation>{0} 没有响应（{1}）；请检查服务器、网络和地址白名单。</translation>
+    </message>
+    <message>
+        <source>Can&apos;t reach {0}: {1}; check replicaSet in the URL, or add directConnection=true.</source>
+        <translation>无法连接 {0}：{1}；请检查 URL 中的 replicaSet，或加上 directConnection=true。</translation>
+    </message>
+    <message>
         <source>Can&apos;t read from {0}: {1}.</source>
         <translation>无法从 {0} 读取：{1}。</translation>
+    </message>
+    <message>
+        <source>If the account is kept in the admin database, add authSource=admin to the URL.</source>
+        <translation>如果账号保存在 admin 数据库中，请在 URL 中加上 authSource=admin。</translation>
+    </message>
+    <message>
+        <source>{0} wants a login; put a user name in the URL, as in mongodb://USER@HOST.</source>
+        <translation>{0} 要求登录；请在 URL 中写上用户名，如 mongodb://USER@HOST。</translation>
+    </message>
+    <message>
+        <source>{0} doesn&apos;t let this account read that; give it the role read on the database.</source>
+        <translation>{0} 不允许此账号读取该内容；请授予它该数据库的 read 角色。</translation>
+    </message>
+    <message>
+        <source>{0} doesn&apos;t let this account write; use one with the role readWrite on the database.</source>
+        <translation>{0} 不允许此账号写入；请使用拥有该数据库 readWrite 角色的账号。</translation>
+    </message>
+    <message>
+        <source>{0} says {1}; check its log.</source>
+        <translation>{0} 返回 {1}；请查看它的日志。</translation>
     </message>
     <message>
         <source>There is no folder {0}; give the project&apos;s own folder.</source>
@@ -3040,12 +3488,20 @@
         <translation>含有检查点表和 Store 表</translation>
     </message>
     <message>
+        <source>opened in {0}, line {1}</source>
+        <translation>在 {0} 第 {1} 行打开</translation>
+    </message>
+    <message>
         <source>the root of a disk backend in {0}, line {1}</source>
         <translation>{0} 第 {1} 行磁盘后端的根目录</translation>
     </message>
     <message>
         <source>a guess from its name</source>
         <translation>根据名称推测</translation>
+    </message>
+    <message>
+        <source>the folder that threads record as their cwd</source>
+        <translation>线程记录为 cwd 的文件夹</translation>
     </message>
     <message>
         <source>the whole project folder</source>
@@ -3376,36 +3832,20 @@
         <translation>已取消。</translation>
     </message>
     <message>
+        <source>The graph takes no messages, so it got the context and not the prompt.</source>
+        <translation>这个图不接收消息，因此它得到的是上下文，而不是提示词。</translation>
+    </message>
+    <message>
+        <source>The graph went on after the script&apos;s last call; end the script with the call that finishes it.</source>
+        <translation>脚本的最后一个调用之后，图仍在继续；请用能使它结束的调用作为脚本的结尾。</translation>
+    </message>
+    <message>
         <source>The agent&apos;s backend factory failed outside a run ({0!r}).</source>
         <translation>智能体的后端工厂在运行之外调用时失败（{0!r}）。</translation>
     </message>
     <message>
-        <source>The context doesn&apos;t fit the agent&apos;s {0} ({1}).</source>
-        <translation>上下文不符合智能体的 {0}（{1}）。</translation>
-    </message>
-    <message>
         <source>{0}, at line {1} of {2}</source>
         <translation>{0}，位于 {2} 第 {1} 行</translation>
-    </message>
-    <message>
-        <source>; it may use {0} MB, so raise that limit if it needs more</source>
-        <translation>；它最多可用 {0} MB，如需更多请提高该上限</translation>
-    </message>
-    <message>
-        <source>; the sandbox&apos;s environment is clean, so allow {0} if the agent needs it (the Agent tab, or --env)</source>
-        <translation>；沙箱的环境是干净的，如果智能体需要 {0}，请允许它（“智能体”标签页，或 --env）</translation>
-    </message>
-    <message>
-        <source>; if it reads the server&apos;s identity, give the run a user and an assistant id (Run as, or --user and --assistant-id)</source>
-        <translation>；如果它读取服务器的身份，请为运行指定用户和助手 ID（“运行身份”，或 --user 和 --assistant-id）</translation>
-    </message>
-    <message>
-        <source>; if it reads the run&apos;s context, set {0} there</source>
-        <translation>；如果它读取运行的上下文，请在其中设置 {0}</translation>
-    </message>
-    <message>
-        <source>; choose another interpreter if {0} isn&apos;t the project&apos;s</source>
-        <translation>；如果 {0} 不是项目的解释器，请另选一个</translation>
     </message>
     <message>
         <source>This agent has no `{0}` tool, so its recorded results were reused.</source>
@@ -3422,10 +3862,6 @@
     <message>
         <source>The model {0!r} can&apos;t be made ({1}); check it, or give a URL.</source>
         <translation>无法创建模型 {0!r}（{1}）；请检查它，或给出 URL。</translation>
-    </message>
-    <message>
-        <source>The agent tried to reach {0}, and the sandbox stopped it.</source>
-        <translation>智能体试图连接 {0}，已被沙箱阻止。</translation>
     </message>
     <message>
         <source>The sandbox has no embeddings, so a semantic search came back unranked.</source>
@@ -3450,18 +3886,6 @@
     <message>
         <source>{0!r} gives a {1}; name a graph, or a function that returns one.</source>
         <translation>{0!r} 得到的是 {1}；请指定一个图，或返回图的函数。</translation>
-    </message>
-    <message>
-        <source>The sandbox&apos;s hooks don&apos;t fit these library releases, so the run was refused ({0}){1}.</source>
-        <translation>沙箱的钩子不适用于这些库的版本，因此拒绝运行（{0}）{1}。</translation>
-    </message>
-    <message>
-        <source>The agent failed to load ({0}){1}.</source>
-        <translation>智能体加载失败（{0}）{1}。</translation>
-    </message>
-    <message>
-        <source>The agent failed ({0}){1}.</source>
-        <translation>智能体运行失败（{0}）{1}。</translation>
     </message>
     <message>
         <source>The model&apos;s server reported an error: {0}.</source>
@@ -3607,6 +4031,722 @@
         <source>No thread or route names a user</source>
         <translation>没有线程或路由指明用户</translation>
     </message>
+    <message>
+        <source>Reading items</source>
+        <translation>正在读取条目</translation>
+    </message>
+    <message>
+        <source>Reading the workspace</source>
+        <translation>正在读取工作区</translation>
+    </message>
+    <message>
+        <source>(not text)</source>
+        <translation>（不是文本）</translation>
+    </message>
+    <message>
+        <source>Working out the users</source>
+        <translation>正在推断用户</translation>
+    </message>
+    <message>
+        <source>Looking for the authors of records</source>
+        <translation>正在查找记录的作者</translation>
+    </message>
+    <message>
+        <source>Placing writes</source>
+        <translation>正在定位写入</translation>
+    </message>
+    <message>
+        <source>Name one entry: a thread and a path, a namespace and a key, or a workspace&apos;s path.</source>
+        <translation>请指定一项：线程加路径、命名空间加键，或工作区中的路径。</translation>
+    </message>
+    <message>
+        <source>No open workspace has {0}; for a thread&apos;s file or a Store item, name its thread or namespace.</source>
+        <translation>已打开的工作区中都没有 {0}；如果它是线程文件或 Store 条目，请指定其线程或命名空间。</translation>
+    </message>
+    <message>
+        <source>Several workspaces have {0}; open one of them at a time.</source>
+        <translation>多个工作区中都有 {0}；请每次只打开其中一个。</translation>
+    </message>
+    <message>
+        <source>{0} can&apos;t be read. {1}</source>
+        <translation>无法读取 {0}。{1}</translation>
+    </message>
+    <message>
+        <source>Blame shows texts of up to {0}.</source>
+        <translation>追溯仅支持不超过 {0} 的文本。</translation>
+    </message>
+    <message>
+        <source>{0} is not text; `writes` lists who wrote it.</source>
+        <translation>{0} 不是文本；`writes` 可以列出是谁写入的。</translation>
+    </message>
+    <message>
+        <source>No checkpointer is open, so no line can be traced to a call.</source>
+        <translation>未打开检查点保存器，因此无法把任何一行追溯到调用。</translation>
+    </message>
+    <message>
+        <source>Writes that may have landed here, but can&apos;t be placed: {0}.</source>
+        <translation>可能落在这里但无法定位的写入：{0}。</translation>
+    </message>
+    <message>
+        <source>The state has no field {0!r} at this step; `state` shows those it has.</source>
+        <translation>这一步的状态中没有字段 {0!r}；`state` 可以显示现有的字段。</translation>
+    </message>
+    <message>
+        <source>Users are found in a checkpointer or a Store; add its SQLite file or database URL.</source>
+        <translation>用户是从检查点保存器或 Store 中找出的；请添加其 SQLite 文件或数据库 URL。</translation>
+    </message>
+    <message>
+        <source>Looking for copies</source>
+        <translation>正在查找副本</translation>
+    </message>
+    <message>
+        <source>Counting namespaces</source>
+        <translation>正在统计命名空间</translation>
+    </message>
+    <message>
+        <source>Give a TTL above zero, like 30d, or none to clear it.</source>
+        <translation>请给出大于零的 TTL，如 30d，或用 none 清除。</translation>
+    </message>
+    <message>
+        <source>Changing TTLs</source>
+        <translation>正在更改 TTL</translation>
+    </message>
+    <message>
+        <source>A filter can have up to {0:,} characters.</source>
+        <translation>筛选条件最多 {0:,} 个字符。</translation>
+    </message>
+    <message>
+        <source>{0} needs a value after it, like confidence&lt;0.3.</source>
+        <translation>{0} 后面需要一个值，如 confidence&lt;0.3。</translation>
+    </message>
+    <message>
+        <source>Close the quotation mark in {0}, and leave a space after it.</source>
+        <translation>请补全 {0} 中的引号，并在其后留一个空格。</translation>
+    </message>
+    <message>
+        <source>The user pattern {0!r} must have {1} once, and * only as a whole label; type it like orgs.*.users.{1}.</source>
+        <translation>用户模式 {0!r} 必须恰好含有一个 {1}，且 * 只能作为完整的一段；请写成 orgs.*.users.{1} 这样。</translation>
+    </message>
+    <message>
+        <source>The sandbox stopped a connection to {0}. To let it through, allow that host (--allow-host {0}).</source>
+        <translation>沙箱拦截了到 {0} 的连接。如需放行，请允许该主机（--allow-host {0}）。</translation>
+    </message>
+    <message>
+        <source>{0!r} is no host; write HOST or HOST:PORT, such as api.openai.com, and allow each one by itself.</source>
+        <translation>{0!r} 不是主机；请写成 HOST 或 HOST:PORT，如 api.openai.com，并逐个允许。</translation>
+    </message>
+    <message>
+        <source>Set {0} in the run&apos;s context (--context {1}=VALUE).</source>
+        <translation>请在运行的上下文中设置 {0}（--context {1}=VALUE）。</translation>
+    </message>
+    <message>
+        <source>Give the run a user and an assistant id (Run as, or --user and --assistant-id).</source>
+        <translation>请为这次运行指定用户和助手 ID（“运行身份”，或 --user 和 --assistant-id）。</translation>
+    </message>
+    <message>
+        <source>The sandbox&apos;s environment is clean, so allow {0} (the Agent tab, or --env {1}[=VALUE]).</source>
+        <translation>沙箱的环境变量是空的，请允许 {0}（“智能体”标签页，或 --env {1}[=VALUE]）。</translation>
+    </message>
+    <message>
+        <source>It asked for {0}, which its .env file sets; let it read that file (--allow-env-files).</source>
+        <translation>它需要 {0}，该变量由它的 .env 文件设置；请允许它读取该文件（--allow-env-files）。</translation>
+    </message>
+    <message>
+        <source>The sandbox hides the program {0}; allow it (--allow-helper {1}).</source>
+        <translation>沙箱隐藏了程序 {0}；请允许它（--allow-helper {1}）。</translation>
+    </message>
+    <message>
+        <source>Install {0}, or choose the project&apos;s own interpreter (--python).</source>
+        <translation>请安装 {0}，或选择项目自己的解释器（--python）。</translation>
+    </message>
+    <message>
+        <source>It may use {0} MB; raise that limit if it needs more (--memory).</source>
+        <translation>它最多可用 {0} MB；如果不够，请提高上限（--memory）。</translation>
+    </message>
+    <message>
+        <source>Raise the time limit if it needs longer (--timeout).</source>
+        <translation>如果需要更长时间，请提高时间上限（--timeout）。</translation>
+    </message>
+    <message>
+        <source>The sandbox has no network; allow {0} (--allow-host {1}).</source>
+        <translation>沙箱没有网络；请允许 {0}（--allow-host {1}）。</translation>
+    </message>
+    <message>
+        <source>If it is a program that runs its agent itself, record it (--program {1}).</source>
+        <translation>如果它是自行运行智能体的程序，请录制它（--program {1}）。</translation>
+    </message>
+    <message>
+        <source>The scripted model made up its {0}; to choose it, script a call of that name.</source>
+        <translation>{0} 是脚本化模型编造的；如需指定，请在脚本中加入同名的调用。</translation>
+    </message>
+    <message>
+        <source>The factory {0} needs a value for {1}.</source>
+        <translation>工厂函数 {0} 需要 {1} 的值。</translation>
+    </message>
+    <message>
+        <source>The value of {0} doesn&apos;t fit ({1}).</source>
+        <translation>{0} 的值不合适（{1}）。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s {0} needs a value for {1}.</source>
+        <translation>智能体的 {0} 需要 {1} 的值。</translation>
+    </message>
+    <message>
+        <source>The graph&apos;s input needs a value for {0}.</source>
+        <translation>图的输入需要 {0} 的值。</translation>
+    </message>
+    <message>
+        <source>The graph takes no messages; its input has the fields {0}.</source>
+        <translation>这个图不接收消息；其输入的字段有 {0}。</translation>
+    </message>
+    <message>
+        <source>The sandbox&apos;s hooks don&apos;t fit these library releases, so the run was refused ({0}).</source>
+        <translation>沙箱的钩子与这些库的版本不匹配，因此拒绝运行（{0}）。</translation>
+    </message>
+    <message>
+        <source>The agent failed to load ({0}).</source>
+        <translation>智能体加载失败（{0}）。</translation>
+    </message>
+    <message>
+        <source>The agent failed ({0}).</source>
+        <translation>智能体运行失败（{0}）。</translation>
+    </message>
+    <message>
+        <source>The program failed ({0}).</source>
+        <translation>程序运行失败（{0}）。</translation>
+    </message>
+    <message>
+        <source>{0} is too large to copy while the program runs; name it as a source, or under Other folders, and record again.</source>
+        <translation>{0} 太大，无法在程序运行期间复制；请把它指定为数据源，或加入“其他文件夹”，然后重新录制。</translation>
+    </message>
+    <message>
+        <source>{0} is allowed, but can&apos;t be reached ({1}).</source>
+        <translation>{0} 已被允许，但无法连接（{1}）。</translation>
+    </message>
+    <message>
+        <source>There is no program {0} on your PATH; give its whole path.</source>
+        <translation>你的 PATH 中没有程序 {0}；请给出完整路径。</translation>
+    </message>
+    <message>
+        <source>A helper in {0} would show the run all your files; move it to a folder of its own.</source>
+        <translation>位于 {0} 的辅助程序会让这次运行看到你的所有文件；请把它移到单独的文件夹。</translation>
+    </message>
+    <message>
+        <source>The program&apos;s copy of PostgreSQL ({0}) starts empty: {1}</source>
+        <translation>程序所用的 PostgreSQL 副本（{0}）从空库开始：{1}</translation>
+    </message>
+    <message>
+        <source>The program reads PostgreSQL ({0}), and its writes go only to the recording.</source>
+        <translation>程序读取 PostgreSQL（{0}），其写入只进入录制结果。</translation>
+    </message>
+    <message>
+        <source>The recording may lack a write or a step ({0}).</source>
+        <translation>录制结果可能缺少某次写入或某一步（{0}）。</translation>
+    </message>
+    <message>
+        <source>Two checkpointers have a thread {0}; the recording calls the later one {1}.</source>
+        <translation>两个检查点保存器中都有线程 {0}；录制结果把后一个称为 {1}。</translation>
+    </message>
+    <message>
+        <source>Two Stores have the item {0}; the recording keeps the later one.</source>
+        <translation>两个 Store 中都有条目 {0}；录制结果保留后一个。</translation>
+    </message>
+    <message>
+        <source>Recording of {0}</source>
+        <translation>{0} 的录制结果</translation>
+    </message>
+    <message>
+        <source>The program didn&apos;t end in {0:g} s; raise the time limit if it needs longer.</source>
+        <translation>程序未在 {0:g} 秒内结束；如果需要更长时间，请提高时间上限。</translation>
+    </message>
+    <message>
+        <source>The program ended with status {0}; its last output may say why.</source>
+        <translation>程序以状态 {0} 结束；最后的输出可能说明了原因。</translation>
+    </message>
+    <message>
+        <source>Line {0} of {1} is left out: {2}.</source>
+        <translation>已略过 {1} 的第 {0} 行：{2}。</translation>
+    </message>
+    <message>
+        <source>Line {0} of {1} is shown, but {2}.</source>
+        <translation>已显示 {1} 的第 {0} 行，但{2}。</translation>
+    </message>
+    <message>
+        <source>{0} holds no exported item or file; give a .jsonl file that `export` wrote.</source>
+        <translation>{0} 中没有导出的条目或文件；请提供由 `export` 写出的 .jsonl 文件。</translation>
+    </message>
+    <message>
+        <source>{0:,} more lines of {1} have faults.</source>
+        <translation>{1} 中还有 {0:,} 行存在问题。</translation>
+    </message>
+    <message>
+        <source>{0} is over {1}, too large to open; export one namespace at a time.</source>
+        <translation>{0} 超过 {1}，太大而无法打开；请每次导出一个命名空间。</translation>
+    </message>
+    <message>
+        <source>it is neither a Store item nor a thread&apos;s file</source>
+        <translation>它既不是 Store 条目，也不是线程文件</translation>
+    </message>
+    <message>
+        <source>it has version {0}, and this release reads {1}</source>
+        <translation>它的版本是 {0}，而当前版本读取的是 {1}</translation>
+    </message>
+    <message>
+        <source>its content doesn&apos;t match its `sha256`</source>
+        <translation>它的内容与 `sha256` 不符</translation>
+    </message>
+    <message>
+        <source>it replaces an earlier line that differs</source>
+        <translation>它取代了前面内容不同的一行</translation>
+    </message>
+    <message>
+        <source>its `{0}` is missing or can&apos;t be read</source>
+        <translation>它的 `{0}` 缺失或无法读取</translation>
+    </message>
+    <message>
+        <source>A MongoDB URL starts with mongodb:// or mongodb+srv://; correct it.</source>
+        <translation>MongoDB 的 URL 以 mongodb:// 或 mongodb+srv:// 开头；请更正。</translation>
+    </message>
+    <message>
+        <source>That is not a valid MongoDB URL; write mongodb://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded.</source>
+        <translation>这不是有效的 MongoDB URL；请写成 mongodb://USER:PASSWORD@HOST:PORT/DATABASE，特殊字符需用百分号编码。</translation>
+    </message>
+    <message>
+        <source>MongoDB ({0}) wants a password; put it in the URL.</source>
+        <translation>MongoDB（{0}）需要密码；请把它写入 URL。</translation>
+    </message>
+    <message>
+        <source>The option {0} of the MongoDB URL is not known, so it is ignored.</source>
+        <translation>无法识别 MongoDB URL 的选项 {0}，已忽略。</translation>
+    </message>
+    <message>
+        <source>The file in the option {0} can&apos;t be read; check its path.</source>
+        <translation>无法读取选项 {0} 中的文件；请检查其路径。</translation>
+    </message>
+    <message>
+        <source>The option {0} of the MongoDB URL is wrong; correct it.</source>
+        <translation>MongoDB URL 的选项 {0} 有误；请更正。</translation>
+    </message>
+    <message>
+        <source>Checking MongoDB&apos;s documents</source>
+        <translation>正在检查 MongoDB 的文档</translation>
+    </message>
+    <message>
+        <source>{0} has a unique index on namespace and key.</source>
+        <translation>{0} 在 namespace 和 key 上有唯一索引。</translation>
+    </message>
+    <message>
+        <source>Every item in {0} is deleted {1:,.0f} seconds after it was last written or read.</source>
+        <translation>{0} 中的每个条目都会在最后一次写入或读取的 {1:,.0f} 秒后被删除。</translation>
+    </message>
+    <message>
+        <source>Each document in {1} is deleted {0:,.0f} seconds after it was saved, even in a thread still in use.</source>
+        <translation>{1} 中的每个文档都会在保存 {0:,.0f} 秒后被删除，即使线程仍在使用。</translation>
+    </message>
+    <message>
+        <source>{0} has no index on {1}.</source>
+        <translation>{0} 在 {1} 上没有索引。</translation>
+    </message>
+    <message>
+        <source>Documents in {0} whose {1} is not text: {2:,}.</source>
+        <translation>{0} 中 {1} 不是文本的文档：{2:,} 个。</translation>
+    </message>
+    <message>
+        <source>A checkpoint takes {0:.1f} of the 16 MiB that a document may have.</source>
+        <translation>单个文档最多 16 MiB，而某个检查点已占用 {0:.1f} MiB。</translation>
+    </message>
+    <message>
+        <source>The agent reads parallel writes to {0} back in another order than the run applied them.</source>
+        <translation>智能体读回对 {0} 的并行写入时，顺序与运行时不同。</translation>
+    </message>
+    <message>
+        <source>Steps expire from under their thread</source>
+        <translation>线程的步骤会陆续过期</translation>
+    </message>
+    <message>
+        <source>checkpoints that expire one by one</source>
+        <translation>逐个过期的检查点</translation>
+    </message>
+    <message>
+        <source>MongoDBSaver&apos;s ttl deletes each step by its own age. A deep agent&apos;s conversation and files are rebuilt from its earlier steps, so a thread that outlives the TTL loses them, with no error.</source>
+        <translation>MongoDBSaver 的 ttl 按每一步自身的存放时间删除它。深度智能体的对话和文件是由之前的步骤重建的，因此线程的寿命一旦超过 TTL，就会丢失这些内容，而且不报错。</translation>
+    </message>
+    <message>
+        <source>Remove the saver&apos;s ttl, drop the created_at index of both collections, and delete idle threads whole.</source>
+        <translation>请去掉保存器的 ttl，删除两个集合上的 created_at 索引，改为整个删除闲置的线程。</translation>
+    </message>
+    <message>
+        <source>The agent reads back other than it ran</source>
+        <translation>智能体读回的内容与运行时不同</translation>
+    </message>
+    <message>
+        <source>parallel writes that the saver gives back out of order</source>
+        <translation>保存器读回时顺序错乱的并行写入</translation>
+    </message>
+    <message>
+        <source>MongoDBSaver doesn&apos;t sort a step&apos;s writes as the run did, so the next turn can start from another value than this one ended with. What is shown here is what the run had.</source>
+        <translation>MongoDBSaver 不按运行时的顺序排列一步中的写入，因此下一轮开始时的值可能与这一轮结束时不同。这里显示的是运行时的值。</translation>
+    </message>
+    <message>
+        <source>Don&apos;t let calls that run side by side write the same file or field. Have the agent write it again.</source>
+        <translation>不要让并行的调用写入同一个文件或字段。请让智能体重新写入一次。</translation>
+    </message>
+    <message>
+        <source>A thread is near MongoDB&apos;s size limit</source>
+        <translation>某个线程接近 MongoDB 的大小上限</translation>
+    </message>
+    <message>
+        <source>checkpoints near the size limit</source>
+        <translation>接近大小上限的检查点</translation>
+    </message>
+    <message>
+        <source>Each checkpoint is one document. Once one passes the limit it can&apos;t be saved, and the run fails.</source>
+        <translation>每个检查点是一个文档。一旦超过上限就无法保存，运行也会失败。</translation>
+    </message>
+    <message>
+        <source>Keep large files in the Store or on disk, and carry on in a new thread.</source>
+        <translation>请把大文件放在 Store 或磁盘上，并在新线程中继续。</translation>
+    </message>
+    <message>
+        <source>A collection lacks its index</source>
+        <translation>某个集合缺少索引</translation>
+    </message>
+    <message>
+        <source>collections without their index</source>
+        <translation>缺少索引的集合</translation>
+    </message>
+    <message>
+        <source>Without it each read goes through the whole collection, and nothing prevents duplicates.</source>
+        <translation>没有索引，每次读取都要遍历整个集合，也无法防止重复。</translation>
+    </message>
+    <message>
+        <source>Start the agent with an account that may create indexes: the saver and the Store make their own.</source>
+        <translation>请用有权创建索引的账号启动智能体：保存器和 Store 会自行创建。</translation>
+    </message>
+    <message>
+        <source>Namespaces that share a label can&apos;t share a key</source>
+        <translation>含有相同一段的命名空间不能使用同一个键</translation>
+    </message>
+    <message>
+        <source>the Store&apos;s old unique index</source>
+        <translation>Store 旧的唯一索引</translation>
+    </message>
+    <message>
+        <source>MongoDB indexes each label alone, so once users.alice has a key, a put of that key in users.bob fails as a duplicate.</source>
+        <translation>MongoDB 对每一段单独建索引，因此 users.alice 一旦有了某个键，在 users.bob 中写入该键就会因重复而失败。</translation>
+    </message>
+    <message>
+        <source>Upgrade langgraph-store-mongodb, which replaces the index when the agent starts.</source>
+        <translation>请升级 langgraph-store-mongodb，它会在智能体启动时替换该索引。</translation>
+    </message>
+    <message>
+        <source>Some documents are not shown</source>
+        <translation>部分文档未显示</translation>
+    </message>
+    <message>
+        <source>documents whose id is not text</source>
+        <translation>ID 不是文本的文档</translation>
+    </message>
+    <message>
+        <source>The libraries look threads and items up by text, so neither the agent nor these lists find them.</source>
+        <translation>这些库按文本查找线程和条目，因此智能体和这些列表都找不到它们。</translation>
+    </message>
+    <message>
+        <source>Convert the field to a string, or delete those documents, in mongosh.</source>
+        <translation>请在 mongosh 中把该字段转换为字符串，或删除这些文档。</translation>
+    </message>
+    <message>
+        <source>The Store forgets within a day</source>
+        <translation>Store 不到一天就会遗忘</translation>
+    </message>
+    <message>
+        <source>a TTL that may have been meant in minutes</source>
+        <translation>本意可能是分钟的 TTL</translation>
+    </message>
+    <message>
+        <source>MongoDBStore reads default_ttl as seconds, where other Stores read minutes. It holds for the whole collection, and the ttl of a put is ignored.</source>
+        <translation>MongoDBStore 把 default_ttl 当作秒，而其他 Store 当作分钟。它对整个集合生效，put 的 ttl 会被忽略。</translation>
+    </message>
+    <message>
+        <source>If that is not what you meant, correct default_ttl and drop the index on updated_at, which the Store never changes once it exists. Otherwise dismiss this.</source>
+        <translation>如果这不是你的本意，请更正 default_ttl，并删除 updated_at 上的索引，因为该索引一旦存在，Store 就不会再修改它。否则可忽略此项。</translation>
+    </message>
+    <message>
+        <source>This change was made in the collections {0}; name those in the URL to undo it.</source>
+        <translation>这次更改是在集合 {0} 中进行的；请在 URL 中指定这些集合再撤销。</translation>
+    </message>
+    <message>
+        <source>An item in MongoDB has no TTL of its own: one index expires the whole collection, so change default_ttl and that index instead.</source>
+        <translation>MongoDB 中的条目没有自己的 TTL：整个集合由一个索引控制过期，请改为修改 default_ttl 和该索引。</translation>
+    </message>
+    <message>
+        <source>This Store refuses a label with {0} in it; choose another.</source>
+        <translation>这个 Store 不接受含有 {0} 的命名空间段；请换一个。</translation>
+    </message>
+    <message>
+        <source>MongoDB can&apos;t hold a value of over 16 MiB, or nested over 100 levels deep; make it smaller.</source>
+        <translation>MongoDB 无法保存超过 16 MiB 或嵌套超过 100 层的值；请缩小它。</translation>
+    </message>
+    <message>
+        <source>MongoDB can&apos;t hold a whole number of over 64 bits; put it in quotes.</source>
+        <translation>MongoDB 无法保存超过 64 位的整数；请给它加上引号。</translation>
+    </message>
+    <message>
+        <source>MongoDB can&apos;t hold a field whose name has a NUL character; rename it.</source>
+        <translation>MongoDB 无法保存名称中含 NUL 字符的字段；请重命名。</translation>
+    </message>
+    <message>
+        <source>{0} can only be read; open the database that it came from to change that.</source>
+        <translation>{0} 只能读取；如需更改，请打开它所来自的数据库。</translation>
+    </message>
+    <message>
+        <source>{0} holds no checkpoints and no Store items; check the database number and the key prefixes.</source>
+        <translation>{0} 中没有检查点，也没有 Store 条目；请检查数据库编号和键前缀。</translation>
+    </message>
+    <message>
+        <source>The Redis URL&apos;s host or port is wrong; write it like redis://host:6379/0.</source>
+        <translation>Redis URL 的主机或端口有误；请写成 redis://host:6379/0 这样。</translation>
+    </message>
+    <message>
+        <source>A Redis database is named by its number; write it like redis://host:6379/0.</source>
+        <translation>Redis 数据库用编号表示；请写成 redis://host:6379/0 这样。</translation>
+    </message>
+    <message>
+        <source>socket_timeout is a number of seconds, such as 30.</source>
+        <translation>socket_timeout 是秒数，如 30。</translation>
+    </message>
+    <message>
+        <source>Redis Sentinel isn&apos;t followed; give the address of the master or of a replica.</source>
+        <translation>不支持通过 Redis Sentinel 连接；请提供主节点或副本的地址。</translation>
+    </message>
+    <message>
+        <source>This address</source>
+        <translation>此地址</translation>
+    </message>
+    <message>
+        <source>{0}:// addresses can&apos;t be opened; use redis:// or rediss://.</source>
+        <translation>无法打开 {0}:// 地址；请使用 redis:// 或 rediss://。</translation>
+    </message>
+    <message>
+        <source>The Redis URL has an unknown option, {0}; the options are {1}.</source>
+        <translation>Redis URL 中有无法识别的选项 {0}；可用的选项有 {1}。</translation>
+    </message>
+    <message>
+        <source>{0} is a Redis Cluster, which isn&apos;t read: one node holds only a part of each thread. Copy its keys to a single server, or open an Agent Server that uses it.</source>
+        <translation>{0} 是 Redis 集群，不予读取：单个节点只保存每个线程的一部分。请把键复制到单台服务器，或打开使用该集群的 Agent Server。</translation>
+    </message>
+    <message>
+        <source>{0} has no JSON module, without which LangGraph&apos;s saver and Store keep nothing; check that this is the agent&apos;s server.</source>
+        <translation>{0} 没有 JSON 模块，而 LangGraph 的保存器和 Store 离开它什么也存不了；请确认这是智能体所用的服务器。</translation>
+    </message>
+    <message>
+        <source>This account has no permission to run {0} on {1} ({2}); use one that has, or extend its ACL.</source>
+        <translation>此账号无权在 {1} 上执行 {0}（{2}）；请换用有权限的账号，或扩展它的 ACL。</translation>
+    </message>
+    <message>
+        <source>{1} is a read-only replica; open its master to change anything.</source>
+        <translation>{1} 是只读副本；如需更改，请打开它的主节点。</translation>
+    </message>
+    <message>
+        <source>{1} doesn&apos;t know the command {0}; Redis 7 or later is needed, with that command enabled.</source>
+        <translation>{1} 不支持命令 {0}；需要 Redis 7 或更高版本，并启用该命令。</translation>
+    </message>
+    <message>
+        <source>{1} refused {0} ({2}).</source>
+        <translation>{1} 拒绝了 {0}（{2}）。</translation>
+    </message>
+    <message>
+        <source>ssl_cert_reqs is none, optional or required.</source>
+        <translation>ssl_cert_reqs 只能是 none、optional 或 required。</translation>
+    </message>
+    <message>
+        <source>There is no file {0}; check {1} in the address.</source>
+        <translation>文件 {0} 不存在；请检查地址中的 {1}。</translation>
+    </message>
+    <message>
+        <source>{0} has no password; take it out of the address.</source>
+        <translation>{0} 未设密码；请从地址中去掉密码。</translation>
+    </message>
+    <message>
+        <source>{0} refused the user name or the password.</source>
+        <translation>{0} 不接受该用户名或密码。</translation>
+    </message>
+    <message>
+        <source>{0} wants a password.</source>
+        <translation>{0} 需要密码。</translation>
+    </message>
+    <message>
+        <source>{0} is still loading its data; try again in a moment.</source>
+        <translation>{0} 仍在加载数据；请稍后重试。</translation>
+    </message>
+    <message>
+        <source>{0} didn&apos;t answer within {2:g} s; check the address and whether it wants rediss://, or add ?socket_timeout=60 to wait longer.</source>
+        <translation>{0} 未在 {2:g} 秒内响应；请检查地址以及是否需要 rediss://，或加上 ?socket_timeout=60 以等待更久。</translation>
+    </message>
+    <message>
+        <source>{0} refused the connection ({1}); check the database number and the account.</source>
+        <translation>{0} 拒绝了连接（{1}）；请检查数据库编号和账号。</translation>
+    </message>
+    <message>
+        <source>{0} doesn&apos;t answer as Redis does; check the port.</source>
+        <translation>{0} 的响应不像 Redis；请检查端口。</translation>
+    </message>
+    <message>
+        <source>The certificate of {0} isn&apos;t trusted ({1}); add ?ssl_ca_certs=FILE with its authority&apos;s.</source>
+        <translation>{0} 的证书不受信任（{1}）；请加上 ?ssl_ca_certs=FILE，指向其签发机构的证书。</translation>
+    </message>
+    <message>
+        <source>{0} can&apos;t be reached ({1}); check that it is running, and whether it wants redis:// or rediss://.</source>
+        <translation>无法连接 {0}（{1}）；请检查它是否在运行，以及应使用 redis:// 还是 rediss://。</translation>
+    </message>
+    <message>
+        <source>Checking the keys of threads</source>
+        <translation>正在检查线程的键</translation>
+    </message>
+    <message>
+        <source>{0} is stored {1} times, as {2}, and the agent may read any of them.</source>
+        <translation>{0} 被存了 {1} 次，分别是 {2}，智能体可能读到其中任何一个。</translation>
+    </message>
+    <message>
+        <source>The agent finds no checkpoint here, and would start afresh: {0} should hold {1}.</source>
+        <translation>智能体在这里找不到检查点，会从头开始：{0} 的值应为 {1}。</translation>
+    </message>
+    <message>
+        <source>The agent no longer sees what was written at {0}, because has_writes is false there.</source>
+        <translation>智能体再也看不到在 {0} 写入的内容，因为那里的 has_writes 是 false。</translation>
+    </message>
+    <message>
+        <source>The agent reads back other contents of {0} than its run ended with, which are shown here.</source>
+        <translation>智能体读回的 {0} 与运行结束时的内容不同，这里显示的是后者。</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s state is rebuilt from keys that have expired or been removed: {0}.</source>
+        <translation>重建智能体的状态所需的键已过期或被移除：{0}。</translation>
+    </message>
+    <message>
+        <source>From {0} UTC, this thread&apos;s earlier steps expire while its last one stays, and it loses what they wrote.</source>
+        <translation>自 {0} UTC 起，该线程较早的步骤会过期，而最后一步仍在，较早步骤写入的内容会随之丢失。</translation>
+    </message>
+    <message>
+        <source>RedisSaver gives each key a TTL of its own, and a deep agent&apos;s messages and files are rebuilt from the writes of earlier steps. When those go, the agent carries on without them, and reports nothing.</source>
+        <translation>RedisSaver 给每个键单独设置 TTL，而深度智能体的消息和文件是由之前各步的写入重建的。那些写入消失后，智能体会在缺少它们的情况下继续运行，且不报错。</translation>
+    </message>
+    <message>
+        <source>The saver hides a step&apos;s writes</source>
+        <translation>保存器隐藏了某一步的写入</translation>
+    </message>
+    <message>
+        <source>writes that RedisSaver no longer reads</source>
+        <translation>RedisSaver 不再读取的写入</translation>
+    </message>
+    <message>
+        <source>RedisSaver reads a checkpoint&apos;s writes only if its has_writes is true, and saving the checkpoint sets that to false, even when the writes arrived first. They are still stored, and are shown here, but the agent has lost those messages and files.</source>
+        <translation>只有检查点的 has_writes 为 true 时，RedisSaver 才读取它的写入；而保存检查点会把它设为 false，即使写入先到也是如此。这些写入仍然存着，这里也会显示，但智能体已经丢失了这些消息和文件。</translation>
+    </message>
+    <message>
+        <source>Run JSON.SET KEY $.has_writes true for each key named. To prevent it, pass durability=&quot;sync&quot; to invoke or stream.</source>
+        <translation>请对列出的每个键执行 JSON.SET KEY $.has_writes true。如需预防，请向 invoke 或 stream 传入 durability=&quot;sync&quot;。</translation>
+    </message>
+    <message>
+        <source>The saver reads parallel writes in another order</source>
+        <translation>保存器按另一种顺序读取并行写入</translation>
+    </message>
+    <message>
+        <source>files that RedisSaver rebuilds differently from the run</source>
+        <translation>RedisSaver 重建后与运行时不同的文件</translation>
+    </message>
+    <message>
+        <source>Calls that ran side by side wrote the same file. The run applied them in the order of the calls, but RedisSaver gives them back by task id, so in later turns another of them wins.</source>
+        <translation>并行的调用写入了同一个文件。运行时按调用的顺序应用，而 RedisSaver 按任务 ID 读回，因此之后的轮次中生效的是另一个。</translation>
+    </message>
+    <message>
+        <source>Have the agent write the file once more, and let only one call in a step write to a file.</source>
+        <translation>请让智能体再写一次该文件，并且每一步只让一个调用写入同一个文件。</translation>
+    </message>
+    <message>
+        <source>Part of a thread has expired</source>
+        <translation>线程的一部分已过期</translation>
+    </message>
+    <message>
+        <source>threads whose earlier keys have expired</source>
+        <translation>较早的键已过期的线程</translation>
+    </message>
+    <message>
+        <source>Only a backup has those keys; otherwise delete the thread. To prevent it, take ttl off the saver, set maxmemory-policy to noeviction, and delete old threads whole, in Clean up.</source>
+        <translation>只有备份中还有这些键；否则请删除该线程。如需预防，请去掉保存器的 ttl，把 maxmemory-policy 设为 noeviction，并在“清理”中整个删除旧线程。</translation>
+    </message>
+    <message>
+        <source>A thread will expire in parts</source>
+        <translation>某个线程将分批过期</translation>
+    </message>
+    <message>
+        <source>threads whose earlier keys expire long before their last</source>
+        <translation>较早的键远早于最后的键过期的线程</translation>
+    </message>
+    <message>
+        <source>Run PERSIST on each of the thread&apos;s keys, take ttl off the saver, and delete old threads whole, in Clean up.</source>
+        <translation>请对该线程的每个键执行 PERSIST，去掉保存器的 ttl，并在“清理”中整个删除旧线程。</translation>
+    </message>
+    <message>
+        <source>The saver can&apos;t find a thread&apos;s last checkpoint</source>
+        <translation>保存器找不到线程的最后一个检查点</translation>
+    </message>
+    <message>
+        <source>threads whose pointer to their last checkpoint is gone</source>
+        <translation>指向最后一个检查点的键已丢失的线程</translation>
+    </message>
+    <message>
+        <source>RedisSaver finds a thread&apos;s last checkpoint through one key. That has expired, been evicted, or names a checkpoint that is gone, so to the agent the thread is empty.</source>
+        <translation>RedisSaver 通过一个键找到线程的最后一个检查点。该键已过期、被逐出，或指向已不存在的检查点，因此在智能体看来线程是空的。</translation>
+    </message>
+    <message>
+        <source>Run SET with the two keys named, in that order, or delete the thread.</source>
+        <translation>请按顺序用列出的两个键执行 SET，或删除该线程。</translation>
+    </message>
+    <message>
+        <source>An item is stored more than once</source>
+        <translation>某个条目被存了不止一次</translation>
+    </message>
+    <message>
+        <source>items that two puts stored side by side</source>
+        <translation>被两次 put 同时存下的条目</translation>
+    </message>
+    <message>
+        <source>RedisStore puts an item by deleting its old key and adding a new one, so two puts at once leave two keys. The newest is shown here.</source>
+        <translation>RedisStore 写入条目时先删除旧键再添加新键，因此两次同时进行的 put 会留下两个键。这里显示的是最新的一个。</translation>
+    </message>
+    <message>
+        <source>Edit the item or put it again, which replaces all of its keys, or run DEL on all but the last.</source>
+        <translation>请编辑该条目或再 put 一次，这会替换它所有的键；或对除最后一个之外的键执行 DEL。</translation>
+    </message>
+    <message>
+        <source>{0} has several key prefixes, so none of them is open; add one of these to the address: {1}</source>
+        <translation>{0} 中有多个键前缀，因此一个也没有打开；请在地址中加上其中之一：{1}</translation>
+    </message>
+    <message>
+        <source>Redis&apos;s snapshots, append-only file and backups keep what is deleted until they are next rewritten.</source>
+        <translation>Redis 的快照、追加文件和备份在下次重写之前仍会保留被删除的内容。</translation>
+    </message>
+    <message>
+        <source>An agent keeps writing to these threads, so none of them was put back; try again.</source>
+        <translation>有智能体一直在写入这些线程，因此一个也没有恢复；请重试。</translation>
+    </message>
+    <message>
+        <source>The undo file&apos;s rows don&apos;t fit {0}.</source>
+        <translation>撤销文件中的行与 {0} 不匹配。</translation>
+    </message>
+    <message>
+        <source>Several packages claim {0}:// addresses; uninstall all but one of {1}.</source>
+        <translation>多个包都声明支持 {0}:// 地址；请在 {1} 中只保留一个。</translation>
+    </message>
+    <message>
+        <source>The adapter for {0}:// failed ({1}); update or uninstall the package {2}.</source>
+        <translation>{0}:// 的适配器出错（{1}）；请更新或卸载包 {2}。</translation>
+    </message>
+    <message>
+        <source>Checkpoint {0} of thread {1} can&apos;t be read.</source>
+        <translation>无法读取线程 {1} 的检查点 {0}。</translation>
+    </message>
 </context>
 <context>
     <name>ActivityList</name>
@@ -3630,8 +4770,8 @@
 <context>
     <name>ActivityTab</name>
     <message>
-        <source>{0} loaded, on deepagents {1}.</source>
-        <translation>{0} 已加载，deepagents 版本为 {1}。</translation>
+        <source>{0} loaded, on {1}.</source>
+        <translation>{0} 已加载，运行于 {1}。</translation>
     </message>
     <message>
         <source>Compare…</source>
@@ -3640,6 +4780,14 @@
     <message>
         <source>Reading the thread&apos;s writes…</source>
         <translation>正在读取线程的写入…</translation>
+    </message>
+    <message>
+        <source>No calls or writes</source>
+        <translation>没有调用或写入</translation>
+    </message>
+    <message>
+        <source>The program&apos;s output is under Log.</source>
+        <translation>程序的输出在“日志”中。</translation>
     </message>
     <message>
         <source>It loads its libraries in a new process, which takes a few seconds.</source>
@@ -3709,12 +4857,32 @@
         <translation>NAME 或 NAME=VALUE，用英文逗号分隔</translation>
     </message>
     <message>
+        <source>Allowed hosts</source>
+        <translation>允许的主机</translation>
+    </message>
+    <message>
+        <source>Hosts, such as api.openai.com</source>
+        <translation>主机，如 api.openai.com</translation>
+    </message>
+    <message>
+        <source>Helper programs</source>
+        <translation>辅助程序</translation>
+    </message>
+    <message>
+        <source>Helper programs, such as npx</source>
+        <translation>辅助程序，如 npx</translation>
+    </message>
+    <message>
         <source>Choose your agent…</source>
         <translation>选择你的智能体…</translation>
     </message>
     <message>
         <source>VARIABLES THAT IT MAY READ</source>
         <translation>允许读取的变量</translation>
+    </message>
+    <message>
+        <source>WHAT ELSE IT MAY USE</source>
+        <translation>还可以使用</translation>
     </message>
     <message>
         <source>No agent was found in {0}; name it, as in agent.py:graph.</source>
@@ -3737,8 +4905,8 @@
         <translation>正在查找它的 Python…</translation>
     </message>
     <message>
-        <source>Python {0} with deepagents {1}, from {2}.</source>
-        <translation>Python {0}，deepagents {1}，来自 {2}。</translation>
+        <source>Python {0} with {1}, from {2}.</source>
+        <translation>Python {0}，含 {1}，来自 {2}。</translation>
     </message>
 </context>
 <context>
@@ -3868,6 +5036,14 @@
         <translation>工具</translation>
     </message>
     <message>
+        <source>Load the agent in the sandbox, with no call and no model</source>
+        <translation>在沙箱中加载智能体，不发起调用，也不使用模型</translation>
+    </message>
+    <message>
+        <source>List the agent&apos;s own tools</source>
+        <translation>列出智能体自己的工具</translation>
+    </message>
+    <message>
         <source>Replace every occurrence</source>
         <translation>替换所有匹配项</translation>
     </message>
@@ -3963,12 +5139,20 @@
         <translation>对话</translation>
     </message>
     <message>
+        <source>Copy the conversation as Markdown</source>
+        <translation>把对话复制为 Markdown</translation>
+    </message>
+    <message>
         <source>Main agent</source>
         <translation>主智能体</translation>
     </message>
     <message>
         <source>Subagent {0}</source>
         <translation>子智能体 {0}</translation>
+    </message>
+    <message>
+        <source>Sandbox thread {0}</source>
+        <translation>沙箱线程 {0}</translation>
     </message>
     <message>
         <source>{0} message</source>
@@ -3987,6 +5171,10 @@
         <translation>没有消息</translation>
     </message>
     <message>
+        <source>A run&apos;s messages appear when its turn ends.</source>
+        <translation>运行的消息会在这一轮结束时显示。</translation>
+    </message>
+    <message>
         <source>Show earlier messages</source>
         <translation>显示更早的消息</translation>
     </message>
@@ -4001,6 +5189,10 @@
     <message>
         <source>Copy the message</source>
         <translation>复制消息</translation>
+    </message>
+    <message>
+        <source>Copied as Markdown, with secrets masked.</source>
+        <translation>已复制为 Markdown，敏感信息已遮盖。</translation>
     </message>
     <message>
         <source>Message {0}</source>
@@ -4053,6 +5245,10 @@
         <translation>清理</translation>
     </message>
     <message>
+        <source>Expiry and changes</source>
+        <translation>过期与更改</translation>
+    </message>
+    <message>
         <source>Edit this memory…</source>
         <translation>编辑此记忆…</translation>
     </message>
@@ -4095,6 +5291,10 @@
     <message>
         <source>Set or clear the TTL…</source>
         <translation>设置或清除 TTL…</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
     </message>
     <message>
         <source>Delete {0} item…</source>
@@ -4294,6 +5494,14 @@
         <translation>清理规则</translation>
     </message>
     <message>
+        <source>User patterns</source>
+        <translation>用户模式</translation>
+    </message>
+    <message>
+        <source>No index: keep nothing about the threads in the cache folder</source>
+        <translation>不建索引：不在缓存文件夹中保留线程的任何信息</translation>
+    </message>
+    <message>
         <source>A checkpointer, a Store and workspace folders, in any order. Any of them may be absent.</source>
         <translation>检查点保存器、Store 和工作区文件夹，顺序不限，均可省略。</translation>
     </message>
@@ -4314,8 +5522,20 @@
         <translation>安全</translation>
     </message>
     <message>
+        <source>Privacy</source>
+        <translation>隐私</translation>
+    </message>
+    <message>
         <source>Name and safety</source>
         <translation>名称与安全</translation>
+    </message>
+    <message>
+        <source>Optional: which label of a namespace is the user. * stands for any label, and commas part several patterns. Without any, it is inferred.</source>
+        <translation>可选：命名空间中哪一段是用户。* 代表任意一段，多个模式用逗号分隔。不填则自动推断。</translation>
+    </message>
+    <message>
+        <source>Users</source>
+        <translation>用户</translation>
     </message>
     <message>
         <source>Red</source>
@@ -4438,20 +5658,8 @@
         <translation>删除</translation>
     </message>
     <message>
-        <source>Preview</source>
-        <translation>预览</translation>
-    </message>
-    <message>
         <source>Results</source>
         <translation>结果</translation>
-    </message>
-    <message>
-        <source>Tick all</source>
-        <translation>全选</translation>
-    </message>
-    <message>
-        <source>Untick all</source>
-        <translation>全不选</translation>
     </message>
     <message>
         <source>Erase for good, with no undo</source>
@@ -4498,10 +5706,6 @@ Chosen: {1}</source>
     <message>
         <source>The search for copies failed</source>
         <translation>查找副本失败</translation>
-    </message>
-    <message>
-        <source>{0} of {1} ticked · {2}</source>
-        <translation>已勾选 {0} / {1} · {2}</translation>
     </message>
     <message>
         <source>Erase {0}</source>
@@ -4695,22 +5899,6 @@ Chosen: {1}</source>
         <translation>已停止</translation>
     </message>
     <message>
-        <source>Reading threads: {0} of {1}</source>
-        <translation>正在读取线程：{0} / {1}</translation>
-    </message>
-    <message>
-        <source>Working out the routes…</source>
-        <translation>正在推断路由…</translation>
-    </message>
-    <message>
-        <source>Reading items: {0} of {1}</source>
-        <translation>正在读取条目：{0} / {1}</translation>
-    </message>
-    <message>
-        <source>Reading the workspace…</source>
-        <translation>正在读取工作区…</translation>
-    </message>
-    <message>
         <source>{0} error</source>
         <translation>{0} 个错误</translation>
     </message>
@@ -4768,6 +5956,10 @@ Chosen: {1}</source>
     <message>
         <source>Drop to open, read-only</source>
         <translation>松开即以只读方式打开</translation>
+    </message>
+    <message>
+        <source>Drop to run it in the sandbox</source>
+        <translation>松开即可在沙箱中运行</translation>
     </message>
 </context>
 <context>
@@ -4904,6 +6096,13 @@ Item: {1}</source>
     </message>
 </context>
 <context>
+    <name>EntryReader</name>
+    <message>
+        <source>Select a row to read it</source>
+        <translation>选择一行以阅读</translation>
+    </message>
+</context>
+<context>
     <name>Evidence</name>
     <message>
         <source>The tool reported success</source>
@@ -4980,6 +6179,10 @@ Item: {1}</source>
         <translation>线程 {0} 的文件。</translation>
     </message>
     <message>
+        <source>The selected items.</source>
+        <translation>所选的条目。</translation>
+    </message>
+    <message>
         <source>The items in and below {0}.</source>
         <translation>{0} 及其下的条目。</translation>
     </message>
@@ -5035,12 +6238,20 @@ Item: {1}</source>
 <context>
     <name>Feed</name>
     <message>
+        <source>Changed through the inspector</source>
+        <translation>通过检查器更改</translation>
+    </message>
+    <message>
         <source>Looking for the call…</source>
         <translation>正在查找调用…</translation>
     </message>
     <message>
         <source>As found afterwards</source>
         <translation>事后所见</translation>
+    </message>
+    <message>
+        <source>{0} authors fit</source>
+        <translation>有 {0} 个作者相符</translation>
     </message>
     <message>
         <source>Not traced to a call</source>
@@ -5051,12 +6262,91 @@ Item: {1}</source>
         <translation>在外部移除</translation>
     </message>
     <message>
-        <source>Made outside</source>
-        <translation>在外部写入</translation>
+        <source>Outside any recorded run</source>
+        <translation>不属于任何有记录的运行</translation>
     </message>
     <message>
         <source>version {0}</source>
         <translation>版本 {0}</translation>
+    </message>
+</context>
+<context>
+    <name>FilterBar</name>
+    <message>
+        <source>Namespace pattern</source>
+        <translation>命名空间模式</translation>
+    </message>
+    <message>
+        <source>All namespaces; * is any label</source>
+        <translation>所有命名空间；* 代表任意一段</translation>
+    </message>
+    <message>
+        <source>Filter memories</source>
+        <translation>筛选记忆</translation>
+    </message>
+    <message>
+        <source>Filter: words, category=billing, confidence&lt;0.3</source>
+        <translation>筛选：词语、category=billing、confidence&lt;0.3</translation>
+    </message>
+    <message>
+        <source>Words and &quot;whole phrases&quot; are looked for in keys and values.
+Compare any field with = != &lt; &lt;= &gt; &gt;=, as in confidence&lt;0.3.
+age&lt;1d, age&gt;30d, expires&lt;7d, expires=never and expires=past go by time.</source>
+        <translation>词语和 &quot;完整短语&quot; 会在键和值中查找。
+可用 = != &lt; &lt;= &gt; &gt;= 比较任意字段，如 confidence&lt;0.3。
+age&lt;1d、age&gt;30d、expires&lt;7d、expires=never 和 expires=past 按时间筛选。</translation>
+    </message>
+    <message>
+        <source>Any time</source>
+        <translation>不限时间</translation>
+    </message>
+    <message>
+        <source>In the last hour</source>
+        <translation>最近一小时</translation>
+    </message>
+    <message>
+        <source>In the last day</source>
+        <translation>最近一天</translation>
+    </message>
+    <message>
+        <source>In the last 7 days</source>
+        <translation>最近 7 天</translation>
+    </message>
+    <message>
+        <source>Over 30 days ago</source>
+        <translation>30 天以前</translation>
+    </message>
+    <message>
+        <source>Over a year ago</source>
+        <translation>一年以前</translation>
+    </message>
+    <message>
+        <source>Any expiry</source>
+        <translation>不限过期时间</translation>
+    </message>
+    <message>
+        <source>Expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>Within a day</source>
+        <translation>一天之内</translation>
+    </message>
+    <message>
+        <source>Within 7 days</source>
+        <translation>7 天内过期</translation>
+    </message>
+    <message>
+        <source>Never</source>
+        <translation>永不</translation>
+    </message>
+    <message>
+        <source>Expires</source>
+        <translation>过期时间</translation>
+    </message>
+    <message>
+        <source>Updated</source>
+        <translation>更新时间</translation>
     </message>
 </context>
 <context>
@@ -5153,6 +6443,14 @@ Item: {1}</source>
     <message>
         <source>Open a project folder</source>
         <translation>打开项目文件夹</translation>
+    </message>
+    <message>
+        <source>Record a program</source>
+        <translation>录制程序</translation>
+    </message>
+    <message>
+        <source>Python programs (*.py)</source>
+        <translation>Python 程序 (*.py)</translation>
     </message>
     <message>
         <source>Looking through {0}…</source>
@@ -5392,11 +6690,133 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
-    <name>JobDialog</name>
+    <name>ItemDetails</name>
     <message>
-        <source>Progress</source>
-        <translation>进度</translation>
+        <source>Tree</source>
+        <translation>树形</translation>
     </message>
+    <message>
+        <source>JSON</source>
+        <translation>JSON</translation>
+    </message>
+    <message>
+        <source>About</source>
+        <translation>概况</translation>
+    </message>
+    <message>
+        <source>History</source>
+        <translation>历史</translation>
+    </message>
+    <message>
+        <source>Access</source>
+        <translation>访问</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Open the conversation</source>
+        <translation>打开对话</translation>
+    </message>
+    <message>
+        <source>Select a memory to read it</source>
+        <translation>选择一条记忆以阅读</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>源码</translation>
+    </message>
+    <message>
+        <source>{0} (inferred)</source>
+        <translation>{0}（推断）</translation>
+    </message>
+    <message>
+        <source>no one user, as far as the data tells</source>
+        <translation>从数据来看，不属于某一个用户</translation>
+    </message>
+    <message>
+        <source>the whole value</source>
+        <translation>整个值</translation>
+    </message>
+    <message>
+        <source>no, so a search by meaning misses it</source>
+        <translation>否，因此按语义搜索找不到它</translation>
+    </message>
+    <message>
+        <source>never</source>
+        <translation>永不</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Owner</source>
+        <translation>所有者</translation>
+    </message>
+    <message>
+        <source>Updated</source>
+        <translation>更新时间</translation>
+    </message>
+    <message>
+        <source>Expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>Expires</source>
+        <translation>过期时间</translation>
+    </message>
+    <message>
+        <source>Embedded</source>
+        <translation>已嵌入</translation>
+    </message>
+    <message>
+        <source>Written by</source>
+        <translation>写入者</translation>
+    </message>
+</context>
+<context>
+    <name>ItemList</name>
+    <message>
+        <source>Memories</source>
+        <translation>记忆</translation>
+    </message>
+    <message>
+        <source>selected</source>
+        <translation>所选内容</translation>
+    </message>
+    <message>
+        <source>Updated {0}</source>
+        <translation>更新时间 {0}</translation>
+    </message>
+    <message>
+        <source>Expiry {0}</source>
+        <translation>过期时间 {0}</translation>
+    </message>
+    <message>
+        <source>expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>in {0}</source>
+        <translation>{0}后</translation>
+    </message>
+    <message>
+        <source>never</source>
+        <translation>永不</translation>
+    </message>
+    <message>
+        <source>{0} ago</source>
+        <translation>{0}前</translation>
+    </message>
+</context>
+<context>
+    <name>JobDialog</name>
     <message>
         <source>Lock the database?</source>
         <translation>要锁定数据库吗？</translation>
@@ -5563,6 +6983,10 @@ It leaves the history, and can no longer be undone.</source>
 <context>
     <name>LongPanel</name>
     <message>
+        <source>{0}: {1} of {2}</source>
+        <translation>{0}：{1} / {2}</translation>
+    </message>
+    <message>
         <source>Stop</source>
         <translation>停止</translation>
     </message>
@@ -5615,6 +7039,73 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Markdown preview</source>
         <translation>Markdown 预览</translation>
+    </message>
+</context>
+<context>
+    <name>MemoriesPage</name>
+    <message>
+        <source>Columns</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>Add…</source>
+        <translation>添加…</translation>
+    </message>
+    <message>
+        <source>Memories are the items of a Store. Add its SQLite file or database URL.</source>
+        <translation>记忆就是 Store 中的条目。请添加其 SQLite 文件或数据库 URL。</translation>
+    </message>
+    <message>
+        <source>Add a source…</source>
+        <translation>添加数据源…</translation>
+    </message>
+    <message>
+        <source>No Store is open</source>
+        <translation>未打开 Store</translation>
+    </message>
+    <message>
+        <source>Can&apos;t use that filter</source>
+        <translation>无法使用该筛选条件</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>No memories here</source>
+        <translation>这里没有记忆</translation>
+    </message>
+    <message>
+        <source>Add a memory…</source>
+        <translation>添加记忆…</translation>
+    </message>
+    <message>
+        <source>Clear the filter</source>
+        <translation>清除筛选</translation>
+    </message>
+    <message>
+        <source>Nothing matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+    <message>
+        <source>Sort by</source>
+        <translation>排序方式</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Only {0}</source>
+        <translation>只看 {0}</translation>
+    </message>
+    <message>
+        <source>Only its namespace</source>
+        <translation>只看其命名空间</translation>
     </message>
 </context>
 <context>
@@ -5705,6 +7196,29 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Items directly here</source>
         <translation>直属条目</translation>
+    </message>
+</context>
+<context>
+    <name>NamespaceTree</name>
+    <message>
+        <source>Namespace tree</source>
+        <translation>命名空间树</translation>
+    </message>
+    <message>
+        <source>{0} expired</source>
+        <translation>{0} 过期</translation>
+    </message>
+    <message>
+        <source>Show next {0} of {1}</source>
+        <translation>显示后 {0} 个（共 {1} 个）</translation>
+    </message>
+    <message>
+        <source>All memories</source>
+        <translation>全部记忆</translation>
+    </message>
+    <message>
+        <source>any</source>
+        <translation>任意</translation>
     </message>
 </context>
 <context>
@@ -5804,6 +7318,10 @@ It leaves the history, and can no longer be undone.</source>
         <translation>全部</translation>
     </message>
     <message>
+        <source>Chat</source>
+        <translation>对话</translation>
+    </message>
+    <message>
         <source>Match case</source>
         <translation>区分大小写</translation>
     </message>
@@ -5878,6 +7396,17 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Never expires</source>
         <translation>永不过期</translation>
+    </message>
+</context>
+<context>
+    <name>OriginFeed</name>
+    <message>
+        <source>not decided</source>
+        <translation>无法确定</translation>
+    </message>
+    <message>
+        <source>no recorded run</source>
+        <translation>没有运行记录</translation>
     </message>
 </context>
 <context>
@@ -6171,12 +7700,20 @@ It leaves the history, and can no longer be undone.</source>
         <translation>最近活动</translation>
     </message>
     <message>
-        <source>NAMESPACE</source>
-        <translation>命名空间</translation>
+        <source>NAMESPACE AND KEY</source>
+        <translation>命名空间和键</translation>
     </message>
     <message>
-        <source>KEY</source>
-        <translation>键</translation>
+        <source>TEXT</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>ticked</source>
+        <translation>已勾选</translation>
+    </message>
+    <message>
+        <source>not ticked</source>
+        <translation>未勾选</translation>
     </message>
     <message>
         <source>UPDATED</source>
@@ -6189,14 +7726,6 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Loading…</source>
         <translation>正在加载…</translation>
-    </message>
-    <message>
-        <source>will be deleted</source>
-        <translation>将被删除</translation>
-    </message>
-    <message>
-        <source>will be kept</source>
-        <translation>将被保留</translation>
     </message>
     <message>
         <source>Updated {0}</source>
@@ -6213,6 +7742,108 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>in {0}</source>
         <translation>{0}后</translation>
+    </message>
+</context>
+<context>
+    <name>PreviewPane</name>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>Filter the preview</source>
+        <translation>筛选预览</translation>
+    </message>
+    <message>
+        <source>Filter by words or fields</source>
+        <translation>按词语或字段筛选</translation>
+    </message>
+    <message>
+        <source>Tick only these</source>
+        <translation>只勾选这些</translation>
+    </message>
+    <message>
+        <source>Tick all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Untick all</source>
+        <translation>全不选</translation>
+    </message>
+    <message>
+        <source>Nothing matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+    <message>
+        <source>{0} of {1} ticked · {2}</source>
+        <translation>已勾选 {0} / {1} · {2}</translation>
+    </message>
+    <message>
+        <source>The filter hides {0} of the ticked.</source>
+        <translation>筛选隐藏了 {0} 个已勾选的项。</translation>
+    </message>
+</context>
+<context>
+    <name>ProgramInput</name>
+    <message>
+        <source>Program file</source>
+        <translation>程序文件</translation>
+    </message>
+    <message>
+        <source>A .py file, or drop one on the window</source>
+        <translation>.py 文件，也可以拖到窗口上</translation>
+    </message>
+    <message>
+        <source>Arguments</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>The program&apos;s Python</source>
+        <translation>程序所用的 Python</translation>
+    </message>
+    <message>
+        <source>Python: found by itself</source>
+        <translation>Python：自动查找</translation>
+    </message>
+    <message>
+        <source>Other folders</source>
+        <translation>其他文件夹</translation>
+    </message>
+    <message>
+        <source>Other folders that it may read</source>
+        <translation>它可以读取的其他文件夹</translation>
+    </message>
+    <message>
+        <source>Choose a program…</source>
+        <translation>选择程序…</translation>
+    </message>
+    <message>
+        <source>Add a folder…</source>
+        <translation>添加文件夹…</translation>
+    </message>
+    <message>
+        <source>It runs as it is, on copies of your data. Allow its model&apos;s host and key under Agent.</source>
+        <translation>程序按原样运行，使用的是你的数据的副本。请在“智能体”中允许其模型的主机和密钥。</translation>
+    </message>
+    <message>
+        <source>No program is chosen; choose a .py file, or drop one on the window.</source>
+        <translation>尚未选择程序；请选择一个 .py 文件，或把它拖到窗口上。</translation>
+    </message>
+    <message>
+        <source>The arguments end in an open quote or a backslash; correct them.</source>
+        <translation>参数以未闭合的引号或反斜杠结尾；请更正。</translation>
+    </message>
+    <message>
+        <source>Choose a program</source>
+        <translation>选择程序</translation>
+    </message>
+    <message>
+        <source>Python programs (*.py)</source>
+        <translation>Python 程序 (*.py)</translation>
+    </message>
+    <message>
+        <source>Choose a folder</source>
+        <translation>选择文件夹</translation>
     </message>
 </context>
 <context>
@@ -6269,8 +7900,16 @@ It leaves the history, and can no longer be undone.</source>
         <translation>这里未找到检查点保存器或 Store。请选择“编辑”来指定其文件或 URL。</translation>
     </message>
     <message>
-        <source>Graph</source>
-        <translation>图</translation>
+        <source>No checkpointer or Store was found here. Open it, and run its agent to see its writes.</source>
+        <translation>这里没有找到检查点保存器或 Store。打开它并运行其智能体，即可看到写入。</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>{0}  (a program to record)</source>
+        <translation>{0}  （可录制的程序）</translation>
     </message>
     <message>
         <source>Interpreter</source>
@@ -6336,10 +7975,68 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>RecordTree</name>
+    <message>
+        <source>Record</source>
+        <translation>录制</translation>
+    </message>
+</context>
+<context>
+    <name>RemedyButtons</name>
+    <message>
+        <source>Set and run again</source>
+        <translation>设置并重新运行</translation>
+    </message>
+    <message>
+        <source>its value</source>
+        <translation>它的值</translation>
+    </message>
+    <message>
+        <source>empty: from your environment</source>
+        <translation>留空：取自你的环境</translation>
+    </message>
+    <message>
+        <source>Value of {0}</source>
+        <translation>{0} 的值</translation>
+    </message>
+    <message>
+        <source>Record it as a program…</source>
+        <translation>作为程序录制…</translation>
+    </message>
+    <message>
+        <source>Set the user and assistant…</source>
+        <translation>设置用户和助手…</translation>
+    </message>
+    <message>
+        <source>Choose another Python…</source>
+        <translation>选择其他 Python…</translation>
+    </message>
+    <message>
+        <source>Allow .env files and run again</source>
+        <translation>允许 .env 文件并重新运行</translation>
+    </message>
+    <message>
+        <source>Double the memory and run again</source>
+        <translation>内存加倍并重新运行</translation>
+    </message>
+    <message>
+        <source>Double the time and run again</source>
+        <translation>时间加倍并重新运行</translation>
+    </message>
+    <message>
+        <source>Allow {0} and run again</source>
+        <translation>允许 {0} 并重新运行</translation>
+    </message>
+</context>
+<context>
     <name>Results</name>
     <message>
         <source>+{0} lines</source>
         <translation>另有 {0} 行</translation>
+    </message>
+    <message>
+        <source>Chat</source>
+        <translation>对话</translation>
     </message>
 </context>
 <context>
@@ -6603,6 +8300,10 @@ It leaves the history, and can no longer be undone.</source>
         <translation>在沙箱中运行</translation>
     </message>
     <message>
+        <source>Record a program…</source>
+        <translation>录制程序…</translation>
+    </message>
+    <message>
         <source>Stop the run</source>
         <translation>停止运行</translation>
     </message>
@@ -6716,9 +8417,37 @@ It leaves the history, and can no longer be undone.</source>
         <source>What the agent prints appears here.</source>
         <translation>智能体的输出将显示在这里。</translation>
     </message>
+    <message>
+        <source>Program input</source>
+        <translation>程序输入</translation>
+    </message>
+    <message>
+        <source>Type to the program, then Enter</source>
+        <translation>向程序输入，然后按 Enter</translation>
+    </message>
+    <message>
+        <source>End input</source>
+        <translation>结束输入</translation>
+    </message>
+    <message>
+        <source>As Ctrl+D does</source>
+        <translation>相当于 Ctrl+D</translation>
+    </message>
 </context>
 <context>
     <name>RunPanel</name>
+    <message>
+        <source>Keep in</source>
+        <translation>保存到</translation>
+    </message>
+    <message>
+        <source>Keep what the run does in a new folder</source>
+        <translation>把这次运行的结果保存到新文件夹</translation>
+    </message>
+    <message>
+        <source>KEEP IN</source>
+        <translation>保存到</translation>
+    </message>
     <message>
         <source>Run details</source>
         <translation>运行详情</translation>
@@ -6750,6 +8479,33 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Sandbox</source>
         <translation>沙箱</translation>
+    </message>
+</context>
+<context>
+    <name>RunSession</name>
+    <message>
+        <source>Open its recording</source>
+        <translation>打开录制结果</translation>
+    </message>
+    <message>
+        <source>The program failed before it wrote anything.</source>
+        <translation>程序在写入任何内容之前就失败了。</translation>
+    </message>
+    <message>
+        <source>Keep it…</source>
+        <translation>保存…</translation>
+    </message>
+    <message>
+        <source>This is what {0} did.</source>
+        <translation>这是 {0} 所做的事。</translation>
+    </message>
+    <message>
+        <source>Keep the recording</source>
+        <translation>保存录制结果</translation>
+    </message>
+    <message>
+        <source>Kept in {0}. Drop that folder here to open it.</source>
+        <translation>已保存到 {0}。把该文件夹拖到这里即可打开。</translation>
     </message>
 </context>
 <context>
@@ -6797,8 +8553,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>在顶部的搜索框中输入。用路径或键都能找到 Store 条目。</translation>
     </message>
     <message>
-        <source>Search all three places</source>
-        <translation>搜索全部三个位置</translation>
+        <source>Search all three places, and conversations</source>
+        <translation>搜索三个存储位置和对话</translation>
     </message>
     <message>
         <source>Searching…</source>
@@ -6843,6 +8599,10 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Nothing matches</source>
         <translation>没有匹配项</translation>
+    </message>
+    <message>
+        <source>This step wrote that message, but no saved state of the chat holds it.</source>
+        <translation>这条消息是这一步写入的，但已保存的对话状态中都没有它。</translation>
     </message>
 </context>
 <context>
@@ -6892,6 +8652,84 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>SelectionBar</name>
+    <message>
+        <source>Select none</source>
+        <translation>全不选</translation>
+    </message>
+    <message>
+        <source>Previous</source>
+        <translation>上一页</translation>
+    </message>
+    <message>
+        <source>Next</source>
+        <translation>下一页</translation>
+    </message>
+    <message>
+        <source>Set TTL…</source>
+        <translation>设置 TTL…</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
+    </message>
+    <message>
+        <source>Delete…</source>
+        <translation>删除…</translation>
+    </message>
+    <message>
+        <source>Over {0} items, counting…</source>
+        <translation>超过 {0} 个条目，正在统计…</translation>
+    </message>
+    <message>
+        <source>{0} to {1} of {2}</source>
+        <translation>第 {0} 至 {1} 个，共 {2}</translation>
+    </message>
+    <message>
+        <source>{0} item</source>
+        <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{0} items</source>
+        <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>All that match</source>
+        <translation>所有匹配项</translation>
+    </message>
+    <message>
+        <source>{0} selected</source>
+        <translation>已选 {0}</translation>
+    </message>
+    <message>
+        <source>Select all</source>
+        <translation>全选</translation>
+    </message>
+</context>
+<context>
+    <name>SortHeadings</name>
+    <message>
+        <source>Column headings</source>
+        <translation>列标题</translation>
+    </message>
+    <message>
+        <source>Select all that match</source>
+        <translation>选择所有匹配项</translation>
+    </message>
+    <message>
+        <source>Sort by namespace and key</source>
+        <translation>按命名空间和键排序</translation>
+    </message>
+    <message>
+        <source>Embedded: whether it has a vector. Without one, a search by meaning doesn&apos;t find it.</source>
+        <translation>已嵌入：是否有向量。没有向量，按语义搜索就找不到它。</translation>
+    </message>
+    <message>
+        <source>Sort by {0}</source>
+        <translation>按{0}排序</translation>
+    </message>
+</context>
+<context>
     <name>SourceList</name>
     <message>
         <source>Add a file…</source>
@@ -6910,8 +8748,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>工作区，或存放数据库的文件夹</translation>
     </message>
     <message>
-        <source>A SQLite database, or a saved connection</source>
-        <translation>SQLite 数据库或已保存的连接</translation>
+        <source>A SQLite database, a .jsonl export, or a saved connection</source>
+        <translation>SQLite 数据库、.jsonl 导出文件或已保存的连接</translation>
     </message>
 </context>
 <context>
@@ -6921,8 +8759,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>数据源</translation>
     </message>
     <message>
-        <source>A SQLite file, a folder, postgresql://… or http://…</source>
-        <translation>SQLite 文件、文件夹、postgresql://… 或 http://…</translation>
+        <source>A SQLite file, a folder, or a URL: postgresql, mongodb, redis or http</source>
+        <translation>SQLite 文件、文件夹或 URL：postgresql、mongodb、redis 或 http</translation>
     </message>
     <message>
         <source>Password</source>
@@ -6996,8 +8834,16 @@ It leaves the history, and can no longer be undone.</source>
         <translation>打开数据库或服务器…</translation>
     </message>
     <message>
-        <source>SQLite, PostgreSQL or an Agent Server</source>
-        <translation>SQLite、PostgreSQL 或 Agent Server</translation>
+        <source>SQLite, PostgreSQL, MongoDB, Redis or an Agent Server</source>
+        <translation>SQLite、PostgreSQL、MongoDB、Redis 或 Agent Server</translation>
+    </message>
+    <message>
+        <source>Record a program…</source>
+        <translation>录制程序…</translation>
+    </message>
+    <message>
+        <source>No database? Run a .py file, and open what it did</source>
+        <translation>没有数据库？运行一个 .py 文件，再打开它所做的事</translation>
     </message>
     <message>
         <source>Try the demo</source>
@@ -7144,8 +8990,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>筛选命名空间</translation>
     </message>
     <message>
-        <source>Add the SQLite file or PostgreSQL URL that your Store writes to.</source>
-        <translation>添加 Store 写入的 SQLite 文件或 PostgreSQL URL。</translation>
+        <source>Add the SQLite file or database URL that your Store writes to.</source>
+        <translation>请添加你的 Store 所写入的 SQLite 文件或数据库 URL。</translation>
     </message>
     <message>
         <source>Add a Store…</source>
@@ -7177,6 +9023,45 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>TableColumn</name>
+    <message>
+        <source>Memory</source>
+        <translation>记忆</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Owner</source>
+        <translation>所有者</translation>
+    </message>
+    <message>
+        <source>Written by</source>
+        <translation>写入者</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Updated</source>
+        <translation>更新时间</translation>
+    </message>
+    <message>
+        <source>Expires</source>
+        <translation>过期时间</translation>
+    </message>
+    <message>
+        <source>Embedded</source>
+        <translation>已嵌入</translation>
+    </message>
+</context>
+<context>
     <name>ThreadList</name>
     <message>
         <source>User {0}</source>
@@ -7198,6 +9083,18 @@ It leaves the history, and can no longer be undone.</source>
         <source>No messages</source>
         <translation>没有消息</translation>
     </message>
+    <message>
+        <source>User {0}, inferred from the namespaces that it wrote to</source>
+        <translation>用户 {0}，根据它写入的命名空间推断</translation>
+    </message>
+    <message>
+        <source>User {0}, inferred from the memory that it loaded</source>
+        <translation>用户 {0}，根据它加载的记忆推断</translation>
+    </message>
+    <message>
+        <source>No one user: it points to {0}</source>
+        <translation>不属于某一个用户：它指向 {0}</translation>
+    </message>
 </context>
 <context>
     <name>ThreadPane</name>
@@ -7218,8 +9115,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>没有文件</translation>
     </message>
     <message>
-        <source>Add the SQLite file or PostgreSQL URL that your saver writes to.</source>
-        <translation>添加保存器写入的 SQLite 文件或 PostgreSQL URL。</translation>
+        <source>Add the SQLite file or database URL that your saver writes to.</source>
+        <translation>请添加你的保存器所写入的 SQLite 文件或数据库 URL。</translation>
     </message>
     <message>
         <source>Add a checkpointer…</source>
@@ -7261,6 +9158,10 @@ It leaves the history, and can no longer be undone.</source>
         <source>subagent</source>
         <translation>子智能体</translation>
     </message>
+    <message>
+        <source>node {0}, {1}</source>
+        <translation>节点 {0}，{1}</translation>
+    </message>
 </context>
 <context>
     <name>ThreadTab</name>
@@ -7288,8 +9189,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>线程排序</translation>
     </message>
     <message>
-        <source>Add the SQLite file or PostgreSQL URL that your saver writes to.</source>
-        <translation>添加保存器写入的 SQLite 文件或 PostgreSQL URL。</translation>
+        <source>Add the SQLite file or database URL that your saver writes to.</source>
+        <translation>请添加你的保存器所写入的 SQLite 文件或数据库 URL。</translation>
     </message>
     <message>
         <source>Add…</source>
@@ -7554,6 +9455,91 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>TtlDialog</name>
+    <message>
+        <source>Set or clear a TTL</source>
+        <translation>设置或清除 TTL</translation>
+    </message>
+    <message>
+        <source>Set the TTL</source>
+        <translation>设置 TTL</translation>
+    </message>
+    <message>
+        <source>Expire in</source>
+        <translation>设定有效期</translation>
+    </message>
+    <message>
+        <source>Never expire</source>
+        <translation>永不过期</translation>
+    </message>
+    <message>
+        <source>Time to live</source>
+        <translation>存活时间</translation>
+    </message>
+    <message>
+        <source>such as 7d</source>
+        <translation>如 7d</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Looking…</source>
+        <translation>正在查找…</translation>
+    </message>
+    <message>
+        <source>Database: {0}
+Chosen: {1}</source>
+        <translation>数据库：{0}
+范围：{1}</translation>
+    </message>
+    <message>
+        <source>Nothing matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+    <message>
+        <source>Changed the TTL of {0}.</source>
+        <translation>已更改 {0} 的 TTL。</translation>
+    </message>
+    <message>
+        <source>Skipped {0} that had changed or gone.</source>
+        <translation>已跳过 {0} 个已更改或已不存在的项。</translation>
+    </message>
+    <message>
+        <source>Stopped before the other {0}.</source>
+        <translation>已停止，其余 {0} 个未处理。</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Type a time, or pick one.</source>
+        <translation>请输入或选择一个时长。</translation>
+    </message>
+    <message>
+        <source>They will stay until they are deleted, even those that have expired.</source>
+        <translation>它们将一直保留到被删除为止，包括已过期的。</translation>
+    </message>
+    <message>
+        <source>They will expire {0} from now, even those that have expired.</source>
+        <translation>它们将在 {0}后过期，包括已过期的。</translation>
+    </message>
+    <message>
+        <source>Clear the TTL of {0}</source>
+        <translation>清除 {0} 的 TTL</translation>
+    </message>
+    <message>
+        <source>Set the TTL of {0}</source>
+        <translation>设置 {0} 的 TTL</translation>
+    </message>
+</context>
+<context>
     <name>UndoDialog</name>
     <message>
         <source>Undo a change</source>
@@ -7566,6 +9552,30 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>What comes back</source>
         <translation>将恢复的内容</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Filter the preview</source>
+        <translation>筛选预览</translation>
+    </message>
+    <message>
+        <source>Filter by words</source>
+        <translation>按词语筛选</translation>
+    </message>
+    <message>
+        <source>Tick only these</source>
+        <translation>只勾选这些</translation>
+    </message>
+    <message>
+        <source>Tick all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Untick all</source>
+        <translation>全不选</translation>
     </message>
     <message>
         <source>I am sure that it is the same database</source>
@@ -7582,10 +9592,6 @@ Anything that was written since then is left as it is.</source>
         <translation>数据库：{0}
 {1}，时间 {2}：{3}
 此后写入的内容将保持不变。</translation>
-    </message>
-    <message>
-        <source>… and {0} more</source>
-        <translation>……还有 {0} 个</translation>
     </message>
     <message>
         <source>Renew the {0} that the next sweep would delete again</source>
@@ -7610,6 +9616,18 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Skipped {0}.</source>
         <translation>已跳过 {0}。</translation>
+    </message>
+    <message>
+        <source>{0} more are not listed; filter to find them.</source>
+        <translation>还有 {0} 个未列出；请通过筛选查找。</translation>
+    </message>
+    <message>
+        <source>{0} of {1} ticked</source>
+        <translation>已勾选 {0} / {1}</translation>
+    </message>
+    <message>
+        <source>Undo for {0}</source>
+        <translation>撤销 {0}</translation>
     </message>
     <message>
         <source>The undo was stopped part of the way. Undo again to finish it.</source>
@@ -7965,6 +9983,10 @@ Anything that was written since then is left as it is.</source>
         <translation>假设</translation>
     </message>
     <message>
+        <source>Program</source>
+        <translation>程序</translation>
+    </message>
+    <message>
         <source>Start from the open thread&apos;s messages and files, at the step chosen in the timeline.</source>
         <translation>从当前线程在时间线所选步骤的消息和文件开始。</translation>
     </message>
@@ -8039,6 +10061,10 @@ Anything that was written since then is left as it is.</source>
         <translation>复制 JSON</translation>
     </message>
     <message>
+        <source>Copy Markdown</source>
+        <translation>复制 Markdown</translation>
+    </message>
+    <message>
         <source>Pick one in the timeline below to see its call, where it landed, and how that is known.</source>
         <translation>在下方时间线中选择一次写入，查看它的调用、去向和判断依据。</translation>
     </message>
@@ -8069,6 +10095,10 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Copied the write as JSON.</source>
         <translation>已将该写入复制为 JSON。</translation>
+    </message>
+    <message>
+        <source>Copied as Markdown, with secrets masked.</source>
+        <translation>已复制为 Markdown，敏感信息已遮盖。</translation>
     </message>
 </context>
 <context>
@@ -8115,10 +10145,6 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Measuring…</source>
         <translation>正在统计…</translation>
-    </message>
-    <message>
-        <source>{0} so far</source>
-        <translation>已统计 {0}</translation>
     </message>
     <message>
         <source>Stopped</source>
@@ -8187,6 +10213,25 @@ Anything that was written since then is left as it is.</source>
     </message>
 </context>
 <context>
+    <name>_OwnArguments</name>
+    <message>
+        <source>text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>{0}, as JSON</source>
+        <translation>{0}，JSON 格式</translation>
+    </message>
+    <message>
+        <source>{0} (optional)</source>
+        <translation>{0}（可选）</translation>
+    </message>
+    <message>
+        <source>{0} takes JSON, such as 3, true or a list in brackets; correct it.</source>
+        <translation>{0} 需要 JSON，如 3、true 或方括号中的列表；请更正。</translation>
+    </message>
+</context>
+<context>
     <name>_Rows</name>
     <message>
         <source>Double-click for the conversation</source>
@@ -8201,8 +10246,8 @@ Anything that was written since then is left as it is.</source>
         <translation>文本相同，无路由</translation>
     </message>
     <message>
-        <source>No placed call explains it</source>
-        <translation>没有已定位的调用能解释它</translation>
+        <source>No call or node explains it</source>
+        <translation>没有调用或节点能解释它</translation>
     </message>
     <message>
         <source>After the calls below</source>
@@ -8270,6 +10315,10 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Skipped: already as it was before the change</source>
         <translation>已跳过：已是更改前的状态</translation>
+    </message>
+    <message>
+        <source>Skipped: expired since the change; undo again and renew it</source>
+        <translation>已跳过：更改之后已过期；请再次撤销并续期</translation>
     </message>
     <message>
         <source>Deleted {0}</source>
@@ -8351,6 +10400,17 @@ Anything that was written since then is left as it is.</source>
     </message>
 </context>
 <context>
+    <name>memories</name>
+    <message>
+        <source>Show in Memories</source>
+        <translation>在“记忆”中显示</translation>
+    </message>
+    <message>
+        <source>Memories</source>
+        <translation>记忆</translation>
+    </message>
+</context>
+<context>
     <name>replay</name>
     <message>
         <source>Write</source>
@@ -8421,6 +10481,14 @@ Anything that was written since then is left as it is.</source>
         <translation>第 {0} 步</translation>
     </message>
     <message>
+        <source>{0} (node)</source>
+        <translation>{0}（节点）</translation>
+    </message>
+    <message>
+        <source>a node</source>
+        <translation>某个节点</translation>
+    </message>
+    <message>
         <source>input</source>
         <translation>输入</translation>
     </message>
@@ -8443,6 +10511,10 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>other code</source>
         <translation>其他代码</translation>
+    </message>
+    <message>
+        <source>Made by a node of the graph, with no tool call.</source>
+        <translation>由图中的节点写入，没有工具调用。</translation>
     </message>
     <message>
         <source>Passed to the agent as input.</source>
@@ -8491,6 +10563,10 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Lost</source>
         <translation>已丢失</translation>
+    </message>
+    <message>
+        <source>Possible author</source>
+        <translation>可能的作者</translation>
     </message>
     <message>
         <source>Observed</source>
