@@ -74,7 +74,7 @@ class MongoReader:
         try:
             self.client = result_of(making, cancellation)
         except CancelledError:
-            making.add_done_callback(lambda made: made.exception() or made.result().close())
+            making.add_done_callback(lambda made: None if made.exception() else made.result().close())
             raise
         except (PyMongoError, ValueError, OSError) as error:
             raise explain(error, address) from None
