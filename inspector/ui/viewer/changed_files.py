@@ -4,8 +4,7 @@ from PySide6.QtCore import QCoreApplication, QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame
 
-from inspector.model.diff import ChangedFile, TreeDiff
-from inspector.model.files import ChangeKind
+from inspector.model.diff import ChangedFile, DiffKind, TreeDiff
 from inspector.model.text import visible_name
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.labels import ElidedLabel, Label
@@ -13,10 +12,11 @@ from inspector.ui.widgets.layout import column, row
 from inspector.ui.widgets.notices import Banner
 from inspector.ui.widgets.rows import RowList, paint_text
 
-_LETTERS: dict[ChangeKind, tuple[str, Tone]] = {
+_LETTERS: dict[DiffKind, tuple[str, Tone]] = {
     "added": ("A", "good"),
     "modified": ("M", "muted"),
     "deleted": ("D", "bad"),
+    "renamed": ("R", "accent"),
 }
 _UNREADABLE: tuple[str, Tone] = ("?", "warning")
 
@@ -55,6 +55,7 @@ class _Files(RowList[ChangedFile]):
 
     def describe(self, row: ChangedFile) -> str:
         words = {"added": self.tr("added"), "modified": self.tr("modified"), "deleted": self.tr("deleted")}
+        words["renamed"] = self.tr("renamed from {0}").format(visible_name(row.old_path or ""))
         counts = f" +{row.counts.added} −{row.counts.removed}" if row.counts else ""
         return f"{visible_name(row.path)} {words[row.change]}{counts} {row.problem or ''}".rstrip()
 
