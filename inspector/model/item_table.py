@@ -12,7 +12,7 @@ from inspector.model.writes import Write
 
 
 class ItemRow(NamedTuple):
-    """`fields` are a record's plain values, as short texts. `size` is of the stored value."""
+    """`fields` are a record's plain values, as short texts. `size` is of the stored value, and `score` of a search."""
 
     address: StoreAddress
     preview: str
@@ -24,6 +24,7 @@ class ItemRow(NamedTuple):
     expired: bool
     embedded: tuple[str, ...] | None
     problem: str | None
+    score: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

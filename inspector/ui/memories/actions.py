@@ -1,18 +1,22 @@
 """Below the rows: how many there are, and what can be done with those that are selected."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from inspector.model.cleanup import ChosenItems, MatchingItems
 from inspector.model.item_filter import ItemFilter
 from inspector.ui.cleanup.dialogs import export_items, preview_deletion, preview_ttl
-from inspector.ui.icons import icon
 from inspector.ui.memories.table import ItemList
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button
 from inspector.ui.widgets.labels import ElidedLabel, Label
 from inspector.ui.widgets.layout import STRETCH, row
 from inspector.ui.words import counted
+
+_Action = Callable[[Shell, ChosenItems | MatchingItems], object]
 
 
 class SelectionBar(QFrame):
@@ -31,17 +35,19 @@ class SelectionBar(QFrame):
         self._none = button(self.tr("Select none"), lambda: items.tick_all(False), "link")
         self._previous = button(self.tr("Previous"), lambda: self.turned.emit(-1), "link")
         self._next = button(self.tr("Next"), lambda: self.turned.emit(1), "link")
-        self._ttl = button(self.tr("Set TTL…"), self._set_ttl, "flat", "timer")
-        self._export = button(self.tr("Export…"), self._export_chosen, "flat", "export")
-        self._delete = button(self.tr("Delete…"), self.delete, "flat", "trash")
+        self._actions: list[QPushButton] = []
+        self._action_row = row(spacing=2)
+        self._ttl = self._add_action(self.tr("Set TTL…"), "timer", preview_ttl)
+        self._add_action(self.tr("Export…"), "export", export_items)
+        delete = self._add_action(self.tr("Delete…"), "trash", preview_deletion)
         self.setProperty("surface", "panel")
         self.setProperty("edge", "top")
         counts = row(self._count, self._previous, self._next, self._all, self._none, spacing=10)
-        actions = row(self._ticked, 6, self._ttl, self._export, self._delete, spacing=2)
+        actions = row(self._ticked, 6, self._action_row, spacing=2)
         self.setLayout(row(counts, STRETCH, actions, margins=(12, 4, 8, 3)))
         for signal in (items.ticks_changed, items.picked):
             signal.connect(self._update)
-        items.delete_wanted.connect(self.delete)
+        items.delete_wanted.connect(delete.click)
         self.show_count(self._wanted, 0, 0)
 
     @property
@@ -69,21 +75,19 @@ class SelectionBar(QFrame):
         self._update()
 
     def fill_menu(self, menu: QMenu) -> None:
-        for made, name in ((self._ttl, "timer"), (self._export, "export"), (self._delete, "trash")):
+        for made in self._actions:
             if not made.isHidden():
-                menu.addAction(icon(name), made.text(), made.click)
+                menu.addAction(made.icon(), made.text(), made.click)
 
-    def delete(self) -> None:
-        if chosen := self.chosen:
-            preview_deletion(self._shell, chosen)
+    def _add_action(self, text: str, icon_name: str, act: _Action) -> QPushButton:
+        made = button(text, partial(self._act, act), "flat", icon_name)
+        self._actions.append(made)
+        self._action_row.addWidget(made)
+        return made
 
-    def _set_ttl(self) -> None:
+    def _act(self, act: _Action) -> None:
         if chosen := self.chosen:
-            preview_ttl(self._shell, chosen)
-
-    def _export_chosen(self) -> None:
-        if chosen := self.chosen:
-            export_items(self._shell, chosen)
+            act(self._shell, chosen)
 
     def _update(self) -> None:
         items, opened = self._items, self._shell.state.opened.value
@@ -97,5 +101,5 @@ class SelectionBar(QFrame):
         self._all.setVisible(bool(items.rows) and (bool(items.flipped) or not items.all_ticked))
         self._none.setVisible(items.all_ticked or bool(items.flipped))
         self._ttl.setVisible(bool(opened and opened.has_ttl))
-        for action in (self._ttl, self._export, self._delete):
+        for action in self._actions:
             action.setEnabled(bool(items.rows) and (items.all_ticked or bool(items.flipped or items.selected)))

@@ -16,7 +16,7 @@ from inspector.ui.widgets.labels import tooltip
 from inspector.ui.widgets.rows import fit_text, paint_text
 
 Kind = Literal[
-    "tick", "memory", "key", "namespace", "field", "owner", "author", "size", "updated", "expires", "embedded"
+    "tick", "score", "memory", "key", "namespace", "field", "owner", "author", "size", "updated", "expires", "embedded"
 ]
 
 _GAP = 10
@@ -24,6 +24,7 @@ _ROOM_FOR_TEXT = 260
 _MOST_TELLING_FIRST = (
     "tick",
     "memory",
+    "score",
     "key",
     "updated",
     "expires",
@@ -45,6 +46,7 @@ class TableColumn(NamedTuple):
     @property
     def title(self) -> str:
         titles = {
+            "score": QCoreApplication.translate("TableColumn", "Score"),
             "memory": QCoreApplication.translate("TableColumn", "Memory"),
             "key": QCoreApplication.translate("TableColumn", "Key"),
             "namespace": QCoreApplication.translate("TableColumn", "Namespace"),
@@ -103,12 +105,13 @@ class SortHeadings(QWidget):
         super().__init__()
         self._below = below
         self._columns: Sequence[TableColumn] = ()
-        self._order, self._tick = ItemOrder(), "square"
+        self._order: ItemOrder | None = None
+        self._tick = "square"
         self.setAccessibleName(self.tr("Column headings"))
         self.setFixedHeight(30)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_columns(self, columns: Sequence[TableColumn], order: ItemOrder, tick: str) -> None:
+    def show_columns(self, columns: Sequence[TableColumn], order: ItemOrder | None, tick: str) -> None:
         self._columns, self._order, self._tick = columns, order, tick
         self.update()
 
@@ -124,10 +127,10 @@ class SortHeadings(QWidget):
                 if column.kind == "embedded":  # A sign, since the column is only as wide as a tick.
                     paint_text(painter, cell, "≈", "faint", font(15, bold=True), right=True)
                     continue
-                sorts = column.sorts(self._order)
+                sorts = self._order is not None and column.sorts(self._order)
                 title, bold = column.title, font(12, bold=True)
                 width = paint_text(painter, cell, title, "text" if sorts else "faint", bold, right=column.right)
-                if sorts:
+                if sorts and self._order:
                     left = cell.right() - width - 12 if column.right else cell.left() + width + 3
                     arrow = "arrow-down-bold" if self._order.descending else "arrow-up-bold"
                     paint_icon(painter, QRect(left, cell.center().y() - 4, 10, 10), arrow, "accent")
@@ -148,7 +151,7 @@ class SortHeadings(QWidget):
             "memory": self.tr("Sort by namespace and key"),
             "embedded": self.tr("Embedded: whether it has a vector. Without one, a search by meaning doesn't find it."),
         }
-        sort = self.tr("Sort by {0}").format(column.long_title) if column.order else ""
+        sort = self.tr("Sort by {0}").format(column.long_title) if column.order and self._order else ""
         QToolTip.showText(event.globalPos(), tooltip(tips.get(column.kind, sort)), self)
         return True
 

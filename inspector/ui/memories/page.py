@@ -1,5 +1,6 @@
 """The Memories page: it reads the table that the tree, the filter and the headings ask for."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
@@ -37,6 +38,9 @@ from inspector.ui.widgets.notices import Placeholder
 _LIMITS = (200, 1_000, 3_000)
 _SCROLL_PAUSE_MS = 120
 
+Ranking = Callable[[ItemFilter], Awaitable[ItemTable]]
+"""A search that gives the table its rows, best first."""
+
 
 class MemoriesPage(LongPanel):
     def __init__(self, shell: Shell) -> None:
@@ -44,6 +48,7 @@ class MemoriesPage(LongPanel):
         self._wanted: ItemFilter | BadInputError = ItemFilter()
         self._offset, self._limit = 0, _LIMITS[0]
         self._table = ItemTable()
+        self._ranking: Ranking | None = None
         self._total: int | None = None
         self._is_stale = True
         self._fields: list[FieldPath] = []
@@ -53,7 +58,9 @@ class MemoriesPage(LongPanel):
         self.selection, self.details = SelectionBar(shell, self.items), ItemDetails(shell, self._origins)
         self._columns = button(self.tr("Columns"), self._show_columns_menu, "flat", "columns")
         add = button(self.tr("Add…"), self._add, icon_name="plus")
-        top = surface(row((self.bar, 1), self._columns, add, margins=(10, 7, 8, 7), spacing=4), "panel", "bottom")
+        self.tools = row((self.bar, 1), self._columns, add, spacing=4)
+        self.above = column(self.tools, margins=(10, 7, 8, 7), spacing=6)
+        top = surface(self.above, "panel", "bottom")
         self._holder = Placeholder(surface(column(self.items.headings, 2, (self.items, 1), spacing=0)))
         self.progress.setFixedHeight(2)
         footer = self.selection.layout()
@@ -80,7 +87,7 @@ class MemoriesPage(LongPanel):
         items.picked.connect(self._show_item)
         items.opened.connect(self._edit)
         items.author_clicked.connect(self._open_conversation)
-        items.up_wanted.connect(lambda: self.bar.set(self._pattern[:-1]))
+        items.up_wanted.connect(lambda: self.bar.set(self.pattern[:-1]))
         items.menu_wanted.connect(self._show_row_menu)
         items.headings.clicked.connect(self._heading_clicked)
         for signal in (items.verticalScrollBar().valueChanged, items.verticalScrollBar().rangeChanged):
@@ -91,11 +98,17 @@ class MemoriesPage(LongPanel):
         self.state.opened.changed.connect(self._forget)
 
     @property
-    def _pattern(self) -> Pattern:
+    def pattern(self) -> Pattern:
         return self._wanted.pattern if isinstance(self._wanted, ItemFilter) else ()
 
     def go_to(self, pattern: Pattern, where: str = "") -> None:
         self.bar.set(pattern, where)
+
+    def rank_by(self, ranking: Ranking | None) -> None:
+        """List what a search finds, in place of all that pass the filter. None goes back to those."""
+        self._ranking, self._total, self.items.is_ranked = ranking, None, ranking is not None
+        self.items.tick_all(False)
+        self._start_over()
 
     def refresh(self) -> None:
         self._total = None
@@ -116,6 +129,9 @@ class MemoriesPage(LongPanel):
             return
         if self._is_stale:
             self._holder.expect()
+        if self._ranking:
+            self._show(wanted, replace(await self._ranking(wanted), has_more=False))
+            return
         order, shell = self.items.order, self.shell
         is_direct = wanted.is_only_pattern and None not in wanted.pattern and order == ItemOrder()
         worker = shell.clicks if is_direct or not await shell.clicks.call(store_is_huge) else shell.jobs
@@ -182,7 +198,7 @@ class MemoriesPage(LongPanel):
         self._scrolled.start()
         if table.rows:
             self._holder.show_content()
-        elif wanted.is_only_pattern:
+        elif wanted.is_only_pattern and not self._ranking:
             self._holder.show_notice(
                 self.tr("No memories here"), icon="brain", offer=(self.tr("Add a memory…"), self._add)
             )
@@ -198,7 +214,7 @@ class MemoriesPage(LongPanel):
             "embedded": any(it.embedded is not None for it in self._table.rows),
         }
         kinds: list[Kind] = ["owner", "size", "updated", *(kind for kind, is_known in known.items() if is_known)]
-        self.items.show_table(self._table, self._pattern, self._fields, kinds)
+        self.items.show_table(self._table, self.pattern, self._fields, kinds)
 
     def _show_count(self, wanted: ItemFilter) -> None:
         next_page = self._table.has_more and self._limit == _LIMITS[-1]
@@ -236,7 +252,7 @@ class MemoriesPage(LongPanel):
         self._chosen_fields, self._total, self.items.order = {}, None, ItemOrder()
         self._show_nothing()
         self.bar.set((), "")
-        self._start_over()
+        self.rank_by(None)
 
     def _turn(self, direction: int) -> None:
         self._start_over(max(self._offset + direction * _LIMITS[-1], 0))
@@ -255,7 +271,7 @@ class MemoriesPage(LongPanel):
         items = self.items
         if heading.kind == "tick":
             items.tick_all(not (items.all_ticked or items.flipped))
-        elif heading.order:
+        elif heading.order and not items.is_ranked:
             again = heading.sorts(items.order)
             items.order = replace(items.order, descending=not items.order.descending) if again else heading.order
             items.fit_columns()
@@ -264,6 +280,7 @@ class MemoriesPage(LongPanel):
     def _show_columns_menu(self) -> None:
         menu, items = QMenu(self), self.items
         sort = menu.addMenu(icon("sort-ascending"), self.tr("Sort by"))
+        sort.setEnabled(not items.is_ranked)
         for heading in (it for it in items.offered if it.order):
             title = self.tr("Key") if heading.kind == "memory" else literal(heading.long_title)
             action = sort.addAction(title, partial(self._heading_clicked, heading))
@@ -284,7 +301,7 @@ class MemoriesPage(LongPanel):
         if heading.field:
             others = [path for path in self._fields if path != heading.field]
             self._fields = others if heading.field in self._fields else [*others, heading.field]
-            self._chosen_fields[self._pattern] = self._fields
+            self._chosen_fields[self.pattern] = self._fields
         else:
             self.items.hidden_kinds ^= {heading.kind}
         self._show_columns()
@@ -303,7 +320,7 @@ class MemoriesPage(LongPanel):
             if MASK not in value and value[:1] not in "[{" and value[-1] != "…" and (term := field_term(path, value)):
                 text = self.tr("Only {0}").format(literal(f"{path[-1]}={value}"))
                 menu.addAction(icon("funnel"), text, partial(self.bar.put_term, term.partition("=")[0], term))
-        if item and item.address.namespace != self._pattern:
+        if item and item.address.namespace != self.pattern:
             menu.addAction(icon("funnel"), self.tr("Only its namespace"), partial(self.bar.set, item.address.namespace))
         menu.addSeparator()
         if (highlighted := self._highlighted()).entries:
@@ -313,7 +330,7 @@ class MemoriesPage(LongPanel):
         pop_up(menu, position)
 
     def _add(self) -> None:
-        item, pattern = self.details.item, self._pattern
+        item, pattern = self.details.item, self.pattern
         fallback = ItemFilter(pattern).scope.namespace
         edit_item(self.shell, "add", StoreAddress(item.address.namespace if item and pattern else fallback, ""))
 

@@ -39,6 +39,8 @@ class ItemList(RowList[ItemRow]):
         self.origins = origins
         self.headings = SortHeadings(self)
         self.order = ItemOrder()
+        self.is_ranked = False
+        """The rows are the results of a search, in its order, and not all that pass the filter."""
         self.all_ticked = False
         self.flipped: set[StoreAddress] = set()
         self.columns: list[TableColumn] = []
@@ -54,7 +56,8 @@ class ItemList(RowList[ItemRow]):
         """`kinds` are the columns that this source can fill."""
         self._pattern = pattern
         sample = table.rows[:: len(table.rows) // _ROWS_MEASURED + 1]
-        columns = [TableColumn("tick", 16), TableColumn("memory")]
+        score = [TableColumn("score", 40, right=True).sized()] if self.is_ranked else []
+        columns = [TableColumn("tick", 16), *score, TableColumn("memory")]
         columns.append(TableColumn("key").sized([visible_name(row.address.key) for row in sample], 260))
         if any(len(row.address.namespace) > len(pattern) or None in pattern for row in sample):
             columns.append(TableColumn("namespace").sized([self._namespace_text(row) for row in sample], 130))
@@ -77,11 +80,12 @@ class ItemList(RowList[ItemRow]):
         wanted = [column for column in self.offered if column.kind not in self.hidden_kinds]
         self.columns = fitting(wanted, self.viewport().width() - 24, self.order)
         tick = "square-half-fill" if self.flipped else "check-square-fill" if self.all_ticked else "square"
-        self.headings.show_columns(self.columns, self.order, tick)
+        self.headings.show_columns(self.columns, None if self.is_ranked else self.order, tick)
         self.redraw()
 
     def tick_all(self, ticked: bool) -> None:
-        self.all_ticked, self.flipped = ticked, set()
+        self.all_ticked = ticked and not self.is_ranked
+        self.flipped = {row.address for row in self.rows} if ticked and self.is_ranked else set()
         self._ticks_changed()
 
     def is_ticked(self, row: ItemRow) -> bool:
@@ -207,6 +211,8 @@ class ItemList(RowList[ItemRow]):
 
     def _cell(self, column: TableColumn, row: ItemRow) -> tuple[str, Tone]:
         match column.kind:
+            case "score":
+                return "–" if row.score is None else f"{row.score:.3f}", "muted"
             case "key":
                 return visible_name(row.address.key), "muted"
             case "namespace":
