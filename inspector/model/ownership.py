@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from inspector.model.address import DiskAddress
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.store import Namespace, dotted, parse_namespace
@@ -87,6 +88,14 @@ class User:
     """No metadata, route or pattern names this user."""
 
 
+class MemoryUse(NamedTuple):
+    """A thread is known to have written to a namespace or a file on disk, or else to have loaded memory from it."""
+
+    thread_id: str
+    where: Namespace | DiskAddress
+    wrote: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Ownership:
     """What the data decides. A thread with no evidence, and a namespace that is nobody's, are left out.
@@ -97,6 +106,7 @@ class Ownership:
     threads: Mapping[str, ThreadOwner] = field(default_factory=dict)
     namespaces: Mapping[Namespace, NamespaceOwner] = field(default_factory=dict)
     patterns: tuple[UserPattern, ...] = ()
+    uses: frozenset[MemoryUse] = frozenset()
 
     def user_of_thread(self, thread_id: str) -> str | None:
         return owner.user if (owner := self.threads.get(thread_id)) else None

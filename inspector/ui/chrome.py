@@ -30,6 +30,7 @@ class Chrome(QObject):
         self._add_sources()
         self._add_status()
         shell.state.opened.changed.connect(self._show_opened)
+        shell.changes_under_way.changed.connect(self._show_mode)
         self._show_opened()
 
     def _press(self, button: Qt.MouseButton) -> None:
@@ -60,7 +61,6 @@ class Chrome(QObject):
             self._sources[place] = holder, label
             self._window.top_left.addWidget(holder)
         self._mode = Label(look="chip")
-        self._mode.setToolTip(self.tr("Looking never changes your data. Only Clean up writes, after you confirm."))
         self._window.top_left.addWidget(self._mode)
 
     def _add_status(self) -> None:
@@ -81,15 +81,27 @@ class Chrome(QObject):
         if opened:
             folders = ", ".join(PurePath(root).name or root for root in opened.workspaces)
             names = {"state": opened.checkpoints, "store": opened.store, "disk": folders}
-            never = opened.connection.never_writable
-            self._mode.setText(self.tr("Never writable") if never else self.tr("Browsing read-only"))
         for place, (holder, label) in self._sources.items():
             label.setText(names[place] or "")
             holder.setVisible(bool(names[place]))
-        self._mode.setVisible(opened is not None)
+        self._show_mode()
         name = opened and (opened.connection.name or next(filter(None, names.values()), None))
         self._window.setWindowTitle(f"{name} – Memory Inspector" if name else "Memory Inspector")
         self._show_activity()
+
+    def _show_mode(self) -> None:
+        opened, is_changing = self._shell.state.opened.value, self._shell.changes_under_way.value > 0
+        if is_changing:
+            text, tip = self.tr("Changing your data…"), self.tr("The change that you confirmed is being written.")
+        elif opened and opened.connection.never_writable:
+            text, tip = self.tr("Changes are off"), self.tr("This connection is set to refuse every change.")
+        else:
+            text = self.tr("Browsing read-only")
+            tip = self.tr("Looking never changes your data. An edit or a deletion is previewed, and can be undone.")
+        self._mode.setText(text)
+        self._mode.setToolTip(tip)
+        self._mode.set_tone("warning" if is_changing else None)
+        self._mode.setVisible(opened is not None)
 
     def _show_activity(self) -> None:
         if self._shell.tasks.busy:

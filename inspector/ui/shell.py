@@ -1,8 +1,9 @@
 """What every panel is given: the shared state, the workers, and ways to move around and to report."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Hashable
-from typing import Any
+from collections.abc import Callable, Coroutine, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QMenu, QWidget
@@ -13,13 +14,21 @@ from inspector.model.errors import InspectorError
 from inspector.model.launch import Launch
 from inspector.model.subjects import Moment, Subject
 from inspector.ui.navigation import Navigation
-from inspector.ui.state import Selection, WindowState
+from inspector.ui.state import Selection, Value, WindowState
 from inspector.ui.tasks import ErrorHandler, Tasks
 from inspector.ui.theme import Tone
 from inspector.ui.widgets.controls import pop_up
 from inspector.ui.widgets.notices import Offer
 from inspector.ui.window import MainWindow
 from inspector.worker.client import Worker
+
+
+class PersonAction(NamedTuple):
+    """Something to do with a user, which the People page offers. `run` takes the user's id."""
+
+    text: str
+    icon_name: str
+    run: Callable[[str], object]
 
 
 class Shell(QObject):
@@ -41,6 +50,8 @@ class Shell(QObject):
         """Further modes of the viewer, by key: a title, and a maker of the widget that follows the subject."""
         self.made_ahead: list[Callable[[], QWidget]] = []
         """Makers of panels that are not in `window.panels`. All are made while the window is idle."""
+        self.person_actions: list[PersonAction] = []
+        self.changes_under_way = Value(0)
         self._menu_fillers: list[Callable[[QMenu, Selection], None]] = []
         self._connection = Connection()
         self.tasks.failed.connect(self.show_error)
@@ -78,6 +89,15 @@ class Shell(QObject):
 
     def refresh(self) -> None:
         self.state.refreshed.emit()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Wrap whatever writes to the user's data, so that the window doesn't call itself read-only meanwhile."""
+        self.changes_under_way.set(self.changes_under_way.value + 1)
+        try:
+            yield
+        finally:
+            self.changes_under_way.set(self.changes_under_way.value - 1)
 
     def notify(self, text: str, tone: Tone = "accent", offer: Offer | None = None) -> None:
         """A message across the top of the window, until it is dismissed or replaced."""
