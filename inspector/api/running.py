@@ -18,7 +18,7 @@ from inspector.model.run.hosts import parse_host
 from inspector.model.run.request import Fork, Model, Program, RunRequest
 from inspector.model.run.script import Decision, Identity
 from inspector.model.writes import Write
-from inspector.settings.addresses import expand_path
+from inspector.settings.addresses import with_real_root
 from inspector.sources.opened import Sources
 
 Event = TypeVar("Event")
@@ -142,7 +142,7 @@ def _request(sources: Sources, options: RunOptions, routes: tuple[Route, ...]) -
     fork, keep_in = options.get("fork"), options.get("keep_in")
     agent = runs.find_agent(sources, named, options.get("python")) if named else None
     if agent is None:
-        routes = merge_routes(sources.connection.routes, tuple(map(_with_real_root, routes)))
+        routes = merge_routes(sources.connection.routes, tuple(map(with_real_root, routes)))
     elif not options.get("replay"):
         routes = ()  # Only a replay asks "what if?" of the user's agent. Otherwise its own routes are being checked.
     approvals = options.get("approvals", "approve")
@@ -177,15 +177,11 @@ def _program(options: RunOptions) -> Program | None:
     return Program(os.fspath(file), arguments, options.get("python"), os.getcwd(), input=options.get("input", ""))
 
 
-def _with_real_root(route: Route) -> Route:
-    return replace(route, root=os.path.realpath(expand_path(route.root))) if route.root else route
-
-
 @contextmanager
 def _without_routes(sources: Sources, tried: tuple[Route, ...]) -> Iterator[None]:
     """A replay's routes are the change to try. If the record were read with them too, nothing would seem to move."""
     connection = sources.connection
-    prefixes = {route.prefix for route in tried if _with_real_root(route) in connection.routes}
+    prefixes = {route.prefix for route in tried if with_real_root(route) in connection.routes}
     sources.connection = replace(connection, routes=tuple(it for it in connection.routes if it.prefix not in prefixes))
     try:
         yield

@@ -2,12 +2,13 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from inspector.model.errors import BadInputError, SourceError
 from inspector.model.language import tr
+from inspector.model.routes import Route
 from inspector.settings import libpq
 from inspector.sources import registry
 
@@ -113,6 +114,10 @@ def expand_path(text: str, base: Path | None = None) -> str:
     spellings = [text, os.path.expanduser(text), os.path.expanduser(re.sub(r"\\(.)", r"\1", text))]
     paths = [_absolute(spelling, base) for spelling in spellings]
     return _without_sidecar(next(filter(os.path.lexists, paths), paths[1]))
+
+
+def with_real_root(route: Route) -> Route:
+    return replace(route, root=os.path.realpath(expand_path(route.root))) if route.root else route
 
 
 def without_password(source: str) -> str:

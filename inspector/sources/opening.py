@@ -9,11 +9,10 @@ from pathlib import Path
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.language import tr
-from inspector.model.routes import Route
 from inspector.model.secrets import mask_address
 from inspector.model.store import Namespace
 from inspector.settings import passwords
-from inspector.settings.addresses import Location, expand_path, locate
+from inspector.settings.addresses import Location, locate, with_real_root
 from inspector.settings.connections import expand_saved
 from inspector.settings.variables import Variables
 from inspector.sources import registry
@@ -37,7 +36,7 @@ def open_sources(connection: Connection, cancellation: Cancellation | None = Non
     `wanted` is a namespace that will be asked for. A server may allow it while refusing to list its Store.
     """
     connection = expand_saved(connection)
-    routes = tuple(map(_with_real_root, connection.routes))
+    routes = tuple(map(with_real_root, connection.routes))
     connection = replace(connection, sources=tuple(map(_plain, connection.sources)), routes=routes)
     sources = Sources(connection, cancellation or Cancellation())
     sources.warnings += filter(None, (route.warning for route in connection.routes))
@@ -210,10 +209,6 @@ class _Opener:
 def _plain(source: str) -> str:
     location = locate(source)
     return location.source if location.is_local and os.path.exists(location.text) else source
-
-
-def _with_real_root(route: Route) -> Route:
-    return replace(route, root=os.path.realpath(expand_path(route.root))) if route.root else route
 
 
 def _advice(folder: Path) -> str | None:
