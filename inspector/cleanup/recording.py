@@ -7,8 +7,8 @@ from typing import Self
 
 from inspector.cleanup.history import drop_old_undo_files
 from inspector.cleanup.undo_file import BATCH, COMMITTED, PAGE, UndoFile
-from inspector.cleanup.undo_records import UndoHeader, stored_selection
-from inspector.model.cleanup import Action, Noun, Selection, in_words
+from inspector.cleanup.undo_records import OtherHalf, UndoHeader, stored_selection
+from inspector.model.cleanup import Action, CopiedItems, Noun, Selection, in_words
 from inspector.model.errors import InspectorError
 from inspector.sources.writable.protocols import Batch, LeftAlone, RowPage, Save, Tables, Writable
 
@@ -18,8 +18,20 @@ _NOTHING = Batch((), (), ())
 class Recording:
     """The undo file that a change's first step starts. An erasure records counts alone."""
 
-    def __init__(self, target: Writable, tables: Tables, action: Action, noun: Noun, selection: Selection) -> None:
+    def __init__(
+        self,
+        target: Writable,
+        tables: Tables,
+        action: Action,
+        noun: Noun,
+        selection: Selection | CopiedItems,
+        *,
+        change_id: str | None = None,
+        other_half: OtherHalf | None = None,
+    ) -> None:
+        """The two halves of a move name each other, so each is given its `change_id`."""
         drop_old_undo_files()
+        self._change_id = change_id
         self._erasing = action == "erase"
         self._undo: UndoFile | None = None
         self._saved = _NOTHING
@@ -37,6 +49,7 @@ class Recording:
             tables=tables,
             landmarks=fingerprint and tuple(fingerprint),
             selection=stored_selection(selection),
+            other_half=other_half and tuple(other_half),
         )
 
     @property
@@ -78,7 +91,7 @@ class Recording:
         self._saved = batch
 
     def _file(self) -> UndoFile:
-        self._undo = self._undo or UndoFile.create(self._header)
+        self._undo = self._undo or UndoFile.create(self._header, self._change_id)
         return self._undo
 
     def __enter__(self) -> Self:

@@ -59,6 +59,10 @@ def undo_folder() -> Path:
     return data_folder() / "undo"
 
 
+def new_change_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+
+
 def undo_ids() -> list[str]:
     return [path.stem for path in undo_folder().glob("*.undo") if _ID.fullmatch(path.stem)]
 
@@ -83,8 +87,8 @@ class UndoFile:
         self.frames: list[UndoFrame] = []
 
     @classmethod
-    def create(cls, header: UndoHeader) -> Self:
-        path = undo_folder() / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.undo"
+    def create(cls, header: UndoHeader, change_id: str | None = None) -> Self:
+        path = undo_folder() / f"{change_id or new_change_id()}.undo"
         new_folders = [folder for folder in path.parents if not folder.exists()]
         save_private(path, _MAGIC + b"%d\n" % VERSION + _framed(HEADER, 0, asdict(header)))
         with _explained(path):

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from itertools import chain
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from inspector.model import cleanup
-from inspector.model.cleanup import Action, Noun, Selection
+from inspector.model.cleanup import Action, CopiedItems, Noun, Selection
 from inspector.model.cleanup_rule import CleanupRule
 from inspector.model.item_filter import ItemFilter
 from inspector.sources.writable.protocols import Batch, Fingerprint, Key, Kind, RawText, Row, Tables
 
 _CELLS = {type(None), int, float, str, bytes, RawText}
 _KEY_PARTS = {"store": 2, "threads": 1}
+_LABELS = ("namespace", "to_namespace", "pattern")
+_NAMES = ("source", "target")
 _SELECTIONS: dict[str, type[Selection]] = {
     "expired": cleanup.Expired,
     "not updated": cleanup.NotUpdated,
@@ -24,6 +26,16 @@ _SELECTIONS: dict[str, type[Selection]] = {
     "items": cleanup.ChosenItems,
     "threads": cleanup.ChosenThreads,
 }
+
+
+class OtherHalf(NamedTuple):
+    """The other change of a move, and how to open its Store. `source` holds no password."""
+
+    change_id: str
+    source: str
+    schema: str | None = None
+    store_table: str | None = None
+    env_file: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +52,16 @@ class UndoHeader:
     tables: Tables
     landmarks: Sequence[Any] | None = None
     selection: dict[str, Any] | None = None
+    other_half: Sequence[Any] | None = None
 
 
-def stored_selection(selection: Selection) -> dict[str, Any] | None:
+def stored_selection(selection: Selection | CopiedItems) -> dict[str, Any] | None:
     """Its kind and fields. Chosen items and threads are not listed, since an erasure must not keep them."""
     match selection:
         case cleanup.ChosenItems((_,)) | cleanup.ChosenThreads((_,)):
             return None
+        case CopiedItems():
+            return {"kind": "copied", **_stored_fields(selection)}
         case cleanup.MatchingItems(wanted):
             labels = [label and label.encode(errors="replace").decode() for label in wanted.pattern]
             return {"kind": "matching", "pattern": labels}
@@ -54,11 +69,13 @@ def stored_selection(selection: Selection) -> dict[str, Any] | None:
     return {"kind": kind, **_stored_fields(selection)}
 
 
-def _stored_fields(value: Selection | CleanupRule) -> dict[str, Any]:
+def _stored_fields(value: Selection | CopiedItems | CleanupRule) -> dict[str, Any]:
     stored: dict[str, Any] = {}
     for name, part in ((field.name, getattr(value, field.name)) for field in fields(value)):
-        if name in ("namespace", "pattern"):
+        if name in _LABELS:
             stored[name] = [label.encode(errors="replace").decode() for label in part]
+        elif name in _NAMES:
+            stored[name] = part.encode(errors="replace").decode()
         elif name == "age":
             stored[name] = part.total_seconds()
         elif name == "rules":
@@ -66,7 +83,9 @@ def _stored_fields(value: Selection | CleanupRule) -> dict[str, Any]:
     return stored
 
 
-def read_selection(stored: dict[str, Any]) -> Selection:
+def read_selection(stored: dict[str, Any]) -> Selection | CopiedItems:
+    if stored["kind"] == "copied":
+        return CopiedItems(**_read_fields(stored))
     if stored["kind"] == "matching":
         _check_rows([stored["pattern"]], len(stored["pattern"]), {str, type(None)})
         return cleanup.MatchingItems(ItemFilter(tuple(stored["pattern"])))
@@ -79,9 +98,12 @@ def read_selection(stored: dict[str, Any]) -> Selection:
 def _read_fields(stored: dict[str, Any]) -> dict[str, Any]:
     read: dict[str, Any] = {}
     for name, part in stored.items():
-        if name in ("namespace", "pattern"):
+        if name in _LABELS:
             _check_rows([part], len(part), {str})
             read[name] = tuple(part)
+        elif name in _NAMES:
+            _check_rows([[part]], 1, {str})
+            read[name] = part
         elif name == "age":
             read[name] = timedelta(seconds=part)
         elif name == "rules":
@@ -99,6 +121,10 @@ def read_header(stored: Any) -> UndoHeader:
         _check_rows([[name, *columns]], len({*columns}) + 1, {str})
     if header.selection is not None:
         read_selection(header.selection)
+    _require((header.action in ("move", "move out")) == (header.other_half is not None))
+    if header.other_half is not None:
+        _check_rows([header.other_half], len(OtherHalf._fields), {str, type(None)})
+        _require(all(header.other_half[:2]) and header.selection and header.selection["kind"] == "copied")
     if header.landmarks:
         fingerprint = Fingerprint(*header.landmarks)
         _check_rows(fingerprint.rows, 2, {str})

@@ -13,9 +13,10 @@ from inspector.model.store import Namespace, item_label, visible_namespace
 from inspector.model.text import size_text, visible_name
 
 Noun = Literal["item", "thread", "orphaned embedding"]
-Action = Literal["delete", "erase", "add", "edit", "ttl"]
+Action = Literal["delete", "erase", "add", "edit", "ttl", "embed", "compact", "copy", "move", "move out"]
+"""A move is two changes: `move` made the copies, and `move out` deleted the originals."""
 CopyBasis = Literal["metadata", "text", "path", "undo file"]
-SkipReason = Literal["changed", "gone", "misnamed", "newer", "in place", "expired"]
+SkipReason = Literal["changed", "gone", "misnamed", "newer", "in place", "expired", "only copy"]
 
 SKIP_REASONS: dict[SkipReason, str] = {
     "changed": "renewed or rewritten since the preview",
@@ -24,6 +25,17 @@ SKIP_REASONS: dict[SkipReason, str] = {
     "newer": "written or deleted since the change, and left that way",
     "in place": "already as it was before the change",
     "expired": "its TTL has run out since, and this database keeps nothing expired; undo with --renew",
+    "only copy": "its original is not back where it was moved from, so this copy stays",
+}
+
+_COUNTING_VERBS: dict[Action, str] = {
+    "delete": "Deleted",
+    "erase": "Erased",
+    "embed": "Embedded",
+    "compact": "Compacted",
+    "copy": "Copied",
+    "move": "Moved",
+    "move out": "Moved out",
 }
 
 
@@ -86,6 +98,16 @@ class IdleThreads:
     age: timedelta
 
 
+@dataclass(frozen=True, slots=True)
+class CopiedItems:
+    """Where a copy or a move took items from, and where it put them. Within one Store, the names are empty."""
+
+    namespace: Namespace
+    to_namespace: Namespace
+    source: str = ""
+    target: str = ""
+
+
 ItemSelection = Expired | NotUpdated | WholeNamespace | ChosenItems | MatchingItems | ByRules
 Selection = ItemSelection | OrphanedVectors | ChosenThreads | IdleThreads
 
@@ -96,9 +118,12 @@ def noun_of(selection: Selection) -> Noun:
     return "orphaned embedding" if isinstance(selection, OrphanedVectors) else "item"
 
 
-def in_words(selection: Selection, tr: Callable[[str], str] = tr) -> str:
+def in_words(selection: Selection | CopiedItems, tr: Callable[[str], str] = tr) -> str:
     """Pass `str` for English, as in an undo file's `description`."""
     match selection:
+        case CopiedItems(namespace, to_namespace, source, target):
+            start, end = f"{source} {visible_namespace(namespace)}", f"{target} {visible_namespace(to_namespace)}"
+            return tr("from {0} to {1}").format(start.strip() or tr("the whole Store"), end.strip() or tr("the top"))
         case ChosenItems((address,)):
             return address.label
         case ChosenThreads((thread_id,)):
@@ -203,7 +228,7 @@ class Change:
     made_at: datetime
     action: Action
     noun: Noun
-    chosen: Selection | str
+    chosen: Selection | CopiedItems | str
     """Text for one item or thread, and from an undo file older than version 3."""
     database: str
     count: int
@@ -218,8 +243,7 @@ class Change:
 
     @property
     def summary(self) -> str:
-        if self.action in ("delete", "erase"):
-            verb = "Deleted" if self.action == "delete" else "Erased"
+        if verb := _COUNTING_VERBS.get(self.action):
             amount = f"up to {counted(self.count + self.unsure, self.noun)}" if self.unsure else None
             return f"{verb} {amount or counted(self.count, self.noun)}: {self.description}"
         return {"add": "Added ", "edit": "Edited ", "ttl": "Changed the TTL of "}[self.action] + self.description

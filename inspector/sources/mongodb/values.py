@@ -19,6 +19,10 @@ def from_json(text: str, replaced: object) -> Any:
     return json.loads(text, object_hook=(lambda fields: special.get(to_json(fields), fields)) if special else None)
 
 
+def has_special_parts(value: object) -> bool:
+    return any(True for _ in _special_parts(value))
+
+
 def _special_parts(value: object) -> Iterator[object]:
     if isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:

@@ -7,12 +7,15 @@ adapter's own, and `cleanup` only carries them to the undo file and back.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from types import MappingProxyType
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import Action, Noun, Skipped, SkipReason
 from inspector.model.editing import Ttl
+from inspector.model.errors import SourceError
+from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.sources.protocols import Store
 
@@ -26,6 +29,14 @@ Tables = Sequence[tuple[str, Sequence[str]]]
 RowPage = tuple[int, Sequence[Row]]
 """A position in `Tables`, and some of that table's rows."""
 LeftAlone = dict[Key, SkipReason]
+Vectors = Mapping[str, Sequence[float]]
+"""An item's vectors, by the name of the field that each stands for."""
+NO_VECTORS: Vectors = MappingProxyType({})
+StoredTime = datetime | str | None
+"""Text is spelled as `SqliteStore` spells it, so that a copy between two such Stores parses none."""
+
+_ITEMS_PER_PAGE = 2_000
+_BYTES_PER_PAGE = 4_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +88,7 @@ class ItemChange(NamedTuple):
     """A new `value` as JSON, a new TTL or both, for an item that still has the `raw` value `base`, or is absent.
 
     `kept_vectors` takes the names of its vectors, and gives the new name of each that outlives the new value.
+    `vectors` are stored beside those, in place of any of the same name. They may be all that changes.
     """
 
     key: Key
@@ -84,6 +96,60 @@ class ItemChange(NamedTuple):
     value: str | None
     ttl: Ttl
     kept_vectors: Callable[[Sequence[object]], Mapping[str, str]]
+    vectors: Vectors = NO_VECTORS
+
+
+class WholeItem(NamedTuple):
+    """An item as it travels between Stores. `value` is JSON text.
+
+    `native` is the value as its own kind of database has it, if it holds what JSON lacks, such as a date.
+    """
+
+    namespace: Namespace
+    key: str
+    value: bytes
+    created_at: StoredTime = None
+    updated_at: StoredTime = None
+    expires_at: StoredTime = None
+    ttl_minutes: float | None = None
+    vectors: Vectors = NO_VECTORS
+    native: object = None
+
+    @classmethod
+    def of(cls, item: Item) -> "WholeItem":
+        times = item.created_at, item.updated_at, item.expires_at
+        return cls(item.namespace, item.key, item.raw, *times, item.ttl_minutes)
+
+
+class HeldItem(NamedTuple):
+    """What stands under a key. `value` is as `Item.raw` has it, and `row` is what `delete` takes."""
+
+    value: bytes
+    created_at: Any
+    row: CandidateRow
+
+
+class VectorRoom(NamedTuple):
+    """The vectors that a Store takes: `most` for one item, of `size` numbers each. None means any.
+
+    Unless `named`, it doesn't record which field a vector stands for.
+    """
+
+    most: int | None = None
+    size: int | None = None
+    named: bool = True
+
+
+class TtlRoom(NamedTuple):
+    """What a Store keeps of an item's TTL. By default, nothing."""
+
+    expiry: bool = False
+    length: Literal["exact", "whole minutes"] | None = None
+    """The minutes by which a read renews it."""
+    for_all: timedelta | None = None
+    """Every item expires this long after its `updated_at`."""
+    drops_expired: bool = False
+    """The database deletes what has expired by itself, with no sweep."""
 
 
 class JsonLimits(NamedTuple):
@@ -116,6 +182,13 @@ class Writer(ABC):
 class StoreWriter(Writer):
     @abstractmethod
     def put(self, changes: Sequence[ItemChange], save: Save) -> LeftAlone: ...
+
+    def copy_in(self, items: Mapping[Key, WholeItem], bases: Mapping[Key, bytes], save: Save) -> LeftAlone:
+        """Store each as it is, where the key is free or still has its value in `bases`. The others are `changed`.
+
+        Nothing of a replaced item remains. The items fit the Store's rooms, and only their times may be missing.
+        """
+        raise SourceError(tr("This kind of Store can't be copied into; copy into another."))
 
     @abstractmethod
     def restore(self, batch: Batch, action: Action, *, renew: bool) -> LeftAlone:
@@ -201,6 +274,8 @@ class WritableStore(Writable):
     json_limits = JsonLimits()
     separator = "."
     """What no label may hold."""
+    has_own_limits = False
+    """Whether `check_item` refuses anything."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -217,7 +292,30 @@ class WritableStore(Writable):
         """The key, the value as JSON and the expiry time of each item in `batch.before`."""
 
     def key(self, address: StoreAddress) -> Key:
-        return self.separator.join(address.namespace), address.key
+        return self.prefix(address.namespace), address.key
+
+    def prefix(self, namespace: Namespace) -> str:
+        """The first part of its items' keys."""
+        return self.separator.join(namespace)
+
+    def whole_items(self, query: ItemQuery) -> Iterator[list[WholeItem]]:
+        """`store.items` in pages of a few megabytes, without vectors."""
+        return in_pages(map(WholeItem.of, self.store.items(query)))
+
+    def held(self, keys: Sequence[Key]) -> Mapping[Key, HeldItem]:
+        """Those that exist, as they are this moment."""
+        raise SourceError(tr("This kind of Store can't be copied into; copy into another."))
+
+    def ttl_room(self) -> TtlRoom:
+        return TtlRoom()
+
+    def vector_room(self) -> VectorRoom | None:
+        """None if it can't hold vectors."""
+        return None
+
+    def copying_notes(self) -> Sequence[str]:
+        """What else to tell someone who is about to copy items into it from another kind of Store."""
+        return ()
 
     def locate(self, key: Key) -> tuple[Namespace, str]:
         return tuple(key[0].split(self.separator)), key[1]
@@ -251,6 +349,19 @@ class WritableStore(Writable):
 
     def vector_names(self, item: Item) -> Sequence[str]:
         return ()
+
+
+def in_pages(items: Iterable[WholeItem]) -> Iterator[list[WholeItem]]:
+    page: list[WholeItem] = []
+    size = 0
+    for item in items:
+        page.append(item)
+        size += len(item.value)
+        if size >= _BYTES_PER_PAGE or len(page) == _ITEMS_PER_PAGE:
+            yield page
+            page, size = [], 0
+    if page:
+        yield page
 
 
 class WritableCheckpoints(Writable):

@@ -1,15 +1,15 @@
 """Deleting and editing `MongoDBStore`'s items, and putting them back."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import bson
 from bson.errors import BSONError
 
-from inspector.model.address import StoreAddress
+from inspector.formats.times import read_time
 from inspector.model.cleanup import Action, Noun
 from inspector.model.editing import Ttl
 from inspector.model.errors import BadInputError
@@ -18,29 +18,36 @@ from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.mongodb.client import MARK, Document, is_text, one_of
 from inspector.sources.mongodb.store import OLD_MARK, OWN_FIELDS, PATH, SEPARATOR, VALUE_SIZE, MongoStore
-from inspector.sources.mongodb.values import from_json, to_json
+from inspector.sources.mongodb.values import from_json, has_special_parts, to_json
 from inspector.sources.mongodb.writing.documents import Documents, HeldDocument, WritableCollections
 from inspector.sources.writable.protocols import (
     Batch,
     CandidateRow,
+    HeldItem,
     ItemChange,
     Key,
     LeftAlone,
     Save,
     StoreWriter,
     Tables,
+    TtlRoom,
+    VectorRoom,
+    Vectors,
+    WholeItem,
     WritableStore,
 )
 
 _LARGEST_VALUE = 16 * 2**20 - 2**16
 _DEEPEST = 99
 _TRIES = 3
+_SAMPLED = 20
 
 
 class WritableMongoStore(WritableCollections, WritableStore):
     """A key's namespace is spelled as a JSON list, since a label may hold a dot."""
 
     columns = ("namespace", "key", "document")
+    has_own_limits = True
     store: MongoStore
 
     def __init__(self, store: MongoStore, cancellation: Cancellation) -> None:
@@ -55,8 +62,8 @@ class WritableMongoStore(WritableCollections, WritableStore):
     def open(self, noun: Noun, saved: Tables | None = None, *, wipe: bool | None = None) -> StoreWriter:
         return _MongoStoreWriter(self)
 
-    def key(self, address: StoreAddress) -> Key:
-        return _key(address.namespace, address.key)
+    def prefix(self, namespace: Namespace) -> str:
+        return _key(namespace, "")[0]
 
     def locate(self, key: Key) -> tuple[Namespace, str]:
         return tuple(json.loads(key[0])), key[1]
@@ -101,6 +108,52 @@ class WritableMongoStore(WritableCollections, WritableStore):
             for row in rows:
                 key, updated_at = _key(store.namespace(row[PATH]), row["key"]), row.get("updated_at")
                 yield CandidateRow(key, row["mark"], row["size"], updated_at, store.expiry(updated_at, ttl))
+
+    def whole_items(self, query: ItemQuery) -> Iterator[list[WholeItem]]:
+        for page in super().whole_items(query):
+            # JSON spells a date or the like with a `$`, and only the document tells it from a field of that name.
+            keys = {_key(it.namespace, it.key): at for at, it in enumerate(page) if b'{"$' in it.value}
+            for key, held in self.documents(list(keys)).items():
+                if _value(held) == page[keys[key]].value and has_special_parts(value := held.fields["value"]):
+                    page[keys[key]] = page[keys[key]]._replace(native=value)
+            yield page
+
+    def held(self, keys: Sequence[Key]) -> Mapping[Key, HeldItem]:
+        return {
+            key: HeldItem(_value(it) or b"", it.fields.get("created_at"), CandidateRow(key, it.mark, len(it.data)))
+            for key, it in self.documents(keys).items()
+        }
+
+    def documents(self, keys: Sequence[Key]) -> dict[Key, HeldDocument]:
+        found = Documents(self.server, self.store.collection).read(self.at(keys)) if keys else []
+        return {self.key_of(it.fields): it for it in found}
+
+    def ttl_room(self) -> TtlRoom:
+        return TtlRoom(for_all=self.store.ttl, drops_expired=True)
+
+    def vector_room(self) -> VectorRoom | None:
+        """An index that embeds by itself is given text, and no vector."""
+        sample = self._indexed[1]
+        return None if isinstance(sample, str) else VectorRoom(1, len(sample) or None, named=False)
+
+    def copying_notes(self) -> Sequence[str]:
+        return [tr("MongoDB keeps times to the millisecond.")]
+
+    def embedding(self, labels: Namespace, vectors: Vectors) -> Document:
+        """The fields by which the Store's index finds an item."""
+        if not vectors:
+            return {}
+        paths = [self.joiner.join(labels[:end]) for end in range(1, len(labels) + 1)]
+        return {self._indexed[0]: [*map(float, list(vectors.values())[-1])], "namespace_prefix": paths}
+
+    @cached_property
+    def _indexed(self) -> tuple[str, Any]:
+        """The name that this Store gives the embedding, and one of them."""
+        where = {"namespace_prefix": {"$exists": True}}
+        for fields in self.server.aggregate(self.store.collection, {"$match": where}, {"$limit": _SAMPLED}):
+            for name in _embedding_fields(fields):
+                return name, fields[name] or ()
+        return "embedding", ()
 
     def saved_items(self, tables: Tables, batch: Batch) -> Iterator[tuple[Key, Any, Any]]:
         ttl = self.store.ttl
@@ -162,6 +215,15 @@ class _MongoStoreWriter(StoreWriter):
                 return {key: reason for key, reason in left.items() if key not in written}
         return left
 
+    def copy_in(self, items: Mapping[Key, WholeItem], bases: Mapping[Key, bytes], save: Save) -> LeftAlone:
+        held = self._read(list(items))
+        free = (key for key in items if key not in held or _value(held[key]) == bases.get(key))
+        if new := {key: self._whole(items[key], held.get(key)) for key in free}:
+            before = [(*key, held[key].data) for key in new if key in held]
+            save(Batch(list(new), [before], [[(*key, data) for key, data in new.items()]]))
+        written = self._write(new, held)
+        return {key: "changed" for key in items if key not in written}
+
     def restore(self, batch: Batch, action: Action, *, renew: bool) -> LeftAlone:
         before, after = ({tuple(row[:2]): row[2] for row in side[0]} for side in (batch.before, batch.after))
         left: LeftAlone = {}
@@ -186,7 +248,7 @@ class _MongoStoreWriter(StoreWriter):
         """The connection is the reader's."""
 
     def _read(self, keys: Sequence[Key]) -> dict[Key, HeldDocument]:
-        return {self._target.key_of(it.fields): it for it in self._items.read(self._target.at(keys))} if keys else {}
+        return self._target.documents(keys)
 
     def _write(self, documents: dict[Key, bytes], held: dict[Key, HeldDocument]) -> set[Key]:
         """Returns the keys that were written. An item that exists is replaced, so the agent never finds it missing."""
@@ -199,18 +261,31 @@ class _MongoStoreWriter(StoreWriter):
 
     def _edited(self, change: ItemChange, held: HeldDocument | None) -> bytes:
         """The document as the Store would write it."""
+        labels, key = self._target.locate(change.key)
+        now, embedding = datetime.now(UTC), self._target.embedding(labels, change.vectors)
+        if held and embedding and change.value is None and change.ttl == "keep":
+            return self._encode(held.fields | embedding)
         if change.value is None or change.ttl != "keep":
             raise BadInputError(self._target.why_not("ttl"))
-        labels, key = self._target.locate(change.key)
-        now = datetime.now(UTC)
         if held:
             stale = [] if change.kept_vectors(["$"]) else _embedding_fields(held.fields)
             fields = {name: value for name, value in held.fields.items() if name not in stale}
         else:
             self._target.check_item(labels, change.value)
-            path = self._target.joiner.join(labels)
-            fields = {"_id": bson.ObjectId(), "key": key, PATH: path, "created_at": now, "namespace": list(labels)}
-        return self._encode(fields | {"updated_at": now, "value": from_json(change.value, fields.get("value"))})
+            fields = self._new(labels, key, now)
+        value = from_json(change.value, fields.get("value"))
+        return self._encode(fields | {"updated_at": now, "value": value} | embedding)
+
+    def _whole(self, item: WholeItem, replaced: HeldDocument | None) -> bytes:
+        now = datetime.now(UTC)
+        fields = self._new(item.namespace, item.key, read_time(item.created_at) or now)
+        fields |= {"_id": replaced.fields["_id"]} if replaced else {}
+        fields |= {"updated_at": read_time(item.updated_at) or now, "value": item.native or json.loads(item.value)}
+        return self._encode(fields | self._target.embedding(item.namespace, item.vectors))
+
+    def _new(self, labels: Namespace, key: str, created_at: datetime) -> Document:
+        path = self._target.joiner.join(labels)
+        return {"_id": bson.ObjectId(), "key": key, PATH: path, "created_at": created_at, "namespace": list(labels)}
 
     def _as_before(self, before: bytes, after: bytes | None, held: HeldDocument | None, *, renew: bool) -> bytes:
         """The saved document, but with the time of any later read, which renewed it."""

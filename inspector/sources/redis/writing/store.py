@@ -9,6 +9,8 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any
 
+from inspector.formats.plain import jsonable
+from inspector.formats.times import read_time
 from inspector.model.cleanup import Action, Noun
 from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace, is_within
@@ -30,6 +32,7 @@ from inspector.sources.redis.writing.transactions import (
 from inspector.sources.writable.protocols import (
     Batch,
     CandidateRow,
+    HeldItem,
     ItemChange,
     JsonLimits,
     Key,
@@ -38,12 +41,18 @@ from inspector.sources.writable.protocols import (
     Save,
     StoreWriter,
     Tables,
+    TtlRoom,
+    VectorRoom,
+    Vectors,
+    WholeItem,
     WritableStore,
+    in_pages,
 )
 
 _ITEMS_PER_READ = 200
 _ITEMS, _VECTORS = 0, 1
-_MILLISECOND = timedelta(milliseconds=1)
+_MILLISECOND, _MICROSECOND = timedelta(milliseconds=1), timedelta(microseconds=1)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # The Store escapes these in a namespace, for its search index.
 _SPECIAL = re.compile(r"""[,.<>{}\[\]\\"':;!@#$%^&*()\-+=~/ ?]""")
 _BASE_32 = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -73,6 +82,35 @@ class WritableRedisStore(WritableKeys, WritableStore):
                     row = _candidate(name, held)
                     if before is None or (row.updated_at and row.updated_at < before):
                         yield row
+
+    def whole_items(self, query: ItemQuery) -> Iterator[list[WholeItem]]:
+        self.store.places(fresh=True)
+        return in_pages(map(_whole, self.store.items(query)))
+
+    def held(self, keys: Sequence[Key]) -> Mapping[Key, HeldItem]:
+        places = self.store.places(fresh=True)
+        wanted = {key: places.get(self.locate(key), ()) for key in keys}
+        stored = self.store.stored(name for names in wanted.values() for name in names)
+        found = {}
+        for key, names in wanted.items():
+            if held := [stored[name] for name in names if name in stored]:
+                fields = parsed(held[-1].text)
+                value, created_at = value_text(held[-1].text, fields), time_of((fields or {}).get("created_at"))
+                found[key] = HeldItem(value, created_at, CandidateRow(key, _mark(held), len(value)))
+        return found
+
+    def ttl_room(self) -> TtlRoom:
+        return TtlRoom(expiry=True, drops_expired=True)
+
+    def vector_room(self) -> VectorRoom | None:
+        """None if it keeps its vectors as hashes, which its `vector_storage_type` can ask for."""
+        sample = min((key for key in self.store.listing.current() if key.startswith(self.prefixes.side)), default=None)
+        if sample is None:
+            return VectorRoom(1)
+        match [parsed(it.text) for it in self.store.stored([sample]).values()]:
+            case [{"embedding": list(numbers)}]:
+                return VectorRoom(1, len(numbers))
+        return None
 
     def find_orphans(self, under: Namespace) -> Iterator[CandidateRow]:
         for name, held in sorted(self.store.orphans().items()):
@@ -135,6 +173,29 @@ class _ItemWriter(KeyWriter, StoreWriter):
                 return left | dict.fromkeys(self._give_way(added), "changed")
         return {change.key: "changed" for change in changes}
 
+    def copy_in(self, items: Mapping[Key, WholeItem], bases: Mapping[Key, bytes], save: Save) -> LeftAlone:
+        for _ in range(ATTEMPTS):
+            held = self._watched(list(items))
+            left: LeftAlone = {key: "changed" for key, it in held.items() if it and _value(it) != bases.get(key)}
+            if not (held := {key: stored for key, stored in held.items() if key not in left}):
+                return left
+            before, now = self._saved(held), now_ms()
+            commands = on_keys("DEL", (row.key for rows in before for row in rows))
+            after: list[SavedKey] = []
+            for key in held:
+                item, name = items[key], self._store.prefixes.main + _new_ulid(now)
+                expiry = -1 if (at := read_time(item.expires_at)) is None else (at - _EPOCH) // _MILLISECOND
+                after.append(SavedKey(key[0], key[1], name, b"", b"", expiry, now))
+                commands += [("JSON.SET", name, "$", _document(key, item, now)), *expiring(name, expiry)]
+                commands += self._embedding(key, name, item.vectors, expiry)
+            save(_batch(held, before, (after, ())))
+            if self._change(commands):
+                added = {(row.label, row.name): [row.key] for row in after}
+                return left | dict.fromkeys(
+                    self._give_way({key: added[key] for key in added if not held[key]}), "changed"
+                )
+        return dict.fromkeys(items, "changed")
+
     def restore(self, batch: Batch, action: Action, *, renew: bool) -> LeftAlone:
         deciding = _ITEMS if self._of_items else _VECTORS
         before, after = ([_by_key(rows) for rows in side] for side in (batch.before, batch.after))
@@ -192,9 +253,10 @@ class _ItemWriter(KeyWriter, StoreWriter):
             expiry = now + change.ttl // _MILLISECOND
         if change.value is None:
             after[_ITEMS].extend(row._replace(dump=b"", expiry=expiry) for row in items)
-            return [command for row in (*items, *vectors) for command in expiring(row.key, expiry)]
+            timed = [command for row in (*items, *vectors) for command in expiring(row.key, expiry)]
+            return timed + self._embedding(change.key, items[-1].key, change.vectors, expiry)
         label, name = change.key
-        fields = {"prefix": _SPECIAL.sub(r"\\\g<0>", label), "key": name, "value": None, "created_at": now * 1_000}
+        fields = _naming(change.key) | {"value": None, "created_at": now * 1_000}
         fields |= (parsed(items[-1].content) if items else None) or {}
         text = json_text(fields | {"value": json.loads(change.value), "updated_at": now * 1_000})
         key = self._store.prefixes.main + _new_ulid(now)
@@ -205,7 +267,16 @@ class _ItemWriter(KeyWriter, StoreWriter):
             names = self._store.vector_fields([items[-1].key])
             if any(old == new for old, new in change.kept_vectors(names).items()):
                 commands += restoring(self._store.vector_key(key), vectors[-1].dump, expiry)
-        return commands + expiring(key, expiry)
+        return commands + expiring(key, expiry) + self._embedding(change.key, key, change.vectors, expiry)
+
+    def _embedding(self, owner: Key, key: bytes, vectors: Vectors, expiry: int) -> list[Command]:
+        """All of an item's fields share one key, so the last wins, as in the Store's own put."""
+        if not vectors:
+            return []
+        (field, vector), now = list(vectors.items())[-1], now_ms() / 1_000
+        fields = {"field_name": field, "embedding": [*map(float, vector)], "created_at": now, "updated_at": now}
+        name = self._store.vector_key(key)
+        return [("JSON.SET", name, "$", json_text(_naming(owner) | fields)), *expiring(name, expiry)]
 
     def _change(self, commands: Sequence[Command]) -> bool:
         try:
@@ -228,6 +299,24 @@ class _ItemWriter(KeyWriter, StoreWriter):
 
 def _key_of(name: ItemName) -> Key:
     return ".".join(name[0]), name[1]
+
+
+def _naming(key: Key) -> dict[str, Any]:
+    return {"prefix": _SPECIAL.sub(r"\\\g<0>", key[0]), "key": key[1]}
+
+
+def _whole(item: Item) -> WholeItem:
+    """The Store wraps a value that holds a date or an object, and only it can unwrap that."""
+    whole = WholeItem.of(item)
+    if b'"__serde_type__"' in item.raw and item.value is not None and (wrapped := json.loads(item.raw)) != item.value:
+        return whole._replace(value=json_text(jsonable(item.value)), native=wrapped)
+    return whole
+
+
+def _document(key: Key, item: WholeItem, now: int) -> bytes:
+    times = {"created_at": read_time(item.created_at), "updated_at": read_time(item.updated_at)}
+    stamps = {name: (at - _EPOCH) // _MICROSECOND if at else now * 1_000 for name, at in times.items()}
+    return json_text(_naming(key) | {"value": item.native or json.loads(item.value)} | stamps)
 
 
 def _mark(held: Sequence[StoredItem]) -> int:

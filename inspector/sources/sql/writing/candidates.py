@@ -24,13 +24,13 @@ def find_items(store: SqlStore, query: ItemQuery, age: timedelta | None = None) 
     if age is not None:
         condition += f" AND {_older_sql(store, int(age.total_seconds()))}"
     scope = ItemQuery(query.namespace, query.exact, keys=query.keys)
-    for row in store.scan(_mark_sql(store), condition, parameters, scope):
+    for row in store.scan(mark_sql(store), condition, parameters, scope):
         yield CandidateRow(row[:2], hash(row), row[5], row[2], row[3])
 
 
 def item_marks(store: SqlStore, query: Query, keys: Sequence[Key]) -> dict[Key, int]:
     among, parameters = among_keys(store.database, ("prefix", "key"), keys)
-    rows = query(f"SELECT {_mark_sql(store)} FROM {store.table.sql} WHERE {among}", parameters)
+    rows = query(f"SELECT {mark_sql(store)} FROM {store.table.sql} WHERE {among}", parameters)
     return {row[:2]: hash(row) for row in rows}
 
 
@@ -61,7 +61,7 @@ def find_threads(layout: Layout, query: Query, keys: Sequence[Key]) -> list[Cand
     ]
 
 
-def _mark_sql(store: SqlStore) -> str:
+def mark_sql(store: SqlStore) -> str:
     """The key, the two times, the value or its hash, and its size."""
     value = "CAST(value AS BLOB)" if store.database.dialect == "sqlite" else "jsonb_hash_extended(value::jsonb, 0)"
     size = bytes_sql(store.database, store.table, "value")

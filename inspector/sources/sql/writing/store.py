@@ -18,6 +18,7 @@ from inspector.sources.sql.database import Table, key_text
 from inspector.sources.sql.jsonb import as_stored
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import vector_table
+from inspector.sources.sql.writing import copying
 from inspector.sources.sql.writing.candidates import find_items, item_marks, orphan_marks
 from inspector.sources.sql.writing.connection import ROWID, TableRows, bound
 from inspector.sources.sql.writing.identity import in_wal_mode
@@ -25,6 +26,7 @@ from inspector.sources.sql.writing.tables import TablesWriter, WritableTables
 from inspector.sources.writable.protocols import (
     Batch,
     CandidateRow,
+    HeldItem,
     ItemChange,
     JsonLimits,
     Key,
@@ -33,6 +35,10 @@ from inspector.sources.writable.protocols import (
     Save,
     StoreWriter,
     Tables,
+    TtlRoom,
+    VectorRoom,
+    Vectors,
+    WholeItem,
     WritableStore,
 )
 
@@ -66,6 +72,27 @@ class WritableSqlStore(WritableTables, WritableStore):
 
     def find_items(self, query: ItemQuery, age: timedelta | None = None) -> Iterator[CandidateRow]:
         return find_items(self.store, query, age)
+
+    def whole_items(self, query: ItemQuery) -> Iterator[list[WholeItem]]:
+        return copying.whole_items(self.store, query)
+
+    def held(self, keys: Sequence[Key]) -> Mapping[Key, HeldItem]:
+        return copying.held(self.store, keys)
+
+    def ttl_room(self) -> TtlRoom:
+        length = self.store.table.has("ttl_minutes")
+        return TtlRoom(self.store.has_ttl, ("exact" if self._is_file else "whole minutes") if length else None)
+
+    def vector_room(self) -> VectorRoom | None:
+        if not self.has_vectors():
+            return None
+        size = copying.vector_size(self.database, self.tables[-1])
+        return VectorRoom(None, size) if len(self.tables) > 1 else VectorRoom(1, size, named=False)
+
+    def copying_notes(self) -> Sequence[str]:
+        if self.tables[-1].columns.get("embedding") != "halfvec":
+            return ()
+        return [tr("The target keeps vectors at half precision, so their numbers are rounded.")]
 
     def find_orphans(self, under: Namespace) -> Iterator[CandidateRow]:
         sizes: dict[Key, int] = {
@@ -121,6 +148,7 @@ class _StoreWriter(TablesWriter, StoreWriter):
         marks = partial(item_marks, store) if self._of_items else partial(orphan_marks, store, target.tables[-1])
         super().__init__(target, marks, saved, wipe)
         self._sqlite = target.database.dialect == "sqlite"
+        self._store = store
 
     def put(self, changes: Sequence[ItemChange], save: Save) -> LeftAlone:
         def step() -> LeftAlone:
@@ -139,6 +167,28 @@ class _StoreWriter(TablesWriter, StoreWriter):
 
         return self._sql.atomically(step)
 
+    def copy_in(self, items: Mapping[Key, WholeItem], bases: Mapping[Key, bytes], save: Save) -> LeftAlone:
+        def step() -> LeftAlone:
+            keys = list(items)
+            before = [copying.rows_of(self._sql, rows, keys) for rows in self._rows]
+            left: LeftAlone = {
+                key: "changed"
+                for key, (record,) in _by_key(self._rows[0], before[0]).items()
+                if (_as_bytes(record["value"]) or b"") != bases.get(key)
+            }
+            if left:
+                keys = [key for key in keys if key not in left]
+                before = [copying.rows_of(self._sql, rows, keys) for rows in self._rows]
+            if keys:
+                for rows, held in reversed(list(zip(self._rows, before, strict=True))):
+                    if held:
+                        self._sql.delete(rows, keys, len(held))
+                wanted = {key: items[key] for key in keys} if left else items
+                save(Batch(keys, before, copying.insert(self._sql, self._store, self._rows, wanted)))
+            return left
+
+        return self._sql.atomically(step)
+
     def restore(self, batch: Batch, action: Action, *, renew: bool) -> LeftAlone:
         return self._sql.atomically(lambda: self._restore(batch, action, renew))
 
@@ -152,18 +202,29 @@ class _StoreWriter(TablesWriter, StoreWriter):
             # Each is spelled as the Store spells it, so that the agent reads the edit as one of its own.
             values["value"] = change.value.encode() if self._sqlite and not isinstance(stored, str) else change.value
             values["updated_at"] = f"{now:%Y-%m-%d %H:%M:%S}" if self._sqlite else now.isoformat()
+        if change.value is not None or change.ttl == "keep":
             for rows, embedded in zip(vectors, held[1:], strict=True):
                 names = [row[rows.columns.index("field_name")] for row in embedded]
                 self._keep_only(rows, change.key, embedded, change.kept_vectors(names))
             if items.table.has("embedding") and not change.kept_vectors(["$"]):
                 values["embedding"] = None
-        if held[0]:
+        if change.vectors and not vectors:
+            values["embedding"] = copying.vector_cell(list(change.vectors.values())[-1], sqlite=self._sqlite)
+        if held[0] and values:
             self._sql.update(items, change.key, values)
-        else:
+        elif not held[0]:
             values["created_at"] = values["updated_at"]
             new = TableRows(items.table, items.keys, (*items.keys, *values))
             self._sql.insert(new, [(*change.key, *values.values())])
+        if change.vectors and vectors:
+            self._add_vectors(vectors[0], change.key, change.vectors)
         return True
+
+    def _add_vectors(self, rows: TableRows, key: Key, vectors: Vectors) -> None:
+        held, at = self._sql.read(rows, [key]), rows.columns.index("field_name")
+        self._keep_only(rows, key, held, {row[at]: row[at] for row in held if row[at] not in vectors})
+        new = [(*key, name, copying.vector_cell(vector, sqlite=self._sqlite)) for name, vector in vectors.items()]
+        self._sql.insert(TableRows(rows.table, rows.keys, (*rows.keys, "field_name", "embedding")), new)
 
     def _keep_only(self, vectors: TableRows, key: Key, held: list[Row], kept: Mapping[str, str]) -> None:
         """Leaves the vectors that `kept` names, each under the name that it gives."""
@@ -183,7 +244,7 @@ class _StoreWriter(TablesWriter, StoreWriter):
         # An item's own row decides. Embeddings without it are leftovers, and give way to the item's own.
         deciding = 1 if self._of_items else len(self._rows)
         # Reading an item renews it, which is no reason to keep an edit of its contents.
-        ignored = {ROWID, "expires_at"} if action in ("add", "edit") else {ROWID}
+        ignored = {ROWID, "expires_at"} if action in ("add", "edit", "embed", "copy", "move") else {ROWID}
 
         def same(side: list[_Records], key: Key, ignoring: set[str]) -> bool:
             pairs = zip(now[:deciding], side, strict=False)
