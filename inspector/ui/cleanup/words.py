@@ -31,6 +31,7 @@ def skip_reason(reason: SkipReason) -> str:
         "newer": QCoreApplication.translate("cleanup", "Skipped: written or deleted since the change"),
         "in place": QCoreApplication.translate("cleanup", "Skipped: already as it was before the change"),
         "expired": QCoreApplication.translate("cleanup", "Skipped: expired since the change; undo again and renew it"),
+        "only copy": QCoreApplication.translate("cleanup", "Skipped: its original is not back, so this copy stays"),
     }[reason]
 
 
@@ -41,6 +42,11 @@ def change_title(change: Change) -> str:
         "add": QCoreApplication.translate("cleanup", "Added {0}"),
         "edit": QCoreApplication.translate("cleanup", "Edited {0}"),
         "ttl": QCoreApplication.translate("cleanup", "Changed the TTL of {0}"),
+        "embed": QCoreApplication.translate("cleanup", "Embedded {0}"),
+        "compact": QCoreApplication.translate("cleanup", "Compacted {0}"),
+        "copy": QCoreApplication.translate("cleanup", "Copied {0}"),
+        "move": QCoreApplication.translate("cleanup", "Moved {0}"),
+        "move out": QCoreApplication.translate("cleanup", "Moved out {0}"),
     }[change.action].format(amount(change.count + change.unsure, change.noun))
     return QCoreApplication.translate("cleanup", "{0} at most (interrupted)").format(title) if change.unsure else title
 
