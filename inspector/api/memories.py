@@ -44,7 +44,7 @@ def item_origins(sources: Sources, addresses: Sequence[StoreAddress]) -> Iterato
     if sources.checkpoints is None:
         return
     records = record_authors(sources, addresses)
-    yield Origins(authors={address: Author(it.write, bool(it.rivals)) for address, it in records.items()})
+    yield Origins(authors={name: Author(it.write, bool(it.rivals), bool(it.change)) for name, it in records.items()})
     for address in addresses:
         if address not in records:
             history = entry_history(sources, address)

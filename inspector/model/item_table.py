@@ -54,10 +54,11 @@ class Owner(NamedTuple):
 
 
 class Author(NamedTuple):
-    """An item's last write. Without one, several may fit, or else it came from outside every recorded run."""
+    """An item's last write. Without one, several may fit, or else it came from the inspector or no run."""
 
     write: Write | None
     undecided: bool = False
+    by_inspector: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,10 +54,10 @@ def ranked_fields(rows: Sequence[ItemRow]) -> tuple[tuple[FieldPath, ...], int]:
     def rank(path: FieldPath) -> tuple[bool, bool, int]:
         texts = values[path]
         telling = len(texts) * 3 >= records and sum(map(len, texts)) <= _SHORT_CELL * len(texts)
-        return not telling, len({*texts}) == 1, -len(texts)
+        return not telling, len({*texts}) == 1 < records, -len(texts)
 
     ranked = sorted(values, key=rank)
-    return tuple(ranked[:_MOST_FIELDS]), sum(not rank(path)[0] for path in ranked[:_MOST_SUGGESTED])
+    return tuple(ranked[:_MOST_FIELDS]), sum(not any(rank(path)[:2]) for path in ranked[:_MOST_SUGGESTED])
 
 
 def _file_text(item: Item, reveal: bool) -> str | None:

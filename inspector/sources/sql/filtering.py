@@ -38,6 +38,8 @@ def matching_keys(store: "SqlStore", wanted: ItemFilter) -> Iterator[tuple[Names
 
 def count_matching(store: "SqlStore", wanted: ItemFilter) -> int:
     if store.database.dialect == "sqlite":
+        if wanted.is_only_pattern:  # The tree beside the table has usually just counted these.
+            return sum(count.items for count in store.namespaces() if wanted.covers(count.namespace))
         return sum(1 for _ in _sifted(store, wanted))
     condition, parameters = _postgres_condition(store, wanted)
     rows = store.database.query(f"SELECT count(*) FROM {store.table.sql} WHERE {condition}", parameters)

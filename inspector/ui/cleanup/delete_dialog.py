@@ -90,7 +90,7 @@ class DeleteDialog(JobDialog):
         for widget in (self.erase, self._pane):
             widget.setEnabled(False)
         try:
-            with self.showing_progress():
+            with self.showing_progress(), self.shell.changing():
                 self._outcome = await self.shell.jobs.call(deleting.apply, preview.id, ticks, erase)
             await self._leave_deleted_thread(preview)
         except InspectorError:

@@ -73,7 +73,7 @@ class TtlDialog(JobDialog):
         preview, ttl, outcome = self._preview, self._ttl(), Outcome()
         self._set_running(True)
         try:
-            with self.showing_progress():
+            with self.showing_progress(), self.shell.changing():
                 outcome = await self.shell.jobs.call(deleting.apply_ttl, preview.id, self.pane.list.ticks, ttl)
         except InspectorError:
             with suppress(InspectorError):

@@ -43,8 +43,8 @@ class UndoDialog(JobDialog):
         self._tally = ElidedLabel(look="small", tone="muted")
         self._unlisted = Label(look="small", tone="muted")
         self._only = button(self.tr("Tick only these"), self.list.tick_only_shown, "link")
-        tick_all = button(self.tr("Tick all"), lambda: self.list.tick_all(True), "link")
-        untick_all = button(self.tr("Untick all"), lambda: self.list.tick_all(False), "link")
+        tick_all = button(self.tr("Tick all"), lambda: self._tick(True), "link")
+        untick_all = button(self.tr("Untick all"), lambda: self._tick(False), "link")
         card = surface(column(self.list, margins=(1, 4)), "card")
         ticks = row(self._tally, (self._unlisted, 1), self._only, tick_all, untick_all)
         self._choosing = surface(column(self._filter, (card, 1), ticks))
@@ -99,13 +99,13 @@ class UndoDialog(JobDialog):
         options = self.renew.isChecked(), self.same_database.isChecked(), self._lock is not None
         self.cancel.setText(self.tr("Stop"))
         try:
-            with self.showing_progress():
+            with self.showing_progress(), self.shell.changing():
                 outcome = await self.shell.jobs.call(undo, self._change_id, *options, self.list.choice)
         finally:
             self.shell.refresh()
         self._started = False
         said = self.tr("Undid the change to {0}.").format(amount(outcome.done, self._noun))
-        if not outcome.skipped:
+        if not outcome.skipped or outcome.done == self._ticked:  # Then it skipped only what an earlier undo did.
             self.shell.notify(said, "good")
             self.finish()
             return
@@ -131,6 +131,9 @@ class UndoDialog(JobDialog):
         self._show_rows(preview)
         self._only.setVisible(bool(text.strip() and preview.rows))
 
+    def _tick(self, ticked: bool) -> None:
+        (self.list.tick_shown if self._filter.text().strip() else self.list.tick_all)(ticked)
+
     def _show_rows(self, preview: UndoPreview) -> None:
         self.list.set_rows(preview.rows)
         more = preview.found - len(preview.rows)
@@ -142,9 +145,13 @@ class UndoDialog(JobDialog):
         self._allowed = allowed
         self._show_tally()
 
-    def _show_tally(self) -> None:
+    @property
+    def _ticked(self) -> int:
         choice = self.list.choice
-        count = self._count - len(choice.flipped) if choice.default else len(choice.flipped)
+        return self._count - len(choice.flipped) if choice.default else len(choice.flipped)
+
+    def _show_tally(self) -> None:
+        count = self._ticked
         self._tally.setText(self.tr("{0} of {1} ticked").format(f"{count:,}", f"{self._count:,}"))
         self.ok.setText(
             self.tr("Undo") if count == self._count else self.tr("Undo for {0}").format(amount(count, self._noun))

@@ -18,9 +18,14 @@ class UndoList(TickList[UndoRow]):
         self.choice = UndoChoice(ticked)
         self.show_ticks()
 
-    def tick_only_shown(self) -> None:
-        self.choice = UndoChoice(False, frozenset(row.name for row in self.rows))
+    def tick_shown(self, ticked: bool) -> None:
+        default, flipped, shown = self.choice.default, self.choice.flipped, {row.name for row in self.rows}
+        self.choice = UndoChoice(default, flipped - shown if ticked == default else flipped | shown)
         self.show_ticks()
+
+    def tick_only_shown(self) -> None:
+        self.choice = UndoChoice(False)
+        self.tick_shown(True)
 
     def toggle(self, row: UndoRow) -> None:
         self.choice = UndoChoice(self.choice.default, self.choice.flipped ^ {row.name})

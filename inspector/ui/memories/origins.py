@@ -49,6 +49,8 @@ class OriginFeed(QObject):
             return "?" if self.problem else "…", "faint"
         if author.write:
             return visible_name(action_name(author.write)), "accent"
+        if author.by_inspector:
+            return self.tr("this inspector"), "muted"
         return self.tr("not decided") if author.undecided else self.tr("no recorded run"), "faint"
 
     async def _load(self) -> None:

@@ -94,6 +94,8 @@ class MemoriesPage(LongPanel):
             signal.connect(lambda *_: self._scrolled.start())
         self._scrolled.timeout.connect(self._follow_scroll)
         self.state.selection.add(items, self._highlighted)
+        # However slow the table is to read, it must show a change that the user made.
+        self.shell.changes_under_way.changed.connect(self._forget_duration)
         self.state.revealed.changed.connect(self.reload)
         self.state.opened.changed.connect(self._forget)
 
