@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from inspector.model.field_paths import path_steps, texts_at
+from inspector.model.field_paths import named_texts, path_steps
 from inspector.model.store import Item
 from inspector.sources.writable.protocols import WritableStore
 
@@ -22,7 +22,7 @@ def kept_vectors(target: WritableStore, names: Iterable[object], item: Item | No
     # `*.0` may be a path of its own, or the first text of `*`. A vector stays only if both readings agree.
     readings: dict[str, set[str | None]] = defaultdict(set)
     for path in paths:
-        before, after = _named_texts(item.value, path), _named_texts(new, path)
+        before, after = named_texts(item.value, path), named_texts(new, path)
         if target.json_limits.reorders_fields and "*" in path_steps(path) and len(before) > 1:
             # The fields were numbered in an order that the Store has lost, so one changed text puts all in doubt.
             matched = {name: name for name in before} if sorted(before.values()) == sorted(after.values()) else {}
@@ -33,11 +33,6 @@ def kept_vectors(target: WritableStore, names: Iterable[object], item: Item | No
     kept = {name: to for name, (to, *others) in readings.items() if to is not None and not others}
     takers = Counter(kept.values())
     return {name: to for name, to in kept.items() if to == name or takers[to] == 1}
-
-
-def _named_texts(value: Any, path: str) -> dict[str, str]:
-    texts = texts_at(value, path)
-    return {f"{path}.{number}" if len(texts) > 1 else path: text for number, text in enumerate(texts)}
 
 
 def _matched(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:

@@ -21,6 +21,18 @@ def texts_at(value: Any, path: str) -> list[str]:
     return [_text(part) for part in found if part is not None]
 
 
+def named_texts(value: Any, path: str) -> dict[str, str]:
+    """The same texts, by the names of their vectors. Where there are several, those are `path.0`, `path.1`."""
+    texts = texts_at(value, path)
+    return {f"{path}.{number}" if len(texts) > 1 else path: text for number, text in enumerate(texts)}
+
+
+def path_of(name: str) -> str:
+    """The path that a vector of this name was made for. Only one with a wildcard or a choice gives several texts."""
+    numbered = re.fullmatch(r"(.*[*{].*)\.\d+", name, re.DOTALL)
+    return numbered[1] if numbered else name
+
+
 def _children(parent: Any, step: str) -> list[Any]:
     if isinstance(parent, list):
         if step in ("*", "[*]"):

@@ -28,6 +28,7 @@ from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 if TYPE_CHECKING:
     from inspector.model.findings import SourceFault
     from inspector.model.threads import State, ThreadLog
+    from inspector.model.vectors import ItemVectors, RankedItems, Vector, VectorQuery
 
 Clue = Sequence[str]
 """Pieces that a match must hold in that order.
@@ -130,9 +131,6 @@ class Checkpoints(_Source):
     @abstractmethod
     def state(self, thread_id: str, at: str | None = None) -> "State": ...
 
-    def openings(self, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
-        return self.thread_starts(thread_ids)
-
     def file_log(self, thread_id: str) -> "ThreadLog":
         """Like `log`, but it may hold only the main agent's checkpoints, and only what changes their files."""
         return self.log(thread_id)
@@ -191,6 +189,29 @@ class Checkpoints(_Source):
         return ()
 
 
+class VectorIndex(ABC):
+    """A Store's vectors, searched as its library searches them."""
+
+    fields_setting = "fields"
+    """The key of an index config that names the fields to embed."""
+    joins_fields = False
+    """An item has one vector, of all its texts joined by newlines, and nothing records which fields those were."""
+    query_method = "embed_documents"
+    """How the library embeds a query."""
+
+    @abstractmethod
+    def size(self) -> int | None:
+        """The numbers in one vector. None if any size would do, since there is none yet."""
+
+    @abstractmethod
+    def listing(self, query: ItemQuery) -> Iterator["ItemVectors"]:
+        """Every item, with a vector or without, in the order of `Store.items`."""
+
+    @abstractmethod
+    def rank(self, query: "VectorQuery", limit: int, nearest: int = 0) -> "RankedItems":
+        """What `store.search` returns for this `limit`, and so many of the nearest items. Either may be 0."""
+
+
 class Store(_Source):
     """A Store's items."""
 
@@ -247,6 +268,14 @@ class Store(_Source):
     def embedded_fields(self, items: Sequence[Item]) -> Sequence[Sequence[str]] | None:
         """For each item, the fields that have a vector; `$` is the whole value. None if no vectors can be seen."""
         return None
+
+    def vectors(self, items: Sequence[Item]) -> Sequence[Mapping[str, "Vector"]] | None:
+        """For each item, its vectors by field. None if no vectors can be seen."""
+        return None
+
+    def vector_index(self) -> VectorIndex | str:
+        """What searches by meaning, or else the reason why that can't be done."""
+        return tr("Searching by meaning works on SQLite and PostgreSQL Stores, and {0} is neither.").format(self.label)
 
     def namespace_sizes(self) -> Iterator[tuple[Namespace, ItemSizes]]:
         """Add them up: a namespace may come more than once."""

@@ -2,18 +2,20 @@
 
 import re
 import time
+from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
 from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.findings import SourceFault
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
+from inspector.model.vectors import Vector
 from inspector.sources.cache import StampedCache
 from inspector.sources.gc_pause import collector_paused
 from inspector.sources.items import read_item
@@ -183,6 +185,17 @@ class MongoStore(Store):
         for row in self._aggregate({PATH: ANY_TEXT, "key": {"$regex": _BLOB}}, ends):
             yield from (row["first"], row["last"])
 
+    def vectors(self, items: Sequence[Item]) -> Sequence[Mapping[str, Vector]]:
+        """A document doesn't say which field was embedded, so it is `$`, the whole value."""
+        found: dict[tuple[Namespace, str], dict[str, Vector]] = {}
+        for namespace, group in groupby(items, lambda item: item.namespace):
+            where = self.condition(ItemQuery(namespace, exact=True, keys=tuple(item.key for item in group)))
+            for fields in self._aggregate(where, {"$project": {"value": 0}}):
+                for name in embedding_fields(fields):
+                    with suppress(TypeError):  # An index that embeds by itself is given text.
+                        found[namespace, fields["key"]] = {"$": array("d", fields[name])}
+        return [found.get((item.namespace, item.key), {}) for item in items]
+
     def embedding_sizes(self) -> Iterator[tuple[Namespace, int]]:
         size = {"$subtract": [{"$bsonSize": "$$ROOT"}, {"$bsonSize": {PATH: f"${PATH}"}}]}
         rest = {"$project": {field: 0 for field in (*OWN_FIELDS, OLD_MARK) if field != PATH}}
@@ -258,6 +271,16 @@ class MongoStore(Store):
             amounts = totals.setdefault(self.namespace(str(row["_id"]["path"])), [0] * 2 * width)
             amounts[row["_id"]["kind"]], amounts[width + row["_id"]["kind"]] = row["count"], row["size"]
         return iter(sorted(totals.items()))
+
+
+def embedding_fields(fields: Document) -> list[str]:
+    """`embedding`, or a vector under another name in a document that the Store has indexed."""
+
+    def is_vector(value: object) -> bool:
+        return isinstance(value, list) and bool(value) and all(isinstance(it, float) for it in value)
+
+    others = (name for name in fields if name not in OWN_FIELDS and "namespace_prefix" in fields)
+    return [name for name in others if name == "embedding" or is_vector(fields[name])]
 
 
 def _as_many_as_fit(cursor: Iterator[Document]) -> tuple[list[Document], bool]:

@@ -1,6 +1,7 @@
 """The items of a RedisStore. Only where each one lies is remembered; values and expiry are read afresh."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from inspector.formats.blobs import UnreadableError
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, is_within
+from inspector.model.vectors import ItemName, Vector
 from inspector.sources.items import read_item
 from inspector.sources.protocols import OrphanedEmbeddings, Store
 from inspector.sources.redis.client import RedisClient
@@ -20,8 +22,6 @@ from inspector.sources.redis.scanning import KeyListing
 
 if TYPE_CHECKING:
     from inspector.model.findings import SourceFault
-
-ItemName = tuple[Namespace, str]
 
 _ITEMS_PER_READ = 200
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -120,6 +120,17 @@ class RedisItems(Store):
 
     def blob_keys(self) -> Iterator[str]:
         return (key for _, key in self.places())
+
+    def vectors(self, items: Sequence[Item]) -> Sequence[Mapping[str, Vector]]:
+        places, found = self.places(), dict[bytes, dict[str, Vector]]()
+        names = [(item.namespace, item.key) for item in items]
+        keys = [self.vector_key(places[name][-1]) if name in places else b"" for name in names]
+        for key, stored in self.stored(filter(None, keys)).items():
+            match parsed(stored.text):
+                case {"field_name": str(field), "embedding": list(numbers)}:
+                    with suppress(TypeError):
+                        found[key] = {field: array("d", numbers)}
+        return [found.get(key, {}) for key in keys]
 
     def embedding_sizes(self) -> Iterator[tuple[Namespace, int]]:
         for (namespace, _), vector in self._vectors(_directly_under(self.prefixes.side, self.listing.current())):

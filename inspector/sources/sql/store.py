@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import chain, islice, pairwise
 from operator import itemgetter
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.item_filter import ItemFilter, ItemOrder
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
+from inspector.model.vectors import Vector
 from inspector.sources.cache import StampedCache
 from inspector.sources.gc_pause import collector_paused
 from inspector.sources.items import read_item
-from inspector.sources.protocols import FILES_SAMPLED, Clue, ItemSizes, OrphanedEmbeddings, Store
+from inspector.sources.protocols import FILES_SAMPLED, Clue, ItemSizes, OrphanedEmbeddings, Store, VectorIndex
 from inspector.sources.sql import filtering, searching, vectors
 from inspector.sources.sql.database import Database, Row, Table, key_text, rows_that_fit
 from inspector.sources.sql.sizes import bytes_sql
@@ -47,6 +48,9 @@ class SqlStore(Store):
         self.official = self._sqlite or table.columns["updated_at"].startswith("timestamp")
         self.separator = "." if self.official else "\x1f"
         self._counts = StampedCache(1)
+
+    def _batches(self, *arguments: Any) -> Iterator[Row]:
+        return self.batches(*arguments)
 
     @property
     def expired_sql(self) -> str:
@@ -107,7 +111,7 @@ class SqlStore(Store):
         if query.expired_only and query.keys is None and self._sqlite:
             scope, end = ItemQuery(query.namespace, query.exact), None if limit is None else offset + limit
             return map(self.item, islice(self.scan(self.item_sql, condition, parameters, scope), offset, end))
-        return map(self.item, self._batches(self.item_sql, condition, parameters, offset, limit))
+        return map(self.item, self.batches(self.item_sql, condition, parameters, offset, limit))
 
     def scan(self, columns: str, condition: str, parameters: Sequence[Any], scope: ItemQuery) -> Iterator[Row]:
         """All matching rows, in key order. In SQLite each read is short, however few of them match.
@@ -126,7 +130,7 @@ class SqlStore(Store):
     ) -> Iterator[Iterator[Row]]:
         """A `scan` of SQLite, in parts that each take a short time."""
         return (
-            self._batches(columns, f"{_UP_TO if end else ''}{condition}", [*end, *parameters], last=start)
+            self.batches(columns, f"{_UP_TO if end else ''}{condition}", [*end, *parameters], last=start)
             for start, end in pairwise(self._boundaries(scope))
         )
 
@@ -135,11 +139,11 @@ class SqlStore(Store):
         condition, parameters = self.condition(scope)
         last: Row = ()
         yield last
-        while found := [*self._batches("prefix, key", condition, parameters, _ROWS_SIFTED_PER_READ, 1, last)]:
+        while found := [*self.batches("prefix, key", condition, parameters, _ROWS_SIFTED_PER_READ, 1, last)]:
             yield (last := found[0])
         yield ()
 
-    def _batches(
+    def batches(
         self,
         columns: str,
         condition: str,
@@ -182,6 +186,14 @@ class SqlStore(Store):
 
     def embedded_fields(self, items: Sequence[Item]) -> Sequence[Sequence[str]] | None:
         return vectors.embedded_fields(self, items)
+
+    def vectors(self, items: Sequence[Item]) -> Sequence[Mapping[str, Vector]] | None:
+        return vectors.read_vectors(self, items)
+
+    def vector_index(self) -> VectorIndex | str:
+        from inspector.sources.sql.vector_index import open_index
+
+        return open_index(self)
 
     def namespace_sizes(self) -> Iterator[tuple[Namespace, ItemSizes]]:
         size = bytes_sql(self.database, self.table, "value")

@@ -1,16 +1,21 @@
 """A Store's embeddings, read as plain rows: no extension is loaded."""
 
+from array import array
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import orjson
 
 from inspector.model.store import Item, Namespace
+from inspector.model.vectors import Vector
 from inspector.sources.protocols import OrphanedEmbeddings
-from inspector.sources.sql.database import Row, Table, among_keys, key_text
+from inspector.sources.sql.database import Database, Row, Table, among_keys, key_text
 from inspector.sources.sql.sizes import bytes_sql
 
 if TYPE_CHECKING:
     from inspector.sources.sql.store import SqlStore
 
+FLOAT_BYTES = 4
 _ITEMS_PER_READ = 2_000
 
 
@@ -43,24 +48,65 @@ def orphaned_vectors(store: "SqlStore") -> Iterator[OrphanedEmbeddings]:
         last = rows[-1][:2]
 
 
-def embedded_fields(store: "SqlStore", items: Sequence[Item]) -> list[list[str]] | None:
-    """The names of each item's vectors. The third-party Store doesn't say which fields it embedded, so they are `$`."""
-    in_row = store.table.has("embedding")
-    table = store.table if in_row else vector_table(store)
-    if table is None:
-        return None
-    keys, name = [(store.prefix(item.namespace), item.key) for item in items], "'$'" if in_row else "field_name"
-    found: dict[Row, list[str]] = {key: [] for key in keys}
+def embedding_table(store: "SqlStore") -> Table | None:
+    """Whichever table holds the vectors."""
+    return store.table if store.table.has("embedding") else vector_table(store)
+
+
+def field_sql(table: Table) -> str:
+    """The third-party Store doesn't say which fields it embedded, so they are `$`."""
+    return "field_name" if table.has("field_name") else "'$'::text"
+
+
+def vector_size(database: Database, table: Table) -> int | None:
+    """What the column's type demands, or else the size of a vector that is there."""
+    if database.dialect == "sqlite":
+        sql = f"SELECT length(embedding) / {FLOAT_BYTES} FROM {table.sql} WHERE typeof(embedding) = 'blob' LIMIT 1"
+        return next((int(size) for (size,) in database.query(sql)), None)
+    sql = "SELECT atttypmod FROM pg_catalog.pg_attribute WHERE attrelid = ?::text::regclass AND attname = 'embedding'"
+    return next((int(size) for (size,) in database.query(sql, [table.sql]) if size > 0), None)
+
+
+def cells_by_field(database: Database, table: Table, keys: Sequence[Row], column: str) -> list[dict[str, Any]]:
+    """For each prefix and key, one column of each of its vectors' rows."""
+    found: dict[Row, dict[str, Any]] = {key: {} for key in keys}
     for start in range(0, len(keys), _ITEMS_PER_READ):
-        among, parameters = among_keys(store.database, ("prefix", "key"), keys[start : start + _ITEMS_PER_READ])
-        sql = f"SELECT prefix, key, {name} FROM {table.sql} WHERE {among} AND embedding IS NOT NULL"
-        for prefix, key, field in store.database.query(sql, parameters):
-            found[prefix, key].append(key_text(field))
-    return [sorted(found[key]) for key in keys]
+        among, parameters = among_keys(database, ("prefix", "key"), keys[start : start + _ITEMS_PER_READ])
+        columns = f"prefix, key, {field_sql(table)}, {column}"
+        sql = f"SELECT {columns} FROM {table.sql} WHERE {among} AND embedding IS NOT NULL"
+        for prefix, key, field, cell in database.query(sql, parameters):
+            found[prefix, key][key_text(field)] = cell
+    return [found[key] for key in keys]
+
+
+def embedded_fields(store: "SqlStore", items: Sequence[Item]) -> list[list[str]] | None:
+    found = _of_items(store, items, "1")
+    return None if found is None else [sorted(cells) for cells in found]
+
+
+def read_vectors(store: "SqlStore", items: Sequence[Item]) -> list[dict[str, Vector]] | None:
+    """A cell that holds no vector is left out."""
+    found = _of_items(store, items, "embedding" if store.database.dialect == "sqlite" else "embedding::text")
+    if found is None:
+        return None
+    return [{name: vector for name, cell in cells.items() if (vector := _vector(cell))} for cells in found]
+
+
+def _of_items(store: "SqlStore", items: Sequence[Item], column: str) -> list[dict[str, Any]] | None:
+    table, keys = embedding_table(store), [(store.prefix(item.namespace), item.key) for item in items]
+    return cells_by_field(store.database, table, keys, column) if table else None
+
+
+def _vector(cell: Any) -> Vector | None:
+    """SQLite's is a blob of 32-bit floats, and the text of pgvector's is a JSON list."""
+    try:
+        return array("f", cell if isinstance(cell, bytes) else orjson.loads(cell))
+    except (ValueError, TypeError):
+        return None
 
 
 def embedding_sizes(store: "SqlStore") -> Iterator[tuple[Namespace, int]]:
-    table = vector_table(store) or (store.table if store.table.has("embedding") else None)
+    table = embedding_table(store)
     last: list[str] = []
     while table:
         rows = store.database.query(
