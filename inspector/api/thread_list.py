@@ -13,13 +13,15 @@ from inspector.model.users import first_user
 from inspector.sources.opened import Sources
 
 FIRST_ROWS = 60
+ONLY_USER = "user:"
+"""Before a whole id, it keeps only that user's threads."""
 _THREADS_PER_READ = 500
 
 
 def thread_page(sources: Sources, order: ThreadOrder, limit: int) -> Page[ThreadRow]:
     """A row has its user only where the first checkpoint names one. `users.thread_owners` has the last word."""
     page = sources.need_checkpoints().threads(order, 0, limit)
-    return Page(tuple(_titled(sources, page.rows)), page.total)
+    return Page(tuple(titled_threads(sources, page.rows)), page.total)
 
 
 def sift_threads(sources: Sources, sort: ThreadSort, text: str, limit: int) -> Iterator[Page[ThreadRow]]:
@@ -31,12 +33,14 @@ def sift_threads(sources: Sources, sort: ThreadSort, text: str, limit: int) -> I
     rows: list[ThreadRow] = []
     for start in range(0, len(threads) or 1, _THREADS_PER_READ):
         batch = threads[start : start + _THREADS_PER_READ]
-        rows += _fitting(_titled(sources, batch), text)
+        rows += _fitting(titled_threads(sources, batch), text)
         report(Progress(tr("Reading threads"), start + len(batch), len(threads)))
         yield _page(rows, sort, limit)
     if text:
         users = _users(sources, [thread.thread_id for thread in threads])
-        owned = [row._replace(user=users.get(row.thread.thread_id, row.user)) for row in _titled(sources, threads)]
+        owned = [
+            row._replace(user=users.get(row.thread.thread_id, row.user)) for row in titled_threads(sources, threads)
+        ]
         if _page(fitting := _fitting(owned, text), sort, limit) != _page(rows, sort, limit):
             yield _page(fitting, sort, limit)
 
@@ -59,6 +63,8 @@ def _users(sources: Sources, thread_ids: Sequence[str]) -> dict[str, str | None]
 
 
 def _fitting(rows: Sequence[ThreadRow], text: str) -> list[ThreadRow]:
+    if text.startswith(ONLY_USER):
+        return [row for row in rows if row.user and row.user.strip() == text.removeprefix(ONLY_USER).strip()]
     wanted = text.casefold()
     return [
         row
@@ -77,7 +83,7 @@ def _known_starts(_: Sources) -> dict[str, tuple[str, ThreadStart]]:
     return {}
 
 
-def _titled(sources: Sources, threads: Sequence[Thread]) -> list[ThreadRow]:
+def titled_threads(sources: Sources, threads: Sequence[Thread]) -> list[ThreadRow]:
     known = sources.keep(_known_starts)
 
     def settled(thread: Thread) -> bool:

@@ -42,6 +42,14 @@ def install(shell: Shell) -> None:
     shell.window.add_action("go", QCoreApplication.translate("ThreadsPanel", "Filter threads"), panel.filter, "Ctrl+L")
 
 
+def open_threads_of(shell: Shell, user: str) -> None:
+    """List only this user's threads. Back returns."""
+    shell.go()
+    panel = shell.window.show_panel(THREADS, focus=True)
+    assert isinstance(panel, ThreadsPanel)
+    panel.keep_only(user)
+
+
 class ThreadList(RowList[ThreadRow]):
     def __init__(self, state: WindowState) -> None:
         super().__init__(QCoreApplication.translate("ThreadsPanel", "Threads"), 50, many=True)
@@ -108,7 +116,7 @@ class ThreadsPanel(Panel):
         self._limit = thread_list.FIRST_ROWS
         self._total = 0
         self._has_opened = False
-        self._asked_anew = False
+        self._asked_anew = self._opens_first = False
         self._asked_whose: set[Thread] = set()
         self._count = ElidedLabel(tone="faint")
         self._filter = field(self.tr("Filter threads"), self.tr("Filter by title, user or id"), "magnifying-glass")
@@ -139,6 +147,12 @@ class ThreadsPanel(Panel):
         self._filter.setFocus()
         self._filter.selectAll()
 
+    def keep_only(self, user: str) -> None:
+        self._opens_first = True
+        self._filter.setText(thread_list.ONLY_USER + user)
+        self._typing.stop()
+        self._start_over()
+
     async def load(self) -> None:
         opened = self.state.opened.value
         if opened is None:
@@ -152,9 +166,12 @@ class ThreadsPanel(Panel):
         had_rows = bool(self._list.rows)
         page = await self._read_page()
         self.show_page(page)
-        if page.rows and self.state.moment.value is None and self.state.run_writes.value is None:
+        opens_first, self._opens_first = self._opens_first, False
+        if page.rows and opens_first and not self._list.select(self.state.thread_id.value):
             self.state.moment.set(Moment(page.rows[0].thread.thread_id))
-            if not self._filter.hasFocus() and self.window().isActiveWindow():
+        elif page.rows and self.state.moment.value is None and self.state.run_writes.value is None:
+            self.state.moment.set(Moment(page.rows[0].thread.thread_id))
+            if not self._filter.hasFocus() and self.window().isActiveWindow() and self.isVisible():
                 self._list.setFocus()
         if not had_rows or not self._list.selected:
             self._list.select(self.state.thread_id.value, scroll=not had_rows)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QButtonGroup, QMainWindow, QStackedWidget, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QMainWindow, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from inspector.ui.icons import icon
 from inspector.ui.theme import theme
@@ -42,6 +42,21 @@ class _Page(QWidget):
     def turn_to(self, name: str, panel: QWidget) -> None:
         self.titles.select(name)
         self._sections.setCurrentWidget(panel)
+
+
+class _FindGoesTo(QObject):
+    def __init__(self, box: QLineEdit) -> None:
+        super().__init__(box)
+        self._box = box
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or not event.matches(QKeySequence.StandardKey.Find):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self._box.setFocus()
+            self._box.selectAll()
+        return True
 
 
 class MainWindow(QMainWindow):
@@ -159,6 +174,10 @@ class MainWindow(QMainWindow):
         if focus:
             panel.content.setFocus(Qt.FocusReason.ShortcutFocusReason)
         return panel.content
+
+    def take_find(self, page: QWidget, box: QLineEdit) -> None:
+        """While the focus is on this page, Find goes to its filter and not to the viewer."""
+        page.installEventFilter(_FindGoesTo(box))
 
     def show_browser(self) -> None:
         self._pages.setCurrentIndex(0)

@@ -34,6 +34,7 @@ class DoctorSidebar(LongPanel):
         self._details = FindingDetails(shell)
         self._coverage = CoveragePanel()
         self._is_complete = False
+        self._wanted: str | None = None
         self._with_dismissed = QCheckBox()
         self._with_dismissed.hide()
         again = icon_button("arrow-clockwise", self.tr("Check again"), self.reload)
@@ -49,6 +50,11 @@ class DoctorSidebar(LongPanel):
         self._list.menu_wanted.connect(self._show_menu)
         self._with_dismissed.toggled.connect(self._show_all)
         self._details.dismissal_wanted.connect(lambda: self._toggle([*filter(None, [self._details.finding])]))
+
+    def turn_to(self, finding: Finding) -> None:
+        """Open it now, or when the examination that is starting has come to it."""
+        self._wanted = finding.id
+        self._show()
 
     def reload(self) -> None:
         if self._examined is not self.state.opened.value:
@@ -114,7 +120,9 @@ class DoctorSidebar(LongPanel):
         self._list.set_rows(list(rows_of(shown)))
         if shown:
             self._holder.show_content()
-        open_id = self._details.finding and self._details.finding.id
+        open_id = self._wanted or (self._details.finding and self._details.finding.id)
+        if self._wanted:
+            self._list.select(self._wanted)
         self._show_below(next((it for it in shown if it.id == open_id), None) if open_id else None)
 
     def _show_below(self, finding: Finding | None) -> None:
@@ -144,6 +152,7 @@ class DoctorSidebar(LongPanel):
             self._holder.show_notice(title, icon="check-circle", tone="good")
 
     def _open(self, row: FindingRow) -> None:
+        self._wanted = None
         self._show_below(row.finding)
         for lead in row.finding.evidence[:1]:
             self.shell.go(lead.moment, lead.subject)
