@@ -32,3 +32,9 @@ def id_prefix_at(time: datetime) -> str:
     """How the id of a checkpoint made at that time begins."""
     ticks = f"{max(time - _GREGORIAN_START, timedelta()) // timedelta(microseconds=1) * 10:015x}"
     return f"{ticks[:8]}-{ticks[8:12]}"
+
+
+def is_before(first: object, second: object) -> bool:
+    """Of two stored times. False if either can't be read."""
+    early, late = read_time(first), read_time(second)
+    return bool(early and late and early < late)

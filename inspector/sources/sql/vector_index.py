@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from inspector.formats.times import read_time
+from inspector.formats.times import is_before
 from inspector.model.field_paths import path_of, path_steps
 from inspector.model.language import tr
 from inspector.model.store import ItemQuery
@@ -51,7 +51,7 @@ class _SqlIndex(VectorIndex):
             times = cells_by_field(self.database, self.table, [item[:2] for item in items], made_at)
             for (prefix, key, written), made in zip(items, times, strict=True):
                 names = tuple(sorted(made))
-                older = tuple(name for name in names if made[name] != written and _is_before(made[name], written))
+                older = tuple(name for name in names if made[name] != written and is_before(made[name], written))
                 yield ItemVectors(store.namespace(prefix), key_text(key), names, older)
             amount = _ITEMS_PER_READ
 
@@ -137,8 +137,3 @@ class _PostgresIndex(_SqlIndex):
 def _looked_at(limit: int, paths: Sequence[str]) -> int:
     """How many vectors `PostgresStore` takes, before it keeps the best of each item."""
     return limit * sum(len(path_steps(path)) for path in paths) * 2 + 1
-
-
-def _is_before(first: Any, second: Any) -> bool:
-    early, late = read_time(first), read_time(second)
-    return bool(early and late and early < late)
