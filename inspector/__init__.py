@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from inspector.api.public import Inspector, open
     from inspector.api.running import RunResult
     from inspector.formats.json_forms import to_json
+    from inspector.model.activity import ActivityEntry
     from inspector.model.cleanup import Candidate, Change, ChangeHistory, Copy, LongLock, Outcome, Skipped
     from inspector.model.cleanup_rule import CleanupRule
     from inspector.model.diff import FilePatch
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     __version__: str
 
 __all__ = [
+    "ActivityEntry",
     "ApprovalNeeded",
     "BadInputError",
     "BlamedLine",
@@ -125,6 +127,7 @@ _HOMES = {
     "model.files": ("File", "FileChange", "Snapshot"),
     "model.findings": ("Finding", "Report"),
     "model.messages": ("Message", "ToolCall"),
+    "model.activity": ("ActivityEntry",),
     "model.ownership": ("User",),
     "model.progress": ("Progress", "reporting_to"),
     "model.projects": ("Graph", "Offer", "OpenedPlace", "Project"),

@@ -26,9 +26,12 @@ from inspector.settings.connections import DEFAULT_NAME, check_colour, combine, 
 from inspector.sources.opening import open_sources
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.running import RunOptions, RunResult
+    from inspector.model.activity import ActivityEntry
     from inspector.model.cleanup import ChangeHistory
     from inspector.model.cleanup_rule import CleanupRule
     from inspector.model.diff import FilePatch
@@ -175,6 +178,40 @@ class Inspector:
         from inspector.api.writes import list_writes
 
         return list_writes(self._sources, thread_id, None if namespace is None else as_namespace(namespace), key, path)
+
+    def activity(
+        self,
+        *,
+        user: str | None = None,
+        namespace: Labels = (),
+        places: Texts = (),
+        tool: str | None = None,
+        since: Age | datetime | None = None,
+        until: Age | datetime | None = None,
+        learned: bool = False,
+        text: str = "",
+        limit: int | None = None,
+    ) -> Results[ActivityEntry]:
+        """Every thread's writes, and the Store's items that no write explains, newest first.
+
+        In `namespace`, `*` is any label. `since` and `until` are times, ages such as `1d`, or dates such as
+        `2026-03-01`. `learned` keeps what outlives its thread: successful writes to the Store and the disk.
+        """
+        from inspector.api.activity import list_activity
+        from inspector.model.activity import ActivityFilter, parse_time
+        from inspector.model.item_filter import parse_pattern
+
+        wanted = ActivityFilter(
+            None if user is None else str(user),
+            parse_pattern(namespace) if isinstance(namespace, str) else tuple(namespace),
+            tuple(as_choice(place, PLACES) for place in as_tuple(places)),
+            tool,
+            None if since is None else parse_time(since),
+            None if until is None else parse_time(until),
+            learned,
+            text,
+        )
+        return list_activity(self._sources, wanted, as_limit(limit))
 
     def blame(
         self,

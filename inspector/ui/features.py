@@ -9,6 +9,8 @@ from inspector.ui.shell import Shell
 _FEATURES = (
     "threads",
     "memories",
+    "people",
+    "activity",
     "connect",
     "panes",
     "replay",
