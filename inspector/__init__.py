@@ -11,6 +11,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from inspector.api.cleanup.copying import CopyPlan
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.public import Inspector, open
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from inspector.model.activity import ActivityEntry
     from inspector.model.cleanup import Candidate, Change, ChangeHistory, Copy, LongLock, Outcome, Skipped
     from inspector.model.cleanup_rule import CleanupRule
+    from inspector.model.copying import CopyOutcome, CopyRow, ItemDifference
     from inspector.model.diff import FilePatch
     from inspector.model.editing import RacedError
     from inspector.model.errors import (
@@ -62,6 +64,9 @@ __all__ = [
     "Checkpoint",
     "CleanupRule",
     "Copy",
+    "CopyOutcome",
+    "CopyPlan",
+    "CopyRow",
     "Decision",
     "DeletionPlan",
     "EditPlan",
@@ -76,6 +81,7 @@ __all__ = [
     "Inspector",
     "InspectorError",
     "Item",
+    "ItemDifference",
     "LabResult",
     "LongLock",
     "Message",
@@ -113,6 +119,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "api.cleanup.copying": ("CopyPlan",),
     "api.cleanup.editing": ("EditPlan",),
     "api.cleanup.plans": ("DeletionPlan", "TtlPlan", "UndoPlan"),
     "api.public": ("Inspector", "open"),
@@ -120,6 +127,7 @@ _HOMES = {
     "formats.json_forms": ("to_json",),
     "model.cleanup": ("Candidate", "Change", "ChangeHistory", "Copy", "LongLock", "Outcome", "Skipped"),
     "model.cleanup_rule": ("CleanupRule",),
+    "model.copying": ("CopyOutcome", "CopyRow", "ItemDifference"),
     "model.diff": ("FilePatch",),
     "model.editing": ("RacedError",),
     "model.errors": ("BadInputError", "EncryptionError", "InspectorError", "NotFoundError", "Problem", "SourceError"),

@@ -26,14 +26,19 @@ from inspector.settings.connections import DEFAULT_NAME, check_colour, combine, 
 from inspector.sources.opening import open_sources
 
 if TYPE_CHECKING:
+    #X
     from datetime import datetime
 
+    #X
+    from inspector.api.cleanup.copying import CopyPlan
+    #X
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.running import RunOptions, RunResult
     from inspector.model.activity import ActivityEntry
     from inspector.model.cleanup import ChangeHistory
     from inspector.model.cleanup_rule import CleanupRule
+    from inspector.model.copying import ItemDifference
     from inspector.model.diff import FilePatch
     from inspector.model.export import Exported
     from inspector.model.files import File, Snapshot
@@ -157,6 +162,28 @@ class Inspector:
     def item(self, namespace: Labels, key: str) -> Item:
         """The item in exactly that namespace."""
         return store.get_item(self._sources, as_namespace(namespace), key)
+
+    def compare(
+        self,
+        namespace: Labels = (),
+        other_namespace: Labels | None = None,
+        *,
+        other: Inspector | PathText | None = None,
+        patches: bool = False,
+        reveal: bool = False,
+    ) -> Results[ItemDifference]:
+        """The items whose values another namespace, Store or export has added, modified or deleted.
+
+        With `patches`, each has its diff, in which secrets are masked unless `reveal`.
+        """
+        from inspector.api.arguments import as_connection
+        from inspector.api.compare_stores import list_differences
+        from inspector.model.copying import StorePart
+
+        first = StorePart(as_namespace(namespace))
+        labels = first.namespace if other_namespace is None else as_namespace(other_namespace)
+        second = StorePart(labels, as_connection(other._connection if isinstance(other, Inspector) else other))
+        return list_differences(self._sources, first, second, patches=patches, reveal=reveal)
 
     # All three places
 
@@ -370,6 +397,21 @@ class Inspector:
         from inspector.api.cleanup.editing import EditPlan
 
         return EditPlan(self._sources, StoreAddress(as_namespace(namespace), key), file, value, ttl)
+
+    def copy(
+        self,
+        namespace: Labels,
+        to_namespace: Labels | None = None,
+        *,
+        into: Inspector | PathText | None = None,
+        move: bool = False,
+        overwrite: bool = False,
+    ) -> CopyPlan:
+        """Plan to copy or move a namespace, or with `()` all, to another namespace, `into` another Store, or both."""
+        from inspector.api.cleanup.copying import CopyPlan
+
+        target = into._connection if isinstance(into, Inspector) else into
+        return CopyPlan(self._sources, namespace, to_namespace, target, move=move, overwrite=overwrite)
 
     def undo(self, change_id: str) -> UndoPlan:
         """Plan to take a change back."""

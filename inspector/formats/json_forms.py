@@ -17,6 +17,7 @@ from inspector.model.secrets import MASK, is_env_file
 if TYPE_CHECKING:
     from inspector.model.address import DiskAddress, StateAddress, StoreAddress
     from inspector.model.cleanup import Change, ChangeHistory
+    from inspector.model.copying import ItemDifference
     from inspector.model.diff import FilePatch, TracedPatch
     from inspector.model.export import Exported
     from inspector.model.files import File, FileChange, Snapshot
@@ -205,6 +206,18 @@ def _visibility(answer: Visibility) -> object:
 def _deletion_plan(plan: Any) -> object:
     outcome = plan.outcome
     return {"matched": plan.count, "deleted": outcome.done, "skipped": len(outcome.skipped), "undo": outcome.undo_id}
+
+
+@_form("CopyPlan")
+def _copy_plan(plan: Any) -> object:
+    outcome = plan.outcome
+    planned = {"matched": plan.matched, "planned": dict(plan.counts), "notes": list(plan.notes)}
+    return {"copied": outcome.copied, "skipped": outcome.skipped, "undo": outcome.undo_id, **planned}
+
+
+@_form("ItemDifference")
+def _item_difference(row: ItemDifference) -> object:
+    return _pick(row, "namespace", "key", "change") | _if_set(patch=row.patch)
 
 
 @_form("UndoPlan")
