@@ -26,12 +26,9 @@ from inspector.settings.connections import DEFAULT_NAME, check_colour, combine, 
 from inspector.sources.opening import open_sources
 
 if TYPE_CHECKING:
-    #X
     from datetime import datetime
 
-    #X
     from inspector.api.cleanup.copying import CopyPlan
-    #X
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.running import RunOptions, RunResult
