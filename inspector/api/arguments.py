@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import TypeVar
 
 from inspector.model.cleanup_rule import parse_age
+from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
 from inspector.model.store import Namespace, parse_namespace
 
@@ -15,12 +16,18 @@ Labels = str | Sequence[str]
 Texts = str | Sequence[str]
 """One text, or several."""
 PathText = str | os.PathLike[str]
+OtherSource = PathText | Connection
+"""A second Store: a file, a URL or a saved connection."""
 Age = str | timedelta
 """A length of time, or text such as `7d`."""
 
 
 def as_namespace(labels: Labels) -> Namespace:
     return parse_namespace(labels) if isinstance(labels, str) else tuple(labels)
+
+
+def as_connection(source: OtherSource | None) -> Connection | None:
+    return source if source is None or isinstance(source, Connection) else Connection((os.fspath(source),))
 
 
 def as_age(age: Age | None) -> timedelta | None:

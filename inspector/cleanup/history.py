@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 from inspector.cleanup.recognising import made_in
 from inspector.cleanup.undo_file import UNDONE, UndoFile, undo_ids, undo_path
-from inspector.cleanup.undo_records import read_selection
-from inspector.model.cleanup import Change, ChangeHistory
+from inspector.cleanup.undo_records import OtherHalf, read_selection
+from inspector.model.cleanup import Change, ChangeHistory, CopiedItems
 from inspector.model.errors import InspectorError
 from inspector.model.language import tr
 from inspector.settings.cleanup import load_settings
@@ -30,10 +30,15 @@ def list_changes(sources: Sources) -> ChangeHistory:
                 _drop_abandoned_copy(change_id)
         except InspectorError as error:
             problems.append(str(error))
-    made = [change for change in changes if change.count or change.unsure]
+    made = [change for change in changes if (change.count or change.unsure) and not _is_listed_twice(change)]
     return ChangeHistory(
         tuple(sorted(made, key=lambda change: change.made_at, reverse=True)), keep_days, tuple(problems)
     )
+
+
+def _is_listed_twice(change: Change) -> bool:
+    """Within one Store, a move's first half stands for both."""
+    return change.action == "move out" and isinstance(change.chosen, CopiedItems) and not change.chosen.source
 
 
 def _drop_abandoned_copy(change_id: str) -> None:
@@ -62,9 +67,14 @@ def describe(undo: UndoFile, targets: Sequence[Writable]) -> Change:
 
 
 def forget(change_id: str) -> None:
+    """Both halves of a move go together, since each holds the items."""
     path = undo_path(change_id)
+    halves = []
+    with suppress(InspectorError), UndoFile.open(change_id) as undo:
+        halves = [undo_path(OtherHalf(*undo.header.other_half).change_id)] if undo.header.other_half else []
     try:
-        path.unlink()
+        for file in (*halves, path):
+            file.unlink(missing_ok=True)
     except OSError as error:
         raise InspectorError(
             tr("Can't delete {0}: {1}; fix its folder's permissions.").format(path, error.strerror)

@@ -1,7 +1,7 @@
 """Putting back what a change replaced, wherever nothing newer stands."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
 from inspector.analysis.memories.rows import item_row
@@ -41,7 +41,7 @@ def preview_undo(sources: Sources, change_id: str, text: str = "", reveal: bool 
     """`text` narrows the rows that are listed, and not the undo."""
     wanted = ItemFilter(words=tuple(text.split()))
     with UndoFile.open(change_id) as undo:
-        target = _matching(sources, undo)
+        target = changed_database(sources, undo)
         left, now = undo.left(), datetime.now(UTC)
         count = expired = largest = found = 0
         rows: list[UndoRow] = []
@@ -53,7 +53,9 @@ def preview_undo(sources: Sources, change_id: str, text: str = "", reveal: bool 
             largest = max(largest, frames.size if keys else 0)
             items = [*target.saved_items(undo.header.tables, batch)] if isinstance(target, WritableStore) else []
             expired += sum((read_time(expiry) or now) < now for key, _, expiry in items if key in keys)
-            values = {key: value for key, value, _ in items}
+            if isinstance(target, WritableStore) and undo.header.action in ("copy", "move"):
+                items = [*target.saved_items(undo.header.tables, batch._replace(before=batch.after)), *items]
+            values = {key: value for key, value, _ in items if value}
             listed = [key for key in keys if not text or _holds(wanted, target, key, values.get(key))]
             found += len(listed)
             rows += (_row(target, key, values.get(key), reveal) for key in listed[: _ROWS_SHOWN - len(rows)])
@@ -86,14 +88,16 @@ def undo(
     same_database: bool = False,
     may_lock: bool = False,
     choice: UndoChoice = _ALL,
+    spared: Callable[[Batch], LeftAlone] = lambda _: {},
 ) -> Outcome:
     """Safe to repeat after a crash. After a finished undo, only what that one left is tried again.
 
     With `renew`, expired items come back with their TTL started afresh. `same_database` overrules a doubt. Unless
     `may_lock`, a `long_lock` is given up before it outlasts the wait of another program that has the database open.
+    `spared` names the keys of a batch that must stay as they are.
     """
     with UndoFile.open(change_id, to_append=True) as file:
-        target, header = _matching(sources, file), file.header
+        target, header = changed_database(sources, file), file.header
         if not same_database and seems_replaced(target, header):
             raise BadInputError(
                 tr(
@@ -117,6 +121,7 @@ def undo(
                 outcome.total -= len(later)
                 batch = batch._replace(keys=[key for key in batch.keys if key not in later])
                 left: LeftAlone = {key: "in place" for key in batch.keys if wanted is not None and key not in wanted}
+                left = spared(batch) | left
                 rest = batch._replace(keys=[key for key in batch.keys if key not in left])
                 if rest.keys and isinstance(writer, StoreWriter):
                     left |= writer.restore(rest, header.action, renew=renew)
@@ -153,7 +158,8 @@ def _restore_threads(
     return {key: "in place" if writer.holds(key, saved()) else "newer" for key in present}
 
 
-def _matching(sources: Sources, undo: UndoFile) -> Writable:
+def changed_database(sources: Sources, undo: UndoFile) -> Writable:
+    """Raises unless the change was made in one of these sources, and can be undone there."""
     header = undo.header
     if header.action == "erase":
         raise BadInputError(

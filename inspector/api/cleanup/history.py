@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from inspector.cleanup import history
 from inspector.cleanup.history import list_changes
-from inspector.cleanup.undoing import preview_undo, undo
+from inspector.cleanup.moves import undo_change as undo
+from inspector.cleanup.undoing import preview_undo
 from inspector.settings.cleanup import load_settings, save_settings
 from inspector.sources.opened import Sources
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
 
-from inspector.api.arguments import Age, Labels, as_namespace, as_tuple
+from inspector.api.arguments import Age, Labels, OtherSource, as_connection, as_namespace, as_tuple
 from inspector.api.cleanup import history
 from inspector.cleanup import copies, deleting, overview
 from inspector.cleanup.plan import make_plan
@@ -94,16 +94,19 @@ class UndoPlan:
         same_database: bool = False,
         may_lock: bool = False,
         only: Sequence[tuple[Labels, str] | str] | None = None,
+        other: OtherSource | None = None,
     ) -> Outcome:
         """Nothing newer is overwritten. `renew` starts expired TTLs afresh, and `same_database` overrules `doubtful`.
 
         Unless `may_lock`, it gives a `long_lock` up if another connection has the database open. `only` names the
-        items, by namespace and key, or the threads to bring back; a later undo can bring the rest.
+        items, by namespace and key, or the threads to bring back; a later undo can bring the rest. `other`
+        opens the other Store of a move, where the address that was recorded doesn't.
         """
         given = [only] if isinstance(only, str) else only or ()
         names = frozenset((None, it) if isinstance(it, str) else (as_namespace(it[0]), it[1]) for it in given)
         choice = cleanup.UndoChoice(only is None, names)
-        self.outcome = history.undo(self._sources, self.change.id, renew, same_database, may_lock, choice)
+        options = renew, same_database, may_lock, choice, as_connection(other)
+        self.outcome = history.undo(self._sources, self.change.id, *options)
         return self.outcome
 
 

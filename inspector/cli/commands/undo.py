@@ -14,9 +14,16 @@ from inspector.model.errors import InspectorError
 @click.option("--id", "change_id", required=True, metavar="ID", help="As printed by the change, or by `changes`.")
 @click.option("--renew/--no-renew", default=None, help="Start the TTL of expired items afresh, or leave it as it was.")
 @click.option("--same-database", is_flag=True, help="Go on although the SQLite file's rows suggest another database.")
+@click.option("--with", "other", metavar="SOURCE", help="A move's other Store, if it has moved or needs a password.")
 @click.option("--yes", is_flag=True, help="Don't ask, even if a large thread locks SQLite for longer than agents wait.")
 def command(
-    memory: Inspector, as_json: bool, change_id: str, renew: bool | None, same_database: bool, yes: bool
+    memory: Inspector,
+    as_json: bool,
+    change_id: str,
+    renew: bool | None,
+    same_database: bool,
+    other: str | None,
+    yes: bool,
 ) -> None:
     """Take back a change. Nothing newer is overwritten."""
     with progress_bar("Reading the undo file..."):
@@ -35,7 +42,7 @@ def command(
             warn([f"{again}; they come back as they were, since --renew was not given."])
     try:
         with progress_bar("Restoring..."):
-            result = plan.apply(renew=bool(renew), same_database=same_database, may_lock=may_lock)
+            result = plan.apply(renew=bool(renew), same_database=same_database, may_lock=may_lock, other=other)
     except KeyboardInterrupt:
         raise InspectorError("Stopped part of the way; run it again to finish it.") from None
     say_skipped(result)

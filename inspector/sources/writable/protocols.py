@@ -184,7 +184,7 @@ class StoreWriter(Writer):
     def put(self, changes: Sequence[ItemChange], save: Save) -> LeftAlone: ...
 
     def copy_in(self, items: Mapping[Key, WholeItem], bases: Mapping[Key, bytes], save: Save) -> LeftAlone:
-        """Store each as it is, where the key is free or still has its value in `bases`. The others are `changed`.
+        """Store each under its key, where that is free or still has its value in `bases`. The others are `changed`.
 
         Nothing of a replaced item remains. The items fit the Store's rooms, and only their times may be missing.
         """

@@ -218,7 +218,7 @@ class _MongoStoreWriter(StoreWriter):
     def copy_in(self, items: Mapping[Key, WholeItem], bases: Mapping[Key, bytes], save: Save) -> LeftAlone:
         held = self._read(list(items))
         free = (key for key in items if key not in held or _value(held[key]) == bases.get(key))
-        if new := {key: self._whole(items[key], held.get(key)) for key in free}:
+        if new := {key: self._whole(key, items[key], held.get(key)) for key in free}:
             before = [(*key, held[key].data) for key in new if key in held]
             save(Batch(list(new), [before], [[(*key, data) for key, data in new.items()]]))
         written = self._write(new, held)
@@ -276,12 +276,12 @@ class _MongoStoreWriter(StoreWriter):
         value = from_json(change.value, fields.get("value"))
         return self._encode(fields | {"updated_at": now, "value": value} | embedding)
 
-    def _whole(self, item: WholeItem, replaced: HeldDocument | None) -> bytes:
-        now = datetime.now(UTC)
-        fields = self._new(item.namespace, item.key, read_time(item.created_at) or now)
+    def _whole(self, key: Key, item: WholeItem, replaced: HeldDocument | None) -> bytes:
+        (labels, name), now = self._target.locate(key), datetime.now(UTC)
+        fields = self._new(labels, name, read_time(item.created_at) or now)
         fields |= {"_id": replaced.fields["_id"]} if replaced else {}
         fields |= {"updated_at": read_time(item.updated_at) or now, "value": item.native or json.loads(item.value)}
-        return self._encode(fields | self._target.embedding(item.namespace, item.vectors))
+        return self._encode(fields | self._target.embedding(labels, item.vectors))
 
     def _new(self, labels: Namespace, key: str, created_at: datetime) -> Document:
         path = self._target.joiner.join(labels)

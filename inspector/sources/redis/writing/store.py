@@ -84,7 +84,7 @@ class WritableRedisStore(WritableKeys, WritableStore):
                         yield row
 
     def whole_items(self, query: ItemQuery) -> Iterator[list[WholeItem]]:
-        self.store.places(fresh=True)
+        self.store.places(fresh=query.keys is None)
         return in_pages(map(_whole, self.store.items(query)))
 
     def held(self, keys: Sequence[Key]) -> Mapping[Key, HeldItem]:

@@ -1,5 +1,6 @@
 """Reading and inserting a SQL Store's items by the thousand. No value is decoded on the way."""
 
+import math
 import struct
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
@@ -13,7 +14,7 @@ from inspector.formats.times import read_time
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.model.store import ItemQuery
-from inspector.sources.sql.database import Database, Row, Table, among_keys, key_text, quoted
+from inspector.sources.sql.database import Row, Table, among_keys, key_text, quoted
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.writing.candidates import mark_sql
 from inspector.sources.sql.writing.connection import ROWID, TableRows, WriteConnection
@@ -30,7 +31,7 @@ from inspector.sources.writable.protocols import (
 _ITEM_COLUMNS = ("prefix", "key", "value", "created_at", "updated_at", "expires_at", "ttl_minutes")
 _VECTOR_COLUMNS = ("prefix", "key", "field_name", "embedding", "created_at", "updated_at")
 _ROWS_PER_STATEMENT = 500
-_FLOAT_BYTES = 4
+_MOST_MINUTES = 2**31 - 1
 
 
 def whole_items(store: SqlStore, query: ItemQuery) -> Iterator[list[WholeItem]]:
@@ -65,15 +66,6 @@ def rows_of(sql: WriteConnection, rows: TableRows, keys: Sequence[Key]) -> list[
     if not keys or (rows.table.schema is None and not sql.query(*_any_near(rows.table, keys))):
         return []
     return sql.read(rows, keys)
-
-
-def vector_size(database: Database, table: Table) -> int | None:
-    """What the column's type demands, or else the size of a vector that is there."""
-    if database.dialect == "sqlite":
-        sql = f"SELECT length(embedding) / {_FLOAT_BYTES} FROM {table.sql} WHERE typeof(embedding) = 'blob' LIMIT 1"
-        return next((int(size) for (size,) in database.query(sql)), None)
-    sql = "SELECT atttypmod FROM pg_catalog.pg_attribute WHERE attrelid = ?::text::regclass AND attname = 'embedding'"
-    return next((int(size) for (size,) in database.query(sql, [table.sql]) if size > 0), None)
 
 
 def vector_cell(vector: Sequence[float], *, sqlite: bool) -> bytes | str:
@@ -151,7 +143,7 @@ def _postgres_rows(items: Mapping[Key, WholeItem], now: datetime) -> list[Row]:
             read_time(created) or now,
             read_time(updated) or now,
             read_time(expires),
-            minutes,
+            math.ceil(min(minutes, _MOST_MINUTES)) if isinstance(minutes, int | float) else None,
         )
         for (prefix, key), (_, _, value, created, updated, expires, minutes, _, _) in items.items()
     ]

@@ -1,7 +1,7 @@
 """Deleting and editing a SQL Store's items, and putting them back."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
@@ -17,7 +17,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.database import Table, key_text
 from inspector.sources.sql.jsonb import as_stored
 from inspector.sources.sql.store import SqlStore
-from inspector.sources.sql.vectors import vector_table
+from inspector.sources.sql.vectors import vector_size, vector_table
 from inspector.sources.sql.writing import copying
 from inspector.sources.sql.writing.candidates import find_items, item_marks, orphan_marks
 from inspector.sources.sql.writing.connection import ROWID, TableRows, bound
@@ -86,7 +86,7 @@ class WritableSqlStore(WritableTables, WritableStore):
     def vector_room(self) -> VectorRoom | None:
         if not self.has_vectors():
             return None
-        size = copying.vector_size(self.database, self.tables[-1])
+        size = vector_size(self.database, self.tables[-1])
         return VectorRoom(None, size) if len(self.tables) > 1 else VectorRoom(1, size, named=False)
 
     def copying_notes(self) -> Sequence[str]:
@@ -256,7 +256,7 @@ class _StoreWriter(TablesWriter, StoreWriter):
             if not same(after, key, ignored)
         }
         keys = [key for key in batch.keys if key not in left]
-        rewritten = [key for key in keys if self._of_items and key in now[0] and key in before[0]]
+        rewritten = {key for key in keys if self._of_items and key in now[0] and key in before[0]}
         for key in keys:
             for item in before[0].get(key, ()):
                 if key in rewritten and item.get("expires_at") == after[0][key][0].get("expires_at"):
@@ -267,7 +267,7 @@ class _StoreWriter(TablesWriter, StoreWriter):
         return left
 
     def _replace(
-        self, keys: Sequence[Key], rewritten: Sequence[Key], now: Sequence[_Records], before: Sequence[_Records]
+        self, keys: Sequence[Key], rewritten: Set[Key], now: Sequence[_Records], before: Sequence[_Records]
     ) -> None:
         """An item that exists on both sides is updated, so that the agent never finds it missing."""
         keys_of = [[key for key in keys if key not in rewritten], *[keys] * (len(self._rows) - 1)]
