@@ -25,6 +25,10 @@ class ItemRow(NamedTuple):
     embedded: tuple[str, ...] | None
     problem: str | None
     score: float | None = None
+    remark: str = ""
+    left_out: bool = False
+    """A search would not have returned it."""
+    starts_group: bool = False
 
 
 @dataclass(frozen=True, slots=True)

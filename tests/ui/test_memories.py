@@ -80,6 +80,7 @@ def test_find_the_conversation_that_stored_a_wrong_fact_and_correct_it(window, s
     window.click("Open the conversation")
     assert (window.main.shown_page, window.state.thread_id.value) == (None, "wrong")
     assert any("My colleague is new" in row for row in window.rows("Conversation"))
+    assert "differs from what the Store holds" not in window.text()
 
     window.press("Alt+Left")
     window.click("Edit…")

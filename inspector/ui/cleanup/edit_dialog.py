@@ -93,7 +93,8 @@ class EditDialog(JobDialog):
             return
         self._saving = True
         try:
-            saved = await self.shell.jobs.call(apply_edit, self._reviewed)
+            with self.shell.changing():
+                saved = await self.shell.jobs.call(apply_edit, self._reviewed)
         finally:
             self._saving = False
         if isinstance(saved, Raced):

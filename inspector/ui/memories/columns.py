@@ -16,8 +16,9 @@ from inspector.ui.widgets.labels import tooltip
 from inspector.ui.widgets.rows import fit_text, paint_text
 
 Kind = Literal[
-    "tick", "score", "memory", "key", "namespace", "field", "owner", "author", "size", "updated", "expires", "embedded"
-]
+    "tick", "score", "memory", "remark", "key", "namespace", "field",
+    "owner", "author", "size", "updated", "expires", "embedded",
+]  # fmt: skip
 
 _GAP = 10
 _ROOM_FOR_TEXT = 260
@@ -25,6 +26,7 @@ _MOST_TELLING_FIRST = (
     "tick",
     "memory",
     "score",
+    "remark",
     "key",
     "updated",
     "expires",
@@ -47,6 +49,7 @@ class TableColumn(NamedTuple):
     def title(self) -> str:
         titles = {
             "score": QCoreApplication.translate("TableColumn", "Score"),
+            "remark": QCoreApplication.translate("TableColumn", "Note"),
             "memory": QCoreApplication.translate("TableColumn", "Memory"),
             "key": QCoreApplication.translate("TableColumn", "Key"),
             "namespace": QCoreApplication.translate("TableColumn", "Namespace"),

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from inspector.model.address import StoreAddress
 from inspector.model.item_filter import FieldPath, ItemOrder, Pattern
@@ -15,7 +15,7 @@ from inspector.ui.cleanup.columns import cells
 from inspector.ui.icons import paint_icon
 from inspector.ui.memories.columns import Kind, SortHeadings, TableColumn, fitting
 from inspector.ui.memories.origins import OriginFeed
-from inspector.ui.theme import Tone, font
+from inspector.ui.theme import Tone, font, theme
 from inspector.ui.widgets.rows import RowList, is_delete_key, paint_pill, paint_text
 from inspector.ui.words import clock, distance
 
@@ -47,6 +47,7 @@ class ItemList(RowList[ItemRow]):
         self.offered: list[TableColumn] = []
         self.hidden_kinds: set[Kind] = {"key"}
         self._pattern: Pattern = ()
+        self._first_left_out: StoreAddress | None = None
         origins.changed.connect(self.redraw)
         self.verticalScrollBar().rangeChanged.connect(self.fit_columns)
 
@@ -55,11 +56,14 @@ class ItemList(RowList[ItemRow]):
     ) -> None:
         """`kinds` are the columns that this source can fill."""
         self._pattern = pattern
+        self._first_left_out = next((row.address for row in table.rows if row.left_out), None)
         sample = table.rows[:: len(table.rows) // _ROWS_MEASURED + 1]
         score = [TableColumn("score", 40, right=True).sized()] if self.is_ranked else []
         columns = [TableColumn("tick", 16), *score, TableColumn("memory")]
+        if remarks := {row.remark for row in table.rows if row.remark}:
+            columns.append(TableColumn("remark").sized([*remarks], 190))
         columns.append(TableColumn("key").sized([visible_name(row.address.key) for row in sample], 260))
-        if any(len(row.address.namespace) > len(pattern) or None in pattern for row in sample):
+        if any(row.address.namespace != pattern for row in table.rows):
             columns.append(TableColumn("namespace").sized([self._namespace_text(row) for row in sample], 130))
         for path in fields:
             texts = [row.fields[path] for row in sample if path in row.fields]
@@ -104,12 +108,17 @@ class ItemList(RowList[ItemRow]):
 
     def tip(self, row: ItemRow) -> str:
         times = ((self.tr("Updated {0}"), row.updated_at), (self.tr("Expiry {0}"), row.expires_at))
-        return "\n".join((row.preview, row.address.label, *(text.format(clock(at)) for text, at in times if at)))
+        lines = row.preview, row.address.label, row.remark, *(text.format(clock(at)) for text, at in times if at)
+        return "\n".join(filter(None, lines))
 
     def paint_row(self, painter: QPainter, rect: QRect, row: ItemRow, selected: bool) -> None:
         ticked = self.is_ticked(row)
         if ticked and not selected:
             paint_pill(painter, rect.adjusted(-7, 1, 7, -1), "accent", 0.08)
+        if (is_cut := row.address == self._first_left_out) or row.starts_group:
+            style = Qt.PenStyle.DashLine if is_cut else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(theme.colour("accent" if is_cut else "rule"), 1, style))
+            painter.drawLine(rect.topLeft(), rect.topRight())
         for column, cell in zip(self.columns, cells(rect, [it.width for it in self.columns]), strict=True):
             if column.kind == "tick":
                 paint_icon(painter, cell, "check-square-fill" if ticked else "square", "accent" if ticked else "faint")
@@ -202,7 +211,8 @@ class ItemList(RowList[ItemRow]):
             room = cell.adjusted(0, 0, -cell.width() // 2 if row.preview else 0, 0)
             key = visible_name(row.address.key)
             cell.setLeft(cell.left() + paint_text(painter, room, key, "store", font(12), middle=True) + 8)
-        paint_text(painter, cell, row.preview, "bad" if row.problem else "muted" if row.expired else "text")
+        tone: Tone = "bad" if row.problem else "faint" if row.left_out else "muted" if row.expired else "text"
+        paint_text(painter, cell, row.preview, tone)
 
     def _namespace_text(self, row: ItemRow) -> str:
         """Its last labels, as far as the pattern leaves them open."""
@@ -213,6 +223,8 @@ class ItemList(RowList[ItemRow]):
         match column.kind:
             case "score":
                 return "–" if row.score is None else f"{row.score:.3f}", "muted"
+            case "remark":
+                return row.remark, "warning"
             case "key":
                 return visible_name(row.address.key), "muted"
             case "namespace":
