@@ -17,7 +17,14 @@ from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.mongodb.client import MARK, Document, is_text, one_of
-from inspector.sources.mongodb.store import OLD_MARK, OWN_FIELDS, PATH, SEPARATOR, VALUE_SIZE, MongoStore
+from inspector.sources.mongodb.store import (
+    OLD_MARK,
+    PATH,
+    SEPARATOR,
+    VALUE_SIZE,
+    MongoStore,
+    embedding_fields,
+)
 from inspector.sources.mongodb.values import from_json, has_special_parts, to_json
 from inspector.sources.mongodb.writing.documents import Documents, HeldDocument, WritableCollections
 from inspector.sources.writable.protocols import (
@@ -151,7 +158,7 @@ class WritableMongoStore(WritableCollections, WritableStore):
         """The name that this Store gives the embedding, and one of them."""
         where = {"namespace_prefix": {"$exists": True}}
         for fields in self.server.aggregate(self.store.collection, {"$match": where}, {"$limit": _SAMPLED}):
-            for name in _embedding_fields(fields):
+            for name in embedding_fields(fields):
                 return name, fields[name] or ()
         return "embedding", ()
 
@@ -167,7 +174,7 @@ class WritableMongoStore(WritableCollections, WritableStore):
     def vector_names(self, item: Item) -> Sequence[str]:
         """The document doesn't say which field was embedded, so it is `$`, the whole value."""
         found = self.server.aggregate(self.store.collection, {"$match": self.at([_key(item.namespace, item.key)])})
-        return ["$"] if any(map(_embedding_fields, found)) else []
+        return ["$"] if any(map(embedding_fields, found)) else []
 
     def at(self, keys: Sequence[Key]) -> Document:
         """The condition that matches these items."""
@@ -268,7 +275,7 @@ class _MongoStoreWriter(StoreWriter):
         if change.value is None or change.ttl != "keep":
             raise BadInputError(self._target.why_not("ttl"))
         if held:
-            stale = [] if change.kept_vectors(["$"]) else _embedding_fields(held.fields)
+            stale = [] if change.kept_vectors(["$"]) else embedding_fields(held.fields)
             fields = {name: value for name, value in held.fields.items() if name not in stale}
         else:
             self._target.check_item(labels, change.value)
@@ -314,16 +321,6 @@ def _key(namespace: Sequence[str], key: str) -> Key:
 def _value(held: HeldDocument | None) -> bytes | None:
     """As `Item.raw` has it."""
     return held and (to_json(held.fields["value"]) if "value" in held.fields else b"")
-
-
-def _embedding_fields(fields: Document) -> list[str]:
-    """`embedding`, or a vector under another name in a document that the Store has indexed."""
-
-    def is_vector(value: object) -> bool:
-        return isinstance(value, list) and bool(value) and all(isinstance(it, float) for it in value)
-
-    others = (name for name in fields if name not in OWN_FIELDS and "namespace_prefix" in fields)
-    return [name for name in others if name == "embedding" or is_vector(fields[name])]
 
 
 def _depth(value: object) -> int:

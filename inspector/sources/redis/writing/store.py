@@ -14,10 +14,11 @@ from inspector.formats.times import read_time
 from inspector.model.cleanup import Action, Noun
 from inspector.model.language import tr
 from inspector.model.store import Item, ItemQuery, Namespace, is_within
+from inspector.model.vectors import ItemName
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.redis.client import Command
 from inspector.sources.redis.documents import json_text, parsed
-from inspector.sources.redis.store import ItemName, RedisItems, StoredItem, time_of, time_of_expiry, value_text
+from inspector.sources.redis.store import RedisItems, StoredItem, time_of, time_of_expiry, value_text
 from inspector.sources.redis.writing.transactions import (
     ATTEMPTS,
     KeyWriter,

@@ -38,7 +38,7 @@ def whole_items(store: SqlStore, query: ItemQuery) -> Iterator[list[WholeItem]]:
     namespace, new = lru_cache(1)(store.namespace), tuple.__new__
     ttl = ", ".join(name if store.table.has(name) else "NULL" for name in ("expires_at", "ttl_minutes"))
     columns = f"prefix, key, {_value_sql(store)}, created_at, updated_at, {ttl}"
-    rows = store._batches(columns, *store.condition(query))
+    rows = store.batches(columns, *store.condition(query))
     if not store.official:
         rows = ((*row[:3], *map(read_time, row[3:6]), None) for row in rows)
     # A NamedTuple's own constructor would take a third of the reading.

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
 from typing import Any
 
-from inspector.formats.times import read_time
+from inspector.formats.times import is_before, read_time
 from inspector.model.cleanup import Action, Noun
 from inspector.model.editing import Ttl
 from inspector.model.errors import BadInputError
@@ -198,14 +198,17 @@ class _StoreWriter(TablesWriter, StoreWriter):
         if (b"" if held[0] and stored is None else _as_bytes(stored)) != change.base:
             return False
         values = _ttl_values(change.ttl, now)
+        # Each is spelled as the Store spells it, so that the agent reads the edit as one of its own.
+        stamp = f"{now:%Y-%m-%d %H:%M:%S}" if self._sqlite else now.isoformat()
+        written = held[0][0][items.columns.index("updated_at")] if held[0] else None
         if change.value is not None:
-            # Each is spelled as the Store spells it, so that the agent reads the edit as one of its own.
             values["value"] = change.value.encode() if self._sqlite and not isinstance(stored, str) else change.value
-            values["updated_at"] = f"{now:%Y-%m-%d %H:%M:%S}" if self._sqlite else now.isoformat()
+            values["updated_at"] = stamp
         if change.value is not None or change.ttl == "keep":
             for rows, embedded in zip(vectors, held[1:], strict=True):
                 names = [row[rows.columns.index("field_name")] for row in embedded]
-                self._keep_only(rows, change.key, embedded, change.kept_vectors(names))
+                dated = _still_current(rows, embedded, written, stamp) if change.value is not None else embedded
+                self._keep_only(rows, change.key, embedded, change.kept_vectors(names), dated)
             if items.table.has("embedding") and not change.kept_vectors(["$"]):
                 values["embedding"] = None
         if change.vectors and not vectors:
@@ -217,19 +220,25 @@ class _StoreWriter(TablesWriter, StoreWriter):
             new = TableRows(items.table, items.keys, (*items.keys, *values))
             self._sql.insert(new, [(*change.key, *values.values())])
         if change.vectors and vectors:
-            self._add_vectors(vectors[0], change.key, change.vectors)
+            # The server's clock may be ahead of this one.
+            is_ahead = change.value is None and is_before(stamp, written)
+            self._add_vectors(vectors[0], change.key, change.vectors, written if is_ahead else stamp)
         return True
 
-    def _add_vectors(self, rows: TableRows, key: Key, vectors: Vectors) -> None:
+    def _add_vectors(self, rows: TableRows, key: Key, vectors: Vectors, made_at: Any) -> None:
         held, at = self._sql.read(rows, [key]), rows.columns.index("field_name")
-        self._keep_only(rows, key, held, {row[at]: row[at] for row in held if row[at] not in vectors})
+        self._keep_only(rows, key, held, {row[at]: row[at] for row in held if row[at] not in vectors}, held)
         new = [(*key, name, copying.vector_cell(vector, sqlite=self._sqlite)) for name, vector in vectors.items()]
-        self._sql.insert(TableRows(rows.table, rows.keys, (*rows.keys, "field_name", "embedding")), new)
+        times = dict.fromkeys(filter(rows.table.has, ("created_at", "updated_at")), made_at)
+        columns = (*rows.keys, "field_name", "embedding", *times)
+        self._sql.insert(TableRows(rows.table, rows.keys, columns), [(*row, *times.values()) for row in new])
 
-    def _keep_only(self, vectors: TableRows, key: Key, held: list[Row], kept: Mapping[str, str]) -> None:
-        """Leaves the vectors that `kept` names, each under the name that it gives."""
+    def _keep_only(
+        self, vectors: TableRows, key: Key, held: list[Row], kept: Mapping[str, str], dated: list[Row]
+    ) -> None:
+        """Leaves the vectors that `kept` names, each under the name that it gives, and otherwise as in `dated`."""
         at = vectors.columns.index("field_name")
-        staying = [(*row[:at], kept[row[at]], *row[at + 1 :]) for row in held if row[at] in kept]
+        staying = [(*row[:at], kept[row[at]], *row[at + 1 :]) for row in dated if row[at] in kept]
         if staying != held:
             self._sql.delete(vectors, [key], len(held))
             if staying:
@@ -280,6 +289,14 @@ class _StoreWriter(TablesWriter, StoreWriter):
         for rows, old, wanted in zip(self._rows, before, keys_of, strict=True):
             if coming := [tuple(record.values()) for key in wanted for record in old.get(key, ())]:
                 self._sql.insert(rows, coming)
+
+
+def _still_current(vectors: TableRows, held: list[Row], written: Any, now: str) -> list[Row]:
+    """A vector older than its item counts as one of an old text, so those that weren't get the edit's time."""
+    if "updated_at" not in vectors.columns:
+        return held
+    at = vectors.columns.index("updated_at")
+    return [row if is_before(row[at], written) else (*row[:at], now, *row[at + 1 :]) for row in held]
 
 
 def _as_bytes(cell: Any) -> bytes | None:
