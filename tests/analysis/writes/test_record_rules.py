@@ -4,6 +4,7 @@ import pytest
 from langgraph.config import get_store
 
 from inspector.analysis.writes.records.activity import ThreadActivity, read_activity
+from tests.support.agents import Agent, task
 from tests.support.records import Project, asked, call, put, thread, user
 
 TEA, TRAIN, JAZZ = "I like green tea a lot", "Book me the night train", "Never play any jazz to me"
@@ -147,6 +148,69 @@ def test_where_two_authors_fit_both_are_listed_and_neither_is_claimed(project):
     assert [it.reasons[0].names for it in writes] == [("keep (t)",), ("check (t)",)]
 
 
+def test_a_call_that_may_have_put_two_records_is_one_write_with_two_candidates(project):
+    def keep_twice(text: str) -> str:
+        """Keep a fact, and log that."""
+        put("facts", "fact", {"text": text})
+        put("audit", "line", {"kept": text})
+        return "Got it"
+
+    project.turn(project.graph(check, keep_twice), "t", "ada", call("check", query=TEA), call("keep_twice", text=TEA))
+    assert [(it.tool, len(it.candidates)) for it in project.writes()] == [("check", 2), ("keep_twice", 2)]
+
+
+def test_a_fetch_whose_answer_sounds_like_a_write_is_no_author(project):
+    def fetch(key: str) -> str:
+        """Read a fact."""
+        return f"Stored fact {key}: {get_store().get(('facts', user()), key).value['text']}"
+
+    steps = [
+        it for text in (TEA, TRAIN) for it in (call("keep", text=text, key="fact-01"), call("fetch", key="fact-01"))
+    ]
+    project.turn(project.graph(keeper(project, "Stored fact {key}"), fetch), "t", "ada", *steps)
+    assert project.claimed() == set(project.puts)
+
+
+def test_a_listings_heading_reports_no_write(project):
+    def recall(query: str) -> str:
+        """List the facts."""
+        return f"Saved facts:\n{find(query)}"
+
+    graph = project.graph(keeper(project, "Saved {key}"), recall)
+    project.turn(graph, "t", "ada", call("keep", text=TEA), call("recall", query=TEA))
+    assert all_known(project)
+
+
+def test_a_subagents_call_is_the_author_and_not_the_task_that_repeats_its_text(project):
+    keep = call("keep", text=TEA)
+    asking = task(keep)
+    keep.args["text"] = asking.args["description"]
+
+    def keep_it(text: str) -> str:
+        """Keep a fact."""
+        get_store().put(("facts",), "fact", {"text": text})
+        return "Got it"
+
+    keep_it.__name__ = "keep"
+    Agent(project.storage, tools=[keep_it]).run(asking)
+    assert [it.tool_call_id for it in project.writes()] == [keep.id]
+
+
+@pytest.mark.parametrize(("texts", "known"), [((TEA, JAZZ), 3), ((TEA, TEA), 1)])
+def test_a_text_that_is_still_in_a_list_shows_the_one_call_that_added_it(project, texts, known):
+    def add(text: str) -> str:
+        """Add to the list."""
+        old = get_store().get(("todo", user()), "list")
+        put("todo", "list", {"items": [*(old.value["items"] if old else []), text]})
+        return "Added"
+
+    graph = project.graph(add)
+    for number, text in enumerate((*texts, TRAIN)):
+        project.turn(graph, f"chat-{number}", "ada", call("add", text=text))
+        project.wait()
+    assert len(project.claimed()) == known
+
+
 def test_the_tool_that_wrote_such_records_elsewhere_wins(project):
     graph = project.graph(check, keeper(project))
     project.turn(graph, "a", "ada", call("check", query=TEA), call("keep", text=TEA))
@@ -226,6 +290,23 @@ def test_a_nightly_job_is_known_by_its_other_copies(project):
     for who, text in (("ada", TEA), ("bo", TRAIN)):
         project.storage.store.put(("digest", who), "today", {"quote": text})
     assert not project.claimed()
+
+
+@pytest.mark.parametrize("copied", [1, 2])
+def test_a_job_that_copies_only_the_last_turns_is_not_their_node(project, copied):
+    def count(state):
+        put("counts", thread(), {"messages": len(state["messages"])})
+
+    graph = project.graph(after=[count])
+    for number in range(4):
+        project.turn(graph, f"old-{number}", "ada", prompt=f"{JAZZ}, {number}")
+        project.wait()
+    last = [("ada", TEA), ("bo", TRAIN)][:copied]
+    for who, text in last:
+        project.turn(graph, f"{who}-chat", who, prompt=text)
+    for who, text in last:
+        project.storage.store.put(("digest", who), "today", {"quote": text})
+    assert all_known(project)
 
 
 def test_words_of_an_earlier_turn_dont_make_a_running_thread_the_author(project):

@@ -30,7 +30,7 @@ from inspector.model.users import RunValues, user_of
 from inspector.model.writes import FILE_TOOLS
 
 Role = Literal["call", "silent", "node", "model", "wrapper", "library"]
-Report = Literal["wrote", "deleted", "nothing", ""]
+Report = Literal["wrote", "deleted", "nothing", "delegated", ""]
 
 _MOST_TEXTS = 40
 _MOST_HASHES = 100
@@ -53,8 +53,8 @@ class Actor(NamedTuple):
 
     A node's `role` tells what it did: a `silent` one changed no state, a `model` one gave a reply, a `wrapper` ran a
     graph, and a `library` one is a middleware's hook. A call has its `arguments` by the hashes of their names. Of its
-    result it has the words that may be keys, the `phrases`, and what that `reports` to have done. `ids` are
-    the generated keys in either.
+    result it has the words that may be keys, the `phrases`, and what that `reports` to have done. It is
+    `delegated` if the call ran a graph, whose words those are. `ids` are the generated keys in either.
     """
 
     id: str
@@ -189,12 +189,13 @@ class _Reader:
     def call(self, actor_id: str, run: CallResult) -> Actor:
         given = list(islice(leaves(dict(run.ran.args)), _MOST_TEXTS))
         result = without_notice(run.text)
+        ran_graph = run.task is not None and run.task.id in self._wrappers and "subagent_type" in run.ran.args
         return self._actor(actor_id, run.ran.name, "call", run.checkpoint, run.task)._replace(
             arguments=tuple((hash_text(str(path[0])), it) for path, text in given if (it := fingerprint(text))),
             tokens=tuple(tokens_in(result)),
             phrases=tuple(dict.fromkeys(islice(phrases(result), _MOST_HASHES))),
             ids=tuple(ids_in(run.ran.args, result)),
-            reports=_report(result, [text for _, text in given]),
+            reports="delegated" if ran_graph else _report(result, [text for _, text in given]),
         )
 
     def node(self, actor_id: str, checkpoint: Checkpoint, task: Task) -> Actor:
@@ -257,6 +258,8 @@ def _report(result: str, arguments: list[str]) -> Report:
         start = start.replace(text, " ") if " " in text else start
     # A listing may quote any words, and has fields such as `created_at`.
     own = re.sub(r"\w+_at\b", "", start.lstrip().partition("\n")[0]) if not start.startswith("[") else ""
+    if own.rstrip().endswith(":") and "\n" in start.strip():  # a listing's heading, such as "Saved notes:"
+        return ""
     for word in words_of(own)[:4]:
         for report, pattern in _REPORTS.items():
             if pattern.fullmatch(word):

@@ -86,6 +86,6 @@ def evidence_of(fit: Fit) -> tuple[ReasonCode, ...]:
         "text_in_state": fit.state,
         "thread_in_record": fit.names_thread,
         "own_namespace": fit.own,
-        "result_reports_write": fit.author.actor.reports == "wrote",
+        "result_reports_write": fit.reports_write,
     }
     return tuple(code for code, holds in found.items() if holds)

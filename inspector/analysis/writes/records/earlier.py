@@ -26,6 +26,8 @@ class _Tool:
     by_caller: dict[object, list[Record]] = field(default_factory=lambda: defaultdict(list))
     keys: set[str] = field(default_factory=set)
     namespaces: set[Namespace] = field(default_factory=set)
+    listed: dict[int, set[Record]] = field(default_factory=lambda: defaultdict(set))
+    """The records in which it added to a list, by the hash of each text in their lists."""
 
     def add(self, fit: Fit) -> None:
         self.kinds.add(fit.record.kind)
@@ -37,6 +39,9 @@ class _Tool:
         self.by_caller[_caller(fit.author)].append(fit.record)
         self.keys.add(fit.record.item.key)
         self.namespaces.add(fit.record.item.namespace)
+        listed = fit.record.listed_texts()
+        for text in listed if listed & fit.texts else ():
+            self.listed[text].add(fit.record)
 
     def is_used_to_write(self, call: Author) -> bool:
         """Whether the call brings a text as the writing ones did, and answers as they did."""
@@ -72,7 +77,9 @@ def earlier_claims(survey: Survey, habits: Habits) -> Iterator[Claim]:
         elif named:
             claim = None
         else:
-            claim = _of_gone_record(survey, call, tool, gone) or (_at_home(call, tool) if tool else None)
+            claim = _of_gone_record(survey, call, tool, gone)
+            if tool and not claim:
+                claim = _at_home(call, tool) or _still_listed(survey, call, tool)
         if claim:
             yield claim
 
@@ -91,9 +98,7 @@ def _by_key(survey: Survey, call: Author, record: Record, tool: _Tool | None, wr
     is_first = fit.key_argument is None and survey.is_first_to_name(call, record)
     takes_key_so = tool is not None and (fit.key_in_result or fit.key_argument in tool.key_arguments)
     as_usual = tool is not None and record.kind in tool.kinds and takes_key_so and tool.is_used_to_write(call)
-    if not as_usual and not (
-        actor.reports == "wrote" and fit.key_in_result and (is_first or wrote_before or fit.spots)
-    ):
+    if not as_usual and not (fit.reports_write and fit.key_in_result and (is_first or wrote_before or fit.spots)):
         return None
     habit: tuple[ReasonCode, ...] = ("writes_such_records",) if as_usual else ()
     evidence = (*evidence_of(fit), *habit, "record_changed_since")
@@ -112,6 +117,21 @@ def _at_home(call: Author, tool: _Tool) -> Claim | None:
     fit = call_fit(record, call)
     record.forget_words()
     evidence = (*evidence_of(fit), "writes_such_records", "same_caller", "record_changed_since")
+    return Claim(call, record.item.namespace, record.item.key, evidence, "earlier")
+
+
+def _still_listed(survey: Survey, call: Author, tool: _Tool) -> Claim | None:
+    """The tool adds to a list, and one list still has a text that no other call of it brought."""
+    texts = [text.whole for name, text in call.actor.arguments if name in tool.fed and text.whole in tool.listed]
+    records = {record for text in texts for record in tool.listed[text]}
+    if len(records) != 1 or not tool.is_used_to_write(call) or call.actor.start > (record := records.pop()).end:
+        return None
+    bringers = {it.value for text in texts for it in survey.finder.naming[text].spans}
+    fit = call_fit(record, call)
+    record.forget_words()
+    if any(it is not call and it.actor.name == call.actor.name for it in bringers) or (call.actor.user and not fit.own):
+        return None
+    evidence = (*evidence_of(fit), "writes_such_records", "record_changed_since")
     return Claim(call, record.item.namespace, record.item.key, evidence, "earlier")
 
 

@@ -62,6 +62,11 @@ class Fit:
         return self.key_argument is not None or self.key_in_result
 
     @property
+    def reports_write(self) -> bool:
+        """A result like `Stored note 7: Likes tea` may as well answer a read, unless the call brought a text."""
+        return self.author.actor.reports == "wrote" and (bool(self.spots) or not self.echo)
+
+    @property
     def clues(self) -> frozenset[object]:
         """All of the record that it accounts for."""
         return frozenset([*self.spots, *self.labels_given, *["key"] * self.names_key, *["thread"] * self.names_thread])

@@ -9,7 +9,7 @@ from inspector.analysis.writes.records.claims import Authorship, Claim, evidence
 from inspector.analysis.writes.records.earlier import earlier_claims
 from inspector.analysis.writes.records.fits import Author, Fit, FitFinder
 from inspector.analysis.writes.records.habits import Habits, maker_of
-from inspector.analysis.writes.records.nodes import NodeNamer
+from inspector.analysis.writes.records.nodes import NodeNamer, kinds_made_in_a_burst
 from inspector.analysis.writes.records.stored import Kind, Record
 from inspector.analysis.writes.records.survey import Survey
 from inspector.model.evidence import ReasonCode
@@ -41,6 +41,8 @@ class _Matcher:
         for record, fits in self._open.items():
             for fit in fits if _wrote_together(fits, survey) else ():
                 self._seconds[_way(fit), record.kind].add(int(record.start))
+        everyone = (span.value for span in survey.finder.everyone.spans)
+        self._bursts = set(kinds_made_in_a_burst((fit for fits in self._open.values() for fit in fits), everyone))
 
     def answer(self) -> Authorship:
         survey, habits = self._survey, self._habits
@@ -69,6 +71,9 @@ class _Matcher:
         """Without those that only read, and those that account for less of the record than another does."""
         kept = [it for fit in fits for it in self._calls_and_nodes(fit) if not self._only_read(it)]
         kept = [fit for fit in kept if not self._is_foreign(fit)]
+        # What a subagent was asked, or answered, only repeats what its own calls put.
+        inner = {fit.author.thread_id for fit in kept if fit.fed and fit.author.actor.reports != "delegated"}
+        kept = [fit for fit in kept if fit.author.actor.reports != "delegated" or fit.author.thread_id not in inner]
         kept = [fit for fit in kept if not any(_may_have_read(fit, other) for other in kept if other is not fit)]
         clues = {fit.clues for fit in kept}
         return [fit for fit in kept if self._reports_change(fit) or not any(fit.clues < other for other in clues)]
@@ -93,7 +98,7 @@ class _Matcher:
             return bool(loaded) and len(loaded) == len(fit.state) and not fit.names_thread
         if author.actor.reports in ("nothing", "deleted") and not (fit.record.exact and author.actor.timed and fit.fed):
             return True
-        is_bare_key = fit.names_key and not fit.spots and author.actor.reports != "wrote"
+        is_bare_key = fit.names_key and not fit.spots and not fit.reports_write
         return survey.only_reads(author) or (is_bare_key and survey.leaves_records_alone(author))
 
     def _is_foreign(self, fit: Fit) -> bool:
@@ -105,7 +110,7 @@ class _Matcher:
 
     def _reports_change(self, fit: Fit) -> bool:
         """Whether the call names this very record, and says that it wrote."""
-        return fit.names_key and fit.author.actor.reports == "wrote" and self._survey.has_own_key(fit.record)
+        return fit.names_key and fit.reports_write and self._survey.has_own_key(fit.record)
 
     def _decide(self, choose: Callable[[list[Fit]], list[Fit]]) -> None:
         chosen = {record: choose(fits) for record, fits in track(self._open.items()) if record not in self._decided}
@@ -131,15 +136,21 @@ class _Matcher:
     def _convinces(self, fit: Fit) -> bool:
         """Whether a fit that has no rival is more than chance."""
         survey, record, actor = self._survey, fit.record, fit.author.actor
-        is_habit, says_so = self._habits.writes_such(fit), actor.reports == "wrote"
+        is_habit, says_so = self._habits.writes_such(fit), fit.reports_write
         recurs = len(self._seconds[_way(fit), record.kind]) > 1
         exact = record.exact and actor.timed
         if self._reports_change(fit):
             return True
+        if actor.reports == "delegated":
+            return False
         if survey.is_beside_copies(record) and not is_habit and not (fit.names_key and survey.has_own_key(record)):
             return False
         if not fit.author.is_call or not (fit.fed or fit.names_key):
-            if exact or fit.names_thread or any(it.origin == "input" for it in fit.state):
+            if exact or fit.names_thread:
+                return True
+            if record.kind in self._bursts:
+                return False
+            if any(it.origin == "input" for it in fit.state):
                 return True
             # A node or a model may have got the text from the record, in the second in which that was put.
             opens_run = all(it.first for it in fit.state)
@@ -284,14 +295,12 @@ def _wrote_together(fits: Sequence[Fit], survey: Survey) -> bool:
         return len(fits) == 1
     is_one_tool = not _differ_in_maker(fits) and len({fit.author.actor.reports for fit in fits}) == 1
     if survey.has_own_key(fits[0].record) and all(fit.names_key for fit in fits):
-        return (is_one_tool and all(fit.spots for fit in fits)) or all(
-            it.author.actor.reports == "wrote" for it in fits
-        )
+        return (is_one_tool and all(fit.spots for fit in fits)) or all(fit.reports_write for fit in fits)
     if len({(fit.author.thread_id, fit.author.actor.user) for fit in fits}) > 1:
         return False
     counts = Counter(spot for fit in fits for spot in fit.spots)
     each_adds_words = all(any(counts[spot] == 1 for spot in fit.spots) for fit in fits)
-    return each_adds_words and (is_one_tool or all(it.author.actor.reports == "wrote" for it in fits))
+    return each_adds_words and (is_one_tool or all(fit.reports_write for fit in fits))
 
 
 def _is_twin(fit: Fit, other: Fit) -> bool:

@@ -1,9 +1,39 @@
-"""Which of a thread's nodes put a record, where its time is too coarse to tell."""
+"""Whether one of a thread's nodes put a record, and which, where its time is too coarse to tell."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from inspector.analysis.writes.records.fits import Author, Fit
 from inspector.analysis.writes.records.stored import Kind
+
+_BURST_SECONDS = 2
+
+Turn = tuple[str, int]
+
+
+def kinds_made_in_a_burst(fits: Iterable[Fit], everyone: Iterable[Author]) -> Iterator[Kind]:
+    """Those that nodes fit at one moment only, and in few of their runs: a job may have copied the last turns' words.
+
+    A lone record counts only if its turn has another kind to account for what the nodes did.
+    """
+    by_kind: dict[Kind, list[Fit]] = defaultdict(list)
+    kinds_of: dict[Turn, set[Kind]] = defaultdict(set)
+    for fit in (it for it in fits if not it.author.is_call):
+        by_kind[fit.record.kind].append(fit)
+        kinds_of[_turn(fit.author)].add(fit.record.kind)
+    runs: dict[str, set[Turn]] = defaultdict(set)
+    for author in everyone if by_kind else ():
+        runs[author.actor.name].add(_turn(author))
+    for kind, same in by_kind.items():
+        times, turns = [it.record.start for it in same], {_turn(it.author) for it in same}
+        fewest_runs = min(len(runs[it.actor.name]) for fit in same for it in fit.authors)
+        is_rare = max(times) - min(times) < _BURST_SECONDS and 2 * len(turns) < fewest_runs
+        if is_rare and (len(turns) > 1 or any(len(kinds_of[turn]) > 1 for turn in turns)):
+            yield kind
+
+
+def _turn(author: Author) -> Turn:
+    return author.thread_id, author.actor.turn
 
 
 class NodeNamer:

@@ -90,6 +90,12 @@ class Record:
                     found[hash_words(words[at : at + size])].append((number, at))
         return found
 
+    def listed_texts(self) -> set[int]:
+        """The hash of each text inside a list, if it is too long to be there by chance."""
+        found = islice(leaves(self.item.value), _MOST_FIELDS)
+        listed = (words_of(text) for path, text in found if any(isinstance(it, int) for it in path))
+        return {hash_words(words) for words in listed if sum(map(len, words)) >= TELLING_LETTERS}
+
     def is_like(self, other: "Record") -> bool:
         """Of one kind, or with one key in namespaces as deep: two users' profiles may have different fields."""
         return self.kind == other.kind or (self.key, self.kind[0]) == (other.key, other.kind[0])

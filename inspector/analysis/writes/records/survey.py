@@ -30,6 +30,11 @@ class Survey:
                 self._look_at(Record(item))
             else:
                 self.key_counts[hash_text(item.key)] += 1
+        # A tool that answers a bare key with the record's text did so too where that text has changed since.
+        bare = [it for fits in self.fits.values() for it in fits if it.key_argument is not None and not it.spots]
+        fetching = {it.author.usage for it in bare if it.echo}
+        for fit in bare:
+            fit.echo = fit.author.usage in fetching
         with_text = {it.author for fits in self.fits.values() for it in fits if it.fed}
         self.with_fit = {it.author for fits in self.fits.values() for it in fits if it.author.is_call and not it.state}
         self._taking_texts = {it.actor.name for it in with_text}

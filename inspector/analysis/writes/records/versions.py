@@ -28,9 +28,6 @@ def with_versions(writes: Iterable[tuple[Write, Item | None]]) -> Iterator[Write
         last, item = history[-1]
         before = UNKNOWN
         for write, left in history:
-            if write.backend is None:
-                yield write
-                continue
             after = record_version(left) if left else write.after
             if after == UNKNOWN and item:
                 after = _rebuilt(write, last, item)
