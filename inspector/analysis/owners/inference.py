@@ -14,7 +14,7 @@ from inspector.analysis.writes.thread_facts import ThreadFacts
 from inspector.analysis.writes.thread_index import ThreadIndex
 from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.language import tr
-from inspector.model.ownership import Ownership, ThreadOwner, User
+from inspector.model.ownership import MemoryUse, Ownership, ThreadOwner, User
 from inspector.model.progress import Progress, report
 from inspector.model.routes import Route, normalise
 from inspector.model.store import Namespace, NamespaceCount
@@ -82,9 +82,13 @@ def infer_ownership(
         if (users := by_writes[name] | by_memory[name])
     }
     threads = inferred | named_in_metadata(facts)
-    return Ownership(
-        {name: threads[name] for name in facts if name in threads}, owners, patterns or patterns_of(owners)
+    uses = (
+        *(MemoryUse(it.thread_id, it.namespace, True) for it in written),
+        *(MemoryUse(it.thread_id, it.namespace, False) for it in loaded),
+        *(MemoryUse(it.thread_id or "", it.address, True) for it in landed if isinstance(it.address, DiskAddress)),
     )
+    in_order = {name: threads[name] for name in facts if name in threads}
+    return Ownership(in_order, owners, patterns or patterns_of(owners), frozenset(uses))
 
 
 @collector_paused()
