@@ -19,7 +19,7 @@ _BELOW_ROOT = re.compile(r"(.*)/(?:large_tool_results|conversation_history)/[^/]
 
 
 def tells_of_overflow(message: Message) -> bool:
-    return bool(message.media or _evicted_to(message))
+    return bool(message.media or eviction_path(message))
 
 
 def add_overflow(tree: CheckpointTree, writes: list[LoggedWrite], summary_file: str | None) -> None:
@@ -39,7 +39,8 @@ def add_overflow(tree: CheckpointTree, writes: list[LoggedWrite], summary_file: 
             writes.append(notice)
 
 
-def _evicted_to(message: Message) -> str | None:
+def eviction_path(message: Message) -> str | None:
+    """The file that holds a message which was too long for the model."""
     found = _EVICTED_TO.match(without_notice(message.text)) if message.role == "tool" else None
     return found[1] if found else message.evicted_to
 
@@ -49,7 +50,7 @@ def _evictions(tree: CheckpointTree) -> Iterator[LoggedWrite]:
     seen: set[tuple[str, str]] = set()
     for checkpoint, task, messages in in_reading_order(tree):
         for message in messages:
-            if path := _evicted_to(message):
+            if path := eviction_path(message):
                 is_new = (path, message.text) not in seen or is_from_tool(checkpoint, task)
                 seen.add((path, message.text))
                 if is_new and not (task and is_input(checkpoint, task)):

@@ -195,7 +195,7 @@ class _Reader:
             tokens=tuple(tokens_in(result)),
             phrases=tuple(dict.fromkeys(islice(phrases(result), _MOST_HASHES))),
             ids=tuple(ids_in(run.ran.args, result)),
-            reports="delegated" if ran_graph else _report(result, [text for _, text in given]),
+            reports="delegated" if ran_graph else report_of(result, [text for _, text in given]),
         )
 
     def node(self, actor_id: str, checkpoint: Checkpoint, task: Task) -> Actor:
@@ -249,7 +249,7 @@ def _seconds(checkpoint: Checkpoint) -> float:
     return checkpoint.created_at.timestamp() if checkpoint.created_at else 0.0
 
 
-def _report(result: str, arguments: list[str]) -> Report:
+def report_of(result: str, arguments: list[str]) -> Report:
     """What the result's first few words say was done, leaving out the texts that the call was given."""
     if result.strip() in ("[]", "{}"):
         return "nothing"
