@@ -12,6 +12,7 @@ from inspector.model.cleanup import ChosenThreads
 from inspector.model.errors import InspectorError
 from inspector.model.progress import Progress
 from inspector.model.storage import Area, Share, Usage
+from inspector.model.store import Namespace
 from inspector.model.subjects import Entry, Moment
 from inspector.model.text import size_text, visible_name
 from inspector.ui.cleanup import open_cleanup, preview_deletion
@@ -41,6 +42,10 @@ class StoragePage(QFrame):
         cards = row(*((surface(column(it, margins=1), "card"), 1) for it in columns), spacing=12)
         self.setLayout(column(row((words, 1), again), (cards, 1), margins=18, spacing=14))
         self.setFocusProxy(columns[0])
+        self._store = columns[PLACES.index("store")]
+
+    def go_to(self, namespace: Namespace) -> None:
+        self._store.go_to(namespace)
 
 
 class _Column(LongPanel):
@@ -87,6 +92,10 @@ class _Column(LongPanel):
     @property
     def _here(self) -> Area:
         return self._trail[-1][0] if self._trail else Area(self._place)
+
+    def go_to(self, names: tuple[str, ...]) -> None:
+        self._trail = [(Area(self._place, names[:end]), name) for end, name in enumerate(names, 1)]
+        self.reload()
 
     def measure_again(self) -> None:
         self._afresh = True
