@@ -1,4 +1,4 @@
-"""Inert decoding of what LangGraph's serializer wrote."""
+"""Inert decoding of what LangGraph's serializer wrote, and encoding it again."""
 
 import json
 from contextlib import suppress
@@ -57,7 +57,7 @@ def decode(kind: str | None, data: bytes | None, key: bytes | None = None, *, la
     data = data or b""
     _check_size(data)
     if kind and is_encrypted(kind):
-        kind, data = kind.removesuffix(_ENCRYPTED), _decrypt(data, key)
+        kind, data = kind.removesuffix(_ENCRYPTED), _decrypt(data, key)[0]
     if kind == "msgpack":
         return _unpack(data, Packed) if lazy else _unpack_whole(data)
     if kind == "json":
@@ -107,7 +107,39 @@ def expand(value: Any, depth: int = 0) -> Any:
 
 def unwrap_snapshot(value: Any) -> Any:
     """A delta channel's stored value, with the objects inside it still `Packed`."""
-    return _unpack(value.data, Packed) if isinstance(value, Packed) and value.code == _SNAPSHOT else value
+    return _unpack(value.data, Packed) if is_snapshot(value) else value
+
+
+def is_snapshot(value: Any) -> bool:
+    return isinstance(value, Packed) and value.code == _SNAPSHOT
+
+
+def as_snapshot(value: Any) -> Packed:
+    return Packed(_SNAPSHOT, pack(value))
+
+
+def as_model(module: str, name: str, fields: dict[str, Any]) -> Packed:
+    """What LangGraph's serializer writes for a pydantic object, such as a message."""
+    return Packed(_PYDANTIC_2, pack([module, name, fields, "model_validate_json"]))
+
+
+def pack(value: Any) -> bytes:
+    """A lazily decoded value as msgpack again. The objects inside it keep their bytes."""
+    try:
+        return ormsgpack.packb(value, default=lambda it: ormsgpack.Ext(*it), option=ormsgpack.OPT_NON_STR_KEYS)
+    except (TypeError, ValueError) as error:
+        raise UnreadableError(tr("it is damaged or too deeply nested msgpack")) from error
+
+
+def encrypt_like(sample: bytes, data: bytes, key: bytes | None) -> bytes:
+    """With the key and in the mode that encrypted `sample`."""
+    from Crypto.Cipher import AES
+
+    mode = _decrypt(sample, key)[1]
+    assert key
+    cipher = AES.new(key, mode)
+    ciphertext, tag = cipher.encrypt_and_digest(data)
+    return b"".join((cipher.nonce, tag, ciphertext))
 
 
 def _check_size(data: bytes | str) -> None:
@@ -152,7 +184,8 @@ def _record(code: int, payload: Any) -> Any:
     return {CLASS_KEY: name, "args" if code == _ARGUMENTS else "value": content}
 
 
-def _decrypt(data: bytes, key: bytes | None) -> bytes:
+def _decrypt(data: bytes, key: bytes | None) -> tuple[bytes, Any]:
+    """Also gives the mode."""
     if key is None or len(key) not in _AES_KEY_LENGTHS:
         raise KeyMismatchError(tr("it is encrypted"))
     from Crypto.Cipher import AES
@@ -160,8 +193,8 @@ def _decrypt(data: bytes, key: bytes | None) -> bytes:
     nonce, tag, ciphertext = data[:16], data[16:32], data[32:]
     # The mode isn't stored. Only these two make the 16-byte nonce that LangGraph reads back, and the tag tells which.
     with suppress(ValueError):
-        return AES.new(key, AES.MODE_EAX, nonce=nonce).decrypt_and_verify(ciphertext, tag)
+        return AES.new(key, AES.MODE_EAX, nonce=nonce).decrypt_and_verify(ciphertext, tag), AES.MODE_EAX
     try:
-        return AES.new(key, AES.MODE_GCM, nonce=nonce).decrypt_and_verify(ciphertext, tag)
+        return AES.new(key, AES.MODE_GCM, nonce=nonce).decrypt_and_verify(ciphertext, tag), AES.MODE_GCM
     except ValueError as error:
         raise KeyMismatchError(tr("it is damaged, or encrypted with another key")) from error

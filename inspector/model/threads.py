@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from inspector.model.compaction import CompactionNote, note_in
 from inspector.model.errors import NotFoundError, Problem
 from inspector.model.files import File, FileChange
 from inspector.model.language import tr
@@ -99,6 +100,11 @@ class Checkpoint:
     def uses_deltas(self) -> bool:
         """Whether some of its channels are rebuilt from write rows, as since deepagents 0.6."""
         return "counters_since_delta_snapshot" in self.metadata
+
+    @property
+    def compaction(self) -> CompactionNote | None:
+        """Set if the history before it was dropped on purpose, so that it holds all that its agent needs."""
+        return None if self.parent_id else note_in(self.metadata)
 
     @property
     def of_deep_agent(self) -> bool:

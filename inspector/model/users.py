@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING, Any
 
+from inspector.model.compaction import note_in
 from inspector.model.store import Namespace
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ def user_of(metadata: Mapping[str, Any]) -> str | None:
 
 def first_user(metadata: Mapping[str, Any]) -> str | None:
     """The user that a thread's first checkpoint surely names, for work that can't wait for the thread to be read."""
+    if (note := note_in(metadata)) and note.basis == "metadata":
+        return note.users[0] if len(note.users) == 1 else None
     return (
         None if _may_be_inherited(metadata) and "counters_since_delta_snapshot" not in metadata else user_of(metadata)
     )

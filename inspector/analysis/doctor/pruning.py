@@ -30,7 +30,7 @@ def delta_counters(checkpoint: Checkpoint) -> dict[str, tuple[int, int]]:
 def broken_history(thread: ExaminedThread) -> Iterator[Finding]:
     log, lineage = thread.log, thread.lineage
     first = lineage[0]
-    is_cut = first.parent_id is not None or (first.step or 0) >= 0
+    is_cut = not first.compaction and (first.parent_id is not None or (first.step or 0) >= 0)
     gaps = [it for it in log.checkpoints if it.problems and any(one.kind == "incomplete" for one in it.problems)]
     lost = dict.fromkeys(_lost_with_start(thread), first) if is_cut else {}
     lost = _lost_with_writes(lineage) | lost

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from inspector.formats.blobs import KeyMismatchError, UnreadableError, load_json
+from inspector.formats.blobs import KeyMismatchError, UnreadableError, encrypt_like, is_encrypted, load_json, pack
 from inspector.model.errors import EncryptionError
 from inspector.model.language import tr
 
@@ -91,6 +91,13 @@ class Decoder:
             if self._key_works:
                 raise
             raise self._key_error() from None
+
+    def encoded(self, value: Any, like: Blob) -> Blob:
+        """A lazily decoded value as msgpack again, and encrypted if `like` is."""
+        data = pack(value)
+        if is_encrypted(like.kind):
+            return Blob("msgpack+aes", encrypt_like(like.data or b"", data, self._key))
+        return Blob("msgpack", data)
 
     def body(self, row: CheckpointRecord) -> Body:
         if isinstance(row.content, Body):

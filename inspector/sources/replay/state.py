@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.files import split_overwrite, state_file
 from inspector.formats.messages import as_list, read_message, reduce_messages
+from inspector.model.compaction import note_in
 from inspector.model.errors import Problem
 from inspector.model.files import File, Snapshot, changes_between
 from inspector.model.language import tr
@@ -114,7 +115,8 @@ class StateReader:
         if checkpoint_id is None or checkpoint_id == self._row.id:
             return checkpoint_id is not None and self._with_pending
         newer = takewhile(lambda row: row.id > checkpoint_id, self._lineage(()))
-        return any(row.parent_id == checkpoint_id for row in newer)
+        # Compacting keeps only those runs that led to what is left.
+        return any(row.parent_id == checkpoint_id or (not row.parent_id and note_in(row.metadata)) for row in newer)
 
     def _own_writes(self, own: Sequence[WriteRecord], rebuilt: Sequence[str]) -> dict[str, list[Any]]:
         """What this checkpoint's finished tasks wrote to the other channels, which `get_state` applies too."""

@@ -4,6 +4,7 @@ from typing import Any
 
 from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.messages import title_of
+from inspector.model.compaction import note_in
 from inspector.model.errors import EncryptionError
 from inspector.model.language import tr
 from inspector.model.thread_list import ThreadStart
@@ -26,7 +27,11 @@ def start_in_checkpoint(decoder: Decoder, row: CheckpointRecord) -> ThreadStart:
         body = decoder.body(row)
         given: Any = expand(decoder.stored(body, _INPUT))
         title = title_of(given.get(MESSAGES) if isinstance(given, dict) else given)
-        return ThreadStart(title or title_of(expand(decoder.stored(body, MESSAGES))), row.metadata)
+        metadata = row.metadata
+        # What a compacted thread starts with may be the input of a later turn.
+        if not title or note_in(metadata):
+            title = title_of(expand(decoder.stored(body, MESSAGES))) or title
+        return ThreadStart(title, metadata)
     except (UnreadableError, EncryptionError) as error:
         return _failed(row, error)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from inspector.sources.sql.database import Database, Table
 from inspector.sources.sql.rows import Layout
 
-_PAYLOAD_COLUMNS = ("checkpoint", "metadata", "value", "blob")
+PAYLOAD_COLUMNS = ("checkpoint", "metadata", "value", "blob")
 
 
 def bytes_sql(database: Database, table: Table, column: str) -> str:
@@ -24,7 +24,7 @@ def bytes_sql(database: Database, table: Table, column: str) -> str:
 
 def payload_sql(database: Database, table: Table) -> str:
     """The bytes of one row of a checkpointer's table."""
-    return " + ".join(bytes_sql(database, table, name) for name in _PAYLOAD_COLUMNS if table.has(name))
+    return " + ".join(bytes_sql(database, table, name) for name in PAYLOAD_COLUMNS if table.has(name))
 
 
 def blob_bytes(layout: Layout, thread_ids: Sequence[str]) -> Counter[str]:

@@ -5,14 +5,19 @@ from contextlib import closing
 from dataclasses import replace
 
 from inspector.model.cleanup import Action, Noun
+from inspector.model.compaction import CompactedThread
 from inspector.model.language import tr
+from inspector.model.ownership import ThreadOwner
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.database import key_text
 from inspector.sources.sql.sizes import thread_tables
 from inspector.sources.sql.writing.candidates import Query, find_threads
+from inspector.sources.sql.writing.compacting import SqlCompactor
 from inspector.sources.sql.writing.connection import ROWID, TableRows, sum_of_hashes
-from inspector.sources.sql.writing.tables import TablesWriter, WritableTables
+from inspector.sources.sql.writing.tables import WritableTables
+from inspector.sources.sql.writing.thread_rows import compacted, read_thread
+from inspector.sources.writable.compacting import CompactableCheckpoints
 from inspector.sources.writable.protocols import (
     Batch,
     CandidateRow,
@@ -23,22 +28,32 @@ from inspector.sources.writable.protocols import (
     Save,
     Tables,
     ThreadWriter,
-    WritableCheckpoints,
 )
 
 
-class WritableSqlCheckpoints(WritableTables, WritableCheckpoints):
+class WritableSqlCheckpoints(WritableTables, CompactableCheckpoints):
     key_columns = ("thread_id",)
 
     def __init__(self, checkpoints: SqlCheckpoints, cancellation: Cancellation) -> None:
         self._layout = layout = checkpoints.layout
         self.database, self.cancellation, self.tables = layout.database, cancellation, thread_tables(layout)
-        self.locks_everything = self._is_file
+        self.locks_everything, self.decoder = self._is_file, checkpoints.decoder
 
     def open(self, noun: Noun, saved: Tables | None = None, *, wipe: bool | None = None) -> ThreadWriter:
-        return _ThreadWriter(self, self._marks, saved, wipe)
+        return _ThreadWriter(self, self._marks, saved, wipe, self.decoder)
+
+    def try_compacting(self, key: Key, keep: int, owner: ThreadOwner | None) -> CompactedThread | None:
+        read = read_thread(self._layout, self.decoder, key)
+        rewritten = compacted(read, keep, owner)
+        return rewritten and rewritten.summary
 
     def why_not(self, action: Action) -> str | None:
+        if action == "compact" and self._layout.shallow:
+            said = tr("{0} has a shallow saver, which keeps no history; there is nothing to compact.")
+            return said.format(self.database.label)
+        if action == "compact" and self._layout.of_agent_server:
+            said = tr("{0} is an Agent Server's own database, which only the server may compact; give it a TTL there.")
+            return said.format(self.database.label)
         if not self._layout.of_agent_server:
             return None
         return tr(
@@ -61,7 +76,7 @@ class WritableSqlCheckpoints(WritableTables, WritableCheckpoints):
         return {found.key: found.mark for found in find_threads(self._layout, query, keys)}
 
 
-class _ThreadWriter(TablesWriter, ThreadWriter):
+class _ThreadWriter(SqlCompactor):
     def checksum(self, key: Key) -> Hashable:
         with self._sql.reading():
             return self._checksum(key)
@@ -105,9 +120,6 @@ class _ThreadWriter(TablesWriter, ThreadWriter):
         return then == sum(
             sum_of_hashes(page) for it in self._rows for page in self._sql.pages(_without_rowid(it), key)
         )
-
-    def _checksum(self, key: Key) -> Hashable:
-        return tuple(self._sql.checksum(rows, key) for rows in self._rows)
 
     def _of(self, keys: set[Key], saved: Iterable[RowPage]) -> Iterator[tuple[TableRows, list[Row]]]:
         for number, values in saved:
