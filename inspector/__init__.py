@@ -11,6 +11,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from inspector.api.cleanup.compacting import CompactionPlan
     from inspector.api.cleanup.copying import CopyPlan
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from inspector.model.activity import ActivityEntry
     from inspector.model.cleanup import Candidate, Change, ChangeHistory, Copy, LongLock, Outcome, Skipped
     from inspector.model.cleanup_rule import CleanupRule
+    from inspector.model.compaction import CompactedThread, Compaction, SkippedThread
     from inspector.model.copying import CopyOutcome, CopyRow, ItemDifference
     from inspector.model.diff import FilePatch
     from inspector.model.editing import RacedError
@@ -63,6 +65,9 @@ __all__ = [
     "Checked",
     "Checkpoint",
     "CleanupRule",
+    "CompactedThread",
+    "Compaction",
+    "CompactionPlan",
     "Copy",
     "CopyOutcome",
     "CopyPlan",
@@ -101,6 +106,7 @@ __all__ = [
     "Script",
     "SearchHit",
     "Skipped",
+    "SkippedThread",
     "Snapshot",
     "SourceError",
     "State",
@@ -120,6 +126,7 @@ __all__ = [
 
 _HOMES = {
     "api.cleanup.copying": ("CopyPlan",),
+    "api.cleanup.compacting": ("CompactionPlan",),
     "api.cleanup.editing": ("EditPlan",),
     "api.cleanup.plans": ("DeletionPlan", "TtlPlan", "UndoPlan"),
     "api.public": ("Inspector", "open"),
@@ -128,6 +135,7 @@ _HOMES = {
     "model.cleanup": ("Candidate", "Change", "ChangeHistory", "Copy", "LongLock", "Outcome", "Skipped"),
     "model.cleanup_rule": ("CleanupRule",),
     "model.copying": ("CopyOutcome", "CopyRow", "ItemDifference"),
+    "model.compaction": ("CompactedThread", "Compaction", "SkippedThread"),
     "model.diff": ("FilePatch",),
     "model.editing": ("RacedError",),
     "model.errors": ("BadInputError", "EncryptionError", "InspectorError", "NotFoundError", "Problem", "SourceError"),

@@ -28,6 +28,7 @@ from inspector.sources.opening import open_sources
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from inspector.api.cleanup.compacting import CompactionPlan
     from inspector.api.cleanup.copying import CopyPlan
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
@@ -380,6 +381,15 @@ class Inspector:
         from inspector.api.cleanup import plans
 
         return plans.delete_threads(self._sources, as_tuple(thread_ids), idle)
+
+    def compact(self, thread_ids: Texts = (), *, keep: int = 1, idle: Age | None = None) -> CompactionPlan:
+        """Plan to drop the history that agents don't need to go on, but for each thread's newest `keep` checkpoints.
+
+        It covers these threads, or else all; with `idle`, only those with no activity for that long.
+        """
+        from inspector.api.cleanup.compacting import CompactionPlan
+
+        return CompactionPlan(self._sources, as_tuple(thread_ids), keep, idle)
 
     def put(
         self,

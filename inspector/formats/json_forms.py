@@ -220,6 +220,17 @@ def _item_difference(row: ItemDifference) -> object:
     return _pick(row, "namespace", "key", "change") | _if_set(patch=row.patch)
 
 
+@_form("CompactionPlan")
+def _compaction_plan(plan: Any) -> object:
+    found = plan.outcome or plan.preview
+    return {
+        "threads": len(found.threads),
+        **_pick(found, "bytes_before", "bytes_after", "checkpoints_dropped"),
+        "skipped": [_pick(thread, "thread_id", "reason", "message") for thread in found.skipped],
+        "undo": found.undo_id,
+    }
+
+
 @_form("UndoPlan")
 def _undo_plan(plan: Any) -> object:
     return {"restored": plan.outcome.done, "skipped": len(plan.outcome.skipped)}
