@@ -45,6 +45,12 @@ def sift_threads(sources: Sources, sort: ThreadSort, text: str, limit: int) -> I
             yield _page(fitting, sort, limit)
 
 
+def thread_row(sources: Sources, thread_id: str) -> ThreadRow | None:
+    """With no look at the other threads, so its `thread` has only the id."""
+    began = sources.need_checkpoints().thread_starts([thread_id]).get(thread_id)
+    return began and ThreadRow(Thread(thread_id, "", 0, None), began.title, first_user(began.metadata), began.problem)
+
+
 def check_thread(sources: Sources, thread_id: str) -> None:
     if thread_id not in sources.need_checkpoints().thread_starts([thread_id]):
         raise no_such_thread(thread_id)

@@ -12,6 +12,7 @@ from inspector.ui.widgets.controls import icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label
 from inspector.ui.widgets.layout import row, surface
 from inspector.ui.widgets.notices import IconLabel
+from inspector.ui.words import place_name
 
 _BUSY_AFTER_MS = 300
 
@@ -83,6 +84,7 @@ class Chrome(QObject):
             names = {"state": opened.checkpoints, "store": opened.store, "disk": folders}
         for place, (holder, label) in self._sources.items():
             label.setText(names[place] or "")
+            label.setToolTip(f"{place_name(place)}: {names[place]}")
             holder.setVisible(bool(names[place]))
         self._show_mode()
         name = opened and (opened.connection.name or next(filter(None, names.values()), None))
@@ -94,7 +96,7 @@ class Chrome(QObject):
         if is_changing:
             text, tip = self.tr("Changing your data…"), self.tr("The change that you confirmed is being written.")
         elif opened and opened.connection.never_writable:
-            text, tip = self.tr("Changes are off"), self.tr("This connection is set to refuse every change.")
+            text, tip = self.tr("Never writable"), self.tr("This connection is set to refuse every change.")
         else:
             text = self.tr("Browsing read-only")
             tip = self.tr("Looking never changes your data. An edit or a deletion is previewed, and can be undone.")

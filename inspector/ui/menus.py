@@ -45,8 +45,8 @@ class Menus(QObject):
         reveal.setCheckable(True)
         revealed.changed.connect(lambda: reveal.setChecked(revealed.value))
         self._add_toggle(self.tr("Show the timeline"), self._window.timeline, "Ctrl+J")
-        tabs = self._add_toggle(self.tr("Show the tabs"), self._window.tabs, "Ctrl+B")
-        switch = icon_button("layout", self.tr("Show or hide the tabs"), tabs.trigger)
+        tabs = self._add_toggle(self.tr("Show the details panel"), self._window.tabs, "Ctrl+B")
+        switch = icon_button("layout", self.tr("Show or hide the details panel"), tabs.trigger)
         self._window.top_right.addWidget(switch)
         self._shell.state.opened.changed.connect(lambda: switch.setVisible(bool(self._shell.state.opened.value)))
         switch.hide()
@@ -57,7 +57,12 @@ class Menus(QObject):
         add_choices(view.addMenu(self.tr("Language")), languages | LANGUAGES, chosen_language(), self._speak)
 
     def _add_toggle(self, text: str, part: QWidget, shortcut: str) -> QAction:
-        action = self._window.add_action("view", text, lambda: part.setVisible(part.isHidden()), shortcut)
+        def toggle() -> None:
+            wanted = part.isHidden()
+            self._window.maximiser.restore()
+            part.setVisible(wanted)
+
+        action = self._window.add_action("view", text, toggle, shortcut)
         action.setCheckable(True)
         self._window.menus["view"].aboutToShow.connect(lambda: action.setChecked(not part.isHidden()))
         return action

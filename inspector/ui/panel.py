@@ -51,7 +51,9 @@ class Panel(QFrame):
             data = await self.shell.clicks.call(unreadable_bytes, thread_id, checkpoint_id)
             self.shell.go(subject=Entry(Given(None, f"{checkpoint_id}.bin", Version(data))))
 
-        return QCoreApplication.translate("Panel", "Its bytes"), lambda: self.shell.start(show(), "unreadable")
+        return QCoreApplication.translate("Panel", "Show the stored bytes"), lambda: self.shell.start(
+            show(), "unreadable"
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:

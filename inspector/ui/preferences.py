@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QByteArray, QMargins, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QSplitter
 
 from inspector.settings.folders import config_folder
 from inspector.ui.theme import Scheme
+from inspector.ui.widgets.layout import Splitter
 from inspector.ui.window import THREADS, MainWindow
 
 _VERSION = 1
@@ -33,14 +33,18 @@ def restore_geometry(window: MainWindow) -> None:
 
 def restore_layout(window: MainWindow) -> None:
     saved = preferences()
-    for splitter in window.findChildren(QSplitter):
-        if splitter.objectName() and isinstance(sizes := saved.value(f"splitters/{splitter.objectName()}"), QByteArray):
-            splitter.restoreState(sizes)
+    for key in saved.allKeys():
+        if key.startswith("splitters/"):
+            window.setProperty(key, saved.value(key))
+    for splitter in window.findChildren(Splitter):
+        if splitter.was_shown:
+            splitter.recall()
     if (tab := window.panels.get(str(saved.value("tab")))) is not None:
         window.tabs.setCurrentWidget(tab)
 
 
 def save_layout(window: MainWindow, scheme: Scheme | None) -> None:
+    window.maximiser.restore()
     window.show_panel(THREADS)  # The next start shows this sidebar, so its width is the one to keep.
     saved = preferences()
     saved.setValue("version", _VERSION)
@@ -48,6 +52,6 @@ def save_layout(window: MainWindow, scheme: Scheme | None) -> None:
     saved.setValue("geometry", window.saveGeometry())
     current = window.tabs.currentWidget()
     saved.setValue("tab", next((name for name, panel in window.panels.items() if panel is current), ""))
-    for splitter in window.findChildren(QSplitter):
-        if splitter.objectName() and all(splitter.sizes()):
-            saved.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
+    for splitter in window.findChildren(Splitter):
+        if splitter.objectName() and splitter.was_shown:
+            saved.setValue(splitter.setting, splitter.to_remember())

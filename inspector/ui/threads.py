@@ -50,6 +50,17 @@ def open_threads_of(shell: Shell, user: str) -> None:
     panel.keep_only(user)
 
 
+def owner_text(owner: ThreadOwner) -> str:
+    """Whose a thread is, and how that is known."""
+    said = {
+        "metadata": QCoreApplication.translate("ThreadList", "User {0}"),
+        "write": QCoreApplication.translate("ThreadList", "User {0}, inferred from the namespaces that it wrote to"),
+        "memory": QCoreApplication.translate("ThreadList", "User {0}, inferred from the memory that it loaded"),
+    }[owner.basis]
+    undecided = QCoreApplication.translate("ThreadList", "No one user: it points to {0}")
+    return (said if owner.user else undecided).format(", ".join(map(visible_name, owner.candidates)))
+
+
 class ThreadList(RowList[ThreadRow]):
     def __init__(self, state: WindowState) -> None:
         super().__init__(QCoreApplication.translate("ThreadsPanel", "Threads"), 50, many=True)
@@ -98,15 +109,7 @@ class ThreadList(RowList[ThreadRow]):
 
     def _about_user(self, row: ThreadRow) -> str | None:
         owner = self.owners.get(row.thread.thread_id) or (ThreadOwner((row.user,), "metadata") if row.user else None)
-        if owner is None:
-            return None
-        said = {
-            "metadata": self.tr("User {0}"),
-            "write": self.tr("User {0}, inferred from the namespaces that it wrote to"),
-            "memory": self.tr("User {0}, inferred from the memory that it loaded"),
-        }[owner.basis]
-        users = ", ".join(map(visible_name, owner.candidates))
-        return (said if owner.user else self.tr("No one user: it points to {0}")).format(users)
+        return owner and owner_text(owner)
 
 
 class ThreadsPanel(Panel):

@@ -4,16 +4,17 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QMainWindow, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from inspector.ui.icons import icon
+from inspector.ui.maximising import Maximiser
 from inspector.ui.theme import theme
 from inspector.ui.widgets.controls import Segments, action_tip
 from inspector.ui.widgets.labels import ElidedLabel
 from inspector.ui.widgets.layout import STRETCH, column, row, splitter, surface
 from inspector.ui.widgets.lazy import Lazy
-from inspector.ui.widgets.notices import Banner
+from inspector.ui.widgets.notices import FloatingBanner
 from inspector.ui.widgets.tab_order import move_focus
 
 MenuName = Literal["file", "selection", "view", "go", "replay", "tools", "help"]
@@ -63,6 +64,7 @@ class MainWindow(QMainWindow):
     """A rail on the left chooses a *sidebar*, shown beside the three panes, or a *page*, shown instead of them."""
 
     close_wanted = Signal()
+    resized = Signal()
     pressed = Signal(object)
     """A mouse button that no widget wanted."""
     keyed = Signal(object)
@@ -88,8 +90,8 @@ class MainWindow(QMainWindow):
         self.top_left, self.top_right = row(), row()
         self.status_left, self.status_right = row(), row(spacing=6)
         self.status = ElidedLabel(look="small", tone="faint")
-        self.banner = Banner(closable=True)
         self.panes_slot, self.viewer_slot, self.timeline_slot, self.start_slot = (column() for _ in range(4))
+        self.header_slot = column()
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName(self.tr("Details"))
         self.tabs.setMinimumWidth(250)
@@ -168,6 +170,7 @@ class MainWindow(QMainWindow):
             self.rail_buttons[page.name].setChecked(True)
         else:
             if self.tabs.indexOf(panel) >= 0:
+                self.maximiser.make_room_for(self.tabs)
                 self.tabs.setCurrentWidget(panel)
                 self.tabs.show()
             self.show_browser()
@@ -197,6 +200,10 @@ class MainWindow(QMainWindow):
         self.keyed.emit(event)
         super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         # Nothing can be awaited once Qt has begun to quit, so the application closes the window after tidying up.
         event.ignore()
@@ -207,12 +214,13 @@ class MainWindow(QMainWindow):
         self.setStyleSheet(theme.style_sheet)
 
     def _arrange(self) -> None:
-        panes, viewer = surface(self.panes_slot, "base"), surface(self.viewer_slot, "base")
-        middle = splitter("middle", _DOWN, (panes, 300), (viewer, 345))
-        beside = splitter("details", _ACROSS, (middle, 850), (self.tabs, 300))
+        panes, self.viewer = surface(self.panes_slot, "base"), surface(self.viewer_slot, "base")
+        middle = splitter("middle", _DOWN, (panes, 1_000), (self.viewer, 1_000))
+        beside = splitter("details", _ACROSS, (middle, 820), (self.tabs, 330))
         beside.setStretchFactor(0, 1)
         self.timeline = surface(self.timeline_slot)
-        browser = surface(column((beside, 1), self.timeline, spacing=0))
+        self.maximiser = Maximiser(middle, self.tabs, self.timeline)
+        browser = surface(column(self.header_slot, (beside, 1), self.timeline, spacing=0))
         self._across = splitter("sidebar", _ACROSS, (self._sidebars, 236), (browser, 1150))
         self._across.setStretchFactor(1, 1)
         self._pages.addWidget(self._across)
@@ -221,7 +229,9 @@ class MainWindow(QMainWindow):
         self._screens.addWidget(surface(row(rail, (self._pages, 1), spacing=0)))
         top = surface(row(self.top_left, STRETCH, self.top_right, margins=(10, 4, 10, 7)), "bar", "bottom")
         status = surface(row(self.status_left, (self.status, 1), self.status_right, margins=(12, 3)), "bar", "top")
-        self.setCentralWidget(surface(column(top, self.banner, (self._screens, 1), status, spacing=0)))
+        screens = surface(column(self._screens))
+        self.banner = FloatingBanner(screens)
+        self.setCentralWidget(surface(column(top, (screens, 1), status, spacing=0)))
 
     def _add_to_go_menu(self, name: str, title: str, icon_name: str, shortcut: str) -> QAction:
         action = self.add_action("go", title, lambda: self.show_panel(name, focus=True), shortcut, icon_name)
@@ -248,6 +258,7 @@ class MainWindow(QMainWindow):
 
     def _show_sidebar(self, name: str) -> None:
         if name != self._sidebar:
+            self.maximiser.restore()
             left, rest = self._across.sizes()
             self.sidebar_widths[self._sidebar] = left or self.sidebar_widths[self._sidebar]
             self._sidebar = name

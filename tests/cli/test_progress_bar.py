@@ -41,6 +41,7 @@ COMMANDS = {
     f"storage {SOURCES}": "storage",
     f"threads {SOURCES}": "threads",
     f"users {SOURCES}": "users",
+    f"activity {SOURCES}": "activity",
     f"who-can-see {SOURCES} --path /memories/prefs.md": "who_can_see",
     f"writes {SOURCES}": "writes",
     "project .": "project",

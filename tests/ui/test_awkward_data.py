@@ -129,7 +129,7 @@ def test_an_awkward_workspace_in_the_window(window, awkward_folder):
         ("up", "outside the workspace"),
         ("caf", "13 B"),
     ):
-        window.pick("Workspace", name)
+        window.pick("Disk", name)
         window.until(lambda said=said: said in window.text())
     assert window.state.subject.value == Entry(DiskAddress(str(awkward_folder), os.fsdecode(b"/caf\xe9.txt")))
     window.type(BOX, "needle")

@@ -43,12 +43,12 @@ def test_three_places_side_by_side_and_nothing_changes(window, storage):
     window.open(*storage.sources)
 
     assert window.rows("Threads") == ["Write the report t", "An older request older"]
-    assert names(window, "Thread files") == ["notes", "a.md", "THE AGENT'S OVERFLOW", "large_tool_results"]
+    assert names(window, "State") == ["notes", "a.md", "MOVED OUT OF THE CONTEXT", "large_tool_results"]
     assert names(window, "Store") == ["users", "alice", "memories", "/prefs.md"]
-    assert names(window, "Workspace") == ["out", "report.md"]
+    assert names(window, "Disk") == ["out", "report.md"]
 
     file, memory = StateAddress("t", "/notes/a.md"), StoreAddress(("users", "alice", "memories"), "/prefs.md")
-    window.pick("Thread files", "a.md")
+    window.pick("State", "a.md")
     assert window.state.subject.value == Entry(file)
     window.press("Ctrl+D")
     window.pick("Store", "/prefs.md")
@@ -57,7 +57,7 @@ def test_three_places_side_by_side_and_nothing_changes(window, storage):
     assert "+1" in window.text()
 
     window.pick("Threads", "older")
-    assert names(window, "Thread files") == ["old.md"]
+    assert names(window, "State") == ["old.md"]
     window.pick("Threads", "Write the report", CTRL)
     window.choose("Compare these two")
     assert window.state.subject.value == TreeComparison(Moment("t"), Moment("older"))
@@ -78,8 +78,8 @@ def test_steps_move_the_files_the_conversation_and_the_state(window, sqlite_stor
     keyed = config("t", first, api_key="sk-made-up")
     agent.graph.invoke({"messages": [("user", "Another way")]}, keyed, context=Context("alice"))
     window.open(sqlite_storage.checkpoints_source)
-    assert "No Store" in window.text() and "No workspace" in window.text()
-    assert names(window, "Thread files") == [".env", "a.md", "b.md"]
+    assert [window.find(f"Unfold {it}").reason for it in ("Store", "Disk")] == ["No Store", "No folder is open"]
+    assert names(window, "State") == [".env", "a.md", "b.md"]
 
     window.press("Alt+4")
     assert f"api_key: {MASK}" in window.rows("Raw state")
@@ -98,15 +98,15 @@ def test_steps_move_the_files_the_conversation_and_the_state(window, sqlite_stor
     assert f"User: Use {MASK}" in window.rows("Conversation")
     window.press("Alt+2")
     assert not any("ghp_" in step for step in window.rows("Steps"))
-    assert names(window, "Thread files") == [".env", "a.md", "abandoned.md"]
+    assert names(window, "State") == [".env", "a.md", "abandoned.md"]
     window.pick("Steps", "write_file /b.md, researcher")
-    assert "b.md, 1 B, added" in window.rows("Thread files")
+    assert "b.md, 1 B, added" in window.rows("State")
     window.pick("Steps", "write_file /a.md")
-    assert names(window, "Thread files") == ["a.md"]
+    assert names(window, "State") == ["a.md"]
     window.press("Alt+3")
     assert window.rows("Conversation") == ["User: Begin", "Call: write_file /a.md", "Result: Updated file /a.md"]
     window.click("Now")
-    assert names(window, "Thread files") == [".env", "a.md", "b.md"]
+    assert names(window, "State") == [".env", "a.md", "b.md"]
 
 
 def test_waiting_and_failed_steps_say_so(window, corpus):
@@ -115,7 +115,7 @@ def test_waiting_and_failed_steps_say_so(window, corpus):
     window.pick("Threads", "crashed")
     window.press("Alt+2")
     assert "next step failed" in window.rows("Steps")[0]
-    assert "pending" in window.text()
+    assert "from an unfinished step" in window.text()
 
     window.open(*corpus("hitl").sources)
     waiting = set()
@@ -159,7 +159,7 @@ def test_unreadable_is_never_shown_as_empty(window, sqlite_storage, corpus, monk
         database.execute("UPDATE writes SET type = 'pickle' WHERE channel = 'files'")
     window.open(sqlite_storage.checkpoints_source)
     assert "pickled" in window.text() and "No files" not in window.text()
-    window.click("Its bytes")
+    window.click("Show the stored bytes")
     assert b"/a.md" in window.state.subject.value.side.version.data
 
     with pytest.raises(SourceError, match="no file or folder"):
@@ -180,8 +180,8 @@ def test_several_workspaces_and_links(window, tmp_path):
         (tmp_path / name / "<b>x.txt").write_text(name)
     (tmp_path / "one" / "out").symlink_to(tmp_path)
     window.open(tmp_path / "one", tmp_path / "two")
-    assert names(window, "Workspace") == ["one", "<b>x.txt", "out", "two", "<b>x.txt"]
-    window.pick("Workspace", "<b>")
+    assert names(window, "Disk") == ["one", "<b>x.txt", "out", "two", "<b>x.txt"]
+    window.pick("Disk", "<b>")
     assert window.state.subject.value == Entry(DiskAddress(str(tmp_path / "one"), "/<b>x.txt"))
 
 

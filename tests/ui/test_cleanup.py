@@ -147,7 +147,7 @@ def test_rules_orphans_erasure_export_and_a_never_writable_connection(window, be
     window.type("Age of the rule", "7d")
     for step in ("Save the rule", "Apply the rules…", "Delete 1 item", "Close"):
         press(window, step)
-    for step in ("Sweep…", "Delete 1 orphaned embedding", "Close"):
+    for step in ("Delete leftovers…", "Delete 1 orphaned embedding", "Close"):
         press(window, step)
     assert bench.names() == bench.names("store_vectors") == {("users.a", NOTE.key)}
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from inspector.model.subjects import Moment, TreeComparison
 from tests.support.agents import Agent, edit, write
 
-PLACES = {"Thread files": "/plan.md", "Store": "/memories/plan.md", "Workspace": "/workspace/plan.md"}
+PLACES = {"State": "/plan.md", "Store": "/memories/plan.md", "Disk": "/workspace/plan.md"}
 
 
 def open_three_versions(window, storage, pane):

@@ -10,7 +10,7 @@ def test_dropped_exports_open(window):
     drop(window, STORE)
     window.until(lambda: opened(window).store == STORE.name)
     assert opened(window).checkpoints == THREAD.name
-    window.until(lambda: any("plan.md" in row for row in window.rows("Thread files")))
+    window.until(lambda: any("plan.md" in row for row in window.rows("State")))
     assert any("users" in row for row in window.rows("Store"))
 
 

@@ -28,7 +28,7 @@ def test_a_worker_dies(window, sqlite_storage):
     window.wait(0.2)
     agent.run(write("/b.md", "b"))
     window.press("F5")
-    assert [row.split(",")[0] for row in window.rows("Thread files")] == ["a.md", "b.md"]
+    assert [row.split(",")[0] for row in window.rows("State")] == ["a.md", "b.md"]
 
 
 def test_a_store_is_deleted_and_put_back(window, sqlite_storage, tmp_path):
@@ -38,7 +38,7 @@ def test_a_store_is_deleted_and_put_back(window, sqlite_storage, tmp_path):
     os.rename(sqlite_storage.store_source, tmp_path / "away")
     window.press("F5")
     assert "store.sqlite" in window.text() and "put it back" in window.text()
-    assert window.rows("Thread files") == ["a.md, 1 B"]
+    assert window.rows("State") == ["a.md, 1 B"]
     assert not os.path.exists(sqlite_storage.store_source)
     os.rename(tmp_path / "away", sqlite_storage.store_source)
     window.press("F5")

@@ -29,9 +29,9 @@ def test_new_threads_writes_items_and_files_appear_and_the_view_stays(window, ki
         Agent(storage).run([write(f"/z/{number:02}.md", "x") for number in range(40)], write("/memories/m.md", "m"))
         sources = storage.sources
     window.open(*sources)
-    window.pick("Thread files", "z,")
-    window.pick("Thread files", "30.md")
-    files = window.find("Thread files", RowList)
+    window.pick("State", "z,")
+    window.pick("State", "30.md")
+    files = window.find("State", RowList)
     chosen, top, subject = files.current.id, files.visible[0].id, window.state.subject.value
     window.click("Follow")
 
@@ -41,12 +41,12 @@ def test_new_threads_writes_items_and_files_appear_and_the_view_stays(window, ki
     assert (writer.returncode, writer.communicate()[1]) == (0, "")
 
     window.until(lambda: window.rows("Threads")[0] == "A new thread new")
-    for pane, name in (("Thread files", "live-7.md"), ("Store", "live-7.md"), ("Workspace", "live.md")):
+    for pane, name in (("State", "live-7.md"), ("Store", "live-7.md"), ("Disk", "live.md")):
         window.until(lambda pane=pane, name=name: any(name in row for row in window.rows(pane)))
     window.until(lambda: window.state.write_counts.value.get("t") == (48, 9, 0))
     assert (files.current.id, files.visible[0].id, window.state.subject.value) == (chosen, top, subject)
     assert window.state.thread_id.value == "t"
 
     (tmp_path / "workspace" / "by-hand.txt").write_text("x")
-    window.until(lambda: any("by-hand.txt" in row for row in window.rows("Workspace")))
+    window.until(lambda: any("by-hand.txt" in row for row in window.rows("Disk")))
     assert not window.errors

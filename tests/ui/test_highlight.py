@@ -67,7 +67,7 @@ def test_no_memory_is_edited_while_a_namespace_is_highlighted(shown):
     ],
 )
 def test_a_right_click_lends_the_highlight_to_its_menu(shown, panel, name, first, second):
-    shown.pick("Thread files", "one.md")
+    shown.pick("State", "one.md")
     shown.main.show_panel(panel)
     shown.settle()
     shown.pick(name, first)
@@ -114,7 +114,7 @@ def test_shift_and_an_arrow_pick_in_a_list_that_highlights_one_row(shown):
 
 
 def test_the_selection_is_that_of_the_list_in_use(shown):
-    shown.pick("Thread files", "one.md")
+    shown.pick("State", "one.md")
     shown.pick("Threads", "Trip")  # Highlighted already, so the list's own selection doesn't change.
     assert shown.state.selection.value == Selection(threads=("t",))
     shown.main.show_panel("steps")

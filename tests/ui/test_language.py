@@ -78,7 +78,7 @@ def test_the_window_and_its_workers_speak_chinese(qt_loop, sqlite_storage, tmp_p
     window = WindowDriver(qt_loop)
     try:
         window.open(*sqlite_storage.sources)
-        assert "线程" in window.text() and "Thread files" not in window.text()
+        assert "线程" in window.text() and "Filter" not in window.text()
         with pytest.raises(InspectorError, match=r"[\u4e00-\u9fff]"):
             window.open(tmp_path / "missing.sqlite")
     finally:

@@ -25,5 +25,5 @@ def test_a_pasted_url_opens_with_a_chosen_database_and_is_followed(
 
         window.click("Follow")
         agent.run(write("/live.md", "x"), write("/memories/live.md", "x"))
-        for pane in ("Thread files", "Store"):
+        for pane in ("State", "Store"):
             window.until(lambda pane=pane: any("live.md" in row for row in window.rows(pane)))

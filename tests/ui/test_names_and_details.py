@@ -67,17 +67,17 @@ def test_clean_ups_filter_reaches_every_depth(window, bench):
 def test_details_do_not_outlast_their_entry(window, sqlite_storage):
     Agent(sqlite_storage).run(write("/a.md", "A\n"), write("/b.md", "B\n"))
     window.open(*sqlite_storage.sources)
-    window.pick("Thread files", "a.md")
+    window.pick("State", "a.md")
     window.click("Details")
     assert "SHA-256" in window.text()
-    window.pick("Thread files", "b.md")
+    window.pick("State", "b.md")
     assert "SHA-256" not in window.text()
     assert window.find("Source text").accessibleDescription().strip() == "B"
 
     other = "This write is to /b.md, not to the entry in the viewer."
     window.choose("Last write")
     assert other not in window.text()
-    window.pick("Thread files", "a.md")
+    window.pick("State", "a.md")
     assert other in window.text()
     window.click("Show")
     assert other not in window.text()

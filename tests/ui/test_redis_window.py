@@ -10,7 +10,7 @@ def test_redis_is_browsed_followed_and_examined(window, tmp_path):
         window.pick("Threads", "Make a plan")
         window.click("Follow")
         agent.run(write("/later.md", "two"))
-        window.until(lambda: "later.md" in str(window.rows("Thread files")))
+        window.until(lambda: "later.md" in str(window.rows("State")))
 
         step = redis.writes("files")[0].split(":")[3]
         redis.client.json().set(f"checkpoint:t:__empty__:{step}", "$.has_writes", False)

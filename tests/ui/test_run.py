@@ -51,13 +51,13 @@ def test_a_script_lands_in_all_three_panes_and_changes_nothing(window, sqlite_st
     session, before = open_panel(window, sqlite_storage)
     activity = run(window, session)
     assert "write_file /memories/style.md: /memories/ → Store users.alice.memories /style.md, as expected" in activity
-    for pane, name in (("Thread files", "draft.md"), ("Store", "/style.md"), ("Workspace", "summary.md")):
+    for pane, name in (("State", "draft.md"), ("Store", "/style.md"), ("Disk", "summary.md")):
         assert any(row.startswith(name) and "in the sandbox only" in row for row in window.rows(pane))
     assert {write.backend for write in window.state.run_writes.value} == {"state", "store", "disk"}
 
     window.click("Discard")
     assert not any("style.md" in row for row in window.rows("Store"))
-    assert [row.split(",")[0] for row in window.rows("Thread files")] == ["a.md"]
+    assert [row.split(",")[0] for row in window.rows("State")] == ["a.md"]
     assert fingerprint(sqlite_storage.sources) == before
 
 

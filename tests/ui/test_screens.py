@@ -165,8 +165,8 @@ def test_entries_have_context_menus(window, sources):
     offered = {}
     for panel, rows, text in (
         ("threads", "Threads", "记住"),
-        ("threads", "Thread files", "笔记"),
-        ("threads", "Workspace", "报告"),
+        ("threads", "State", "笔记"),
+        ("threads", "Disk", "报告"),
         ("threads", "Store", "偏好"),
         ("steps", "Steps", "笔记"),
         ("state", "Raw state", "metadata"),

@@ -45,7 +45,7 @@ def test_search(opened):
     assert window.state.subject.value == Entry(MEMORY, 3)
     window.click("Match case")
     assert "Nothing matches" in window.text()
-    window.click("Pattern")
+    window.click("Regex")
     window.type(BOX, "(")
     window.press("Return")
     assert "is not a valid pattern" in window.text()

@@ -42,7 +42,7 @@ def why_the_preference_was_forgotten(window):
 def what_changed_in_the_draft(window):
     window.click("Threads")
     pick(window, "Threads", "Compare vector databases")
-    pick(window, "Thread files", "draft.md", button=Qt.MouseButton.RightButton)
+    pick(window, "State", "draft.md", button=Qt.MouseButton.RightButton)
     window.choose("Show history")
     pick(window, "Versions", "researcher")
     assert ["editor" in row for row in window.rows("Versions")[:3]] == [True, True, False]

@@ -21,6 +21,6 @@ def test_one_click_opens_the_threads_folder(window, sqlite_storage, tmp_path):
     window.click("Add folder")
     window.until(lambda: window.state.opened.value.workspaces == (str(tmp_path / "shop"),))
     window.settle()
-    assert any("plan.md" in row for row in window.rows("Workspace"))
+    assert any("plan.md" in row for row in window.rows("Disk"))
     assert window.state.thread_id.value == "shop"
     assert "This thread ran in" not in window.text()

@@ -25,7 +25,7 @@ class NamespaceList(RowList[Lifetimes]):
     def __init__(self, name: str) -> None:
         super().__init__(name, 26, "store")
         self.under: Namespace = ()
-        self.titles = self.tr("Expired"), self.tr("Within 7 days"), self.tr("Live"), self.tr("No TTL")
+        self.titles = self.tr("Expired"), self.tr("Within 7 days"), self.tr("Will expire"), self.tr("No TTL")
         self.headings = Headings(self)
         self.headings.set_columns([title.upper() for title in ("", self.tr("Namespace"), *self.titles, "")], _WIDTHS)
 

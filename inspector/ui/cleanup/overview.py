@@ -159,7 +159,7 @@ class OverviewPanel(Panel):
         else:
             self._notice.say("" if overview.has_ttl else self.tr("This Store has no TTL, so clean it up by age."))
         orphans = self.tr("Left behind by deleted items: {0}.").format(amount(overview.orphans, "orphaned embedding"))
-        sweep = self.tr("Sweep…"), lambda: preview_deletion(self.shell, OrphanedVectors(under))
+        sweep = self.tr("Delete leftovers…"), lambda: preview_deletion(self.shell, OrphanedVectors(under))
         self._orphans.say(orphans if overview.orphans else "", "warning", sweep)
         more = self.tr("Most expired first; filter to reach the other {0}").format(f"{overview.left_out:,}")
         self._more.setText(more if overview.left_out else "")

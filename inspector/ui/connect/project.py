@@ -60,7 +60,7 @@ class ProjectDialog(Dialog):
             self.tr("SAVED CONNECTIONS"): ("saved",),
             self.tr("DATABASES"): ("database", "threads"),
             self.tr("ON THE NETWORK: CONNECTED TO ONLY IF YOU TICK THEM"): ("url", "server"),
-            self.tr("WORKSPACE"): ("workspace",),
+            self.tr("FOLDERS ON DISK"): ("workspace",),
         }
         if all(offer.kind == "workspace" for offer in self._project.offers):
             none = self.tr("No checkpointer or Store was found here. Choose Edit to give its file or URL.")

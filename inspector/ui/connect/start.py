@@ -61,9 +61,9 @@ class StartPage(QWidget):
 
     def _places(self) -> QWidget:
         texts: dict[Place, tuple[str, str]] = {
-            "state": (self.tr("Thread files"), self.tr("Lives as long as its thread")),
+            "state": (self.tr("State"), self.tr("Lives as long as its thread")),
             "store": (self.tr("Store"), self.tr("Outlives threads, shared by namespace")),
-            "disk": (self.tr("Workspace"), self.tr("On disk until someone deletes it")),
+            "disk": (self.tr("Disk"), self.tr("On disk until someone deletes it")),
         }
         return surface(row(*((PlaceCard(place, *words), 1) for place, words in texts.items()), spacing=10))
 

@@ -1,4 +1,4 @@
-"""The strip in the Workspace pane that offers the folder in which the chosen thread ran."""
+"""The strip in the Disk pane that offers the folder in which the chosen thread ran."""
 
 from inspector.api.thread_workspace import offered_workspace
 from inspector.model.connection import Connection

@@ -32,7 +32,7 @@ class HistoryView(QFrame):
         if not self.isVisible():
             return
         if feed.address is None:
-            detail = self.tr("Choose a thread file, Store item or workspace file to see who wrote it and who read it.")
+            detail = self.tr("Choose a file or item in State, Store or Disk to see who wrote it and who read it.")
             self.frame.show_notice(self.tr("Nothing to trace"), detail, "clock-counter-clockwise")
         elif feed.error:
             self.frame.show_error(feed.error, feed.refresh)

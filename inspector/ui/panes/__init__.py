@@ -1,21 +1,25 @@
-"""The three places, side by side."""
+"""The three places, side by side, under the name of the open thread."""
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtCore import QCoreApplication
 
+from inspector.ui.panes.header import ThreadHeader
+from inspector.ui.panes.pane import Pane
 from inspector.ui.panes.places import DiskPane, StorePane, ThreadPane
+from inspector.ui.panes.row import PaneRow
 from inspector.ui.shell import Shell
-from inspector.ui.widgets.layout import splitter
 
 
 def install(shell: Shell) -> Iterator[None]:
-    panes = []
+    panes: list[Pane] = []
     for kind in (ThreadPane, StorePane, DiskPane):
         yield
         panes.append(kind(shell))
     yield
-    shell.window.panes_slot.addWidget(splitter("panes", Qt.Orientation.Horizontal, *((pane, 300) for pane in panes)))
+    shell.window.panes_slot.addWidget(PaneRow(shell, panes))
+    yield
+    shell.window.header_slot.addWidget(ThreadHeader(shell, panes))
 
     def focus_next() -> None:
         shell.window.show_browser()

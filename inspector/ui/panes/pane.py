@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRect, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from inspector.api.trees import list_tree
@@ -15,26 +15,35 @@ from inspector.model.routes import DEFAULT_PREFIX, PLACEHOLDER, Route
 from inspector.model.store import Namespace
 from inspector.model.subjects import Entry, Given, Moment, address_of
 from inspector.model.tree import FolderId, Mark, Node, Span, Totals, TreeRequest, timeless
-from inspector.ui.icons import PLACE_ICONS
+from inspector.ui.icons import PLACE_ICONS, icon
 from inspector.ui.panel import Panel
+from inspector.ui.panes.folding import FOLDED_WIDTH, FoldedPlace
 from inspector.ui.panes.tree import NodeList
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.theme import theme
+from inspector.ui.widgets.controls import icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
 from inspector.ui.widgets.notices import Banner, IconLabel, Placeholder
+from inspector.ui.words import place_name
 from inspector.worker.client import Worker
 
-_HEADING_MARGINS = 60
-_ROOMY = 240
+_HEADING_MARGINS = 85
+_ROOMY = 270
+_LEAST_WIDTH, _ANY_WIDTH = 150, 100_000
 
 
 class _Heading(QWidget):
+    double_clicked = Signal()
+
     def __init__(self, place: Place, layout: QLayout) -> None:
         super().__init__()
         self._place = place
         self.setLayout(layout)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -45,9 +54,14 @@ class _Heading(QWidget):
 
 class Pane(Panel):
     place: ClassVar[Place]
+    emptiness_changed = Signal()
 
-    def __init__(self, shell: Shell, title: str, lifetime: str) -> None:
+    def __init__(self, shell: Shell, lifetime: str) -> None:
         super().__init__(shell)
+        title = place_name(self.place)
+        self.is_empty = False
+        """It has had nothing to show since its thread or source was opened, and the user hasn't asked to see it."""
+        self._stays_open = False
         self.tree = NodeList(title, self.place)
         self.holder = Placeholder(self.tree)
         self.holder.show_loading()
@@ -62,19 +76,27 @@ class Pane(Panel):
         self._summary = ElidedLabel(look="small", tone="muted")
         self._summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # It gives way first.
         self.when = ElidedLabel(look="small", tone="muted")
-        icon = IconLabel(PLACE_ICONS[self.place], self.place)
+        self._maximise = icon_button("arrows-out-simple", self.tr("Maximise {0}").format(title), self._toggle_size)
+        self._maximise.setStyleSheet("padding: 1px;")
         self._title = Label(title, "title", self.place)
         self._title.setMinimumHeight(20)  # as tall as the chip, which may be hidden
-        name = row(icon, self._title, STRETCH, self._routes, spacing=7)
+        name = row(IconLabel(PLACE_ICONS[self.place], self.place), self._title, STRETCH, spacing=7)
+        name.addLayout(row(self._routes, self._maximise, spacing=3))
         self._lifetime = ElidedLabel(lifetime, "small", "muted")
-        heading = _Heading(self.place, column(name, self._lifetime, margins=(12, 9, 10, 8), spacing=3))
+        heading = _Heading(self.place, column(name, self._lifetime, margins=(12, 7, 6, 6), spacing=2))
+        heading.double_clicked.connect(self._toggle_size)
         heading.setToolTip(tooltip(lifetime))
         self.footer = row((self._summary, 1), self.when, margins=(12, 4), spacing=6)
-        self.body = column(
-            heading, self._problems, 3, (self.holder, 1), surface(self.footer, "panel", "top"), spacing=0
-        )
-        self.setLayout(self.body)
-        self.setMinimumWidth(150)
+        # Notices go below the rows, which then stay where they are.
+        footer = surface(self.footer, "panel", "top")
+        self.body = column(heading, 3, (self.holder, 1), self._problems, footer, spacing=0)
+        self._unfolded, self._strip = surface(self.body), FoldedPlace(self.place)
+        self._strip.hide()
+        self._strip.clicked.connect(self._unfold_by_hand)
+        self.setLayout(column(self._unfolded, self._strip, spacing=0))
+        self.setMinimumWidth(_LEAST_WIDTH)
+        self.setFocusProxy(self.tree)
+        shell.window.maximiser.changed.connect(self._show_size)
 
         self.tree.picked.connect(self._picked)
         self.tree.toggled.connect(self._toggled)
@@ -112,7 +134,23 @@ class Pane(Panel):
     def holds(self, address: Address) -> bool:
         return address.place == self.place
 
+    def set_folded(self, folded: bool) -> None:
+        self._strip.explain(self.holder.title.text(), self.holder.detail.text())
+        self._unfolded.setVisible(not folded)
+        self._strip.setVisible(folded)
+        self.setMinimumWidth(FOLDED_WIDTH if folded else _LEAST_WIDTH)
+        self.setMaximumWidth(FOLDED_WIDTH if folded else _ANY_WIDTH)
+
+    def keep_open(self) -> None:
+        """It doesn't fold again until `may_fold_again`, so that stepping through a thread moves nothing."""
+        self._stays_open = True
+        self._tell_emptiness()
+
+    def may_fold_again(self) -> None:
+        self._stays_open = False
+
     def forget(self) -> None:
+        self.may_fold_again()
         self._reading += 1
         self.opened, self._reveal, self._unfold = None, None, []
         self.tree.set_rows(())
@@ -128,6 +166,7 @@ class Pane(Panel):
         self.tree.sandboxed = overlay is not None and overlay.kind == "sandbox"
         if not self._patches and self.explain_absence():
             self.clear_footer()
+            self._tell_emptiness()
             return
         marks = {address: _mark(patch) for address, patch in self._patches.items()}
         reveal, unfold = self._reveal, tuple(self._unfold)
@@ -152,12 +191,15 @@ class Pane(Panel):
             self._summary.setText("")
         else:
             self.explain_emptiness()
+        self._stays_open |= bool(listing.nodes or problems or self.filter_text())
+        self._tell_emptiness()
         if reveal in unfold:
             self.tree.select(reveal)
 
     def failed(self, error: InspectorError) -> None:
         self.clear_footer()
         self.holder.show_error(error, self.shell.refresh)
+        self.keep_open()
         if isinstance(error, EncryptionError):
             self.shell.tasks.failed.emit(error)
 
@@ -169,6 +211,21 @@ class Pane(Panel):
         self._problems.hide()
         self._summary.setText("")
         self.when.setText("")
+
+    def _tell_emptiness(self) -> None:
+        self.is_empty = not self._stays_open
+        self.emptiness_changed.emit()
+
+    def _unfold_by_hand(self) -> None:
+        self.keep_open()
+        self._maximise.setFocus()
+
+    def _toggle_size(self) -> None:
+        self.shell.window.maximiser.toggle(self)
+
+    def _show_size(self) -> None:
+        is_large = self.shell.window.maximiser.part is self
+        self._maximise.setIcon(icon("arrows-in-simple" if is_large else "arrows-out-simple"))
 
     def _timed(self, address: Address) -> Address:
         moment = self.moment()
@@ -230,9 +287,11 @@ class Pane(Panel):
         routes = [route for route in self.state.routes.value if route.backend == self.place]
         if isinstance(shown := address_of(self.state.subject.value), StoreAddress):
             routes.sort(key=lambda route: not _may_lead_to(route, shown.namespace))
-        names = [self.tr("default route") if it.prefix == DEFAULT_PREFIX else it.prefix for it in routes]
+        names = [self.tr("other paths") if it.prefix == DEFAULT_PREFIX else it.prefix for it in routes]
         self._routes.setText(names[0] + (f" +{len(names) - 1}" if names[1:] else "") if names else "")
-        self._routes.setToolTip("\n".join(f"{route.prefix} → {route.target}" for route in routes))
+        self._routes.setToolTip(
+            "\n".join([self.tr("The agent's paths that lead here:"), *(f"{it.prefix} → {it.target}" for it in routes)])
+        )
         self._fit_heading()
 
     def _fit_heading(self) -> None:

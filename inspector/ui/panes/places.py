@@ -28,8 +28,7 @@ class ThreadPane(Pane):
     place = "state"
 
     def __init__(self, shell: Shell) -> None:
-        title = QCoreApplication.translate("Pane", "Thread files")
-        super().__init__(shell, title, QCoreApplication.translate("Pane", "Lives with this thread"))
+        super().__init__(shell, QCoreApplication.translate("Pane", "This thread's own files"))
         self._now = button(self.tr("Now"), self._go_to_now, "link", tip=self.tr("Back to the latest state"))
         self._now.setStyleSheet("font-size: 12px; padding: 0 2px; border-width: 0;")
         self._now.hide()
@@ -66,7 +65,7 @@ class ThreadPane(Pane):
 
     def summarise(self, totals: Totals) -> str:
         if self._scratch_thread():
-            return self.tr("Scratch thread {0}").format(self._scratch_thread())
+            return self.tr("Sandbox thread {0}").format(self._scratch_thread())
         return _files_and_size(totals)
 
     def show_when(self, totals: Totals) -> None:
@@ -76,7 +75,9 @@ class ThreadPane(Pane):
             super().show_when(totals)
             return
         if moment.checkpoint_id is None:
-            when = self.tr("now, with {0} pending").format(totals.pending) if totals.pending else self.tr("now")
+            when = (
+                self.tr("now, {0} from an unfinished step").format(totals.pending) if totals.pending else self.tr("now")
+            )
         elif totals.agent is None:
             when = self.tr("as of step {0}").format(totals.step)
         else:
@@ -88,6 +89,7 @@ class ThreadPane(Pane):
 
     def _change_thread(self) -> None:
         self.opened = None
+        self.may_fold_again()
         self.holder.expect()
         self.clear_footer()
         self.reload()
@@ -101,8 +103,7 @@ class StorePane(Pane):
     place = "store"
 
     def __init__(self, shell: Shell) -> None:
-        title = QCoreApplication.translate("Pane", "Store")
-        super().__init__(shell, title, QCoreApplication.translate("Pane", "Shared across threads"))
+        super().__init__(shell, QCoreApplication.translate("Pane", "Shared across threads"))
         self._filter = field(self.tr("Filter namespaces"), icon_name="funnel-simple")
         self._filter.textChanged.connect(self._filter_changed)
         self._filter_bar = surface(row(self._filter, margins=(6, 5, 6, 0)))
@@ -150,9 +151,10 @@ class DiskPane(Pane):
     place = "disk"
 
     def __init__(self, shell: Shell) -> None:
-        title = QCoreApplication.translate("Pane", "Workspace")
-        super().__init__(shell, title, QCoreApplication.translate("Pane", "On disk until deleted"))
-        self.body.insertWidget(1, WorkspaceOffer(shell))
+        super().__init__(shell, QCoreApplication.translate("Pane", "The agent's workspace folder"))
+        offer = WorkspaceOffer(shell)
+        offer.spoke.connect(self.keep_open)
+        self.body.insertWidget(self.body.count() - 1, offer)
 
     async def load(self) -> None:
         await super().load()
@@ -164,7 +166,7 @@ class DiskPane(Pane):
             return False
         detail = self.tr("Add the folder that your agent's FilesystemBackend has as its root.")
         offer = self.tr("Add a folder…"), self.shell.open_wanted.emit
-        self.holder.show_notice(self.tr("No workspace"), detail, PLACE_ICONS["disk"], offer)
+        self.holder.show_notice(self.tr("No folder is open"), detail, PLACE_ICONS["disk"], offer)
         return True
 
     def explain_emptiness(self) -> None:

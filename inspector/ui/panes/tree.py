@@ -1,6 +1,6 @@
 """The rows of one pane."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
@@ -10,11 +10,13 @@ from inspector.model.page import PAGE_SIZE
 from inspector.model.text import size_text, visible_name
 from inspector.model.tree import Node
 from inspector.ui.icons import paint_icon
+from inspector.ui.panes.names import telling_name
 from inspector.ui.theme import Tone, font
 from inspector.ui.widgets.rows import RowList, fit_text, paint_pill, paint_text
 from inspector.ui.words import clock, counted, distance
 
-_INDENT = 12
+_INDENT, _NARROW = 12, 260
+_LONGEST_KEY_BESIDE_TEXT = 12
 _CAPTIONS = ("overflow", "earlier", "more", "problem")
 _ICONS = {"file": "file-text", "value": "brackets-curly", "link": "link", "special": "question"}
 _MARKS: dict[str, tuple[str, Tone]] = {
@@ -39,24 +41,25 @@ class NodeList(RowList[Node]):
         super().__init__(name, tone=place, many=True)
         self._place = place
         self.sandboxed = False
+        self._neighbours: dict[Hashable, tuple[str, ...]] = {}
         self.opened.connect(self._toggle)
 
     def key(self, row: Node) -> Hashable:
         return node_key(row)
 
     def describe(self, row: Node) -> str:
-        return ", ".join(filter(None, (self._caption(row), *self._facts(row))))
+        return ", ".join(filter(None, (self._caption(row), *self._facts(row), row.preview)))
 
     def tip(self, row: Node) -> str:
         if row.kind == "overflow":
             return self.tr("Large tool results and old messages that the agent moved out of its context by itself.")
         name = self._caption(row) if isinstance(row.id, tuple) else visible_name(row.id.path)
-        return "\n".join((name, *self._facts(row)))
+        return "\n".join(filter(None, (name, row.preview, *self._facts(row))))
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Node, selected: bool) -> None:
         if row.patched and self.sandboxed and row.change and not selected:
             paint_pill(painter, rect.adjusted(-7, 1, 7, -1), self._place, 0.1)
-        area = rect.adjusted(row.depth * _INDENT - 2, 0, 2, 0)
+        area = rect.adjusted(row.depth * (_INDENT if rect.width() > _NARROW else _INDENT // 2) - 2, 0, 2, 0)
         if row.kind in _CAPTIONS:
             tone: Tone = "bad" if row.kind == "problem" else "faint" if row.kind == "overflow" else "accent"
             caption_font = font(11, bold=row.kind == "overflow")
@@ -84,7 +87,25 @@ class NodeList(RowList[Node]):
         if row.change == "deleted":
             name_font = type(name_font)(name_font)
             name_font.setStrikeOut(True)
-        paint_text(painter, area, self._caption(row), "faint" if faded else "text", name_font, middle=True)
+        if row.preview and not row.patched:
+            if len(row.name) <= _LONGEST_KEY_BESIDE_TEXT:
+                area.setLeft(area.left() + 7 + paint_text(painter, area, self._caption(row), "muted", name_font))
+            paint_text(painter, area, row.preview, "faint" if faded else "text", name_font)
+            return
+        name = telling_name(self._caption(row), self._neighbours.get(row.id, ()), name_font, area.width())
+        paint_text(painter, area, name, "faint" if faded else "text", name_font, middle=True)
+
+    def set_rows(self, rows: Sequence[Node]) -> None:
+        if rows != self.rows:
+            self._neighbours.clear()
+            last: list[Node | None] = []  # the latest row at each depth
+            for row in (it for it in rows if it.kind not in _CAPTIONS):
+                last = [*last, *[None] * (row.depth + 1)][: row.depth + 1]
+                if (before := last[row.depth]) and len(row.name) > _LONGEST_KEY_BESIDE_TEXT:
+                    self._neighbours[row.id] = (before.name,)
+                    self._neighbours[before.id] = (*self._neighbours.get(before.id, ()), row.name)
+                last[row.depth] = row
+        super().set_rows(rows)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -115,7 +136,7 @@ class NodeList(RowList[Node]):
         letter, tone = _MARKS.get("unknown" if row.unknown else row.change or "", _NO_MARK)
         paint_text(painter, area, letter, tone, font(11, bold=True), right=True)
         facts: list[tuple[str, Tone]] = []
-        if row.entries is not None or row.size is not None:
+        if row.entries is not None or (row.size is not None and not row.preview):
             facts.append((f"{row.entries:,}" if row.entries is not None else size_text(row.size or 0), "faint"))
         if row.patched and self.sandboxed and row.change:
             facts.append((self.tr("sandbox"), self._place))
@@ -125,9 +146,13 @@ class NodeList(RowList[Node]):
             facts.append((self.tr("expired"), "bad"))
         elif row.lifetime == "expiring":
             facts.append((self.tr("{0} left").format(distance(row.expires_at)), "good"))
-        needed = fit_text(self._caption(row)[:24], font(bold=True), area.width())[1] + 15
+        needed = fit_text((row.preview or self._caption(row))[:24], font(bold=True), area.width())[1] + 15
         needed += sum(fit_text(text, font(11), area.width())[1] + 8 for text, _ in facts)
-        if needed > area.width() and (row.size is not None or len(facts) > 1):
+        if needed > area.width() and row.preview:
+            facts = [
+                fact for fact in facts if fact[1] != "good"
+            ]  # The text matters more than the time that it has left.
+        elif needed > area.width() and (row.size is not None or len(facts) > 1):
             del facts[0]
         right = area.right() - 15
         for text, fact_tone in facts:
@@ -142,7 +167,7 @@ class NodeList(RowList[Node]):
         if row.kind == "earlier":
             return self.tr("Show previous {0}").format(count)
         if row.kind == "overflow":
-            return self.tr("THE AGENT'S OVERFLOW")
+            return self.tr("MOVED OUT OF THE CONTEXT")
         return row.name if row.kind == "problem" else visible_name(row.name)
 
     def _facts(self, row: Node) -> list[str]:

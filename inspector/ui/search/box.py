@@ -24,7 +24,7 @@ class SearchBox(QLineEdit):
         super().__init__()
         self._shell = shell
         self.setAccessibleName(self.tr("Search paths and contents"))
-        self.setPlaceholderText(self.tr("Search paths and contents"))
+        self.setPlaceholderText(self.tr("Search memory and chats"))
         self.addAction(icon("magnifying-glass", "faint"), QLineEdit.ActionPosition.LeadingPosition)
         self.setClearButtonEnabled(True)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)

@@ -25,7 +25,7 @@ class Options(QWidget):
         places: dict[str, str] = {place: place_name(place) for place in PLACES}
         self._places = Segments({"all": self.tr("All"), **places, "conversation": self.tr("Chat")})
         self._case = QCheckBox(self.tr("Match case"))
-        self._pattern = QCheckBox(self.tr("Pattern"))
+        self._pattern = QCheckBox(self.tr("Regex"))
         self._pattern.setToolTip(tooltip(self.tr("The text is a regular expression")))
         self._earlier = QCheckBox(self.tr("Earlier versions"))
         self._filtering = button(self.tr("Filter"), self._show_filters, "flat", "funnel", self.tr("Filter Store items"))

@@ -2,7 +2,8 @@
 
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 STRETCH = None
@@ -33,12 +34,39 @@ def surface(
     return frame
 
 
+class Splitter(QSplitter):
+    """One with a name takes up its saved sizes when it is first shown, however late it was made.
+
+    They are the window's property `splitters/NAME`.
+    """
+
+    def __init__(self, name: str, orientation: Qt.Orientation) -> None:
+        super().__init__(orientation)
+        self.setObjectName(name)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.was_shown = False
+
+    @property
+    def setting(self) -> str:
+        return f"splitters/{self.objectName()}"
+
+    def recall(self) -> None:
+        if isinstance(state := self.window().property(self.setting), QByteArray):
+            self.restoreState(state)
+
+    def to_remember(self) -> QByteArray:
+        return self.saveState()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.was_shown:
+            self.was_shown = True
+            self.recall()
+
+
 def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
     """Each part has a first size. The window remembers the sizes of its named splitters."""
-    made = QSplitter(orientation)
-    made.setObjectName(name)
-    made.setHandleWidth(1)
-    made.setChildrenCollapsible(False)
+    made = Splitter(name, orientation)
     for widget, _ in parts:
         made.addWidget(widget)
     made.setSizes([size for _, size in parts])

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from inspector.model.errors import Problem
 from inspector.ui.icons import paint_icon
-from inspector.ui.theme import Tone
+from inspector.ui.theme import Tone, theme
 from inspector.ui.widgets.controls import button, icon_button
 from inspector.ui.widgets.labels import Label, literal, restyle
 from inspector.ui.widgets.layout import STRETCH, column, row, surface
@@ -113,6 +113,7 @@ class Banner(QFrame):
     """A tinted strip with one message. It is hidden until it has something to say."""
 
     _ICONS = (("bad", "warning-circle"), ("warning", "warning"), ("good", "check-circle"))
+    spoke = Signal()
 
     def __init__(self, *, closable: bool = False) -> None:
         super().__init__()
@@ -134,9 +135,51 @@ class Banner(QFrame):
         self._offer.show(offer)
         restyle(self, tint=tone)
         self.setVisible(bool(text))
+        if text:
+            self.spoke.emit()
 
     def show_problems(self, problems: Iterable[Problem], offer: Offer | None = None) -> None:
         messages = list(dict.fromkeys(problem.message for problem in problems))
         more = self.tr(" (and {0} more)").format(len(messages) - 1) if len(messages) > 1 else ""
         self.say(messages[0] + more if messages else "", "warning", offer)
         self.message.setToolTip("\n".join(messages[:10]))
+
+
+class FloatingBanner(Banner):
+    """Lies over the foot of `below`, so that nothing moves when it comes and goes."""
+
+    _WIDEST, _MARGIN = 760, 12
+
+    def __init__(self, below: QWidget) -> None:
+        super().__init__(closable=True)
+        self._below = below
+        self._tone: Tone = "accent"
+        self.setParent(below)
+        self.hide()
+        below.installEventFilter(self)
+
+    def say(self, text: str, tone: Tone = "accent", offer: Offer | None = None) -> None:
+        super().say(text, tone, offer)
+        self._tone = tone
+        self._place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.tint(self._tone, 0.6))
+            for fill in (theme.colour("raised"), theme.tint(self._tone)):
+                painter.setBrush(fill)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+
+    def _place(self) -> None:
+        if not self.isHidden():
+            room = self._below.size()
+            width = min(self._WIDEST, room.width() - 2 * self._MARGIN)
+            height = min(self.heightForWidth(width), room.height() // 2)
+            self.setGeometry((room.width() - width) // 2, room.height() - height - self._MARGIN, width, height)
+            self.raise_()
