@@ -48,6 +48,8 @@ COMMANDS = {
     "lab memory-saver": "lab",
     "run --script composite": "run",
     f"changes {SOURCES}": "changes",
+    f"compare {SOURCES} --namespace users.bob --with-namespace users.alice": "compare",
+    f"copy {SOURCES} --namespace users.bob --to-namespace archive --yes": "copy",
     f"delete-threads {SOURCES} --thread bob-1 --yes": "delete_threads",
     f"export {SOURCES} --namespace users --to users.jsonl": "export",
     f"purge {SOURCES} --namespace users --all --yes": "purge",
