@@ -57,7 +57,7 @@ def copy(job: CopyJob) -> CopyOutcome:
         except InspectorError as error:
             raise SourceError(" ".join((str(error), *_so_far(outcome, target.recording.undo_id)))) from error
         finally:
-            outcome.undo_id, outcome.source_undo_id = target.recording.undo_id, source and source.recording.undo_id
+            outcome.undo_id = target.recording.undo_id
     return outcome
 
 

@@ -1,10 +1,11 @@
 """Undoing a move, which is two changes. The originals come back first, and a copy goes only once its original has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
 from inspector.analysis.store_differences import same_value
+from inspector.cleanup.recognising import made_in
 from inspector.cleanup.undo_file import UndoFile, undo_ids
 from inspector.cleanup.undo_records import OtherHalf, UndoHeader, read_selection
 from inspector.cleanup.undoing import changed_database, undo
@@ -18,7 +19,7 @@ from inspector.model.store import Namespace
 from inspector.settings.addresses import without_password
 from inspector.sources.opened import Sources
 from inspector.sources.other_store import other_store, other_stores
-from inspector.sources.writable.opening import writable_store
+from inspector.sources.writable.opening import all_writable, writable_store
 from inspector.sources.writable.protocols import Batch, LeftAlone, WritableStore
 
 _ALL = UndoChoice()
@@ -29,6 +30,17 @@ def other_half(sources: Sources, change_id: str) -> OtherHalf:
     connection, source = sources.connection, sources.given_by["store"]
     spelled = (connection.file or without_password(source)).encode(errors="replace").decode()
     return OtherHalf(change_id, spelled, connection.schema, connection.store_table, connection.env_file)
+
+
+def changed_sources(sources: Sources, change_id: str) -> Sources:
+    """These, unless the change was made in a Store that is open beside them, as the target of a copy is."""
+    if others := other_stores(sources).values():
+        with UndoFile.open(change_id) as file:
+            for opened in (sources, *others):
+                with suppress(SourceError):  # One that can't be reached must not keep the others from being asked.
+                    if any(made_in(target, file.header) for target in all_writable(opened)):
+                        return opened
+    return sources
 
 
 def undo_change(
@@ -43,14 +55,18 @@ def undo_change(
     """`undo`, and for a move that of its other half too. `other` opens that half's Store, if its address doesn't."""
     undo_half = partial(undo, renew=renew, same_database=same_database, may_lock=may_lock)
     with UndoFile.open(change_id) as file:
-        header = file.header
+        header, opened = file.header, [sources, *other_stores(sources).values()]
+        sources = changed_sources(sources, change_id)
         if header.other_half:
             changed_database(sources, file)
     if not header.other_half:
         return undo_half(sources, change_id, choice=choice)
     half, moved = OtherHalf(*header.other_half), read_selection(header.selection or {})
     assert isinstance(moved, CopiedItems)
-    has_other_half, open_other = half.change_id in undo_ids(), partial(_other_store, sources, half, moved, other)
+    has_other_half, open_other = (
+        half.change_id in undo_ids(),
+        partial(_other_store, sources, opened, half, moved, other),
+    )
     if header.action == "move":
         source, back = open_other(), _rebased(choice, moved.to_namespace, moved.namespace)
         second = undo_half(source, half.change_id, choice=back) if has_other_half else Outcome()
@@ -71,12 +87,14 @@ def undo_change(
     return outcome
 
 
-def _other_store(sources: Sources, half: OtherHalf, moved: CopiedItems, given: Connection | None) -> Sources:
+def _other_store(
+    sources: Sources, open_already: Sequence[Sources], half: OtherHalf, moved: CopiedItems, given: Connection | None
+) -> Sources:
     if given or not moved.source:
         return other_store(sources, given)
-    for opened in other_stores(sources).values():
+    for opened in open_already:
         with suppress(InspectorError):
-            if other_half(opened, half.change_id) == half:
+            if opened.store and other_half(opened, half.change_id) == half:
                 return opened
     connection = Connection((half.source,), half.schema, store_table=half.store_table, env_file=half.env_file)
     try:

@@ -85,8 +85,6 @@ class CopyOutcome:
     changed: list[CopyRow] = field(default_factory=list)
     undo_id: str | None = None
     """For the target. Undoing a move by it puts the originals back too."""
-    source_undo_id: str | None = None
-    """The same move, for the source."""
 
 
 class ItemDifference(NamedTuple):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame
 
 from inspector.model.findings import Finding
 from inspector.ui.cleanup import preview_deletion
+from inspector.ui.copying import copy_into_store, stranded_files
 from inspector.ui.doctor.findings import LOOKS, severity_name
 from inspector.ui.links import Leads
 from inspector.ui.shell import Shell
@@ -28,6 +29,7 @@ class FindingDetails(QFrame):
         self._why, self._fix = (Label(look="small", tone="muted", wrap=True, selectable=True) for _ in range(2))
         self._fix.set_tone("text")
         self._clean = button(self.tr("Clean up…"), self._clean_up, icon_name="trash")
+        self._copy = button(self.tr("Copy into the Store…"), self._copy_into_store, icon_name="database")
         self._dismiss = button("", self.dismissal_wanted.emit, icon_name="eye-slash")
         for label in (self._message, self._why, self._fix):
             label.setMinimumWidth(40)
@@ -42,7 +44,7 @@ class FindingDetails(QFrame):
             spacing=4,
         )
         self._scroll = scrolling(surface(body, "base"))
-        buttons = surface(row(self._clean, STRETCH, self._dismiss, margins=(12, 6)), "base", "top")
+        buttons = surface(row(self._clean, self._copy, STRETCH, self._dismiss, margins=(12, 6)), "base", "top")
         self.setLayout(column((self._scroll, 1), buttons, spacing=0))
         self.hide()
 
@@ -65,7 +67,12 @@ class FindingDetails(QFrame):
         self._why.setText(advice.explanation)
         self._fix.setText(advice.fix)
         self._clean.setVisible(finding.removable is not None)
+        self._copy.setVisible(bool(stranded_files(self._shell, finding)))
         self._dismiss.setText(self.tr("Bring back") if finding.dismissed else self.tr("Dismiss for good"))
+
+    def _copy_into_store(self) -> None:
+        if self.finding:
+            copy_into_store(self._shell, stranded_files(self._shell, self.finding), self.finding.fields.get("prefix"))
 
     def _clean_up(self) -> None:
         if self.finding and self.finding.removable:
