@@ -18,6 +18,7 @@ from inspector.model.progress import Progress, report, track
 from inspector.model.store import Item
 from inspector.sources.items import read_item
 from inspector.sources.opened import Sources
+from inspector.sources.writable.compacting import Compactor
 from inspector.sources.writable.opening import all_writable, open_writer, write_refusal
 from inspector.sources.writable.protocols import (
     Batch,
@@ -125,6 +126,10 @@ def undo(
                 rest = batch._replace(keys=[key for key in batch.keys if key not in left])
                 if rest.keys and isinstance(writer, StoreWriter):
                     left |= writer.restore(rest, header.action, renew=renew)
+                elif rest.keys and header.action == "compact" and isinstance(writer, Compactor):
+                    if lock and careful:
+                        raise SourceError(tr("{0} Add --yes to go on.").format(lock.warning))
+                    left |= writer.take_back(rest)
                 elif rest.keys and isinstance(writer, ThreadWriter):
                     left |= _restore_threads(sources, writer, file, frames, rest, lock if careful else None)
                 still_left += (key for key, reason in left.items() if reason != "in place")
