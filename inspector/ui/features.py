@@ -25,6 +25,7 @@ _FEATURES = (
     "visibility",
     "doctor",
     "cleanup",
+    "copying",
     "storage",
     "follow",
     "chrome",
