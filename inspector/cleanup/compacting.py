@@ -56,7 +56,7 @@ def compactable(sources: Sources) -> CompactableCheckpoints:
     checkpoints = sources.need_checkpoints()
     target = writable_checkpoints(sources) if checkpoints.writable else None
     if not isinstance(target, CompactableCheckpoints):
-        said = tr("Only threads in SQLite or PostgreSQL can be compacted, and {0} is neither.")
+        said = tr("Only threads in a SQLite file or in PostgreSQL can be compacted, and {0} is neither.")
         raise SourceError(said.format(checkpoints.label))
     if reason := target.why_not("compact"):
         raise SourceError(reason)

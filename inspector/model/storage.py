@@ -26,13 +26,28 @@ class Share:
 
 
 @dataclass(frozen=True, slots=True)
+class FreeSpace:
+    """What deleted rows left empty `within` a file or some tables. The user's own `statement` gives it back."""
+
+    size: int
+    within: str
+    advice: str
+    statement: str
+
+
+@dataclass(frozen=True, slots=True)
 class Usage:
-    """An area's bytes by kind, and its largest parts. `note` says what the figures leave out."""
+    """An area's bytes by kind, and its largest parts. `note` says what the figures leave out.
+
+    `fields` are the State's, with every stored copy counted. `free` is a whole place's, and no part of its `total`.
+    """
 
     area: Area
     kinds: tuple[Share, ...]
     parts: tuple[Share, ...]
     note: str = ""
+    fields: tuple[Share, ...] = ()
+    free: FreeSpace | None = None
 
     @property
     def total(self) -> int:
