@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from inspector.analysis.steps import agent_of
+from inspector.analysis.steps import agent_of, step_number
 from inspector.analysis.writes.tree import CheckpointTree, continues
 from inspector.model.outline import Outline, Standing, SubagentRun, ThreadTurn
-from inspector.model.threads import ROOT, Checkpoint, ThreadLog, callers_of
+from inspector.model.threads import ROOT, TOOLS_NODE, Checkpoint, ThreadLog, nodes_of
 
 
 def outline_of(log: ThreadLog) -> Outline:
@@ -33,12 +33,6 @@ def outline_of(log: ThreadLog) -> Outline:
             checkpoint.ns,
         )
     return Outline(log.thread_id, log.head, standings, turns, _branches(tree, standings), tuple(_subagents(tree)))
-
-
-def step_number(log: ThreadLog, checkpoint: Checkpoint) -> int | None:
-    """The outermost graph counts the steps. Those of a graph inside it have the number of the step that ran it."""
-    caller = log.by_id.get(callers_of(checkpoint.metadata).get(ROOT, "")) if checkpoint.ns != ROOT else None
-    return checkpoint.step if caller is None or caller.step is None else caller.step + 1
 
 
 def _turn_with(checkpoint: Checkpoint, parent: Checkpoint | None, earlier: ThreadTurn | None) -> ThreadTurn:
@@ -82,5 +76,6 @@ def _subagents(tree: CheckpointTree) -> Iterator[SubagentRun]:
         results = (it.tool_call_id for task in caller.tasks if task.id in started_by for it in task.messages)
         recorded = own[0].metadata.get("lc_tool_call_id")
         call_id = next(filter(None, results), recorded if isinstance(recorded, str) else None)
+        call_id = call_id if nodes_of(ns)[-1:] == (TOOLS_NODE,) else None
         returned = tree.after(caller) or caller
         yield SubagentRun(ns, name, call_id, caller.checkpoint_id, returned.checkpoint_id, own[-1].checkpoint_id)

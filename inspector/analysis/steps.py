@@ -1,12 +1,12 @@
-"""A thread's checkpoints as steps that a person can read, on a graph of its branches and subagents."""
+"""A thread's checkpoints as steps that a person can read."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from inspector.model.browsing import Step, StepKind, StepStatus, Track
+from inspector.model.browsing import Step, StepKind, StepStatus
 from inspector.model.messages import Message, ToolCall, reports_failure
 from inspector.model.text import one_line
-from inspector.model.threads import ROOT, Checkpoint, ThreadLog, is_library_node, is_within_tool, nodes_of
+from inspector.model.threads import ROOT, Checkpoint, ThreadLog, callers_of, is_library_node, is_within_tool, nodes_of
 
 # Most checkpoints only mark that the graph moved from one node to the next.
 ROUTINE: tuple[StepKind, ...] = ("input", "calls", "quiet")
@@ -17,7 +17,6 @@ def steps_of(log: ThreadLog, *, everything: bool = True, keep: str | None = None
     children = Counter(checkpoint.parent_id for checkpoint in log.checkpoints)
     calls: dict[str | None, ToolCall] = {}
     shown_as: dict[str | None, str | None] = {}  # each checkpoint's nearest shown ancestor, or itself
-    parents: dict[str, str | None] = {}
     steps = []
     for checkpoint in log.checkpoints:
         here, parent = checkpoint.checkpoint_id, log.by_id.get(checkpoint.parent_id or "")
@@ -29,27 +28,32 @@ def steps_of(log: ThreadLog, *, everything: bool = True, keep: str | None = None
         shown_as[here] = shown_as.get(checkpoint.parent_id or _caller(checkpoint))
         notable = checkpoint.changes or status or is_tip or children[here] > 1 or here in (keep, log.head)
         if everything or notable or kind not in ROUTINE or (kind == "quiet" and _ran_own_node(checkpoint)):
-            parents[here], shown_as[here] = shown_as[here], here
+            shown_parent, shown_as[here] = shown_as[here], here
             steps.append(
                 Step(
                     here,
-                    checkpoint.step,
+                    step_number(log, checkpoint),
                     checkpoint.created_at,
                     kind,
                     one_line(text, 120),
                     agent_of(log, checkpoint),
-                    len(checkpoint.changes),
+                    0 if _is_handed_down(log, checkpoint, parent) else len(checkpoint.changes),
                     status,
                     note,
-                    Track(0, (), (), continues=False),
+                    shown_parent,
                     is_head=here == log.head,
                     is_tip=is_tip,
                     nodes=checkpoint.nodes,
                     channels=checkpoint.channels,
                 )
             )
-    steps.reverse()
-    return [step._replace(track=track) for step, track in zip(steps, _tracks(log.head, parents), strict=True)]
+    return steps[::-1]
+
+
+def step_number(log: ThreadLog, checkpoint: Checkpoint) -> int | None:
+    """The outermost graph counts the steps. Those of a graph inside it have the number of the step that ran it."""
+    caller = log.by_id.get(callers_of(checkpoint.metadata).get(ROOT, "")) if checkpoint.ns != ROOT else None
+    return checkpoint.step if caller is None or caller.step is None else caller.step + 1
 
 
 def agent_of(log: ThreadLog, checkpoint: Checkpoint) -> str | None:
@@ -63,6 +67,12 @@ def agent_of(log: ThreadLog, checkpoint: Checkpoint) -> str | None:
 def call_text(call: ToolCall) -> str:
     target = next((call.args[name] for name in ("file_path", "subagent_type", "path") if name in call.args), "")
     return f"{call.name} {target}".strip()
+
+
+def _is_handed_down(log: ThreadLog, checkpoint: Checkpoint, parent: Checkpoint | None) -> bool:
+    """A subagent's first step only takes its caller's files."""
+    is_first = parent is not None and parent.source == "input" and parent.parent_id is None
+    return is_first and not log.is_main_agent(checkpoint.ns)
 
 
 def _ran_own_node(checkpoint: Checkpoint) -> bool:
@@ -94,24 +104,6 @@ def _status(checkpoint: Checkpoint) -> tuple[StepStatus | None, str | None]:
     if error := next((task.error for task in checkpoint.tasks if task.error), None):
         return "failed", one_line(error, 500)
     return ("waiting" if any(task.waiting for task in checkpoint.tasks) else None), None
-
-
-def _tracks(head: str, parents: Mapping[str, str | None]) -> Iterator[Track]:
-    """Newest first. Each lane waits for the parent of the last step drawn in it. The head's line is leftmost."""
-    lanes: list[str | None] = [head]
-    begun = False
-    for here in reversed(list(parents)):
-        arriving = [lane for lane, awaited in enumerate(lanes) if awaited == here]
-        if None not in lanes[1:]:
-            lanes.append(None)
-        own = arriving[0] if arriving else lanes.index(None, 1)
-        passing = tuple(lane for lane, awaited in enumerate(lanes) if awaited not in (None, here) and (lane or begun))
-        joining = tuple(lane for lane in arriving if lane or begun)
-        for lane in arriving:
-            lanes[lane] = None
-        lanes[own] = parents[here]
-        begun = begun or here == head
-        yield Track(own, joining, passing, lanes[own] is not None)
 
 
 def _caller(checkpoint: Checkpoint) -> str | None:

@@ -1,5 +1,6 @@
 """Differences between two entries, or between all files at two moments."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 
 from inspector.analysis.diff.last_change import find_last_change
@@ -16,7 +17,7 @@ from inspector.model.language import tr
 from inspector.model.results import Results
 from inspector.model.subjects import Comparison, Given, Moment, Side, TreeComparison
 from inspector.model.text import one_line, short_id, visible_name
-from inspector.model.writes import UNKNOWN, Version
+from inspector.model.writes import UNKNOWN, Version, Write
 from inspector.sources.opened import Sources
 
 
@@ -47,11 +48,16 @@ def last_change(sources: Sources, address: StateAddress) -> Comparison:
     return find_last_change(sources.need_checkpoints(), address, snapshot)
 
 
-def compare_trees(sources: Sources, trees: TreeComparison, *, all_places: bool = False) -> TreeDiff:
-    """With renames. Within one thread, `all_places` adds the Store, the disk and the state's other fields."""
+def compare_trees(
+    sources: Sources, trees: TreeComparison, *, all_places: bool = False, writes: Sequence[Write] | None = None
+) -> TreeDiff:
+    """With renames. Within one thread, `all_places` adds the Store, the disk and the state's other fields.
+
+    `writes` are the thread's, if the caller has them placed already.
+    """
     before, after = snapshot_at(sources, trees.before), snapshot_at(sources, trees.after)
     all_places = all_places and trees.before.thread_id == trees.after.thread_id
-    outside, unplaced = _outside(sources, trees) if all_places else ([], 0)
+    outside, unplaced = _outside(sources, trees, writes) if all_places else ([], 0)
     pairs = version_pairs(before.files, after.files, outside)
     unchanged = len(before.files.keys() | after.files.keys()) - len(pairs) + len(outside)
     files = tuple(changed_files(with_renames(pairs)))
@@ -75,6 +81,7 @@ def patches(
     masked: bool = False,
     find_renames: bool = False,
     all_places: bool = False,
+    writes: Sequence[Write] | None = None,
 ) -> Results[FilePatch]:
     """A patch for each changed file. `path` names one file, or a folder."""
     before, after = snapshot_at(sources, trees.before), snapshot_at(sources, trees.after)
@@ -83,7 +90,7 @@ def patches(
     if all_places and trees.before.thread_id != trees.after.thread_id:
         warnings.append(tr("Threads share the Store and the disk, so only their State files are compared."))
     elif all_places:
-        outside, unplaced = _outside(sources, trees)
+        outside, unplaced = _outside(sources, trees, writes)
         warnings += [unplaced_warning(unplaced)] * bool(unplaced)
     pairs = version_pairs(before.files, after.files, outside)
     pairs = with_renames(pairs) if find_renames else pairs
@@ -100,11 +107,13 @@ def patches(
     return Results((FilePatch(*(getattr(it, field.name) for field in fields(FilePatch))) for it in found), warnings)
 
 
-def patch_text(sources: Sources, subject: Comparison | TreeComparison, *, masked: bool) -> tuple[str, list[str]]:
+def patch_text(
+    sources: Sources, subject: Comparison | TreeComparison, *, masked: bool, writes: Sequence[Write] | None = None
+) -> tuple[str, list[str]]:
     """What the window compares, as one patch, and what that leaves out."""
     if isinstance(subject, TreeComparison):
         in_one_thread = subject.before.thread_id == subject.after.thread_id
-        results = patches(sources, subject, masked=masked, find_renames=True, all_places=in_one_thread)
+        results = patches(sources, subject, masked=masked, find_renames=True, all_places=in_one_thread, writes=writes)
         found, warnings = list(results), list(results.warnings)
     else:
         before, after = (_version(load(sources, side)) for side in (subject.before, subject.after))
@@ -142,11 +151,13 @@ def unplaced_warning(count: int) -> str:
     return said.format(count)
 
 
-def _outside(sources: Sources, trees: TreeComparison) -> tuple[list[OutsideChange], int]:
+def _outside(
+    sources: Sources, trees: TreeComparison, writes: Sequence[Write] | None
+) -> tuple[list[OutsideChange], int]:
     from inspector.api.writes import thread_writes
 
     thread_id = trees.before.thread_id
-    writes = thread_writes(sources, thread_id).writes
+    writes = thread_writes(sources, thread_id).writes if writes is None else writes
     log = sources.need_checkpoints().log(thread_id)
     return outside_changes(log, writes, trees.before.checkpoint_id, trees.after.checkpoint_id)
 

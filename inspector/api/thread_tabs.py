@@ -6,31 +6,49 @@ from itertools import islice
 from typing import Any
 
 from inspector.analysis.conversation import agent_at, locate_message, masked_messages
+from inspector.analysis.outline import outline_of
 from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.steps import steps_of
+from inspector.analysis.turn_rows import turn_rows
 from inspector.formats.plain import pretty_json
-from inspector.model.browsing import Conversation, StatePath, StateRow, Step
+from inspector.model.browsing import Conversation, StatePath, StateRow, StepRow
 from inspector.model.errors import NotFoundError, Problem
 from inspector.model.language import tr
 from inspector.model.messages import Message
+from inspector.model.outline import Outline
 from inspector.model.page import PAGE_SIZE, Page
 from inspector.model.search import MessageKey
 from inspector.model.secrets import CLASS_KEY, mask_values
 from inspector.model.subjects import Moment
 from inspector.model.text import one_line
+from inspector.model.threads import ThreadLog
 from inspector.sources.opened import Sources
 
 _SHOWN_CHARACTERS = 420
 
 
-def step_page(sources: Sources, moment: Moment, limit: int, everything: bool) -> tuple[Page[Step], tuple[Problem, ...]]:
-    """The newest steps, and as many more as it takes to reach the moment."""
+def thread_outline(sources: Sources, thread_id: str) -> Outline:
+    """Each prompt is cut to one line, with its secrets masked."""
+    return _outline(sources, sources.need_checkpoints().log(thread_id))
+
+
+def step_page(
+    sources: Sources, moment: Moment, limit: int, everything: bool, folded: Collection[str] = (), text: str = ""
+) -> tuple[Page[StepRow], tuple[Problem, ...]]:
+    """The newest steps under their turns, or those around the moment if it is further back."""
     log = sources.need_checkpoints().log(moment.thread_id)
-    steps = steps_of(log, everything=everything, keep=moment.checkpoint_id)
-    here = next((number for number, step in enumerate(steps) if step.checkpoint_id == moment.checkpoint_id), 0)
+    outline, steps = _outline(sources, log), steps_of(log, everything=everything, keep=moment.checkpoint_id)
+    rows = turn_rows(steps, outline, folded, text)
+    turn = outline.turn_at(moment.checkpoint_id)
+    places = (
+        number
+        for number, row in enumerate(rows)
+        if row.step.checkpoint_id == moment.checkpoint_id or (row.folded and row.turn == turn)
+    )
+    here = next(places, 0)
     start = 0 if here < limit else here - limit // 2
-    shown = tuple(step._replace(text=_masked(step.text)) for step in steps[start : start + limit])
-    return Page(shown, len(steps), start), log.problems
+    shown = (row._replace(step=row.step._replace(text=_masked(row.step.text))) for row in rows[start : start + limit])
+    return Page(tuple(shown), len(rows), start), log.problems
 
 
 def conversation(
@@ -104,6 +122,20 @@ def unreadable_bytes(sources: Sources, thread_id: str, checkpoint_id: str) -> by
     if data is None:
         raise NotFoundError(tr("It can be decoded, but has an unexpected shape; the State tab shows it."))
     return data
+
+
+def _outline(sources: Sources, log: ThreadLog) -> Outline:
+    def make() -> Outline:
+        outline = outline_of(log)
+        turns = {
+            turn.id: turn._replace(text=one_line(_masked(turn.text[: 4 * _SHOWN_CHARACTERS]), 200))
+            for turn in outline.turns.values()
+        }
+        return replace(outline, turns=turns)
+
+    # With the same checkpoints, a task that has finished since can still name a turn or a subagent's call.
+    stamp = tuple((it.checkpoint_id, len(it.tasks)) for it in log.checkpoints)
+    return sources.cache.get((thread_outline, log.thread_id), stamp, make)
 
 
 def _raw_state(sources: Sources, moment: Moment, revealed: bool) -> tuple[Mapping[str, Any], tuple[Problem, ...]]:

@@ -9,6 +9,7 @@ from inspector.model.thread_list import Thread, ThreadOrder
 
 if TYPE_CHECKING:
     from inspector.model.messages import Message
+    from inspector.model.outline import ThreadTurn
 
 ThreadSort = ThreadOrder | Literal["title"]
 StepKind = Literal["input", "update", "fork", "asked", "calls", "reply", "results", "failure", "quiet"]
@@ -44,13 +45,28 @@ class Step(NamedTuple):
     changes: int
     status: StepStatus | None
     note: str | None
-    track: Track
+    parent: str | None
+    """The nearest listed step that it follows from."""
     is_head: bool
     is_tip: bool
     nodes: tuple[str, ...] = ()
     """The nodes whose writes made it."""
     channels: tuple[str, ...] = ()
     """The state fields that they changed."""
+
+
+class StepRow(NamedTuple):
+    """A row of Steps. A turn's heading stands above its newest `step`, and counts the steps `below` it."""
+
+    step: Step
+    turn: "ThreadTurn"
+    track: Track
+    below: int | None = None
+    folded: bool = False
+
+    @property
+    def is_heading(self) -> bool:
+        return self.below is not None
 
 
 class Conversation(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 
@@ -56,25 +57,58 @@ class Outline:
     branches: Mapping[str, str]
     subagents: tuple[SubagentRun, ...]
 
-    def line(self, checkpoint_id: str) -> set[str]:
-        """The checkpoint and its ancestors."""
-        found: set[str] = set()
-        at: str | None = checkpoint_id
+    @cached_property
+    def _lines(self) -> dict[str, dict[str, str | None]]:
+        return {}
+
+    def line(self, checkpoint_id: str | None) -> Mapping[str, str | None]:
+        """The checkpoint, or else the head, and then its ancestors. Each maps to its child on the way."""
+        end = checkpoint_id or self.head
+        if end in self._lines:
+            return self._lines[end]
+        found: dict[str, str | None] = {}
+        at: str | None = end
+        child = None
         while at is not None and at in self.checkpoints and at not in found:
-            found.add(at)
-            at = self.checkpoints[at].parent
+            found[at] = child
+            child, at = at, self.checkpoints[at].parent
+        if end in self.branches:
+            self._lines[end] = found
         return found
 
+    def is_on(self, checkpoint_id: str, tip: str | None) -> bool:
+        """A subagent belongs to the branches that took up its work, and not to all that pass its caller."""
+        here, line = self.checkpoints.get(checkpoint_id), self.line(tip)
+        if here is None or here.main not in line:
+            return False
+        if here.main == checkpoint_id or (taken_up := self.checkpoints[here.main].next) is None:
+            return True
+        child = line[here.main]
+        return child is not None and (child == taken_up or self.checkpoints[child].turn == here.turn)
+
     def branch_at(self, checkpoint_id: str | None, preferred: str | None = None) -> str | None:
-        """The tip of a branch with this checkpoint, or None for the head's. A shared step stays on `preferred`."""
-        if checkpoint_id is None or checkpoint_id not in self.checkpoints:
+        """The tip of a branch with this checkpoint, or None for the head's.
+
+        A shared step stays on the branch of `preferred`, which may have grown since that was its tip.
+        """
+        if checkpoint_id is None or len(self.branches) < 2:
             return None
-        here = self.checkpoints[checkpoint_id]
-        # A subagent belongs to the branches that took up its work, and not to all that pass its caller.
-        main = here.main if here.main == checkpoint_id else self.checkpoints[here.main].next or here.main
-        tips = [preferred, *self.branches] if preferred and preferred in self.branches else self.branches
-        tip = next((tip for tip in tips if main in self.line(tip)), None)
+        tips = [tip for tip in self.branches if self.is_on(checkpoint_id, tip)]
+        tip = next((tip for tip in tips if preferred in self.line(tip)), next(iter(tips), None))
         return None if tip == self.head else tip
+
+    def before(self, checkpoint_id: str) -> str:
+        """What a step is compared with. A subagent starts from what its caller held, and the first step from itself."""
+        here = self.checkpoints[checkpoint_id]
+        parent = self.checkpoints.get(here.parent or "")
+        is_start = parent is None or parent.parent is None
+        if is_start and (run := self.subagent_at(checkpoint_id)) and run.ns == here.ns:
+            return run.caller
+        return here.parent if here.parent and parent else checkpoint_id
+
+    def end_of(self, turn: ThreadTurn, tip: str | None) -> str:
+        """A turn that was forked midway ends on each branch at a step of its own."""
+        return next((it for it in self.line(tip) if self.checkpoints[it].turn == turn.id), turn.last)
 
     def turn_at(self, checkpoint_id: str | None) -> ThreadTurn | None:
         here = self.checkpoints.get(checkpoint_id or self.head)

@@ -46,10 +46,11 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class TreeComparison:
-    """All files at two moments, of one thread or of two."""
+    """All files at two moments, of one thread or of two. `title` names the step or turn that lies between them."""
 
     before: Moment
     after: Moment
+    title: str = ""
 
 
 Subject = Entry | Comparison | TreeComparison

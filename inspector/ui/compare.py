@@ -20,7 +20,7 @@ def install(shell: Shell) -> None:
 
 
 class Comparer(QObject):
-    """Two selected things are compared at once. One is marked, and then compared with the next."""
+    """Selecting two steps, versions or threads compares them. One thing is marked, and then compared with the next."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -30,12 +30,13 @@ class Comparer(QObject):
         shell.window.add_action("tools", self.tr("Compare"), self._compare_selection, "Ctrl+D", "git-diff")
         shell.window.menus["tools"].addSeparator()
         shell.state.opened.changed.connect(self._unmark)
+        shell.state.selection.chosen.connect(self._compare_if_two)
 
     def _fill(self, menu: QMenu, selection: Selection) -> None:
         chosen = self._comparables(selection)
         here = self._shell.state.moment.value
         if len(chosen) == 2:
-            menu.addAction(icon("git-diff"), self.tr("Compare these two"), lambda: self._compare(*chosen))
+            menu.addAction(icon("git-diff"), self.tr("Compare these two"), lambda: self._compare_two(selection))
         elif len(chosen) == 1:
             (one,) = chosen
             if (marked := self._marked) is not None and _can_pair(marked, one):
@@ -43,22 +44,36 @@ class Comparer(QObject):
                 menu.addAction(icon("git-diff"), text, lambda: self._compare(marked, one))
             if selection.checkpoints and isinstance(one, Moment):
                 now = Moment(one.thread_id)
-                menu.addAction(icon("git-diff"), self.tr("What changed since"), lambda: self._compare(one, now))
+                menu.addAction(icon("git-diff"), self.tr("What changed since this step"), lambda: self._compare(one, now))
             if selection.threads and here and here.thread_id not in selection.threads:
                 text = self.tr("Compare with the open thread")
                 menu.addAction(icon("git-diff"), text, lambda: self._compare(here, one))
             menu.addAction(icon("push-pin"), self.tr("Mark for comparison"), lambda: self._mark(one))
 
     def _compare_selection(self) -> None:
-        chosen = self._comparables(self._shell.state.selection.value)
+        selection = self._shell.state.selection.value
+        chosen = self._comparables(selection)
         if len(chosen) == 2:
-            self._compare(*chosen)
+            self._compare_two(selection)
         elif len(chosen) != 1:
             self._shell.notify(self.tr("Select one or two files, items, threads or steps to compare."))
         elif self._marked is not None and _can_pair(self._marked, chosen[0]):
             self._compare(self._marked, chosen[0])
         else:
             self._mark(chosen[0])
+
+    def _compare_if_two(self, selection: Selection) -> None:
+        """Not two entries of a pane: it highlights what the viewer shows, and would lose one of them."""
+        if 2 in (len(selection.checkpoints), len(selection.versions), len(selection.threads)):
+            self._compare_two(selection)
+
+    def _compare_two(self, selection: Selection) -> None:
+        chosen = self._comparables(selection)
+        if len(chosen) == 2 and selection.versions and len(selection.entries) == 1:
+            self._unmark()
+            self._show(*chosen)  # History gives them oldest first.
+        elif len(chosen) == 2:
+            self._compare(*chosen)
 
     def _mark(self, marked: Comparable) -> None:
         self._marked = marked
@@ -70,8 +85,25 @@ class Comparer(QObject):
             self._marked = None
             self._shell.notify("")
 
-    def _compare(self, before: Comparable, after: Comparable) -> None:
+    def _compare(self, first: Comparable, second: Comparable) -> None:
+        """The older is Before, where that is known."""
+
+        state = self._shell.state
+        here = state.moment.value, state.subject.value
+
+        async def order() -> None:
+            from inspector.api.diff import is_newer
+
+            # A rebuilt version is dated by its entry's whole history, which is long work.
+            worker = self._shell.jobs if isinstance(second, Given) else self._shell.clicks
+            is_reversed = await worker.call(is_newer, first, second)
+            if here == (state.moment.value, state.subject.value):  # The user may have gone on meanwhile.
+                self._show(*((second, first) if is_reversed else (first, second)))
+
         self._unmark()
+        self._shell.start(order(), self)
+
+    def _show(self, before: Comparable, after: Comparable) -> None:
         if isinstance(before, Moment) and isinstance(after, Moment):
             self._shell.go(subject=TreeComparison(before, after))
         elif not isinstance(before, Moment) and not isinstance(after, Moment):

@@ -1,12 +1,11 @@
 """Jumps between threads and entries, with Back and Forward."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
 from inspector.model.address import StateAddress
-from inspector.model.overlay import Overlay
-from inspector.model.subjects import Entry, Moment, Subject
+from inspector.model.subjects import Entry, Given, Moment, Subject
 from inspector.ui.state import WindowState
 from inspector.ui.window import MainWindow
 
@@ -18,10 +17,10 @@ class _Place:
     moment: Moment | None
     subject: Subject | None
     call_id: str | None
-    overlay: Overlay | None
+    branch: str | None
+    write_id: str | None = None
     page: str | None = None
     """The page that was shown instead of the panes, if any."""
-    branch: str | None = None
 
 
 class Navigation(QObject):
@@ -40,16 +39,12 @@ class Navigation(QObject):
         shown = subject.side if isinstance(subject, Entry) else None
         if moment is None and isinstance(shown, StateAddress):
             moment = Moment(shown.thread_id, shown.checkpoint_id)
-        if moment is None or (moment == here.moment and call_id is None and subject is not None):
-            there = _Place(here.moment, subject or here.subject, call_id or here.call_id, here.overlay)
+        if moment is None or (moment == here.moment and call_id is None and isinstance(subject, Entry)):
+            write_id = here.write_id if call_id in (None, here.call_id) else None
+            there = _Place(here.moment, subject or here.subject, call_id or here.call_id, here.branch, write_id)
         else:
-            there = _Place(moment, subject or _carried(here, moment), call_id, None)
-        there = replace(
-            there,
-            branch=here.branch
-            if moment is None or here.moment is None or moment.thread_id == here.moment.thread_id
-            else None,
-        )
+            stays = here.moment is not None and moment.thread_id == here.moment.thread_id and moment.checkpoint_id
+            there = _Place(moment, subject or _carried(here, moment), call_id, here.branch if stays else None)
         if there != here and (here.moment or here.subject or here.page):
             self.behind = [*self.behind[-_KEPT:], here]
             self.ahead = []
@@ -75,16 +70,13 @@ class Navigation(QObject):
 
     def _here(self) -> _Place:
         state = self._state
-        overlay = state.overlay.value
-        # A sandbox run is not somewhere to come back to: it may have ended.
-        replay = overlay if overlay and overlay.kind == "replay" else None
         return _Place(
             state.moment.value,
             state.subject.value,
             state.call_id.value,
-            replay,
-            self._window.shown_page,
             state.branch.value,
+            state.write_id.value,
+            self._window.shown_page,
         )
 
     def _arrive(self, place: _Place) -> None:
@@ -95,12 +87,15 @@ class Navigation(QObject):
             self._window.show_browser()
         if place.moment != state.moment.value:
             state.run_writes.set(None)
-        if state.run_writes.value is None:
-            state.overlay.set(place.overlay)
-        state.moment.set(place.moment)
-        state.branch.set(place.branch)
+        # Within a thread the replay moves its own overlay, and the panes needn't show the present in between.
+        stays = place.moment and place.moment.thread_id == state.thread_id.value
+        overlay = state.overlay.value
+        if state.run_writes.value is None and overlay and not (stays and overlay.kind == "replay"):
+            state.overlay.set(None)
+        state.move(place.moment, place.branch)
         state.subject.set(place.subject)
         state.call_id.set(place.call_id)
+        state.write_id.set(place.write_id)
         self.moved.emit()
 
     def _forget(self) -> None:
@@ -114,7 +109,7 @@ def _carried(here: _Place, moment: Moment) -> Subject | None:
         return None
     shown = here.subject.side
     if not isinstance(shown, StateAddress):
-        return here.subject if here.overlay is None else None
+        return None if isinstance(shown, Given) and shown.address else here.subject
     if shown.thread_id != moment.thread_id:
         return None
     return Entry(StateAddress(moment.thread_id, shown.path, moment.checkpoint_id))

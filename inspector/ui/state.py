@@ -15,6 +15,7 @@ from inspector.model.subjects import Given, Moment, Subject
 
 if TYPE_CHECKING:
     from inspector.model.outline import Outline
+    from inspector.model.replay import ThreadWrites
     from inspector.model.writes import Write
     from inspector.ui.widgets.rows import RowList
 
@@ -54,6 +55,8 @@ class ActiveSelection(QObject):
 
     used = Signal()
     """The user clicked or keyed in one of the lists."""
+    chosen = Signal(object)
+    """The user left a list with another `Selection` than it had."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,12 +75,23 @@ class ActiveSelection(QObject):
         self._lists[rows] = highlighted
         rows.used.connect(lambda: self.turn_to(rows))
         rows.used.connect(self.used)
+        last = Selection()
+
+        def tell() -> None:
+            nonlocal last
+            if (now := highlighted()) != last:
+                last = now
+                self.chosen.emit(now)
+
+        rows.used.connect(tell)
 
     def turn_to(self, rows: "RowList[Any]") -> None:
         self._lists = {rows: self._lists[rows]} | self._lists
 
 
 class WindowState(QObject):
+    """The position is `moment`, on `branch`. Its checkpoint tells the step and the agent, and may be a subagent's."""
+
     refreshed = Signal()
     """The sources may have changed: read again, and keep selection and scroll as they are."""
     program_wanted = Signal(str)
@@ -92,10 +106,14 @@ class WindowState(QObject):
         self.thread_id: Value[str | None] = Value(None)
         """The thread of `moment`, for panels that don't care about the checkpoint. Don't set it."""
         self.branch: Value[str | None] = Value(None)
-        """The tip of the branch that `moment` is on, or None for the head's. With `moment`, it is the position."""
+        """The tip of the branch that `moment` is on, or None for the head's. Set it with `move`."""
         self.outline: Value[Outline | None] = Value(None)
         """The turns, branches and subagents of the open thread, once they are read."""
         self.folded_turns: Value[frozenset[str]] = Value(frozenset())
+        self.thread_writes: Value[ThreadWrites | None] = Value(None)
+        """The open thread's writes, as far as they are placed."""
+        self.write_id: Value[str | None] = Value(None)
+        """The write that the timeline is at. Any change of `moment` lets go of it."""
         self.subject: Value[Subject | None] = Value(None)
         self.overlay: Value[Overlay | None] = Value(None)
         self.call_id: Value[str | None] = Value(None)
@@ -113,6 +131,12 @@ class WindowState(QObject):
         self.write_counts: Value[Mapping[str, tuple[int, int, int]]] = Value({})
         """For the threads list: each thread's writes to state, the Store and the disk."""
         self.moment.changed.connect(self._follow_moment)
+        self.outline.changed.connect(lambda: self._find_branch(self.branch.value))
+
+    def move(self, moment: Moment | None, branch: str | None) -> None:
+        """`branch` decides only where several share the step."""
+        self.moment.set(moment)
+        self._find_branch(branch)
 
     def clear(self) -> None:
         for value in (self.run_writes, self.overlay, self.subject, self.call_id, self.message, self.moment):
@@ -122,4 +146,16 @@ class WindowState(QObject):
         self.write_counts.set({})
 
     def _follow_moment(self) -> None:
-        self.thread_id.set(self.moment.value.thread_id if self.moment.value else None)
+        thread_id = self.moment.value.thread_id if self.moment.value else None
+        self.write_id.set(None)
+        if thread_id != self.thread_id.value:
+            for value in (self.branch, self.outline, self.thread_writes):
+                value.set(None)
+            self.folded_turns.set(frozenset())
+            self.thread_id.set(thread_id)
+        self._find_branch(self.branch.value)
+
+    def _find_branch(self, preferred: str | None) -> None:
+        moment, outline = self.moment.value, self.outline.value
+        at = moment.checkpoint_id if moment else None
+        self.branch.set(outline.branch_at(at, preferred) if outline else at and preferred)

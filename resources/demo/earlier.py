@@ -4,6 +4,7 @@ import base64
 from contextlib import suppress
 
 from deepagents.backends.utils import create_file_data
+from handbook import play_handbook_thread
 from stage import Stage, delete, edit, fetch, read, task, write
 from texts import bar_chart
 
@@ -45,6 +46,7 @@ def play_earlier_threads(stage: Stage) -> None:
         _duplicate_memory,
         _wrong_fact,
         _fork,
+        play_handbook_thread,
         _preference_misses_its_route,
         _preference_forgotten,
         _lost_edit,

@@ -15,6 +15,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.tools import tool
+from langgraph.types import Command
 from texts import changelog
 
 _SECONDS_PER_REPLY = 6
@@ -141,8 +142,18 @@ class Stage:
         self._thread_id, self._user_id = str(uuid.UUID(int=_ids.getrandbits(128), version=4)), user_id
         self.clock.go_to(**ago)
 
-    def ask(self, prompt: str, *steps: Step, at: str | None = None, files: dict[str, Any] | None = None) -> str:
-        """One turn, from the thread's end or from the checkpoint `at`. Returns the checkpoint that it ends on."""
+    def ask(
+        self,
+        prompt: str,
+        *steps: Step,
+        at: str | None = None,
+        files: dict[str, Any] | None = None,
+        approve: bool = False,
+    ) -> str:
+        """One turn, from the thread's end or from the checkpoint `at`. Returns the checkpoint that it ends on.
+
+        A `delete` waits for a reviewer, unless there is one to `approve` it.
+        """
         self._model.teach(prompt, steps)
         thread = {"thread_id": self._thread_id, "checkpoint_ns": ""}
         self._agent.invoke(
@@ -151,6 +162,13 @@ class Stage:
             context=Context(self._user_id),
             durability="sync",
         )
+        if approve:
+            self._agent.invoke(
+                Command(resume={"decisions": [{"type": "approve"}]}),
+                {"configurable": {**thread, "user_id": self._user_id}},
+                context=Context(self._user_id),
+                durability="sync",
+            )
         self.clock.wait(20)
         return self._agent.checkpointer.get_tuple({"configurable": thread}).checkpoint["id"]
 

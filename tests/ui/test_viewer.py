@@ -80,14 +80,18 @@ def test_reading_and_comparing_a_real_thread_by_keyboard(window, sqlite_storage)
     assert len(diff.rows) == 57
 
     show(window, TreeComparison(Moment("t", first), Moment("t")))
-    assert window.rows("Changed files") == ["/new.txt added +1 −0", "/old.txt deleted +0 −1", "/plan.md modified +1 −1"]
+    assert window.rows("Changed files")[:3] == [
+        "/new.txt added +1 −0",
+        "/old.txt deleted +0 −1",
+        "/plan.md modified +1 −1",
+    ]
     window.press("F7")
     window.press("F7")
     assert (viewer.header.path.text(), diff.texts[0].characters) == ("/old.txt", "x\n")
     window.pick("Changed files", "/plan.md")
     assert "stage 50" in diff.texts[1].characters
     show(window, TreeComparison(Moment("t"), Moment("t")))
-    assert "No State files differ" in window.text(viewer)
+    assert "Nothing differs" in window.text(viewer)
 
     show(window, Entry(StoreAddress(("users", "alice", "memories"), "/m.md")))
     assert source.texts[1].characters == "tea\n"

@@ -49,10 +49,15 @@ def outside_changes(
 
 
 def changed_fields(log: ThreadLog, start: str | None, end: str | None) -> list[str]:
-    """The state fields, other than files, that the steps between two checkpoints of one agent changed."""
-    lines = [{it.checkpoint_id for it in log.ancestry(at or log.head)} for at in (start, end)]
-    between = lines[0] ^ lines[1]
-    return sorted({name for it in between for name in log.by_id[it].channels} - {"files"})
+    """The state fields, other than files, that the steps between two checkpoints changed. Messages come last."""
+
+    def steps_to(at: str | None) -> set[str]:
+        here = log.checkpoint(at or log.head)
+        ends = here.checkpoint_id, *(it for it in callers_of(here.metadata).values() if it in log.by_id)
+        return {it.checkpoint_id for end in ends for it in log.ancestry(end)}
+
+    names = {name for it in steps_to(start) ^ steps_to(end) for name in log.by_id[it].channels} - {"files"}
+    return sorted(names, key=lambda name: (name == "messages", name))
 
 
 def _effects(writes: Sequence[Write]) -> Iterator[tuple[str, OutsideChange]]:

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from inspector.analysis.outline import step_number
-from inspector.analysis.steps import agent_of
+from inspector.analysis.steps import agent_of, step_number
 from inspector.analysis.tree.flatten import entry_node, folder_node, in_order
 from inspector.model.address import Address, StateAddress
 from inspector.model.files import File, FileChange

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from inspector.analysis.outline import step_number
+from inspector.analysis.steps import step_number
 from inspector.analysis.viewing.display import TEXT_BYTES, decoded, kind_of, pretty_printed
 from inspector.analysis.viewing.highlight import JSON, language_of
 from inspector.formats.plain import pretty_json

@@ -32,6 +32,7 @@ class Feed(QObject):
         self._titles: dict[str, str] = {}
         self._stale = True
         self._state.subject.changed.connect(self.update)
+        self._state.branch.changed.connect(self.update)
         self._state.refreshed.connect(self.refresh)
 
     def update(self) -> None:
@@ -67,6 +68,11 @@ class Feed(QObject):
             exact = [it for it, w in writes if w and (w.tool_call_id, w.thread_id) == (call_id, thread_id)]
             return next(reversed(exact or numbers), None)
         at = side.checkpoint_id if isinstance(side, StateAddress) else None
+        if at and (outline := self._state.outline.value) and at in outline.checkpoints and outline.checkpoints[at].ns:
+            # Inside a subagent its own writes stand, long before its caller gets them.
+            earlier = outline.line(at).keys() - {at}
+            if own := [it for it in numbers if (write := revisions[it].write) and write.checkpoint_id in earlier]:
+                return own[-1]
         return self.history.current(at) if self.history else None
 
     def owner(self, number: int) -> Revision | None:
@@ -133,8 +139,12 @@ class Feed(QObject):
         if self._state.run_writes.value is not None:
             return None  # A sandbox's thread is in no database.
         # The checkpoint chooses the branch.
-        on_screen = moment.checkpoint_id if moment and moment.thread_id == address.thread_id else None
-        return replace(address, checkpoint_id=address.checkpoint_id or on_screen)
+        if moment is None or moment.thread_id != address.thread_id:
+            return address
+        at, outline = address.checkpoint_id or moment.checkpoint_id, self._state.outline.value
+        if outline and len(outline.branches) > 1:
+            at = outline.branch_at(at, self._state.branch.value)
+        return replace(address, checkpoint_id=at)
 
     def _failed(self, error: InspectorError) -> None:
         self.error = error

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.model.subjects import Subject
 from inspector.model.writes import Write
+from inspector.ui.position import fold_all_turns, leave_subagent, show_turn
 from inspector.ui.replay.counts import Counts
 from inspector.ui.replay.loading import Loader
 from inspector.ui.replay.player import Player
@@ -43,6 +44,17 @@ def install(shell: Shell) -> Iterator[None]:
         (QCoreApplication.translate("replay", "First write"), lambda: player.seek(0), "Ctrl+Home"),
         (QCoreApplication.translate("replay", "Last write"), lambda: player.seek(len(player.shown) - 1), "Ctrl+End"),
         (QCoreApplication.translate("replay", "Back to now"), player.leave, "Ctrl+0"),
+    ):
+        window.add_action("replay", text, slot, shortcut)
+    window.menus["replay"].addSeparator()
+    for text, slot, shortcut in (
+        (QCoreApplication.translate("replay", "What did this turn change?"), lambda: show_turn(shell), "Ctrl+T"),
+        (
+            QCoreApplication.translate("replay", "Fold or unfold all turns"),
+            lambda: fold_all_turns(shell.state),
+            "Ctrl+Shift+T",
+        ),
+        (QCoreApplication.translate("replay", "Up from the subagent"), lambda: leave_subagent(shell), "Alt+Up"),
     ):
         window.add_action("replay", text, slot, shortcut)
     window.menus["replay"].addSeparator()

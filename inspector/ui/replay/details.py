@@ -18,7 +18,6 @@ from inspector.model.writes import UNKNOWN, Write
 from inspector.ui.replay.cards import CallCard, Evidence, Journey, section
 from inspector.ui.replay.neighbours import Candidates, Neighbours
 from inspector.ui.replay.player import Player
-from inspector.ui.replay.scenes import moment_of
 from inspector.ui.replay.wording import agent_name, step_name, verdict
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button
@@ -140,8 +139,8 @@ class WriteDetails(QFrame):
         self._neighbours.redraw()
 
     def _open_checkpoint(self) -> None:
-        if write := self._player.selected:
-            self._player.leave(moment_of(write))
+        if self._player.selected:
+            self._player.leave(self._shell.state.moment.value)
             self._shell.window.show_panel("steps")
 
     def _copy(self) -> None:

@@ -28,6 +28,7 @@ class Lanes(QWidget):
     """`set_writes`, `set_position` and `set_highlighted` draw; `picked` carries the number of the user's choice."""
 
     picked = Signal(int)
+    redrawn = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -77,6 +78,10 @@ class Lanes(QWidget):
 
     def centre_of(self, number: int) -> QPointF:
         return QPointF(self._x(number), self._y(self._lane_of(self.writes[number].backend)))
+
+    def stretch_of(self, start: int, end: int) -> tuple[float, float]:
+        """The left and right edges of these writes, as far as they are in view."""
+        return max(self._x(start - 0.5), _LEFT), min(self._x(end - 0.5), self.width() - _MARGIN)
 
     def sizeHint(self) -> QSize:
         return QSize(240, _RULER + _LANES_HEIGHT + _FOOT)
@@ -163,6 +168,7 @@ class Lanes(QWidget):
     def _redraw(self) -> None:
         self._backdrop = None
         self.update()
+        self.redrawn.emit()
 
     def _step_label(self, number: int) -> str:
         step = self.writes[number].step

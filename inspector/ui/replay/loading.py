@@ -66,10 +66,12 @@ class Loader(QObject):
         self._player.set_thread(self._player.thread_writes, str(error))
 
     async def _load(self, thread_id: str) -> None:
+        from inspector.api.thread_tabs import thread_outline
         from inspector.api.timeline import placed_pages, recorded_pages
 
         # There are more if the agent writes between two reads of the log.
         *_, answer = [it async for it in _answers(self._shell.clicks.stream(recorded_pages, thread_id))]
+        self._state.outline.set(await self._shell.clicks.call(thread_outline, thread_id))
         if answer.found.provisional:
             answer = await self._refined(answer, _answers(self._shell.jobs.stream(placed_pages, thread_id)))
         self._show(answer)

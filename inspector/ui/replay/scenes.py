@@ -1,4 +1,4 @@
-"""What the panes and the viewer show at one write."""
+"""What the panes and the viewer show at one write, or at one step."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -7,14 +7,18 @@ from collections.abc import Sequence
 from PySide6.QtCore import QCoreApplication
 
 from inspector.model.address import Address, StateAddress
+from inspector.model.outline import Outline
 from inspector.model.overlay import Patch
 from inspector.model.subjects import Comparison, Given, Moment
 from inspector.model.writes import ABSENT, UNKNOWN, Version, Write
 
 
-def moment_of(write: Write) -> Moment:
-    from_main_agent = None if write.checkpoint_ns else write.checkpoint_id
-    return Moment(write.thread_id or "", write.shown_at or from_main_agent)
+def moment_of(write: Write, outline: Outline | None = None) -> Moment:
+    """The first step that shows the write: its own agent's if the outline is at hand, and else the main agent's."""
+    standing = outline.checkpoints.get(write.checkpoint_id or "") if outline and write.checkpoint_ns else None
+    if standing:
+        return Moment(write.thread_id or "", (write.task_id and standing.next) or write.checkpoint_id)
+    return Moment(write.thread_id or "", write.shown_at or (None if write.checkpoint_ns else write.checkpoint_id))
 
 
 def comparison_of(write: Write) -> Comparison:
@@ -41,24 +45,37 @@ class Scenes:
     A checkpoint already holds a thread's files, so those are patched only among the writes that share one.
     """
 
-    def __init__(self, writes: Sequence[Write]) -> None:
+    def __init__(self, writes: Sequence[Write], outline: Outline | None) -> None:
         self._writes = writes
+        self._moments = [moment_of(write, outline) for write in writes]
         self._elsewhere: dict[Address, list[int]] = defaultdict(list)
-        self._in_state: dict[object, dict[Address, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self._in_state: dict[Moment, dict[Address, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, write in enumerate(writes):
             if write.outcome == "ok" and write.address:
                 in_state = isinstance(write.address, StateAddress)
-                numbers = self._in_state[write.thread_id, write.shown_at] if in_state else self._elsewhere
+                numbers = self._in_state[self._moments[number]] if in_state else self._elsewhere
                 for address in _changed_by(write, write.address, numbers):
                     numbers[address].append(number)
 
-    def patches(self, number: int) -> dict[Address, Patch]:
-        write = self._writes[number]
-        touched = self._elsewhere | self._in_state.get((write.thread_id, write.shown_at), {})
-        return {address: self._patch(address, numbers, number) for address, numbers in touched.items()}
+    def patches(self, now: int) -> dict[Address, Patch]:
+        touched = self._elsewhere | self._in_state.get(self._moments[now], {})
+        return {at: self._patch(at, all_, all_[: bisect_right(all_, now)], now) for at, all_ in touched.items()}
 
-    def _patch(self, address: Address, numbers: Sequence[int], now: int) -> Patch:
-        first, done = self._writes[numbers[0]], numbers[: bisect_right(numbers, now)]
+    def patches_at(self, checkpoint_id: str) -> dict[Address, Patch]:
+        """At a step, which may lie between writes."""
+        return {
+            address: self._patch(address, numbers, [it for it in numbers if self.is_done(it, checkpoint_id)], None)
+            for address, numbers in self._elsewhere.items()
+        }
+
+    def is_done(self, number: int, checkpoint_id: str) -> bool:
+        """Checkpoint ids sort by time. A write whose step never finished came after the checkpoint that it ran from."""
+        write, shown = self._writes[number], self._moments[number].checkpoint_id
+        is_unfinished = shown == write.checkpoint_id and write.shown_at != shown and write.task_id is not None
+        return shown is not None and (shown < checkpoint_id if is_unfinished else shown <= checkpoint_id)
+
+    def _patch(self, address: Address, numbers: Sequence[int], done: Sequence[int], now: int | None) -> Patch:
+        first = self._writes[numbers[0]]
         if not done:
             return Patch(first.before if first.address and first.address.path == address.path else UNKNOWN)
         last = next((it for it in reversed(done) if it == now or not self._writes[it].lost), None)

@@ -6,19 +6,22 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from inspector.ui.icons import icon
+from inspector.ui.position import step_title, turn_title
+from inspector.ui.replay.branches import BranchChooser
 from inspector.ui.replay.lanes import Lanes
 from inspector.ui.replay.marks import Shape, WriteMark
-from inspector.ui.replay.player import ALL_BRANCHES, Player
+from inspector.ui.replay.player import Filter, Player
+from inspector.ui.replay.turns import TurnStrip
 from inspector.ui.replay.wording import action_name, lane_tone, outcome_name
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import add_choices, button, field, icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label, literal, tooltip
 from inspector.ui.widgets.layout import column, row, surface
 from inspector.ui.widgets.notices import IconLabel
-from inspector.ui.words import clock, counted
+from inspector.ui.words import counted
 
 _SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
 
@@ -50,7 +53,8 @@ class Timeline(QFrame):
             margins=(14, 4, 8, 4),
             spacing=10,
         )
-        self.setLayout(column(surface(bar, "bar", "both"), self.lanes, spacing=0))
+        turns = TurnStrip(shell, player, self.lanes)
+        self.setLayout(column(surface(bar, "bar", "both"), turns, self.lanes, spacing=0))
         # The labels change with every write, and must not push the window wider.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._key = self._make_key()
@@ -59,6 +63,7 @@ class Timeline(QFrame):
         player.listed.connect(self._show_list)
         player.moved.connect(self._show_position)
         player.playing_changed.connect(self._show_playing)
+        self._branch.follow()
         self._show_list()
         self._show_position()
         self._show_playing()
@@ -113,15 +118,12 @@ class Timeline(QFrame):
         return surface(row(*self._legend.values(), spacing=10))
 
     def _make_filters(self) -> QWidget:
-        self._branch = QComboBox()
-        self._branch.setAccessibleName(self.tr("Branch"))
-        self._branch.setMaximumWidth(170)
-        self._branch.activated.connect(lambda: self._narrow(branch=self._branch.currentData()))
+        self._branch = BranchChooser(self._shell, self._player)
         self._filter = field(self.tr("Filter writes by path"), self.tr("Path"), "magnifying-glass")
         self._filter.setFixedWidth(130)
         self._filter.textEdited.connect(lambda text: self._narrow(path=text))
         self._filter.returnPressed.connect(self.lanes.setFocus)
-        self._funnel = icon_button("funnel", self.tr("Filter by agent or outcome"))
+        self._funnel = icon_button("funnel", self.tr("Filter by agent, outcome or turn"))
         self._funnel.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(self._fill_filters)
         return surface(
@@ -176,6 +178,11 @@ class Timeline(QFrame):
         outcomes: dict[str | None, str] = {None: self.tr("Any outcome")}
         outcomes |= {it: outcome_name(it) for it in ("ok", "error", "refused", "not_run", "lost")}
         add_choices(menu, outcomes, chosen.outcome, lambda outcome: self._narrow(outcome=outcome))
+        turns: dict[str | None, str] = {None: self.tr("Any turn")}
+        turns |= {it.id: literal(turn_title(it)) for it in self._player.turns_with_writes()}
+        if len(turns) > 1:
+            menu.addSeparator()
+            add_choices(menu.addMenu(self.tr("Turn")), turns, chosen.turn, lambda turn: self._narrow(turn=turn))
 
     def _show_list(self) -> None:
         player, found = self._player, None if self._player.in_run else self._player.thread_writes
@@ -184,26 +191,18 @@ class Timeline(QFrame):
         self._transport.setEnabled(bool(player.shown))
         if self._filter.text() != player.filter.path:
             self._filter.setText(player.filter.path)
-        narrowed = player.filter.agent is not None or player.filter.outcome is not None
+        narrowed = (player.filter.agent, player.filter.outcome, player.filter.turn) != (None, None, None)
         self._funnel.setIcon(icon("funnel-fill", "accent") if narrowed else icon("funnel"))
         self._placing.setVisible(found is not None and found.provisional and not player.status)
         self._legend["lost"].setVisible(any(write.lost for write in player.shown))
         problems = [player.status, *(problem.message for problem in found.problems[:5])] if found else []
         self._warning.setToolTip(tooltip("\n".join(filter(None, problems))))
         self._warning.setVisible(any(problems))
-        branches = found.branches if found else ()
-        self._branch.setVisible(len(branches) > 1)
-        self._branch.clear()
-        for branch in branches if len(branches) > 1 else ():
-            text = self.tr("Current branch") if branch.is_head else self.tr("Branch to step {0} · {1}")
-            name = text.format(branch.step, clock(branch.updated_at, date=False))
-            self._branch.addItem(icon("git-branch"), name, None if branch.is_head else branch.tip)
-        self._branch.addItem(icon("git-branch"), self.tr("All branches"), ALL_BRANCHES)
-        self._branch.setCurrentIndex(max(0, self._branch.findData(player.filter.branch)))
-        self._branch.view().setMinimumWidth(self._branch.view().sizeHintForColumn(0) + 12)
 
     def _empty_text(self) -> str:
         player = self._player
+        if player.writes and player.filter == Filter():
+            return self.tr("This branch wrote no files.")
         if player.writes:
             return self.tr("No write passes the filters.")
         if player.in_run:
@@ -222,11 +221,17 @@ class Timeline(QFrame):
         if on_write and position is not None:
             self._place.setText(self.tr("Write {0} of {1}").format(f"{position + 1:,}", f"{total:,}"))
         else:
-            self._place.setText(counted(total, self.tr("{0} write"), self.tr("{0} writes")) if total else "")
+            writes = counted(total, self.tr("{0} write"), self.tr("{0} writes")) if total else ""
+            self._place.setText(" · ".join(filter(None, (self._step(), writes))))
         self._tool.setText(action_name(write)[:40] if write else "")
         self._tool.set_tone(lane_tone(write.backend) if write else None)
         self._path.setText(write.path or "" if write else "")
         self._now.setVisible(position is not None and not player.in_run)
+
+    def _step(self) -> str:
+        outline, moment = self._player.outline, self._shell.state.moment.value
+        at = moment.checkpoint_id if moment else None
+        return step_title(outline, at) if outline and at and at in outline.checkpoints else ""
 
     def _show_playing(self) -> None:
         playing = self._player.playing

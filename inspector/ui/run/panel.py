@@ -75,7 +75,7 @@ class RunPanel(QFrame):
         self._offer_program()
 
     def prepare_what_if(self, thread_id: str | None = None) -> None:
-        if thread_id is not None:
+        if thread_id is not None and thread_id != self._shell.state.thread_id.value:
             self._shell.go(Moment(thread_id))
         self.work.choose("replay")
 

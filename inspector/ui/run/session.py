@@ -116,7 +116,7 @@ class RunSession(QObject):
         if self._state.moment.value is None:
             self._shell.refresh()
         elif self.phase != "none":
-            self._state.moment.set(Moment(self._state.moment.value.thread_id))
+            self._state.moment.set(Moment(self._state.moment.value.thread_id, self._state.branch.value))
         self.began.emit()
         self._enter("none")
 

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from inspector.model.errors import BadInputError
 from inspector.model.run.request import Fork, RunRequest
 from inspector.model.run.script import Script
-from inspector.model.text import short_id
+from inspector.model.text import one_line, short_id
+from inspector.ui.position import branch_name
 from inspector.ui.run.call import CallInput
 from inspector.ui.run.inputs import PromptInput, ScriptInput
 from inspector.ui.run.program import ProgramInput
@@ -45,7 +46,8 @@ class WorkForm(QWidget):
         self._modes.chosen.connect(self.choose)
         self.scripts.chosen.connect(self.changed)
         self.fork.toggled.connect(self.changed)
-        self._state.thread_id.changed.connect(self._name_thread)
+        for value in (self._state.thread_id, self._state.branch, self._state.outline):
+            value.changed.connect(self._name_thread)
         self._name_thread()
         self.choose(self.mode)
 
@@ -88,12 +90,18 @@ class WorkForm(QWidget):
                 return replace(request, script=Script(calls=(self.call.call(request.identity),)))
             case "prompt":
                 return replace(request, prompt=self.prompt.prompt())
-        return replace(request, replay=self._state.thread_id.value)
+        return replace(request, replay=self._state.thread_id.value, replay_branch=self._state.branch.value)
 
     def _fork(self) -> Fork | None:
         moment = self._state.moment.value
         forking = self.fork.isChecked() and self.mode != "replay"
-        return Fork(moment.thread_id, moment.checkpoint_id) if forking and moment else None
+        if not (forking and moment):
+            return None
+        at, outline = moment.checkpoint_id, self._state.outline.value
+        # The sandbox runs the main agent, so a subagent's step stands for the one that ran it.
+        while outline and (run := outline.subagent_at(at)):
+            at = run.returned
+        return Fork(moment.thread_id, at)
 
     def _name_thread(self) -> None:
         if (thread_id := self._state.thread_id.value) is None:
@@ -103,4 +111,5 @@ class WorkForm(QWidget):
         name = short_id(thread_id)
         self.fork.setText(self.tr("Fork thread {0}, at the chosen step").format(literal(name, 10)))
         about = self.tr("Edit the routes below, then Run. Thread {0}'s calls are made again, to show what moves.")
-        self._replay.setText(about.format(name[:40]))
+        branch = self.tr("Branch: {0}").format(one_line(it, 80)) if (it := branch_name(self._state)) else ""
+        self._replay.setText("\n".join(filter(None, (about.format(name[:40]), branch))))

@@ -1,6 +1,6 @@
 """The Chat tab: the conversation as it stood at the chosen moment."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -12,17 +12,19 @@ from inspector.analysis.steps import call_text
 from inspector.api.thread_tabs import conversation, message_page, message_text, whole_message
 from inspector.model.browsing import Conversation
 from inspector.model.messages import reports_failure
+from inspector.model.outline import SubagentRun
 from inspector.model.overlay import Overlay
 from inspector.model.subjects import Entry, Given, Moment
 from inspector.model.text import printable, short_id
 from inspector.model.writes import Version
 from inspector.ui.icons import icon, paint_icon
+from inspector.ui.position import branch_name, leave_subagent, step_title, subagent_name
 from inspector.ui.shell import Shell
 from inspector.ui.tabs.thread_tab import ThreadTab
 from inspector.ui.theme import Tone, font, theme
-from inspector.ui.widgets.controls import icon_button, pop_up
-from inspector.ui.widgets.labels import ElidedLabel
-from inspector.ui.widgets.layout import row
+from inspector.ui.widgets.controls import button, icon_button, pop_up
+from inspector.ui.widgets.labels import ElidedLabel, literal
+from inspector.ui.widgets.layout import STRETCH, column, row
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
 from inspector.ui.words import counted
 
@@ -45,6 +47,8 @@ class ChatRow(NamedTuple):
     kind: Kind
     text: str
     call_id: str | None = None
+    subagent: SubagentRun | None = None
+    """The one that the call ran, if it kept a conversation."""
 
 
 _LOOKS: dict[str, tuple[str, Tone, Tone]] = {
@@ -72,6 +76,8 @@ class ChatList(RowList[ChatRow]):
         return f"{speakers[row.kind]}: {row.text}" if row.kind in speakers else row.text
 
     def tip(self, row: ChatRow) -> str:
+        if row.subagent:
+            return self.describe(row) + "\n\n" + self.tr("Click to open the subagent's conversation.")
         return self.describe(row) + "\n\n" + self.tr("Double-click to open the whole message.")
 
     def size_rows(self) -> None:
@@ -94,6 +100,9 @@ class ChatList(RowList[ChatRow]):
             painter.setPen(theme.colour(tone))
             painter.drawText(rect.adjusted(_GUTTER, 8, 0, 0), _wrapping(row, rect.width() - _GUTTER)[0], row.text)
         else:
+            if row.subagent:
+                taken = paint_text(painter, rect, self.tr("Open ›"), "accent", font(11), right=True)
+                rect = rect.adjusted(0, 0, -taken - 6, 0)
             paint_text(painter, rect.adjusted(_GUTTER, 0, 0, 0), row.text, tone, _font(row), middle=row.kind == "call")
 
 
@@ -122,12 +131,19 @@ class ChatPanel(ThreadTab[ChatRow]):
         self._shown: tuple[Moment | None, str | None, int | None] = (None, None, None)
         self._heading = ElidedLabel(look="small", tone="faint")
         self._markdown = icon_button("copy", self.tr("Copy the conversation as Markdown"), self._copy_markdown)
-        self.arrange(row((self._heading, 1), self._markdown, margins=(12, 2, 6, 2)))
+        self._up = button("", lambda: leave_subagent(shell), "link", "arrow-up")
+        self._up.setAccessibleName(self.tr("Up from the subagent"))
+        self._up.hide()
+        heading = row((self._heading, 1), self._markdown, margins=(12, 2, 6, 2))
+        self.arrange(column(row(self._up, STRETCH, margins=(6, 0)), heading, spacing=0))
         self.list.menu_wanted.connect(self._show_menu)
         self.list.picked.connect(self._picked)
-        self.list.opened.connect(self._open)
+        self.list.clicked.connect(lambda index: self._enter(self.list.rows[index.row()]))
+        self.list.opened.connect(lambda line: self._enter(line) if line.subagent else self._open(line))
         for value in (
             self.state.moment,
+            self.state.branch,
+            self.state.outline,
             self.state.call_id,
             self.state.message,
             self.state.revealed,
@@ -165,12 +181,20 @@ class ChatPanel(ThreadTab[ChatRow]):
             )
         bar = self.list.verticalScrollBar()
         was_at_end = bar.value() == bar.maximum()
-        self.show_rows(self._lines(found), found.problems)
+        outline, at = self.state.outline.value if moment else None, moment.checkpoint_id if moment else None
+        self.show_rows(self._lines(found, outline.subagents_by_call(at) if outline else {}), found.problems)
         agent = self.tr("Main agent") if found.agent is None else self.tr("Subagent {0}").format(found.agent)
         if not moment:
             agent = self.tr("Sandbox thread {0}").format(short_id(run.scratch_thread or "") if run else "")
         count = counted(found.messages.total, self.tr("{0} message"), self.tr("{0} messages"))
-        self._heading.setText(f"{agent} · {count}")
+        step = step_title(outline, at) if outline and at and at in outline.checkpoints else ""
+        self._heading.setText(" · ".join(filter(None, (agent, step, count, branch_name(self.state) if moment else ""))))
+        inside = outline.subagent_at(at) if outline else None
+        self._up.setVisible(inside is not None)
+        if outline and inside:
+            caller = outline.subagent_at(inside.caller)
+            name = literal(subagent_name(caller), 24) if caller else self.tr("the main agent")
+            self._up.setText(self.tr("Back up to {0}").format(name))
         self._markdown.setEnabled(moment is not None)
         if not found.messages.total:
             why = self.tr("Can't be read") if found.problems else self.tr("No messages")
@@ -182,7 +206,7 @@ class ChatPanel(ThreadTab[ChatRow]):
             self.list.scrollToBottom()
         self._shown = wanted
 
-    def _lines(self, found: Conversation) -> list[ChatRow]:
+    def _lines(self, found: Conversation, subagents: Mapping[str, SubagentRun]) -> list[ChatRow]:
         page = found.messages
         lines = [ChatRow(-1, "earlier", self.tr("Show earlier messages"))] if page.offset else []
         for number, message in enumerate(page.rows, page.offset):
@@ -192,7 +216,10 @@ class ChatPanel(ThreadTab[ChatRow]):
                 lines.append(ChatRow(number, "failure" if failed else "result", text, message.tool_call_id))
             elif text:
                 lines.append(ChatRow(number, _SPEAKERS.get(message.role, "system"), text))
-            lines += (ChatRow(number, "call", call_text(call), call.id) for call in message.tool_calls)
+            lines += (
+                ChatRow(number, "call", call_text(call), call.id, subagents.get(call.id or ""))
+                for call in message.tool_calls
+            )
         return lines + [ChatRow(-1, "later", self.tr("Show later messages"))] * bool(page.remaining)
 
     def _picked(self, line: ChatRow) -> None:
@@ -200,12 +227,19 @@ class ChatPanel(ThreadTab[ChatRow]):
             self._before += _AROUND * (line.kind == "earlier")
             self._after += _AROUND * (line.kind == "later")
             self.reload()
-        elif line.kind == "call" and line.call_id:
+        elif line.kind == "call" and line.call_id and not line.subagent:
             self.shell.go(call_id=line.call_id)
+
+    def _enter(self, line: ChatRow) -> None:
+        """By a click or Enter only, so that the arrow keys can pass a `task` call."""
+        if line.subagent and (moment := self._shown[0]):
+            self.shell.go(Moment(moment.thread_id, line.subagent.last))
 
     def _show_menu(self, position: QPoint) -> None:
         if (line := self.list.current) and line.number >= 0:
             menu = QMenu(self)
+            if line.subagent:
+                menu.addAction(icon("robot"), self.tr("Open the subagent's conversation"), lambda: self._enter(line))
             menu.addAction(icon("chat-text"), self.tr("Open the whole message"), lambda: self._open(line))
             menu.addAction(icon("copy"), self.tr("Copy the message"), lambda: self._with_message(line, _copy))
             pop_up(menu, position)

@@ -30,7 +30,7 @@ class ViewerFeature(QObject):
         self._viewer: Viewer | None = None
         shell.made_ahead.append(self._made)
         self._empty = Placeholder(QWidget())
-        hint = self.tr("Pick a file or item in one of the panes to read it, or two to compare them.")
+        hint = self.tr("Pick a file or item to read it, or a step or turn to see what it changed.")
         self._empty.show_notice(self.tr("Nothing selected"), hint, "file-text")
         shell.window.viewer_slot.addWidget(self._empty)
         self.actions: dict[str, QAction] = {}
@@ -53,7 +53,9 @@ class ViewerFeature(QObject):
         self._add("unified", "view", self.tr("Unified diff"), lambda it: it.options_changed(), "Ctrl+Shift+U")
         self._add("whole", "view", self.tr("Show unchanged lines"), lambda it: it.options_changed())
         self._add("hex", "view", self.tr("Show as hex"), lambda it: it.choose("source"))
-        for option in ("unified", "whole", "hex"):
+        self._add("structure", "view", self.tr("Compare JSON by structure"), lambda it: it.switch_structure())
+        self._add("swap", "view", self.tr("Swap before and after"), lambda it: it.swap(), "Ctrl+Shift+X")
+        for option in ("unified", "whole", "hex", "structure"):
             self.actions[option].setCheckable(True)
         self.actions["unified"].setChecked(preferences().value(_LAYOUT) == "unified")
         self.actions["unified"].toggled.connect(
@@ -63,6 +65,8 @@ class ViewerFeature(QObject):
         self._add("save_before", "file", self.tr("Save the earlier version as…"), lambda it: it.save(earlier=True))
         self._add("copy", "file", self.tr("Copy contents"), lambda it: it.copy(), "Ctrl+Shift+C")
         self._add("copy_path", "file", self.tr("Copy path"), lambda it: it.copy_path())
+        self._add("copy_patch", "file", self.tr("Copy as a patch"), lambda it: it.copy_patch())
+        self._add("save_patch", "file", self.tr("Save as a patch…"), lambda it: it.save_patch())
         self._add("line", "go", self.tr("Go to line…"), lambda it: it.begin_find(for_line=True), "Ctrl+G")
         self._add("next", "go", self.tr("Next change"), lambda it: it.step_change(1), "F7")
         self._add("previous", "go", self.tr("Previous change"), lambda it: it.step_change(-1), "Shift+F7")

@@ -13,6 +13,8 @@ from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
 from inspector.ui.widgets.layout import row
 from inspector.ui.words import place_name
 
+_BUTTONS = {"structure": "brackets-curly", "swap": "arrows-left-right", "previous": "caret-up", "next": "caret-down"}
+
 
 class ViewerHeader(QFrame):
     def __init__(self, titles: Mapping[str, str], actions: Mapping[str, QAction], menu: QMenu) -> None:
@@ -31,11 +33,14 @@ class ViewerHeader(QFrame):
             segment.setEnabled(actions[name].isEnabled())
             actions[name].enabledChanged.connect(segment.setEnabled)
         steps = row(spacing=0)
-        for action, icon_name in ((actions["previous"], "caret-up"), (actions["next"], "caret-down")):
+        for name, icon_name in _BUTTONS.items():
+            action = actions[name]
             step = icon_button(icon_name, action.text(), action.trigger)
             step.setToolTip(action_tip(action))
             step.setVisible(False)
             action.enabledChanged.connect(step.setVisible)
+            step.setCheckable(action.isCheckable())
+            action.toggled.connect(step.setChecked)
             steps.addWidget(step)
         self._diff_tip = self.modes.buttons["diff"].toolTip()
         more = icon_button("dots-three-bold", self.tr("More viewer actions"))

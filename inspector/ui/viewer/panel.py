@@ -2,22 +2,20 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from inspector.api.diff import compare_trees
-from inspector.model.address import StateAddress
-from inspector.model.content import About, Content
-from inspector.model.diff import ChangedFile, Diff, TreeDiff
+from inspector.model.content import Content
+from inspector.model.diff import Diff
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.subjects import Comparison, Entry, Subject, TreeComparison, address_of
 from inspector.ui.panel import Panel
 from inspector.ui.shell import Shell
-from inspector.ui.viewer.changed_files import ChangedFiles, left_out
-from inspector.ui.viewer.copy_and_save import copy_contents, save_contents
+from inspector.ui.viewer.changed_files import ChangedFiles
+from inspector.ui.viewer.copy_and_save import copy_contents, copy_patch, save_contents, save_patch
 from inspector.ui.viewer.decoding import decode_picture
 from inspector.ui.viewer.header import ViewerHeader
 from inspector.ui.viewer.pages import Pages
@@ -28,7 +26,12 @@ from inspector.ui.widgets.layout import column, splitter
 
 _LOADING_AFTER_MS = 400
 _POLISH_AFTER = 0.12
-_MENU = (("copy", "copy_path", "save", "save_before"), ("find", "line"), ("unified", "whole", "hex"))
+_MENU = (
+    ("copy", "copy_path", "save", "save_before"),
+    ("copy_patch", "save_patch"),
+    ("find", "line"),
+    ("swap", "structure", "unified", "whole", "hex"),
+)
 
 
 @dataclass(frozen=True)
@@ -45,40 +48,42 @@ class Viewer(Panel):
         self._actions = actions
         self._subject: Subject | None = None
         self._mode = self._entry_mode = "source"
-        self._chosen = self._loading = self._tree_is_stale = False
+        self._chosen = self._loading = False
+        self._by_structure: bool | None = None
         self._then: Callable[[], None] | None = None
         self._shown: _Shown | None = None
-        self._tree: TreeDiff | None = None
         self._further: dict[str, QWidget] = {}
         self._slow = QTimer(self, singleShot=True, interval=_LOADING_AFTER_MS)
         self._slow.timeout.connect(self._show_loading)
         self.header = ViewerHeader(titles, actions, self._fill_menu(QMenu(self)))
         self.header.modes.chosen.connect(self.choose)
         self.pages = Pages(self.state.revealed, self.save)
-        self.changed = ChangedFiles()
+        self.changed = ChangedFiles(shell)
         self.changed.hide()
         self.changed.files.picked.connect(self.reload)
         self.changed.files.opened.connect(self.focus_page)
         self.changed.files.menu_wanted.connect(lambda position: pop_up(self._fill_menu(QMenu(self)), position))
         for view in (self.pages.source, self.pages.diff):
             view.canvas.menu_opening.connect(self._fill_menu)
-        body = splitter("", Qt.Orientation.Horizontal, (self.changed, 220), (self.pages, 630))
+        body = splitter("", Qt.Orientation.Horizontal, (self.changed, 240), (self.pages, 610))
         body.setStretchFactor(1, 1)
         self.setLayout(column(self.header, (body, 1), spacing=0))
         self.setAccessibleName(self.tr("Viewer"))
         self.state.revealed.changed.connect(self.reload)
-        self.state.refreshed.connect(self._forget_tree)
+        self.state.refreshed.connect(self.changed.forget)
+        self.state.thread_writes.changed.connect(self._writes_placed)
         self.options_changed()
 
     def follow(self) -> None:
         """The subject changed. A comparison opens on its diff, and an entry in the mode last chosen for one."""
         previous, subject = self._subject, self.state.subject.value
-        self._subject, self._tree = subject, None
+        self._subject = subject
+        self.changed.forget()
         scrubbing = isinstance(previous, Comparison) and isinstance(subject, Comparison)
         if not (scrubbing and address_of(previous) == address_of(subject) is not None):
             at_line = isinstance(subject, Entry) and subject.line is not None
             self._mode = "diff" if not isinstance(subject, Entry) else "source" if at_line else self._entry_mode
-            self._chosen = False
+            self._chosen, self._by_structure = False, None
             self._actions["hex"].setChecked(False)
         if subject is None:
             self._clear("")
@@ -118,11 +123,27 @@ class Viewer(Panel):
         """Past a file's last change comes the next changed file."""
         if self.pages.current is self.pages.diff and self.pages.diff.step_change(direction):
             return
-        files = self.changed.files
-        number = files.currentIndex().row() + direction
-        if self._tree and 0 <= number < len(files.rows):
-            files.select(files.rows[number].path)
+        if self._is_tree and self.changed.step(direction):
             self.reload()
+
+    def swap(self) -> None:
+        subject = self._subject
+        if isinstance(subject, TreeComparison):
+            self.shell.go(subject=TreeComparison(subject.after, subject.before))
+        elif isinstance(subject, Comparison):
+            self.shell.go(subject=Comparison(subject.after, subject.before))
+
+    def switch_structure(self) -> None:
+        self._by_structure = self._actions["structure"].isChecked()
+        self.reload()
+
+    def copy_patch(self) -> None:
+        if self._subject:
+            self.shell.start(copy_patch(self.shell, self._subject), (self, "copy"))
+
+    def save_patch(self) -> None:
+        if self._subject:
+            self.shell.start(save_patch(self.shell, self._subject), (self, "save"), background=True)
 
     def save(self, *, earlier: bool = False) -> None:
         if self._shown:
@@ -148,7 +169,8 @@ class Viewer(Panel):
                 self.changed.hide()
             if subject is not None:
                 as_hex, reveal = self._actions["hex"].isChecked(), self.state.revealed.value
-                await self._show(ViewRequest.of(subject, self._mode, as_hex=as_hex, reveal=reveal))
+                request = ViewRequest.of(subject, self._mode, as_hex=as_hex, reveal=reveal)
+                await self._show(replace(request, by_structure=self._by_structure))
         finally:
             self._loading = False
             self._slow.stop()
@@ -158,27 +180,28 @@ class Viewer(Panel):
 
     def failed(self, error: InspectorError) -> None:
         self._clear(address.label if (address := address_of(self._subject)) else "")
+        self.changed.setVisible(self.changed.isVisible() and self.changed.is_of(self._subject))
         self.pages.holder.show_error(error, self.reload)
 
+    @property
+    def _is_tree(self) -> bool:
+        return isinstance(self._subject, TreeComparison)
+
     async def _changed_file(self, trees: TreeComparison) -> Comparison | None:
-        if self._tree is None or self._tree_is_stale:
-            self._tree_is_stale = False
-            if self.changed.isHidden():
-                self._slow.start()
-            self._tree = await self.shell.clicks.call(compare_trees, trees)
-            self.changed.show_tree(self._tree)
-        tree, files = self._tree, self.changed.files
+        if not self.changed.is_of(trees):
+            self._slow.start()
+        tree = await self.changed.read(trees)
         self.changed.setVisible(bool(tree.files))
-        if not tree.files:
-            self._clear(f"{tree.before_note} → {tree.after_note}")
-            same = self.tr("Files that are the same on both sides: {0}.").format(f"{tree.unchanged:,}")
-            self.pages.holder.show_notice(self.tr("No State files differ"), f"{same}\n{left_out()}", "equals")
-            self.pages.banner.show_problems(tree.problems)
-            return None
-        file: ChangedFile = next(iter(files.selected), files.current or tree.files[0])
-        files.select(file.path)
-        before, after = (StateAddress(it.thread_id, file.path, it.checkpoint_id) for it in (tree.before, tree.after))
-        return Comparison(before, after)
+        if tree.files:
+            return await self.changed.chosen()
+        self._clear(self.changed.title.text())
+        same = self.tr("Files that are the same on both sides: {0}.").format(f"{tree.unchanged:,}")
+        title = (
+            self.tr("Nothing differs") if tree.all_places and not tree.unplaced else self.tr("No State files differ")
+        )
+        self.pages.holder.show_notice(title, f"{same}\n{self.changed.caveats.text()}".strip(), "equals")
+        self.pages.banner.show_problems(tree.problems)
+        return None
 
     async def _show(self, request: ViewRequest) -> None:
         shown = self._shown
@@ -200,7 +223,7 @@ class Viewer(Panel):
         self.header.show_about(about, answer.counts if isinstance(answer, Diff) else None, with_note=mode != "diff")
         self.header.modes.select(mode)
         self.header.explain_diff(possible=request.can_diff)
-        self._enable(request, about, mode)
+        self._enable(request, answer, mode)
         if is_rough(answer):
             self.shell.start(self._polish(request), (self, "polish"))
 
@@ -228,13 +251,18 @@ class Viewer(Panel):
         await asyncio.sleep(_POLISH_AFTER)
         self._draw(request, await request.ask(self.shell.jobs, thorough=True), keep_place=True)
 
-    def _enable(self, request: ViewRequest, about: About, mode: str) -> None:
+    def _enable(self, request: ViewRequest, answer: Answer, mode: str) -> None:
+        about, by_structure = about_of(answer), answer.by_structure if isinstance(answer, Diff) else None
+        self._actions["structure"].setChecked(bool(by_structure))
         is_text = about.kind in ("text", "markdown", "json")
         enabled = dict.fromkeys(self._actions, True) | {
-            **dict.fromkeys(self.shell.viewer_modes, self._tree is None),
+            **dict.fromkeys(self.shell.viewer_modes, not self._is_tree),
             **dict.fromkeys(("unified", "whole"), mode == "diff"),
             **dict.fromkeys(("copy", "hex"), is_text),
-            **dict.fromkeys(("next", "previous"), bool(self._tree) or (mode == "diff" and self.pages.diff.has_changes)),
+            **dict.fromkeys(("next", "previous"), self._is_tree or (mode == "diff" and self.pages.diff.has_changes)),
+            **dict.fromkeys(("copy_patch", "save_patch"), request.before is not None or mode == "diff"),
+            "swap": request.before is not None,
+            "structure": by_structure is not None,
             "preview": about.kind in ("markdown", "json", "image"),
             "diff": request.can_diff,
             "save": about.has_bytes or about.is_item,
@@ -255,8 +283,10 @@ class Viewer(Panel):
         self._clear(address.label if (address := address_of(self._subject)) else "")
         self.pages.holder.show_loading()
 
-    def _forget_tree(self) -> None:
-        self._tree_is_stale = True
+    def _writes_placed(self) -> None:
+        self.changed.forget()
+        if self._is_tree:
+            self.refresh()
 
     def _fill_menu(self, menu: QMenu) -> QMenu:
         for group in _MENU:

@@ -23,6 +23,8 @@ class ViewRequest:
     mode: str
     as_hex: bool
     reveal: bool
+    by_structure: bool | None = None
+    """For JSON. None leaves it to the diff."""
 
     @classmethod
     def of(cls, subject: Entry | Comparison, mode: str, *, as_hex: bool, reveal: bool) -> "ViewRequest":
@@ -47,7 +49,9 @@ class ViewRequest:
             change = await worker.call(last_change, side)
             before, side = change.before, change.after
         if self.mode == "diff" and before is not None:
-            return await worker.call(compare, sendable(before), side, reveal=self.reveal, thorough=thorough)
+            return await worker.call(
+                compare, sendable(before), side, reveal=self.reveal, thorough=thorough, by_structure=self.by_structure
+            )
         return await worker.call(read_about, side)
 
     def mode_for(self, about: About, *, chosen: bool) -> str:
@@ -61,7 +65,7 @@ class ViewRequest:
         if (self.mode, self.as_hex) != (earlier.mode, earlier.as_hex):
             return False
         if self.mode == "diff":
-            return (self.before, self.side) == (earlier.before, earlier.side)
+            return (self.before, self.side, self.by_structure) == (earlier.before, earlier.side, earlier.by_structure)
         return _entry(self.side) == _entry(earlier.side)
 
 
