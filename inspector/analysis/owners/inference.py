@@ -72,6 +72,11 @@ def infer_ownership(
     by_writes: dict[str, set[str]] = defaultdict(set)
     for visit in written:
         by_writes[visit.thread_id].update(filter(None, [user_of(visit.namespace)]))
+    # One who owns no namespace now came from a guess that has since been corrected.
+    present = {owner.user for owner in owners.values()}
+    for name, thread in facts.items():
+        if earlier := present.intersection(thread.earlier_users):
+            by_writes[name].update(earlier)
     known = by_writes | {name: set(thread.users) for name, thread in facts.items() if thread.users}
     by_memory: dict[str, set[str]] = defaultdict(set)
     for thread_id, user in texts.telling_loads(user_of, known):
@@ -128,7 +133,9 @@ def _read_ownership(sources: Sources, given: Sequence[Route]) -> Ownership:
 
 
 def _may_be_inferred(thread: ThreadFacts) -> bool:
-    return not thread.users and bool(thread.files or thread.writes_elsewhere or thread.activity.actors)
+    return not thread.users and bool(
+        thread.files or thread.writes_elsewhere or thread.earlier_users or thread.activity.actors
+    )
 
 
 def _file_addresses(writes: Iterable[Write]) -> Iterator[tuple[tuple[str, str], StoreOrDisk]]:

@@ -44,6 +44,8 @@ class ThreadFacts(NamedTuple):
     files: tuple[FileTexts, ...] = ()
     writes_elsewhere: bool = False
     """It may have written a file to the Store or the disk."""
+    earlier_users: tuple[str, ...] = ()
+    """Those that its dropped steps pointed to, as inferred when it was compacted."""
     activity: ThreadActivity = ThreadActivity("")
     """Its own tools and nodes, by which the authors of records are found."""
 
@@ -64,6 +66,9 @@ def thread_facts(log: ThreadLog, summary: ThreadSummary | None, memory: Mapping[
         if user := user_of(checkpoint.metadata):
             users[values.may_be_stale(checkpoint)].add(user)
     times = [it.created_at for it in log.checkpoints if it.created_at]
+    notes = [note for it in log.checkpoints if (note := it.compaction)]
+    times += (note.started for note in notes if note.started)
+    users[False].update(user for note in notes if note.basis == "metadata" for user in note.users)
     metadata = {name: it for name, it in log.by_id[log.head].metadata.items() if isinstance(it, str | int)}
     return ThreadFacts(
         log.thread_id,
@@ -74,6 +79,7 @@ def thread_facts(log: ThreadLog, summary: ThreadSummary | None, memory: Mapping[
         tuple(label_digest(str(it)) for name, it in mask_values(metadata).items() if name not in _NO_LABELS),
         tuple(_file_texts(log, summary, memory)),
         bool(summary and summary.unplaced),
+        tuple(sorted({user for note in notes if note.basis != "metadata" for user in note.users})),
         read_activity(log),
     )
 
@@ -83,7 +89,7 @@ def encode_facts(facts: ThreadFacts) -> str:
 
 
 def decode_facts(text: str) -> ThreadFacts:
-    thread_id, started, ended, users, stale_users, labels, files, writes_elsewhere, activity = json.loads(text)
+    thread_id, started, ended, users, stale_users, labels, files, writes_elsewhere, earlier, activity = json.loads(text)
     texts = tuple(FileTexts(path, loaded, tuple(written)) for path, loaded, written in files)
     return ThreadFacts(
         thread_id,
@@ -94,6 +100,7 @@ def decode_facts(text: str) -> ThreadFacts:
         tuple(labels),
         texts,
         writes_elsewhere,
+        tuple(earlier),
         ThreadActivity.unpacked(activity),
     )
 

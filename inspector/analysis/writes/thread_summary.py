@@ -212,7 +212,8 @@ class _OperationMaker:
         shown = after if main is checkpoint else main and tree.after(main)
         step = step_saved_at_exit(task) if main is checkpoint else None
         # What the first checkpoint after a cut only stores was made at some step that is gone.
-        undated = task is None and checkpoint.parent_id is not None and tree.is_cut(checkpoint) and run is not None
+        lost_steps = checkpoint.parent_id or checkpoint.compaction
+        undated = task is None and run is not None and bool(lost_steps) and tree.is_cut(checkpoint)
         if step is None and main and main.step is not None and not undated:
             step = main.step + (1 if task or main is not checkpoint else 0) + (1 if call and not run else 0)
         ran = run.ran if run else call.current if call else None

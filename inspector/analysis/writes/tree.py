@@ -36,6 +36,8 @@ class CheckpointTree:
         """Whether the steps before this one were deleted. Some who prune also clear the id of the missing parent."""
         if checkpoint.parent_id:
             return checkpoint.parent_id not in self.log.by_id
+        if checkpoint.compaction:
+            return (checkpoint.step or 0) >= 0
         return checkpoint.source != "update" and (checkpoint.step or 0) > 0 and checkpoint.uses_deltas
 
     def started_from(self, ns: str) -> Checkpoint | None:
