@@ -112,10 +112,10 @@ def _best_run(bench: Bench, opener: Callable[[Bench], AbstractContextManager[T]]
             started = time.perf_counter()
             answer = job(opened)
             runs.append(time.perf_counter() - started)
-    return Timing(min(runs), answer, _peak_bytes() / 1e6)
+    return Timing(min(runs), answer, peak_bytes() / 1e6)
 
 
-def _peak_bytes() -> int:
+def peak_bytes() -> int:
     if sys.platform == "linux":  # where `ru_maxrss` starts at the parent's peak
         return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
