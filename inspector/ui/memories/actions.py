@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 from inspector.model.cleanup import ChosenItems, MatchingItems
 from inspector.model.item_filter import ItemFilter
 from inspector.ui.cleanup.dialogs import export_items, preview_deletion, preview_ttl
+from inspector.ui.copying import copy_items, move_items
 from inspector.ui.memories.table import ItemList
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button
@@ -38,6 +39,8 @@ class SelectionBar(QFrame):
         self._actions: list[QPushButton] = []
         self._action_row = row(spacing=2)
         self._ttl = self._add_action(self.tr("Set TTL…"), "timer", preview_ttl)
+        self._add_action(self.tr("Move…"), "arrow-right", move_items)
+        self._add_action(self.tr("Copy…"), "copy", copy_items)
         self._add_action(self.tr("Export…"), "export", export_items)
         delete = self._add_action(self.tr("Delete…"), "trash", preview_deletion)
         self.setProperty("surface", "panel")

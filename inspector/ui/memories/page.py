@@ -17,6 +17,7 @@ from inspector.model.item_table import ItemRow, ItemTable
 from inspector.model.secrets import MASK
 from inspector.model.subjects import Entry
 from inspector.ui.cleanup.dialogs import edit_item
+from inspector.ui.copying import compare_items, import_items
 from inspector.ui.icons import icon
 from inspector.ui.long_panel import LongPanel
 from inspector.ui.memories.actions import SelectionBar
@@ -58,7 +59,9 @@ class MemoriesPage(LongPanel):
         self.selection, self.details = SelectionBar(shell, self.items), ItemDetails(shell, self._origins)
         self._columns = button(self.tr("Columns"), self._show_columns_menu, "flat", "columns")
         add = button(self.tr("Add…"), self._add, icon_name="plus")
-        self.tools = row((self.bar, 1), self._columns, add, spacing=4)
+        compare = button(self.tr("Compare…"), self._compare, "flat", "git-diff")
+        bring_in = button(self.tr("Import…"), lambda: import_items(shell), "flat", "download-simple")
+        self.tools = row((self.bar, 1), self._columns, compare, bring_in, add, spacing=4)
         self.above = column(self.tools, margins=(10, 7, 8, 7), spacing=6)
         top = surface(self.above, "panel", "bottom")
         self._holder = Placeholder(surface(column(self.items.headings, 2, (self.items, 1), spacing=0)))
@@ -330,6 +333,9 @@ class MemoriesPage(LongPanel):
         else:
             self.selection.fill_menu(menu)
         pop_up(menu, position)
+
+    def _compare(self) -> None:
+        compare_items(self.shell, ItemFilter(self.pattern).scope.namespace)
 
     def _add(self) -> None:
         item, pattern = self.details.item, self.pattern
