@@ -88,6 +88,10 @@ class ThreadFolder(Checkpoints):
         homes = ((name, *self._home(name)) for name in thread_ids)
         return {name: checkpoints.thread_sizes([own_id])[own_id] for name, checkpoints, own_id in homes}
 
+    def field_sizes(self, thread_ids: Sequence[str]) -> Iterator[tuple[str | None, int]]:
+        for checkpoints, own_id in map(self._home, thread_ids):
+            yield from checkpoints.field_sizes([own_id])
+
     def sample_threads(self) -> Sequence[str]:
         return [thread.thread_id for thread in self.threads(limit=1).rows]
 

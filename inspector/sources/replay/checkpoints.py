@@ -20,6 +20,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.gc_pause import collector_paused
 from inspector.sources.protocols import Checkpoints, PromptMemory, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
+from inspector.sources.replay.field_sizes import value_sizes
 from inspector.sources.replay.log import LogBuilder
 from inspector.sources.replay.reader import ThreadReader, WholeThreadReader
 from inspector.sources.replay.records import Blob, Body, CheckpointRecord, Decoder, WriteRecord, by_checkpoint
@@ -153,6 +154,13 @@ class ReplayedCheckpoints(Checkpoints):
                     by_channel[write.channel] += len(write.data or b"")
                 sizes[thread_id] = StoredSizes(by_channel)
         return sizes
+
+    def field_sizes(self, thread_ids: Sequence[str]) -> Iterator[tuple[str | None, int]]:
+        for thread_id in thread_ids:
+            self.cancellation.check()
+            for record in self.checkpoint_records(thread_id):
+                yield from value_sizes(self.decoder, record)
+            yield from ((str(write.channel), len(write.data or b"")) for write in self.write_records(thread_id))
 
     def thread_digests(self, thread_ids: Sequence[str]) -> Mapping[str, str]:
         """It reads the records, and only saves decoding them."""

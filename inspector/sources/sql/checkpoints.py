@@ -8,6 +8,7 @@ from typing import Literal
 
 from inspector.formats.times import id_prefix_at, time_of_id
 from inspector.model.page import Page
+from inspector.model.storage import FreeSpace
 from inspector.model.thread_list import Thread, ThreadOrder, in_batches
 from inspector.model.threads import ThreadLog
 from inspector.sources.cancellation import Cancellation
@@ -15,13 +16,15 @@ from inspector.sources.gc_pause import collector_paused
 from inspector.sources.protocols import Clue, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.checkpoints import CheckpointKey, ReplayedCheckpoints
+from inspector.sources.replay.field_sizes import value_sizes
 from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
 from inspector.sources.replay.thread_starts import START_CHANNELS
 from inspector.sources.sql import searching
 from inspector.sources.sql.database import among_keys
 from inspector.sources.sql.digests import thread_digests
+from inspector.sources.sql.free_space import free_space
 from inspector.sources.sql.rows import Layout, SqlThreadReader, select_writes
-from inspector.sources.sql.sizes import blob_bytes, channel_sizes
+from inspector.sources.sql.sizes import blob_bytes, channel_sizes, checkpoint_pages, inline_sizes, thread_tables
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
 _CHECKPOINTS_PER_SCAN = 5_000
@@ -172,6 +175,20 @@ class SqlCheckpoints(ReplayedCheckpoints):
             by_channel = sizes.setdefault(thread_id, {})
             by_channel[channel] = by_channel.get(channel, 0) + size
         return {thread_id: StoredSizes(by_channel) for thread_id, by_channel in sizes.items()}
+
+    def field_sizes(self, thread_ids: Sequence[str]) -> Iterator[tuple[str | None, int]]:
+        layout = self.layout
+        yield from ((str(name), size) for _, name, size in channel_sizes(layout, thread_ids) if name is not None)
+        if self._database.dialect == "postgres":
+            yield from inline_sizes(layout, thread_ids)
+            return
+        for keys in checkpoint_pages(layout, thread_ids, _BYTES_PER_READ):
+            self.cancellation.check()
+            for record in self.records_at(keys, ()):
+                yield from value_sizes(self.decoder, record)
+
+    def free_space(self) -> FreeSpace:
+        return free_space(self._database, thread_tables(self.layout))
 
     def thread_digests(self, thread_ids: Sequence[str]) -> Mapping[str, str]:
         return thread_digests(self.layout, thread_ids)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from inspector.sources.sql.database import Database, Table
+from inspector.sources.sql.database import Database, Row, Table
 from inspector.sources.sql.rows import Layout
 
 PAYLOAD_COLUMNS = ("checkpoint", "metadata", "value", "blob")
+_CHECKPOINTS_PER_READ = 1_000
 
 
 def bytes_sql(database: Database, table: Table, column: str) -> str:
@@ -53,3 +54,32 @@ def channel_sizes(layout: Layout, thread_ids: Sequence[str]) -> Iterator[tuple[s
         channel = "channel" if table.has("channel") else "CAST(NULL AS text)"
         sql = f"SELECT thread_id, {channel}, sum({payload}) FROM {table.sql} WHERE {among} GROUP BY 1, 2"
         yield from ((thread_id, name, int(size)) for thread_id, name, size in database.query(sql, parameters))
+
+
+def inline_sizes(layout: Layout, thread_ids: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """PostgreSQL keeps a text or a number in each checkpoint again, and any other value once, as a blob."""
+    among, parameters = layout.database.one_of("thread_id", thread_ids)
+    values = "checkpoint::jsonb -> 'channel_values'"
+    rows = layout.database.query(
+        f"SELECT v.key, sum(octet_length(v.value::text)) FROM {layout.checkpoints.sql},"
+        f" jsonb_each(CASE jsonb_typeof({values}) WHEN 'object' THEN {values} END) v WHERE {among} GROUP BY 1",
+        parameters,
+    )
+    return ((channel, int(size)) for channel, size in rows)
+
+
+def checkpoint_pages(layout: Layout, thread_ids: Sequence[str], most_bytes: int) -> Iterator[list[Row]]:
+    """The keys of these threads' checkpoints, as many at a time as make one short read."""
+    database, table = layout.database, layout.checkpoints
+    among, parameters = database.one_of("thread_id", thread_ids)
+    columns = f"thread_id, checkpoint_ns, {layout.id_sql}, {payload_sql(database, table)}"
+    page: list[Row] = []
+    held = 0
+    for *key, size in database.query(f"SELECT {columns} FROM {table.sql} WHERE {among}", parameters):
+        page.append(tuple(key))
+        held += size
+        if held >= most_bytes or len(page) == _CHECKPOINTS_PER_READ:
+            yield page
+            page, held = [], 0
+    if page:
+        yield page
