@@ -38,6 +38,19 @@ def read_message(value: Any) -> Message:
     )
 
 
+def read_maker(value: Any) -> str | None:
+    """Which part of the library made the message, such as `summarization`."""
+    extras = _fields(value)[0].get("additional_kwargs")
+    return _string(extras.get("lc_source")) if isinstance(extras, dict) else None
+
+
+def read_input_tokens(value: Any) -> int | None:
+    """The provider's count of the request that this message is the reply to."""
+    usage = _fields(value)[0].get("usage_metadata")
+    tokens = usage.get("input_tokens") if isinstance(usage, dict) else None
+    return tokens if type(tokens) is int and tokens > 0 else None
+
+
 def read_call(call: dict[str, Any]) -> ToolCall:
     args = call.get("args")
     return ToolCall(_string(call.get("id")), _string(call.get("name")) or "", args if isinstance(args, dict) else {})

@@ -33,15 +33,18 @@ class Revision:
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    """A thread that read the entry. Unless `certain`, no route says so, and only the text that it got agrees."""
+    """A thread that read the entry. Unless `certain`, no route or key says so, and only the text that it got agrees."""
 
     thread_id: str
-    how: Literal["read_file", "memory"]
+    how: Literal["read_file", "memory", "skill", "recall"]
     certain: bool
     at: datetime | None = None
+    """Of the last time."""
     tool_call_id: str | None = None
     checkpoint_id: str | None = None
     times: int = 1
+    tool: str | None = None
+    """For a `recall`, the tool that gave the record back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +67,7 @@ class History:
     threads_total: int = 0
     finished: bool = True
     is_record: bool = False
-    """A Store item that is no file. Its `possible` writes are authors that fit, and it lists no readers."""
+    """A Store item that is no file. Its `possible` writes are authors that fit."""
 
     def current(self, at: str | None = None) -> int | None:
         """The place in `revisions` of the one that stands now or, for a thread file, at the checkpoint `at`."""
