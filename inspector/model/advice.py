@@ -200,9 +200,43 @@ def all_advice() -> dict[str, Advice]:
             tr("old copies of memories in threads"),
             tr(
                 "A thread loads its memory files once, when it starts, and keeps that copy in its prompt."
-                " Later changes and deletions in the Store don't reach it."
+                " Later changes and deletions, in the Store or on disk, don't reach it."
             ),
             tr("Start a new thread, which loads the present text. To be rid of the old text, delete those threads."),
+        ),
+        "unloaded-memory": Advice(
+            tr("A memory file was never loaded"),
+            tr("memory files that were never loaded"),
+            tr(
+                "Only the paths in memory= are loaded, and one that leads to no file is passed over without a word."
+                " They are the agent's own paths: they start at the backend's root, and include the route's prefix."
+            ),
+            tr(
+                "Put the file's path in memory=, as read_file would take it, and start a new thread."
+                " A thread that found no file never looks again."
+            ),
+        ),
+        "skipped-skill": Advice(
+            tr("A skill is skipped"),
+            tr("skipped skills"),
+            tr(
+                "The model is told only of files at SOURCE/NAME/SKILL.md, where SOURCE is in skills=, and only if"
+                " their front matter has a name and a description. The library passes over the rest."
+            ),
+            tr(
+                "Name the folder above the skill's own in skills=. Save SKILL.md as plain UTF-8, and begin it with"
+                " a name of its own and a description between two lines of ---; quote a value that has a colon."
+                " Then start a new thread."
+            ),
+        ),
+        "stale-skills": Advice(
+            tr("Threads have an old list of skills"),
+            tr("old lists of skills in threads"),
+            tr(
+                "A thread lists its skills once, when it starts. It reads a skill's instructions afresh, but never"
+                " learns of a new skill, a deleted one or a new description."
+            ),
+            tr('Start a new thread, or pass {"skills_metadata": None} with the next input, which lists them again.'),
         ),
         "expired-kept": Advice(
             tr("Expired items can still be read"),

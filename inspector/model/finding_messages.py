@@ -161,7 +161,11 @@ def _leaked_listing(tool: str, keys: Sequence[str], own: Namespace, namespace: N
     return said.format(tool, listed(keys), dotted(own), dotted(namespace))
 
 
-def _stale_memory(path: str, threads: int, namespace: Namespace, since: str, guessed: bool = False) -> str:
+def _stale_memory(path: str, threads: int, namespace: Namespace | None, since: str, guessed: bool = False) -> str:
+    if since == "added":
+        one = tr("1 thread began before {1} existed, and still goes without it.")
+        many = tr("{0:,} threads began before {1} existed, and still go without it.")
+        return (one if threads == 1 else many).format(threads, path)
     if threads == 1:
         holders = tr("1 thread still has an old copy of {0}").format(path)
     else:
@@ -170,8 +174,51 @@ def _stale_memory(path: str, threads: int, namespace: Namespace, since: str, gue
         "deleted": tr("{0}, which has since been deleted from {1}."),
         "changed": tr("{0}, which has since been changed in {1}."),
         "unmatched": tr("{0}, which no namespace like {1} holds any more."),
-    }[since].format(holders, dotted(namespace))
+    }[since].format(holders, dotted(namespace) if namespace else tr("the workspace"))
     return said + (" " + tr("No route confirms that it came from there; only the key fits.") if guessed else "")
+
+
+def _unloaded_memory(address: Address, none: bool, newer: bool) -> str:
+    said = tr("No thread has loaded {0}.").format(_entry(address))
+    if newer:
+        return said + " " + tr("It is newer than the threads that found no memory file, so a new thread may.")
+    if not none:
+        return said + " " + tr("Threads that could reach it loaded only other files.")
+    return said + " " + tr("Threads that asked for memory files got none.")
+
+
+def _skipped_skill(address: Address, why: str, other: str) -> str:
+    if why == "not loaded":
+        return tr("No thread has loaded {0}. It is new, or skills= doesn't lead to {1}.").format(_entry(address), other)
+    reason = {
+        "too large": tr("it is larger than 10 MB"),
+        "encoding": tr("it isn't UTF-8"),
+        "mark": tr("it begins with a byte order mark"),
+        "no front matter": tr("it doesn't begin with front matter between two lines of ---"),
+        "yaml": tr("its front matter isn't a valid YAML mapping"),
+        "no name": tr("its front matter has no name"),
+        "no description": tr("its front matter has no description"),
+        "file name": tr("the file must be named SKILL.md, in capitals"),
+        "same name": tr("{0} has the same name, and takes its place"),
+        "depth": tr("it isn't exactly one folder below {0}"),
+        "none loaded": tr("threads that asked for skills got none, so skills= doesn't lead to {0}"),
+    }[why]
+    return tr("The skill {0} is skipped: {1}.").format(_entry(address), reason.format(other))
+
+
+def _stale_skills(name: str, threads: int, since: str) -> str:
+    said = {
+        "added": tr("The skill {0} was added after {1} had loaded the list of skills."),
+        "deleted": tr("The skill {0} has been deleted, but is still offered in {1}."),
+        "changed": tr("The skill {0} has a new name or description, but is still offered the old way in {1}."),
+    }[since]
+    return said.format(name, tr("1 thread") if threads == 1 else tr("{0:,} threads").format(threads))
+
+
+def _entry(address: Address) -> str:
+    if isinstance(address, StoreAddress):
+        return tr("{0} in {1}").format(address.key, dotted(address.namespace))
+    return tr("{0} in {1}").format(address.path, tr("the workspace"))
 
 
 def _cut_key(path: str, address: StoreAddress, prefix: str) -> str:
@@ -252,6 +299,9 @@ WORDINGS: Mapping[str, Callable[..., str]] = {
     "shared-namespace": _shared_namespace,
     "leaked-listing": _leaked_listing,
     "stale-memory": _stale_memory,
+    "unloaded-memory": _unloaded_memory,
+    "skipped-skill": _skipped_skill,
+    "stale-skills": _stale_skills,
     "cut-key": _cut_key,
     "doubled-route": _doubled_route,
     "repeated-root": _repeated_root,

@@ -4,7 +4,18 @@ from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from inspector.analysis.doctor import contents, history, memories, misplaced, pruning, routing, sharing, store, tools
+from inspector.analysis.doctor import (
+    contents,
+    history,
+    memories,
+    misplaced,
+    pruning,
+    routing,
+    sharing,
+    skills,
+    store,
+    tools,
+)
 from inspector.analysis.doctor.examined import (
     AllThreads,
     ExaminedNamespace,
@@ -13,6 +24,7 @@ from inspector.analysis.doctor.examined import (
     ExaminedWorkspace,
     Setup,
 )
+from inspector.analysis.doctor.loads import PromptFiles
 from inspector.model.findings import Finding, Need
 
 Examined = TypeVar("Examined")
@@ -50,7 +62,11 @@ CHECKS: tuple[Check[Any], ...] = (
     Check("shared-namespace", AllThreads, sharing.shared_namespaces, ("checkpoints", "users"), early=True),
     Check("leaked-listing", AllThreads, sharing.leaked_listings, ("checkpoints", "store")),
     Check("cut-key", AllThreads, misplaced.cut_keys, ("checkpoints", "store")),
-    Check("stale-memory", AllThreads, memories.stale_memories, ("checkpoints", "store")),
+    Check("stale-memory", PromptFiles, memories.stale_memories, ("checkpoints", "texts")),
+    Check("stale-memory", PromptFiles, memories.late_memories, ("checkpoints", "texts")),
+    Check("unloaded-memory", PromptFiles, memories.unloaded_memories, ("checkpoints", "texts")),
+    Check("skipped-skill", PromptFiles, skills.skipped_skills, ("checkpoints", "texts")),
+    Check("stale-skills", PromptFiles, skills.stale_skills, ("checkpoints", "texts")),
     Check("secret-stored", ExaminedText, contents.secret_in_text, ("texts",)),
     Check("instruction-in-memory", ExaminedText, contents.instruction_in_text, ("texts",)),
     Check("invisible-item", ExaminedNamespace, store.unusable_items, ("store",)),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from inspector.model.address import Address, StateAddress, StoreAddress
-from inspector.model.findings import Finding, Link, Severity, SourceFault
+from inspector.model.findings import THREAD, Finding, Link, Severity, SourceFault
 from inspector.model.language import tr
 from inspector.model.subjects import Entry, Moment
 
@@ -14,6 +14,10 @@ MOST_LEADS = 10
 
 def leads_to(addresses: Sequence[Address]) -> tuple[Link, ...]:
     return tuple(Link(address.label, Entry(address)) for address in addresses[:MOST_LEADS])
+
+
+def in_threads(thread_ids: Sequence[str]) -> tuple[Link, ...]:
+    return tuple(Link(tr("Thread {0}").format(THREAD), None, Moment(it)) for it in thread_ids[:MOST_LEADS])
 
 
 def about(

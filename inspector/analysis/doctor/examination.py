@@ -1,17 +1,19 @@
 """Reads each thread, item and file once, and hands it to the checks that examine such things."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from inspector.analysis.context.origins import LoadedFile
 from inspector.analysis.doctor.checks import CHECKS, Check, lacking_by_code
 from inspector.analysis.doctor.contents import holds_secret
 from inspector.analysis.doctor.entries import read_store, read_workspace
 from inspector.analysis.doctor.evidence import from_source
-from inspector.analysis.doctor.examined import AllThreads, ExaminedText, ExaminedThread, LoadedMemory, Setup
+from inspector.analysis.doctor.examined import AllThreads, ExaminedText, ExaminedThread, Setup
 from inspector.analysis.doctor.exchanges import read_exchanges
 from inspector.analysis.doctor.listings import read_listings
+from inspector.analysis.doctor.loads import PromptFiles, read_loads
 from inspector.analysis.doctor.routing import thread_files
 from inspector.analysis.doctor.sharing import count_unowned, users_are_known
 from inspector.analysis.owners.inference import infer_ownership
@@ -21,7 +23,7 @@ from inspector.analysis.writes.records.tracing import authorship
 from inspector.analysis.writes.routing import RouteLearner
 from inspector.analysis.writes.thread_index import CHECKPOINTS_PER_READ, MOST_RELATED, ThreadIndex
 from inspector.analysis.writes.thread_summary import ThreadSummary, is_uneventful, summarise_thread
-from inspector.model.address import PLACES, Place
+from inspector.model.address import PLACES, Place, StateAddress
 from inspector.model.errors import NotFoundError
 from inspector.model.files import Snapshot
 from inspector.model.findings import Coverage, Finding, Need
@@ -30,7 +32,6 @@ from inspector.model.progress import Progress, report, track
 from inspector.model.routes import Route
 from inspector.model.thread_list import Thread, in_batches
 from inspector.model.threads import ThreadLog
-from inspector.model.users import RunValues
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Checkpoints
@@ -48,6 +49,7 @@ class Examination:
         self._all = AllThreads(sources, given, given, self.skipped)
         self._learner = RouteLearner()
         self._elsewhere: list[ThreadSummary] = []
+        self._same: dict[LoadedFile, LoadedFile] = {}
         self._read: Counter[Place] = Counter()
         self._ready: dict[type, list[Check[Any]]] = {}
 
@@ -61,11 +63,13 @@ class Examination:
             yield from self._threads(sources.checkpoints)
             self._place(all_threads=True)
             yield self._check(self._all)
+        prompt_files = PromptFiles(self._all)
         if sources.store:
             total = sum(count.items for count in counts)
-            yield from self._entries("store", read_store(sources.store, total, self._all.routes, self.skipped))
+            yield from self._entries(read_store(sources.store, total, self._all.routes, self.skipped), prompt_files)
         for workspace in sources.workspaces:
-            yield from self._entries("disk", read_workspace(workspace, self._all.routes, self.skipped))
+            yield from self._entries(read_workspace(workspace, self._all.routes, self.skipped), prompt_files)
+        yield self._check(prompt_files)
 
     def first_look(self) -> Iterator[list[Finding]]:
         """Where there are many threads, what the newest say about routes and sharing. `run` tells that only late."""
@@ -74,7 +78,7 @@ class Examination:
         if checkpoints and newest and newest.total > MOST_RELATED:
             for batch in in_batches(newest.rows, CHECKPOINTS_PER_READ):
                 for log, head in track(_with_files(self._sources, batch)):
-                    self._keep(self._examined(checkpoints, log, head), {})
+                    self._keep(self._examined(checkpoints, log, head))
             self._place(all_threads=False)
             yield [finding for check in self._checks_of(AllThreads) if check.early for finding in check.find(self._all)]
 
@@ -109,27 +113,34 @@ class Examination:
     def _check(self, examined: object) -> list[Finding]:
         return [finding for check in self._checks_of(type(examined)) for finding in check.find(examined)]
 
-    def _entries(self, place: Place, entries: Iterator[object]) -> Iterator[list[Finding]]:
+    def _entries(self, entries: Iterator[object], prompt_files: PromptFiles) -> Iterator[list[Finding]]:
         findings: list[Finding] = []
         for number, examined in enumerate(entries, 1):
             findings += self._check(examined)
-            self._read[place] += isinstance(examined, ExaminedText)
+            if isinstance(examined, ExaminedText) and not isinstance(examined.address, StateAddress):
+                self._read[examined.address.place] += 1
+                prompt_files.note(examined.address)
             if number % _ENTRIES_PER_PART == 0:
                 yield findings
                 findings = []
         yield findings
 
     def _threads(self, checkpoints: Checkpoints) -> Iterator[list[Finding]]:
-        threads = checkpoints.threads().rows
+        threads, has_texts = checkpoints.threads().rows, "texts" in self._present()
         for batch in in_batches(track(threads, tr("Reading threads")), CHECKPOINTS_PER_READ):
             findings: list[Finding] = []
-            memories = checkpoints.memories(batch) if self._sources.store else {}
+            memories = checkpoints.memories(batch) if has_texts else {}
             for log, head in track(_with_files(self._sources, batch)):
                 thread = self._examined(checkpoints, log, head)
                 unreadable = (problem.message for problem in log.problems if problem.kind == "unreadable")
                 self.skipped += (tr("Thread {0}: {1}").format(log.thread_id, message) for message in unreadable)
                 findings += self._check(thread)
-                self._keep(thread, memories.get(log.thread_id, {}))
+                self._keep(thread)
+                if has_texts and (loads := read_loads(thread, memories.get(log.thread_id))):
+                    # Most threads load the same files, which are then kept once.
+                    self._all.loaded.append(
+                        loads._replace(files=tuple(self._same.setdefault(it, it) for it in loads.files))
+                    )
                 self._read["state"] += 1
             yield findings
 
@@ -150,14 +161,11 @@ class Examination:
             self._elsewhere.append(summary.for_placing())
         return [op.write for op in summary.operations]
 
-    def _keep(self, thread: ExaminedThread, memories: Mapping[str, str]) -> None:
+    def _keep(self, thread: ExaminedThread) -> None:
         """What the checks across threads need of this one."""
         log, kept = thread.log, self._all
         kept.files[log.thread_id] = thread_files(thread)
         kept.listings += read_listings(log, thread.exchanges) if self._sources.store else ()
-        for path, text in memories.items():
-            values, data = RunValues(log).at(log.by_id[log.head]), text.encode("utf-8", "surrogatepass")
-            kept.loaded.append(LoadedMemory(values, path, data, path in thread.head.files))
         fields = {pair for it in log.checkpoints for pair in it.metadata.items() if isinstance(pair[1], str)}
         for name in {name for name, value in fields if holds_secret(name, value)}:
             kept.secret_fields[name].append(log.thread_id)

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from datetime import datetime
+from typing import Literal, NamedTuple
 
+from inspector.analysis.context.origins import LoadedFile, LoadingThread
+from inspector.analysis.context.skills import Skill
 from inspector.analysis.doctor.exchanges import Exchange
 from inspector.analysis.doctor.listings import ShownListing
 from inspector.analysis.writes.records.claims import Authorship
@@ -53,13 +56,20 @@ class ThreadFiles(NamedTuple):
     sought: Mapping[str, str]
 
 
-class LoadedMemory(NamedTuple):
-    """One memory file as a thread loaded it. `values` are the thread's metadata."""
+class ThreadLoads(NamedTuple):
+    """The memory files and skills that a thread's agent loaded, and when. It `keeps` them for its later turns."""
 
-    values: Mapping[str, Any]
-    path: str
-    data: bytes
-    among_files: bool
+    thread: LoadingThread
+    at: datetime | None
+    files: tuple[LoadedFile, ...]
+    asks_memory: bool
+    asks_skills: bool
+    keeps: bool
+    other_skills: frozenset[Skill]
+    """Those that its subagents loaded."""
+
+    def paths(self, kind: str) -> list[str]:
+        return [file.path for file in self.files if file.kind == kind]
 
 
 @dataclass
@@ -72,7 +82,7 @@ class AllThreads:
     skipped: list[str]
     table: Sequence[LearnedRoute] = ()
     files: dict[str, ThreadFiles] = field(default_factory=dict)
-    loaded: list[LoadedMemory] = field(default_factory=list)
+    loaded: list[ThreadLoads] = field(default_factory=list)
     listings: list[ShownListing] = field(default_factory=list)
     secret_fields: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     placed: Sequence[tuple[ThreadSummary, Sequence[Write]]] = ()

@@ -12,6 +12,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from inspector.analysis.context.origins import namespaces_used
+from inspector.analysis.context.recalls import printed_items
 from inspector.analysis.doctor.exchanges import Exchange, read_exchanges
 from inspector.formats.times import read_time
 from inspector.model.address import StoreAddress
@@ -28,9 +30,6 @@ from inspector.sources.protocols import Store
 LISTING_TOOLS = ("ls", "glob", "grep")
 _QUOTED_PATH = re.compile(r"""(['"])(/[^\n]{1,1000}?)\1(?=[,\]])""")
 _PATH_LINE = re.compile(r"^(/.{1,1000}?)(?::(?: \d+)?| \(\d+ bytes\))?$", re.MULTILINE)
-# An item as a search tool prints it, in JSON or as Python's `repr`.
-_PRINTED_ITEM = re.compile(r"""namespace["']?[:=] ?[\[(]([^\])]{1,500})[\])], ?["']?key["']?[:=] ?["']([^"']{1,500})""")
-_LABEL = re.compile(r"""["']([^"']+)["']""")
 
 
 class ShownListing(NamedTuple):
@@ -66,9 +65,7 @@ def read_listings(log: ThreadLog, exchanges: Sequence[Exchange] | None = None) -
             if exchange.call.name in LISTING_TOOLS:
                 shown.append((exchange, checkpoint, _paths_in(result.text), tuple[StoreAddress, ...]()))
             elif exchange.path is None and "namespace" in result.text:
-                printed = _PRINTED_ITEM.findall(result.text)
-                items = tuple(StoreAddress(tuple(_LABEL.findall(labels)), key) for labels, key in printed)
-                shown.append((exchange, checkpoint, (), items))
+                shown.append((exchange, checkpoint, (), printed_items(result.text)))
     if not shown:
         return []
     values = RunValues(log)
@@ -105,15 +102,6 @@ def sightings(
     for listing in track(listings):
         yield from finder.among_paths(listing)
         yield from _among_items(listing)
-
-
-def namespaces_used(writes: Iterable[Write]) -> dict[tuple[str | None, str], set[Namespace]]:
-    """Where placed writes went, by thread and by their route's folder."""
-    used: dict[tuple[str | None, str], set[Namespace]] = defaultdict(set)
-    for write in writes:
-        if write.namespace and write.route:
-            used[write.thread_id, write.route.prefix.rstrip("/")].add(write.namespace)
-    return used
 
 
 def _among_items(listing: ShownListing) -> Iterator[Leak]:

@@ -1,141 +1,133 @@
-"""Threads whose loaded memory is no longer what the Store holds."""
+"""Memory files that threads hold an old copy of, or that never reached a prompt."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from inspector.analysis.doctor.evidence import MOST_LEADS
-from inspector.analysis.doctor.examined import AllThreads, LoadedMemory
-from inspector.analysis.doctor.listings import namespaces_used
-from inspector.analysis.visibility.destinations import destination
-from inspector.analysis.writes.paths import suffixes
-from inspector.analysis.writes.routing import labels_for
-from inspector.model.address import StoreAddress
+from inspector.analysis.context.origins import LoadedFile
+from inspector.analysis.doctor.evidence import MOST_LEADS, about, in_threads
+from inspector.analysis.doctor.examined import ThreadLoads
+from inspector.analysis.doctor.loads import MOST_WITNESSES, PromptFiles, was_there
+from inspector.analysis.writes.entries import StoreOrDisk
+from inspector.model.address import DiskAddress, StateAddress, StoreAddress
 from inspector.model.findings import THREAD, Finding, Link
 from inspector.model.language import tr
-from inspector.model.progress import track
-from inspector.model.routes import DEFAULT_PREFIX, Route
-from inspector.model.store import ItemQuery, Namespace, dotted
+from inspector.model.store import Namespace, dotted
 from inspector.model.subjects import Comparison, Entry, Given, Moment
-from inspector.model.users import user_of
 from inspector.model.writes import Version
-from inspector.sources.protocols import Store
 
-_MOST_CANDIDATES = 20_000
-_Home = tuple[tuple[str | None, ...], str]
+_Copy = tuple[ThreadLoads, LoadedFile]
 
 
-def stale_memories(threads: AllThreads) -> Iterator[Finding]:
-    store, homes = threads.sources.need_store(), _Homes(threads)
-    stale: dict[tuple[StoreAddress, bool], list[LoadedMemory]] = defaultdict(list)
-    for memory in track(threads.loaded):
-        if address := homes.of(memory):
-            item = store.get(address.namespace, address.key)
-            if item is None or item.data != memory.data:
-                stale[address, item is None].append(memory)
-    threads.skipped += sorted(homes.unknown)
-    for (address, deleted), memories in stale.items():
-        yield _finding(address, deleted, address in homes.guessed, memories)
-    for (path, pattern), memories in homes.outdated.items():
-        fields = {"path": path, "threads": len(memories), "namespace": pattern, "since": "unmatched"}
-        thread_id = memories[0].values["thread_id"] if len(memories) == 1 else None
-        yield Finding("stale-memory", "note", fields, thread_id, path=path, evidence=_copies(memories), detail="route")
+def stale_memories(files: PromptFiles) -> Iterator[Finding]:
+    stale: dict[tuple[StoreOrDisk, bool], list[_Copy]] = defaultdict(list)
+    unmatched: dict[tuple[str, Namespace], list[_Copy]] = defaultdict(list)
+    guessed: set[StoreOrDisk] = set()
+    unknown: set[str] = set()
+    for loads, file, origin in files.loads("memory"):
+        address, route = origin.address, files.finder.route_of(file.path)
+        # The agent that changed a file of its own thread has that change in its conversation.
+        if not loads.keeps or isinstance(address, StateAddress):
+            continue
+        if origin.stale and address:
+            stale[address, origin.deleted].append((loads, file))
+            guessed.update([address] if origin.basis == "path" else [])
+        elif origin.stale and route and route.namespace:
+            unmatched[file.path, route.namespace].append((loads, file))
+        elif origin.stale is None and not files.finder.is_out_of_sight(file.path):
+            unknown.add(file.path)
+    files.threads.skipped += (_why_unknown(files, path) for path in sorted(unknown))
+    for (address, deleted), copies in stale.items():
+        since = "deleted" if deleted else "changed"
+        fields = _fields(copies[0][1].path, len(copies), address, since) | {"guessed": address in guessed}
+        yield _finding(address, fields, [loads for loads, _ in copies], _copies(copies, None if deleted else address))
+    for (path, pattern), copies in unmatched.items():
+        fields = {"path": path, "threads": len(copies), "namespace": pattern, "since": "unmatched"}
+        thread_id = copies[0][0].thread.id if len(copies) == 1 else None
+        yield Finding("stale-memory", "note", fields, thread_id, path=path, evidence=_copies(copies), detail="route")
 
 
-class _Homes:
-    """Finds the item that a memory was loaded from. `unknown` says why it couldn't, once for each path."""
-
-    def __init__(self, threads: AllThreads) -> None:
-        self.unknown: set[str] = set()
-        self.guessed: set[StoreAddress] = set()
-        self.outdated: dict[tuple[str, Namespace], list[LoadedMemory]] = defaultdict(list)
-        """By path and route's namespace: copies whose own item isn't known, but that match none it could be."""
-        self._threads = threads
-        self._store = threads.sources.need_store()
-        self._users = {user for memory in threads.loaded if (user := user_of(memory.values))}
-        self._used = namespaces_used(threads.writes) if threads.loaded else {}
-        self._by_path: dict[str, set[_Home]] = {}
-        self._texts: dict[tuple[Namespace, str], set[int] | None] = {}
-
-    def of(self, memory: LoadedMemory) -> StoreAddress | None:
-        found = destination(self._threads.sources, self._threads.routes, memory.path, memory.values)
-        route, key, address = found.route, found.key, found.address
-        if route and route.backend == "store":
-            return address if isinstance(address, StoreAddress) else self._along(route, key, memory)
-        if route and (route.backend == "disk" or route.prefix != DEFAULT_PREFIX):
-            return None
-        return None if memory.among_files else self._guess(memory, route)
-
-    def _along(self, route: Route, key: str, memory: LoadedMemory) -> StoreAddress | None:
-        """The route's namespace depends on something that the thread's metadata lacks."""
-        used = self._used.get((memory.values["thread_id"], route.prefix.rstrip("/")), set())
-        if len(used) == 1:
-            return StoreAddress(next(iter(used)), key)
-        if route not in self._threads.given or not route.namespace:
-            return self._guess(memory, route)
-        texts = self._texts_at(route.namespace, key)
-        if texts is None:
-            said = tr(
-                "The loaded memory {0} wasn't compared in some threads: its route leads to {1}, and they don't"
-                " record what fills that."
-            )
-            self.unknown.add(said.format(memory.path, dotted(route.namespace)))
-        elif hash(memory.data) not in texts:
-            self.outdated[memory.path, route.namespace].append(memory)
-        return None
-
-    def _texts_at(self, pattern: Namespace, key: str) -> set[int] | None:
-        """The hashes of all that the route can lead to, or None if that is too much to read."""
-        if (pattern, key) not in self._texts:
-            items = list(self._store.items(ItemQuery(keys=(key,)), limit=_MOST_CANDIDATES))
-            texts = {hash(it.data) for it in items if labels_for(pattern, it.namespace) is not None}
-            self._texts[pattern, key] = texts if len(items) < _MOST_CANDIDATES else None
-        return self._texts[pattern, key]
-
-    def _guess(self, memory: LoadedMemory, route: Route | None) -> StoreAddress | None:
-        if memory.path not in self._by_path:
-            self._by_path[memory.path] = _homes(self._store, memory.path, self._users)
-        if address := _only_fit(memory, self._by_path[memory.path]):
-            self.guessed.add(address)
-        elif route in self._threads.given:
-            said = tr("The loaded memory {0} takes the given default route, but isn't among the threads' own files.")
-            self.unknown.add(said.format(memory.path))
-        else:
-            said = tr("It isn't known where the loaded memory {0} is kept; give its route.")
-            self.unknown.add(said.format(memory.path))
-        return address
+def late_memories(files: PromptFiles) -> Iterator[Finding]:
+    """Threads that began before a memory file existed, which later threads of the same user load."""
+    first_loads = {origin.address: (loads.at, file.path) for loads, file, origin in files.loads("memory")}
+    threads = files.by_user([it for it in files.threads.loaded if it.asks_memory and it.keeps])
+    empty = [it for it in threads[None] if not it.paths("memory")]
+    for entry in files.entries("memory"):
+        address, owner = entry.address, files.owner(entry.address)
+        first, path = first_loads.get(address, (None, ""))
+        if first and (owner or isinstance(address, DiskAddress)):
+            lacking = (it for it in (threads.get(owner, []) if owner else empty) if path not in it.paths("memory"))
+            if early := [it for it in lacking if it.at and it.at < first and not was_there(entry, it.at)]:
+                fields, links = _fields(path, len(early), address, "added"), in_threads([it.thread.id for it in early])
+                yield replace(_finding(address, fields, early, links), detail="late")
 
 
-def _homes(store: Store, path: str, users: set[str]) -> set[_Home]:
-    """Where items with a fitting key are, with None for the label that names a user."""
-    items = store.items(ItemQuery(keys=tuple(suffixes(path))), limit=_MOST_CANDIDATES)
-    homes = {(tuple(None if label in users else label for label in it.namespace), it.key) for it in items}
-    per_user = {home for home in homes if None in home[0]}
-    # What is left under `users` belongs to someone who has no thread here.
-    return per_user or {home for home in homes if not {"user", "users"} & set(home[0])}
+def unloaded_memories(files: PromptFiles) -> Iterator[Finding]:
+    """The library passes over a path of `memory=` that leads to no file, without a word."""
+    loads = list(files.loads("memory"))
+    found = {origin.address for _, _, origin in loads}
+    texts = {file.held for _, file, origin in loads if origin.address is None or origin.address.place == "state"}
+    # A copy that can't be traced may be of any file with its name.
+    untraced = {
+        file.path.rpartition("/")[2] for _, file, origin in loads if origin.stale is not False and not origin.address
+    }
+    kinds = {_kind(address) for address in found if isinstance(address, StoreAddress)}
+    threads = files.by_user([it for it in files.threads.loaded if it.asks_memory])
+    empty = [it for it in threads[None] if not it.paths("memory")]
+    for entry in files.entries("memory"):
+        address, owner = entry.address, files.owner(entry.address)
+        if address in found or entry.data in texts or address.path.rpartition("/")[2] in untraced:
+            continue
+        if isinstance(address, StoreAddress) and not owner and _kind(address) in kinds:
+            continue  # Another tenant's, for all that is known.
+        is_nested = isinstance(address, DiskAddress) and address.path.count("/") > 1
+        reaching = (empty if is_nested else threads.get(owner, []))[:MOST_WITNESSES]
+        missed = [it for it in reaching if was_there(entry, it.at)]
+        with_none = [it for it in missed or reaching if not it.paths("memory")]
+        if witnesses := with_none or missed:
+            fields = {"address": address, "none": bool(with_none), "newer": not missed}
+            finding = about(address, "unloaded-memory", "warning" if missed and with_none else "note", fields)
+            links = finding.evidence + in_threads([it.thread.id for it in witnesses])
+            thread_id = witnesses[0].thread.id if len(witnesses) == 1 else None
+            yield replace(finding, thread_id=thread_id, evidence=links, detail="memory")
 
 
-def _only_fit(memory: LoadedMemory, homes: set[_Home]) -> StoreAddress | None:
-    """With no route to go by: the one place where such a memory is kept, and never another user's."""
-    if len(homes) != 1:
-        return None
-    ((labels, key),) = homes
-    user = user_of(memory.values)
-    return None if None in labels and user is None else StoreAddress(tuple(it or str(user) for it in labels), key)
+def _kind(address: StoreAddress) -> tuple[object, ...]:
+    return len(address.namespace), address.key
 
 
-def _copies(memories: Sequence[LoadedMemory], now: StoreAddress | None = None) -> tuple[Link, ...]:
+def _why_unknown(files: PromptFiles, path: str) -> str:
+    if files.finder.route_of(path) in files.threads.given:
+        said = tr("The loaded memory {0} takes the given default route, but isn't among the threads' own files.")
+    elif (route := files.finder.route_of(path)) and route.namespace:
+        said = tr(
+            "The loaded memory {0} wasn't compared in some threads: its route leads to {1}, and they don't"
+            " record what fills that."
+        )
+        return said.format(path, dotted(route.namespace))
+    else:
+        said = tr("It isn't known where the loaded memory {0} is kept; give its route.")
+    return said.format(path)
+
+
+def _fields(path: str, threads: int, address: StoreOrDisk, since: str) -> dict[str, object]:
+    namespace = address.namespace if isinstance(address, StoreAddress) else None
+    return {"path": path, "threads": threads, "namespace": namespace, "since": since}
+
+
+def _copies(copies: Sequence[_Copy], now: StoreOrDisk | None = None) -> tuple[Link, ...]:
     leads = []
-    for memory in memories[:MOST_LEADS]:
-        old = Given(None, memory.path, Version(memory.data), tr("as the thread loaded it"))
+    for loads, file in copies[:MOST_LEADS]:
+        assert isinstance(file.held, bytes)
+        old = Given(None, file.path, Version(file.held), tr("as the thread loaded it"))
         subject = Comparison(old, now) if now else Entry(old)
-        leads.append(Link(tr("The copy in thread {0}").format(THREAD), subject, Moment(memory.values["thread_id"])))
+        leads.append(Link(tr("The copy in thread {0}").format(THREAD), subject, Moment(loads.thread.id)))
     return tuple(leads)
 
 
-def _finding(address: StoreAddress, deleted: bool, guessed: bool, memories: Sequence[LoadedMemory]) -> Finding:
-    fields = {"path": memories[0].path, "threads": len(memories), "namespace": address.namespace}
-    fields |= {"since": "deleted" if deleted else "changed", "guessed": guessed}
-    thread_id = memories[0].values["thread_id"] if len(memories) == 1 else None
-    leads = _copies(memories, None if deleted else address)
-    where = address.namespace, address.key, memories[0].path
-    return Finding("stale-memory", "note", fields, thread_id, *where, leads, detail="memory")
+def _finding(
+    address: StoreOrDisk, fields: dict[str, object], threads: Sequence[ThreadLoads], links: tuple[Link, ...]
+) -> Finding:
+    thread_id = threads[0].thread.id if len(threads) == 1 else None
+    namespace, key = (address.namespace, address.key) if isinstance(address, StoreAddress) else (None, None)
+    return Finding("stale-memory", "note", fields, thread_id, namespace, key, str(fields["path"]), links, "memory")
