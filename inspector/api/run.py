@@ -20,6 +20,7 @@ from inspector.model.run.request import Agent, RunRequest
 from inspector.model.run.script import Call, Decision, Identity, Script
 from inspector.sandbox import lab, scripts
 from inspector.sandbox.isolation import bubblewrap, environment
+from inspector.sandbox.observing.requests import ModelRequests
 from inspector.sandbox.planning import agents, interpreters
 from inspector.sandbox.planning.plan import make_plan
 from inspector.sandbox.recorder import ProgramRun
@@ -100,6 +101,12 @@ def overlay(sources: Sources, run_id: int, thread_id: str | None = None) -> Over
     runs = sources.keep(_Runs)
     found = runs.last if runs.last and runs.last.id == run_id else runs.live.get(run_id)
     return (found or _live(sources, run_id, SandboxRun)).overlay(thread_id)
+
+
+def model_requests(sources: Sources) -> ModelRequests:
+    """Those of the latest run, during it and after. A recorded program's aren't watched."""
+    last = sources.keep(_Runs).last
+    return last.requests if isinstance(last, SandboxRun) else ModelRequests()
 
 
 def probe_isolation(_sources: Sources) -> Isolation:

@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict, TypeVar
 
 from inspector.api import run as runs
@@ -87,6 +87,8 @@ class RunResult:
     """A recorded program's exit status, unless it was stopped."""
     kept: str | None = None
     """The folder of `keep_in`, which opens as a source."""
+    requests: tuple[Mapping[str, Any], ...] = field(default=(), repr=False)
+    """The `messages` and `tools` of each call of a model, exactly as it got them. A program's aren't watched."""
 
 
 def run_to_end(sources: Sources, options: RunOptions) -> RunResult:
@@ -113,7 +115,8 @@ def run_to_end(sources: Sources, options: RunOptions) -> RunResult:
                 keep_routes(sources, event.readable_routes)
             elif isinstance(event, events.ApprovalNeeded) and callable(answer):
                 runs.decide(sources, run_id, event.approval_id, answer(event))
-    return _result(seen, is_program=bool(request.program))
+    sent = runs.model_requests(sources)
+    return replace(_result(seen, is_program=bool(request.program)), requests=tuple(map(sent.body, range(len(sent)))))
 
 
 def _check(sources: Sources, options: RunOptions) -> None:

@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
 from inspector.analysis.blame.history import stored_history, thread_file_history
+from inspector.analysis.context.linking import with_recalls
 from inspector.analysis.secrets.masking import mask_text
 from inspector.api.writes import known_routes
 from inspector.cleanup.made_here import changes_that_left
@@ -18,7 +20,12 @@ def trace_entry(sources: Sources, address: Address) -> Iterator[History]:
     if isinstance(address, StateAddress):
         yield from thread_file_history(sources, known_routes(sources), address)
     else:
-        yield from stored_history(sources, known_routes(sources), address, _own_change(sources, address))
+        for history in stored_history(sources, known_routes(sources), address, _own_change(sources, address)):
+            if history.finished and history.is_record and sources.checkpoints and isinstance(address, StoreAddress):
+                yield replace(history, finished=False)
+                yield with_recalls(sources, known_routes(sources), history, address)
+            else:
+                yield history
 
 
 def _own_change(sources: Sources, address: Address) -> OwnChange | None:

@@ -15,6 +15,8 @@ from inspector.cli.output import print_json, say, warn
 from inspector.cli.progress_bar import TerminalBar
 from inspector.cli.terminal import print_table, wrapped
 from inspector.cli.write_rows import landing, print_writes
+from inspector.formats.json_forms import to_json
+from inspector.formats.plain import pretty_json
 from inspector.model.progress import Progress
 from inspector.model.run import events
 from inspector.model.run.script import Decision
@@ -68,9 +70,13 @@ class Commentary:
             self._bar.advance(Progress("Running..."))
 
 
-def print_result(result: RunResult, as_json: bool) -> None:
-    if result.routes is not None:
-        print_json(result) if as_json else _print_tables(result, result.routes)
+def print_result(result: RunResult, as_json: bool, *, with_requests: bool = False) -> None:
+    if result.routes is not None and as_json:
+        print_json(to_json(result) | ({"requests": result.requests} if with_requests else {}))
+    elif result.routes is not None:
+        _print_tables(result, result.routes)
+        for number, request in enumerate(result.requests if with_requests else (), 1):
+            click.echo(printable(f"\nRequest {number}\n{pretty_json(request)}"))
     for check in result.checks:
         if not check.met:
             call = " ".join(filter(None, (check.tool, check.path, f"(line {check.line})" if check.line else None)))

@@ -40,6 +40,7 @@ class SandboxRun:
         self._turns = deque(plan.turns)
         self._thread = plan.identity.thread or ""
         self._changes = RunChanges()
+        self.requests = self._changes.requests
         self._conversations: dict[str, tuple[Message, ...]] = {}
         self._approvals: list[approvals.Approval] = []
         self._approval_ids = itertools.count(1)

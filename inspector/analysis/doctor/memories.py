@@ -22,7 +22,7 @@ _Copy = tuple[ThreadLoads, LoadedFile]
 def stale_memories(files: PromptFiles) -> Iterator[Finding]:
     stale: dict[tuple[StoreOrDisk, bool], list[_Copy]] = defaultdict(list)
     unmatched: dict[tuple[str, Namespace], list[_Copy]] = defaultdict(list)
-    guessed: set[StoreOrDisk] = set()
+    confirmed: set[StoreOrDisk] = set()
     unknown: set[str] = set()
     for loads, file, origin in files.loads("memory"):
         address, route = origin.address, files.finder.route_of(file.path)
@@ -31,7 +31,7 @@ def stale_memories(files: PromptFiles) -> Iterator[Finding]:
             continue
         if origin.stale and address:
             stale[address, origin.deleted].append((loads, file))
-            guessed.update([address] if origin.basis == "path" else [])
+            confirmed.update([] if origin.basis == "path" else [address])
         elif origin.stale and route and route.namespace:
             unmatched[file.path, route.namespace].append((loads, file))
         elif origin.stale is None and not files.finder.is_out_of_sight(file.path):
@@ -39,7 +39,7 @@ def stale_memories(files: PromptFiles) -> Iterator[Finding]:
     files.threads.skipped += (_why_unknown(files, path) for path in sorted(unknown))
     for (address, deleted), copies in stale.items():
         since = "deleted" if deleted else "changed"
-        fields = _fields(copies[0][1].path, len(copies), address, since) | {"guessed": address in guessed}
+        fields = _fields(copies[0][1].path, len(copies), address, since) | {"guessed": address not in confirmed}
         yield _finding(address, fields, [loads for loads, _ in copies], _copies(copies, None if deleted else address))
     for (path, pattern), copies in unmatched.items():
         fields = {"path": path, "threads": len(copies), "namespace": pattern, "since": "unmatched"}

@@ -1,4 +1,4 @@
-"""What a run has changed so far, entry by entry."""
+"""What a run has changed so far, entry by entry, and what its models were sent."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -8,10 +8,12 @@ from inspector.model.files import ChangeKind
 from inspector.model.language import tr
 from inspector.model.overlay import Overlay, Patch
 from inspector.model.writes import ABSENT, Version, Write
+from inspector.sandbox.observing.requests import ModelRequests
 
 
 class RunChanges:
     def __init__(self) -> None:
+        self.requests = ModelRequests()
         self._first: dict[Address, Version] = {}
         self._latest: dict[Address, Version] = {}
         self._routes: dict[str, set[str | None]] = defaultdict(set)

@@ -118,6 +118,8 @@ class Observer:
             yield from self._note(key, replace(self._change(message), node=message.get("node")), message.get("task"))
         elif kind == "said":
             yield from self._say(Said(self.thread, message["message_id"], message["text"], message["subagent"]))
+        elif kind in ("request", "request_piece"):
+            self._changes.requests.note(self.thread, message)
         elif kind == "done":
             yield from self._correct(message["corrections"])
 

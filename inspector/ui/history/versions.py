@@ -54,6 +54,9 @@ class Versions(HistoryView):
             heading.setIndent(14)
             body.addWidget(heading)
             body.addWidget(rows)
+        untraced = self.tr("Reads inside a node leave no trace, nor do those that a tool doesn't give back.")
+        self._untraced = Label(untraced, look="small", tone="faint", wrap=True)
+        body.addLayout(column(self._untraced, margins=(14, 0)))
         self._versions.picked.connect(feed.open)
         for rows in (self._possible, self._branches, self._namesakes):
             rows.picked.connect(lambda write: show_write(shell, write))
@@ -80,7 +83,7 @@ class Versions(HistoryView):
             self._possible: history.possible,
             self._branches: history.other_branches[::-1],
             self._namesakes: history.namesakes,
-            self._readers: history.readers,
+            self._readers: sorted(history.readers, key=lambda it: -it.at.timestamp() if it.at else 0),
         }
         room = _ROWS_BESIDE // max(sum(map(bool, beside.values())), 1)
         for rows, values in beside.items():
@@ -88,7 +91,9 @@ class Versions(HistoryView):
             rows.setFixedHeight(min(len(values), room) * _ROW + 2)
             rows.setVisible(bool(values))
             self._headings[rows].setVisible(bool(values))
-        if history.finished and history.address.place != "state" and not history.is_record:
+        lists_readers = history.finished and history.address.place != "state"
+        self._untraced.setVisible(lists_readers)
+        if lists_readers:
             self._headings[self._readers].show()
 
     def _summary_of(self, history: History) -> str:
@@ -173,8 +178,13 @@ class _Rows(RowList[Row]):
 
     def _parts(self, row: Row) -> tuple[tuple[str, Tone], str, tuple[str, Tone]]:
         if isinstance(row, Reader):
-            how = self.tr("loaded as memory") if row.how == "memory" else f"read_file ×{row.times}".removesuffix(" ×1")
-            doubt = "" if row.certain else self.tr("same text, no route")
+            how = {
+                "memory": self.tr("loaded as memory"),
+                "skill": self.tr("listed as a skill"),
+                "recall": self.tr("recalled by {0}").format(row.tool),
+            }.get(row.how, row.how) + (f" ×{row.times}" if row.times > 1 else "")
+            doubts = self.tr("same text, no key") if row.how == "recall" else self.tr("same text, no route")
+            doubt = "" if row.certain else doubts
             return (self._feed.thread_name(row.thread_id), "text"), how, (doubt, "warning")
         if isinstance(row, Write):
             return (self._feed.thread_name(row.thread_id), "text"), self._detail(row), ("", "muted")

@@ -15,7 +15,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from ..channel import GuestError, Packet, host
 from ..language import tr
 from ..openai_client import CompatibleModel
-from . import calls, node_calls
+from . import calls, node_calls, requests
 
 try:
     from langchain.agents.middleware.types import ModelRequest
@@ -78,7 +78,7 @@ class ScriptedModel(BaseChatModel):
         return "scripted"
 
     def bind_tools(self, tools: Any, **options: Any) -> Any:
-        return self.bind(playing=True)
+        return self.bind(playing=True, tools=list(tools))
 
     def _generate(self, messages: Any, stop: Any = None, run_manager: Any = None, **options: Any) -> ChatResult:
         """Only an agent's model has tools bound. Summaries and the like get a fixed text."""
@@ -139,16 +139,18 @@ def install(choice: Packet) -> None:
         return answering, options
 
     def generate_with_chosen(self: Any, messages: Any, **options: Any) -> Any:
-        answering, options = prepared(self, options)
-        reply = generate(answering, messages, **options)
-        node_calls.note_reply(reply)
-        return reply
+        with requests.watching(messages, options.get("tools")) as replies:
+            answering, options = prepared(self, options)
+            replies.append(generate(answering, messages, **options))
+        node_calls.note_reply(replies[0])
+        return replies[0]
 
     async def agenerate_with_chosen(self: Any, messages: Any, **options: Any) -> Any:
-        answering, options = prepared(self, options)
-        reply = await agenerate(answering, messages, **options)
-        node_calls.note_reply(reply)
-        return reply
+        with requests.watching(messages, options.get("tools")) as replies:
+            answering, options = prepared(self, options)
+            replies.append(await agenerate(answering, messages, **options))
+        node_calls.note_reply(replies[0])
+        return replies[0]
 
     def streams(self: Any, **options: Any) -> bool:
         """A direct `stream()` has no run manager. Saying no sends it through `invoke`, and so through the above."""
