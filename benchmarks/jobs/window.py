@@ -77,6 +77,10 @@ async def _scenario(shell: "Shell") -> tuple[dict[str, float], float, float]:
     steps = await _scrub(shell)
     times["A scrub step, median"] = statistics.median(steps)
     times["A scrub step, worst of 60"] = max(steps)
+    for tab in ("Steps", "Chat"):
+        shell.window.show_panel(tab.lower())
+        times[f"A scrub step beside {tab}, median"] = statistics.median(await _scrub(shell))
+    shell.window.show_panel("write")
     times["Worst stall while searching"] = await worst_stall(shell, _search(shell))
     times["Worst stall while purging and undoing"] = await worst_stall(shell, _purge(shell))
     return times, peak_megabytes(os.getpid()), peak_megabytes(shell.clicks.pid) + peak_megabytes(shell.jobs.pid)

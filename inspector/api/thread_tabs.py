@@ -120,7 +120,7 @@ def state_json(sources: Sources, moment: Moment, path: StatePath, revealed: bool
 def unreadable_bytes(sources: Sources, thread_id: str, checkpoint_id: str) -> bytes:
     data = sources.need_checkpoints().undecodable_bytes(thread_id, checkpoint_id)
     if data is None:
-        raise NotFoundError(tr("It can be decoded, but has an unexpected shape; the State tab shows it."))
+        raise NotFoundError(tr("It can be decoded, but has an unexpected shape; the Fields tab shows it."))
     return data
 
 

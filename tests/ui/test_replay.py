@@ -96,7 +96,7 @@ def test_scrubbing_moves_everything(window, sqlite_storage):
     assert "hunter2" not in copied + window.text()
 
     click_write(window, 2)
-    window.click("Open checkpoint")
+    window.click("Show its step")
     assert state.subject.value == Entry(StateAddress("t", "/plan.md", before[0].checkpoint_id))
     window.click("Back to now")
     assert (state.moment.value, state.overlay.value, lanes.position) == (Moment("t"), None, None)
@@ -205,7 +205,7 @@ def test_the_timeline_shows_the_record_at_once_and_says_what_is_provisional(wind
     try:
         window.state.moment.set(None)
         window.shell.go(Moment("t"))
-        window.until(lambda: "Still placing…" in window.text())
+        window.until(lambda: "Finding where they landed…" in window.text())
         assert [it.backend for it in window.find("Timeline").writes] == ["state", None]
         window.shell.findChild(Player).seek(1)
         window.until(lambda: "Provisional" in window.text())
@@ -214,7 +214,7 @@ def test_the_timeline_shows_the_record_at_once_and_says_what_is_provisional(wind
         os.kill(window.shell.jobs.pid, signal.SIGCONT)
     window.settle()
     assert [it.backend for it in window.find("Timeline").writes] == ["state", "store"]
-    assert "Provisional" not in window.text() and "Still placing…" not in window.text()
+    assert "Provisional" not in window.text() and "Finding where they landed…" not in window.text()
     assert window.state.subject.value.after.address == PREFS
 
 

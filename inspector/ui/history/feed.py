@@ -96,10 +96,10 @@ class Feed(QObject):
             return self.tr("As found afterwards"), "muted"
         opened = self._state.opened.value
         if history and history.is_record and len(history.possible) > 1:
-            return self.tr("{0} authors fit").format(len(history.possible)), "warning"
+            return self.tr("{0} possible authors").format(len(history.possible)), "warning"
         if (history and history.possible) or not (opened and opened.checkpoints):
             return self.tr("Not traced to a call"), "warning"
-        return self.tr("Removed outside") if revision.version == ABSENT else self.tr(
+        return self.tr("Removed outside any recorded run") if revision.version == ABSENT else self.tr(
             "Outside any recorded run"
         ), "warning"
 

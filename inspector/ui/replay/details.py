@@ -43,10 +43,10 @@ class WriteDetails(QFrame):
         self._when = ElidedLabel(look="small", tone="muted")
         self._loss, self._other_entry = Banner(), Banner()
         self._call, self._journey, self._evidence = CallCard(), Journey(), Evidence()
-        self._candidates = Candidates(self.tr("Places that fit"))
-        self._candidates_section = section(self.tr("PLACES THAT FIT"), self._candidates)
+        self._candidates = Candidates(self.tr("Possible places"))
+        self._candidates_section = section(self.tr("POSSIBLE PLACES"), self._candidates)
         self._neighbours = Neighbours(self.tr("Writes to this entry"))
-        self._open = button(self.tr("Open checkpoint"), self._open_checkpoint)
+        self._open = button(self.tr("Show its step"), self._open_checkpoint)
         body = column(
             column(row((self._title, 1), self._verdict), self._when, spacing=2),
             self._other_entry,

@@ -38,7 +38,7 @@ class Timeline(QFrame):
         self._tool = Label(look="mono")
         self._path = ElidedLabel(look="mono", tone="muted", middle=True)
         self._warning = IconLabel("warning", "warning")
-        self._placing = Label(self.tr("Still placing…"), "small", "warning")
+        self._placing = Label(self.tr("Finding where they landed…"), "small", "warning")
         self._placing.setToolTip(self.tr("The Store and other threads are still being searched"))
         self._now = button(self.tr("Back to now"), player.leave, "link")
         bar = row(
@@ -202,13 +202,13 @@ class Timeline(QFrame):
     def _empty_text(self) -> str:
         player = self._player
         if player.writes and player.filter == Filter():
-            return self.tr("This branch wrote no files.")
+            return self.tr("This branch wrote nothing.")
         if player.writes:
             return self.tr("No write passes the filters.")
         if player.in_run:
             return self.tr("The run's writes appear here as they happen.")
         if player.thread_writes and not player.status:
-            return self.tr("This thread wrote no files.")
+            return self.tr("This thread wrote nothing.")
         return player.status or self.tr("Choose a thread to replay its writes.")
 
     def _show_position(self) -> None:

@@ -19,9 +19,9 @@ def action_name(write: Write) -> str:
     return {
         "input": QCoreApplication.translate("replay", "input"),
         "update_state": "update_state",
-        "eviction": QCoreApplication.translate("replay", "eviction"),
+        "eviction": QCoreApplication.translate("replay", "large content"),
         "summary": QCoreApplication.translate("replay", "summary"),
-        "subagent": QCoreApplication.translate("replay", "handed back"),
+        "subagent": QCoreApplication.translate("replay", "from a subagent"),
         "import": QCoreApplication.translate("replay", "import"),
     }.get(write.origin) or QCoreApplication.translate("replay", "other code")
 
@@ -64,7 +64,7 @@ def verdict(write: Write) -> tuple[str, Tone]:
         "recorded": (QCoreApplication.translate("replay", "Recorded"), "good"),
         "matched": (QCoreApplication.translate("replay", "Matched"), "good"),
         "routed": (QCoreApplication.translate("replay", "Inferred"), "accent"),
-        "unknown": (QCoreApplication.translate("replay", "Unplaced"), "warning"),
+        "unknown": (QCoreApplication.translate("replay", "Place unknown"), "warning"),
     }
     return verdicts[write.evidence]
 

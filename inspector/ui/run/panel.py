@@ -43,7 +43,9 @@ class RunPanel(QFrame):
         self._activity = ActivityTab(shell, session)
 
         self._keep_in = field(self.tr("Keep in"), self.tr("Keep what the run does in a new folder"))
-        keeping = column(Label(self.tr("KEEP IN"), "section"), self._keep_in, margins=(12, 0, 12, 10), spacing=6)
+        keeping = column(
+            Label(self.tr("SAVE THE RUN IN"), "section"), self._keep_in, margins=(12, 0, 12, 10), spacing=6
+        )
 
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName(self.tr("Run details"))

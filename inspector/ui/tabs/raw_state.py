@@ -1,4 +1,4 @@
-"""The State tab: everything that the checkpoint holds, as a tree of plain data."""
+"""The Fields tab: everything that the checkpoint holds, as a tree of plain data."""
 
 from collections.abc import Hashable
 
@@ -20,7 +20,7 @@ from inspector.ui.widgets.rows import RowList, paint_text
 
 
 def install(shell: Shell) -> None:
-    title = QCoreApplication.translate("RawStatePanel", "State")
+    title = QCoreApplication.translate("RawStatePanel", "Fields")
     shell.window.add_tab("state", title, lambda: RawStatePanel(shell), "Alt+4")
 
 

@@ -137,7 +137,7 @@ class ChangedFiles(QFrame):
             return [self.tr("Threads share the Store and the disk, so only their State files are compared.")]
         said, found, outline = [], state.thread_writes.value, state.outline.value
         if tree.after.thread_id == state.thread_id.value and (found is None or found.provisional):
-            said.append(self.tr("The thread's writes to the Store and the disk aren't all placed yet."))
+            said.append(self.tr("Still finding where the thread's writes landed, so more may appear."))
         elif tree.unplaced:
             said.append(unplaced_warning(tree.unplaced))
         start = outline.checkpoints.get(tree.before.checkpoint_id or "") if outline else None

@@ -111,7 +111,7 @@ class DiffView(TextView):
         self.set_layout(unified=self._unified, folding=self._folding)
 
     def _caption(self, title: str, about: About, other: About) -> Caption:
-        kinds = {"unknown": self.tr("unknown"), "unreadable": self.tr("unreadable"), "absent": self.tr("no such file")}
+        kinds = {"unknown": self.tr("unknown"), "unreadable": self.tr("unreadable"), "absent": self.tr("not there")}
         kind = kinds.get(about.kind, self.tr("rebuilt") if about.rebuilt else "")
         name = visible_name(about.path) if about.path != other.path else ""
         note = " · ".join(filter(None, ("" if kind in about.note else kind, name, about.note)))
