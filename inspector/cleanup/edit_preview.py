@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from inspector.cleanup.editing import action_of, draft_of, find_item
+from inspector.cleanup.embedding import new_vectors
 from inspector.cleanup.file_tools import check_record, keeps_lines, new_file_warnings
 from inspector.cleanup.file_values import file_contents, file_kind, file_value
 from inspector.cleanup.json_values import checked_json, checked_value, exact_value, indented
@@ -14,6 +15,7 @@ from inspector.model.address import StoreAddress
 from inspector.model.editing import Edit, EditPreview, NewValue, Raced
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.language import tr
+from inspector.model.recall import RunningEmbedder
 from inspector.model.secrets import is_env_file, mask_values
 from inspector.model.store import Item
 from inspector.model.text import one_line
@@ -23,7 +25,7 @@ from inspector.sources.writable.opening import writable_store, write_refusal
 from inspector.sources.writable.protocols import WritableStore
 
 
-def preview_edit(sources: Sources, edit: Edit) -> EditPreview | Raced:
+def preview_edit(sources: Sources, edit: Edit, embedder: RunningEmbedder | None = None) -> EditPreview | Raced:
     target, address = writable_store(sources, action_of(edit)), edit.address
     item = find_item(target, address)
     current = draft_of(target, address, item)
@@ -33,14 +35,18 @@ def preview_edit(sources: Sources, edit: Edit) -> EditPreview | Raced:
         target.check_ttl(edit.ttl)
     if isinstance(edit.ttl, timedelta) and edit.ttl <= timedelta():
         raise BadInputError(tr("A TTL of zero would expire the item at once; give a longer one, or delete the item."))
-    value, notes = None, list[str]()
+    value, vectors, notes = None, None, list[str]()
     if edit.data is not None:
         if item is None:
             _check_address(target, address)
         text, notes = (_file_text if edit.is_file else _record_text)(target, address, item, edit.data)
         target.check_item(address.namespace, text)
         value = _new_value(target, edit, item, text)
-        notes += _vector_notes(target, item, text)
+        if embedder:
+            vectors, said = new_vectors(target.store, embedder, address, json.loads(target.as_stored(text)))
+            notes += said
+        else:
+            notes += _vector_notes(target, item, text)
     elif item is None:
         raise NotFoundError(tr("There is no item {0}; `items` lists those that exist.").format(address.label))
     elif edit.ttl == "keep":
@@ -49,7 +55,7 @@ def preview_edit(sources: Sources, edit: Edit) -> EditPreview | Raced:
         notes.append(tr("It has expired, so the next sweep deletes it unless you also set or clear its TTL."))
     if item and item.file and value:
         notes.append(tr("Threads that have already loaded it as memory keep the old text in their prompt."))
-    return EditPreview(edit, value, target.name, current, tuple(notes), write_refusal(sources))
+    return EditPreview(edit, value, target.name, current, tuple(notes), write_refusal(sources), vectors)
 
 
 def _check_address(target: WritableStore, address: StoreAddress) -> None:

@@ -6,7 +6,7 @@ import re
 from functools import partial
 
 from inspector.cleanup.json_values import indented
-from inspector.cleanup.kept_vectors import kept_vectors
+from inspector.cleanup.kept_vectors import kept_vectors, none_kept
 from inspector.cleanup.recording import Recording
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import Action, ChosenItems
@@ -58,6 +58,8 @@ def apply_edit(sources: Sources, preview: EditPreview) -> Saved | Raced:
         return Raced(draft_of(target, edit.address, item))
     kept = partial(kept_vectors, target, item=item, new=text and json.loads(text))
     change = ItemChange(target.key(edit.address), item.raw if item else None, text, edit.ttl, kept)
+    if preview.vectors is not None:
+        change = change._replace(kept_vectors=none_kept, vectors=preview.vectors)
     with (
         open_writer(sources, target, "item") as writer,
         Recording(target, writer.tables, action_of(edit), "item", ChosenItems((edit.address,))) as recording,

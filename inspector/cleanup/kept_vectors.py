@@ -35,6 +35,10 @@ def kept_vectors(target: WritableStore, names: Iterable[object], item: Item | No
     return {name: to for name, to in kept.items() if to == name or takers[to] == 1}
 
 
+def none_kept(_names: Iterable[object]) -> dict[str, str]:
+    return {}
+
+
 def _matched(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
     matched = {name: name for name, text in before.items() if after.get(name) == text}
     vacant = defaultdict(list)

@@ -29,3 +29,10 @@ namespace_option = click.option(
     "--namespace", default="", metavar="NS", help="Only this namespace, such as users.alice, and those below it."
 )
 limit_option = click.option("--limit", type=int, callback=_check_limit, metavar="N", help="At most this many rows.")
+allow_host_option = click.option(
+    "--allow-host",
+    "allow_hosts",
+    multiple=True,
+    metavar="HOST[:PORT]",
+    help="Let your code reach this host, repeatable.",
+)

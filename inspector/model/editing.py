@@ -1,11 +1,13 @@
 """A change to one Store item: its contents, its TTL, or both."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
 from inspector.model.address import StoreAddress
 from inspector.model.errors import InspectorError
+from inspector.model.vectors import Vector
 
 Ttl = timedelta | Literal["keep", "clear"]
 
@@ -63,6 +65,8 @@ class EditPreview:
     current: Draft
     notes: tuple[str, ...]
     refusal: str | None = None
+    vectors: Mapping[str, Vector] | None = None
+    """What takes the place of all its vectors, where an embedder was given."""
 
 
 @dataclass(frozen=True, slots=True)

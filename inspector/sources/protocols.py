@@ -28,7 +28,7 @@ from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 if TYPE_CHECKING:
     from inspector.model.findings import SourceFault
     from inspector.model.threads import State, ThreadLog
-    from inspector.model.vectors import ItemVectors, RankedItems, Vector, VectorQuery
+    from inspector.model.vectors import Distance, ItemName, ItemVectors, RankedItems, Vector, VectorQuery
 
 Clue = Sequence[str]
 """Pieces that a match must hold in that order.
@@ -208,8 +208,20 @@ class VectorIndex(ABC):
         """Every item, with a vector or without, in the order of `Store.items`."""
 
     @abstractmethod
+    def items(self, names: Sequence["ItemName"]) -> Mapping["ItemName", Item]:
+        """Those that exist, wherever they lie."""
+
+    @abstractmethod
     def rank(self, query: "VectorQuery", limit: int, nearest: int = 0) -> "RankedItems":
         """What `store.search` returns for this `limit`, and so many of the nearest items. Either may be 0."""
+
+    def skipping_note(self) -> str:
+        """Why the library's search can pass over one of the nearest items."""
+        return tr("The Store's search skips an item: it looks at only so many vectors, or its index is approximate.")
+
+    def distance_note(self, distance: "Distance") -> str | None:
+        """What to say if the library doesn't rank by this distance as its name suggests."""
+        return None
 
 
 class Store(_Source):

@@ -5,16 +5,26 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from inspector.cleanup.edit_preview import preview_edit
+from inspector.api.embedders import running
+from inspector.cleanup import edit_preview
 from inspector.cleanup.editing import apply_edit, open_draft
 from inspector.cleanup.file_values import file_contents
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup_rule import parse_age
-from inspector.model.editing import Edit, Raced, RacedError, Ttl
+from inspector.model.editing import Edit, EditPreview, Raced, RacedError, Ttl
 from inspector.model.errors import BadInputError
+from inspector.model.recall import Embedder
 from inspector.sources.opened import Sources
 
 __all__ = ["EditPlan", "apply_edit", "edit_patch", "file_contents", "open_draft", "preview_edit"]
+
+
+def preview_edit(sources: Sources, edit: Edit, embedder: Embedder | None = None) -> EditPreview | Raced:
+    """With an `embedder`, new contents get their vectors now, and those are saved with them."""
+    if embedder is None or edit.data is None:
+        return edit_preview.preview_edit(sources, edit)
+    with running(sources, embedder) as started:
+        return edit_preview.preview_edit(sources, edit, started)
 
 
 class EditPlan:
@@ -27,14 +37,17 @@ class EditPlan:
         file: bytes | str | None,
         value: Mapping[str, Any] | bytes | str | None,
         ttl: str | timedelta | None,
+        embedder: Embedder | None = None,
     ) -> None:
         if (file is not None and value is not None) or (file, value, ttl) == (None, None, None):
             raise BadInputError("Give the new contents as either a file or a value, or give a TTL.")
+        if embedder and file is None and value is None:
+            raise BadInputError("An embedder needs new contents; for an item as it is, use `embed`.")
         self._sources, self._opened = sources, open_draft(sources, address)
         edit = Edit(
             address, self._opened.version, _as_bytes(file if value is None else value), value is None, _as_ttl(ttl)
         )
-        preview = preview_edit(sources, edit)
+        preview = preview_edit(sources, edit, embedder)
         if isinstance(preview, Raced):
             raise self._raced(preview)
         self._preview = preview

@@ -11,6 +11,7 @@ from inspector.api.public import Inspector
 from inspector.api.running import RunResult
 from inspector.cli.changing import ask, on_terminal
 from inspector.cli.connecting import with_inspector
+from inspector.cli.options import allow_host_option
 from inspector.cli.output import print_json, say
 from inspector.cli.progress_bar import progress_bar
 from inspector.cli.run_report import Commentary, ask_decision, print_result
@@ -64,13 +65,7 @@ class _RunCommand(click.Command):
     help="How to answer a pause for review: by default ask on a terminal, and otherwise approve.",
 )
 @click.option("--env", multiple=True, metavar="NAME[=VALUE]", help="Let the agent have this variable, repeatable.")
-@click.option(
-    "--allow-host",
-    "allow_hosts",
-    multiple=True,
-    metavar="HOST[:PORT]",
-    help="Let your code reach this host, repeatable.",
-)
+@allow_host_option
 @click.option(
     "--allow-helper",
     "allow_helpers",

@@ -36,4 +36,4 @@ def load(module: str) -> Any:
 if __name__ == "__main__":
     # Importing the libraries makes millions of lasting objects, which the collector would go over again and again.
     gc.set_threshold(200_000)
-    load("main").main()
+    load(sys.argv[1] if sys.argv[1:] else "main").main()

@@ -1,14 +1,10 @@
 """Makes the graph: the built-in agent, or the user's from their unchanged source."""
 
 import hashlib
-import importlib
-import importlib.util
 import inspect
 import os
 import sys
 from contextlib import AsyncExitStack
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from langgraph.pregel import Pregel
@@ -18,6 +14,7 @@ from .channel import GuestError, Packet
 from .hooks import calls
 from .hooks.models import ScriptedModel
 from .hooks.patching import subclasses
+from .importing import import_target
 from .language import tr
 
 
@@ -48,10 +45,7 @@ def long_result(lines: int = 5_000) -> str:
 
 
 def import_agent(agent: Packet) -> Any:
-    sys.path[:0] = agent["import_paths"]
-    target = agent["target"]
-    sys.argv = [target]
-    module = _import_file(Path(target)) if os.path.isabs(target) else importlib.import_module(target)
+    module, target = import_target(agent), agent["target"]
     if not hasattr(module, agent["attribute"]):
         graphs = ", ".join(name for name, value in vars(module).items() if is_graph(value))
         said = (
@@ -61,27 +55,6 @@ def import_agent(agent: Packet) -> Any:
         )
         raise GuestError(said.format(os.path.basename(target), agent["attribute"], graphs))
     return getattr(module, agent["attribute"])
-
-
-def _import_file(file: Path) -> ModuleType:
-    """By its package's name where it has one, since running the file would break its relative imports."""
-    top = file.parent
-    while (top / "__init__.py").exists() and top != top.parent:
-        top = top.parent
-    if top == file.parent:
-        # A folder with no __init__.py is still a package, if it is below an import path.
-        above = (Path(path) for path in sys.path if path and file.is_relative_to(path))
-        top = max(above, key=lambda path: len(path.parts), default=top)
-    sys.path += [str(folder) for folder in (top, file.parent) if str(folder) not in sys.path]
-    parts = [part for part in file.relative_to(top).with_suffix("").parts if part != "__init__"]
-    if all(part.isidentifier() for part in parts) and parts[0] not in sys.modules:
-        return importlib.import_module(".".join(parts))
-    spec = importlib.util.spec_from_file_location("_sandboxed_agent", file)
-    if spec is None or spec.loader is None:
-        raise GuestError(tr("{0} is not a Python file; name the file that defines the agent.").format(file.name))
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def is_graph(value: Any) -> bool:

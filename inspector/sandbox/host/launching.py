@@ -24,6 +24,7 @@ from inspector.sandbox.protocol import Packet
 from inspector.settings.folders import cache_folder
 
 _GUEST = Path(__file__).resolve().parents[1] / "guest"
+_BOOT = ("-P", "-u", "-X", "faulthandler", "-X", "utf8", str(_GUEST / "boot.py"))
 _PROGRAMS = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
 
 
@@ -31,10 +32,21 @@ def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path, 
     """`private` is the guest's own folder, in which no write is reported."""
     agent = plan.request.agent
     folder = disk.seen_as(agent.project) if agent else disk.temporary.real
-    arguments = ["-P", "-u", "-X", "faulthandler", "-X", "utf8", str(_GUEST / "boot.py")]
-    with _starting(plan, disk, private, folder, arguments) as (command, outer_folder, variables):
+    with _starting(plan, disk, private, folder, _BOOT) as (command, outer_folder, variables):
         guest = GuestProcess(command, outer_folder, variables, plan.environment.masked)
     guest.send(_guards(plan, disk, private, gateway) | _start(plan, routes, disk, private))
+    return guest
+
+
+def launch_embedder(
+    plan: RunPlan, disk: Disk, private: Path, gateway: str | int, folders: Sequence[str]
+) -> GuestProcess:
+    """A guest that only turns texts into vectors. It may read `folders`, where a local model is kept."""
+    assert plan.request.agent
+    folder, arguments = disk.seen_as(plan.request.agent.project), (*_BOOT, "embedding")
+    with _starting(plan, disk, private, folder, arguments, folders) as (command, outer_folder, variables):
+        guest = GuestProcess(command, outer_folder, variables, plan.environment.masked)
+    guest.send(_guards(plan, disk, private, gateway) | {"agent": _agent(plan, disk)})
     return guest
 
 
@@ -63,14 +75,14 @@ def launch_program(plan: RunPlan, program: Program, disk: Disk, private: Path, g
 
 @contextmanager
 def _starting(
-    plan: RunPlan, disk: Disk, private: Path, folder: str, arguments: Sequence[str]
+    plan: RunPlan, disk: Disk, private: Path, folder: str, arguments: Sequence[str], readable: Sequence[str] = ()
 ) -> Iterator[tuple[list[str], str, dict[str, str]]]:
     """The command that runs the interpreter in the sandbox, the folder to start that in, and its environment."""
     python, bytecode = plan.interpreter.executable, _bytecode_folder(private)
     command = [python, *arguments]
     if disk.confined:
         mounts = [*disk.mounts(), bubblewrap.writable(private, private), bubblewrap.writable(bytecode, bytecode)]
-        command = bubblewrap.command([*mounts, *_libraries(plan, disk)], folder, command)
+        command = bubblewrap.command([*mounts, *_libraries(plan, disk, readable)], folder, command)
     programs = _PROGRAMS if sys.platform != "win32" else [os.environ.get("PATH", "")]
     variables = {
         "PATH": os.pathsep.join([os.path.dirname(python), *helpers.search_path(plan.request.helpers), *programs]),
@@ -112,6 +124,16 @@ def _import_paths(plan: RunPlan, disk: Disk) -> list[str]:
     return list(map(disk.seen_as, plan.request.agent.import_paths)) if plan.request.agent else []
 
 
+def _agent(plan: RunPlan, disk: Disk) -> Packet | None:
+    if (agent := plan.request.agent) is None:
+        return None
+    return {
+        "target": disk.seen_as(agent.target) if os.path.isabs(agent.target) else agent.target,
+        "attribute": agent.attribute,
+        "import_paths": _import_paths(plan, disk),
+    }
+
+
 def _bytecode_folder(private: Path) -> Path:
     folder = (cache_folder() / "bytecode").resolve()
     try:
@@ -121,9 +143,9 @@ def _bytecode_folder(private: Path) -> Path:
     return folder
 
 
-def _libraries(plan: RunPlan, disk: Disk) -> list[bubblewrap.Mount]:
+def _libraries(plan: RunPlan, disk: Disk, readable: Sequence[str]) -> list[bubblewrap.Mount]:
     agent = plan.request.agent
-    wanted = [*plan.interpreter.folders, *(agent.import_paths if agent else ()), str(_GUEST)]
+    wanted = [*plan.interpreter.folders, *(agent.import_paths if agent else ()), str(_GUEST), *readable]
     wanted += helpers.folders(plan.request.helpers)
     folders: list[str] = []
     for folder in sorted({spelling for it in wanted for spelling in (it, os.path.realpath(it))}, key=len):
@@ -156,12 +178,7 @@ def _start(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path) 
         "model": asdict(request.model),
         "routes": list(map(asdict, routes)),
         "replace_routes": request.replace_routes,
-        "agent": agent
-        and {
-            "target": disk.seen_as(agent.target) if os.path.isabs(agent.target) else agent.target,
-            "attribute": agent.attribute,
-            "import_paths": _import_paths(plan, disk),
-        },
+        "agent": _agent(plan, disk),
         "built_in": {
             "shell": disk.confined,
             "subagents": sorted(subagents - {"general-purpose"}),

@@ -48,9 +48,7 @@ class SqlStore(Store):
         self.official = self._sqlite or table.columns["updated_at"].startswith("timestamp")
         self.separator = "." if self.official else "\x1f"
         self._counts = StampedCache(1)
-
-    def _batches(self, *arguments: Any) -> Iterator[Row]:
-        return self.batches(*arguments)
+        self._index: VectorIndex | str = ""
 
     @property
     def expired_sql(self) -> str:
@@ -193,7 +191,9 @@ class SqlStore(Store):
     def vector_index(self) -> VectorIndex | str:
         from inspector.sources.sql.vector_index import open_index
 
-        return open_index(self)
+        if isinstance(self._index, str):  # The table may be made at any time.
+            self._index = open_index(self)
+        return self._index
 
     def namespace_sizes(self) -> Iterator[tuple[Namespace, ItemSizes]]:
         size = bytes_sql(self.database, self.table, "value")

@@ -12,8 +12,8 @@ import orjson
 from inspector.formats.times import is_before
 from inspector.model.field_paths import path_of, path_steps
 from inspector.model.language import tr
-from inspector.model.store import ItemQuery
-from inspector.model.vectors import ItemVectors, RankedItems, Scored, VectorQuery
+from inspector.model.store import Item, ItemQuery
+from inspector.model.vectors import Distance, ItemName, ItemVectors, RankedItems, Scored, VectorQuery
 from inspector.sources.protocols import VectorIndex
 from inspector.sources.sql.database import Row, Table, among_keys, key_text, quoted
 from inspector.sources.sql.store import SqlStore
@@ -55,6 +55,15 @@ class _SqlIndex(VectorIndex):
                 yield ItemVectors(store.namespace(prefix), key_text(key), names, older)
             amount = _ITEMS_PER_READ
 
+    def items(self, names: Sequence[ItemName]) -> dict[ItemName, Item]:
+        store, found = self.store, dict[ItemName, Item]()
+        for start in range(0, len(names), _ITEMS_PER_READ):
+            keys = [(store.prefix(namespace), key) for namespace, key in names[start : start + _ITEMS_PER_READ]]
+            among, parameters = among_keys(self.database, ("prefix", "key"), keys)
+            rows = self.database.query(f"SELECT {store.item_sql} FROM {store.table.sql} WHERE {among}", parameters)
+            found |= {(item.namespace, item.key): item for item in map(store.item, rows)}
+        return found
+
 
 class _SqliteIndex(_SqlIndex):
     fields_setting = "text_fields"
@@ -63,6 +72,15 @@ class _SqliteIndex(_SqlIndex):
         from inspector.sources.sql.vector_scan import rank  # numpy is slow to import.
 
         return rank(self.store, self.table, query, limit, nearest)
+
+    def skipping_note(self) -> str:
+        return tr("SqliteStore looks at only twice as many vectors as the limit, so it skips an item; raise the limit.")
+
+    def distance_note(self, distance: Distance) -> str | None:
+        return {
+            "l2": tr("With l2, SqliteStore returns the farthest items first, as shown here; use cosine."),
+            "inner_product": tr("With inner_product, SqliteStore scores by minus the L1 distance, as shown here."),
+        }.get(distance)
 
 
 class _PostgresIndex(_SqlIndex):

@@ -24,7 +24,7 @@ _CHANGES_DATA = re.compile(r"\s*(insert|update|delete|replace|create|drop|alter|
 
 
 def install(folder: str) -> None:
-    _copy_sqlite_files(folder)
+    copy_sqlite_files(folder)
     for name, disconnect in DRIVERS.items():
         try:
             driver = importlib.import_module(name)
@@ -45,7 +45,7 @@ def sqlite_file(database: Any) -> str | None:
     return None if path in ("", ":memory:") or (is_uri and "mode=memory" in name) else os.path.realpath(path)
 
 
-def _copy_sqlite_files(folder: str) -> None:
+def copy_sqlite_files(folder: str) -> None:
     """A connection gets a private copy of its file, or an empty database if the sandbox can't see the file."""
     connect = sqlite3.connect
     os.makedirs(folder, exist_ok=True)

@@ -1,12 +1,9 @@
 """Sends every Store to one copy-on-write overlay of the Store that the host has open."""
 
-import functools
-import inspect
 import itertools
 import json
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
 from typing import Any
 
 from langgraph.store.base import BaseStore, GetOp, Item, ListNamespacesOp, PutOp, SearchItem, SearchOp
@@ -14,14 +11,14 @@ from langgraph.store.memory import _compare_values, _does_match
 
 from ..channel import host
 from ..language import tr
-from .patching import do_nothing, do_nothing_async, for_every_subclass
+from .patching import for_every_subclass
+from .upkeep import stop_upkeep, tolerant_init
 
 Namespace = tuple[str, ...]
 
 _PAGE = 500
 _EVERYTHING = 2**31
 _OPERATIONS = ("get", "put", "delete", "search", "list_namespaces")
-_UPKEEP = ("setup", "asetup", "sweep_ttl", "asweep_ttl", "stop_ttl_sweeper")
 
 
 class StoreOverlay:
@@ -141,39 +138,10 @@ def install(overlay: StoreOverlay) -> None:
             cls.supports_ttl = True  # Its own `aput` takes a TTL without asking that.
         stop_upkeep(cls)
         if "__init__" in vars(cls):
-            cls.__init__ = _tolerant(cls.__init__)
+            cls.__init__ = tolerant_init(cls.__init__)
 
     overlay.on_put.append(report)
     for_every_subclass(BaseStore, change)
-
-
-def stop_upkeep(cls: Any) -> None:
-    """Setting up tables and sweeping expired items do nothing."""
-    for name in (*_UPKEEP, "start_ttl_sweeper"):
-        if hasattr(cls, name):
-            idle = _finished if name == "start_ttl_sweeper" else do_nothing
-            setattr(cls, name, do_nothing_async if inspect.iscoroutinefunction(getattr(cls, name)) else idle)
-
-
-def _tolerant(init: Any) -> Any:
-    """Some Stores connect and create their table when they are made. The overlay needs none of that."""
-
-    @functools.wraps(init)
-    def tolerant(self: Any, *args: Any, **options: Any) -> None:
-        inspect.signature(init).bind(self, *args, **options)
-        try:
-            init(self, *args, **options)
-        except Exception as error:
-            said = tr("{0} couldn't set itself up ({1}); the sandbox's Store stands in for it.")
-            host.send("notice", message=said.format(type(self).__name__, type(error).__name__))
-
-    return tolerant
-
-
-def _finished(*_args: Any, **_options: Any) -> Future[None]:
-    future: Future[None] = Future()
-    future.set_result(None)
-    return future
 
 
 def _copied(value: Any) -> Any:

@@ -14,6 +14,7 @@ from typing import Any
 from ..channel import GuestError, Packet
 from ..hooks.databases import address_of
 from ..hooks.patching import do_nothing, do_nothing_async
+from ..hooks.upkeep import stop_upkeep
 from .authors import storing
 from .journal import SharedLog, journal
 
@@ -32,7 +33,6 @@ _LAYOUT_VERSION = 4
 def stand_in_for_store(cls: Any) -> None:
     if cls.__module__ not in _STORE_MODULES:
         return
-    from ..hooks.stores import stop_upkeep
 
     def batch(self: Any, ops: Any) -> Any:
         return _store(address_of(self.conn)).batch(ops)
