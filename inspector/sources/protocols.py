@@ -22,6 +22,7 @@ from inspector.model.item_filter import ItemFilter, ItemOrder
 from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.progress import track
+from inspector.model.storage import FreeSpace
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 
@@ -96,6 +97,10 @@ class _Source(ABC):
     def why_read_only(self) -> str:
         """Asked only if `writable` is None."""
         return tr("{0} can only be read; open the database that it came from to change that.").format(self.label)
+
+    def free_space(self) -> FreeSpace | None:
+        """What deleted rows have left empty, if the database tells. It must take no lock that stops a writer."""
+        return None
 
     def faults(self) -> Iterable["SourceFault"]:
         """What is wrong in a way that only this kind of database can be, for the doctor to list."""
@@ -175,6 +180,11 @@ class Checkpoints(_Source):
     def thread_sizes(self, thread_ids: Sequence[str]) -> Mapping[str, StoredSizes]:
         """A thread is left out if the source doesn't tell its stored size."""
         return {}
+
+    def field_sizes(self, thread_ids: Sequence[str]) -> Iterator[tuple[str | None, int]]:
+        """Channels and the bytes of their stored copies and writes, to be added up. None has what can't be read."""
+        for sizes in self.thread_sizes(thread_ids).values():
+            yield from ((channel, size) for channel, size in sizes.by_channel.items() if channel is not None)
 
     def thread_digests(self, thread_ids: Sequence[str]) -> Mapping[str, str]:
         """For each thread, a text that changes with any of its rows. One that is left out is not kept in the index."""

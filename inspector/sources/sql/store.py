@@ -9,6 +9,7 @@ from typing import Any
 
 from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.item_filter import ItemFilter, ItemOrder
+from inspector.model.storage import FreeSpace
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.vectors import Vector
 from inspector.sources.cache import StampedCache
@@ -17,6 +18,7 @@ from inspector.sources.items import read_item
 from inspector.sources.protocols import FILES_SAMPLED, Clue, ItemSizes, OrphanedEmbeddings, Store, VectorIndex
 from inspector.sources.sql import filtering, searching, vectors
 from inspector.sources.sql.database import Database, Row, Table, key_text, rows_that_fit
+from inspector.sources.sql.free_space import free_space
 from inspector.sources.sql.sizes import bytes_sql
 
 # A SQLite Store has no WAL, so the agent can't commit while a read is open. Each batch is one short read.
@@ -238,6 +240,9 @@ class SqlStore(Store):
 
     def embedding_sizes(self) -> Iterator[tuple[Namespace, int]]:
         return vectors.embedding_sizes(self)
+
+    def free_space(self) -> FreeSpace:
+        return free_space(self.database, [*filter(None, (self.table, vectors.vector_table(self)))])
 
     def orphaned_vectors(self) -> Iterator[OrphanedEmbeddings]:
         return vectors.orphaned_vectors(self)
