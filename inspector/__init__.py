@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from inspector.api.cleanup.compacting import CompactionPlan
     from inspector.api.cleanup.copying import CopyPlan
     from inspector.api.cleanup.editing import EditPlan
+    from inspector.api.cleanup.embedding import EmbedPlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.public import Inspector, open
     from inspector.api.running import RunResult
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from inspector.model.ownership import User
     from inspector.model.progress import Progress, reporting_to
     from inspector.model.projects import Graph, Offer, OpenedPlace, Project
+    from inspector.model.recall import Embedder, EmbedderError, EmbedRow, ModelCheck, NearDuplicates, Recall, Recalled
     from inspector.model.results import Results
     from inspector.model.rows import BlamedLine, SearchHit, StorageRow
     from inspector.model.run.events import ApprovalNeeded, Called, Checked, Failed, Pair
@@ -75,6 +77,10 @@ __all__ = [
     "Decision",
     "DeletionPlan",
     "EditPlan",
+    "EmbedPlan",
+    "EmbedRow",
+    "Embedder",
+    "EmbedderError",
     "EncryptionError",
     "Exported",
     "Failed",
@@ -90,7 +96,9 @@ __all__ = [
     "LabResult",
     "LongLock",
     "Message",
+    "ModelCheck",
     "NamespaceCount",
+    "NearDuplicates",
     "NotFoundError",
     "Offer",
     "OpenedPlace",
@@ -100,6 +108,8 @@ __all__ = [
     "Progress",
     "Project",
     "RacedError",
+    "Recall",
+    "Recalled",
     "Report",
     "Results",
     "RunResult",
@@ -128,6 +138,7 @@ _HOMES = {
     "api.cleanup.copying": ("CopyPlan",),
     "api.cleanup.compacting": ("CompactionPlan",),
     "api.cleanup.editing": ("EditPlan",),
+    "api.cleanup.embedding": ("EmbedPlan",),
     "api.cleanup.plans": ("DeletionPlan", "TtlPlan", "UndoPlan"),
     "api.public": ("Inspector", "open"),
     "api.running": ("RunResult",),
@@ -147,6 +158,7 @@ _HOMES = {
     "model.ownership": ("User",),
     "model.progress": ("Progress", "reporting_to"),
     "model.projects": ("Graph", "Offer", "OpenedPlace", "Project"),
+    "model.recall": ("Embedder", "EmbedderError", "EmbedRow", "ModelCheck", "NearDuplicates", "Recall", "Recalled"),
     "model.results": ("Results",),
     "model.rows": ("BlamedLine", "SearchHit", "StorageRow"),
     "model.run.events": ("ApprovalNeeded", "Called", "Checked", "Failed", "Pair"),

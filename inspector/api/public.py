@@ -13,12 +13,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from inspector.api import store, threads
-from inspector.api.arguments import Age, Labels, PathText, Texts, as_age, as_choice, as_limit, as_namespace, as_tuple
+from inspector.api.arguments import (
+    Age,
+    Labels,
+    PathText,
+    Texts,
+    as_age,
+    as_choice,
+    as_limit,
+    as_namespace,
+    as_tuple,
+)
 from inspector.model.address import PLACES, StoreAddress
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, SourceError
 from inspector.model.ownership import parse_user_pattern
+from inspector.model.recall import DEFAULT_LIMIT, NEARLY_THE_SAME, Embedder, NearDuplicates, Recall, as_embedder
 from inspector.model.routes import make_route
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.settings.addresses import expand_path, locate
@@ -31,6 +42,7 @@ if TYPE_CHECKING:
     from inspector.api.cleanup.compacting import CompactionPlan
     from inspector.api.cleanup.copying import CopyPlan
     from inspector.api.cleanup.editing import EditPlan
+    from inspector.api.cleanup.embedding import EmbedPlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.running import RunOptions, RunResult
     from inspector.model.activity import ActivityEntry
@@ -182,6 +194,36 @@ class Inspector:
         labels = first.namespace if other_namespace is None else as_namespace(other_namespace)
         second = StorePart(labels, as_connection(other._connection if isinstance(other, Inspector) else other))
         return list_differences(self._sources, first, second, patches=patches, reveal=reveal)
+
+    def recall(
+        self,
+        query: str,
+        embedder: Embedder | str,
+        namespace: Labels = (),
+        *,
+        limit: int = DEFAULT_LIMIT,
+        where: str = "",
+        explain: bool = False,
+    ) -> Recall:
+        """What `store.search` returns, and with `explain` what it misses. The embedder runs until `close`."""
+        from inspector.api.recall import as_filter, recall
+
+        return recall(self._sources, query, as_embedder(embedder), as_filter(namespace, where), limit, explain)
+
+    def more_like(self, namespace: Labels, key: str, *, limit: int = DEFAULT_LIMIT, where: str = "") -> Recall:
+        """The items in and below an item's namespace whose stored vectors are nearest to its own."""
+        from inspector.api.recall import as_filter, more_like
+
+        labels = as_namespace(namespace)
+        return more_like(self._sources, StoreAddress(labels, key), as_filter(labels, where), limit)
+
+    def near_duplicates(
+        self, namespace: Labels = (), *, likeness: float = NEARLY_THE_SAME, where: str = ""
+    ) -> NearDuplicates:
+        """Groups of items, each within one namespace, whose stored vectors have at least this cosine similarity."""
+        from inspector.api.recall import as_filter, near_duplicates
+
+        return near_duplicates(self._sources, as_filter(namespace, where), likeness)
 
     # All three places
 
@@ -399,11 +441,20 @@ class Inspector:
         file: bytes | str | None = None,
         value: Mapping[str, Any] | bytes | str | None = None,
         ttl: Age | None = None,
+        embedder: Embedder | str | None = None,
     ) -> EditPlan:
         """Plan to give an item a memory `file`'s contents, a whole `value` or a `ttl`, which `"none"` clears."""
         from inspector.api.cleanup.editing import EditPlan
 
-        return EditPlan(self._sources, StoreAddress(as_namespace(namespace), key), file, value, ttl)
+        address = StoreAddress(as_namespace(namespace), key)
+        return EditPlan(self._sources, address, file, value, ttl, None if embedder is None else as_embedder(embedder))
+
+    def embed(self, embedder: Embedder | str, namespace: Labels = (), *, everything: bool = False) -> EmbedPlan:
+        """Plan to give vectors to the items that lack them or have changed, or with `everything` to check them all."""
+        from inspector.api.cleanup.embedding import EmbedPlan
+        from inspector.model.cleanup import WholeNamespace
+
+        return EmbedPlan(self._sources, WholeNamespace(as_namespace(namespace)), as_embedder(embedder), everything)
 
     def copy(
         self,

@@ -236,6 +236,28 @@ def _undo_plan(plan: Any) -> object:
     return {"restored": plan.outcome.done, "skipped": len(plan.outcome.skipped)}
 
 
+@_form("EmbedPlan")
+def _embed_plan(plan: Any) -> object:
+    outcome = plan.outcome
+    counts = {"embedded": outcome.done, "unchanged": plan.unchanged, "skipped": len(outcome.skipped)}
+    return {"matched": plan.count, **counts, "undo": outcome.undo_id}
+
+
+@_form("Recall")
+def _recall(recall: Any) -> object:
+    return [*recall.hits, *recall.missed]
+
+
+@_form("NearDuplicates")
+def _near_duplicates(found: Any) -> object:
+    return found.groups
+
+
+@_form("Recalled")
+def _recalled(found: Any) -> object:
+    return _pick(found, "namespace", "key", "score", "field", "missed") | {"expired": found.item.expired}
+
+
 @_form("EditPlan")
 def _edit_plan(plan: Any) -> object:
     return {"changed": plan.undo_id is not None, "undo": plan.undo_id}
