@@ -28,7 +28,7 @@ from inspector.model.replay import ThreadWrites
 from inspector.model.results import Results
 from inspector.model.store import Item
 from inspector.model.thread_list import Thread
-from inspector.model.writes import Write
+from inspector.model.writes import UNKNOWN, Write
 from inspector.sources.cache import StampedCache
 from inspector.sources.opened import Sources
 
@@ -51,19 +51,35 @@ class _Log:
     left: set[tuple[StoreAddress, str]] = field(default_factory=set)
     doubted: set[object] = field(default_factory=set)
     problems: list[str] = field(default_factory=list)
-    traced_until: datetime | None = None
-    """The time of the Store's newest item. One from then on may have a write that isn't in the log."""
+    unknown_texts: dict[object, datetime] = field(default_factory=dict)
+    """For each entry, the time of its last write that left a text that can't be known."""
+    newest_items: Sequence[Item] = ()
+    """The Store's, from before it was read. A newer one may have a write that isn't in the log."""
 
     def add(self, threads: Iterable[ThreadWrites], *, with_texts: bool = False) -> None:
         for thread in threads:
             self.left.update(activity.left_texts(thread.writes))
             self.problems += (tr("Thread {0}: {1}").format(thread.thread_id, it.message) for it in thread.problems)
             for write in track(reversed(thread.writes)):
+                if write.outcome == "ok" and write.after == UNKNOWN and write.at:
+                    self.unknown_texts[write.address] = max(write.at, self.unknown_texts.get(write.address, _LONG_AGO))
                 self.doubted.update(write.candidates if write.outcome == "ok" else ())
                 if write.path is not None or not write.candidates:  # A record's possible authors are not writes.
                     entry = activity.write_entry(write)
                     self.entries.append(entry if with_texts else activity.lightened(entry))
         self.entries.sort(key=_time, reverse=True)
+
+    def explains(self, item: Item) -> bool:
+        """Whether a write left this text or, where its text isn't known, came no earlier than the last update."""
+        address, _ = text = activity.present_text(item)
+        written = self.unknown_texts.get(address)
+        return text in self.left or bool(written and item.updated_at and written >= item.updated_at)
+
+    def has_seen(self, item: Item) -> bool:
+        if not self.newest_items:
+            return False
+        newest = self.newest_items[0].updated_at or _LONG_AGO
+        return (item.updated_at or _LONG_AGO) < newest or item in self.newest_items
 
     def owned(self, entry: ActivityEntry) -> ActivityEntry:
         user = self.owners.user_of_thread(entry.write.thread_id or "") if entry.write else None
@@ -141,8 +157,7 @@ def _threads(sources: Sources) -> dict[str, Thread]:
 
 def _read_log(sources: Sources, *, with_texts: bool = False) -> _Log:
     log = _Log(_stamp(sources), _threads(sources))
-    newest = next(_newest_items(sources, ())) if sources.store else ()
-    log.traced_until = (newest[0].updated_at if newest else None) or _LONG_AGO
+    log.newest_items = next(_newest_items(sources, ())) if sources.store else ()
     log.owners = ownership(sources)
     log.add(writes_by_thread(sources) if sources.checkpoints else (), with_texts=with_texts)
     log.entries = [log.owned(entry) for entry in track(log.entries)]
@@ -203,18 +218,14 @@ def _untraced(
     """The items that no write left as they are, newest first."""
     for batch in _newest_items(sources, pattern):
         recent = [item for item in batch if start is None or (item.updated_at or _LONG_AGO) >= start]
-        items = {text[0]: item for item in track(recent) if (text := activity.present_text(item)) not in log.left}
+        items = {StoreAddress(it.namespace, it.key): it for it in track(recent) if not log.explains(it)}
         made_here = changes_that_left(sources, items)
         for address, item in items.items():
-            why: Untraced = "pending" if is_stale and _is_new(item, log) else "no_run"
+            why: Untraced = "pending" if is_stale and sources.checkpoints and not log.has_seen(item) else "no_run"
             why = "inspector" if address in made_here else "undecided" if address in log.doubted else why
             yield log.owned(activity.item_entry(item, why))
         if len(recent) < len(batch):
             return
-
-
-def _is_new(item: Item, log: _Log) -> bool:
-    return log.traced_until is None or (item.updated_at or _LONG_AGO) >= log.traced_until
 
 
 def _newest_items(sources: Sources, pattern: Pattern) -> Iterator[list[Item]]:

@@ -137,7 +137,7 @@ class ActivityDetails(Panel):
         return {
             "undecided": self.tr("A call or node may have written it, but the data doesn't decide which."),
             "inspector": self.tr("It was changed with this inspector. Clean up can undo that."),
-            "pending": self.tr("The threads are still being read."),
+            "pending": self.tr("It is newer than the last full reading of the threads. Refresh, or turn on Follow."),
         }.get(entry.untraced or "") or self.tr(
             "No open thread is known to have left it so. A script, a background job or a deleted thread may have."
         )

@@ -44,7 +44,7 @@ def author_name(entry: ActivityEntry) -> str:
     return {
         "undecided": QCoreApplication.translate("activity", "author not decided"),
         "inspector": QCoreApplication.translate("activity", "changed in this inspector"),
-        "pending": QCoreApplication.translate("activity", "being traced…"),
+        "pending": QCoreApplication.translate("activity", "not traced yet"),
     }.get(entry.untraced or "") or QCoreApplication.translate("activity", "no recorded run")
 
 

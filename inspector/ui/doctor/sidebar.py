@@ -43,7 +43,7 @@ class DoctorSidebar(LongPanel):
         self._below = surface(column(self._details, self._coverage))
         self._below.hide()
         parts = splitter("doctor", Qt.Orientation.Vertical, (self._holder, 280), (self._below, 340))
-        self.setLayout(column(top, self.progress, self.outdated, self._skipped, (parts, 1), spacing=0))
+        self.setLayout(column(top, self.progress, (parts, 1), self.outdated, self._skipped, spacing=0))
         self.setFocusProxy(self._list)
         self._list.picked.connect(self._open)
         self._list.opened.connect(self._open)

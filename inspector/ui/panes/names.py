@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
 
 from PySide6.QtGui import QFont
 
@@ -17,7 +16,7 @@ def telling_name(name: str, neighbours: tuple[str, ...], font: QFont, room: int)
     """Cut in the middle, unless it first differs from a neighbour there. Then what it shares with them goes."""
     fitted = fit_text(name, font, room, True)[0]
     head, _, tail = fitted.partition("…")
-    places = sorted({len(commonprefix([name, visible_name(other)])) for other in neighbours} - {len(name)})
+    places = sorted({_shared_start(name, visible_name(other)) for other in neighbours} - {len(name)})
     if fitted == name or not any(len(head) <= at < len(name) - len(tail) for at in places):
         return fitted
     for lead in _LEADS:
@@ -30,6 +29,11 @@ def telling_name(name: str, neighbours: tuple[str, ...], font: QFont, room: int)
         if len(fitted.removesuffix("…")) > len(kept) + places[-1] - starts[0]:
             break
     return fitted
+
+
+def _shared_start(name: str, other: str) -> int:
+    differing = (at for at, pair in enumerate(zip(name, other, strict=False)) if pair[0] != pair[1])
+    return next(differing, min(len(name), len(other)))
 
 
 def _word_start(name: str, at: int, most_back: int) -> int:

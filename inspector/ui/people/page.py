@@ -87,7 +87,7 @@ class PeoplePanel(LongPanel):
         heading = row(title, (self._count, 1), self.stop_button, sort, margins=(14, 8, 8, 0))
         self.progress.setFixedHeight(2)
         self._footer = surface(row(self._unowned, margins=(12, 6)), None, "top")
-        parts = row(self._filter, margins=(8, 0)), self.progress, self.outdated, (self._holder, 1), self._footer
+        parts = row(self._filter, margins=(8, 0)), self.progress, (self._holder, 1), self.outdated, self._footer
         side = surface(column(heading, *parts, spacing=3), "panel")
         side.setMinimumWidth(200)
         across = splitter("people", Qt.Orientation.Horizontal, (side, 270), (self.profile, 950))

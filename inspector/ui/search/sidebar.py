@@ -41,7 +41,7 @@ class SearchSidebar(LongPanel):
         self._redraw.timeout.connect(self._show)
         heading = row(Label(self.tr("Search"), "title"), (self._count, 1), self.stop_button)
         top = column(heading, self._options, margins=(12, 10, 10, 6))
-        self.setLayout(column(top, self.progress, self.outdated, self._skipped, (self._holder, 1), spacing=0))
+        self.setLayout(column(top, self.progress, (self._holder, 1), self.outdated, self._skipped, spacing=0))
         box.asked.connect(self.reload)
         box.stop_wanted.connect(self.stop)
         box.results_wanted.connect(self._enter_results)

@@ -69,7 +69,7 @@ class VisibilitySidebar(LongPanel):
         self._holder = Placeholder(scrolling(surface(body)))
         heading = row(Label(self.tr("Who can see this?"), "title"), STRETCH, self.stop_button)
         top = column(heading, self._path, self._asker, margins=(12, 10, 10, 4), spacing=6)
-        self.setLayout(column(top, self.progress, self.outdated, self._notes, (self._holder, 1), spacing=0))
+        self.setLayout(column(top, self.progress, (self._holder, 1), self.outdated, self._notes, spacing=0))
         self.setFocusProxy(self._path)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.reload)
