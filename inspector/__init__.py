@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from inspector.model.cleanup import Candidate, Change, ChangeHistory, Copy, LongLock, Outcome, Skipped
     from inspector.model.cleanup_rule import CleanupRule
     from inspector.model.compaction import CompactedThread, Compaction, SkippedThread
+    from inspector.model.context import ContextPart, ModelContext
     from inspector.model.copying import CopyOutcome, CopyRow, ItemDifference
     from inspector.model.diff import FilePatch
     from inspector.model.editing import RacedError
@@ -70,6 +71,7 @@ __all__ = [
     "CompactedThread",
     "Compaction",
     "CompactionPlan",
+    "ContextPart",
     "Copy",
     "CopyOutcome",
     "CopyPlan",
@@ -97,6 +99,7 @@ __all__ = [
     "LongLock",
     "Message",
     "ModelCheck",
+    "ModelContext",
     "NamespaceCount",
     "NearDuplicates",
     "NotFoundError",
@@ -147,6 +150,7 @@ _HOMES = {
     "model.cleanup_rule": ("CleanupRule",),
     "model.copying": ("CopyOutcome", "CopyRow", "ItemDifference"),
     "model.compaction": ("CompactedThread", "Compaction", "SkippedThread"),
+    "model.context": ("ContextPart", "ModelContext"),
     "model.diff": ("FilePatch",),
     "model.editing": ("RacedError",),
     "model.errors": ("BadInputError", "EncryptionError", "InspectorError", "NotFoundError", "Problem", "SourceError"),

@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from inspector.model.activity import ActivityEntry
     from inspector.model.cleanup import ChangeHistory
     from inspector.model.cleanup_rule import CleanupRule
+    from inspector.model.context import ModelContext
     from inspector.model.copying import ItemDifference
     from inspector.model.diff import FilePatch
     from inspector.model.export import Exported
@@ -122,6 +123,16 @@ class Inspector:
     def state(self, thread_id: str, *, at: str | None = None, reveal: bool = False) -> State:
         """Every channel as plain data. Secrets in `values` are masked unless `reveal`."""
         return threads.thread_state(self._sources, thread_id, at, reveal=reveal)
+
+    def context(self, thread_id: str, *, at: str | None = None, reveal: bool = False) -> ModelContext:
+        """What the model was given when called from the checkpoint `at`, or else what its next call would start from.
+
+        Secrets are masked unless `reveal`.
+        """
+        from inspector.api.context import model_context
+        from inspector.model.subjects import Moment
+
+        return model_context(self._sources, Moment(thread_id, at), reveal)
 
     def diff(
         self,

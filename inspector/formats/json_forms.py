@@ -17,6 +17,7 @@ from inspector.model.secrets import MASK, is_env_file
 if TYPE_CHECKING:
     from inspector.model.address import DiskAddress, StateAddress, StoreAddress
     from inspector.model.cleanup import Change, ChangeHistory
+    from inspector.model.context import ContextPart, ModelContext
     from inspector.model.copying import ItemDifference
     from inspector.model.diff import FilePatch, TracedPatch
     from inspector.model.export import Exported
@@ -68,6 +69,17 @@ def _if_set(**entries: object) -> dict[str, Any]:
 @_form("Thread")
 def _thread(thread: Thread) -> object:
     return _pick(thread, "thread_id", "head", "checkpoints", "updated_at")
+
+
+@_form("ModelContext")
+def _model_context(context: ModelContext) -> object:
+    return context.parts
+
+
+@_form("ContextPart")
+def _context_part(part: ContextPart) -> object:
+    details = {name: getattr(part, name) for name in ("role", "tool_call_id", "saved_to", "origin", "recalled")}
+    return _pick(part, "kind", "name", "tokens", "stale", "text") | _if_set(**details)
 
 
 @_form("Checkpoint")

@@ -16,6 +16,7 @@ _FEATURES = (
     "replay",
     "tabs.steps",
     "tabs.conversation",
+    "context",
     "tabs.raw_state",
     "history",
     "viewer",
