@@ -59,8 +59,7 @@ def test_three_places_side_by_side_and_nothing_changes(window, storage):
     window.pick("Threads", "older")
     assert names(window, "State") == ["old.md"]
     window.pick("Threads", "Write the report", CTRL)
-    window.choose("Compare these two")
-    assert window.state.subject.value == TreeComparison(Moment("t"), Moment("older"))
+    assert window.state.subject.value == TreeComparison(Moment("older"), Moment("t"))
     window.press("Alt+Left")
     window.press("Alt+Left")
     assert (window.state.thread_id.value, window.state.subject.value) == ("t", Comparison(file, memory))
@@ -114,14 +113,14 @@ def test_waiting_and_failed_steps_say_so(window, corpus):
     window.open(*case.sources)
     window.pick("Threads", "crashed")
     window.press("Alt+2")
-    assert "next step failed" in window.rows("Steps")[0]
+    assert "next step failed" in window.rows("Steps")[1]
     assert "from an unfinished step" in window.text()
 
     window.open(*corpus("hitl").sources)
     waiting = set()
     for thread in window.rows("Threads"):
         window.pick("Threads", thread)
-        waiting.add("waiting" in window.rows("Steps")[0])
+        waiting.add("waiting" in window.rows("Steps")[1])
     assert waiting == {True, False}
 
 

@@ -3,7 +3,6 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from inspector.model.subjects import Moment, TreeComparison
 from tests.support.agents import Agent, edit, write
 
 PLACES = {"State": "/plan.md", "Store": "/memories/plan.md", "Disk": "/workspace/plan.md"}
@@ -55,17 +54,10 @@ def test_a_mark_keeps_its_version_while_the_replay_moves_on(window, sqlite_stora
     assert compared(window) == ("one", "three")
 
 
-def test_comparing_steps_says_that_the_store_and_the_disk_are_left_out(window, sqlite_storage, cli):
+def test_the_diff_command_says_that_the_store_and_the_disk_are_left_out(sqlite_storage, cli):
     agent = Agent(sqlite_storage)
     first = agent.run(write("/a.md", "a"), user_id="ann")
     second = agent.run(write("/memories/m.md", "m"), write("/workspace/w.md", "w"), user_id="ann")
-    agent.run(write("/b.md", "b"), user_id="ann")
-    window.open(*sqlite_storage.sources)
-    for end in (second, None):
-        window.shell.go(subject=TreeComparison(Moment("t", first), Moment("t", end)))
-        window.settle()
-        assert "The Store and the disk are not compared" in window.text()
-        assert ("No State files differ" in window.text()) == (end == second)
 
     command = "diff", sqlite_storage.checkpoints_source, "--thread", "t", "--from", first, "--to", second
     done, as_json = cli(*command), cli(*command, "--json")

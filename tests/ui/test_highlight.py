@@ -120,8 +120,8 @@ def test_the_selection_is_that_of_the_list_in_use(shown):
     shown.main.show_panel("steps")
     shown.settle()
     shown.pick("Steps", "/two.md")  # The pane is read again, and keeps its highlight.
-    (step,) = shown.find("Steps", RowList).selected
-    assert shown.state.selection.value == Selection(checkpoints=(Moment("t", step.checkpoint_id),))
+    (row,) = shown.find("Steps", RowList).selected
+    assert shown.state.selection.value == Selection(checkpoints=(Moment("t", row.step.checkpoint_id),))
     shown.click("Clean up")
     shown.until(lambda: "These act on" in shown.text())
     assert shown.state.selection.value == Selection()
