@@ -28,6 +28,7 @@ SOURCES = "checkpoints.sqlite store.sqlite workspace"
 COMMANDS = {
     f"blame {SOURCES} --path /existing.txt": "blame",
     f"cat {SOURCES} --thread alice-1 --path /index.txt": "file",
+    f"context {SOURCES} --thread alice-1": "context",
     f"check {SOURCES}": "check",
     f"diff {SOURCES} --thread alice-1 --to-thread bob-1": "diff",
     f"doctor {SOURCES}": "doctor",
