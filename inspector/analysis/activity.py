@@ -71,7 +71,7 @@ def _change(write: Write) -> tuple[str, int | None, int | None]:
     # A last line that only gained its line feed says nothing new.
     blocks = [it for it in diff_blocks(*([line.rstrip("\n") for line in side] for side in (olds, news))) if it.changed]
     counts = (None, None) if before == UNKNOWN else count_changes(diff_blocks(olds, news))
-    if before.data is None and write.path is None and (text := _record_text(write, new)):
+    if before.data is None and write.path is None and (text := record_line(write.target, new)):
         return text, *counts
     if before == UNKNOWN and write.tool == "edit_file":
         return _asked_for(write), *counts
@@ -87,9 +87,10 @@ def _masked_lines(lines: Sequence[str], start: int, end: int, path: str) -> str:
     return one_line(" ".join(masked))
 
 
-def _record_text(write: Write, text: str) -> str:
+def record_line(key: str, text: str | bytes) -> str:
+    """What a record says, from its JSON."""
     try:
-        return item_row(Item((), write.target, load_json(text), b""), reveal=False).preview
+        return item_row(Item((), key, load_json(text), b""), reveal=False).preview
     except UnreadableError:
         return ""
 

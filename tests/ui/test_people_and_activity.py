@@ -96,7 +96,9 @@ def test_see_what_was_learned_in_the_last_day(window, desk):
     assert "I drink <b>green</b> tea" in window.text()
     window.press("Return")
     assert (window.main.shown_page, window.state.thread_id.value) == (None, "ann-1")
-    assert any("Drinks green tea" in row for row in window.rows("Conversation"))
+    chat = window.find("Conversation", RowList)
+    assert chat.describe(chat.selected[0]).startswith("Call: save")
+    assert any(row.endswith("Drinks green tea daily") for row in window.rows("Store"))
     window.press("Alt+Left")
 
     window.click("Clear the filter")

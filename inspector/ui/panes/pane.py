@@ -178,7 +178,9 @@ class Pane(Panel):
             self.opened = dict(listing.opened)
         del self._unfold[: len(unfold)]
         self._totals = listing.totals
+        self.tree.patches = self._patches
         self.tree.set_rows(listing.nodes)
+        self.tree.redraw()
         self._summary.setText(self.summarise(listing.totals))
         self.show_when(listing.totals)
         problems = listing.totals.problems

@@ -1,11 +1,13 @@
 """The rows of one pane."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
-from inspector.model.address import Place
+from inspector.model.address import Address, Place, StoreAddress
+from inspector.model.overlay import Patch
 from inspector.model.page import PAGE_SIZE
 from inspector.model.text import size_text, visible_name
 from inspector.model.tree import Node
@@ -17,6 +19,7 @@ from inspector.ui.words import clock, counted, distance
 
 _INDENT, _NARROW = 12, 260
 _LONGEST_KEY_BESIDE_TEXT = 12
+_LARGEST_PREVIEWED = 20_000
 _CAPTIONS = ("overflow", "earlier", "more", "problem")
 _ICONS = {"file": "file-text", "value": "brackets-curly", "link": "link", "special": "question"}
 _MARKS: dict[str, tuple[str, Tone]] = {
@@ -26,6 +29,13 @@ _MARKS: dict[str, tuple[str, Tone]] = {
     "unknown": ("?", "faint"),
 }
 _NO_MARK: tuple[str, Tone] = ("", "faint")
+
+
+@lru_cache(maxsize=256)
+def _record_line(key: str, data: bytes) -> str:
+    from inspector.analysis.activity import record_line
+
+    return record_line(key, data)
 
 
 def node_key(node: Node) -> Hashable:
@@ -41,6 +51,7 @@ class NodeList(RowList[Node]):
         super().__init__(name, tone=place, many=True)
         self._place = place
         self.sandboxed = False
+        self.patches: Mapping[Address, Patch] = {}
         self._neighbours: dict[Hashable, tuple[str, ...]] = {}
         self.opened.connect(self._toggle)
 
@@ -48,13 +59,13 @@ class NodeList(RowList[Node]):
         return node_key(row)
 
     def describe(self, row: Node) -> str:
-        return ", ".join(filter(None, (self._caption(row), *self._facts(row), row.preview)))
+        return ", ".join(filter(None, (self._caption(row), *self._facts(row), self._preview(row))))
 
     def tip(self, row: Node) -> str:
         if row.kind == "overflow":
             return self.tr("Large tool results and old messages that the agent moved out of its context by itself.")
         name = self._caption(row) if isinstance(row.id, tuple) else visible_name(row.id.path)
-        return "\n".join(filter(None, (name, row.preview, *self._facts(row))))
+        return "\n".join(filter(None, (name, self._preview(row), *self._facts(row))))
 
     def paint_row(self, painter: QPainter, rect: QRect, row: Node, selected: bool) -> None:
         if row.patched and self.sandboxed and row.change and not selected:
@@ -87,10 +98,10 @@ class NodeList(RowList[Node]):
         if row.change == "deleted":
             name_font = type(name_font)(name_font)
             name_font.setStrikeOut(True)
-        if row.preview and not row.patched:
+        if preview := self._preview(row):
             if len(row.name) <= _LONGEST_KEY_BESIDE_TEXT:
                 area.setLeft(area.left() + 7 + paint_text(painter, area, self._caption(row), "muted", name_font))
-            paint_text(painter, area, row.preview, "faint" if faded else "text", name_font)
+            paint_text(painter, area, preview, "faint" if faded else "text", name_font)
             return
         name = telling_name(self._caption(row), self._neighbours.get(row.id, ()), name_font, area.width())
         paint_text(painter, area, name, "faint" if faded else "text", name_font, middle=True)
@@ -146,19 +157,27 @@ class NodeList(RowList[Node]):
             facts.append((self.tr("expired"), "bad"))
         elif row.lifetime == "expiring":
             facts.append((self.tr("{0} left").format(distance(row.expires_at)), "good"))
-        needed = fit_text((row.preview or self._caption(row))[:24], font(bold=True), area.width())[1] + 15
-        needed += sum(fit_text(text, font(11), area.width())[1] + 8 for text, _ in facts)
-        if needed > area.width() and row.preview:
-            facts = [
-                fact for fact in facts if fact[1] != "good"
-            ]  # The text matters more than the time that it has left.
-        elif needed > area.width() and (row.size is not None or len(facts) > 1):
+        name = (self._preview(row) or self._caption(row))[:24]
+        while facts:
+            # A warning may cut a long name; a size or the time left may not.
+            is_urgent = len(facts) == 1 and facts[0][1] not in ("faint", "good")
+            needed = fit_text(name[:10] if is_urgent else name, font(bold=True), 1_000)[1] + 15
+            if needed + sum(fit_text(text, font(11), 1_000)[1] + 8 for text, _ in facts) <= area.width():
+                break
             del facts[0]
-        right = area.right() - 15
+        right = area.right() - (15 if letter or facts else 0)
         for text, fact_tone in facts:
-            room = QRect(area.left() + 40, area.top(), right - area.left() - 40, area.height())
+            room = QRect(area.left(), area.top(), right - area.left(), area.height())
             right -= paint_text(painter, room, text, fact_tone, font(11), right=True) + 8
         return right
+
+    def _preview(self, row: Node) -> str:
+        """A record's text as it is shown now, which in a replay or a run is not the Store's."""
+        if not isinstance(row.id, StoreAddress) or (patch := self.patches.get(row.id)) is None:
+            return row.preview
+        data = patch.version.data
+        is_record = row.kind == "value" or not row.id.key.startswith("/")
+        return _record_line(row.id.key, data) if is_record and data and len(data) <= _LARGEST_PREVIEWED else ""
 
     def _caption(self, row: Node) -> str:
         count = min(row.entries or 0, PAGE_SIZE)
