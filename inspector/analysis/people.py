@@ -74,14 +74,21 @@ def user_pattern(owners: Ownership, user: str, stored: Iterable[Namespace]) -> P
     return pattern if all(owners.user_of_namespace(name) == user for name in covered) else None
 
 
-def findings_by_user(owners: Ownership, findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+def findings_by_user(
+    owners: Ownership, findings: Iterable[Finding], counts: Iterable[NamespaceCount]
+) -> dict[str, list[Finding]]:
     """A finding is for the users of its namespace, of its thread, and of the threads that it cites."""
     found: defaultdict[str, list[Finding]] = defaultdict(list)
+    expired_below: defaultdict[Namespace | None, set[str | None]] = defaultdict(set)
+    for count in (it for it in counts if it.expired):
+        expired_below[count.namespace[:1]].add(owners.user_of_namespace(count.namespace))
     for finding in findings:
         thread_ids = filter(None, (finding.thread_id, *(link.thread_id for link in finding.evidence)))
         users = {owners.user_of_namespace(finding.namespace or ()), *map(owners.user_of_thread, thread_ids)}
         if finding.code == "shared-namespace":  # It cites only the first few of them.
             users.update(finding.fields["users"])
+        elif finding.code == "expired-kept" and finding.fields["with_inner"]:  # One stands for many namespaces.
+            users.update(expired_below[finding.namespace])
         for user in () if finding.dismissed else filter(None, users):
             found[user].append(finding)
     return dict(found)

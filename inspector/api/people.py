@@ -75,7 +75,7 @@ def survey_people(sources: Sources) -> Iterator[None]:
     sizes = measure(sources, "state") if sources.checkpoints else {}
     survey.thread_sizes = {name: kinds.total() for (name,), kinds in sizes.items()}
     yield
-    survey.findings = people.findings_by_user(survey.owners, diagnose(sources).findings)
+    survey.findings = people.findings_by_user(survey.owners, diagnose(sources).findings, survey.counts.values())
     yield
 
 

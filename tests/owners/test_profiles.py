@@ -65,9 +65,11 @@ def test_a_finding_goes_to_the_users_that_it_touches():
         Finding("undecided", "note", {}, "ann+cy"),
         Finding("dismissed", "note", {}, "bob", dismissed=True),
     ]
-    found = findings_by_user(owning("users.ann")[0], findings)
+    findings.append(Finding("expired-kept", "warning", {"with_inner": True}, namespace=("users",)))
+    counts = [NamespaceCount(("users", "ann"), 2), NamespaceCount(("users", "cy"), 2, expired=1)]
+    found = findings_by_user(owning("users.ann", "users.cy")[0], findings, counts)
     assert {user: [it.code for it in theirs] for user, theirs in found.items()} == {
         "ann": ["in-namespace", "shared-namespace"],
         "bob": ["in-thread", "shared-namespace"],
-        "cy": ["cited"],
+        "cy": ["cited", "expired-kept"],
     }

@@ -75,7 +75,7 @@ class PeoplePanel(LongPanel):
         super().__init__(shell)
         self._sort: PeopleSort = "active"
         self._limit, self._total = _ROWS_AT_ONCE, 0
-        self._is_listed = False
+        self._is_listed, self._text = False, ""
         self._wanted: str | None = None
         self.users, self.profile = PersonList(), ProfilePanel(shell)
         self._filter = field(self.tr("Filter users"), self.tr("Filter by id"), "magnifying-glass")
@@ -167,9 +167,13 @@ class PeoplePanel(LongPanel):
             self._wanted = wanted  # They are further down than has been read.
             self._filter.setText(wanted)
             return
-        if page.rows and not self.users.selected:
+        # The user who is being read stays, even if new figures move them past the rows that are listed.
+        stays = self.profile.user if text == self._text and page.total > len(page.rows) else None
+        is_in_order = bool(page.rows) and (page.rows[0].size is not None or page.total == 1)
+        if is_in_order and not (self.users.selected or stays):
             self.users.select(page.rows[0].user)
-        self.profile.show_user(next((it.user for it in self.users.selected), None))
+        self._text = text
+        self.profile.show_user(next((it.user for it in self.users.selected), stays))
         if page.rows:
             self._holder.show_content()
         elif text:

@@ -44,7 +44,7 @@ _UNKNOWN_YET = "…"
 class ProfilePanel(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._user: str | None = None
+        self.user: str | None = None
         self._profile: PersonProfile | None = None
         self._unfolded: set[Namespace] = set()
         self._item: StoreAddress | None = None
@@ -53,7 +53,7 @@ class ProfilePanel(Panel):
         self.tiles = {
             "memories": FigureTile(self.tr("Memories"), "brain", self._open_memories),
             "threads": FigureTile(self.tr("Threads"), "chats", self._open_threads),
-            "active": FigureTile(self.tr("Last active"), "clock", lambda: open_activity(shell, user=self._user)),
+            "active": FigureTile(self.tr("Last active"), "clock", lambda: open_activity(shell, user=self.user)),
             "size": FigureTile(self.tr("Size"), "chart-bar-horizontal", self._open_storage),
             "findings": FigureTile(self.tr("Findings"), "first-aid-kit", self._open_findings),
         }
@@ -91,15 +91,15 @@ class ProfilePanel(Panel):
 
     def show_user(self, user: str | None) -> None:
         """The same user is read again, and keeps what is unfolded and selected."""
-        if user == self._user:
+        if user == self.user:
             self.refresh()
             return
-        self._user, self._profile, self._unfolded = user, None, set()
+        self.user, self._profile, self._unfolded = user, None, set()
         self._holder.expect()
         self.reload()
 
     async def load(self) -> None:
-        user, reveal = self._user, self.state.revealed.value
+        user, reveal = self.user, self.state.revealed.value
         found = None if user is None else await self.shell.jobs.call(person_profile, user, self._unfolded, reveal)
         is_new, self._profile = self._profile is None, found
         if found is None:
@@ -255,8 +255,8 @@ class ProfilePanel(Panel):
             open_storage(self.shell, ItemFilter(profile.pattern or ()).scope.namespace if is_plain else largest)
 
     def _open_threads(self) -> None:
-        if self._user:
-            open_threads_of(self.shell, self._user)
+        if self.user:
+            open_threads_of(self.shell, self.user)
 
     def _open_thread(self, thread_id: str) -> None:
         self.shell.go(Moment(thread_id))
