@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 from inspector.analysis.store_differences import same_value
@@ -93,7 +93,7 @@ class CopyJob:
         """The source's items. Where the target lies within the source, what is in the target is not copied again."""
         start, end = self.request.source.namespace, self.request.target.namespace
         is_inside = self.same_store and is_within(end, start)
-        for page in self._read():
+        for page in iter(collector_paused()(partial(next, self._read(), [])), []):
             names = {item.namespace for item in page}
             if strays := {it for it in names if not is_within(it, start) or (is_inside and is_within(it, end))}:
                 page = [item for item in page if item.namespace not in strays]

@@ -82,7 +82,7 @@ def _opened(
 def _copy_page(job: CopyJob, page: Sequence[WholeItem], target: _Side, source: _Side | None) -> None:
     items = _as_previewed(job, page)
     originals = _originals(job, source.store, items) if source else {}
-    items = dict(zip(items, job.fitting.fitted([*items.values()]), strict=True))
+    items = dict(zip(items, _dated(job.source, job.fitting.fitted([*items.values()])), strict=True))
     bases = _bases(job, items)
     left = target.recording.commit(partial(target.writer.copy_in, items, bases))[1] if items else {}
     _skip(job, items, [*left])
@@ -128,8 +128,14 @@ def _bases(job: CopyJob, items: dict[Key, WholeItem]) -> dict[Key, bytes]:
     bare = [key for key, base in bases.items() if not items[key].vectors and same_value(base, items[key].value)]
     there = [items[key]._replace(namespace=job.destination(items[key].namespace)) for key in bare]
     for key, vectors in zip(bare, vectors_of(job.target.store, there), strict=True):
-        items[key] = items[key]._replace(vectors=vectors)
+        items[key] = items[key]._replace(vectors=vectors, vector_times=None)
     return bases
+
+
+def _dated(source: WritableStore | None, page: Sequence[WholeItem]) -> Sequence[WholeItem]:
+    if source is None or not any(item.vectors for item in page):
+        return page
+    return [it._replace(vector_times=times) for it, times in zip(page, source.vector_times(page), strict=True)]
 
 
 def _delete_originals(

@@ -103,6 +103,7 @@ class WholeItem(NamedTuple):
     """An item as it travels between Stores. `value` is JSON text.
 
     `native` is the value as its own kind of database has it, if it holds what JSON lacks, such as a date.
+    `vector_times` say when its vectors were made, since one that is older than the item stands for an old text.
     """
 
     namespace: Namespace
@@ -114,6 +115,7 @@ class WholeItem(NamedTuple):
     ttl_minutes: float | None = None
     vectors: Vectors = NO_VECTORS
     native: object = None
+    vector_times: Mapping[str, StoredTime] | None = None
 
     @classmethod
     def of(cls, item: Item) -> "WholeItem":
@@ -301,6 +303,10 @@ class WritableStore(Writable):
     def whole_items(self, query: ItemQuery) -> Iterator[list[WholeItem]]:
         """`store.items` in pages of a few megabytes, without vectors."""
         return in_pages(map(WholeItem.of, self.store.items(query)))
+
+    def vector_times(self, items: Sequence[WholeItem]) -> Sequence[Mapping[str, StoredTime] | None]:
+        """For each item, when each of its vectors was made, if the Store records that."""
+        return [None] * len(items)
 
     def held(self, keys: Sequence[Key]) -> Mapping[Key, HeldItem]:
         """Those that exist, as they are this moment."""

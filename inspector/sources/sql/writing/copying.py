@@ -43,7 +43,7 @@ def whole_items(store: SqlStore, query: ItemQuery) -> Iterator[list[WholeItem]]:
         rows = ((*row[:3], *map(read_time, row[3:6]), None) for row in rows)
     # A NamedTuple's own constructor would take a third of the reading.
     return in_pages(
-        new(WholeItem, (namespace(prefix), key, value, created, updated, expires, minutes, NO_VECTORS, None))
+        new(WholeItem, (namespace(prefix), key, value, created, updated, expires, minutes, NO_VECTORS, None, None))
         if type(key) is str
         else WholeItem(namespace(prefix), key_text(key), value, created, updated, expires, minutes)
         for prefix, key, value, created, updated, expires, minutes in rows
@@ -80,7 +80,7 @@ def insert(
     made = [(_ITEM_COLUMNS, _sqlite_rows(items, now) if sqlite else _postgres_rows(items, now))]
     if len(tables) > 1:
         vectors = [
-            (*key, name, vector_cell(vector, sqlite=sqlite), row[4], row[4])
+            (*key, name, vector_cell(vector, sqlite=sqlite), *[_vector_time(item, name, sqlite) or row[4]] * 2)
             for (key, item), row in zip(items.items(), made[0][1], strict=True)
             if item.vectors
             for name, vector in item.vectors.items()
@@ -97,6 +97,11 @@ def insert(
             said = tr("{0} did not take every row of {1}, so that step was rolled back; check the table's triggers.")
             raise SourceError(said.format(store.label, rows.table.name))
     return after
+
+
+def _vector_time(item: WholeItem, name: str, sqlite: bool) -> StoredTime:
+    time = read_time((item.vector_times or {}).get(name))
+    return time.replace(tzinfo=None).isoformat(" ") if time and sqlite else time
 
 
 def _value_sql(store: SqlStore) -> str:
@@ -129,7 +134,7 @@ def _sqlite_rows(items: Mapping[Key, WholeItem], now: datetime) -> list[Row]:
             expires if expires is None or type(expires) is str else expiry(expires),
             minutes,
         )
-        for (prefix, key), (_, _, value, created, updated, expires, minutes, _, _) in items.items()
+        for (prefix, key), (_, _, value, created, updated, expires, minutes, _, _, _) in items.items()
     ]
 
 
@@ -145,7 +150,7 @@ def _postgres_rows(items: Mapping[Key, WholeItem], now: datetime) -> list[Row]:
             read_time(expires),
             math.ceil(min(minutes, _MOST_MINUTES)) if isinstance(minutes, int | float) else None,
         )
-        for (prefix, key), (_, _, value, created, updated, expires, minutes, _, _) in items.items()
+        for (prefix, key), (_, _, value, created, updated, expires, minutes, _, _, _) in items.items()
     ]
 
 

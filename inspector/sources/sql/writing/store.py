@@ -17,7 +17,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.database import Table, key_text
 from inspector.sources.sql.jsonb import as_stored
 from inspector.sources.sql.store import SqlStore
-from inspector.sources.sql.vectors import vector_size, vector_table
+from inspector.sources.sql.vectors import cells_by_field, vector_size, vector_table
 from inspector.sources.sql.writing import copying
 from inspector.sources.sql.writing.candidates import find_items, item_marks, orphan_marks
 from inspector.sources.sql.writing.connection import ROWID, TableRows, bound
@@ -33,6 +33,7 @@ from inspector.sources.writable.protocols import (
     LeftAlone,
     Row,
     Save,
+    StoredTime,
     StoreWriter,
     Tables,
     TtlRoom,
@@ -75,6 +76,12 @@ class WritableSqlStore(WritableTables, WritableStore):
 
     def whole_items(self, query: ItemQuery) -> Iterator[list[WholeItem]]:
         return copying.whole_items(self.store, query)
+
+    def vector_times(self, items: Sequence[WholeItem]) -> Sequence[Mapping[str, StoredTime] | None]:
+        if len(self.tables) < 2 or not self.tables[1].has("updated_at"):
+            return super().vector_times(items)
+        keys = [(self.prefix(item.namespace), item.key) for item in items]
+        return cells_by_field(self.database, self.tables[1], keys, "updated_at")
 
     def held(self, keys: Sequence[Key]) -> Mapping[Key, HeldItem]:
         return copying.held(self.store, keys)
@@ -187,6 +194,8 @@ class _StoreWriter(TablesWriter, StoreWriter):
                 save(Batch(keys, before, copying.insert(self._sql, self._store, self._rows, wanted)))
             return left
 
+        if self._sqlite:  # Or its cache would fill up with pages that no later step wants.
+            self._sql.query("PRAGMA shrink_memory")
         return self._sql.atomically(step)
 
     def restore(self, batch: Batch, action: Action, *, renew: bool) -> LeftAlone:
