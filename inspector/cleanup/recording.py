@@ -8,7 +8,7 @@ from typing import Self
 from inspector.cleanup.history import drop_old_undo_files
 from inspector.cleanup.undo_file import BATCH, COMMITTED, PAGE, UndoFile
 from inspector.cleanup.undo_records import OtherHalf, UndoHeader, stored_selection
-from inspector.model.cleanup import Action, CopiedItems, Noun, Selection, in_words
+from inspector.model.cleanup import Action, CopiedItems, Noun, OfUser, Selection, in_words
 from inspector.model.errors import InspectorError
 from inspector.sources.writable.protocols import Batch, LeftAlone, RowPage, Save, Tables, Writable
 
@@ -24,7 +24,7 @@ class Recording:
         tables: Tables,
         action: Action,
         noun: Noun,
-        selection: Selection | CopiedItems,
+        selection: Selection | CopiedItems | OfUser,
         *,
         change_id: str | None = None,
         other_half: OtherHalf | None = None,

@@ -6,7 +6,7 @@ import secrets
 import struct
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -184,6 +184,21 @@ class UndoFile:
         with _explained(self._path):
             self._write(data, durably=durably)
         self.frames.append(UndoFrame(kind, amount, start, *_FRAME.unpack_from(data)[2:]))
+
+    def rewrite(self, frames: Iterable[tuple[bytes, int, Any]]) -> None:
+        """Put these frames in its place, all or none, and close it. It stays as old as it was."""
+
+        def content() -> Iterator[bytes]:
+            yield _MAGIC + b"%d\n" % VERSION
+            yield from (_framed(*frame) for frame in frames)
+            if sys.platform == "win32":  # which can't replace an open file
+                self.close()
+
+        with _explained(self._path):
+            written = self._path.stat().st_mtime
+            save_private(self._path, content())
+            os.utime(self._path, (written, written))
+        self.close()
 
     def close(self) -> None:
         self._file.close()

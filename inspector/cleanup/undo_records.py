@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, NamedTuple, get_args
 
 from inspector.model import cleanup
-from inspector.model.cleanup import Action, CopiedItems, Noun, Selection
+from inspector.model.cleanup import Action, CopiedItems, Noun, OfUser, Selection
 from inspector.model.cleanup_rule import CleanupRule
 from inspector.model.item_filter import ItemFilter
 from inspector.sources.writable.protocols import Batch, Fingerprint, Key, Kind, RawText, Row, Tables
@@ -55,11 +55,13 @@ class UndoHeader:
     other_half: Sequence[Any] | None = None
 
 
-def stored_selection(selection: Selection | CopiedItems) -> dict[str, Any] | None:
+def stored_selection(selection: Selection | CopiedItems | OfUser) -> dict[str, Any] | None:
     """Its kind and fields. Chosen items and threads are not listed, since an erasure must not keep them."""
     match selection:
         case cleanup.ChosenItems((_,)) | cleanup.ChosenThreads((_,)):
             return None
+        case OfUser(user, parts):
+            return {"kind": "user", "user": user.encode(errors="replace").decode(), "parts": parts}
         case CopiedItems():
             return {"kind": "copied", **_stored_fields(selection)}
         case cleanup.MatchingItems(wanted):
@@ -83,7 +85,10 @@ def _stored_fields(value: Selection | CopiedItems | CleanupRule) -> dict[str, An
     return stored
 
 
-def read_selection(stored: dict[str, Any]) -> Selection | CopiedItems:
+def read_selection(stored: dict[str, Any]) -> Selection | CopiedItems | OfUser:
+    if stored["kind"] == "user":
+        _check_rows([[stored["user"], *stored["parts"]]], len(stored["parts"]) + 1, {str})
+        return OfUser(stored["user"], tuple(stored["parts"]))
     if stored["kind"] == "copied":
         return CopiedItems(**_read_fields(stored))
     if stored["kind"] == "matching":

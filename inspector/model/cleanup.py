@@ -12,7 +12,7 @@ from inspector.model.language import tr
 from inspector.model.store import Namespace, item_label, visible_namespace
 from inspector.model.text import size_text, visible_name
 
-Noun = Literal["item", "thread", "orphaned embedding"]
+Noun = Literal["item", "thread", "orphaned embedding", "item or thread"]
 Action = Literal["delete", "erase", "add", "edit", "ttl", "embed", "compact", "copy", "move", "move out"]
 """A move is two changes: `move` made the copies, and `move out` deleted the originals."""
 CopyBasis = Literal["metadata", "text", "path", "undo file"]
@@ -40,7 +40,8 @@ _COUNTING_VERBS: dict[Action, str] = {
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    plural = "items and threads" if noun == "item or thread" else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +109,14 @@ class CopiedItems:
     target: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class OfUser:
+    """All of a user's data. `parts` are the ids of an erasure's undo files. One for good doesn't keep the `user`."""
+
+    user: str
+    parts: tuple[str, ...] = ()
+
+
 ItemSelection = Expired | NotUpdated | WholeNamespace | ChosenItems | MatchingItems | ByRules
 Selection = ItemSelection | OrphanedVectors | ChosenThreads | IdleThreads
 
@@ -118,12 +127,14 @@ def noun_of(selection: Selection) -> Noun:
     return "orphaned embedding" if isinstance(selection, OrphanedVectors) else "item"
 
 
-def in_words(selection: Selection | CopiedItems, tr: Callable[[str], str] = tr) -> str:
+def in_words(selection: Selection | CopiedItems | OfUser, tr: Callable[[str], str] = tr) -> str:
     """Pass `str` for English, as in an undo file's `description`."""
     match selection:
         case CopiedItems(namespace, to_namespace, source, target):
             start, end = f"{source} {visible_namespace(namespace)}", f"{target} {visible_namespace(to_namespace)}"
             return tr("from {0} to {1}").format(start.strip() or tr("the whole Store"), end.strip() or tr("the top"))
+        case OfUser(user):
+            return tr("the data of {0}").format(visible_name(user)) if user else tr("a user's data")
         case ChosenItems((address,)):
             return address.label
         case ChosenThreads((thread_id,)):
@@ -228,7 +239,7 @@ class Change:
     made_at: datetime
     action: Action
     noun: Noun
-    chosen: Selection | CopiedItems | str
+    chosen: Selection | CopiedItems | OfUser | str
     """Text for one item or thread, and from an undo file older than version 3."""
     database: str
     count: int

@@ -264,6 +264,10 @@ class Writable(ABC):
         """Whether another database has taken its place. `changed` are the keys of our own changes, and slow to read."""
         return False
 
+    def key_of_row(self, columns: Sequence[str], row: Row) -> Key:
+        """Whose a saved row is, so that one user can be taken out of an undo file. By default, its first cells."""
+        return tuple(row[: 2 if self.kind == "store" else 1])
+
     def skipped(self, key: Key, reason: SkipReason) -> Skipped:
         return Skipped(*self.locate(key), reason)
 
