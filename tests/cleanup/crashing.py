@@ -8,15 +8,32 @@ import contextlib
 import io
 import json
 import os
+import pkgutil
 import signal
+import subprocess
 import sys
+from pathlib import Path
 
 from inspector.cleanup import deleting
 from inspector.cleanup.undo_file import UndoFile
 from inspector.cli import main
-from inspector.cli.commands import delete_threads, purge, undo  # noqa: F401  (imported once, not in every child)
 from inspector.sources.postgres.writing import PostgresWriter
 from inspector.sources.sqlite.writing import SqliteWriter
+
+
+@contextlib.contextmanager
+def crashing():
+    """Gives `killed(step, *arguments)`, which runs a command and says whether it was killed before it ended."""
+    root, command = Path(__file__).parents[2], [sys.executable, "-m", "tests.cleanup.crashing"]
+    with subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+
+        def killed(step, *arguments):
+            print(json.dumps([step, arguments]), file=process.stdin, flush=True)
+            code = int(process.stdout.readline())
+            assert code in (0, -signal.SIGKILL)
+            return code != 0
+
+        yield killed
 
 
 def arm(steps_left):
@@ -48,6 +65,9 @@ def arm(steps_left):
 
 
 if __name__ == "__main__":
+    for package in ("inspector.cli.commands", "inspector.api.cleanup"):  # once, and not in every child
+        for module in pkgutil.iter_modules(pkgutil.resolve_name(package).__path__, f"{package}."):
+            pkgutil.resolve_name(module.name)
     for line in sys.stdin:
         steps, arguments = json.loads(line)
         if not (child := os.fork()):

@@ -1,11 +1,9 @@
 import errno
-import json
 import os
-import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
@@ -16,6 +14,7 @@ from inspector.api.cleanup import deleting
 from inspector.cleanup.undo_file import BATCH, UndoFile
 from inspector.model.cleanup import Expired, Ticks
 from inspector.model.errors import SourceError
+from tests.cleanup.crashing import crashing
 from tests.support.agents import Agent, write
 from tests.support.reading import execute, opened
 
@@ -32,20 +31,6 @@ def fill(bench, expired=5):
         bench.put("n", str(number), expires_in=-5)
     bench.put("n", "live", expires_in=500)
     return bench.dump()
-
-
-@contextmanager
-def crashing():
-    command = [sys.executable, "-m", "tests.cleanup.crashing"]
-    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-
-        def killed(step, *arguments):
-            print(json.dumps([step, arguments]), file=process.stdin, flush=True)
-            code = int(process.stdout.readline())
-            assert code in (0, -signal.SIGKILL)
-            return code != 0
-
-        yield killed
 
 
 def undo_everything(cli, bench):
