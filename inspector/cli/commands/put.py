@@ -2,12 +2,16 @@ from typing import BinaryIO
 
 import click
 
+from inspector.api.cleanup.editing import EditPlan
 from inspector.api.public import Inspector
 from inspector.cli.changing import ask, on_terminal, yes_option
 from inspector.cli.connecting import with_inspector
+from inspector.cli.embedder_options import asking_if_unprotected, embedder_options
 from inspector.cli.output import print_json, say, warn
+from inspector.cli.progress_bar import progress_bar
 from inspector.model.editing import RacedError
 from inspector.model.errors import BadInputError, SourceError
+from inspector.model.recall import Embedder
 from inspector.model.text import printable
 
 
@@ -18,6 +22,7 @@ from inspector.model.text import printable
 @click.option("--file", type=click.File("rb"), help="New contents for a memory file; - is standard input.")
 @click.option("--value", type=click.File("rb"), help="A file with the whole new value, as a JSON object.")
 @click.option("--ttl", metavar="AGE", help="Expire this long from now, such as 7d; or `none` to clear the TTL.")
+@embedder_options
 @yes_option
 def command(
     memory: Inspector,
@@ -27,15 +32,23 @@ def command(
     file: BinaryIO | None,
     value: BinaryIO | None,
     ttl: str | None,
+    embedder: Embedder | None,
     yes: bool,
 ) -> None:
-    """Add or edit a Store item or its TTL, with undo."""
+    """Add or edit a Store item or its TTL, with undo.
+
+    With --embedder the new contents get their vectors. Without it, each vector whose text is unchanged is kept.
+    """
     if (file and value) or not (file or value or ttl):
         raise BadInputError("Give the new contents with either --file or --value, or a TTL with --ttl.")
+    contents, whole = (given.read() if given else None for given in (file, value))
+
+    def make_plan(embedder: Embedder | None) -> EditPlan:
+        with progress_bar("Making the preview..."):
+            return memory.put(namespace, key, file=contents, value=whole, ttl=ttl, embedder=embedder)
+
     try:
-        plan = memory.put(
-            namespace, key, file=file.read() if file else None, value=value.read() if value else None, ttl=ttl
-        )
+        plan = asking_if_unprotected(make_plan, embedder) if embedder else make_plan(None)
         warn(plan.notes)
         if not yes and (patch := plan.patch):
             say(patch.rstrip("\n"))
