@@ -48,6 +48,7 @@ def _reasons() -> dict[Need, str]:
         "texts": tr("Neither a Store nor a workspace is open"),
         "expiry": tr("This Store doesn't tell when items expire"),
         "tables": tr("This Store doesn't show its embeddings"),
+        "vectors": tr("This Store's vectors can't be searched here"),
         "given routes": tr("No route was given"),
         "routes": tr("No route to the Store or the disk was given, or shown by a write"),
         "users": tr("No thread or route names a user"),

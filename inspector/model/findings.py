@@ -18,7 +18,9 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 THREAD = "\ufffc"
 """Stands for a lead's thread in its label."""
 
-Need = Literal["checkpoints", "store", "workspace", "texts", "expiry", "tables", "given routes", "routes", "users"]
+Need = Literal[
+    "checkpoints", "store", "workspace", "texts", "expiry", "tables", "vectors", "given routes", "routes", "users"
+]
 """What a check can't do without. `texts` are a Store's or a workspace's, and `tables` a Store's own."""
 
 

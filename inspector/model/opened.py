@@ -16,3 +16,5 @@ class Opened:
     keeps_history: bool
     has_ttl: bool
     warnings: tuple[str, ...]
+    why_no_recall: str | None = None
+    """Why the Store can't be searched by meaning, if it can't."""
