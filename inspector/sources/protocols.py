@@ -117,6 +117,8 @@ class Checkpoints(_Source):
     """False for a shallow saver, which keeps only each thread's latest checkpoint."""
     keeps_writes = False
     """Whether a log's tasks come from the saver's own write records, so that they name every channel written."""
+    checkpoints_per_read = 500
+    """How many to ask for at a time. A server does better with more, since each read is a round trip."""
     has_key = False
     """Whether it was given a key to decrypt with. Nothing that it reads is then kept on disk."""
 
