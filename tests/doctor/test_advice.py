@@ -17,6 +17,7 @@ from langgraph.store.sqlite import SqliteStore
 from inspector.analysis.doctor.checks import CHECKS
 from inspector.model.advice import advice_for, all_advice
 from tests.cleanup.stores import INDEX, open_bench
+from tests.context.watched import add_file, add_skill
 from tests.doctor.graphs import appending, keep_newest, plain_agent, run_sql, weather
 from tests.doctor.older import route_by_first_letters, save_no_order, search_by_first_letters
 from tests.support.agents import ROUTES, Agent, Call, config, delete, edit, read, task, write
@@ -218,6 +219,35 @@ def test_invisible_item(sqlite_storage, codes):
         store.delete(MEMORIES, key)
     agent.invoke(None, thread="grep")
     assert messages(agent, "grep")[-2].text == "/memories/notes.md" and codes() == []
+
+
+def test_unloaded_memory(sqlite_storage, codes):
+    add_file(sqlite_storage, "AGENTS.md", "Answer in English.")
+    Agent(sqlite_storage, memory=["/AGENTS.md"]).run()
+    agent = Agent(sqlite_storage, memory=["/workspace/AGENTS.md"])
+    agent.run()
+    assert codes() == ["warning unloaded-memory"] and advises("unloaded-memory", "as read_file would", "a new thread")
+    assert "English" in answer(agent, read("/workspace/AGENTS.md")) and codes() == []
+
+
+def test_skipped_skill(sqlite_storage, codes):
+    add_skill(sqlite_storage, "translate", "Use when: asked")
+    Agent(sqlite_storage, skills=["/workspace/skills/translate/"]).run()
+    assert codes() == ["warning skipped-skill"] and advises("skipped-skill", "the folder above", "quote a value")
+    add_skill(sqlite_storage, "translate", '"Use when: asked"')
+    Agent(sqlite_storage, skills=["/workspace/skills/"]).run(thread="new")
+    assert codes() == []
+
+
+def test_stale_skills(sqlite_storage, codes):
+    add_skill(sqlite_storage, "proofread")
+    agent = Agent(sqlite_storage, skills=["/workspace/skills/"])
+    agent.run(prompt="Hello")
+    add_skill(sqlite_storage, "translate")
+    agent.run()
+    assert codes() == ["note stale-skills"] and advises("stale-skills", '{"skills_metadata": None}')
+    agent.invoke({"messages": "Hello", "skills_metadata": None})
+    assert codes() == []
 
 
 def test_stale_memory(sqlite_storage, codes, cli):

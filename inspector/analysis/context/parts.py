@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from inspector.analysis.context.skills import SKILLS_CHANNEL, loaded_skills
@@ -58,6 +59,8 @@ def context_at(checkpoints: Checkpoints, thread_id: str, at: str | None, *, reve
     replies = [number for number, it in enumerate(state.messages) if it.role == "ai"]
     sent = bool(answered and replies)
     end = replies[-1] if sent else len(stored)
+    if sent and end:
+        state = replace(state, messages=_with_evicted_input(state.messages, end))
 
     event = state.values.get(SUMMARY_CHANNEL)
     summary = event.get("summary_message") if isinstance(event, dict) else None
@@ -162,6 +165,13 @@ def _without_comments(text: str) -> str:
     """Openings after the last end are kept out of the search, where each would read on to the end of the text."""
     head, end, tail = text.rpartition("-->")
     return re.sub(r"<!--.*?-->", "", head + end, flags=re.DOTALL) + tail
+
+
+def _with_evicted_input(messages: tuple[Message, ...], reply: int) -> tuple[Message, ...]:
+    """The call that evicts an input with no id sends the evicted copy in its place, but saves it after the reply."""
+    given = messages[reply - 1]
+    copies = (it for it in messages[reply:] if it.evicted_to and it.text == given.text and given.id is None)
+    return (*messages[: reply - 1], next(copies, given), *messages[reply:])
 
 
 def _summary_part(message: Message, saved_to: str | None) -> ContextPart:

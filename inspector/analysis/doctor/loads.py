@@ -51,14 +51,17 @@ def read_loads(thread: ExaminedThread, memory: Mapping[str, str] | None) -> Thre
 
 def _loaded(thread: ExaminedThread, lineage: Sequence[Checkpoint], channel: str) -> object:
     """The channel's value at the end. Most threads' write rows tell, which spares reading their state."""
-    for number in reversed(range(1, len(lineage))):
+    for number in reversed(range(len(lineage))):
         if channel in lineage[number].channels:
-            if written := [it.outputs[channel] for it in lineage[number - 1].tasks if channel in it.outputs]:
+            tasks = lineage[number - 1].tasks if number else ()
+            if written := [it.outputs[channel] for it in tasks if channel in it.outputs]:
                 return written[-1]
             break
     else:
-        # Steps that were deleted, or never saved, may have loaded it.
-        if lineage[0].source == "input" and lineage[0].parent_id is None and thread.checkpoints.keeps_writes:
+        # Only steps that were deleted, or saved as one at a run's exit, can have loaded it with no row to say so.
+        first = lineage[0]
+        is_whole = first.source == "input" and first.parent_id is None and thread.checkpoints.keeps_writes
+        if is_whole or first.channels or not any("ls_integration" in it.metadata for it in lineage):
             return None
     with suppress(NotFoundError):
         return thread.checkpoints.state(thread.log.thread_id, lineage[-1].checkpoint_id).values.get(channel)
