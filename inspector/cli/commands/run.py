@@ -92,7 +92,8 @@ class _RunCommand(click.Command):
 )
 @click.option("--keep-in", metavar="DIR", help="Leave what the run did in this new folder, to open later.")
 @click.option("--keep-routes", is_flag=True, help="Use the agent's route table whenever these sources are opened.")
-def command(memory: Inspector, as_json: bool, list_scripts: bool, **options: Any) -> None:
+@click.option("--show-requests", is_flag=True, help="Also print the exact messages and tools of each model call.")
+def command(memory: Inspector, as_json: bool, list_scripts: bool, show_requests: bool, **options: Any) -> None:
     """Run an agent in a sandbox, and show where writes land.
 
     Give --program, --script, --replay or --prompt; `run --script composite` needs nothing else. The agent reads the
@@ -117,7 +118,7 @@ def command(memory: Inspector, as_json: bool, list_scripts: bool, **options: Any
         if not ask("Run it unprotected?"):
             raise click.Abort from None
         result = _run(memory, as_json, options | {"allow_unprotected": True})
-    print_result(result, as_json)
+    print_result(result, as_json, with_requests=show_requests)
     if options["program"]:
         status = 1 if result.failed else _STOPPED if result.status is None else 0
     else:
