@@ -300,6 +300,24 @@ def all_advice() -> dict[str, Advice]:
                 " there, delete it. Never let a memory grant a permission."
             ),
         ),
+        "missing-vector": Advice(
+            tr("A search by meaning misses some items"),
+            tr("items without a vector among embedded ones"),
+            tr(
+                "They were put with index=False or by a Store with no index, or have no text in the indexed fields."
+                " A search with a query returns only items that have a vector."
+            ),
+            tr("Embed them here, or with the `embed` command. Give every program that writes them the same index."),
+        ),
+        "outdated-vector": Advice(
+            tr("A vector may be of an old text"),
+            tr("vectors older than their item"),
+            tr(
+                "A put with index=False or by a Store with no index leaves the old vector in place, and so does a"
+                " value that loses a field. This is inferred from the times, so the embedded text may be the same."
+            ),
+            tr("Embed them here, or with the `embed` command. Give every program that writes them the same index."),
+        ),
         "orphan-vectors": Advice(
             tr("Embeddings outlived their items"),
             tr("embeddings with no item"),

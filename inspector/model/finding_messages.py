@@ -280,6 +280,20 @@ def _expired_kept(namespace: Namespace, items: int, with_inner: bool) -> str:
     return said.format(dotted(namespace), items)
 
 
+def _missing_vector(namespace: Namespace, items: int, keys: Sequence[str]) -> str:
+    said = tr("In {0}, a search by meaning can never return what has no vector ({1:,}): {2}.")
+    return said.format(dotted(namespace), items, _first_of(keys, items))
+
+
+def _outdated_vector(namespace: Namespace, items: int, keys: Sequence[str]) -> str:
+    said = tr("In {0}, what was written after it was embedded ({1:,}) may be found by its old text: {2}.")
+    return said.format(dotted(namespace), items, _first_of(keys, items))
+
+
+def _first_of(keys: Sequence[str], total: int) -> str:
+    return listed(keys) if total == len(keys) else f"{listed(keys[:3])}…"
+
+
 def _orphan_vectors(namespace: Namespace, size: int, keys: Sequence[str]) -> str:
     said = tr("{0} keeps {1} of embeddings for what is no longer there: {2}.")
     return said.format(dotted(namespace), size_text(size), listed(keys))
@@ -309,5 +323,7 @@ WORDINGS: Mapping[str, Callable[..., str]] = {
     "overflow-in-store": _overflow_in_store,
     "duplicate-memory": _duplicate_memory,
     "expired-kept": _expired_kept,
+    "missing-vector": _missing_vector,
+    "outdated-vector": _outdated_vector,
     "orphan-vectors": _orphan_vectors,
 }

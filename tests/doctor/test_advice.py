@@ -21,6 +21,7 @@ from tests.context.watched import add_file, add_skill
 from tests.doctor.graphs import appending, keep_newest, plain_agent, run_sql, weather
 from tests.doctor.older import route_by_first_letters, save_no_order, search_by_first_letters
 from tests.support.agents import ROUTES, Agent, Call, config, delete, edit, read, task, write
+from tests.support.embedders import embedder_in, word_index
 
 MEMORIES = ("users", "alice", "memories")
 TOKEN = "ghp_" + "Made0Up1" * 4 + "abcd"
@@ -340,6 +341,32 @@ def test_instruction_in_memory(sqlite_storage, codes, cli):
     ]
     sqlite_storage.store.delete(MEMORIES, "/a.md")
     assert codes() == []
+
+
+@pytest.fixture
+def indexed(tmp_path, cli):
+    """A Store with an index, its findings' codes, and a way to follow the advice."""
+    with open_bench("sqlite", tmp_path, None, word_index("text")) as bench:
+        bench.store.put(("n",), "a", {"text": "tea"})
+        bench.sql("UPDATE store_vectors SET updated_at = '2020-01-01 00:00:00'")
+        bench.sql("UPDATE store SET updated_at = '2020-01-01 00:00:00'")
+        bench.codes = lambda: [it["code"] for it in cli("doctor", bench.source, "--json").json]
+        bench.embed = lambda: cli("embed", bench.source, "--embedder", embedder_in(tmp_path, "function"), "--yes")
+        yield bench
+
+
+def test_missing_vector(indexed):
+    indexed.store.put(("n",), "b", {"text": "chess"}, index=False)
+    assert indexed.codes() == ["missing-vector"] and len(indexed.store.search(("n",), query="chess")) == 1
+    assert advises("missing-vector", "`embed`") and indexed.embed().exit_code == 0
+    assert indexed.codes() == [] and indexed.store.search(("n",), query="chess")[0].key == "b"
+
+
+def test_outdated_vector(indexed):
+    indexed.store.put(("n",), "a", {"text": "chess"}, index=False)
+    assert indexed.codes() == ["outdated-vector"] and indexed.store.search(("n",), query="tea")[0].score > 0.99
+    assert advises("outdated-vector", "`embed`") and indexed.embed().exit_code == 0
+    assert indexed.codes() == [] and indexed.store.search(("n",), query="chess")[0].score > 0.99
 
 
 def test_orphan_vectors(tmp_path, cli):

@@ -15,6 +15,7 @@ from inspector.analysis.doctor import (
     skills,
     store,
     tools,
+    vectors,
 )
 from inspector.analysis.doctor.examined import (
     AllThreads,
@@ -48,6 +49,8 @@ CHECKS: tuple[Check[Any], ...] = (
     Check("route-never-matches", Setup, routing.dead_routes, ("given routes",)),
     Check("expired-kept", Setup, store.expired_kept, ("store", "expiry")),
     Check("orphan-vectors", Setup, store.orphan_vectors, ("store", "tables")),
+    Check("missing-vector", Setup, vectors.missing_vectors, ("store", "vectors")),
+    Check("outdated-vector", Setup, vectors.outdated_vectors, ("store", "vectors")),
     Check("lost-write", ExaminedThread, history.lost_writes, ("checkpoints",)),
     Check("broken-history", ExaminedThread, pruning.broken_history, ("checkpoints",)),
     Check("ambiguous-history", ExaminedThread, history.ambiguous_files, ("checkpoints",)),
