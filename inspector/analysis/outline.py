@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from inspector.analysis.steps import agent_of, step_number
+from inspector.analysis.steps import agent_of, is_handed_down, step_number
 from inspector.analysis.writes.tree import CheckpointTree, continues
 from inspector.model.outline import Outline, Standing, SubagentRun, ThreadTurn
 from inspector.model.threads import ROOT, TOOLS_NODE, Checkpoint, ThreadLog, nodes_of
@@ -14,8 +14,8 @@ def outline_of(log: ThreadLog) -> Outline:
     standings: dict[str, Standing] = {}
     for checkpoint in sorted(log.checkpoints, key=lambda it: it.ns != ROOT):
         here, main = checkpoint.checkpoint_id, tree.in_main_agent(checkpoint) or checkpoint
+        parent = log.by_id.get(checkpoint.parent_id or "")
         if main is checkpoint:
-            parent = log.by_id.get(checkpoint.parent_id or "")
             earlier = (
                 turns[standings[parent.checkpoint_id].turn] if parent and parent.checkpoint_id in standings else None
             )
@@ -31,6 +31,7 @@ def outline_of(log: ThreadLog) -> Outline:
             turn.id,
             step_number(log, checkpoint),
             checkpoint.ns,
+            parent.checkpoint_id if parent and not is_handed_down(log, checkpoint) else here,
         )
     return Outline(log.thread_id, log.head, standings, turns, _branches(tree, standings), tuple(_subagents(tree)))
 

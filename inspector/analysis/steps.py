@@ -37,7 +37,7 @@ def steps_of(log: ThreadLog, *, everything: bool = True, keep: str | None = None
                     kind,
                     one_line(text, 120),
                     agent_of(log, checkpoint),
-                    0 if _is_handed_down(log, checkpoint, parent) else len(checkpoint.changes),
+                    0 if is_handed_down(log, checkpoint) else len(checkpoint.changes),
                     status,
                     note,
                     shown_parent,
@@ -69,8 +69,9 @@ def call_text(call: ToolCall) -> str:
     return f"{call.name} {target}".strip()
 
 
-def _is_handed_down(log: ThreadLog, checkpoint: Checkpoint, parent: Checkpoint | None) -> bool:
+def is_handed_down(log: ThreadLog, checkpoint: Checkpoint) -> bool:
     """A subagent's first step only takes its caller's files."""
+    parent = log.by_id.get(checkpoint.parent_id or "")
     is_first = parent is not None and parent.source == "input" and parent.parent_id is None
     return is_first and not log.is_main_agent(checkpoint.ns)
 

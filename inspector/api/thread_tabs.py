@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from inspector.analysis.conversation import agent_at, locate_message, masked_messages
+from inspector.analysis.conversation import agent_at, locate_message, masked_messages, reads_env_file
 from inspector.analysis.outline import outline_of
 from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.steps import steps_of
@@ -77,11 +77,13 @@ def message_page(
     number: int | None = None,
 ) -> Page[Message]:
     """The same, of any conversation, such as a sandbox run's."""
-    messages = _messages(messages, revealed)
     calling = [index for index, it in enumerate(messages) if any(call.id == call_id for call in it.tool_calls)]
     anchor = calling[-1] if call_id and calling else len(messages) if number is None else number
     start = max(0, anchor - before)
-    shown = tuple(_shortened(message, revealed) for message in messages[start : anchor + after])
+    # Of the earlier messages, only a call on a `.env` file bears on how these are masked.
+    earlier = [it for it in messages[:start] if any(map(reads_env_file, it.tool_calls))]
+    wanted = _messages([*earlier, *messages[start : anchor + after]], revealed)[len(earlier) :]
+    shown = tuple(_shortened(message, revealed) for message in wanted)
     return Page(shown, len(messages), start)
 
 
@@ -177,12 +179,17 @@ def _masked(text: str) -> str:
     return mask_text(text, "")
 
 
+def _argument(value: object, revealed: bool) -> str:
+    text = str(value)[:_SHOWN_CHARACTERS]
+    return one_line(text if revealed else _masked(text), 120)
+
+
 def _shortened(message: Message, revealed: bool) -> Message:
     start = message.text[: 4 * _SHOWN_CHARACTERS]
     lines = (start if revealed else _masked(start))[:_SHOWN_CHARACTERS].strip().split("\n")
     text = "\n".join(lines[:6]) + ("…" if len(lines) > 6 or len(message.text) > _SHOWN_CHARACTERS else "")
     calls = tuple(
-        replace(call, args={name: one_line(str(value), 120) for name, value in call.args.items()})
+        replace(call, args={name: _argument(value, revealed) for name, value in call.args.items()})
         for call in message.tool_calls
     )
     return replace(message, text=text, tool_calls=calls)

@@ -24,7 +24,8 @@ class ThreadTurn(NamedTuple):
 class Standing(NamedTuple):
     """Where a checkpoint stands. `main` is the outermost graph's checkpoint from which it was reached, or itself.
 
-    `next` is the checkpoint that shows the effect of its tasks.
+    `next` is the checkpoint that shows the effect of its tasks. `before` is the one that it is compared with: its
+    parent or, where it only starts a thread or a subagent, itself.
     """
 
     parent: str | None
@@ -33,6 +34,7 @@ class Standing(NamedTuple):
     turn: str
     step: int | None
     ns: str
+    before: str
 
 
 class SubagentRun(NamedTuple):
@@ -96,15 +98,6 @@ class Outline:
         tips = [tip for tip in self.branches if self.is_on(checkpoint_id, tip)]
         tip = next((tip for tip in tips if preferred in self.line(tip)), next(iter(tips), None))
         return None if tip == self.head else tip
-
-    def before(self, checkpoint_id: str) -> str:
-        """What a step is compared with. A subagent starts from what its caller held, and the first step from itself."""
-        here = self.checkpoints[checkpoint_id]
-        parent = self.checkpoints.get(here.parent or "")
-        is_start = parent is None or parent.parent is None
-        if is_start and (run := self.subagent_at(checkpoint_id)) and run.ns == here.ns:
-            return run.caller
-        return here.parent if here.parent and parent else checkpoint_id
 
     def end_of(self, turn: ThreadTurn, tip: str | None) -> str:
         """A turn that was forked midway ends on each branch at a step of its own."""

@@ -43,8 +43,11 @@ class Comparer(QObject):
                 text = self.tr("Compare with {0}").format(literal(_name(marked), 40))
                 menu.addAction(icon("git-diff"), text, lambda: self._compare(marked, one))
             if selection.checkpoints and isinstance(one, Moment):
-                now = Moment(one.thread_id)
-                menu.addAction(icon("git-diff"), self.tr("What changed since this step"), lambda: self._compare(one, now))
+                outline = self._shell.state.outline.value
+                tip = outline.branch_at(one.checkpoint_id, self._shell.state.branch.value) if outline else None
+                now = Moment(one.thread_id, tip)
+                text = self.tr("What changed since this step")
+                menu.addAction(icon("git-diff"), text, lambda: self._compare(one, now))
             if selection.threads and here and here.thread_id not in selection.threads:
                 text = self.tr("Compare with the open thread")
                 menu.addAction(icon("git-diff"), text, lambda: self._compare(here, one))

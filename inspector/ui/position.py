@@ -52,7 +52,7 @@ def subagent_name(run: SubagentRun) -> str:
 
 def show_step(shell: Shell, outline: Outline, checkpoint_id: str) -> None:
     """Go to a step, and show what it changed."""
-    before, after = (Moment(outline.thread_id, it) for it in (outline.before(checkpoint_id), checkpoint_id))
+    before, after = (Moment(outline.thread_id, it) for it in (outline.checkpoints[checkpoint_id].before, checkpoint_id))
     run = outline.subagent_at(checkpoint_id)
     title = " · ".join(filter(None, (step_title(outline, checkpoint_id), run and subagent_name(run))))
     shell.go(after, TreeComparison(before, after, title))

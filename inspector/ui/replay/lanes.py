@@ -17,7 +17,7 @@ from inspector.ui.theme import font, theme
 from inspector.ui.widgets.labels import tooltip
 from inspector.ui.widgets.rows import paint_text
 
-_RULER, _FOOT, _LANES_HEIGHT, _MARGIN = 26, 18, 78, 14
+_RULER, _FOOT, _LANES_HEIGHT, _MARGIN = 26, 18, 68, 14
 _LEFT = 136
 _FEWEST_SLOTS = 12
 _DENSE_PIXELS = 7

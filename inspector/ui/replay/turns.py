@@ -20,7 +20,7 @@ from inspector.ui.widgets.labels import tooltip
 from inspector.ui.widgets.rows import paint_pill, paint_text
 from inspector.ui.words import counted
 
-_HEIGHT, _CARET, _NARROWEST = 22, 18, 5
+_HEIGHT, _CARET, _NARROWEST = 20, 18, 5
 
 
 class _Span(NamedTuple):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from inspector.analysis.steps import call_text
 from inspector.api.thread_tabs import conversation, message_page, message_text, whole_message
 from inspector.model.browsing import Conversation
-from inspector.model.messages import reports_failure
+from inspector.model.messages import ToolCall, reports_failure
 from inspector.model.outline import SubagentRun
 from inspector.model.overlay import Overlay
 from inspector.model.subjects import Entry, Given, Moment
@@ -104,6 +104,12 @@ class ChatList(RowList[ChatRow]):
                 taken = paint_text(painter, rect, self.tr("Open ›"), "accent", font(11), right=True)
                 rect = rect.adjusted(0, 0, -taken - 6, 0)
             paint_text(painter, rect.adjusted(_GUTTER, 0, 0, 0), row.text, tone, _font(row), middle=row.kind == "call")
+
+
+def _call_text(call: ToolCall) -> str:
+    """A call on no path and no subagent is told by its first argument."""
+    text = call_text(call)
+    return f"{text} {next(iter(call.args.values()), '')}".strip() if text == call.name else text
 
 
 def _wraps(line: ChatRow) -> bool:
@@ -217,7 +223,7 @@ class ChatPanel(ThreadTab[ChatRow]):
             elif text:
                 lines.append(ChatRow(number, _SPEAKERS.get(message.role, "system"), text))
             lines += (
-                ChatRow(number, "call", call_text(call), call.id, subagents.get(call.id or ""))
+                ChatRow(number, "call", _call_text(call), call.id, subagents.get(call.id or ""))
                 for call in message.tool_calls
             )
         return lines + [ChatRow(-1, "later", self.tr("Show later messages"))] * bool(page.remaining)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from inspector.model.content import About
@@ -10,10 +10,11 @@ from inspector.model.diff import LineCounts
 from inspector.model.text import size_text, visible_name
 from inspector.ui.widgets.controls import Segments, action_tip, icon_button
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
-from inspector.ui.widgets.layout import row
+from inspector.ui.widgets.layout import row, surface
 from inspector.ui.words import place_name
 
 _BUTTONS = {"structure": "brackets-curly", "swap": "arrows-left-right", "previous": "caret-up", "next": "caret-down"}
+_ROOM_FOR_BUTTONS = 740
 
 
 class ViewerHeader(QFrame):
@@ -33,6 +34,7 @@ class ViewerHeader(QFrame):
             segment.setEnabled(actions[name].isEnabled())
             actions[name].enabledChanged.connect(segment.setEnabled)
         steps = row(spacing=0)
+        self._steps = surface(steps)
         for name, icon_name in _BUTTONS.items():
             action = actions[name]
             step = icon_button(icon_name, action.text(), action.trigger)
@@ -52,11 +54,15 @@ class ViewerHeader(QFrame):
                 row(self.added, self.removed, spacing=5),
                 self.flag,
                 (self.note, 1),
-                row(steps, self.modes, more, spacing=2),
+                row(self._steps, self.modes, more, spacing=2),
                 margins=(12, 5, 6, 5),
             )
         )
         self.show_title("")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The entry's name matters more than buttons that the menus and keys repeat."""
+        self._steps.setVisible(self.width() >= _ROOM_FOR_BUTTONS)
 
     def show_title(self, title: str) -> None:
         self.path.setText(title)
