@@ -9,7 +9,6 @@ from earlier import play_earlier_threads
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.sqlite import SqliteStore
 from latest import play_latest_thread
-from skills import play_skills_thread
 from stage import Stage
 from support import play_support_threads
 from texts import workspace_files
@@ -28,7 +27,6 @@ def make(folder: Path, routes: dict[str, str]) -> None:
             connection.execute("PRAGMA synchronous = OFF")
         store.setup()
         stage = Stage(SqliteSaver(checkpoints), store, workspace, routes)
-        play_skills_thread(stage)
         play_support_threads(stage)
         play_earlier_threads(stage)
         play_latest_thread(stage)
