@@ -10,7 +10,7 @@ from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.database import Database, Table
 from inspector.sources.sql.writing import fingerprint as fingerprints
 from inspector.sources.sql.writing.candidates import Query
-from inspector.sources.sql.writing.connection import ROWID, TableRows, WriteConnection
+from inspector.sources.sql.writing.connection import ROWID, TableRows, WriteConnection, bound
 from inspector.sources.sql.writing.identity import full_name, identity
 from inspector.sources.writable.protocols import (
     Batch,
@@ -18,6 +18,7 @@ from inspector.sources.writable.protocols import (
     Fingerprint,
     Key,
     LeftAlone,
+    Row,
     Save,
     Tables,
     Writable,
@@ -53,6 +54,9 @@ class WritableTables(Writable):
                         " or saver set it up again, and then undo."
                     ).format(name, self.name)
                 )
+
+    def key_of_row(self, columns: Sequence[str], row: Row) -> Key:
+        return tuple(bound(row[columns.index(name)]) for name in self.key_columns)
 
     def fingerprint(self) -> Fingerprint | None:
         return fingerprints.take(self.database, self.tables[0]) if self._is_file else None
