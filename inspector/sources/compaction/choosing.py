@@ -118,4 +118,6 @@ def _is_running(graphs: Mapping[str, GraphHistory]) -> bool:
     nodes = [it for node, it in seen.items() if node != "__interrupt__" and isinstance(it, dict)]
     triggers = (name for name in body.values if str(name).startswith(_TRIGGERS) and name in body.channels)
     is_due = any(all(it.get(name) != body.channels[name] for it in nodes) for name in triggers)
-    return bool(is_due or written or newest != root.head or root.decoder.stored(body, SENDS))
+    is_due = is_due or bool(root.decoder.stored(body, SENDS))
+    # `update_state` leaves a step due, and runs none.
+    return bool(written or newest != root.head or (is_due and root.metadata[root.head].get("source") != "update"))
