@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from inspector.model.errors import SourceError
 from inspector.model.files import overflow_folder
 from inspector.model.language import tr
 from inspector.model.progress import track
-from inspector.model.storage import Area, Share, Usage
+from inspector.model.storage import Area, FreeSpace, Share, Usage
+from inspector.model.text import size_text
+from inspector.model.threads import INTERNAL_CHANNELS
 from inspector.sources.opened import Sources
 from inspector.sources.protocols import Checkpoints
 
@@ -74,6 +77,33 @@ def _thread_sizes(checkpoints: Checkpoints, thread_ids: Sequence[str]) -> Iterat
 
 def _present_kind() -> str:
     return tr("Present files and messages")
+
+
+def measure_fields(sources: Sources, thread_ids: Sequence[str]) -> Counter[str | None]:
+    """Of these threads, or else of all. It may take reading every checkpoint. None has those that can't be read."""
+    checkpoints = sources.need_checkpoints()
+    names = track(thread_ids or [thread.thread_id for thread in checkpoints.threads().rows], tr("Measuring fields"))
+    sizes: Counter[str | None] = Counter()
+    while batch := list(islice(names, _THREADS_PER_READ)):
+        for channel, size in track(checkpoints.field_sizes(batch)):
+            if channel is None or not channel.startswith(INTERNAL_CHANNELS):
+                sizes[channel] += size
+    return sizes
+
+
+def with_fields(usage: Usage, sizes: Counter[str | None]) -> Usage:
+    fields = tuple(Share(name, size) for name, size in sizes.most_common() if name is not None and size)
+    unread = tr("{0} of checkpoints can't be read, and so are under no field.").format(size_text(sizes[None]))
+    return replace(usage, fields=fields, note=f"{usage.note} {unread}".strip() if sizes[None] else usage.note)
+
+
+def free_space(sources: Sources, place: Place) -> FreeSpace | None:
+    """A file that holds both the threads and the Store is counted once, under State."""
+    source = {"state": sources.checkpoints, "store": sources.store}.get(place)
+    free = source and source.free_space()
+    if free and place == "store" and sources.checkpoints and free.within == sources.checkpoints.address:
+        return None
+    return free if free and free.size else None
 
 
 def _in_store(sources: Sources) -> Iterator[_Measured]:

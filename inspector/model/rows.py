@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Literal
 
 from inspector.model.address import Address, Place, StateAddress, StoreAddress
 from inspector.model.results import Results
-from inspector.model.storage import Area, Usage
+from inspector.model.storage import Area, Share, Usage
 from inspector.model.store import Namespace
+from inspector.model.text import size_text
 
 if TYPE_CHECKING:
     from inspector.model.search import Line, Match, SearchResults
@@ -36,7 +37,7 @@ class SearchHit:
 
 @dataclass(frozen=True, slots=True)
 class StorageRow:
-    """The bytes of one `kind` of data, or of one `part`: a thread, a namespace or a folder."""
+    """The bytes of one `kind` of data, one state `field`, or one `part`: a thread, a namespace or a folder."""
 
     place: Place
     by: str
@@ -89,7 +90,11 @@ def storage_rows(usages: Iterable[Usage]) -> Results[StorageRow]:
     notes: list[str] = []
     for usage in usages:
         notes += filter(None, [usage.note])
-        for by, shares in (("kind", usage.kinds), ("part", usage.parts)):
+        kinds = usage.kinds
+        if free := usage.free:
+            kinds += (Share("free", free.size),)
+            notes.append(f"{size_text(free.size)} is free inside the database. {free.advice} {free.statement}")
+        for by, shares in (("kind", kinds), ("field", usage.fields), ("part", usage.parts)):
             for share in shares:
                 name = share.target.names[-1] if isinstance(share.target, Area) else share.label
                 rows.append(StorageRow(usage.area.place, by, name, share.size))

@@ -15,7 +15,8 @@ from inspector.model.text import size_text
 def command(memory: Inspector, as_json: bool, thread: str | None, namespace: str | None) -> None:
     """Show what takes the space.
 
-    Each place's bytes are listed by kind, and by part: thread, namespace or folder.
+    Each place's bytes are listed by kind, by state field, and by part: thread, namespace or folder. The kind `free` is
+    what deleted rows have left empty.
     """
     with progress_bar("Measuring..."):
         rows = memory.storage(thread_id=thread, namespace=namespace)

@@ -10,6 +10,7 @@ from inspector.model.threads import INTERNAL_CHANNELS, is_deep_agent, is_within_
 from inspector.sources.replay.records import CheckpointRecord, Decoder, WriteRecord, by_checkpoint
 
 _COUNTERS = "counters_since_delta_snapshot"
+_TO_MODEL = "branch:to:model"
 
 
 class ChannelHistory(NamedTuple):
@@ -62,10 +63,10 @@ class GraphHistory:
 
     @cached_property
     def is_deep_agent(self) -> bool:
-        """The only evidence of its reducers. A graph that a tool runs inherits the mark, and so proves nothing."""
+        """The only evidence of its reducers. Any graph that a tool runs inherits the mark, so it isn't enough."""
         runs = [it for it in self.metadata.values() if it.get("source") == "loop" and _COUNTERS in it]
         marked = any(map(is_deep_agent, self.metadata.values())) and all(map(is_deep_agent, runs))
-        return marked and not is_within_tool(self.ns)
+        return marked and _TO_MODEL in self.bodies[self.head].channels and not is_within_tool(self.ns)
 
     def stores(self, at: str, channel: str) -> bool:
         return self.bodies[at].values.get(channel) is not None

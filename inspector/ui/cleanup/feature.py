@@ -13,6 +13,7 @@ from inspector.model.secrets import MASK
 from inspector.model.store import Namespace
 from inspector.model.subjects import Comparison, Entry, Given, Moment, Side, Subject, address_of
 from inspector.model.writes import ABSENT
+from inspector.ui.cleanup.compact_button import enable_if_compactable, preview_compaction
 from inspector.ui.cleanup.dialogs import edit_item, export_items, preview_deletion, preview_ttl, put_back
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
@@ -140,6 +141,10 @@ class CleanupFeature(QObject):
         if len(moments) == 1:
             add(self.tr("Export its files…"), "export", lambda: export_items(shell, moments[0]))
         if selection.threads:
+            text = counted(len(selection.threads), self.tr("Compact {0} thread…"), self.tr("Compact {0} threads…"))
+            add(text, "arrows-in", lambda: preview_compaction(shell, selection.threads))
+            menu.setToolTipsVisible(True)
+            shell.start(enable_if_compactable(shell, menu.actions()[-1]))
             text = counted(len(selection.threads), self.tr("Delete {0} thread…"), self.tr("Delete {0} threads…"))
             add(text, "trash", lambda: preview_deletion(shell, ChosenThreads(selection.threads)))
 

@@ -1,4 +1,4 @@
-"""Saved rules, and deleting idle threads."""
+"""Saved rules, and deleting or compacting threads."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from inspector.model.cleanup import ByRules, IdleThreads
 from inspector.model.cleanup_rule import CleanupRule, age_text, parse_rule
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.store import visible_namespace
+from inspector.ui.cleanup.compact_button import enable_if_compactable, preview_compaction
 from inspector.ui.cleanup.dialogs import preview_deletion
 from inspector.ui.cleanup.overview import preview_by_age
 from inspector.ui.panel import Panel
@@ -72,7 +73,10 @@ class RulesPanel(Panel):
         )
         self._threads = surface(idle)
         self._no_threads = Label(look="small", tone="muted", wrap=True)
-        threads = column(Label(self.tr("THREADS"), "section"), self._threads, self._no_threads, spacing=6)
+        self._compact = button(self.tr("Compact threads…"), lambda: preview_compaction(shell), icon_name="arrows-in")
+        self._about_compacting = Label(look="small", tone="muted", wrap=True)
+        compacting = self._compact, self._about_compacting
+        threads = column(Label(self.tr("THREADS"), "section"), self._threads, self._no_threads, *compacting, spacing=6)
         self.setLayout(column(self._rules, threads, margins=12, spacing=16))
         self._show_rules(())
 
@@ -81,6 +85,9 @@ class RulesPanel(Panel):
         self._threads.setVisible(not available.threads)
         self._no_threads.setText(available.threads or "")
         self._no_threads.setVisible(bool(available.threads))
+        reason = await enable_if_compactable(self.shell, self._compact)
+        self._about_compacting.setText(reason or self.tr("Keeps each thread's state, and drops its earlier steps."))
+        self._about_compacting.setVisible(reason is None or reason != available.threads)
         self._rules.setVisible(not available.store)
         if not available.store:
             self._show_rules(await self.shell.clicks.call(saved_rules))
