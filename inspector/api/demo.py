@@ -11,6 +11,7 @@ from pathlib import Path
 from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError
 from inspector.model.language import tr
+from inspector.model.recall import Embedder
 from inspector.model.routes import parse_route
 from inspector.settings.folders import data_folder, resource
 from inspector.sources.cancellation import Cancellation
@@ -40,6 +41,15 @@ def demo_connection(sources: Sources, fresh: bool = False) -> Connection:
             ) from error
     paths = tuple(str(folder / name) for name in _SOURCES)
     return Connection(paths, routes=tuple(map(parse_route, _ROUTES)), name="Demo")
+
+
+def demo_embedder(store_address: str) -> Embedder | None:
+    """While the file is the one that we ship, it may run where there is no OS sandbox."""
+    file = data_folder() / "demo" / "embedder.py"
+    if str(file.with_name("store.sqlite").resolve()) != store_address or not file.is_file():
+        return None
+    is_ours = file.read_bytes() == resource("demo", file.name).read_bytes()
+    return Embedder(f"{file}:index", sys.executable, allow_unprotected=is_ours)
 
 
 def _is_whole(folder: Path) -> bool:

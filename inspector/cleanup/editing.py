@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from dataclasses import replace
 from functools import partial
 
 from inspector.cleanup.json_values import indented
@@ -19,10 +20,14 @@ from inspector.sources.opened import Sources
 from inspector.sources.writable.opening import open_writer, writable_store
 from inspector.sources.writable.protocols import ItemChange, StoreWriter, WritableStore
 
+_NEIGHBOURS = 20
+
 
 def open_draft(sources: Sources, address: StoreAddress) -> Draft:
     target = writable_store(sources)
-    return draft_of(target, address, find_item(target, address))
+    item = find_item(target, address)
+    near = [item] if item else list(target.store.items(ItemQuery(address.namespace, exact=True), limit=_NEIGHBOURS))
+    return replace(draft_of(target, address, item), among_vectors=any(target.store.embedded_fields(near) or ()))
 
 
 def find_item(target: WritableStore, address: StoreAddress) -> Item | None:

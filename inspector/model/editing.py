@@ -28,6 +28,8 @@ class Draft:
     holds_secrets: bool = False
     why_no_ttl: str | None = None
     """Why it can't be given a TTL, in a Store whose items expire all the same."""
+    among_vectors: bool = False
+    """It has a vector or, if it is new, one of the first items in its namespace has."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,10 @@ class Embedder:
             given = getattr(self, name)
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(map(os.fspath, given)))
 
+    @property
+    def label(self) -> str:
+        return os.path.basename(self.target)
+
 
 def as_embedder(embedder: Embedder | str) -> Embedder:
     return Embedder(embedder) if isinstance(embedder, str) else embedder
@@ -93,6 +97,8 @@ class Recalled:
     score: float | None = None
     field: str | None = None
     missed: Miss | None = None
+    outdated: bool = False
+    """That vector is older than the item, so it may be of an old text. Only an explained search tells."""
 
     @property
     def namespace(self) -> Namespace:
@@ -111,7 +117,8 @@ class Recalled:
             "filter": tr("left out by the filter"),
             "namespace": tr("another namespace"),
         }
-        return ", ".join(filter(None, (reasons.get(self.missed), tr("expired") if self.item.expired else "")))
+        marks = tr("expired") if self.item.expired else "", tr("vector may be old") if self.outdated else ""
+        return ", ".join(filter(None, (reasons.get(self.missed), *marks)))
 
 
 @dataclass(frozen=True, slots=True)

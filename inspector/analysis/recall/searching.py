@@ -13,7 +13,7 @@ from inspector.sources.protocols import Store, VectorIndex
 
 _BELOW_THE_LIMIT = 10
 _WITHOUT_VECTOR = 20
-_ELSEWHERE = 5
+_ELSEWHERE = 3
 
 
 def narrowed(store: Store, wanted: ItemFilter) -> frozenset[ItemName] | None:
@@ -34,12 +34,16 @@ def explained_search(index: VectorIndex, query: VectorQuery, wanted: ItemFilter,
         for place, it in enumerate(nearest)
         if it[:2] not in names
     ]
-    lacking, count = _without_vector(index, query)
+    lacking, count, older = _gaps(index, query)
     missed += ((Scored(*name, None, ""), "no vector") for name in lacking)
     missed += _elsewhere(index, query, wanted, returned, limit)
     notes = [index.skipping_note()] if any(reason == "crowded out" for _, reason in missed) else []
-    hits = with_items(index, ((it, None) for it in returned))
-    return Recall(hits, None, tuple(notes), with_items(index, missed), count)
+    found = [
+        replace(it, outdated=it.field in older.get((it.namespace, it.key), ()))
+        for it in with_items(index, [*((it, None) for it in returned), *missed])
+    ]
+    hits, others = tuple(it for it in found if not it.missed), tuple(it for it in found if it.missed)
+    return Recall(hits, None, tuple(notes), others, count)
 
 
 def with_items(index: VectorIndex, found: Iterable[tuple[Scored, Miss | None]]) -> tuple[Recalled, ...]:
@@ -55,13 +59,16 @@ def _beats(scored: Scored, returned: Sequence[Scored], limit: int) -> bool:
     return scored.score is not None and (returned[-1].score is None or scored.score > returned[-1].score)
 
 
-def _without_vector(index: VectorIndex, query: VectorQuery) -> tuple[list[ItemName], int]:
-    first: list[ItemName] = []
-    count = 0
-    for it in track(index.listing(ItemQuery(query.namespace)), tr("Looking for items without a vector")):
-        if not it.fields and (query.among is None or it[:2] in query.among) and (count := count + 1) <= _WITHOUT_VECTOR:
-            first.append(it[:2])
-    return first, count
+def _gaps(index: VectorIndex, query: VectorQuery) -> tuple[list[ItemName], int, dict[ItemName, tuple[str, ...]]]:
+    """The first items with no vector, how many there are, and the vectors that are older than their items."""
+    first, count, older = list[ItemName](), 0, dict[ItemName, tuple[str, ...]]()
+    for it in track(index.listing(ItemQuery(query.namespace)), tr("Looking at the vectors")):
+        if it.older:
+            older[it[:2]] = it.older
+        elif not it.fields and (query.among is None or it[:2] in query.among):
+            count += 1
+            first += [it[:2]] if count <= _WITHOUT_VECTOR else []
+    return first, count, older
 
 
 def _elsewhere(

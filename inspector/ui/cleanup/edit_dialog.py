@@ -19,6 +19,7 @@ from inspector.model.writes import Version
 from inspector.ui.cleanup.edit_form import ContentsEditor, KindChoice, TtlChoice
 from inspector.ui.cleanup.job_dialog import JobDialog
 from inspector.ui.cleanup.undo_dialog import announce
+from inspector.ui.recall.embed_option import EmbedOption
 from inspector.ui.shell import Shell
 from inspector.ui.viewer.views import DiffView
 from inspector.ui.widgets.controls import button, field
@@ -52,7 +53,8 @@ class EditDialog(JobDialog):
         place = surface(column(row(labels[0], self.namespace, labels[1], self.key), self.kind))
         self.contents = ContentsEditor(self.tr("Contents"))
         self.ttl = TtlChoice()
-        self._form = surface(column(place, (self.contents, 1), self.ttl))
+        self.embedding = EmbedOption(shell)
+        self._form = surface(column(place, (self.contents, 1), self.ttl, self.embedding))
         self.diff = DiffView(self.tr("Changes"))
         self._diff_card = surface(column(self.diff, margins=1), "card")
         self._load = button(self.tr("Load a file…"), lambda: self.work(self._load_file()))
@@ -78,6 +80,7 @@ class EditDialog(JobDialog):
         hidden = draft.holds_secrets and not self.shell.state.revealed.value
         if self._purpose != "ttl":
             self.contents.hold(draft.data if self._given is None else self._given, hidden=hidden)
+            await self.embedding.offer(ticked=draft.among_vectors)
         if self._purpose == "add":
             self.kind.suggest(is_file=draft.is_file)
             self.key.setPlaceholderText("/notes.md" if draft.is_file else "profile")
@@ -88,7 +91,7 @@ class EditDialog(JobDialog):
 
     async def proceed(self) -> None:
         if self._reviewed is None:
-            answer = await self.shell.clicks.call(preview_edit, await self._edit())
+            answer = await self._preview(await self._edit())
             await (self._show_race(answer) if isinstance(answer, Raced) else self._show_review(answer))
             return
         self._saving = True
@@ -125,6 +128,12 @@ class EditDialog(JobDialog):
         title, text = self.tr("Discard your edit?"), self.tr("What you typed has not been saved.")
         if await confirm(self, title, text, self.tr("Discard"), "danger"):
             self.done(self.DialogCode.Rejected)
+
+    async def _preview(self, edit: Edit) -> EditPreview | Raced:
+        if edit.data is None or not self.embedding.box.isChecked():
+            return await self.shell.clicks.call(preview_edit, edit)
+        with self.showing_progress():
+            return await self.embedding.use(lambda embedder: self.shell.jobs.call(preview_edit, edit, embedder))
 
     async def _edit(self) -> Edit:
         if self._purpose == "add":
