@@ -26,6 +26,7 @@ _FEATURES = (
     "visibility",
     "doctor",
     "cleanup",
+    "recall",
     "copying",
     "storage",
     "follow",
