@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from inspector.api.cleanup.copying import CopyPlan
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.embedding import EmbedPlan
+    from inspector.api.cleanup.erasing import ErasurePlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.public import Inspector, open
     from inspector.api.running import RunResult
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from inspector.model.copying import CopyOutcome, CopyRow, ItemDifference
     from inspector.model.diff import FilePatch
     from inspector.model.editing import RacedError
+    from inspector.model.erasure import ErasureOutcome, ErasureRow, UserTrace
     from inspector.model.errors import (
         BadInputError,
         EncryptionError,
@@ -84,6 +86,9 @@ __all__ = [
     "Embedder",
     "EmbedderError",
     "EncryptionError",
+    "ErasureOutcome",
+    "ErasurePlan",
+    "ErasureRow",
     "Exported",
     "Failed",
     "File",
@@ -130,6 +135,7 @@ __all__ = [
     "TtlPlan",
     "UndoPlan",
     "User",
+    "UserTrace",
     "Visibility",
     "Write",
     "open",
@@ -142,6 +148,7 @@ _HOMES = {
     "api.cleanup.compacting": ("CompactionPlan",),
     "api.cleanup.editing": ("EditPlan",),
     "api.cleanup.embedding": ("EmbedPlan",),
+    "api.cleanup.erasing": ("ErasurePlan",),
     "api.cleanup.plans": ("DeletionPlan", "TtlPlan", "UndoPlan"),
     "api.public": ("Inspector", "open"),
     "api.running": ("RunResult",),
@@ -153,6 +160,7 @@ _HOMES = {
     "model.context": ("ContextPart", "ModelContext"),
     "model.diff": ("FilePatch",),
     "model.editing": ("RacedError",),
+    "model.erasure": ("ErasureOutcome", "ErasureRow", "UserTrace"),
     "model.errors": ("BadInputError", "EncryptionError", "InspectorError", "NotFoundError", "Problem", "SourceError"),
     "model.export": ("Exported",),
     "model.files": ("File", "FileChange", "Snapshot"),

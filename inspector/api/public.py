@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from inspector.api.cleanup.copying import CopyPlan
     from inspector.api.cleanup.editing import EditPlan
     from inspector.api.cleanup.embedding import EmbedPlan
+    from inspector.api.cleanup.erasing import ErasurePlan
     from inspector.api.cleanup.plans import DeletionPlan, TtlPlan, UndoPlan
     from inspector.api.running import RunOptions, RunResult
     from inspector.model.activity import ActivityEntry
@@ -435,6 +436,12 @@ class Inspector:
 
         return plans.delete_threads(self._sources, as_tuple(thread_ids), idle)
 
+    def erase(self, user: str) -> ErasurePlan:
+        """Plan to delete all items and threads that the data decides are this user's."""
+        from inspector.api.cleanup.erasing import ErasurePlan
+
+        return ErasurePlan(self._sources, user)
+
     def compact(self, thread_ids: Texts = (), *, keep: int = 1, idle: Age | None = None) -> CompactionPlan:
         """Plan to drop the history that agents don't need to go on, but for each thread's newest `keep` checkpoints.
 
@@ -501,12 +508,18 @@ class Inspector:
         return plans.rules(self._sources, as_tuple(add), as_tuple(remove))
 
     def export(
-        self, to: PathText, *, namespace: Labels | None = None, thread_id: str | None = None, at: str | None = None
+        self,
+        to: PathText,
+        *,
+        namespace: Labels | None = None,
+        thread_id: str | None = None,
+        at: str | None = None,
+        user: str | None = None,
     ) -> Exported:
-        """Write a namespace, or a thread's files, to a new folder or `.jsonl` file. `()` is the whole Store."""
+        """Write a namespace, a thread's files or a user's data to a new folder or `.jsonl` file. `()` is the Store."""
         from inspector.api.export import export_either
 
-        return export_either(self._sources, os.fspath(to), namespace, thread_id, at)
+        return export_either(self._sources, os.fspath(to), namespace, thread_id, at, user)
 
     # The sandbox
 

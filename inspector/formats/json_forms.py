@@ -243,6 +243,25 @@ def _compaction_plan(plan: Any) -> object:
     }
 
 
+@_form("ErasurePlan")
+def _erasure_plan(plan: Any) -> object:
+    outcome = plan.outcome
+    return {
+        "items": [_pick(address, "namespace", "key") for address in plan.items],
+        **_pick(plan, "threads", "unsure", "elsewhere"),
+        "deleted": outcome.done,
+        "skipped": len(outcome.skipped),
+        **_pick(outcome, "scrubbed", "unscrubbed"),
+        "undo": outcome.undo_id,
+    }
+
+
+@_form("UserTrace")
+def _user_trace(trace: Any) -> object:
+    where = {"backend": "state", "thread_id": trace.where} if trace.kind == "thread" else to_json(trace.where)
+    return where | _pick(trace, "reason", "others")
+
+
 @_form("UndoPlan")
 def _undo_plan(plan: Any) -> object:
     return {"restored": plan.outcome.done, "skipped": len(plan.outcome.skipped)}

@@ -28,6 +28,7 @@ _FEATURES = (
     "cleanup",
     "recall",
     "copying",
+    "erasing",
     "storage",
     "follow",
     "chrome",
