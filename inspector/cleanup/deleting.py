@@ -7,7 +7,7 @@ from functools import partial
 from inspector.cleanup.copies import file_digests
 from inspector.cleanup.plan import Plan
 from inspector.cleanup.recording import Recording
-from inspector.model.cleanup import Outcome, Ticks
+from inspector.model.cleanup import OfUser, Outcome, Ticks
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.language import tr
 from inspector.model.progress import Progress, report
@@ -20,17 +20,22 @@ THREADS_PER_BATCH = 50
 BYTES_PER_BATCH = 4_000_000
 
 
-def delete(sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool) -> Outcome:
-    """If it fails or is interrupted, `plan.outcome` says how far it came."""
+def delete(
+    sources: Sources, plan: Plan, ticks: Ticks, *, erase: bool, as_part: tuple[OfUser, str] | None = None
+) -> Outcome:
+    """If it fails or is interrupted, `plan.outcome` says how far it came. `as_part` names its undo file."""
     chosen = plan.ticked(ticks)
     outcome = plan.outcome = Outcome(len(chosen))
     if not chosen:
         return outcome
     # Leaving freed space as it is shortens a large deletion's lock.
     wipe = True if erase else False if any(_is_large(plan, found) for found in chosen) else None
+    selection, change_id = as_part or (plan.selection, None)
     with (
         open_writer(sources, plan.target, plan.noun, wipe=wipe) as writer,
-        Recording(plan.target, writer.tables, "erase" if erase else "delete", plan.noun, plan.selection) as recording,
+        Recording(
+            plan.target, writer.tables, "erase" if erase else "delete", plan.noun, selection, change_id=change_id
+        ) as recording,
     ):
         for batch in batches(chosen, THREADS_PER_BATCH if plan.noun == "thread" else ITEMS_PER_BATCH):
             report(Progress(tr("Deleting"), outcome.done + len(outcome.skipped), outcome.total))

@@ -1,4 +1,4 @@
-"""Writing a namespace, chosen items or a thread's files to a folder or to JSON Lines."""
+"""Writing a namespace, chosen items, a thread's files or a user's data to a folder or to JSON Lines."""
 
 import base64
 import json
@@ -6,28 +6,27 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from inspector.analysis.owners.belongings import Belongings
+from inspector.cleanup.chosen import chosen_queries
 from inspector.cleanup.export_names import Names
-from inspector.formats.plain import jsonable
-from inspector.model.address import StoreAddress
+from inspector.formats.plain import jsonable, pretty_json
 from inspector.model.cleanup import ChosenItems, MatchingItems
 from inspector.model.errors import BadInputError, InspectorError
-from inspector.model.export import Exportable, Exported
+from inspector.model.export import Exported
 from inspector.model.language import tr
 from inspector.model.progress import track
 from inspector.model.store import Item, ItemQuery, Namespace
 from inspector.model.subjects import Moment
 from inspector.model.text import as_text
+from inspector.model.threads import ThreadLog
 from inspector.sources.opened import Sources
-from inspector.sources.protocols import Store
 
 VERSION = 1
 MANIFEST = ".inspector-export.json"
 
-_KEYS_PER_READ = 2_000
 _ITEM_FIELDS = ("value", "created_at", "updated_at", "expires_at", "ttl_minutes")
 
 
@@ -40,12 +39,24 @@ class _Entry(NamedTuple):
     fields: dict[str, Any]
 
 
-def export(sources: Sources, what: Exportable, to: Path, *, as_lines: bool) -> Exported:
+def export(
+    sources: Sources, what: Namespace | ChosenItems | MatchingItems | Moment, to: Path, *, as_lines: bool
+) -> Exported:
     """Never overwrites: the file must be new, and the folder new or empty. A failure or a cancel leaves nothing."""
-    if "\0" in str(to):
-        raise BadInputError(tr("The destination holds a NUL character; type it again."))
     problems: list[str] = []
     entries = _files(sources, what, problems) if isinstance(what, Moment) else _items(sources, what, problems)
+    return _write(entries, to, problems, as_lines=as_lines)
+
+
+def export_user(sources: Sources, theirs: Belongings, to: Path) -> Exported:
+    """A folder with their items, both to read and to import again, and each thread's messages, state and files."""
+    problems: list[str] = []
+    return _write(_of_user(sources, theirs, problems), to, problems, as_lines=False)
+
+
+def _write(entries: Iterator[_Entry], to: Path, problems: list[str], *, as_lines: bool) -> Exported:
+    if "\0" in str(to):
+        raise BadInputError(tr("The destination holds a NUL character; type it again."))
     renamed: list[tuple[str, str]] = []
     entries = track(entries, tr("Exporting"))
     with _explained(to):
@@ -53,29 +64,56 @@ def export(sources: Sources, what: Exportable, to: Path, *, as_lines: bool) -> E
     return Exported(str(to), count, tuple(renamed), tuple(problems))
 
 
-def _chosen(store: Store, what: Namespace | ChosenItems | MatchingItems) -> Iterator[Item]:
-    if isinstance(what, tuple):
-        yield from store.items(ItemQuery(what))
-        return
-    if isinstance(what, ChosenItems):
-        names = iter(sorted({(address.namespace, address.key) for address in what.addresses}))
-    else:
-        names = (name for name in store.matching_keys(what.wanted) if StoreAddress(*name) not in what.spared)
-    for namespace, group in groupby(names, lambda name: name[0]):
-        keys = (key for _, key in group)
-        while some := tuple(islice(keys, _KEYS_PER_READ)):
-            yield from store.items(ItemQuery(namespace, exact=True, keys=some))
+def _of_user(sources: Sources, theirs: Belongings, problems: list[str]) -> Iterator[_Entry]:
+    lines = []
+    for namespace in theirs.namespaces:
+        for entry in _entries(sources.need_store().items(ItemQuery(namespace, exact=True)), 0, problems):
+            lines.append(_line(entry))
+            yield entry._replace(parts=["store", *entry.parts])
+    if lines:
+        yield _Entry(["items.jsonl"], "".join(lines).encode(), {"user": theirs.user}, {})
+    for thread_id in theirs.threads:
+        checkpoints, folder = sources.need_checkpoints(), ["threads", thread_id]
+        log, state = checkpoints.log(thread_id), checkpoints.state(thread_id)
+        problems += (tr("Thread {0}: {1}").format(thread_id, it.message) for it in (*log.problems, *state.problems))
+        values = {name: value for name, value in state.values.items() if name != "files"}
+        for name, value in (("messages.json", [*_all_messages(log)]), ("state.json", values)):
+            data = pretty_json(value).encode(errors="backslashreplace")
+            yield _Entry([*folder, name], data, {"thread_id": thread_id}, {})
+        for entry in _files(sources, Moment(thread_id), problems):
+            yield entry._replace(parts=[*folder, "files", *entry.parts])
+
+
+def _all_messages(log: ThreadLog) -> Iterator[dict[str, Any]]:
+    """On every branch and in every subagent, with those that a summary or an edit has since replaced."""
+    seen = set()
+    for checkpoint in log.checkpoints:
+        for message in (*checkpoint.messages, *(it for task in checkpoint.tasks for it in task.messages)):
+            calls = [{"id": call.id, "name": call.name, "args": call.args} for call in message.tool_calls]
+            fields = {"role": message.role, "text": message.text, "tool_calls": calls}
+            if (mark := (message.id or checkpoint.checkpoint_id, repr(fields))) not in seen:
+                seen.add(mark)
+                yield {"at": checkpoint.created_at, "checkpoint_ns": checkpoint.ns, "id": message.id, **fields}
+
+
+def _line(entry: _Entry) -> str:
+    return json.dumps(jsonable({"version": VERSION, **entry.origin, **entry.fields})) + "\n"
 
 
 def _items(sources: Sources, what: Namespace | ChosenItems | MatchingItems, problems: list[str]) -> Iterator[_Entry]:
-    namespace = what if isinstance(what, tuple) else ()
-    for item in _chosen(sources.need_store(), what):
+    store = sources.need_store()
+    items = (item for query in chosen_queries(store, what) for item in store.items(query))
+    return _entries(items, len(what) if isinstance(what, tuple) else 0, problems)
+
+
+def _entries(items: Iterator[Item], shared_labels: int, problems: list[str]) -> Iterator[_Entry]:
+    for item in items:
         fields = {name: getattr(item, name) for name in _ITEM_FIELDS}
         if item.problem:
             problems.append(tr("{0}: {1} Its stored bytes were exported.").format(item.key, item.problem))
             fields["raw"] = base64.standard_b64encode(item.raw).decode()
         key = item.key if item.data is not item.raw or item.key.endswith(".json") else f"{item.key}.json"
-        parts = [*item.namespace[len(namespace) :], *key.removeprefix("/").split("/")]
+        parts = [*item.namespace[shared_labels:], *key.removeprefix("/").split("/")]
         yield _Entry(parts, item.data, {"namespace": item.namespace, "key": item.key}, fields)
 
 
@@ -102,7 +140,7 @@ def _write_lines(entries: Iterator[_Entry], path: Path) -> int:
     try:
         with open(descriptor, "w", encoding="ascii", newline="\n") as file:
             for entry in entries:
-                file.write(json.dumps(jsonable({"version": VERSION, **entry.origin, **entry.fields})) + "\n")
+                file.write(_line(entry))
                 count += 1
         path.touch(exist_ok=False)
         os.replace(draft, path)

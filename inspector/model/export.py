@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from inspector.model.cleanup import ChosenItems, MatchingItems
+from inspector.model.cleanup import ChosenItems, MatchingItems, OfUser
 from inspector.model.store import Namespace
 from inspector.model.subjects import Moment
 
-Exportable = Namespace | ChosenItems | MatchingItems | Moment
+Exportable = Namespace | ChosenItems | MatchingItems | Moment | OfUser
 
 
 @dataclass(frozen=True, slots=True)

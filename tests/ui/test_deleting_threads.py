@@ -60,7 +60,7 @@ def test_a_long_lock_is_asked_about_before_deleting_and_before_restoring(window,
 
     def declined_then_agreed(button):
         before = dump(source)
-        for answer in ("Cancel", "Go on"):
+        for answer in ("Cancel", "Lock and continue"):
             press(window, button)
             says(window, "changes 600 MB in one transaction")
             assert dump(source) == before

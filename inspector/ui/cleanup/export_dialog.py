@@ -1,14 +1,16 @@
-"""Export a namespace, chosen items or a thread's files."""
+"""Export a namespace, chosen items, a thread's files or a user's data."""
 
 import re
 from pathlib import Path
 
 from inspector.api.export import export_to
+from inspector.model.cleanup import OfUser
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.export import Exportable
 from inspector.model.progress import Progress
 from inspector.model.store import dotted
 from inspector.model.subjects import Moment
+from inspector.model.text import visible_name
 from inspector.ui.cleanup.job_dialog import JobDialog, Remark, RemarkList
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import Segments, button, field
@@ -25,6 +27,8 @@ class ExportDialog(JobDialog):
         self._what = what
         if isinstance(what, Moment):
             name, about = what.thread_id, self.tr("The files of thread {0}.").format(what.thread_id)
+        elif isinstance(what, OfUser):
+            name, about = what.user, self.tr("All memories and conversations of {0}.").format(visible_name(what.user))
         elif not isinstance(what, tuple):
             name, about = "memories", self.tr("The selected items.")
         else:
@@ -38,6 +42,8 @@ class ExportDialog(JobDialog):
         self.path.setText(str(Path.home() / self._name))
         browse = button(self.tr("Browse…"), lambda: self.work(self._browse()))
         self._form = surface(column(row(self.format, STRETCH), row((self.path, 1), browse)))
+        if isinstance(what, OfUser):
+            self.format.hide()
         self.results = RemarkList(self.tr("Results"))
         self.body.addWidget(self._form)
         self.body.addWidget(self.results, 1)

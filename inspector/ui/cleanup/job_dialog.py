@@ -74,7 +74,7 @@ class JobDialog(Dialog):
 
     async def agrees_to(self, lock: LongLock | None) -> bool:
         """Ask before a transaction that an agent may not outwait."""
-        title, ok_text = self.tr("Lock the database?"), self.tr("Go on")
+        title, ok_text = self.tr("Lock the database?"), self.tr("Lock and continue")
         return lock is None or await confirm(self, title, lock.warning, ok_text, "danger")
 
     def offer_only_close(self) -> None:

@@ -17,6 +17,9 @@ def amount(count: int, noun: Noun) -> str:
             QCoreApplication.translate("cleanup", "{0} item"),
             QCoreApplication.translate("cleanup", "{0} items"),
         )
+    elif noun == "item or thread":
+        one = QCoreApplication.translate("cleanup", "{0} item or thread")
+        many = QCoreApplication.translate("cleanup", "{0} items and threads")
     else:
         one = QCoreApplication.translate("cleanup", "{0} orphaned embedding")
         many = QCoreApplication.translate("cleanup", "{0} orphaned embeddings")

@@ -69,7 +69,7 @@ class MemoriesPage(LongPanel):
         footer = self.selection.layout()
         assert footer
         footer.addWidget(self.stop_button)
-        rows = surface(column(self.progress, self.outdated, (self._holder, 1), self.selection, spacing=0), "base")
+        rows = surface(column(self.progress, (self._holder, 1), self.outdated, self.selection, spacing=0), "base")
         down = splitter("memories_down", Qt.Orientation.Vertical, (rows, 500), (self.details, 290))
         across = splitter("memories", Qt.Orientation.Horizontal, (self.namespaces, 215), (down, 1000))
         across.setStretchFactor(1, 1)
