@@ -309,7 +309,7 @@ def _naming(key: Key) -> dict[str, Any]:
 def _whole(item: Item) -> WholeItem:
     """The Store wraps a value that holds a date or an object, and only it can unwrap that."""
     whole = WholeItem.of(item)
-    if b'"__serde_type__"' in item.raw and item.value is not None and (wrapped := json.loads(item.raw)) != item.value:
+    if b'"__serde_type__"' in item.raw and "__serde_type__" in (wrapped := parsed(item.raw) or {}):
         return whole._replace(value=json_text(jsonable(item.value)), native=wrapped)
     return whole
 
