@@ -3,11 +3,13 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
+from inspector.model.cleanup import WholeNamespace
 from inspector.model.findings import Finding
 from inspector.ui.cleanup import preview_deletion
 from inspector.ui.copying import copy_into_store, stranded_files
 from inspector.ui.doctor.findings import LOOKS, severity_name
 from inspector.ui.links import Leads
+from inspector.ui.recall import embed_items
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import button
 from inspector.ui.widgets.labels import ElidedLabel, Label
@@ -30,6 +32,7 @@ class FindingDetails(QFrame):
         self._fix.set_tone("text")
         self._clean = button(self.tr("Clean up…"), self._clean_up, icon_name="trash")
         self._copy = button(self.tr("Copy into the Store…"), self._copy_into_store, icon_name="database")
+        self._embed = button(self.tr("Embed…"), self._embed_items, icon_name="magic-wand")
         self._dismiss = button("", self.dismissal_wanted.emit, icon_name="eye-slash")
         for label in (self._message, self._why, self._fix):
             label.setMinimumWidth(40)
@@ -44,7 +47,9 @@ class FindingDetails(QFrame):
             spacing=4,
         )
         self._scroll = scrolling(surface(body, "base"))
-        buttons = surface(row(self._clean, self._copy, STRETCH, self._dismiss, margins=(12, 6)), "base", "top")
+        buttons = surface(
+            row(self._clean, self._copy, self._embed, STRETCH, self._dismiss, margins=(12, 6)), "base", "top"
+        )
         self.setLayout(column((self._scroll, 1), buttons, spacing=0))
         self.hide()
 
@@ -68,11 +73,16 @@ class FindingDetails(QFrame):
         self._fix.setText(advice.fix)
         self._clean.setVisible(finding.removable is not None)
         self._copy.setVisible(bool(stranded_files(self._shell, finding)))
+        self._embed.setVisible(finding.code in ("missing-vector", "outdated-vector"))
         self._dismiss.setText(self.tr("Bring back") if finding.dismissed else self.tr("Dismiss for good"))
 
     def _copy_into_store(self) -> None:
         if self.finding:
             copy_into_store(self._shell, stranded_files(self._shell, self.finding), self.finding.fields.get("prefix"))
+
+    def _embed_items(self) -> None:
+        if self.finding:
+            embed_items(self._shell, WholeNamespace(self.finding.namespace or ()))
 
     def _clean_up(self) -> None:
         if self.finding and self.finding.removable:
