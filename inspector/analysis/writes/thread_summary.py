@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Literal, NamedTuple, Self
 
+from inspector.analysis.context.skills import SKILLS_CHANNEL, loaded_skills
 from inspector.analysis.writes.calls import CallResult, RecordedCall, read_calls
 from inspector.analysis.writes.overflow import add_overflow, tells_of_overflow
 from inspector.analysis.writes.paths import suffixes
@@ -57,6 +58,15 @@ class Operation:
         return user_of(self.values)
 
 
+class PromptLoad(NamedTuple):
+    """A middleware put these texts into the prompt, by path: memory files, or the descriptions of skills."""
+
+    how: Literal["memory", "skill"]
+    texts: Mapping[str, str]
+    at: datetime | None = None
+    checkpoint_id: str | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class ThreadSummary:
     """What one thread's log tells. `operations` are its writes, oldest first, and `values` are those at its head."""
@@ -69,6 +79,8 @@ class ThreadSummary:
     problems: tuple[Problem, ...]
     values: Mapping[str, Any]
     may_write_records: bool = False
+    loads: tuple[PromptLoad, ...] = ()
+    """Of any of its agents, as far as write rows tell."""
 
     @property
     def unplaced(self) -> list[Operation]:
@@ -84,7 +96,7 @@ class ThreadSummary:
     def for_placing(self) -> Self:
         """Small enough to keep for thousands of threads: one write to each folder of its own files shows the routes."""
         witnesses = {op.path.rpartition("/")[0]: op for op in self.operations if op.write.route}
-        return replace(self, operations=(*witnesses.values(), *self.unplaced), reads=(), branches=())
+        return replace(self, operations=(*witnesses.values(), *self.unplaced), reads=(), branches=(), loads=())
 
 
 def is_uneventful(log: ThreadLog) -> bool:
@@ -133,7 +145,20 @@ def summarise_thread(log: ThreadLog, summary_file: str | None = None) -> ThreadS
         log.problems,
         maker.values.at(log.by_id[log.head]),
         may_write_records(log),
+        tuple(_prompt_loads(tree)),
     )
+
+
+def _prompt_loads(tree: CheckpointTree) -> Iterator[PromptLoad]:
+    for checkpoint in tree.log.checkpoints:
+        for task in (it for it in checkpoint.tasks if (it.node or "").endswith(".before_agent")):
+            after = tree.after(checkpoint) or checkpoint
+            if isinstance(memory := task.outputs.get(MEMORY_CHANNEL), dict):
+                texts = {str(path): text for path, text in memory.items() if isinstance(text, str)}
+                yield PromptLoad("memory", texts, after.created_at, after.checkpoint_id)
+            if skills := loaded_skills(task.outputs.get(SKILLS_CHANNEL)):
+                texts = {path: skill.description for path, skill in skills.items()}
+                yield PromptLoad("skill", texts, after.created_at, after.checkpoint_id)
 
 
 def _with_loaded_memory(log: ThreadLog, ops: Iterable[Operation]) -> Iterator[Operation]:
