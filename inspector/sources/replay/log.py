@@ -41,7 +41,7 @@ from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, Wr
 _ERROR, _INTERRUPT, _RESUME, _EDITED = "__error__", "__interrupt__", "__resume__", "hitl_edited_tool_calls"
 _NOT_RESULTS = {_ERROR, _INTERRUPT, _RESUME, "__scheduled__"}
 _DECODED = {FILES, MESSAGES, SUMMARY_CHANNEL, _ERROR, _EDITED}
-_NOT_OUTPUTS = (*INTERNAL_CHANNELS, "skills_")
+_NOT_OUTPUTS = (*INTERNAL_CHANNELS, "skills_load_")
 _LARGEST_OUTPUT = 64_000
 _ID, _TASK_ID, _CHANNEL = attrgetter("id"), attrgetter("task_id"), attrgetter("channel")
 

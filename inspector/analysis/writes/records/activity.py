@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
+from inspector.analysis.context.skills import SKILLS_CHANNEL
 from inspector.analysis.writes.calls import CallResult, RecordedCall, read_calls, without_notice
 from inspector.analysis.writes.records.fingerprints import (
     Text,
@@ -32,6 +33,7 @@ from inspector.model.writes import FILE_TOOLS
 Role = Literal["call", "silent", "node", "model", "wrapper", "library"]
 Report = Literal["wrote", "deleted", "nothing", "delegated", ""]
 
+_LOADED = (MEMORY_CHANNEL, SKILLS_CHANNEL)
 _MOST_TEXTS = 40
 _MOST_HASHES = 100
 _SHORT_RESULT = 12
@@ -219,7 +221,7 @@ class _Reader:
                 for message in task.messages:
                     if message.role in ("human", "ai") and (text := fingerprint(message.text)):
                         yield StateText(text, since, turn, "input" if given else "reply", node)
-                outputs = {name: it for name, it in task.outputs.items() if name != MEMORY_CHANNEL and it != node}
+                outputs = {name: it for name, it in task.outputs.items() if name not in _LOADED and it != node}
                 for _, value in islice(leaves(outputs), _MOST_TEXTS):
                     if text := fingerprint(value):
                         yield StateText(text, since, turn, "input" if given else "field", node, first)
