@@ -70,14 +70,14 @@ def _change(write: Write) -> tuple[str, int | None, int | None]:
     olds, news = split_lines(old), split_lines(new)
     # A last line that only gained its line feed says nothing new.
     blocks = [it for it in diff_blocks(*([line.rstrip("\n") for line in side] for side in (olds, news))) if it.changed]
-    counts = (None, None) if before == UNKNOWN else count_changes(diff_blocks(olds, news))
+    added, removed = (None, None) if before == UNKNOWN else count_changes(diff_blocks(olds, news))
     if before.data is None and write.path is None and (text := record_line(write.target, new)):
-        return text, *counts
+        return text, added, removed
     if before == UNKNOWN and write.tool == "edit_file":
-        return _asked_for(write), *counts
+        return _asked_for(write), added, removed
     spans = [(news, it.new_start, it.new_end) for it in blocks if it.new_end > it.new_start]
     spans = spans or [(olds, it.old_start, it.old_end) for it in blocks]
-    return (_masked_lines(*spans[0], write.target) if spans else ""), *counts
+    return (_masked_lines(*spans[0], write.target) if spans else ""), added, removed
 
 
 def _masked_lines(lines: Sequence[str], start: int, end: int, path: str) -> str:

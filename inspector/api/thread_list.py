@@ -48,7 +48,9 @@ def sift_threads(sources: Sources, sort: ThreadSort, text: str, limit: int) -> I
 def thread_row(sources: Sources, thread_id: str) -> ThreadRow | None:
     """With no look at the other threads, so its `thread` has only the id."""
     began = sources.need_checkpoints().thread_starts([thread_id]).get(thread_id)
-    return began and ThreadRow(Thread(thread_id, "", 0, None), began.title, first_user(began.metadata), began.problem)
+    if began is None:
+        return None
+    return ThreadRow(Thread(thread_id, "", 0, None), began.title, first_user(began.metadata), began.problem)
 
 
 def check_thread(sources: Sources, thread_id: str) -> None:

@@ -64,7 +64,8 @@ class CopyJob:
         self.source = writable_store(self.from_sources, "delete" if request.move else None) if can_write else None
         self.source_name = self.source.name if self.source else store.label
         self.same_store = self._is_one_store()
-        self.fitting = Fitting(store, self.source and self.source.json_limits, self.target, same_store=self.same_store)
+        limits = self.source.json_limits if self.source else None
+        self.fitting = Fitting(store, limits, self.target, same_store=self.same_store)
         self.counts: Counter[Fate] = Counter()
         self.size = 0
         self.rows: list[CopyRow] = []

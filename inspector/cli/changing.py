@@ -76,7 +76,7 @@ def run_deletion(make_plan: Callable[[], DeletionPlan], *, as_json: bool, yes: b
 
 
 def say_skipped(outcome: Outcome) -> None:
-    _say_some([f"Skipped {one_line(entry.label)}: {SKIP_REASONS[entry.reason]}." for entry in outcome.skipped])
+    say_some([f"Skipped {one_line(entry.label)}: {SKIP_REASONS[entry.reason]}." for entry in outcome.skipped])
 
 
 def _list(plan: DeletionPlan) -> None:
@@ -99,7 +99,7 @@ def _say_copies(plan: DeletionPlan) -> None:
         return
     copies = [copy for copy in found if not copy.doubtful]
     holders = [f"thread {copy.thread_id}" if copy.thread_id else f"change {copy.change_id}" for copy in copies]
-    _say_some([one_line(f"{c.label} survives in {at}: {c.how}.", 400) for c, at in zip(copies, holders, strict=True)])
+    say_some([one_line(f"{c.label} survives in {at}: {c.how}.", 400) for c, at in zip(copies, holders, strict=True)])
     if doubtful := len(found) - len(copies):
         say(
             f"Not named: {counted(doubtful, 'thread')} that loaded a file from a path that fits, since nothing decides"
@@ -109,7 +109,7 @@ def _say_copies(plan: DeletionPlan) -> None:
         say("`changes --forget ID` deletes an undo file.")
 
 
-def _say_some(lines: list[str]) -> None:
+def say_some(lines: list[str]) -> None:
     for line in lines[:_LINES_SHOWN]:
         say(line)
     if len(lines) > _LINES_SHOWN:

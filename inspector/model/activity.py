@@ -46,8 +46,9 @@ class ActivityEntry:
     @property
     def tool(self) -> str | None:
         """The tool or node that wrote, or else how the write came about."""
-        write = self.write
-        return write and (write.tool or (write.node if write.origin == "other" else None) or write.origin)
+        if (write := self.write) is None:
+            return None
+        return write.tool or (write.node if write.origin == "other" else None) or write.origin
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,14 +75,14 @@ class ActivityFilter:
 
     def passes(self, entry: ActivityEntry) -> bool:
         """Whatever its time."""
-        write = entry.write
+        target = entry.write.target if entry.write else None
         return (
             (self.user is None or self.user in (entry.user, entry.owner))
             and (not self.pattern or ItemFilter(self.pattern).covers(entry.namespace or ()))
             and (not self.places or entry.place in self.places)
             and (self.tool is None or entry.tool == self.tool)
             and (not self.learned or _is_learned(entry))
-            and (not self.text or self._is_in(entry.text, write and write.target, entry.address and entry.address.path))
+            and (not self.text or self._is_in(entry.text, target, entry.address.path if entry.address else None))
         )
 
     def _is_in(self, *texts: str | None) -> bool:

@@ -109,7 +109,7 @@ class ThreadList(RowList[ThreadRow]):
 
     def _about_user(self, row: ThreadRow) -> str | None:
         owner = self.owners.get(row.thread.thread_id) or (ThreadOwner((row.user,), "metadata") if row.user else None)
-        return owner and owner_text(owner)
+        return owner_text(owner) if owner else None
 
 
 class ThreadsPanel(Panel):

@@ -235,7 +235,7 @@ class OriginFinder:
         path, route = normalise(file.path), self.route_of(file.path)
         if beside and (address := destination(self._sources, [beside], path, thread.values).address):
             return replace(self._compared(thread, file, address), basis="text")
-        fitting = [*self._fitting_items(thread, file), *self._fitting_files(file)]
+        fitting: list[Address] = [*self._fitting_items(thread, file), *self._fitting_files(file)]
         if len(left := [it for it in fitting if it not in taken]) == 1:
             return replace(self._compared(thread, file, left[0]), basis="path")
         if route and route in self._given and route.backend == "store" and file.held is not None:

@@ -62,8 +62,8 @@ def preview(sources: Sources, user: str) -> ErasurePreview:
     sources.keep(_previewed).clear()
     sources.keep(_previewed)[number] = erasure
     threads = tuple(row.where for row in erasure.rows if isinstance(row.where, str))
-    titles: dict[object, str] = {**thread_titles(sources, threads)} if threads else {}
-    rows = (row._replace(text=titles.get(row.where, "")) for row in erasure.rows)
+    titles = thread_titles(sources, threads) if threads else {}
+    rows = (row._replace(text=titles.get(row.where, "")) if isinstance(row.where, str) else row for row in erasure.rows)
     return ErasurePreview(number, erasure.databases, tuple(rows), tuple(erasure.notes), erasure.refusal)
 
 

@@ -74,5 +74,5 @@ class ModelRequests:
 def _system_parts(content: Any) -> Iterator[ContextPart]:
     for block in content if isinstance(content, list) else [content]:
         if text := read_message({"content": [block]}).text:
-            kind = next((kind for opening, kind in _BLOCKS.items() if text.lstrip().startswith(opening)), "system")
-            yield ContextPart(kind, "system", text, estimate_tokens(text), "system")
+            kinds = [kind for opening, kind in _BLOCKS.items() if text.lstrip().startswith(opening)]
+            yield ContextPart(kinds[0] if kinds else "system", "system", text, estimate_tokens(text), "system")

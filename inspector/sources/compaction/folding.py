@@ -12,7 +12,7 @@ from inspector.model.messages import REMOVE_ALL
 from inspector.model.secrets import CLASS_KEY
 from inspector.sources.compaction.history import ChannelHistory, GraphHistory
 from inspector.sources.replay.channels import FILES, MESSAGES
-from inspector.sources.replay.records import Blob
+from inspector.sources.replay.records import Blob, WriteRecord
 
 _PACKAGE = "langchain_core.messages."
 _HUMAN: tuple[str, str, dict[str, Any]] = "human", "HumanMessage", {}
@@ -29,7 +29,7 @@ def snapshot_of(graph: GraphHistory, channel: str, history: ChannelHistory) -> P
     fold = {FILES: _fold_files, MESSAGES: _fold_messages}.get(channel)
     if fold is None or not graph.is_deep_agent:
         return None
-    stored = [*history.writes, *([history.seed] if isinstance(history.seed, Blob) else [])]
+    stored: list[WriteRecord | Blob] = [*history.writes, *([history.seed] if isinstance(history.seed, Blob) else [])]
     # JavaScript's serializer, and an early one of Python's, spell objects in JSON.
     if not all((it.kind or "").startswith("msgpack") for it in stored):
         return None

@@ -86,7 +86,8 @@ def _matrix(store: SqlStore, rows: list[Row], size: int) -> Floats:
 def _scores(matrix: Floats, asked: Floats, distance: Distance) -> Floats:
     """`SqliteStore`'s formulas: its `l2` puts the farthest first, and its `inner_product` is minus the L1 distance."""
     if distance == "l2":
-        return np.sqrt(_sums(np.square(matrix - asked))).astype(np.float32)
+        distances: Floats = np.sqrt(_sums(np.square(matrix - asked)))
+        return distances.astype(np.float32)
     if distance == "inner_product":
         return -_sums(np.abs(matrix.astype(np.float64) - asked))
     cosines = _sums(matrix * asked) / (np.sqrt(_sums(matrix * matrix)) * np.sqrt(_sums(asked * asked)))

@@ -27,7 +27,7 @@ class ContextRow(NamedTuple):
     number: int
     part: ContextPart
     item: RecalledItem | None = None
-    count: int = 0
+    folded: int = 0
     """For a `fold`: how many messages it opens."""
     is_open: bool = False
 
@@ -54,7 +54,7 @@ def rows_of(context: ModelContext, *, with_replaced: bool) -> Iterator[ContextRo
             yield ContextRow("saved", number, part)
         yield from (ContextRow("recalled", number, part, item) for item in part.recalled)
         if part.kind == "summary" and context.replaced:
-            yield ContextRow("fold", number, part, count=len(context.replaced), is_open=with_replaced)
+            yield ContextRow("fold", number, part, folded=len(context.replaced), is_open=with_replaced)
             if with_replaced:
                 yield from (ContextRow("replaced", *pair) for pair in enumerate(context.replaced))
 
@@ -118,7 +118,7 @@ class ContextList(RowList[ContextRow]):
         if row.item:
             return row.item.text[:200].replace(row.item.address.key, "").lstrip("[]():- ") or row.item.address.label
         if row.kind == "fold":
-            return counted(row.count, self.tr("In place of {0} message"), self.tr("In place of {0} messages"))
+            return counted(row.folded, self.tr("In place of {0} message"), self.tr("In place of {0} messages"))
         if row.kind == "saved":
             said = self.tr("Saved to {0}") if part.kind == "summary" else self.tr("Evicted to {0}")
             return said.format(part.saved_to)

@@ -77,11 +77,12 @@ def insert(
 ) -> list[list[Row]]:
     """Returns the rows as each table now has them."""
     sqlite, now = store.database.dialect == "sqlite", datetime.now(UTC)
-    made = [(_ITEM_COLUMNS, _sqlite_rows(items, now) if sqlite else _postgres_rows(items, now))]
+    item_rows = _sqlite_rows(items, now) if sqlite else _postgres_rows(items, now)
+    made: list[tuple[tuple[str, ...], list[Row]]] = [(_ITEM_COLUMNS, item_rows)]
     if len(tables) > 1:
         vectors = [
             (*key, name, vector_cell(vector, sqlite=sqlite), *[_vector_time(item, name, sqlite) or row[4]] * 2)
-            for (key, item), row in zip(items.items(), made[0][1], strict=True)
+            for (key, item), row in zip(items.items(), item_rows, strict=True)
             if item.vectors
             for name, vector in item.vectors.items()
         ]
@@ -89,7 +90,7 @@ def insert(
     elif store.table.has("embedding"):
         last = (next(reversed([None, *item.vectors.values()])) for item in items.values())
         cells = (None if vector is None else vector_cell(vector, sqlite=sqlite) for vector in last)
-        made = [((*_ITEM_COLUMNS, "embedding"), [(*row, cell) for row, cell in zip(made[0][1], cells, strict=True)])]
+        made = [((*_ITEM_COLUMNS, "embedding"), [(*row, cell) for row, cell in zip(item_rows, cells, strict=True)])]
     insert_rows = _insert_into_sqlite if sqlite else _insert_into_postgres
     after = [insert_rows(sql, rows, *new) if new[1] else [] for rows, new in zip(tables, made, strict=True)]
     for rows, stored, (_, meant) in zip(tables, after, made, strict=True):

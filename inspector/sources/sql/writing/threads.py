@@ -45,7 +45,7 @@ class WritableSqlCheckpoints(WritableTables, CompactableCheckpoints):
     def try_compacting(self, key: Key, keep: int, owner: ThreadOwner | None) -> CompactedThread | None:
         read = read_thread(self._layout, self.decoder, key)
         rewritten = compacted(read, keep, owner)
-        return rewritten and rewritten.summary
+        return rewritten.summary if rewritten else None
 
     def why_not(self, action: Action) -> str | None:
         if action == "compact" and self._layout.shallow:
