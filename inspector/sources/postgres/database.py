@@ -161,8 +161,4 @@ class PostgresDatabase:
     def _read(self, sql: str, parameters: Sequence[Any]) -> list[Row]:
         if self._connection is None:
             self._connection = self.connect()
-        try:
-            return self._connection.execute(sql.encode(), parameters, binary=True).fetchall()
-        finally:
-            if not self._connection.closed:
-                self._connection.rollback()
+        return self._connection.read(sql, parameters)

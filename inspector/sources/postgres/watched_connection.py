@@ -1,12 +1,15 @@
 """Waiting for PostgreSQL: as long as a query needs, but not after a cancel, and not for a server that has stalled."""
 
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, Self
 
 import psycopg
+from psycopg import pq
+from psycopg.adapt import PyFormat, Transformer
+from psycopg.waiting import Ready, Wait
 
 from inspector.sources.blocking_calls import LOOK_UP_SECONDS, in_thread, result_of
 from inspector.sources.cancellation import Cancellation
@@ -38,6 +41,45 @@ class WatchedConnection(psycopg.Connection[Row]):
             raise
         connection.settings, connection.cancellation = settings, cancellation
         return connection
+
+    def read(self, sql: str, parameters: Sequence[Any]) -> list[Row]:
+        """All rows of one statement, in a read-only transaction of its own, in one round trip.
+
+        psycopg's own pipeline asks for a flush after its sync, which a pooler takes for the start of more work.
+        """
+        server, adapting = self.pgconn, Transformer(self)
+        text, values = sql.encode(), adapting.dump_sequence(parameters, [PyFormat.AUTO] * len(parameters))
+        try:
+            server.enter_pipeline_mode()
+            server.send_query_params(b"BEGIN READ ONLY", None)
+            server.send_query_params(text, values, adapting.types, adapting.formats, pq.Format.BINARY)
+            server.send_query_params(b"ROLLBACK", None)
+            server.pipeline_sync()
+            results: list[pq.abc.PGresult] = self.wait(self._until_sync())
+            server.exit_pipeline_mode()
+        except BaseException:
+            server.finish()  # Its answers may be half read.
+            raise
+        if failed := next((it for it in results if it.status == pq.ExecStatus.FATAL_ERROR), None):
+            self.rollback()
+            raise psycopg.errors.error_from_result(failed)
+        adapting.set_pgresult(results[1])
+        return adapting.load_rows(0, results[1].ntuples, tuple)
+
+    def _until_sync(self) -> Generator[Wait, int, list[pq.abc.PGresult]]:
+        server, results = self.pgconn, list[pq.abc.PGresult]()
+        while server.flush():
+            if (yield Wait.RW) & Ready.R:
+                server.consume_input()
+        while server.status == pq.ConnStatus.OK:
+            if server.is_busy():
+                if (yield Wait.R):
+                    server.consume_input()
+            elif result := server.get_result():
+                if result.status == pq.ExecStatus.PIPELINE_SYNC:
+                    return results
+                results.append(result)
+        raise psycopg.OperationalError(server.get_error_message())
 
     def wait(self, gen: Generator[Any, Any, Any], interval: float = LOOK_UP_SECONDS, *rest: Any, **more: Any) -> Any:
         try:
