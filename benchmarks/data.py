@@ -17,12 +17,12 @@ from benchmarks import shape
 from tests.support.agents import Agent, Call, Storage, edit, open_storage, write
 
 _PATTERNS = 5
-_BETWEEN_THREADS = timedelta(minutes=30)
+BETWEEN_THREADS = timedelta(minutes=30)
 _WORDS = (
     *("answer", "backlog", "budget", "customer", "deadline", "estimate", "feature", "forecast", "invoice", "launch"),
     *("meeting", "metric", "outline", "prefers", "release", "review", "roadmap", "summary", "ticket", "travel"),
 )
-_STORE_COLUMNS = ("prefix", "key", "value", "created_at", "updated_at", "expires_at", "ttl_minutes")
+STORE_COLUMNS = ("prefix", "key", "value", "created_at", "updated_at", "expires_at", "ttl_minutes")
 _TIME = re.compile(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")
 
 Row = dict[str, Any]
@@ -37,15 +37,15 @@ def make(folder: Path, url: str | None, scale: float) -> None:
         _run_agent(storage, chance)
     threads = max(_PATTERNS, round(shape.THREADS * scale))
     _copy_threads(storage, threads)
-    (memory,) = _take(storage.store_source, "store", "TRUE")
-    items = chain([_dated_back(memory, _BETWEEN_THREADS * threads)], _items(chance, scale))
-    _insert(storage.store_source, "store", _STORE_COLUMNS, items)
+    (memory,) = take(storage.store_source, "store", "TRUE")
+    items = chain([_dated_back(memory, BETWEEN_THREADS * threads)], _items(chance, scale))
+    insert(storage.store_source, "store", STORE_COLUMNS, items)
     for number in range(200):
         needle = shape.NEEDLE if number == 137 else ""
-        (storage.workspace / f"note-{number:03}.md").write_text(_prose(chance, 12) + needle)
+        (storage.workspace / f"note-{number:03}.md").write_text(prose(chance, 12) + needle)
 
 
-def _prose(chance: random.Random, lines: int) -> str:
+def prose(chance: random.Random, lines: int) -> str:
     return "".join(f"* {' '.join(chance.choices(_WORDS, k=8))}\n" for _ in range(lines))
 
 
@@ -56,7 +56,7 @@ def _run_agent(storage: Storage, chance: random.Random) -> None:
         if number == _PATTERNS:
             paths[0] = "/memories" + shape.REMEMBERED[1]
         turn = {"thread": f"pattern-{number}", "user_id": shape.REMEMBERED[0][1]}
-        agent.run(*(write(path, f"Revision 0.\n{_prose(chance, 6)}") for path in paths), **turn)
+        agent.run(*(write(path, f"Revision 0.\n{prose(chance, 6)}") for path in paths), **turn)
         agent.run(*(_revise(path, 1) for path in paths[:3]), _revise(paths[0], 2), **turn)
     calls = list(_long_calls(chance))
     for start in range(0, len(calls), shape.CALLS_PER_LONG_TURN):
@@ -75,36 +75,39 @@ def _long_calls(chance: random.Random) -> Iterator[Call]:
         if (number := len(revisions)) <= step * shape.LONG_FILES // total:
             path = f"/project/part-{number % 10}/file-{number:03}.md"
             revisions[path] = 0
-            yield write(path, f"Revision 0.\n{_prose(chance, 12)}{shape.NEEDLE if number == 137 else ''}")
+            yield write(path, f"Revision 0.\n{prose(chance, 12)}{shape.NEEDLE if number == 137 else ''}")
         else:
             path = chance.choice(list(revisions))
             revisions[path] += 1
             yield _revise(path, revisions[path])
 
 
+def thread_tables(storage: Storage) -> tuple[str, ...]:
+    return "checkpoints", *(("writes",) if storage.kind == "sqlite" else ("checkpoint_blobs", "checkpoint_writes"))
+
+
 def _copy_threads(storage: Storage, count: int) -> None:
     source = storage.checkpoints_source
-    tables = ("checkpoints", *(("writes",) if storage.kind == "sqlite" else ("checkpoint_blobs", "checkpoint_writes")))
-    for table in tables:
-        patterns = [_take(source, table, f"thread_id = 'pattern-{number}'") for number in range(_PATTERNS + 1)]
+    for table in thread_tables(storage):
+        patterns = [take(source, table, f"thread_id = 'pattern-{number}'") for number in range(_PATTERNS + 1)]
         rows = (
-            _moved_back(row, number)
+            moved_back(row, number)
             for number in range(count)
             for row in patterns[_PATTERNS if number == count - 1 else number % _PATTERNS]
         )
-        _insert(source, table, tuple(patterns[0][0]), rows)
+        insert(source, table, tuple(patterns[0][0]), rows)
 
 
-def _moved_back(row: Row, number: int) -> Row:
+def moved_back(row: Row, number: int) -> Row:
     """A row of thread `number`, with its own ids and times. Those keep their length, so blobs stay valid."""
-    shift = _BETWEEN_THREADS * (number + 1)
+    shift = BETWEEN_THREADS * (number + 1)
     copy = row | {"thread_id": f"thread-{number:05}"}
     for column in ("checkpoint_id", "parent_checkpoint_id"):
         if old := row.get(column):
             ticks = f"{int(old[:8] + old[9:13] + old[15:18], 16) - shift // timedelta(microseconds=1) * 10:015x}"
             copy[column] = f"{ticks[:8]}-{ticks[8:12]}-6{ticks[12:]}{old[18:]}"
     if "checkpoint" in row:
-        body = _earlier(row["checkpoint"], shift).replace(row["checkpoint_id"].encode(), copy["checkpoint_id"].encode())
+        body = earlier(row["checkpoint"], shift).replace(row["checkpoint_id"].encode(), copy["checkpoint_id"].encode())
         copy["checkpoint"] = body if isinstance(row["checkpoint"], bytes) else body.decode()
     return copy
 
@@ -112,10 +115,10 @@ def _moved_back(row: Row, number: int) -> Row:
 def _dated_back(item: Row, shift: timedelta) -> Row:
     """The Store item that the oldest thread wrote, moved back with that thread."""
     times = {column: datetime.fromisoformat(str(item[column])) - shift for column in ("created_at", "updated_at")}
-    return item | times | {"value": json.loads(_earlier(item["value"], shift))}
+    return item | times | {"value": json.loads(earlier(item["value"], shift))}
 
 
-def _earlier(value: Any, shift: timedelta) -> bytes:
+def earlier(value: Any, shift: timedelta) -> bytes:
     data = value if isinstance(value, bytes) else json.dumps(value).encode()
     return _TIME.sub(lambda found: (datetime.fromisoformat(found[0].decode()) - shift).isoformat().encode(), data)
 
@@ -127,7 +130,7 @@ def _items(chance: random.Random, scale: float) -> Iterator[Row]:
     slots = [(f"users.user-{user:05}.memories", shape.ITEMS_PER_NAMESPACE) for user in range(users)]
     slots.append((".".join(shape.CROWDED), crowd))
     needles = {(slots[users // 3][0], 7), (slots[users - 1][0], 9)}
-    bodies = [_prose(chance, chance.randint(3, 12)) for _ in range(1000)]
+    bodies = [prose(chance, chance.randint(3, 12)) for _ in range(1000)]
     now = datetime.now(UTC).replace(microsecond=0)
     for prefix, count in slots:
         for slot in range(count):
@@ -139,10 +142,10 @@ def _items(chance: random.Random, scale: float) -> Iterator[Row]:
             )
             expiry = minutes and written + timedelta(minutes=minutes, microseconds=1)
             row = prefix, f"/memory-{slot}.md", value, written, written, expiry, minutes
-            yield dict(zip(_STORE_COLUMNS, row, strict=True))
+            yield dict(zip(STORE_COLUMNS, row, strict=True))
 
 
-def _take(source: str, table: str, where: str) -> list[Row]:
+def take(source: str, table: str, where: str) -> list[Row]:
     """Remove rows, and return them."""
     connection: Any = psycopg.connect(source) if "://" in source else sqlite3.connect(source)
     with closing(connection), connection:
@@ -150,7 +153,7 @@ def _take(source: str, table: str, where: str) -> list[Row]:
         return [dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor.fetchall()]
 
 
-def _insert(source: str, table: str, columns: tuple[str, ...], rows: Iterable[Row]) -> None:
+def insert(source: str, table: str, columns: tuple[str, ...], rows: Iterable[Row]) -> None:
     names = ", ".join(columns)
     if "://" in source:
         with psycopg.connect(source, autocommit=True) as server:

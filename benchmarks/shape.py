@@ -19,3 +19,12 @@ REMEMBERED = (("users", "user-00000", "memories"), "/preferences.md")
 CROWDED = ("shared", "articles")
 CROWDED_ITEMS = 10_000
 CROWDED_FROM_SCALE = 10
+
+# Real shapes, at scale 1.
+SUBAGENTS = 300
+USERS = 20_000
+DISTANT_USERS = 300
+TEAM_EDITS = 3_000
+EDITS_PER_THREAD = 10
+HUGE_BYTES = 600_000_000
+TEAM, MEMORY_KEY = ("team",), "/AGENTS.md"
