@@ -27,7 +27,7 @@ def holdings(store: Store) -> dict[Namespace, Holding]:
     found: defaultdict[Namespace, Holding] = defaultdict(Holding)
     for item in track(store.items(ItemQuery()), tr("Measuring the Store")):
         size, updated_at = found[item.namespace]
-        found[item.namespace] = Holding(size + len(item.raw), latest((updated_at, item.updated_at)))
+        found[item.namespace] = Holding(size + item.stored_size, latest((updated_at, item.updated_at)))
     for namespace, size in track(store.embedding_sizes()):
         found[namespace] = found[namespace]._replace(size=found[namespace].size + size)
     return dict(found)

@@ -48,7 +48,7 @@ def _items(store: Store, namespace: Namespace, other_side: Namespace | None) -> 
     inner = other_side if other_side and other_side != namespace and is_within(other_side, namespace) else None
     for item in track(store.items(ItemQuery(namespace)), tr("Reading {0}").format(store.label)):
         if is_within(item.namespace, namespace) and not (inner and is_within(item.namespace, inner)):
-            yield item
+            yield store.whole(item)
 
 
 def _digest(item: Item) -> bytes:

@@ -5,6 +5,7 @@ import json
 from inspector.analysis.diff.patch import git_patch
 from inspector.analysis.store_differences import item_differences
 from inspector.api.diff import compare
+from inspector.formats.blobs import any_size
 from inspector.formats.plain import jsonable
 from inspector.model.copying import ItemDifference, StoreComparison, StorePart, rebased
 from inspector.model.diff import Diff
@@ -64,12 +65,13 @@ def _texts(
     sources: Sources, first: StorePart, second: StorePart, row: ItemDifference, reveal: bool
 ) -> tuple[str, bytes | None, bytes | None]:
     """A path and two versions: a file's contents if those differ, and otherwise the whole value."""
-    before, after = (
-        other_store(sources, it.connection)
-        .need_store()
-        .get(rebased(row.namespace, first.namespace, it.namespace), row.key)
-        for it in (first, second)
-    )
+    with any_size():
+        before, after = (
+            other_store(sources, it.connection)
+            .need_store()
+            .get(rebased(row.namespace, first.namespace, it.namespace), row.key)
+            for it in (first, second)
+        )
     are_files = all(it.file and not it.problem for it in (before, after) if it)
     if are_files and (before and before.data) != (after and after.data):
         return row.key, before.data if before else None, after.data if after else None

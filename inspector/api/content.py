@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import count, takewhile
 from pathlib import Path
@@ -11,9 +12,9 @@ from inspector.analysis.secrets.masking import mask_text
 from inspector.analysis.viewing import display
 from inspector.analysis.viewing.markdown import markdown_parts
 from inspector.analysis.viewing.versions import LoadedVersion, load, sha256_of
-from inspector.formats.blobs import UnreadableError, load_json
+from inspector.formats.blobs import UnreadableError, any_size, load_json
 from inspector.formats.plain import pretty_json
-from inspector.model.address import DiskAddress
+from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.content import About, Content, Excerpt, Form
 from inspector.model.errors import BadInputError, NotFoundError
 from inspector.model.language import tr
@@ -64,7 +65,8 @@ def read_content(
 
 def read_bytes(sources: Sources, side: Side, limit: int | None = None) -> bytes:
     """The exact bytes. Of a Store item that can't be decoded, those are its stored value."""
-    loaded = load(sources, side, limit)
+    with any_size() if isinstance(side, StoreAddress) and limit is None else nullcontext():
+        loaded = load(sources, side, limit)
     data = loaded.value if loaded.data is None else loaded.data
     if data is None:
         raise NotFoundError(tr("{0} has no bytes to give. {1}").format(loaded.about.path, loaded.about.problem))

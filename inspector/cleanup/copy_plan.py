@@ -120,7 +120,8 @@ class CopyJob:
     def _read(self) -> Iterator[list[WholeItem]]:
         queries = chosen_queries(self._store, self.request.chosen or self.request.source.namespace)
         if self.source is None:
-            return in_pages(WholeItem.of(item) for query in queries for item in self._store.items(query))
+            items = (item for query in queries for item in self._store.items(query))
+            return in_pages(WholeItem.of(self._store.whole(item)) for item in items)
         pages = chain.from_iterable(map(self.source.whole_items, queries))
         return in_pages(chain.from_iterable(pages)) if self.request.chosen else pages
 

@@ -35,7 +35,7 @@ def find_item(target: WritableStore, address: StoreAddress) -> Item | None:
     item = target.store.get(address.namespace, address.key) if target.can_look_up(names) else None
     if item is None and re.search("[\0\ud800-\udfff]", names):
         raise BadInputError(tr("A namespace or key can't hold a NUL or bytes that aren't text; choose another."))
-    return item
+    return item and target.store.whole(item)
 
 
 def draft_of(target: WritableStore, address: StoreAddress, item: Item | None) -> Draft:

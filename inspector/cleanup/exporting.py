@@ -67,7 +67,8 @@ def _write(entries: Iterator[_Entry], to: Path, problems: list[str], *, as_lines
 def _of_user(sources: Sources, theirs: Belongings, problems: list[str]) -> Iterator[_Entry]:
     lines = []
     for namespace in theirs.namespaces:
-        for entry in _entries(sources.need_store().items(ItemQuery(namespace, exact=True)), 0, problems):
+        store = sources.need_store()
+        for entry in _entries(map(store.whole, store.items(ItemQuery(namespace, exact=True))), 0, problems):
             lines.append(_line(entry))
             yield entry._replace(parts=["store", *entry.parts])
     if lines:
@@ -102,7 +103,7 @@ def _line(entry: _Entry) -> str:
 
 def _items(sources: Sources, what: Namespace | ChosenItems | MatchingItems, problems: list[str]) -> Iterator[_Entry]:
     store = sources.need_store()
-    items = (item for query in chosen_queries(store, what) for item in store.items(query))
+    items = (store.whole(item) for query in chosen_queries(store, what) for item in store.items(query))
     return _entries(items, len(what) if isinstance(what, tuple) else 0, problems)
 
 

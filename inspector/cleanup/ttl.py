@@ -59,7 +59,7 @@ def _unchanged_values(target: WritableStore, batch: Sequence[CandidateRow]) -> I
     for namespace, group in groupby(batch, lambda found: target.locate(found.key)[0]):
         rows = [(found, target.locate(found.key)[1]) for found in group]
         query = ItemQuery(namespace, exact=True, keys=tuple(name for _, name in rows))
-        values = {item.key: item.raw for item in target.store.items(query)}
+        values = {item.key: target.store.whole(item).raw for item in target.store.items(query)}
         marks = {found.key: found.mark for found in target.find_items(query)}
         for found, name in rows:
             if name not in values or found.key not in marks:

@@ -1,7 +1,9 @@
 """Inert decoding of what LangGraph's serializer wrote, and encoding it again."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import orjson
@@ -21,10 +23,13 @@ _NOT_OPENINGS = bytes(
 _QUICK_JSON_BYTES = 1_000_000  # orjson reserves many times the size of its input
 _OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
 _ENCRYPTED = "+aes"
+UNREAD = "unread "
+"""Begins the kind of a value that was left in its database for its size, which follows."""
 _AES_KEY_LENGTHS = (16, 24, 32)
 _ONE_ARGUMENT, _ARGUMENTS, _KEYWORDS, _METHOD, _PYDANTIC_1, _PYDANTIC_2, _NUMPY, _SNAPSHOT = range(8)
 
 _most_bytes: int | None = None
+_any_size = ContextVar("any size", default=False)
 
 
 class UnreadableError(Exception):
@@ -48,6 +53,26 @@ def limit_size(most_bytes: int) -> None:
     _most_bytes = most_bytes
 
 
+def size_limit() -> int | None:
+    """A source leaves a larger value where it is, if it can."""
+    return None if _any_size.get() else _most_bytes
+
+
+@contextmanager
+def any_size() -> Iterator[None]:
+    """For reading bytes that are to be saved or copied. They are still not decoded past the limit."""
+    token = _any_size.set(True)
+    try:
+        yield
+    finally:
+        _any_size.reset(token)
+
+
+def too_large(size: int) -> UnreadableError:
+    said = tr("it takes {0}, and only values of up to {1} are decoded")
+    return UnreadableError(said.format(size_text(size), size_text(_most_bytes or 0)))
+
+
 def is_encrypted(kind: str | None) -> bool:
     return bool(kind and kind.endswith(_ENCRYPTED))
 
@@ -66,6 +91,8 @@ def decode(kind: str | None, data: bytes | None, key: bytes | None = None, *, la
         return None
     if kind in ("bytes", "bytearray"):
         return data
+    if kind and kind.startswith(UNREAD) and kind.removeprefix(UNREAD).isdecimal():
+        raise too_large(int(kind.removeprefix(UNREAD)))
     if kind == "pickle":
         raise UnreadableError(tr("it is pickled, and pickles are never loaded"))
     raise UnreadableError(tr("its serializer {0!r} is not known").format(kind))
@@ -144,8 +171,7 @@ def encrypt_like(sample: bytes, data: bytes, key: bytes | None) -> bytes:
 
 def _check_size(data: bytes | str) -> None:
     if _most_bytes is not None and len(data) > _most_bytes:
-        said = tr("it takes {0}, and only values of up to {1} are decoded")
-        raise UnreadableError(said.format(size_text(len(data)), size_text(_most_bytes)))
+        raise too_large(len(data))
 
 
 def _too_deep() -> UnreadableError:

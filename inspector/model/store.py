@@ -29,6 +29,12 @@ class Item:
     problem: str | None = None
     embedded: tuple[str, ...] | None = None
     """The fields that have a vector, `$` being the whole value. None where the Store keeps no vectors."""
+    unread: int = 0
+    """The size of a value that the window left in its database for being too large. `raw` is empty then."""
+
+    @property
+    def stored_size(self) -> int:
+        return self.unread or len(self.raw)
 
     @property
     def sha256(self) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from inspector.formats.blobs import UnreadableError, load_json
+from inspector.formats.blobs import UnreadableError, load_json, too_large
 from inspector.formats.files import stored_file
 from inspector.formats.times import read_time
 from inspector.model.language import tr
@@ -13,15 +13,21 @@ from inspector.model.store import Item, ItemQuery, Namespace, is_within
 def read_item(
     namespace: Namespace,
     key: str,
-    raw: bytes,
+    raw: bytes | int,
     created_at: object = None,
     updated_at: object = None,
     expires_at: object = None,
     expired: bool = False,
     ttl_minutes: object = None,
 ) -> Item:
-    """`raw` is the value's JSON text, and each time a datetime or its ISO text. A damaged value becomes a problem."""
+    """`raw` is the value's JSON text, or the size of one left unread. Each time is a datetime or its ISO text.
+
+    A damaged value becomes a problem.
+    """
+    raw, unread = (b"", raw) if isinstance(raw, int) else (raw, 0)
     try:
+        if unread:
+            raise too_large(unread)
         value, problem = load_json(raw), None
     except UnreadableError as error:
         value, problem = None, tr("Its value can't be read: {0}.").format(error)
@@ -38,6 +44,8 @@ def read_item(
         expired,
         ttl_minutes if isinstance(ttl_minutes, int | float) else None,
         problem or (file.problem if file else None),
+        None,
+        unread,
     )
 
 

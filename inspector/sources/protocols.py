@@ -14,6 +14,7 @@ from heapq import nsmallest
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from inspector.formats.blobs import any_size
 from inspector.model.disk import DiskEntry
 from inspector.model.errors import NotFoundError
 from inspector.model.expiry import BUCKETS, HORIZONS
@@ -23,7 +24,7 @@ from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.progress import track
 from inspector.model.storage import FreeSpace
-from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
+from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, item_label
 from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 
 if TYPE_CHECKING:
@@ -257,6 +258,15 @@ class Store(_Source):
 
     def get(self, namespace: Namespace, key: str) -> Item | None:
         return next(self.items(ItemQuery(namespace, exact=True, keys=(key,))), None)
+
+    def whole(self, item: Item) -> Item:
+        """The item with its stored bytes, however many, for saving or copying it."""
+        if not item.unread:
+            return item
+        with any_size():
+            if found := self.get(item.namespace, item.key):
+                return found
+        raise NotFoundError(tr("{0} was deleted meanwhile; try again.").format(item_label(item.namespace, item.key)))
 
     def rough_count(self) -> int:
         """About how many items there are, or 0 if only counting them would tell."""

@@ -1,5 +1,6 @@
 """One bad row is named, and the rest still shows."""
 
+import json
 import pickle
 
 import ormsgpack
@@ -9,7 +10,9 @@ from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 import inspector
+from inspector.api.content import read_bytes
 from inspector.api.thread_tabs import unreadable_bytes
+from inspector.model.address import StoreAddress
 from tests.cleanup.stores import dump
 from tests.support.agents import Agent, open_storage, write
 from tests.support.reading import contents, execute, opened, replace_file_write
@@ -180,10 +183,27 @@ def test_a_value_past_the_size_limit_is_refused_alone_and_offers_its_bytes(stora
     assert [row["value"] for row in items.json] == [None, {"content": "x"}]
     for result in (files, items):
         assert "it takes 2.0 MB, and only values of up to 1.0 MB are decoded" in result.stderr
-    assert cli("cat", *storage.sources, "--namespace=n", "--key=giant").json == {"content": "x" * 2_000_000}
     with opened(*storage.sources) as sources:
+        item = sources.store.get(("n",), "giant")
+        assert (item.raw, item.stored_size // 1_000) == (b"", 2_000)
+        assert json.loads(read_bytes(sources, StoreAddress(("n",), "giant"))) == {"content": "x" * 2_000_000}
+        assert not any(it.data == giant for it in sources.checkpoints.reader("t").history(files_only=False)[1])
+        assert any(it.data == giant for it in sources.checkpoints.write_records("t"))
         (problem,) = sources.checkpoints.files("t").problems
         assert unreadable_bytes(sources, "t", problem.checkpoint_id) == giant
+
+
+def test_a_value_past_the_size_limit_is_compared_moved_and_exported_whole(storage, monkeypatch, tmp_path):
+    value = {"content": "x" * 2_000_000}
+    storage.store.put(("n",), "giant", value)
+    storage.store.put(("other",), "giant", {"content": "y" * 2_000_000})
+    monkeypatch.setattr("inspector.formats.blobs._most_bytes", 1_000_000)
+    with inspector.open(*storage.sources) as memory:
+        assert [row.change for row in memory.compare("n", "other")] == ["modified"]
+        memory.export(tmp_path / "out", namespace="n")
+        memory.copy("n", "moved", move=True).apply()
+    assert json.loads((tmp_path / "out" / "giant.json").read_bytes()) == value
+    assert storage.store.get(("moved",), "giant").value == value
 
 
 def test_sqlite_cells_of_the_wrong_type(sqlite_storage, cli):

@@ -55,7 +55,7 @@ def read_store(
                 skipped.append(f"{tell_where(address)}: {item.problem}")
             trimmed = text.strip() if item.file or len(text) >= _SHORTEST_RECORD else ""
             digest = hashlib.sha256(trimmed.encode(errors="replace")).digest() if trimmed else None
-            examined.append(ExaminedItem(item.key, len(item.data), _shape(item), overflow, digest))
+            examined.append(ExaminedItem(item.key, item.unread or len(item.data), _shape(item), overflow, digest))
         holds_files = bool(prefixes) or any(map(_is_meant_as_file, examined))
         with_files.update([namespace] if holds_files else ())
         above = (namespace[:depth] for depth in reversed(range(1, len(namespace))))

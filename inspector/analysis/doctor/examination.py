@@ -21,7 +21,7 @@ from inspector.analysis.search.paths import in_force
 from inspector.analysis.writes.placing import Placer
 from inspector.analysis.writes.records.tracing import authorship
 from inspector.analysis.writes.routing import RouteLearner
-from inspector.analysis.writes.thread_index import CHECKPOINTS_PER_READ, MOST_RELATED, ThreadIndex
+from inspector.analysis.writes.thread_index import MOST_RELATED, ThreadIndex
 from inspector.analysis.writes.thread_summary import ThreadSummary, is_uneventful, summarise_thread
 from inspector.model.address import PLACES, Place, StateAddress
 from inspector.model.errors import NotFoundError
@@ -30,7 +30,7 @@ from inspector.model.findings import Coverage, Finding, Need
 from inspector.model.language import tr
 from inspector.model.progress import Progress, report, track
 from inspector.model.routes import Route
-from inspector.model.thread_list import Thread, in_batches
+from inspector.model.thread_list import Thread
 from inspector.model.threads import ThreadLog
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources
@@ -76,9 +76,8 @@ class Examination:
         checkpoints = self._sources.checkpoints
         newest = checkpoints.threads(limit=_NEWEST_THREADS) if checkpoints else None
         if checkpoints and newest and newest.total > MOST_RELATED:
-            for batch in in_batches(newest.rows, CHECKPOINTS_PER_READ):
-                for log, head in track(_with_files(self._sources, batch)):
-                    self._keep(self._examined(checkpoints, log, head))
+            for log, head in track(_with_files(self._sources, newest.rows)):
+                self._keep(self._examined(checkpoints, log, head))
             self._place(all_threads=False)
             yield [finding for check in self._checks_of(AllThreads) if check.early for finding in check.find(self._all)]
 
@@ -127,7 +126,7 @@ class Examination:
 
     def _threads(self, checkpoints: Checkpoints) -> Iterator[list[Finding]]:
         threads, has_texts = checkpoints.threads().rows, "texts" in self._present()
-        for batch in in_batches(track(threads, tr("Reading threads")), CHECKPOINTS_PER_READ):
+        for batch in self._sources.keep(ThreadIndex).batches(track(threads, tr("Reading threads"))):
             findings: list[Finding] = []
             memories = checkpoints.memories(batch) if has_texts else {}
             for log, head in track(_with_files(self._sources, batch)):

@@ -34,7 +34,7 @@ def item_row(item: Item, *, reveal: bool) -> ItemRow:
         preview,
         item.file is not None,
         fields,
-        len(item.raw),
+        item.stored_size,
         item.updated_at,
         item.expires_at,
         item.expired,

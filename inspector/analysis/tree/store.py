@@ -74,7 +74,7 @@ class StoreTree:
         return Node(namespace, "folder", namespace[-1], entries=items, expired_count=expired)
 
     def _item_node(self, item: Item) -> Node:
-        node = entry_node(StoreAddress(item.namespace, item.key), len(item.data), item.problem)
+        node = entry_node(StoreAddress(item.namespace, item.key), item.unread or len(item.data), item.problem)
         if self._store.has_ttl:
             node = node._replace(
                 lifetime="expired" if item.expired else "expiring" if item.expires_at else "no_ttl",

@@ -140,7 +140,7 @@ def _load_item(sources: Sources, address: StoreAddress) -> LoadedVersion:
         return _absent(about, tr("The Store has no such item now."))
     about = replace(about, is_item=True, expired=item.expired, facts=_item_facts(item, store.has_ttl))
     if problem := item.problem or (item.file and item.file.problem):
-        return replace(_unreadable(about, problem), value=item.raw)
+        return replace(_unreadable(about, problem), value=None if item.unread else item.raw)
     if item.file:
         return replace(_holding(about, item.file.data), value=item.raw)
     return LoadedVersion(replace(about, kind="json", size=len(item.raw)), item.raw, item.raw, is_value=True)

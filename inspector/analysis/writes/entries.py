@@ -170,7 +170,7 @@ def _entry_of(item: Item) -> StoredEntry:
     value = item.value if item.file else {}
     if modified_at := read_time(value.get("modified_at")):
         return StoredEntry(address, item.data, read_time(value.get("created_at")), modified_at, dated=True)
-    return StoredEntry(address, item.data, None, item.updated_at)
+    return StoredEntry(address, None if item.unread else item.data, None, item.updated_at)
 
 
 def _storable(key: str) -> bool:

@@ -22,10 +22,9 @@ from inspector.sources.opened import Sources
 MOST_RELATED = 300
 _MOST_SEARCHES = 4
 _MOST_STARTS = 2_000
-_CHECKPOINTS_PER_DIGEST = 4_000
+_READS_PER_DIGEST = 8
 _NEXT_CHECKPOINTS = 20
 _SUMMARIES_KEPT = 2 * MOST_RELATED
-CHECKPOINTS_PER_READ = 500
 
 
 class _KnownFacts(NamedTuple):
@@ -52,6 +51,10 @@ class ThreadIndex:
     def threads(self) -> Sequence[Thread]:
         checkpoints = self._sources.need_checkpoints()
         return self._sources.cache.get("all threads", checkpoints.stamp(), lambda: checkpoints.threads().rows)
+
+    def batches(self, threads: Iterable[Thread], reads: int = 1) -> Iterator[list[Thread]]:
+        """As many at a time as the source gives in so many reads."""
+        return in_batches(threads, reads * self._sources.need_checkpoints().checkpoints_per_read)
 
     def facts(self) -> dict[str, ThreadFacts]:
         """Every thread's, newest first. Only threads whose rows are new to the index are read."""
@@ -89,7 +92,7 @@ class ThreadIndex:
 
     def summaries(self, threads: Iterable[Thread]) -> Iterator[ThreadSummary]:
         """Up to date with each thread's last checkpoint. A thread deleted meanwhile is left out."""
-        for batch in in_batches(threads, CHECKPOINTS_PER_READ):
+        for batch in self.batches(threads):
             kept = {thread: self._others[thread] for thread in batch if thread in self._others}
             logs = self._sources.need_checkpoints().logs([it.thread_id for it in batch if it not in kept])
             log = None
@@ -163,7 +166,7 @@ class ThreadIndex:
 
     def _facts_of(self, threads: Sequence[Thread]) -> dict[str, ThreadFacts]:
         found: dict[str, ThreadFacts] = {}
-        for batch in in_batches(track(threads, tr("Reading threads")), _CHECKPOINTS_PER_DIGEST):
+        for batch in self.batches(track(threads, tr("Reading threads")), _READS_PER_DIGEST):
             stamp = self._sources.need_checkpoints().stamp()
             unknown = self._recall(batch)
             for _ in track(self._read_logs([it for it in batch if it.thread_id in unknown], stamp, unknown)):
@@ -200,7 +203,7 @@ class ThreadIndex:
         """`stamp` is from before the versions of the `unknown` threads were taken."""
         checkpoints = self._sources.need_checkpoints()
         read: dict[str, ThreadFacts] = {}
-        for batch in in_batches(threads, CHECKPOINTS_PER_READ):
+        for batch in self.batches(threads):
             new = {thread.thread_id: thread for thread in batch if thread.thread_id in unknown}
             memories = checkpoints.loaded_by_any_agent(list(new.values())) if new else {}
             for log in checkpoints.logs([thread.thread_id for thread in batch]):

@@ -5,7 +5,7 @@ from typing import Any
 
 from inspector.formats.blobs import UnreadableError, load_json
 from inspector.sources.replay.records import Blob, Body, CheckpointRecord
-from inspector.sources.sql.database import Database, Table
+from inspector.sources.sql.database import Database, Row, Table, blob_sql
 
 # Subtracting from a damaged, scalar value would fail the whole query.
 _WITHOUT_VERSIONS_SEEN = (
@@ -66,13 +66,25 @@ class PostgresLayout:
             selected.append(CheckpointRecord(row[0], row[1], row[2], row[3] or None, body, row[5]))
         return selected
 
+    def outline(self, where: str, parameters: Sequence[Any], channels: Sequence[str]) -> list[Row]:
+        same_version = "" if self.shallow else " AND b.version = c.checkpoint->'channel_versions'->>k.channel"
+        blobs = (
+            f"SELECT sum(length(b.blob)) FROM unnest(?::text[]) k(channel), {self.blobs.sql} b WHERE b.channel ="
+            f" k.channel AND b.thread_id = c.thread_id AND b.checkpoint_ns = c.checkpoint_ns{same_version}"
+        )
+        return self.database.query(
+            f"SELECT checkpoint_ns, {self._indexed_id}, {'NULL' if self.shallow else 'parent_checkpoint_id'},"
+            f" pg_column_size(checkpoint) + coalesce(({blobs}), 0) FROM {self.checkpoints.sql} c WHERE {where}",
+            [list(channels), *parameters],
+        )
+
     def _blobs(self, keys: set[_BlobKey]) -> dict[_BlobKey, Blob]:
         if not keys:
             return {}
         same_version = "" if self.shallow else " AND b.version = k.version"
         thread = "k.thread_id::uuid" if self.blobs.columns["thread_id"] == "uuid" else "k.thread_id"
         rows = self.database.query(
-            "SELECT k.*, b.type, b.blob"
+            f"SELECT k.*, {blob_sql('b.blob', 'b.type', 'b.blob')}"
             " FROM unnest(?::text[], ?::text[], ?::text[], ?::text[]) k(thread_id, checkpoint_ns, channel, version),"
             f" LATERAL (SELECT type, blob FROM {self.blobs.sql} b WHERE b.thread_id = {thread}"
             f" AND b.checkpoint_ns = k.checkpoint_ns AND b.channel = k.channel{same_version} LIMIT 1) b"

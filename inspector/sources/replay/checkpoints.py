@@ -21,7 +21,7 @@ from inspector.sources.gc_pause import collector_paused
 from inspector.sources.protocols import Checkpoints, PromptMemory, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.field_sizes import value_sizes
-from inspector.sources.replay.log import LogBuilder
+from inspector.sources.replay.log import Contents, LogBuilder
 from inspector.sources.replay.reader import ThreadReader, WholeThreadReader
 from inspector.sources.replay.records import Blob, Body, CheckpointRecord, Decoder, WriteRecord, by_checkpoint
 from inspector.sources.replay.state import StateReader
@@ -172,6 +172,7 @@ class ReplayedCheckpoints(Checkpoints):
             digests[thread_id] = hashlib.sha256(b"".join(hashes)).hexdigest()
         return digests
 
+    @blobs.any_size()
     def undecodable_bytes(self, thread_id: str, checkpoint_id: str) -> bytes | None:
         reader = self.reader(thread_id)
         if (record := reader.find(checkpoint_id, None)) is None:
@@ -187,21 +188,27 @@ class ReplayedCheckpoints(Checkpoints):
     def sample_threads(self) -> Sequence[str]:
         return [thread.thread_id for thread in islice(self.list_threads(), 1)]
 
-    @collector_paused()
     def build_log(
         self, records: Sequence[CheckpointRecord], writes: Iterable[WriteRecord], *, with_messages: bool = True
     ) -> ThreadLog | None:
         """From what `ThreadReader.history` gives. None if the main agent has no checkpoint."""
-        head = max((record.id for record in records if record.ns == ROOT), default=None)
-        if head is None:
-            return None
-        builder = LogBuilder(self.decoder, self.cancellation, with_messages=with_messages)
-        return ThreadLog(records[0].thread_id, head, tuple(builder.build(records, by_checkpoint(writes))))
+        grouped = by_checkpoint(writes)
+        return self.replay(records, lambda rows: [(it, grouped.get(it.id)) for it in rows], with_messages)
+
+    @collector_paused()
+    def replay(self, outline: Sequence[CheckpointRecord], contents: Contents, with_messages: bool) -> ThreadLog | None:
+        """Like `build_log`, for records whose contents are read as they are needed."""
+        checkpoints = tuple(LogBuilder(self.decoder, self.cancellation, with_messages).build(outline, contents))
+        head = max((it.checkpoint_id for it in checkpoints if it.ns == ROOT), default=None)
+        return None if head is None else ThreadLog(outline[0].thread_id, head, checkpoints)
+
+    def find_log(self, thread_id: str, *, files_only: bool) -> ThreadLog | None:
+        records, writes = self.reader(thread_id).history(files_only=files_only)
+        return self.build_log(records, writes, with_messages=not files_only)
 
     @collector_paused()
     def _read_log(self, thread_id: str, *, files_only: bool = False) -> ThreadLog:
-        records, writes = self.reader(thread_id).history(files_only=files_only)
-        if log := self.build_log(records, writes, with_messages=not files_only):
+        if log := self.find_log(thread_id, files_only=files_only):
             return log
         raise no_such_thread(thread_id)
 

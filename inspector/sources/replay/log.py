@@ -1,7 +1,7 @@
 """A thread's whole history, built in one pass from its roots to its tips."""
 
 import heapq
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from operator import attrgetter
@@ -45,6 +45,9 @@ _NOT_OUTPUTS = (*INTERNAL_CHANNELS, "skills_load_")
 _LARGEST_OUTPUT = 64_000
 _ID, _TASK_ID, _CHANNEL = attrgetter("id"), attrgetter("task_id"), attrgetter("channel")
 
+Contents = Callable[[Sequence[CheckpointRecord]], Iterable[tuple[CheckpointRecord, list[WriteRecord] | None]]]
+"""Gives each of these checkpoints whole, with its writes, in the same order. One that has gone is left out."""
+
 
 class _Frame(NamedTuple):
     """What a checkpoint hands to its children. The maps are shared, and never changed in place."""
@@ -63,28 +66,30 @@ _NOTHING = _Frame({}, {}, (), False)
 class LogBuilder:
     """For one thread. Its loop runs for every checkpoint that is ever read, so what a row lacks costs no call."""
 
-    def __init__(self, decoder: Decoder, cancellation: Cancellation, *, with_messages: bool = True) -> None:
+    def __init__(self, decoder: Decoder, cancellation: Cancellation, with_messages: bool) -> None:
         self._with_messages = with_messages
         self._decoder = decoder
         self._cancellation = cancellation
         self._seen_messages: set[tuple[str, object]] = set()
         self._stored_value: Any = None
         self._stored: Mapping[str, File] = {}
+        self._latest: dict[str, File] = {}
         self._problems: list[Problem] = []
 
-    def build(self, rows: Sequence[CheckpointRecord], writes: Mapping[str, list[WriteRecord]]) -> Iterator[Checkpoint]:
+    def build(self, rows: Sequence[CheckpointRecord], contents: Contents) -> Iterator[Checkpoint]:
+        """Of `rows`, only the ids are read. What `contents` gives is dropped as soon as it is decoded."""
         rows = _parents_first(rows)
-        last_children = {row.parent_id: row for row in rows}
+        last_children = {row.parent_id: row.id for row in rows}
         ids = set(map(_ID, rows))
         frames: dict[str | None, _Frame] = {}
-        for row in rows:
+        for row, writes in contents(rows):
             self._cancellation.check()
             self._problems = []
             parent_id = row.parent_id
-            parent = frames.pop(parent_id, None) if last_children[parent_id] is row else frames.get(parent_id)
+            parent = frames.pop(parent_id, None) if last_children.get(parent_id) == row.id else frames.get(parent_id)
             if parent is None and parent_id:
                 self._problems.append(missing_ancestor(row, loop=parent_id in ids))
-            checkpoint, frames[row.id] = self._checkpoint(row, parent or _NOTHING, writes.get(row.id))
+            checkpoint, frames[row.id] = self._checkpoint(row, parent or _NOTHING, writes)
             yield checkpoint
 
     def _checkpoint(
@@ -145,12 +150,21 @@ class LogBuilder:
                 if isinstance(value, dict) and isinstance(last, dict) and not split_overwrite(value)[0]:
                     same = {at: file for at, file in self._stored.items() if at in last and last[at] == value.get(at)}
                 rest = {path: entry for path, entry in value.items() if path not in same} if same else value
-                self._stored = same | {path: file for path, file in file_writes(expand(rest))[1].items() if file}
+                self._stored = same | {path: file for path, file in self._file_writes(expand(rest))[1].items() if file}
                 self._stored_value = value
         except UnreadableError as error:
             self._problems.append(unreadable(tr("The value of `{0}`").format(FILES), row.id, error))
             return None
         return self._stored
+
+    def _file_writes(self, value: Any) -> tuple[bool, dict[str, File | None]]:
+        """Each subagent repeats all its parent's files, so a version that was just seen is shared."""
+        replaces, written = file_writes(value)
+        for path, file in written.items():
+            if file is not None and file != self._latest.get(path):
+                self._latest[path] = file
+            written[path] = file and self._latest[path]
+        return replaces, written
 
     def _new_messages(self, row: CheckpointRecord, body: Body) -> tuple[Message, ...]:
         messages = []
@@ -195,7 +209,7 @@ class LogBuilder:
                 if channel == MESSAGES:
                     messages += tuple(map(read_message, as_list(split_overwrite(value)[1])))
                 elif channel == FILES:
-                    replaces, written = file_writes(value)
+                    replaces, written = self._file_writes(value)
                     files = files | written if files and not replaces else written
                     replaces_files |= replaces
                 elif channel == SUMMARY_CHANNEL:

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
+from inspector.formats.blobs import any_size
 from inspector.formats.times import id_prefix_at, time_of_id
 from inspector.model.page import Page
 from inspector.model.storage import FreeSpace
@@ -20,15 +21,16 @@ from inspector.sources.replay.field_sizes import value_sizes
 from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
 from inspector.sources.replay.thread_starts import START_CHANNELS
 from inspector.sources.sql import searching
-from inspector.sources.sql.database import among_keys
+from inspector.sources.sql.database import among_keys, unless_huge
 from inspector.sources.sql.digests import thread_digests
 from inspector.sources.sql.free_space import free_space
+from inspector.sources.sql.paging import BYTES_PER_READ, PagedThread
 from inspector.sources.sql.rows import Layout, SqlThreadReader, select_writes
 from inspector.sources.sql.sizes import blob_bytes, channel_sizes, checkpoint_pages, inline_sizes, thread_tables
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
 _CHECKPOINTS_PER_SCAN = 5_000
-_BYTES_PER_READ = 8_000_000
+_CHECKPOINTS_PER_TRIP = 10_000
 
 
 class SqlCheckpoints(ReplayedCheckpoints):
@@ -39,13 +41,17 @@ class SqlCheckpoints(ReplayedCheckpoints):
         self.layout = layout
         self.keeps_history = not layout.shallow
         self._database = layout.database
+        if self._database.dialect == "postgres":
+            self.checkpoints_per_read = _CHECKPOINTS_PER_TRIP
 
     def list_threads(self) -> Iterable[Thread]:
         return self.threads().rows
 
+    @any_size()
     def checkpoint_records(self, thread_id: str) -> Iterable[CheckpointRecord]:
         return self.layout.select("thread_id = ?", [thread_id], None)
 
+    @any_size()
     def write_records(self, thread_id: str) -> Iterable[WriteRecord]:
         return select_writes(self.layout, "thread_id = ?", [thread_id])
 
@@ -113,14 +119,26 @@ class SqlCheckpoints(ReplayedCheckpoints):
         batch: list[str] = []
         held = 0
         for thread_id in thread_ids:
-            if batch and held + sizes[thread_id] > _BYTES_PER_READ:
-                yield from self._read_logs(batch)
+            if batch and held + sizes[thread_id] > BYTES_PER_READ:
+                yield from self._read_logs(batch, held)
                 batch, held = [], 0
             batch.append(thread_id)
             held += sizes[thread_id]
-        yield from self._read_logs(batch)
+        yield from self._read_logs(batch, held)
 
-    def _read_logs(self, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
+    def find_log(self, thread_id: str, *, files_only: bool) -> ThreadLog | None:
+        if blob_bytes(self.layout, [thread_id])[thread_id] > BYTES_PER_READ:
+            return self._paged_log(thread_id, files_only)
+        return super().find_log(thread_id, files_only=files_only)
+
+    def _paged_log(self, thread_id: str, files_only: bool) -> ThreadLog | None:
+        paged = PagedThread(self.layout, thread_id, files_only)
+        return self.replay(paged.outline, paged.contents, not files_only)
+
+    def _read_logs(self, thread_ids: Sequence[str], size: int) -> Iterator[ThreadLog]:
+        if size > BYTES_PER_READ:  # Such a thread comes alone.
+            yield from filter(None, [self._paged_log(thread_ids[0], files_only=False)])
+            return
         among, ids = self._database.one_of("thread_id", thread_ids)
         rows: dict[str, list[CheckpointRecord]] = defaultdict(list)
         writes: dict[str, list[WriteRecord]] = defaultdict(list)
@@ -150,7 +168,7 @@ class SqlCheckpoints(ReplayedCheckpoints):
         # Asking thread by thread stops at each one's first mention. That is soonest among its write rows.
         tests = []
         for table, column in reversed(self.layout.blob_columns):
-            holds = " OR ".join([f"{finds.format(column)} > 0"] * len(needles))
+            holds = unless_huge(column, " OR ".join([f"{finds.format(column)} > 0"] * len(needles)), "1 = 1")
             rows = f"{table.sql} r WHERE r.thread_id = t.thread_id AND (type LIKE '%+aes' OR {holds})"
             tests.append(f"(SELECT 1 FROM {rows} LIMIT 1) IS NOT NULL")
         for batch in in_batches(threads, _CHECKPOINTS_PER_SCAN):
@@ -182,7 +200,7 @@ class SqlCheckpoints(ReplayedCheckpoints):
         if self._database.dialect == "postgres":
             yield from inline_sizes(layout, thread_ids)
             return
-        for keys in checkpoint_pages(layout, thread_ids, _BYTES_PER_READ):
+        for keys in checkpoint_pages(layout, thread_ids, BYTES_PER_READ):
             self.cancellation.check()
             for record in self.records_at(keys, ()):
                 yield from value_sizes(self.decoder, record)

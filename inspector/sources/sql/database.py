@@ -4,6 +4,8 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from inspector.formats.blobs import UNREAD, size_limit
+
 Row = tuple[Any, ...]
 
 _ITEMS_IN_FIRST_READ = 64
@@ -68,6 +70,18 @@ def among_keys(database: Database, names: Sequence[str], keys: Sequence[tuple[st
         return f"({columns}) IN (SELECT * FROM unnest({arrays}))", [list(part) for part in zip(*keys, strict=True)]
     values = ", ".join([f"({', '.join('?' * len(names))})"] * len(keys))
     return f"({columns}) IN (SELECT * FROM (VALUES {values}))", [part for key in keys for part in key]
+
+
+def unless_huge(column: str, usual: str, otherwise: str = "NULL") -> str:
+    """The expression `usual`, unless the column is past this process's limit. A blob is measured without being read."""
+    limit = size_limit()
+    return usual if limit is None else f"CASE WHEN length({column}) > {limit:d} THEN {otherwise} ELSE {usual} END"
+
+
+def blob_sql(column: str, kind: str, data: str) -> str:
+    """The two columns of a `Blob`. One that is too large comes without data, and with a kind that says so."""
+    unread = f"'{UNREAD}' || length({column})"
+    return f"{unless_huge(column, kind, unread)}, {unless_huge(column, data)}"
 
 
 def rows_that_fit(before: Sequence[Row]) -> int:

@@ -15,7 +15,7 @@ from inspector.formats.blobs import UnreadableError, load_json
 from inspector.model.item_filter import FieldTest, ItemFilter, ItemOrder, as_number, word_regex
 from inspector.model.progress import report, track
 from inspector.model.store import Item, Namespace
-from inspector.sources.sql.database import Row, among_keys, key_text
+from inspector.sources.sql.database import Row, among_keys, key_text, unless_huge
 from inspector.sources.sql.sizes import bytes_sql
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 ISO_TIME = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$"
 
 _KEYS_PER_READ = 200
-_VALUE = "CAST(value AS BLOB)"
 _Condition = tuple[str, list[Any]]
 
 
@@ -52,7 +51,7 @@ def item_page(store: "SqlStore", wanted: ItemFilter, order: ItemOrder, offset: i
     if order == ItemOrder():
         rows = [*islice(_sifted(store, wanted), offset, offset + limit)]
     elif order.by == "field":
-        rows = _sifted_first(store, wanted, order, offset + limit, _VALUE)[offset:]
+        rows = _sifted_first(store, wanted, order, offset + limit, _value_sql())[offset:]
     else:
         rows = _sifted_first(store, wanted, order, offset + limit, _sorted_column(store, order))[offset:]
     found: dict[Row, Row] = {}
@@ -100,10 +99,14 @@ def _all_of(conditions: Sequence[_Condition]) -> _Condition:
 # SQLite
 
 
+def _value_sql() -> str:
+    return unless_huge("value", "CAST(value AS BLOB)")
+
+
 def _sifted(store: "SqlStore", wanted: ItemFilter, column: str = "NULL") -> Iterator[Row]:
     """The prefix, key and `column` of each match, in key order."""
     conditions = [store.condition(wanted.scope), *_time_conditions(store, wanted), *_sqlite_clues(wanted)]
-    columns = f"prefix, key, {column}, {_VALUE if wanted.reads_values else 'NULL'}"
+    columns = f"prefix, key, {column}, {_value_sql() if wanted.reads_values else 'NULL'}"
     covers = cache(lambda prefix: wanted.covers(store.namespace(prefix)))
     for stretch in store.stretches(columns, *_all_of(conditions), wanted.scope):
         report()
@@ -137,7 +140,7 @@ def _sqlite_clues(wanted: ItemFilter) -> Iterator[_Condition]:
     if None in wanted.pattern:
         yield "CAST(prefix AS TEXT) LIKE ?", [like(" ".join(filter(None, wanted.pattern)))]
     # The text is as its writer spelled it, and JSON may spell any letter with a backslash.
-    in_value = r"CAST(value AS TEXT) LIKE ? OR CAST(value AS TEXT) LIKE '%\u00%'"
+    in_value = unless_huge("value", r"CAST(value AS TEXT) LIKE ? OR CAST(value AS TEXT) LIKE '%\u00%'", "0")
     for word in wanted.words:
         if as_number(word) is None:
             yield f"CAST(key AS TEXT) LIKE ? OR {in_value}", [like(word)] * 2

@@ -9,7 +9,7 @@ from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.nodes import SEND_BYTES, SENDS
 from inspector.sources.replay.reader import ThreadReader
 from inspector.sources.replay.records import CheckpointRecord, WriteRecord
-from inspector.sources.sql.database import Database, Table
+from inspector.sources.sql.database import Database, Row, Table, blob_sql
 
 _NOT_IN_TOOLS = f"checkpoint_ns NOT LIKE '{TOOLS_NODE}:%' AND checkpoint_ns NOT LIKE '%|{TOOLS_NODE}:%'"
 
@@ -34,6 +34,9 @@ class Layout(Protocol):
     ) -> list[CheckpointRecord]:
         """Rows of the checkpoints table: with a `limit` the newest, and otherwise in any order."""
 
+    def outline(self, where: str, parameters: Sequence[Any], channels: Sequence[str]) -> list[Row]:
+        """For the same rows: the namespace, the id, the parent's id, and the bytes that `select` would read."""
+
 
 def select_writes(
     layout: Layout, where: str, parameters: Sequence[Any], *, for_log: bool = False, files_only: bool = False
@@ -46,15 +49,22 @@ def select_writes(
     if table is None:
         return []
     path = "coalesce(task_path, '')" if table.has("task_path") else "''"
-    value = "blob" if table.has("blob") else "CAST(value AS BLOB)"
+    column, value = ("blob", "blob") if table.has("blob") else ("value", "CAST(value AS BLOB)")
     if for_log:
         wanted = f"channel = '{FILES}'" if files_only else "1 = 1"
         value = f"CASE WHEN channel = '{SENDS}' THEN substr({value}, 1, {SEND_BYTES}) WHEN {wanted} THEN {value} END"
     # SQLite takes any value in any column, so each is read as what it should be.
     order = f"CAST({path} AS text), CAST(task_id AS text), CAST(idx AS integer)"
-    columns = f"CAST(thread_id AS text), checkpoint_id, {order}, channel, CAST(type AS text), {value}"
+    columns = (
+        f"CAST(thread_id AS text), checkpoint_id, {order}, channel, {blob_sql(column, 'CAST(type AS text)', value)}"
+    )
     rows = layout.database.query(f"SELECT {columns} FROM {table.sql} WHERE {where}", parameters)
     return list(map(WriteRecord._make, sorted(rows, key=itemgetter(2, 3, 4))))
+
+
+def history_scope(files_only: bool) -> tuple[str, tuple[str, ...]]:
+    """The condition for the rows of one thread's log, and the channels whose values it needs."""
+    return ("thread_id = ? AND checkpoint_ns = ''", (FILES,)) if files_only else ("thread_id = ?", (FILES, MESSAGES))
 
 
 class SqlThreadReader(ThreadReader):
@@ -63,8 +73,8 @@ class SqlThreadReader(ThreadReader):
         self._thread_id = thread_id
 
     def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
-        where = "thread_id = ? AND checkpoint_ns = ''" if files_only else "thread_id = ?"
-        rows = self._layout.select(where, [self._thread_id], (FILES,) if files_only else (FILES, MESSAGES))
+        where, channels = history_scope(files_only)
+        rows = self._layout.select(where, [self._thread_id], channels)
         return rows, select_writes(self._layout, where, [self._thread_id], for_log=True, files_only=files_only)
 
     def newest(

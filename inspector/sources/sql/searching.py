@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from inspector.model.store import Item, ItemQuery
 from inspector.sources.protocols import Clue
-from inspector.sources.sql.database import Row, Table, rows_that_fit
+from inspector.sources.sql.database import Row, Table, rows_that_fit, unless_huge
 from inspector.sources.sql.rows import Layout
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ def candidate_items(
     """The items that may match, in key order, with one list for each short read."""
     within, scope = store.condition(query)
     may_match, patterns = _item_test(store, value_clues, key_clues, ascii_clue)
+    if store.database.dialect == "sqlite":
+        may_match = unless_huge("value", may_match, "1 = 1")
     table, read = store.table.sql, store.database.query
     last: Row = ()
     room = rows_that_fit(())
@@ -123,11 +125,12 @@ def _threads_holding(layout: Layout, thread_ids: Sequence[str], channel: str | N
 
 def _blob_test(layout: Layout, table: Table, column: str, channel: str | None, needles: int) -> str:
     if layout.database.dialect == "sqlite":
-        # LIKE would stop at the first zero byte of msgpack; `lower` and `instr` don't.
-        holds, escaped = f"instr(CAST(lower({column}) AS BLOB), ?)", f"instr(CAST({column} AS BLOB), x'5c75')"
+        holds = [f"holds_any(CAST({column} AS BLOB), {', '.join('?' * needles)})"]
+        escaped = f"instr(CAST({column} AS BLOB), x'5c75')"
     else:
-        holds = f"""strpos(lower(encode({column}, 'escape') COLLATE "C"), encode(?, 'escape')) > 0"""
+        holds = [f"""strpos(lower(encode({column}, 'escape') COLLATE "C"), encode(?, 'escape')) > 0"""] * needles
         escaped = f"position('\\x5c75'::bytea IN {column}) > 0"
     opaque = "coalesce(type, 'json') NOT IN ('msgpack', 'json', 'null', 'empty')"
-    texts = " OR ".join([f"(coalesce(type, 'json') = 'json' AND {escaped})", *[holds] * needles])
-    return f"{'channel = ? AND ' if channel and table.has('channel') else ''}({opaque} OR {texts})"
+    texts = " OR ".join([f"(coalesce(type, 'json') = 'json' AND {escaped})", *holds])
+    test = unless_huge(column, f"{opaque} OR {texts}", "1 = 1")
+    return f"{'channel = ? AND ' if channel and table.has('channel') else ''}({test})"

@@ -31,11 +31,13 @@ def payload_sql(database: Database, table: Table) -> str:
 def blob_bytes(layout: Layout, thread_ids: Sequence[str]) -> Counter[str]:
     """What reading each of these threads would hold in memory, near enough."""
     among, ids = layout.database.one_of("thread_id", thread_ids)
+    parts = [
+        f"SELECT CAST(thread_id AS text), sum(length({column})) FROM {table.sql} WHERE {among} GROUP BY thread_id"
+        for table, column in layout.blob_columns
+    ]
     sizes: Counter[str] = Counter()
-    for table, column in layout.blob_columns:
-        size = bytes_sql(layout.database, table, column)
-        sql = f"SELECT CAST(thread_id AS text), sum({size}) FROM {table.sql} WHERE {among} GROUP BY thread_id"
-        sizes.update({thread_id: int(total) for thread_id, total in layout.database.query(sql, ids)})
+    for thread_id, total in layout.database.query(" UNION ALL ".join(parts), ids * len(parts)):
+        sizes[thread_id] += int(total or 0)
     return sizes
 
 
@@ -52,7 +54,9 @@ def channel_sizes(layout: Layout, thread_ids: Sequence[str]) -> Iterator[tuple[s
     for table in thread_tables(layout):
         payload = payload_sql(database, table)
         channel = "channel" if table.has("channel") else "CAST(NULL AS text)"
-        sql = f"SELECT thread_id, {channel}, sum({payload}) FROM {table.sql} WHERE {among} GROUP BY 1, 2"
+        # The limit makes SQLite measure each value first. Otherwise it sorts the values themselves.
+        rows = f"SELECT thread_id, {channel} AS channel, {payload} AS size FROM {table.sql} WHERE {among} LIMIT {2**62}"
+        sql = f"SELECT thread_id, channel, sum(size) FROM ({rows}) measured GROUP BY 1, 2"
         yield from ((thread_id, name, int(size)) for thread_id, name, size in database.query(sql, parameters))
 
 

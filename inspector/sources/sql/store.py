@@ -7,6 +7,7 @@ from itertools import chain, islice, pairwise
 from operator import itemgetter
 from typing import Any
 
+from inspector.formats.blobs import size_limit
 from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.item_filter import ItemFilter, ItemOrder
 from inspector.model.storage import FreeSpace
@@ -27,6 +28,7 @@ _ROWS_SIFTED_PER_READ = 20_000
 _NAMESPACES_PER_READ = 2_000
 # Items expire with no write to the database, so counts go stale by themselves.
 _COUNTS_KEPT_SECONDS = 10
+_MOST_COMPRESSION = 256
 _BLOB = f"key LIKE '%/blobs/{'_' * 64}'"
 # The same folders as `overflow_folder` knows.
 _OVERFLOW = (
@@ -61,8 +63,19 @@ class SqlStore(Store):
     def item_sql(self) -> str:
         """The columns that `item` reads."""
         value = "CAST(value AS BLOB)" if self._sqlite else "convert_to(value::text, 'UTF8')"
+        unread = "NULL"
+        if limit := size_limit():
+            value, unread = self._up_to(limit, value)
         ttl = ", ".join(column if self.table.has(column) else "NULL" for column in ("expires_at", "ttl_minutes"))
-        return f"prefix, key, {value}, created_at, updated_at, {ttl}, {self.expired_sql}"
+        return f"prefix, key, {value}, created_at, updated_at, {ttl}, {self.expired_sql}, {unread}"
+
+    def _up_to(self, limit: int, value: str) -> tuple[str, str]:
+        """The value, or else its size. PostgreSQL must unpack a value to measure it, so small ones are spared."""
+        size = "length(value)" if self._sqlite else "octet_length(value::text)"
+        huge = f"{size} > {limit:d}"
+        if not self._sqlite:
+            huge = f"pg_column_size(value) > {limit // _MOST_COMPRESSION:d} AND {huge}"
+        return f"CASE WHEN {huge} THEN NULL ELSE {value} END", f"CASE WHEN {huge} THEN {size} END"
 
     def prefix(self, namespace: Namespace) -> str:
         return self.separator.join(namespace)
@@ -258,11 +271,11 @@ class SqlStore(Store):
         return self.database.stamp()
 
     def item(self, row: Row) -> Item:
-        prefix, key, raw, created_at, updated_at, expires_at, ttl_minutes, expired = row
+        prefix, key, raw, created_at, updated_at, expires_at, ttl_minutes, expired, unread = row
         return read_item(
             self.namespace(prefix),
             key_text(key),
-            raw or b"",
+            unread or raw or b"",
             created_at,
             updated_at,
             expires_at,

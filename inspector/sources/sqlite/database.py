@@ -121,6 +121,7 @@ class SqliteDatabase:
             self._connection = self._connect()
             self._connection.set_progress_handler(lambda: self._cancellation.requested, _STEPS_PER_LOOK)
             self._connection.create_function("crc32", 1, zlib.crc32)
+            self._connection.create_function("holds_any", -1, _holds_any)
             self._opened = self._identity()
             self._openings += 1
         return self._connection
@@ -187,6 +188,11 @@ class SqliteDatabase:
         )
 
 
+def _holds_any(data: bytes | None, *needles: bytes) -> bool:
+    """Whatever the case of ASCII. LIKE stops at msgpack's first zero byte, and `lower` with `instr` is far slower."""
+    return any(map((data or b"").lower().__contains__, needles))
+
+
 def _any_text(data: bytes) -> str:
     return data.decode(errors="replace")
 
@@ -197,7 +203,7 @@ def _open(path: Path, mode: str) -> sqlite3.Connection:
     )
     try:
         # `trusted_schema` stays on: without it SQLite 3.40 calls an index on `json_extract` malformed. It guards
-        # functions and virtual tables that a program adds, and this connection has none and reads no view.
+        # functions and virtual tables that a program adds, and this connection's only look at their arguments.
         connection.execute("PRAGMA query_only = ON")
         connection.execute("PRAGMA temp_store = MEMORY")  # or a large sort spills to a file
         # The first query shares this lock. A busy writer leaves few gaps, and hardly ever two in a row.

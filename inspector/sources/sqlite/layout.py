@@ -5,13 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from inspector.sources.replay.records import Blob, CheckpointRecord
-from inspector.sources.sql.database import Database, Table
+from inspector.sources.sql.database import Database, Row, Table, blob_sql
 
 # SQLite takes any value in any column, so each is read as what it should be.
-_COLUMNS = (
-    "CAST(thread_id AS TEXT), CAST(checkpoint_ns AS TEXT), CAST(checkpoint_id AS TEXT),"
-    " CAST(parent_checkpoint_id AS TEXT), CAST(type AS TEXT), CAST(checkpoint AS BLOB), CAST(metadata AS BLOB)"
-)
+_IDS = "CAST(checkpoint_ns AS TEXT), CAST(checkpoint_id AS TEXT), CAST(parent_checkpoint_id AS TEXT)"
 
 
 @dataclass
@@ -32,8 +29,14 @@ class SqliteLayout:
     ) -> list[CheckpointRecord]:
         # Sorting rows with their blobs takes as long as reading them.
         newest = f" ORDER BY checkpoint_id DESC LIMIT {limit:d}" if limit else ""
-        rows = self.database.query(f"SELECT {_COLUMNS} FROM {self.checkpoints.sql} WHERE {where}{newest}", parameters)
+        content = blob_sql("checkpoint", "CAST(type AS TEXT)", "CAST(checkpoint AS BLOB)")
+        columns = f"CAST(thread_id AS TEXT), {_IDS}, {content}, CAST(metadata AS BLOB)"
+        rows = self.database.query(f"SELECT {columns} FROM {self.checkpoints.sql} WHERE {where}{newest}", parameters)
         return [
             CheckpointRecord(thread_id, ns, checkpoint_id, parent_id or None, Blob(kind or "json", data), metadata)
             for thread_id, ns, checkpoint_id, parent_id, kind, data, metadata in rows
         ]
+
+    def outline(self, where: str, parameters: Sequence[Any], channels: Sequence[str]) -> list[Row]:
+        sql = f"SELECT {_IDS}, coalesce(length(checkpoint), 0) FROM {self.checkpoints.sql} WHERE {where}"
+        return self.database.query(sql, parameters)

@@ -119,6 +119,7 @@ class WholeItem(NamedTuple):
 
     @classmethod
     def of(cls, item: Item) -> "WholeItem":
+        assert not item.unread
         times = item.created_at, item.updated_at, item.expires_at
         return cls(item.namespace, item.key, item.raw, *times, item.ttl_minutes)
 
@@ -306,7 +307,7 @@ class WritableStore(Writable):
 
     def whole_items(self, query: ItemQuery) -> Iterator[list[WholeItem]]:
         """`store.items` in pages of a few megabytes, without vectors."""
-        return in_pages(map(WholeItem.of, self.store.items(query)))
+        return in_pages(WholeItem.of(self.store.whole(item)) for item in self.store.items(query))
 
     def vector_times(self, items: Sequence[WholeItem]) -> Sequence[Mapping[str, StoredTime] | None]:
         """For each item, when each of its vectors was made, if the Store records that."""

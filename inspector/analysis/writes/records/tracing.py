@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from inspector.analysis.writes.records.as_writes import record_writes
 from inspector.analysis.writes.records.claims import Authorship, Claim
 from inspector.analysis.writes.records.matching import match_records
-from inspector.analysis.writes.thread_index import CHECKPOINTS_PER_READ, ThreadIndex
+from inspector.analysis.writes.thread_index import ThreadIndex
 from inspector.model.address import StoreAddress
 from inspector.model.progress import track
 from inspector.model.replay import ThreadWrites
@@ -72,6 +72,5 @@ def writes_of(sources: Sources, found: Authorship, claims: Iterable[Claim]) -> l
 def _writes_of(sources: Sources, found: Authorship, wanted: Set[Claim]) -> dict[str, ThreadWrites]:
     claims = [claim for claim in (*found.claims, *found.doubts) if claim in wanted]
     names = list(dict.fromkeys(claim.thread_id for claim in claims))
-    batches = (names[start : start + CHECKPOINTS_PER_READ] for start in range(0, len(names), CHECKPOINTS_PER_READ))
-    logs = (log for batch in batches for log in sources.need_checkpoints().logs(batch))
+    logs = sources.need_checkpoints().logs(names) if names else ()
     return {it.thread_id: it for it in record_writes(track(logs), claims, found)}
