@@ -1,4 +1,4 @@
-"""How one field of a thread's state changed at a step, or between two."""
+"""How one field of a thread's state changed between two steps."""
 
 from itertools import takewhile
 from operator import eq
@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from inspector.analysis.steps import step_number
 from inspector.formats.plain import pretty_json
-from inspector.model.errors import NotFoundError
 from inspector.model.language import tr
 from inspector.model.secrets import MASK, mask_values
 from inspector.model.subjects import Comparison, Given, Moment, TreeComparison
@@ -24,23 +23,8 @@ class _Field(NamedTuple):
     lacking: Version | None = None
 
 
-def field_change(
-    sources: Sources, thread_id: str, checkpoint_id: str, field: str, *, reveal: bool = False
-) -> Comparison:
-    """The field at the checkpoint's parent and at the checkpoint: a text as it is, and any other value as JSON."""
-    log = sources.need_checkpoints().log(thread_id)
-    checkpoint = log.checkpoint(checkpoint_id)
-    old = _Field(lacking=UNKNOWN if checkpoint.parent_id else ABSENT)
-    if checkpoint.parent_id in log.by_id:
-        old = _field_at(sources, Moment(thread_id, checkpoint.parent_id), field, reveal)
-    before, after = _side(field, old), _side(field, _field_at(sources, Moment(thread_id, checkpoint_id), field, reveal))
-    if before.version == after.version == ABSENT and field not in checkpoint.channels:
-        raise NotFoundError(tr("The state has no field {0!r} at this step; `state` shows those it has.").format(field))
-    return Comparison(before, after)
-
-
 def field_between(sources: Sources, trees: TreeComparison, field: str, *, reveal: bool = False) -> Comparison:
-    """The same, at any two moments. Long lists, such as conversations, lose most of the start that they share."""
+    """A text as it is, and any other value as JSON. Long lists lose most of the start that they share."""
     sides = [_field_at(sources, moment, field, reveal) for moment in (trees.before, trees.after)]
     if all(isinstance(it.value, list) for it in sides):
         shared = len(list(takewhile(bool, map(eq, sides[0].value, sides[1].value))))

@@ -104,7 +104,7 @@ class Inspector:
 
     def thread_starts(self, thread_ids: Texts) -> Mapping[str, ThreadStart]:
         """How each thread began: its title, which is its first message, and its metadata."""
-        return threads.thread_openings(self._sources, as_tuple(thread_ids))
+        return threads.thread_starts(self._sources, as_tuple(thread_ids))
 
     def history(self, thread_id: str, *, files_only: bool = False) -> list[Checkpoint]:
         """The main agent's checkpoints on every branch, parents first. `files_only` may skip messages, for speed."""

@@ -19,7 +19,7 @@ def list_threads(
     return sources.need_checkpoints().threads(order, offset, limit)
 
 
-def thread_openings(sources: Sources, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
+def thread_starts(sources: Sources, thread_ids: Sequence[str]) -> Mapping[str, ThreadStart]:
     return sources.need_checkpoints().thread_starts(thread_ids)
 
 

@@ -106,10 +106,6 @@ class Checkpoint:
         """Set if the history before it was dropped on purpose, so that it holds all that its agent needs."""
         return None if self.parent_id else note_in(self.metadata)
 
-    @property
-    def of_deep_agent(self) -> bool:
-        return is_deep_agent(self.metadata)
-
 
 @dataclass(frozen=True)
 class ThreadLog:

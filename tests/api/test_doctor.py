@@ -267,7 +267,8 @@ def test_any_kind_of_source_gives_the_same_answers(sqlite_storage):
 
     findings, matches, *_ = plain = answers(OnlyTheProtocol)
     assert plain == answers(lambda source: source)
-    assert [finding.code for finding in findings] == ["missed-route", "stale-memory"] and len(matches) == 2
+    # The first thread began before the memory existed, and the second holds its old text.
+    assert [finding.code for finding in findings] == ["missed-route", *["stale-memory"] * 2] and len(matches) == 2
 
 
 @pytest.mark.parametrize(

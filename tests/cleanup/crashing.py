@@ -19,6 +19,7 @@ from inspector.cleanup.undo_file import UndoFile
 from inspector.cli import main
 from inspector.sources.postgres.writing import PostgresWriter
 from inspector.sources.sqlite.writing import SqliteWriter
+from inspector.sources.writable import protocols
 
 
 @contextlib.contextmanager
@@ -56,7 +57,7 @@ def arm(steps_left):
 
         setattr(owner, name, watched)
 
-    deleting.ITEMS_PER_BATCH = 2
+    deleting.ITEMS_PER_BATCH = protocols._ITEMS_PER_PAGE = 2
     deleting.BYTES_PER_BATCH = 1_000  # so that any thread is large, and no batch of items
     watch(UndoFile, "_write")
     for writer in (SqliteWriter, PostgresWriter):

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 
 import click
 import pytest
@@ -18,6 +19,8 @@ from inspector import Inspector
 from inspector.cli import main, progress_bar
 from inspector.cli.output import say
 from inspector.model.progress import Progress, report
+from tests.cleanup.stores import open_bench
+from tests.support import embedders
 
 pty = pytest.importorskip("pty")
 
@@ -52,9 +55,13 @@ COMMANDS = {
     f"compare {SOURCES} --namespace users.bob --with-namespace users.alice": "compare",
     f"copy {SOURCES} --namespace users.bob --to-namespace archive --yes": "copy",
     f"delete-threads {SOURCES} --thread bob-1 --yes": "delete_threads",
+    f"compact {SOURCES}": "compact",
+    f"embed {SOURCES} --embedder {{embedder}}": "embed",
+    f"recall {SOURCES} --query tea --embedder {{embedder}}": "recall",
+    f"erase {SOURCES} --user bob --yes": "erase",
     f"export {SOURCES} --namespace users --to users.jsonl": "export",
     f"purge {SOURCES} --namespace users --all --yes": "purge",
-    f"put {SOURCES} --namespace users --key /k --file case.json --yes": "put",
+    f"put {SOURCES} --namespace users --key /k --file workspace/existing.txt --yes": "put",
     f"rules {SOURCES}": "rules",
     f"undo {SOURCES} --id {{change}} --yes": "undo",
 }
@@ -123,6 +130,9 @@ def test_a_bar_shows_while_the_command_works(line, terminal, corpus, monkeypatch
     if "{change}" in line:
         with inspector.open(*SOURCES.split()) as memory:
             line = line.format(change=memory.put("users", "/k", file="text").apply())
+    if "{embedder}" in line:
+        with open_bench("sqlite", Path(), index=embedders.index):
+            line = line.format(embedder=embedders.embedder_in(Path(), "index"))
     method, waited = getattr(Inspector, name), []
 
     def slowly(*arguments, **options):

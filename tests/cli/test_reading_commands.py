@@ -81,7 +81,7 @@ def test_items_and_namespaces(ask):
         {"namespace": ["users", "alice", "memories"], "items": 1, "expired": 0},
     ]
     old, memory = ask("items", "--json").json
-    assert list(memory) == ["namespace", "key", "value", "sha256", "updated_at", "expires_at", "expired"]
+    assert list(memory) == ["namespace", "key", "value", "sha256", "updated_at", "expires_at", "expired", "embedded"]
     assert (old["sha256"], memory["sha256"]) == (None, sha256("memory"))
     for option in ("--expired", "--namespace=users.al", "--limit=1"):
         assert ask("items", option, "--json").json == [old]

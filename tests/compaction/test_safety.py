@@ -59,7 +59,7 @@ def test_a_run_that_saves_nothing_until_its_end_goes_on_unharmed(saved):
 def test_an_agent_that_is_half_way_through_reading_still_finds_the_history(saved, monkeypatch):
     agent, read = Agent(saved), []
     agent.run(write("/a.md", "one"))
-    head = saved.saver.get_tuple(config("t"))
+    head, values = saved.saver.get_tuple(config("t")), state(agent.graph)[0]
 
     def second_half(_=None):
         read.append(saved.saver.get_delta_channel_history(config=head.config, channels=["messages", "files"]))
@@ -70,8 +70,9 @@ def test_an_agent_that_is_half_way_through_reading_still_finds_the_history(saved
     assert compact(saved).threads
 
     before, meanwhile, new_readers_need_no_history = read
-    assert meanwhile["messages"] == before["messages"]
-    assert meanwhile["files"].get("seed") or meanwhile["files"] == before["files"]
+    for name, history in meanwhile.items():
+        # PostgreSQL's checkpoints share a value of the same version, so the reader may meet the snapshot itself.
+        assert history == before[name] or (history["seed"].value == values[name] and not history["writes"])
     assert new_readers_need_no_history
 
 

@@ -69,6 +69,10 @@ class WindowDriver:
             self.wait(0.02)
         return result
 
+    def until_offered(self, text):
+        """Until the dialog's main button says this, and can be clicked."""
+        self.until(lambda: (dialog := self.dialog()) and dialog.ok.text() == text and dialog.ok.isEnabled())
+
     def open(self, *sources, **options):
         given = sources[0] if sources and isinstance(sources[0], Connection) else None
         self.run(self.shell.open(given or Connection(tuple(map(str, sources)), **options)))

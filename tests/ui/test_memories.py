@@ -43,10 +43,6 @@ def until_listed(window, *previews):
     window.settle()
 
 
-def until_offered(window, text):
-    window.until(lambda: (dialog := window.dialog()) and dialog.ok.text() == text and dialog.ok.isEnabled())
-
-
 def click_heading(window, title):
     headings = window.find("Column headings")
     cell = next(cell for column, cell in headings.places() if column.title == title)
@@ -84,11 +80,11 @@ def test_find_the_conversation_that_stored_a_wrong_fact_and_correct_it(window, s
 
     window.press("Alt+Left")
     window.click("Edit…")
-    until_offered(window, "Review…")
+    window.until_offered("Review…")
     editor = next(it for it in window.dialog().findChildren(QPlainTextEdit) if it.isVisible())
     editor.setPlainText(editor.toPlainText().replace("Free", "Enterprise"))
     window.click("Review…")
-    until_offered(window, "Save")
+    window.until_offered("Save")
     window.click("Save")
     window.until(lambda: not window.dialog())
     assert [it.value for it in sqlite_storage.store.search(("facts", "ann"))] == [{"text": "Is on the Enterprise plan"}]
@@ -104,7 +100,7 @@ def test_give_one_tenants_episodes_a_ttl_and_undo_it(window, desk):
     window.click("Select all")
     window.click("Set TTL…")
     window.click("30d")
-    until_offered(window, "Set the TTL of 2 items")
+    window.until_offered("Set the TTL of 2 items")
     window.click("Set the TTL of 2 items")
     window.until(lambda: not window.dialog())
     expiries = execute(desk.store_source, "SELECT prefix, expires_at FROM store WHERE expires_at IS NOT NULL")
@@ -117,7 +113,7 @@ def test_give_one_tenants_episodes_a_ttl_and_undo_it(window, desk):
     window.until(lambda: all(row.expires_at > later for row in window.find("Memories", RowList).rows))
 
     window.click("Undo…")
-    until_offered(window, "Undo")
+    window.until_offered("Undo")
     window.click("Undo")
     window.until(lambda: not window.dialog())
     assert dump(desk.store_source) == before
@@ -164,7 +160,7 @@ def test_delete_by_keyboard_with_eyes_open_and_bring_one_back(window, desk):
     assert not window.dialog()
     window.press("Ctrl+A")
     window.press("Delete")
-    until_offered(window, "Delete 4 items")
+    window.until_offered("Delete 4 items")
 
     window.pick("Preview", "Pays in EUR")
     window.until(lambda: "0.8" in " ".join(window.rows("Record")))
@@ -178,7 +174,7 @@ def test_delete_by_keyboard_with_eyes_open_and_bring_one_back(window, desk):
     assert not desk.store.search(ann)
 
     window.click("Undo…")
-    until_offered(window, "Undo")
+    window.until_offered("Undo")
     window.type("Filter the preview", "pays")
     window.until(lambda: len(window.rows("What comes back")) == 2)
     window.click("Untick all")

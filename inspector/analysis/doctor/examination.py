@@ -16,6 +16,7 @@ from inspector.analysis.doctor.listings import read_listings
 from inspector.analysis.doctor.loads import PromptFiles, read_loads
 from inspector.analysis.doctor.routing import thread_files
 from inspector.analysis.doctor.sharing import count_unowned, users_are_known
+from inspector.analysis.doctor.vectors import can_check_vectors
 from inspector.analysis.owners.inference import infer_ownership
 from inspector.analysis.search.paths import in_force
 from inspector.analysis.writes.placing import Placer
@@ -51,6 +52,7 @@ class Examination:
         self._elsewhere: list[ThreadSummary] = []
         self._same: dict[LoadedFile, LoadedFile] = {}
         self._read: Counter[Place] = Counter()
+        self._can_check_vectors = sources.store is not None and can_check_vectors(sources.store)
         self._ready: dict[type, list[Check[Any]]] = {}
 
     def run(self) -> Iterator[list[Finding]]:
@@ -97,6 +99,7 @@ class Examination:
             "texts": sources.store or sources.workspaces,
             "expiry": sources.store and sources.store.has_ttl,
             "tables": sources.store and sources.store.shows_vectors,
+            "vectors": self._can_check_vectors,
             "given routes": threads.given,
             "routes": any(route.backend != "state" for route in threads.routes),
             "users": users_are_known(threads),

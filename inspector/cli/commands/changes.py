@@ -3,6 +3,7 @@ import click
 from inspector.api.public import Inspector
 from inspector.cli.connecting import with_inspector
 from inspector.cli.output import print_json, warn
+from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import print_table
 
 
@@ -15,7 +16,8 @@ def command(memory: Inspector, as_json: bool, forget: tuple[str, ...], keep_days
 
     With sources, only the changes to those. `undo` takes one back by its id.
     """
-    history = memory.changes(forget=forget, keep_days=keep_days)
+    with progress_bar("Reading the undo files..."):
+        history = memory.changes(forget=forget, keep_days=keep_days)
     warn(history.problems)
     if as_json:
         print_json(history)

@@ -27,6 +27,7 @@ from inspector.ui.memories.filter_bar import FilterBar
 from inspector.ui.memories.namespaces import NamespacePanel
 from inspector.ui.memories.origins import OriginFeed
 from inspector.ui.memories.table import ItemList
+from inspector.ui.recall.bar import MeaningBar
 from inspector.ui.replay import show_write
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
@@ -78,6 +79,7 @@ class MemoriesPage(LongPanel):
         self.setFocusProxy(self.items)
         self._scrolled = QTimer(self, singleShot=True, interval=_SCROLL_PAUSE_MS)
         self._connect()
+        self.meaning = MeaningBar(self)
 
     def _connect(self) -> None:
         items = self.items

@@ -41,7 +41,7 @@ class MeaningBar(QWidget):
         }
         self.modes = Segments(titles)
         self.question = field(
-            self.tr("Question"), self.tr("What would the agent recall for… (Enter)"), "magnifying-glass"
+            self.tr("Question to recall for"), self.tr("What would the agent recall for… (Enter)"), "magnifying-glass"
         )
         self._about = ElidedLabel(tone="muted", middle=True)
         self.limit = QSpinBox(minimum=1, maximum=LARGEST_LIMIT, value=DEFAULT_LIMIT, keyboardTracking=False)

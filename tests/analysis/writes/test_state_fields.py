@@ -7,10 +7,10 @@ import pytest
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send
 
-from inspector.api.fields import field_change
+from inspector.api.fields import field_between
 from inspector.api.threads import thread_history
 from inspector.model.connection import Connection
-from inspector.model.errors import NotFoundError
+from inspector.model.subjects import Moment, TreeComparison
 from inspector.model.writes import ABSENT
 from inspector.sources.opening import open_sources
 
@@ -57,10 +57,10 @@ def test_steps_name_nodes_that_were_sent_to_and_an_edit_by_hand_names_none(stora
 def test_a_field_is_compared_with_the_step_before_and_its_secrets_are_masked(sqlite_storage):
     graph(sqlite_storage.saver).invoke({"order": "tea"}, CONFIG)
     with opened(sqlite_storage) as sources:
-        quote, _, discount = (it.checkpoint_id for it in thread_history(sources, "t")[2:])
-        first, last = (field_change(sources, "t", at, "price") for at in (quote, discount))
-        with pytest.raises(NotFoundError, match="no field 'colour'"):
-            field_change(sources, "t", quote, "colour")
+        start, quote, check, discount = (Moment("t", it.checkpoint_id) for it in thread_history(sources, "t")[1:])
+        first, last = (
+            field_between(sources, TreeComparison(*it), "price") for it in ((start, quote), (check, discount))
+        )
     assert first.before.version == ABSENT
     assert b'"net": 10' in last.before.version.data
     assert b"hunter2" not in last.before.version.data
