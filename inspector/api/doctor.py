@@ -14,6 +14,8 @@ from inspector.model.secrets import mask_address
 from inspector.settings.dismissed import load_dismissed, save_dismissed
 from inspector.sources.opened import Sources
 
+_FINDINGS_PER_PART = 200  # More would stall the window as they arrived.
+
 
 def examine(sources: Sources, first_look: bool = False) -> Iterator[Report]:
     """Every finding, dismissed ones included, in small parts. A `first_look` is quick, and finds only some."""
@@ -24,14 +26,16 @@ def examine(sources: Sources, first_look: bool = False) -> Iterator[Report]:
         dismissed = set()
         examination.skipped.append(str(error))
     for findings in examination.first_look() if first_look else examination.run():
-        if findings:
-            links = iter(titled(sources, [link for finding in findings for link in finding.evidence]))
+        links = iter(titled(sources, [link for finding in findings for link in finding.evidence]))
+        for start in range(0, len(findings), _FINDINGS_PER_PART):
             yield Report(
                 tuple(
                     replace(
-                        it, evidence=tuple(islice(links, len(it.evidence))), dismissed=_mark(sources, it) in dismissed
+                        it,
+                        evidence=tuple(islice(links, len(it.evidence))),
+                        dismissed=bool(dismissed) and _mark(sources, it) in dismissed,
                     )
-                    for it in findings
+                    for it in findings[start : start + _FINDINGS_PER_PART]
                 )
             )
     yield Report((), tuple(examination.skipped), None if first_look else examination.coverage())

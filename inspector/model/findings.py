@@ -1,7 +1,8 @@
 """What the doctor finds."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -14,6 +15,9 @@ from inspector.model.subjects import Moment, Subject, address_of
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+MOST_UNFOLDED = 10
+"""More findings of one kind than this are shown as one line, until the user opens it."""
 
 THREAD = "\ufffc"
 """Stands for a lead's thread in its label."""
@@ -87,10 +91,14 @@ class Finding:
         return self.source_fault.advice if self.source_fault else advice_for(self.code)
 
     @property
+    def identity(self) -> Hashable:
+        """What `id` is made from, which is far quicker to get."""
+        return self.code, self.namespace, self.key, self.path, self.detail or self.thread_id
+
+    @property
     def id(self) -> str:
         """The same from one examination to the next."""
-        identity = ascii((self.code, self.namespace, self.key, self.path, self.detail or self.thread_id))
-        return hashlib.sha256(identity.encode()).hexdigest()[:12]
+        return hashlib.sha256(ascii(self.identity).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,5 +128,14 @@ class Report:
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     """The gravest first, and those of one kind together."""
+    return [finding for group in by_kind(findings) for finding in group]
+
+
+def by_kind(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Those with the same severity and code, the gravest first."""
+    groups: dict[tuple[Severity, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.severity, finding.code].append(finding)
     rank = {code: number for number, code in enumerate(all_advice())}
-    return sorted(findings, key=lambda it: (SEVERITIES.index(it.severity), rank.get(it.code, len(rank)), it.code))
+    kinds = sorted(groups, key=lambda it: (SEVERITIES.index(it[0]), rank.get(it[1], len(rank)), it[1]))
+    return [groups[kind] for kind in kinds]

@@ -77,6 +77,20 @@ def test_doctor(opened):
     window.until(lambda: "expired under cache" in window.text(window.dialog()).lower())
 
 
+def test_many_findings_of_a_kind_are_one_line_that_opens(window, sqlite_storage):
+    for user in range(12):
+        sqlite_storage.store.put((f"team{user}",), "old", {"kind": "note"}, ttl=-1)
+    window.open(*sqlite_storage.sources)
+    window.press("Ctrl+3")
+    (heading,) = window.rows("Findings")
+    assert heading.endswith("(12)")
+    window.pick("Findings", heading)
+    assert len(window.rows("Findings")) == 13
+    for key, rows in (("Left", 1), ("Left", 1), ("Right", 13), ("Return", 1)):
+        window.press(key)
+        assert len(window.rows("Findings")) == rows
+
+
 def test_who_can_see(opened):
     window = opened
     window.shell.show_menu(Selection(entries=(MEMORY,)), QPoint())

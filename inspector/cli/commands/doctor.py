@@ -1,6 +1,5 @@
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
 import click
 
@@ -11,7 +10,7 @@ from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import wrapped
 from inspector.model.coverage import tell_coverage
 from inspector.model.errors import NotFoundError
-from inspector.model.findings import Coverage, Finding
+from inspector.model.findings import MOST_UNFOLDED, Coverage, Finding, by_kind
 from inspector.model.text import one_line
 
 
@@ -20,8 +19,14 @@ from inspector.model.text import one_line
 @click.option("--all", "show_all", is_flag=True, help="Also list dismissed findings.")
 @click.option("--dismiss", "hidden", multiple=True, metavar="ID", help="Hide this finding for good; repeatable.")
 @click.option("--restore", "restored", multiple=True, metavar="ID", help="Bring a dismissed finding back; repeatable.")
+@click.option("--expand", "expanded", multiple=True, metavar="CODE", help="List all findings of this kind; repeatable.")
 def command(
-    memory: Inspector, as_json: bool, show_all: bool, hidden: tuple[str, ...], restored: tuple[str, ...]
+    memory: Inspector,
+    as_json: bool,
+    show_all: bool,
+    hidden: tuple[str, ...],
+    restored: tuple[str, ...],
+    expanded: tuple[str, ...],
 ) -> None:
     """Find out why an agent forgot, leaked or lost something. Exits with 1 after an error or a warning."""
     with progress_bar("Checking every thread and item..."):
@@ -33,7 +38,7 @@ def command(
     if as_json:
         print_json(shown)
     else:
-        _print(shown)
+        _print(shown, expanded)
         if not is_grave and report.coverage:
             click.secho(f"Nothing {'else ' if findings else ''}is wrong in what was checked.", bold=True)
             _print_coverage(report.coverage, len(report.skipped))
@@ -56,15 +61,17 @@ def _marked(
     return findings
 
 
-def _print(findings: Sequence[Finding]) -> None:
-    for (severity, code), same in groupby(findings, key=lambda finding: (finding.severity, finding.code)):
-        group = list(same)
-        advice = group[0].advice
+def _print(findings: Sequence[Finding], expanded: Sequence[str]) -> None:
+    for group in by_kind(findings):
+        severity, code, advice = group[0].severity, group[0].code, group[0].advice
+        listed = group if len(group) <= MOST_UNFOLDED or code in expanded else group[:1]
         click.secho(f"{severity.upper()}  {advice.title} [{code}]", bold=True)
-        for finding in group:
+        for finding in listed:
             thread = f"Thread {finding.thread_id}: " if finding.thread_id else ""
             suffix = " (dismissed)" if finding.dismissed else ""
             click.echo(wrapped(f"  {finding.id}  ", one_line(thread + finding.message, 1000) + suffix))
+        if more := len(group) - len(listed):
+            click.echo(wrapped("  ", f"And {more:,} more. Add --expand {code} to list them."))
         for name, text in (("Why", advice.explanation), ("Fix", advice.fix)):
             click.echo(wrapped(f"  {name}: ", text))
         click.echo()

@@ -1,19 +1,17 @@
 """The list of findings, under a heading for each kind."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from PySide6.QtCore import QCoreApplication, QRect, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtCore import QCoreApplication, QRect, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
 
-from inspector.model.findings import Finding, Severity, in_order
+from inspector.model.findings import MOST_UNFOLDED, Finding, Severity, by_kind
 from inspector.model.text import one_line
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import Tone, font, theme
 from inspector.ui.widgets.rows import RowList, paint_text
 
-MOST_OF_A_KIND = 100
 LOOKS: dict[Severity, tuple[str, Tone]] = {
     "error": ("x-circle", "bad"),
     "warning": ("warning", "warning"),
@@ -27,6 +25,11 @@ class FindingRow(NamedTuple):
 
     finding: Finding
     total: int = 0
+    is_folded: bool = False
+
+
+def kind_of(finding: Finding) -> Hashable:
+    return finding.severity, finding.code
 
 
 def severity_name(severity: Severity) -> str:
@@ -37,16 +40,32 @@ def severity_name(severity: Severity) -> str:
     }[severity]
 
 
-def rows_of(findings: Iterable[Finding]) -> Iterator[FindingRow]:
-    for _, group in groupby(in_order(findings), key=lambda finding: (finding.severity, finding.code)):
-        same = list(group)
-        yield FindingRow(same[0], len(same))
-        yield from map(FindingRow, same[:MOST_OF_A_KIND])
+def rows_of(findings: Iterable[Finding], folded: Mapping[Hashable, bool]) -> Iterator[FindingRow]:
+    """`folded` has the user's choice for each kind that they have opened or closed."""
+    for same in by_kind(findings):
+        is_folded = folded.get(kind_of(same[0]), len(same) > MOST_UNFOLDED)
+        yield FindingRow(same[0], len(same), is_folded)
+        yield from () if is_folded else map(FindingRow, same)
 
 
 class Findings(RowList[FindingRow]):
+    folding_wanted = Signal(object, bool)
+
     def __init__(self, name: str) -> None:
         super().__init__(name, _FINDING_HEIGHT)
+        self.clicked.connect(lambda index: self._flip(self.rows[index.row()]))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        row, keys = self.current, Qt.Key
+        arrow = keys.Key_Right if row and row.is_folded else keys.Key_Left
+        if row and row.total and event.key() in (arrow, keys.Key_Return, keys.Key_Enter, keys.Key_Space):
+            self._flip(row)
+        else:
+            super().keyPressEvent(event)
+
+    def _flip(self, row: FindingRow) -> None:
+        if row.total:
+            self.folding_wanted.emit(row.finding, not row.is_folded)
 
     def size_rows(self) -> None:
         for number, row in enumerate(self.rows):
@@ -54,7 +73,7 @@ class Findings(RowList[FindingRow]):
                 self.setRowHeight(number, _HEADING_HEIGHT)
 
     def key(self, row: FindingRow) -> Hashable:
-        return (row.finding.severity, row.finding.code) if row.total else row.finding.id
+        return kind_of(row.finding) if row.total else row.finding.identity
 
     def describe(self, row: FindingRow) -> str:
         finding = row.finding
@@ -66,9 +85,11 @@ class Findings(RowList[FindingRow]):
         finding, text_area = row.finding, rect.adjusted(_INDENT, 0, 0, 0)
         if row.total:
             paint_icon(painter, QRect(rect.left(), rect.center().y() - 7, 16, 16), *LOOKS[finding.severity])
-            total = f"{row.total:,}"
-            count = self.tr("{0} of {1}").format(MOST_OF_A_KIND, total) if row.total > MOST_OF_A_KIND else total
-            text_area.setRight(rect.right() - 6 - paint_text(painter, rect, count, "faint", font(12), right=True))
+            caret = QRect(rect.right() - 12, rect.center().y() - 5, 12, 12)
+            paint_icon(painter, caret, "caret-right" if row.is_folded else "caret-down", "faint")
+            text_area.setRight(caret.left() - 4)
+            taken = paint_text(painter, text_area, f"{row.total:,}", "faint", font(12), right=True)
+            text_area.setRight(text_area.right() - 6 - taken)
             paint_text(painter, text_area, finding.advice.title, "text", font(bold=True))
             return
         painter.setFont(font(12))

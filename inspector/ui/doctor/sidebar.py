@@ -1,6 +1,7 @@
 """The examination, its progress and its findings."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import replace
 
 from PySide6.QtCore import QPoint, Qt
@@ -12,7 +13,7 @@ from inspector.model.findings import Finding
 from inspector.model.progress import Progress
 from inspector.ui.doctor.coverage import CoveragePanel
 from inspector.ui.doctor.details import FindingDetails
-from inspector.ui.doctor.findings import FindingRow, Findings, rows_of
+from inspector.ui.doctor.findings import FindingRow, Findings, kind_of, rows_of
 from inspector.ui.long_panel import LongPanel, progress_text
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import icon_button
@@ -34,7 +35,8 @@ class DoctorSidebar(LongPanel):
         self._details = FindingDetails(shell)
         self._coverage = CoveragePanel()
         self._is_complete = False
-        self._wanted: str | None = None
+        self._wanted: Hashable = None
+        self._folded: dict[Hashable, bool] = {}
         self._with_dismissed = QCheckBox()
         self._with_dismissed.hide()
         again = icon_button("arrow-clockwise", self.tr("Check again"), self.reload)
@@ -47,14 +49,15 @@ class DoctorSidebar(LongPanel):
         self.setFocusProxy(self._list)
         self._list.picked.connect(self._open)
         self._list.opened.connect(self._open)
+        self._list.folding_wanted.connect(self._fold)
         self._list.menu_wanted.connect(self._show_menu)
         self._with_dismissed.toggled.connect(self._show_all)
         self._details.dismissal_wanted.connect(lambda: self._toggle([*filter(None, [self._details.finding])]))
 
     def turn_to(self, finding: Finding) -> None:
         """Open it now, or when the examination that is starting has come to it."""
-        self._wanted = finding.id
-        self._show()
+        self._wanted = finding.identity
+        self._fold(finding, False)
 
     def reload(self) -> None:
         if self._examined is not self.state.opened.value:
@@ -87,8 +90,9 @@ class DoctorSidebar(LongPanel):
             skipped += report.skipped
             coverage = report.coverage
             if report.findings and not quietly:
-                found = {finding.id for finding in findings}
-                self._findings = findings + [finding for finding in early if finding.id not in found]
+                found = {finding.identity for finding in report.findings}
+                early = [finding for finding in early if finding.identity not in found]
+                self._findings = findings + early
                 self._show()
         self._findings, self._is_complete = findings, True
         if coverage:
@@ -116,14 +120,20 @@ class DoctorSidebar(LongPanel):
             self._summary.setText(progress_text(progress))
 
     def _show(self) -> None:
-        shown = [it for it in self._findings if self._with_dismissed.isChecked() or not it.dismissed]
-        self._list.set_rows(list(rows_of(shown)))
+        shown = (
+            self._findings if self._with_dismissed.isChecked() else [it for it in self._findings if not it.dismissed]
+        )
+        self._list.set_rows(list(rows_of(shown, self._folded)))
         if shown:
             self._holder.show_content()
-        open_id = self._wanted or (self._details.finding and self._details.finding.id)
+        open_id = self._wanted or (self._details.finding and self._details.finding.identity)
         if self._wanted:
             self._list.select(self._wanted)
-        self._show_below(next((it for it in shown if it.id == open_id), None) if open_id else None)
+        self._show_below(next((it for it in shown if it.identity == open_id), None) if open_id else None)
+
+    def _fold(self, finding: Finding, folded: bool) -> None:
+        self._folded[kind_of(finding)] = folded
+        self._show()
 
     def _show_below(self, finding: Finding | None) -> None:
         """The open finding or, if nothing is grave, what was checked."""
@@ -175,9 +185,11 @@ class DoctorSidebar(LongPanel):
 
     def _toggle(self, findings: list[Finding]) -> None:
         async def save() -> None:
-            dismissed, ids = not findings[0].dismissed, {finding.id for finding in findings}
+            dismissed, ids = not findings[0].dismissed, {finding.identity for finding in findings}
             await self.shell.clicks.call(dismiss, [replace(it, evidence=()) for it in findings], dismissed)
-            self._findings[:] = [replace(it, dismissed=dismissed) if it.id in ids else it for it in self._findings]
+            self._findings[:] = [
+                replace(it, dismissed=dismissed) if it.identity in ids else it for it in self._findings
+            ]
             self._show_all()
 
         if findings:
