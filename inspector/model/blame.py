@@ -1,6 +1,7 @@
 """An entry's versions, who set each of its lines, and who read it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -68,6 +69,12 @@ class History:
     finished: bool = True
     is_record: bool = False
     """A Store item that is no file. Its `possible` writes are authors that fit."""
+    earlier_owners: Mapping[int, Revision] = field(default_factory=dict, hash=False)
+    """Those left out that set a line of a listed one, by number, and without their contents."""
+
+    def owner(self, number: int) -> Revision | None:
+        """The revision that has this number in `owners`. None for `NOBODY`."""
+        return self.revisions[number - self.earlier] if number >= self.earlier else self.earlier_owners.get(number)
 
     def current(self, at: str | None = None) -> int | None:
         """The place in `revisions` of the one that stands now or, for a thread file, at the checkpoint `at`."""

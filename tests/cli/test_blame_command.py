@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from deepagents.backends.utils import create_file_data
 
 from tests.support.agents import Agent, edit, write
 
@@ -88,3 +89,18 @@ def test_what_cannot_be_blamed_says_why(cli, sqlite_storage, options, said):
     done = cli("blame", *sqlite_storage.sources, *options)
     assert (done.exit_code, done.stdout) == (2, "")
     assert said in done.stderr
+
+
+def test_every_edit_of_a_shared_memory_is_named(blame, sqlite_storage, monkeypatch):
+    """Each edit rewrites the count too, so no earlier one's text is still there."""
+    monkeypatch.setattr("inspector.analysis.writes.matching._MOST_EDITS", 2)
+    monkeypatch.setattr("inspector.analysis.blame.history._MOST_ROWS", 3)
+    sqlite_storage.store.put(("team",), "/m.md", create_file_data("0 facts so far"))
+    team, other = (Agent(sqlite_storage, {"/memories/": f"store:{name}"}) for name in ("team", "other"))
+    edits = [edit("/memories/m.md", f"{it} facts so far", f"Fact {it}\n{it + 1} facts so far") for it in range(7)]
+    for number, call in enumerate(edits):
+        team.run(call, thread=f"t{number}", user_id=None)
+        if number == 2:
+            other.run(write("/memories/m.md", "one"), edit("/memories/m.md", "one", "Elsewhere."), user_id=None)
+    lines = [(f"Fact {number}", call.id) for number, call in enumerate(edits)]
+    assert blame("--namespace=team", "--key=/m.md") == [*lines, ("7 facts so far", edits[-1].id)]

@@ -28,6 +28,7 @@ _FIRST_ANSWER_SECONDS = 0.15
 _MOST_BYTES = 10_000_000
 _MOST_ROWS = 1_000
 _MOST_BESIDE = 50
+_THREADS_PER_READ = 200
 
 
 def stored_history(
@@ -129,18 +130,28 @@ class _ThreadsRead:
         self._change = change
         self.summaries: dict[str, ThreadSummary] = {}
         self._reads: list[Operation] = []
+        self._waiting: list[ThreadSummary] = []  # for their loaded memory, which is read for many at once
         self._sources = sources
         self._given = given
         self._address = address
 
     def add(self, summary: ThreadSummary) -> None:
-        name = "/" + self._address.path.lstrip("/")
-        reads = *memory_loads(summary, self._sources.keep(ThreadIndex).memory(summary)), *summary.reads
-        self._reads += (op for op in reads if op.path.endswith(name))
         self.summaries.setdefault(summary.thread_id, summary.for_placing())
+        self._waiting.append(replace(summary, operations=(), branches=()))
+        if len(self._waiting) == _THREADS_PER_READ:
+            self._add_reads()
+
+    def _add_reads(self) -> None:
+        name, waiting = "/" + self._address.path.lstrip("/"), self._waiting
+        memories = self._sources.keep(ThreadIndex).memories(waiting) if waiting else {}
+        for summary in waiting:
+            reads = *memory_loads(summary, memories.get(summary.thread_id, {})), *summary.reads
+            self._reads += (op for op in reads if op.path.endswith(name))
+        waiting.clear()
 
     def history(self, total: int | None, within: Namespace | None = None) -> History:
         """`total` is how many threads there are to read, once that is known."""
+        self._add_reads()
         address, summaries = self._address, list(self.summaries.values())
         finished = total == len(summaries)
         placer = Placer(self._sources, summaries, self._given, all_threads=finished, within=within)
@@ -179,7 +190,17 @@ def _with_revisions(sources: Sources, history: History, revisions: Sequence[Revi
     while kept < min(len(blamed), _MOST_ROWS) and size < _MOST_BYTES:
         kept += 1
         size += len(blamed[-kept].version.data or b"")
-    return _titled(sources, replace(history, revisions=tuple(blamed[len(blamed) - kept :]), earlier=len(blamed) - kept))
+    earlier = len(blamed) - kept
+    # Lines only ever gain newer owners, so the first version that is known names all the earlier ones.
+    oldest = next((it.owners for it in blamed[earlier:] if it.owners and not (it.write and it.write.lost)), ())
+    owners = {number: _bare(blamed[number]) for _, number in oldest if 0 <= number < earlier}
+    history = replace(history, revisions=tuple(blamed[earlier:]), earlier=earlier, earlier_owners=owners)
+    return _titled(sources, history)
+
+
+def _bare(revision: Revision) -> Revision:
+    write = revision.write and replace(revision.write, before=UNKNOWN, after=UNKNOWN, arguments={})
+    return replace(revision, version=UNKNOWN, write=write, owners=())
 
 
 def _light(write: Write) -> Write:
@@ -197,7 +218,8 @@ def _light_revision(revision: Revision) -> Revision:
 
 
 def _titled(sources: Sources, history: History) -> History:
-    writes = [*(it.write for it in history.revisions if it.write), *history.possible, *history.namesakes]
+    revisions = *history.revisions, *history.earlier_owners.values()
+    writes = [*(it.write for it in revisions if it.write), *history.possible, *history.namesakes]
     names = list({*(it.thread_id for it in writes if it.thread_id), *(it.thread_id for it in history.readers)})
     starts = sources.checkpoints.thread_starts(names) if sources.checkpoints else {}
     titles = tuple(sorted((name, start.title) for name, start in starts.items() if start.title))

@@ -31,5 +31,4 @@ def _owners(history: History, data: bytes) -> Iterator[Revision | None]:
     current = history.current(address.checkpoint_id if isinstance(address, StateAddress) else None)
     if current is not None and history.revisions[current].version.data == data:
         for count, number in history.revisions[current].owners:
-            place = number - history.earlier
-            yield from [history.revisions[place] if place >= 0 else None] * count
+            yield from [history.owner(number)] * count

@@ -40,7 +40,7 @@ def _rebuild(ops: Sequence[Operation], entry: StoredEntry | None, on_disk: bool)
         tool = op.write.tool
         if tool == "write_file" and entry and op.single_step and during(op, entry.created_at, entry):
             version = ABSENT
-        elif op.loaded is not None and _is_newer(op, version, ops[: len(pairs)]):
+        elif op.loaded is not None and _is_newer(op, version, ops[len(pairs) - 1] if pairs else None):
             version = Version(op.loaded, "rebuilt")
         after = apply(tool, op.write.arguments, version)
         pairs.append((UNKNOWN if tool == "edit_file" and after == UNKNOWN else version, after))
@@ -58,9 +58,9 @@ def _rebuild(ops: Sequence[Operation], entry: StoredEntry | None, on_disk: bool)
     return pairs
 
 
-def _is_newer(op: Operation, version: Version, earlier: Sequence[Operation]) -> bool:
+def _is_newer(op: Operation, version: Version, earlier: Operation | None) -> bool:
     """Whether the thread loaded its text after the last write that is known, and that says something else."""
-    return version.data != op.loaded and not (earlier and (op.loaded_at is None or time_of(earlier[-1]) > op.loaded_at))
+    return version.data != op.loaded and not (earlier and (op.loaded_at is None or time_of(earlier) > op.loaded_at))
 
 
 def _rebuild_backwards(ops: Sequence[Operation], pairs: list[tuple[Version, Version]], after: Version) -> None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -21,6 +21,7 @@ StoreOrDisk = StoreAddress | DiskAddress
 
 _LARGEST_FILE = 64_000_000
 _KEYS_PER_READ = 500
+_MOST_LOOKED_UP = 20
 # Archives and images reset file times to some date long before there were agents.
 _FIRST_REAL_YEAR = 2023
 
@@ -97,6 +98,11 @@ class Entries:
         if missing:
             kept.stamp, kept.keys = stamp, self._keys
 
+    def expect(self, addresses: Collection[StoreAddress]) -> None:
+        """Before asking for each of these. A few are quicker to look up than to find in a pass over the Store."""
+        if len(addresses) > _MOST_LOOKED_UP:
+            self.load(address.key for address in addresses)
+
     def in_store(self, key: str) -> SameKey:
         """For a key that was loaded."""
         return self._keys[key]
@@ -126,11 +132,17 @@ class Entries:
     def has_counterpart(self, namespace: Namespace, user: str) -> bool:
         """Whether the Store has this namespace with the user's id in place of one label."""
         others = [(*namespace[:at], user, *namespace[at + 1 :]) for at in range(len(namespace))]
+        if len(self._in_use) > _MOST_LOOKED_UP:
+            return not self._namespaces.isdisjoint(others)
         for other in others:
             if other not in self._in_use:
                 items = self._sources.need_store().items(ItemQuery(other, exact=True), limit=1)
                 self._in_use[other] = _storable(user) and any(True for _ in items)
         return any(self._in_use[other] for other in others)
+
+    @cached_property
+    def _namespaces(self) -> set[Namespace]:
+        return {count.namespace for count in self._sources.need_store().namespaces()}
 
     def _read(self, keys: Sequence[str]) -> None:
         found = {key: SameKey() for key in keys}

@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from heapq import merge
 from operator import attrgetter
 from typing import NamedTuple
 
-from inspector.analysis.writes.edits import applied, argument, with_line_feeds
+from inspector.analysis.writes.edits import applied, argument, undone, with_line_feeds
 from inspector.analysis.writes.entries import Entries, StoredEntry, StoreOrDisk
 from inspector.analysis.writes.paths import cut_keys, is_below, suffixes
 from inspector.analysis.writes.thread_summary import Operation
 from inspector.model.address import StoreAddress
 from inspector.model.evidence import Reason
+from inspector.model.progress import track
 from inspector.model.users import belongs_to_another, looks_personal, names_in
-from inspector.model.writes import UNKNOWN
+from inspector.model.writes import UNKNOWN, Version
 
 # JavaScript rounds to milliseconds, file systems round to as much as two seconds, and a database has its own clock.
 _AGENT_SLACK, _DISK_SLACK, _DATABASE_SLACK = timedelta(milliseconds=1), timedelta(seconds=2), timedelta(minutes=5)
@@ -47,6 +49,8 @@ class Chain:
     fits: list["Fit"] = field(default_factory=list)
     doubtful: list[StoreOrDisk] = field(default_factory=list)
     is_routed: bool = False
+    once_held: list[StoredEntry] = field(default_factory=list)
+    """The entries that show its last text when the edits since are undone."""
 
     @property
     def path(self) -> str:
@@ -156,6 +160,32 @@ class EntryMatcher:
         chain.doubtful = [*(fit.entry.address for fit in fits if fit not in chain.fits), *(it.address for it in weak)]
         chain.is_routed = among is not None
 
+    def follow_back(self) -> list[Chain]:
+        """Chains to match again, since an entry that later ones match turns out to have held their text.
+
+        `match` looks only so many edits ahead, and a memory that many threads share has thousands.
+        """
+        matched: dict[tuple[StoredEntry, object], list[Operation]] = defaultdict(list)
+        others: dict[object, list[Operation]] = defaultdict(list)  # by path, and by path and user
+        for chain in self.chains:
+            path, user = chain.path, chain.ops[-1].user
+            if fit := chain.match:
+                matched[fit.entry, (path, user) if fit.own else path] += chain.ops
+            elif not (chain.fits or chain.is_routed):
+                others[path] += chain.ops
+                others[path, user] += chain.ops
+        for ops in others.values():
+            ops.sort(key=time_of)
+        unexplained = {chain.ops[-1]: chain for chain in self.chains if self.is_unexplained(chain)}
+        for (entry, scope), own in track(matched.items()):
+            if (ops := others.get(scope)) and len(self._edits[scope]) > _MOST_EDITS:
+                own.sort(key=time_of, reverse=True)
+                earlier = (ops[at] for at in reversed(range(bisect_right(ops, time_of(own[0]), key=time_of))))
+                for op in _undoable(entry, merge(own, earlier, key=time_of, reverse=True)):
+                    if op in unexplained:
+                        unexplained[op].once_held.append(entry)
+        return [chain for chain in unexplained.values() if chain.once_held]
+
     def overrule(self, chain: Chain, allowed: Callable[[StoreOrDisk], bool]) -> None:
         """Leave the place that a route and the metadata name, if the calls surely made an item elsewhere."""
         if chain in self._alive:
@@ -251,7 +281,8 @@ class EntryMatcher:
                 found = [it for op in chain.ops if op.single_step for it in same.touched(*window(op))]
                 found += same.with_label.get(user or "", ())
                 found = found or [it for text in whole for it in same.with_data.get(text, ())[:_MOST_COMPARED]]
-            yield from dict.fromkeys(found)
+            held = (it for it in chain.once_held if it.address.place == "store" and it.address.path == key)
+            yield from dict.fromkeys([*found, *held])
             yield from self._entries.on_disk(key)
 
     def _fit(self, chain: Chain, entry: StoredEntry, whole: Sequence[bytes], parts: Sequence[bytes]) -> Fit | None:
@@ -264,6 +295,7 @@ class EntryMatcher:
             whole, parts = ([*texts, *map(with_line_feeds, texts)] for texts in (whole, parts))
         same = data in whole
         holds = same or last.write.tool is None or (data is not None and any(part in data for part in parts))
+        holds = holds or entry in chain.once_held
         made = any(op.single_step and during(op, entry.created_at, entry) for op in chain.ops)
         timely = made or (last.single_step and during(last, entry.modified_at, entry))
         own = isinstance(entry.address, StoreAddress) and last.user in names_in(entry.address.namespace)
@@ -307,6 +339,21 @@ class EntryMatcher:
             return False
         personal = len(address.namespace) > 1 and self._entries.has_counterpart(address.namespace, user)
         return personal or looks_personal(address.namespace)
+
+
+def _undoable(entry: StoredEntry, newest_first: Iterable[Operation]) -> Iterator[Operation]:
+    """The calls that lead to the entry's text, found by undoing each in turn. The rest went elsewhere."""
+    text, misses = Version(entry.data), 0
+    for op in newest_first:
+        if op.write.tool == "write_file" and _new_text(op) == text.data:
+            yield op
+            return
+        before = undone(op.write.tool, op.write.arguments, text)
+        if before.data is not None and len(before.data) < len(entry.data or b"") + _MOST_GROWTH:
+            text, misses = before, 0
+            yield op
+        elif (misses := misses + 1) > _MOST_EDITS:
+            return
 
 
 def _new_text(op: Operation) -> bytes | None:

@@ -62,9 +62,12 @@ class Placer:
 
     def _place(self) -> None:
         chains = self._matcher.chains
-        searched = [chain for chain in chains if self._given_address(chain.ops[0]) is None]
-        self.entries.load(key for chain in searched for key in chain.keys)
+        given = {chain: self._given_address(chain.ops[0]) for chain in chains}
+        self.entries.load(key for chain in chains if given[chain] is None for key in chain.keys)
+        self.entries.expect({it for it in given.values() if isinstance(it, StoreAddress)})
         for chain in track(chains):
+            self._match(chain)
+        for chain in track(self._matcher.follow_back()):
             self._match(chain)
         self._match_blobs([chain for chain in chains if chain.ops[0].root_unknown and not chain.fits])
         self._match_cut_keys(chains)

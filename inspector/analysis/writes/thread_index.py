@@ -110,9 +110,8 @@ class ThreadIndex:
         """`summaries`, as a stage of long work."""
         return track(self.summaries(threads), tr("Reading threads"), len(threads))
 
-    def memory(self, summary: ThreadSummary) -> Mapping[str, str]:
-        head = Thread(summary.thread_id, summary.head, 0, None)
-        return self._sources.need_checkpoints().memories([head]).get(summary.thread_id, {})
+    def memories(self, summaries: Iterable[ThreadSummary]) -> Mapping[str, Mapping[str, str]]:
+        return self._sources.need_checkpoints().memories([Thread(it.thread_id, it.head, 0, None) for it in summaries])
 
     def active_at(self, times: Iterable[datetime]) -> Iterator[ThreadSummary]:
         """The few threads that went on right after these times. Finding them takes no search."""

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from inspector.model.address import Address, StateAddress
-from inspector.model.blame import NOBODY, History, Revision
+from inspector.model.blame import History, Revision
 from inspector.model.errors import InspectorError
 from inspector.model.subjects import Comparison, Entry, Given, address_of
 from inspector.model.text import short_id
@@ -76,9 +76,8 @@ class Feed(QObject):
         return self.history.current(at) if self.history else None
 
     def owner(self, number: int) -> Revision | None:
-        """The revision with this number in a blame, unless it is unknown or too old to be listed."""
-        place = number - self.history.earlier if self.history and number != NOBODY else -1
-        return self.history.revisions[place] if self.history and place >= 0 else None
+        """The revision with this number in a blame, unless it is unknown."""
+        return self.history.owner(number) if self.history else None
 
     def thread_name(self, thread_id: str | None) -> str:
         return self._titles.get(thread_id or "") or short_id(thread_id or "")
@@ -125,7 +124,8 @@ class Feed(QObject):
         if revision.too_large and revision is revisions[-1]:
             self._shell.go(subject=Entry(address))
             return
-        place = next(number for number, it in enumerate(revisions) if it is revision)
+        if (place := next((number for number, it in enumerate(revisions) if it is revision), None)) is None:
+            return  # It is too old to be listed, and came without its contents.
         before = revisions[place - 1].version if place else UNKNOWN if self.history.earlier else ABSENT
         note = " · ".join(filter(None, (self.author(revision)[0], clock(revision.at))))
         sides = Given(address, address.path, before), Given(address, address.path, revision.version, note)

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from deepagents.backends.utils import create_file_data
 from langgraph.types import Command
 
 from inspector.analysis.writes import thread_index
@@ -294,3 +295,18 @@ def test_a_failed_edit_does_not_print_a_secret(sqlite_storage, cli):
     Agent(sqlite_storage).run(write("/.env", "KEY=one\n"), edit("/.env", "KEY=hunter2", "KEY=two"))
     done = cli("writes", *sqlite_storage.sources, "--json")
     assert ([row["outcome"] for row in done.json], "hunter2" in done.stdout) == (["ok", "error"], False)
+
+
+def test_an_old_edit_that_two_threads_made_is_not_claimed_by_undoing(sqlite_storage, writes_of, monkeypatch):
+    monkeypatch.setattr("inspector.analysis.writes.matching._MOST_EDITS", 1)
+    team, gone = (Agent(sqlite_storage, {"/memories/": f"store:{name}"}) for name in ("team", "gone"))
+    for name in ("team", "gone"):
+        sqlite_storage.store.put((name,), "/m.md", create_file_data("Revision 0."))
+    edits = [("/memories/m.md", f"Revision {it}.", f"Revision {it + 1}.") for it in range(6)]
+    gone.run(edit(*edits[0]), thread="gone", user_id=None)
+    sqlite_storage.store.delete(("gone",), "/m.md")
+    for number, arguments in enumerate(edits):
+        team.run(edit(*arguments), thread=f"t{number}", user_id=None)
+    found = {it.thread_id: it.namespace for it in writes_of(sqlite_storage.sources)}
+    assert found["gone"] is None
+    assert [found[f"t{number}"] for number in range(1, 6)] == [("team",)] * 5
