@@ -9,6 +9,8 @@ from earlier import play_earlier_threads
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.sqlite import SqliteStore
 from latest import play_latest_thread
+from meaning import add_index, import_facts
+from skills import play_skills_thread
 from stage import Stage
 from support import play_support_threads
 from texts import workspace_files
@@ -26,8 +28,11 @@ def make(folder: Path, routes: dict[str, str]) -> None:
         for connection in (checkpoints, store.conn):
             connection.execute("PRAGMA synchronous = OFF")
         store.setup()
+        add_index(store, folder)
         stage = Stage(SqliteSaver(checkpoints), store, workspace, routes)
+        play_skills_thread(stage)
         play_support_threads(stage)
+        import_facts(stage)
         play_earlier_threads(stage)
         play_latest_thread(stage)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import inspector
-from inspector.api.demo import demo_connection
+from inspector.api.demo import demo_connection, demo_embedder
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.settings.folders import data_folder
 from tests.support.reading import opened
@@ -39,6 +39,11 @@ def test_demo_is_made_once_and_tells_its_story():
         assert {(it.namespace[1], it.tool or it.node) for it in memory.writes(namespace="orgs")} == {
             (tenant, author) for tenant in ("acme", "globex") for author in ("save_fact", "reflect")
         }
+        found = {(it.code, it.key or it.path) for it in memory.doctor().findings}
+        assert {("missing-vector", "crm-vat"), ("outdated-vector", "crm-contact")} <= found
+        assert [path for code, path in found if code == "skipped-skill"] == ["/skills/translate/SKILL.md"]
+        embedder = demo_embedder(connection.sources[1])
+        assert "euros" in memory.recall("Which currency?", embedder, "orgs.acme").hits[0].item.value["fact"]
 
     mark = Path(connection.sources[-1], "mark")
     mark.touch()

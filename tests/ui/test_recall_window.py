@@ -29,11 +29,10 @@ def test_find_why_a_memory_is_not_recalled_and_mend_it(window, bench, tmp_path):
     window.until(window.dialog)
     window.type("Embedder", embedders.embedder_in(tmp_path, "index"))
     window.click("Use it")
-    window.until(lambda: "The agent gets 3 items. The embedder matches" in window.text())
-    assert "pays in euro" not in listed(window)
+    window.until(lambda: "Without a vector, and so never returned: 1. The embedder matches" in window.text())
+    assert "The agent gets 3 items." in window.text()
+    assert [row.preview for row in window.find("Memories", RowList).rows if row.left_out] == ["pays in euro"]
 
-    window.click("Show what it misses")
-    window.until(lambda: "Without a vector, and so never returned: 1." in window.text())
     window.click("Embed…")
     window.until_offered("Embed 1 item")
     window.click("Embed 1 item")
