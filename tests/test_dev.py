@@ -13,7 +13,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-import dev
+from devtools import python_packages, steps, system_packages
+from tests.support.systems import linux_only
 
 PYPROJECT = """
 [build-system]
@@ -41,11 +42,11 @@ def main():
     print(json.dumps([sys.argv[1:], version, os.getcwd(), os.environ.get("QT_QPA_PLATFORM")]))
     return 7
 """
-LIBRARY = dev.Need("libEGL.so.1", "libegl1", "mesa-libEGL")
-OPTIONAL = dev.Need("bubblewrap", "bubblewrap", "bubblewrap", required=False)
+LIBRARY = system_packages.Need("libEGL.so.1", "libegl1", "mesa-libEGL")
+OPTIONAL = system_packages.Need("bubblewrap", "bubblewrap", "bubblewrap", required=False)
 INSTALL = "apt-get install -y -qq --no-install-recommends"
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="system packages are installed only on Linux")
+on_linux = linux_only("System packages are installed only on Linux.")
 
 
 def make_wheel(folder, name, version, module="", entry_points=""):
@@ -62,7 +63,8 @@ def make_wheel(folder, name, version, module="", entry_points=""):
 def clone(tmp_path):
     root = tmp_path / "a clone"
     (root / "wheels").mkdir(parents=True)
-    shutil.copy(dev.__file__, root)
+    shutil.copy(steps.ROOT / "dev.py", root)
+    shutil.copytree(steps.ROOT / "devtools", root / "devtools")
     (root / "pyproject.toml").write_text(PYPROJECT)
     (root / "backend.py").write_text(BACKEND)
     (root / "constraints.txt").write_text("dependency==1\n")
@@ -75,12 +77,13 @@ def clone(tmp_path):
 def run_dev(clone, *arguments):
     """From another folder, with no display, no network, and no package manager on PATH."""
     env = {"PATH": str(clone), "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "wheels", "PIP_CONFIG_FILE": os.devnull}
+    env |= {name: os.environ[name] for name in ("SYSTEMROOT", "WINEPREFIX") if name in os.environ}
     python = os.path.realpath(sys.executable)
     command = [python, clone / "dev.py", *arguments]
     return subprocess.run(command, cwd=clone.parent, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
 
 
-@linux_only
+@on_linux
 def test_run_installs_the_pins_once_and_passes_its_arguments(clone):
     first = run_dev(clone, "run", "--screenshot", "a b.png")
     assert first.returncode == 7, first.stderr
@@ -113,15 +116,15 @@ def test_a_folder_that_is_no_virtual_environment_is_left_alone(clone):
 @pytest.mark.parametrize("damage", ["none", "interpreter gone", "moved"])
 def test_only_a_damaged_environment_is_replaced(tmp_path, damage):
     environment = tmp_path / "env"
-    dev.ensure_environment(environment)
+    python_packages.ensure_environment(environment)
     (environment / "marker").touch()
     if damage == "interpreter gone":
-        dev.program("python", environment).unlink()
+        steps.program("python", environment).unlink()
     if damage == "moved":
         environment = environment.rename(tmp_path / "elsewhere")
-    dev.ensure_environment(environment)
+    python_packages.ensure_environment(environment)
     assert (environment / "marker").exists() == (damage == "none")
-    assert dev.works([dev.program("python", environment), "--version"])
+    assert steps.works([steps.program("python", environment), "--version"])
 
 
 @pytest.mark.parametrize(("arguments", "status"), [([], 2), (["rnu"], 2), (["--help"], 0)])
@@ -140,6 +143,8 @@ class Terminal(io.StringIO):
 @pytest.fixture
 def system(tmp_path, monkeypatch):
     """An ordinary user's machine where apt-get and sudo only log their calls. Returns a reader of that log."""
+    if sys.platform != "linux":
+        pytest.skip("System packages are installed only on Linux.")
     log = tmp_path / "calls"
     log.touch()
     for name in ("apt-get", "sudo"):
@@ -147,53 +152,62 @@ def system(tmp_path, monkeypatch):
         (tmp_path / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("DEBIAN_FRONTEND", "noninteractive")
-    monkeypatch.setattr(dev, "STATE", tmp_path / "state")
+    monkeypatch.setattr(system_packages, "STATE", tmp_path / "state")
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
     return lambda: log.read_text().splitlines()
 
 
 def test_sudo_is_used_after_a_yes(system, monkeypatch):
     monkeypatch.setattr(sys, "stdin", Terminal("y\n"))
-    dev.ensure_system([LIBRARY, OPTIONAL])
+    system_packages.ensure_system([LIBRARY, OPTIONAL])
     assert system() == ["sudo apt-get update -qq", f"sudo {INSTALL} libegl1 bubblewrap"]
 
 
 @pytest.mark.parametrize("stdin", [Terminal("n\n"), Terminal("\n"), Terminal(""), io.StringIO("y\n"), None])
 def test_without_a_yes_from_a_terminal_the_line_is_printed(system, monkeypatch, stdin):
     monkeypatch.setattr(sys, "stdin", stdin)
-    with pytest.raises(dev.SetupError, match=f"sudo apt-get update -qq && sudo {INSTALL} libegl1\n"):
-        dev.ensure_system([LIBRARY])
+    with pytest.raises(steps.SetupError, match=f"sudo apt-get update -qq && sudo {INSTALL} libegl1\n"):
+        system_packages.ensure_system([LIBRARY])
     assert system() == []
 
 
 def test_root_needs_no_sudo_and_a_failure_prints_the_line(system, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: 0)
     monkeypatch.setenv("APT_STATUS", "100")
-    with pytest.raises(dev.SetupError, match=f"{INSTALL} libegl1"):
-        dev.ensure_system([LIBRARY])
+    with pytest.raises(steps.SetupError, match=f"{INSTALL} libegl1"):
+        system_packages.ensure_system([LIBRARY])
     assert system() == ["apt-get update -qq", f"{INSTALL} libegl1"]
 
 
 def test_what_is_optional_is_offered_once(system, monkeypatch, capfd):
     monkeypatch.setattr(sys, "stdin", Terminal("n\ny\n"))
-    dev.ensure_system([OPTIONAL])
-    dev.ensure_system([OPTIONAL])
+    system_packages.ensure_system([OPTIONAL])
+    system_packages.ensure_system([OPTIONAL])
     assert capfd.readouterr().err.count("[y/N]") == 1
     assert system() == []
 
 
-@linux_only
-def test_x11_libraries_are_required_only_on_x11(system, monkeypatch):
-    monkeypatch.setattr(dev, "loads", lambda library: library not in ("libEGL.so.1", "libxcb-cursor.so.0"))
-    for x11 in (True, False):
-        required = {need.apt: need.required for need in dev.system_needs(x11=x11, developing=False)}
-        assert (required["libegl1"], required["libxcb-cursor0"], required["bubblewrap"]) == (True, x11, False)
+@on_linux
+def test_a_displays_libraries_are_required_only_on_it(system, monkeypatch):
+    lacking = {"libEGL.so.1", "libxcb-cursor.so.0", "libwayland-cursor.so.0"}
+    monkeypatch.setattr(system_packages, "loads", lambda library: library not in lacking)
+    for display, wanted in {"xcb": {"libxcb-cursor0"}, "wayland": {"libwayland-cursor0"}, "offscreen": set()}.items():
+        needs = system_packages.system_needs(display=display, developing=False)
+        assert {need.apt for need in needs if need.required and need.apt.startswith("lib")} == {"libegl1", *wanted}
+        assert not next(need for need in needs if need.apt == "bubblewrap").required
 
 
-def test_every_dependency_is_pinned_within_its_range():
-    lines = [line for line in dev.CONSTRAINTS.read_text().splitlines() if not line.startswith("#")]
+@pytest.mark.parametrize(
+    ("platform", "machine"), [("linux", "x86_64"), ("win32", "AMD64"), ("darwin", "arm64"), ("darwin", "x86_64")]
+)
+def test_every_dependency_is_pinned_within_its_range(platform, machine):
+    def wanted_there(lines):
+        system = {"sys_platform": platform, "platform_machine": machine}
+        return [it for it in map(Requirement, lines) if not it.marker or it.marker.evaluate(system)]
+
+    lines = [line for line in python_packages.CONSTRAINTS.read_text().splitlines() if not line.startswith("#")]
     assert all(re.fullmatch(r"[\w.-]+==[\w.+!]+( ; [^/]+)?", line) for line in lines), "versions only, no addresses"
-    pins = {canonicalize_name(pin.name): next(iter(pin.specifier)).version for pin in map(Requirement, lines)}
-    for wanted in map(Requirement, dev.requirements(developing=True)):
+    pins = {canonicalize_name(pin.name): next(iter(pin.specifier)).version for pin in wanted_there(lines)}
+    for wanted in wanted_there(python_packages.requirements(developing=True)):
         pinned = pins.get(canonicalize_name(wanted.name))
         assert pinned and pinned in wanted.specifier, f"{wanted}: run `python3 dev.py pin`"

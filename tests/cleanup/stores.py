@@ -72,7 +72,10 @@ def open_bench(kind, folder, url=None, index=None):
     index = index and dict(index)
     if kind == "sqlite":
         # Python's own sqlite3 is often built without extensions, which the Store needs for an index.
-        import pysqlite3
+        try:
+            import pysqlite3
+        except ImportError:  # It has no wheel for Intel Macs or Linux on Arm.
+            import sqlite3 as pysqlite3
         from langgraph.store.sqlite import SqliteStore
 
         path = str(folder / "store.sqlite")

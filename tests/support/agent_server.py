@@ -8,7 +8,6 @@ Its packages conflict with ours, so they go in a cached environment of their own
 with analytics, the version check, tracing and the browser off.
 """
 
-import fcntl
 import json
 import os
 import shutil
@@ -19,10 +18,12 @@ import uuid
 from importlib.metadata import version
 from pathlib import Path
 
+import filelock
 import httpx
 import platformdirs
 
 from tests.support.postgres import free_port
+from tests.support.systems import need_servers
 
 PACKAGES = [
     "langgraph-cli[inmem]==0.4.40",
@@ -42,12 +43,12 @@ WATCHDOG = 'read _; kill -KILL "$1"'
 
 
 def install():
+    need_servers()
     cache = platformdirs.user_cache_path("memory-inspector-tests")
     environment = cache / "agent-server-{}.{}".format(*sys.version_info)
     complete, python = environment / ".complete", environment / "bin/python"
     cache.mkdir(parents=True, exist_ok=True)
-    with (cache / "agent-server.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with filelock.FileLock(cache / "agent-server.lock"):
         if not (complete.exists() and python.exists() and complete.read_text().split() == PACKAGES):
             print(f"Installing {', '.join(PACKAGES)} in {environment}", flush=True)
             subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", environment], check=True)

@@ -1,16 +1,23 @@
-"""Servers for the tests, from conda-forge: installing their programs once, and running one that dies with its owner."""
+"""Programs for the tests, from conda-forge: installing them once, and running a server that dies with its owner.
+
+    python -m tests.support.programs PROGRAM [ARGS]           # run the program of the package of that name
+    python -m tests.support.programs --windows DIR PACKAGES   # unpack Windows builds, for Wine
+"""
 
 from __future__ import annotations
 
 import asyncio
-import fcntl
 import os
-import pwd
 import shutil
 import socket
 import subprocess
+import sys
+from pathlib import Path
 
+import filelock
 import platformdirs
+
+from tests.support.systems import is_root, need_servers
 
 # Reads end-of-file only if the owner dies without stopping the server, as after a crash in Qt.
 WATCHDOG = 'read _ || { kill -QUIT "$1"; sleep 2; rm -rf "$2"; }'
@@ -18,12 +25,13 @@ WATCHDOG = 'read _ || { kill -QUIT "$1"; sleep 2; rm -rf "$2"; }'
 
 def _cache_folder():
     # PostgreSQL refuses to run as root, and the user that stands in can't enter root's home.
-    folder = platformdirs.site_cache_path if os.geteuid() == 0 else platformdirs.user_cache_path
+    folder = platformdirs.site_cache_path if is_root() else platformdirs.user_cache_path
     return folder("memory-inspector-tests")
 
 
 def install_programs(name, packages):
     """Install `packages` in the cache's folder `name` unless they are there, and return their programs' folder."""
+    need_servers()
     cache = _cache_folder()
     prefix = cache / name
     complete = prefix / ".complete"
@@ -31,8 +39,7 @@ def install_programs(name, packages):
         umask = os.umask(0o022)
         try:
             cache.mkdir(parents=True, exist_ok=True)
-            with (cache / "install.lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
+            with filelock.FileLock(cache / "install.lock"):
                 if not complete.exists():
                     print(f"Installing {' and '.join(packages)} from conda-forge in {prefix}", flush=True)
                     shutil.rmtree(prefix, ignore_errors=True)
@@ -50,6 +57,17 @@ async def _download(packages, prefix, cache):
     await rattler.install(records, prefix, cache_dir=cache, show_progress=False)
 
 
+async def _download_for_windows(packages, prefix):
+    import rattler
+
+    windows = rattler.GenericVirtualPackage(
+        rattler.PackageName("__win"), rattler.Version("10"), rattler.BuildString("0")
+    )
+    records = await rattler.solve(["conda-forge"], packages, platforms=["win-64", "noarch"], virtual_packages=[windows])
+    cache, platform = prefix.with_name("packages"), rattler.Subdir("win-64")
+    await rattler.install(records, prefix, cache, platform=platform, execute_link_scripts=False, show_progress=False)
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -58,8 +76,10 @@ def free_port():
 
 def unprivileged():
     """Arguments for `subprocess` that run a server as an ordinary user. Empty unless we are root."""
-    if os.geteuid() != 0:
+    if not is_root():
         return {}
+    import pwd
+
     nobody = pwd.getpwnam("nobody")
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
@@ -71,3 +91,13 @@ def launch_watched(command, folder, **options):
         server = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, **detached, **options)
         watching = ["sh", "-c", WATCHDOG, "watchdog", str(server.pid), folder]
         return server, subprocess.Popen(watching, stdin=subprocess.PIPE, **detached)
+
+
+def main(name, *arguments):
+    if name == "--windows":
+        return asyncio.run(_download_for_windows(arguments[1:], Path(arguments[0])))
+    return subprocess.call([shutil.which(name) or install_programs(name, [name]) / name, *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

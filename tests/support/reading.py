@@ -1,7 +1,6 @@
 """Opening sources below the API, and damaging them behind the libraries' backs."""
 
 import os
-import pwd
 import shutil
 import sqlite3
 import tempfile
@@ -12,6 +11,8 @@ from unittest.mock import patch
 from inspector.model.connection import Connection
 from inspector.sources.opening import open_sources
 from tests.support import postgres
+from tests.support.programs import unprivileged
+from tests.support.systems import is_root
 
 
 def opened(*sources, **options):
@@ -42,7 +43,7 @@ def replace_file_write(storage, holding, kind, data):
 @contextmanager
 def public_folder():
     """A scratch folder that any user can enter, unlike pytest's own."""
-    folder = Path(tempfile.mkdtemp(dir="/tmp" if os.geteuid() == 0 else None))
+    folder = Path(tempfile.mkdtemp(dir="/tmp" if is_root() else None))
     folder.chmod(0o755)
     try:
         yield folder
@@ -55,10 +56,10 @@ def public_folder():
 @contextmanager
 def without_root():
     """Permissions mean nothing to root. Import what you need first: the stand-in may not be able to."""
-    if os.geteuid() != 0:
+    if not is_root():
         yield
         return
-    nobody = pwd.getpwnam("nobody").pw_uid
+    nobody = unprivileged()["user"]
     with public_folder() as home, patch.dict(os.environ, MEMORY_INSPECTOR_HOME=str(home)):
         os.setresuid(nobody, nobody, 0)
         try:

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import sys
 import tomllib
 
@@ -20,14 +21,20 @@ def check_display(*, screenshot: bool) -> None:
                 " or see --help for the terminal commands."
             )
         platform = os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    on_x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
+    # As in `wayland-egl;xcb`, Qt tries the first plug-in first.
+    plugin = re.split("[-;:]", platform or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"))[0]
     libraries = tomllib.loads(resource("qt-libraries.toml").read_text(encoding="utf-8"))
-    needed = libraries["always"] | (libraries["x11"] if on_x11 else {})
-    missing = [package for library, package in needed.items() if not _loads(library)]
+    missing = _missing(libraries["always"] | libraries.get(plugin, {}))
+    if missing and not platform and os.environ.get("DISPLAY") and not _missing(libraries["always"] | libraries["xcb"]):
+        missing, os.environ["QT_QPA_PLATFORM"] = [], "xcb"  # XWayland serves as well.
     if missing:
         raise InspectorError(
             f"Qt needs system libraries that are missing; on Debian or Ubuntu: sudo apt install {' '.join(missing)}"
         )
+
+
+def _missing(packages: dict[str, str]) -> list[str]:
+    return [package for library, package in packages.items() if not _loads(library)]
 
 
 def _loads(library: str) -> bool:
