@@ -164,7 +164,9 @@ def pin(arguments: list[str]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    commands = {command.__name__: command for command in (run, test, check, platforms, wine, wayland, bench, translate, pin)}
+    commands = {
+        command.__name__: command for command in (run, test, check, platforms, wine, wayland, bench, translate, pin)
+    }
     if not arguments or arguments[0] not in commands:
         asked_for_help = arguments[:1] in (["-h"], ["--help"])
         print(__doc__, end="", file=sys.stdout if asked_for_help else sys.stderr)

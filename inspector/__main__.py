@@ -23,7 +23,8 @@ def main() -> None:
     from inspector import cli
 
     # The terminal layer may not import the window, so it is handed a way to open one.
-    cli.main(prog_name="memory-inspector", obj=open_window)
+    # On Windows, click would expand even a quoted `prefs.*` or `%NAME%`.
+    cli.main(prog_name="memory-inspector", obj=open_window, windows_expand_args=False)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,7 @@
 """The demo project, which a real agent writes on first use."""
 
 import os
-import shutil
 import subprocess
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +14,8 @@ from inspector.model.routes import parse_route
 from inspector.settings.folders import data_folder, resource
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opened import Sources
+from inspector.system import files
+from inspector.system.processes import creation_flags, own_python
 
 _SOURCES = ("checkpoints.sqlite", "store.sqlite", "workspace")
 _ROUTES = (
@@ -49,7 +49,7 @@ def demo_embedder(store_address: str) -> Embedder | None:
     if str(file.with_name("store.sqlite").resolve()) != store_address or not file.is_file():
         return None
     is_ours = file.read_bytes() == resource("demo", file.name).read_bytes()
-    return Embedder(f"{file}:index", sys.executable, allow_unprotected=is_ours)
+    return Embedder(f"{file}:index", own_python(), allow_unprotected=is_ours)
 
 
 def _is_whole(folder: Path) -> bool:
@@ -64,18 +64,23 @@ def _make(folder: Path, cancellation: Cancellation, *, replace: bool) -> None:
         if not replace and _is_whole(folder):
             return  # Another window was quicker.
         with suppress(FileNotFoundError):
-            shutil.move(folder, Path(scratch, "old"))
-        draft.rename(folder)
+            files.replace(folder, Path(scratch, "old"))
+        files.replace(draft, folder)
 
 
 def _run_agent(folder: Path, cancellation: Cancellation) -> None:
     """In a process of its own, since this one never imports LangGraph."""
-    command = [sys.executable, str(resource("demo", "make.py")), str(folder), *_ROUTES]
+    command = [own_python(), str(resource("demo", "make.py")), str(folder), *_ROUTES]
     # Tracing would send the demo to the user's account, and the script imports its neighbours.
     dropped = ("LANGSMITH_", "LANGCHAIN_", "LANGGRAPH_", "PYTHONSAFEPATH")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     with subprocess.Popen(
-        command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        command,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        creationflags=creation_flags(),
     ) as agent:
         try:
             while agent.returncode is None:

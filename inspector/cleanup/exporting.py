@@ -23,6 +23,8 @@ from inspector.model.subjects import Moment
 from inspector.model.text import as_text
 from inspector.model.threads import ThreadLog
 from inspector.sources.opened import Sources
+from inspector.system.files import replace
+from inspector.system.paths import USUAL_LONGEST, plain_path, usable_path
 
 VERSION = 1
 MANIFEST = ".inspector-export.json"
@@ -60,7 +62,8 @@ def _write(entries: Iterator[_Entry], to: Path, problems: list[str], *, as_lines
     renamed: list[tuple[str, str]] = []
     entries = track(entries, tr("Exporting"))
     with _explained(to):
-        count = _write_lines(entries, to) if as_lines else _write_folder(entries, to, renamed)
+        path = Path(usable_path(to))
+        count = _write_lines(entries, path) if as_lines else _write_folder(entries, path, renamed)
     return Exported(str(to), count, tuple(renamed), tuple(problems))
 
 
@@ -144,7 +147,7 @@ def _write_lines(entries: Iterator[_Entry], path: Path) -> int:
                 file.write(_line(entry))
                 count += 1
         path.touch(exist_ok=False)
-        os.replace(draft, path)
+        replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
     return count
@@ -156,7 +159,8 @@ def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str
         raise BadInputError(
             tr("{0} is not empty; export to a new or empty folder, so that nothing is overwritten.").format(root)
         )
-    names, manifest = Names(MANIFEST), []
+    room = USUAL_LONGEST and USUAL_LONGEST - len(plain_path(os.path.abspath(root))) - 1
+    names, manifest = Names(MANIFEST, room), []
     with ExitStack() as undoing:
 
         def remove(delete: Callable[[Path], None], path: Path) -> None:
@@ -170,7 +174,7 @@ def _write_folder(entries: Iterator[_Entry], root: Path, renamed: list[tuple[str
                 undoing.callback(remove, os.rmdir, folder)
 
         def write(path: Path, data: bytes) -> None:
-            make(path.parent)
+            make((path := Path(usable_path(path.absolute()))).parent)
             with open(path, "xb", opener=_private) as file:
                 undoing.callback(remove, os.unlink, path)
                 file.write(data)

@@ -1,6 +1,5 @@
 """Every change made through the inspector, as its undo files tell it."""
 
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -43,9 +42,8 @@ def _is_listed_twice(change: Change) -> bool:
 
 def _drop_abandoned_copy(change_id: str) -> None:
     """A crash can leave the copy of a thread that was not deleted. Only the file's lock tells it from one under way."""
-    if sys.platform != "win32":
-        with suppress(InspectorError), UndoFile.open(change_id, to_append=True) as undo:
-            undo.drop_loose_pages()
+    with suppress(InspectorError), UndoFile.open(change_id, to_append=True) as undo:
+        undo.drop_loose_pages()
 
 
 def describe(undo: UndoFile, targets: Sequence[Writable]) -> Change:

@@ -4,7 +4,6 @@ import os
 import re
 import secrets
 import struct
-import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -25,6 +24,8 @@ from inspector.settings.documents import WRONG_SHAPE
 from inspector.settings.folders import data_folder
 from inspector.settings.saving import save_private
 from inspector.sources.writable.protocols import Batch, Key, RawText, Row
+from inspector.system.files import OPEN_FILES_STAY, sync, sync_folder
+from inspector.system.locks import lock_file
 
 VERSION = 3
 HEADER, PAGE, BATCH, COMMITTED, UNDONE = b"H", b"P", b"B", b"C", b"U"
@@ -93,7 +94,7 @@ class UndoFile:
         save_private(path, _MAGIC + b"%d\n" % VERSION + _framed(HEADER, 0, asdict(header)))
         with _explained(path):
             for entry in (path, *new_folders):
-                _sync_folder(entry.parent)
+                sync_folder(entry.parent)
         return cls.open(path.stem, to_append=True)
 
     @classmethod
@@ -191,7 +192,7 @@ class UndoFile:
         def content() -> Iterator[bytes]:
             yield _MAGIC + b"%d\n" % VERSION
             yield from (_framed(*frame) for frame in frames)
-            if sys.platform == "win32":  # which can't replace an open file
+            if OPEN_FILES_STAY:
                 self.close()
 
         with _explained(self._path):
@@ -224,7 +225,7 @@ class UndoFile:
             while unwritten:
                 unwritten = unwritten[self._file.write(unwritten) :]
             if durably:
-                os.fsync(self._file.fileno())
+                sync(self._file.fileno())
         except OSError:
             with suppress(OSError):
                 self._file.truncate(self._end)
@@ -284,15 +285,8 @@ class UndoFile:
         return data if zlib.crc32(data) == frame.checksum else None
 
     def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InspectorError(
-                    tr("Change {0} is being made or undone now; wait until that ends.").format(self.id)
-                ) from None
+        if not lock_file(self._file.fileno()):
+            raise InspectorError(tr("Change {0} is being made or undone now; wait until that ends.").format(self.id))
 
     def _damaged(self) -> InspectorError:
         return InspectorError(
@@ -305,15 +299,6 @@ def _framed(kind: bytes, amount: int, payload: Any) -> bytes:
         payload, default=lambda raw: ormsgpack.Ext(_RAW_TEXT, raw.data), option=ormsgpack.OPT_PASSTHROUGH_DATACLASS
     )
     return _FRAME.pack(kind, amount, len(data), zlib.crc32(data)) + data
-
-
-def _sync_folder(folder: Path) -> None:
-    if sys.platform != "win32":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """The command line. Each module in `commands` holds one `command`, and is imported only when it is used."""
 
 import importlib
-import io
 import os
 import pkgutil
 import sys
@@ -13,6 +12,7 @@ from inspector.cli import commands
 from inspector.cli.options import SourceOption
 from inspector.cli.output import say
 from inspector.model.errors import InspectorError
+from inspector.system.terminal import is_closed_pipe, prepare_output
 
 _DEFAULT_COMMAND = "open"
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -35,14 +35,15 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # for stored text that the terminal's encoding lacks
+        prepare_output()
         try:
             return super().invoke(ctx)
         except InspectorError as error:
             say(f"Error: {error}")
             ctx.exit(2)
-        except BrokenPipeError:
+        except OSError as error:
+            if not is_closed_pipe(error):
+                raise
             # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)

@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import shlex
 import sys
 import textwrap
 from collections.abc import Mapping
@@ -21,6 +20,7 @@ from inspector.model.progress import Progress
 from inspector.model.run import events
 from inspector.model.run.script import Decision
 from inspector.model.text import one_line, printable
+from inspector.system.terminal import quoted_argument
 
 _LAST_LINES = 12
 
@@ -99,7 +99,7 @@ def _print_tables(result: RunResult, routes: Mapping[str, str]) -> None:
         if unsure := sum(pair.moved is None for pair in result.compared):
             click.echo(f"Can't tell for {unsure:,} of the writes: one side is missing, or its place is unknown.")
     if result.kept:
-        click.echo(printable(f"\nKept. To look at it: memory-inspector open {shlex.quote(result.kept)}"))
+        click.echo(printable(f"\nKept. To look at it: memory-inspector open {quoted_argument(result.kept)}"))
     if result.checks:
         click.echo(f"\n{sum(check.met for check in result.checks)} of {len(result.checks)} expectations met.")
 

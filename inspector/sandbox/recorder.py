@@ -14,18 +14,19 @@ from inspector.model.progress import report, track
 from inspector.model.run.events import Failed, Finished, InputWanted, Kept, Notice, Printed, RunEvent, Started
 from inspector.model.run.request import Program
 from inspector.sandbox.host import failures, keeping, launching
+from inspector.sandbox.host.failures import unusable
 from inspector.sandbox.host.program_process import JournalReader
 from inspector.sandbox.isolation import environment
 from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.isolation.gateway import Gateway
 from inspector.sandbox.isolation.postgres_view import PostgresViews
-from inspector.sandbox.isolation.scratch import scratch_folder, unusable
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.program_observer import ProgramObserver
 from inspector.sandbox.planning import programs
 from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.protocol import Packet
 from inspector.sources.opened import Sources
+from inspector.system.scratch import scratch_folder
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.002, 0.04
 _SECONDS_BETWEEN_LOOKS = 1
@@ -147,6 +148,8 @@ class ProgramRun:
                 self._crash = packet
             elif packet["kind"] == "input":
                 asks_for_input = True
+            elif packet["kind"] == "notice":
+                self._notices.append(packet["message"])
             else:
                 yield from self._observer.read(packet)
         if text := self._process.new_output():

@@ -21,9 +21,8 @@ from inspector.model.text import one_line
 from inspector.model.writes import Version, Write
 from inspector.sandbox import expectations
 from inspector.sandbox.host import keeping
-from inspector.sandbox.host.failures import failure
+from inspector.sandbox.host.failures import failure, unusable
 from inspector.sandbox.host.guest_session import GuestSession, RunError
-from inspector.sandbox.isolation.scratch import unusable
 from inspector.sandbox.observing import approvals
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.comparison import differences, pair_up

@@ -11,6 +11,7 @@ from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.settings import libpq
 from inspector.sources import registry
+from inspector.system.paths import path_of_file_url, usable_path
 
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
@@ -153,8 +154,7 @@ def _locate_url(scheme: str, url: str, base: Path | None) -> Location:
         # SQLAlchemy reads three slashes as a relative path, but people often mean an absolute one.
         return _locate_file([rest.removeprefix("/").removeprefix("file:"), rest], base)
     if scheme == "file":
-        path = rest.removeprefix("localhost")
-        return _locate_file([path[1:] if re.match(r"/[A-Za-z]:", path) else path], base)
+        return _locate_file([path_of_file_url(rest)], base)
     if kind := registry.kind_of_scheme(scheme):
         try:
             with registry.plug_in_errors(kind):
@@ -182,7 +182,8 @@ def _locate_file(paths: list[str], base: Path | None) -> Location:
 def _absolute(path: str, base: Path | None) -> str:
     joined = os.path.join(base or "", path)
     # Dropping `link/..` without looking would name another folder.
-    return os.path.realpath(joined) if ".." in Path(joined).parts and "\0" not in joined else os.path.abspath(joined)
+    goes_up = ".." in Path(joined).parts and "\0" not in joined
+    return usable_path(os.path.realpath(joined) if goes_up else os.path.abspath(joined))
 
 
 def _without_sidecar(path: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from inspector.model.errors import InspectorError
 from inspector.model.language import tr
+from inspector.system.files import replace, sync
 
 
 def save_private(path: Path, data: bytes | Iterable[bytes]) -> None:
@@ -17,8 +18,8 @@ def save_private(path: Path, data: bytes | Iterable[bytes]) -> None:
             with os.fdopen(descriptor, "wb") as file:
                 file.writelines([data] if isinstance(data, bytes) else data)
                 file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, path)
+                sync(file.fileno())
+            replace(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:

@@ -78,7 +78,7 @@ class Theme(QObject):
         if self._colours and scheme == self.scheme:
             return
         self.scheme = scheme
-        named = tomllib.loads(resource("themes", "colours.toml").read_text())[scheme]
+        named = tomllib.loads(resource("themes", "colours.toml").read_text(encoding="utf-8"))[scheme]
         self._colours = {name: QColor(value) for name, value in named.items()}
         palette = QPalette(self.colour("raised"), self.colour("panel"))
         for role, name in _PALETTE.items():
@@ -91,7 +91,7 @@ class Theme(QObject):
 
     def _style_sheet(self, named: dict[str, str]) -> str:
         soft = {f"{tone}_soft": self.tint(tone).name(QColor.NameFormat.HexArgb) for tone in get_args(Tone)}
-        sheet = resource("themes", "window.qss").read_text() + "".join(
+        sheet = resource("themes", "window.qss").read_text(encoding="utf-8") + "".join(
             f'QLabel[tone="{tone}"] {{ color: ${tone}; }}'
             f'QLabel[look="chip"][tone="{tone}"], QFrame[tint="{tone}"] {{ background: ${tone}_soft; }}'
             for tone in get_args(Tone)

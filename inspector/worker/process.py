@@ -2,10 +2,11 @@
 
 import gc
 import multiprocessing
-import os
 import socket
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
+
+from inspector.system.processes import lower_priority
 
 # Importing and decoding make many objects and few cycles.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -27,8 +28,7 @@ def start_process() -> WorkerProcess:
 
 
 def _serve(channel: socket.socket) -> None:
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
+    lower_priority(_NICENESS)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from inspector.worker.server import serve  # Neither side imports the other's modules.
 

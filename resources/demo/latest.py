@@ -31,7 +31,7 @@ from pathlib import Path
 
 from engines import connect, load_queries
 
-CONFIG = tomllib.loads(Path(__file__).with_name("config.toml").read_text())
+CONFIG = tomllib.loads(Path(__file__).with_name("config.toml").read_text(encoding="utf-8"))
 
 
 def measure(name: str) -> list[float]:

@@ -1,6 +1,5 @@
 import hashlib
 import os
-import pty
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,6 +9,7 @@ import pytest
 
 from tests.support.agents import Agent, delete, edit, open_storage, read, write
 from tests.support.reading import execute
+from tests.support.systems import posix_only
 
 ESCAPES = "\x1b]0;title\x07\x1b[2J文\r\nend"
 ODD_PATH = "/\x1b[31m[red].md"
@@ -99,8 +99,9 @@ def test_items_and_namespaces(ask):
         ["cat", "--thread=odd", f"--path={ODD_PATH}"],
     ],
 )
+@posix_only("pseudo-terminals")
 def test_a_terminal_gets_no_stored_escape(stored, line):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     with subprocess.Popen([sys.executable, "-m", "inspector", *line, *stored.sources], stdout=theirs, stderr=theirs):
         os.close(theirs)
         shown = b""

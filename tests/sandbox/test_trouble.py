@@ -18,7 +18,7 @@ from inspector.api import run as api
 from inspector.model.errors import BadInputError
 from inspector.model.run.events import Failed, Finished, Logged, Ready
 from inspector.model.run.script import Call
-from inspector.sandbox.isolation.scratch import scratch_folder
+from inspector.system.scratch import scratch_folder
 from tests.sandbox.runs import agent_from, needs_bubblewrap, run, shell, write
 
 TROUBLE = """

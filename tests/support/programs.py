@@ -1,7 +1,7 @@
 """Programs for the tests, from conda-forge: installing them once, and running a server that dies with its owner.
 
-    python -m tests.support.programs PROGRAM [ARGS]           # run the program of the package of that name
-    python -m tests.support.programs --windows DIR PACKAGES   # unpack Windows builds, for Wine
+python -m tests.support.programs PROGRAM [ARGS]           # run the program of the package of that name
+python -m tests.support.programs --windows DIR PACKAGES   # unpack Windows builds, for Wine
 """
 
 from __future__ import annotations

@@ -112,7 +112,7 @@ def test_without_a_display_it_says_so():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["closed", "killed"])
+@pytest.mark.parametrize("ending", [signal.SIGTERM, getattr(signal, "SIGKILL", None)], ids=["closed", "killed"])
 def test_ending_the_window_during_a_run_leaves_nothing(tmp_path, ending):
     project, scratch, program = tmp_path / "project", tmp_path / "scratch", tmp_path / "busy.py"
     for folder in (project, scratch):

@@ -4,11 +4,11 @@ import itertools
 import json
 import os
 import queue
-import signal
-import sys
 import threading
 from collections.abc import Callable
 from typing import Any, BinaryIO
+
+from .system import end_group
 
 Packet = dict[str, Any]
 
@@ -59,8 +59,7 @@ class Channel:
             message = json.loads(line)
             (self._waiting.pop(message["reply"]) if "reply" in message else self.commands).put(message)
         # The host has gone, and with no OS sandbox nobody else would end the agent's children.
-        if sys.platform != "win32" and os.getpgrp() == os.getpid():
-            os.killpg(0, signal.SIGKILL)
+        end_group()
         os._exit(1)
 
 

@@ -15,8 +15,8 @@ from .hooks.patching import for_every_subclass
 from .hooks.upkeep import stop_upkeep, tolerant_init
 from .importing import import_target
 from .language import phrases, tr
-from .limits import limit_memory
 from .recording.imports import after_import
+from .system import limit_memory
 
 _FIELD_SETTINGS = ("fields", "text_fields")
 

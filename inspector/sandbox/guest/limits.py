@@ -1,14 +1,13 @@
-"""The limits that a guest sets on its own process, and so on its children."""
+"""The limit on a run's memory."""
 
-import sys
-from contextlib import suppress
+from .channel import host
+from .language import tr
+from .system import can_exceed, limit_memory
 
 
-def limit_memory(megabytes: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        # macOS refuses this limit.
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+def set_limit(megabytes: int) -> None:
+    limit_memory(megabytes)
+    if can_exceed(megabytes):
+        host.send(
+            "notice", message=tr("This system doesn't enforce the run's memory limit of {0} MB.").format(megabytes)
+        )

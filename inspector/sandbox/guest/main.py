@@ -6,7 +6,7 @@ from . import remedies
 from .channel import host
 from .failures import describe, is_own
 from .language import phrases, tr
-from .limits import limit_memory
+from .limits import set_limit
 
 
 def main() -> None:
@@ -15,7 +15,7 @@ def main() -> None:
     phrases.update(start["phrases"])
     failure = tr("The sandbox's hooks don't fit these library releases, so the run was refused ({0}).")
     try:
-        limit_memory(start["memory_mb"])
+        set_limit(start["memory_mb"])
         from .driver import Driver
         from .hooks import install
 

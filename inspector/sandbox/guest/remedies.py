@@ -51,11 +51,17 @@ def watch(is_own: Callable[[str], bool]) -> None:
             raise
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
-        if event == "subprocess.Popen" and args[0] and not shutil.which(args[0]):
-            _not_found[os.fsdecode(args[0])] = None
+        if event == "subprocess.Popen" and (program := args[0] or _first_word(args[1])) and not shutil.which(program):
+            _not_found[os.fsdecode(program)] = None
 
     environment.__getitem__ = noting
     sys.addaudithook(audit)
+
+
+def _first_word(line: Any) -> str:
+    """Windows is given a command line, and no program."""
+    found = re.match(r'"([^"]*)"|\S*', line) if isinstance(line, str) else None
+    return (found[1] or found[0]) if found else ""
 
 
 def guess(error: BaseException, memory_mb: int) -> Packet:

@@ -18,18 +18,18 @@ from inspector.model.run.hosts import parse_host
 from inspector.model.run.request import Agent, RunRequest, UnprotectedError
 from inspector.model.run.script import Identity, Script
 from inspector.model.vectors import Vector
-from inspector.sandbox.host.failures import failure
+from inspector.sandbox.host.failures import failure, unusable
 from inspector.sandbox.host.guest_process import EXITED
 from inspector.sandbox.host.launching import launch_embedder
 from inspector.sandbox.isolation import bubblewrap, environment
 from inspector.sandbox.isolation.disk import Disk
 from inspector.sandbox.isolation.gateway import Gateway
-from inspector.sandbox.isolation.scratch import scratch_folder, unusable
 from inspector.sandbox.planning import interpreters
 from inspector.sandbox.planning.agents import find_agent
 from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.protocol import Packet
 from inspector.sources.cancellation import Cancellation
+from inspector.system.scratch import scratch_folder
 
 _BEAT_SECONDS = 0.04
 # A local model reserves far more than it uses.

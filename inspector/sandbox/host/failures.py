@@ -6,12 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from inspector.model.errors import BadInputError
+from inspector.model.language import tr
 from inspector.model.run.events import Failed
 from inspector.model.run.remedies import Remedy, with_advice
 from inspector.model.run.request import RunRequest
 from inspector.model.secrets import mask_address
 from inspector.sandbox.protocol import Packet
 from inspector.settings.text_files import read_env
+
+
+def unusable(error: OSError) -> str:
+    return tr("The run's scratch folder can't be used ({0}); check TMPDIR and its free space.").format(error)
 
 
 def failure(packet: Packet, request: RunRequest, *, fatal: bool) -> Failed:

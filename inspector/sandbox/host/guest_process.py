@@ -1,11 +1,8 @@
 """The guest's process: its messages, its output, and its end."""
 
 import json
-import os
 import queue
-import signal
 import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -15,6 +12,7 @@ from typing import IO
 from inspector.model.language import tr
 from inspector.model.secrets import mask_address
 from inspector.sandbox.protocol import Packet
+from inspector.system.processes import ProcessTree
 
 EXITED = "exited"
 _LONGEST_MESSAGE = 256 << 20
@@ -30,7 +28,12 @@ class GuestProcess:
     """Threads do all the reading and writing, so nothing that the agent does can block the caller."""
 
     def __init__(
-        self, command: Sequence[str], folder: str, environment: Mapping[str, str], mask: Callable[[bytes], bytes]
+        self,
+        command: Sequence[str],
+        folder: str,
+        environment: Mapping[str, str],
+        mask: Callable[[bytes], bytes],
+        memory_mb: int,
     ) -> None:
         self._mask = mask
         self._incoming: queue.Queue[Packet] = queue.Queue(1_000)
@@ -39,9 +42,8 @@ class GuestProcess:
         self._last: deque[bytes] = deque(maxlen=_LAST_LINES)
         self._ended = threading.Event()
         pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-        )
+        self._tree = ProcessTree(command, memory_mb, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
+        self._process = self._tree.process
         self._output = _start(self._read_output, self._process.stderr)
         _start(self._read_messages, self._process.stdout)
         _start(self._write_messages, self._process.stdin)
@@ -66,7 +68,7 @@ class GuestProcess:
         if not self._ended.is_set():
             self._ended.set()
             self._outgoing.put(None)
-            end_tree(self._process)
+            self._tree.kill()  # Killing bubblewrap ends all that is inside it.
             self._output.join(_DRAIN_SECONDS)
         return self._process.wait()
 
@@ -107,16 +109,6 @@ class GuestProcess:
     def _text(self, line: bytes) -> str:
         text = self._mask(line).decode(errors="replace").rstrip("\r\n")
         return mask_address(text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…")
-
-
-def end_tree(process: subprocess.Popen[bytes]) -> None:
-    """Killing bubblewrap ends all that is inside it."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        # A group's id can't go to another process while any member is left.
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
 
 
 def _start(work: Callable[[IO[bytes]], None], stream: IO[bytes] | None) -> threading.Thread:

@@ -1,10 +1,9 @@
 """One run's scratch space and guest, and the conversation with that guest."""
 
 import os
-import signal
 import time
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -23,13 +22,14 @@ from inspector.sandbox.host.guest_process import EXITED, GuestProcess
 from inspector.sandbox.isolation import bubblewrap, store_view
 from inspector.sandbox.isolation.disk import Disk, real_path
 from inspector.sandbox.isolation.gateway import Gateway
-from inspector.sandbox.isolation.scratch import scratch_folder
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.sandbox.observing.observer import Observer
 from inspector.sandbox.observing.routing import Routing
 from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.protocol import Packet
 from inspector.sources.opened import Sources
+from inspector.system.processes import signal_that_ended
+from inspector.system.scratch import scratch_folder
 
 _BEAT_SECONDS = 0.04
 _MOST_NOTICES = 50
@@ -223,8 +223,7 @@ class GuestSession:
         status = self._guest.end()
         yield from self._logs_and_notices()
         said = tr("The agent's process ended with status {0}; its last output may say why.").format(status)
-        with suppress(ValueError):
-            name = signal.Signals(-status if status < 0 else status - 128).name
+        if name := signal_that_ended(status):
             said = tr("The agent's process ended by {0}; its last output may say why.").format(name)
         raise RunError(said, self._guest.last_output())
 

@@ -13,6 +13,7 @@ from inspector.model.language import tr
 from inspector.model.routes import Route
 from inspector.sandbox.observing.changes import RunChanges
 from inspector.settings.connections import RECORDING_NAME, save_connection
+from inspector.system.paths import usable_path
 
 SAVER_FILE, STORE_FILE = "checkpoints.sqlite", "store.sqlite"
 _WORKSPACE = "workspace"
@@ -37,7 +38,8 @@ def keep(folder: Path, private: Path, changes: RunChanges, name: str) -> None:
         for path in (path for database in (SAVER_FILE, STORE_FILE) for path in private.glob(f"{database}*")):
             shutil.copyfile(path, folder / path.name, follow_symlinks=False)
         for address, data in files.items():
-            (file := places[address.root] / address.path.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
+            file = Path(usable_path(places[address.root] / address.path.lstrip("/")))
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(data)
     except OSError as error:
         raise _refusal(folder, error) from error

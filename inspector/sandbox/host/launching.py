@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -22,10 +21,10 @@ from inspector.sandbox.planning.plan import RunPlan
 from inspector.sandbox.planning.turns import identity_message, with_subagents
 from inspector.sandbox.protocol import Packet
 from inspector.settings.folders import cache_folder
+from inspector.system.environment import program_folders
 
 _GUEST = Path(__file__).resolve().parents[1] / "guest"
 _BOOT = ("-P", "-u", "-X", "faulthandler", "-X", "utf8", str(_GUEST / "boot.py"))
-_PROGRAMS = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
 
 
 def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path, gateway: str | int) -> GuestProcess:
@@ -33,7 +32,7 @@ def launch(plan: RunPlan, routes: tuple[Route, ...], disk: Disk, private: Path, 
     agent = plan.request.agent
     folder = disk.seen_as(agent.project) if agent else disk.temporary.real
     with _starting(plan, disk, private, folder, _BOOT) as (command, outer_folder, variables):
-        guest = GuestProcess(command, outer_folder, variables, plan.environment.masked)
+        guest = GuestProcess(command, outer_folder, variables, plan.environment.masked, plan.request.memory_mb)
     guest.send(_guards(plan, disk, private, gateway) | _start(plan, routes, disk, private))
     return guest
 
@@ -45,7 +44,7 @@ def launch_embedder(
     assert plan.request.agent
     folder, arguments = disk.seen_as(plan.request.agent.project), (*_BOOT, "embedding")
     with _starting(plan, disk, private, folder, arguments, folders) as (command, outer_folder, variables):
-        guest = GuestProcess(command, outer_folder, variables, plan.environment.masked)
+        guest = GuestProcess(command, outer_folder, variables, plan.environment.masked, plan.request.memory_mb)
     guest.send(_guards(plan, disk, private, gateway) | {"agent": _agent(plan, disk)})
     return guest
 
@@ -53,7 +52,7 @@ def launch_embedder(
 def launch_program(plan: RunPlan, program: Program, disk: Disk, private: Path, gateway: str | int) -> ProgramProcess:
     """Plain `python FILE`. The recording is set up by a `sitecustomize`, which its child processes get too."""
     file, folder = disk.seen_as(program.file), disk.seen_as(program.folder or "")
-    unwatched = (private, _bytecode_folder(private), "/dev", "/proc")
+    unwatched = (private, _bytecode_folder(private))
     settings = _guards(plan, disk, private, gateway) | {
         "agent": {"target": "", "import_paths": [os.path.dirname(file), *_import_paths(plan, disk)]},
         "unwatched": [os.path.join(it, "") for it in unwatched],
@@ -70,7 +69,14 @@ def launch_program(plan: RunPlan, program: Program, disk: Disk, private: Path, g
             "MEMORY_INSPECTOR_FIRST_PROCESS": "1",
             "MEMORY_INSPECTOR_MASKED": json.dumps(_secrets(plan)),
         }
-        return ProgramProcess(command, outer_folder, variables, plan.environment, own_input=program.input is not None)
+        return ProgramProcess(
+            command,
+            outer_folder,
+            variables,
+            plan.environment,
+            plan.request.memory_mb,
+            own_input=program.input is not None,
+        )
 
 
 @contextmanager
@@ -83,10 +89,9 @@ def _starting(
     if disk.confined:
         mounts = [*disk.mounts(), bubblewrap.writable(private, private), bubblewrap.writable(bytecode, bytecode)]
         command = bubblewrap.command([*mounts, *_libraries(plan, disk, readable)], folder, command)
-    programs = _PROGRAMS if sys.platform != "win32" else [os.environ.get("PATH", "")]
+    programs = [os.path.dirname(python), *helpers.search_path(plan.request.helpers), *program_folders()]
     variables = {
-        "PATH": os.pathsep.join([os.path.dirname(python), *helpers.search_path(plan.request.helpers), *programs]),
-        "LANG": "C.UTF-8",
+        "PATH": os.pathsep.join(programs),
         **plan.environment.variables,
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), disk.temporary.real),
         "XDG_CACHE_HOME": str(private / "cache"),

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from inspector.model.secrets import mask_address
-from inspector.sandbox.host.guest_process import end_tree
 from inspector.sandbox.isolation.environment import Environment
 from inspector.sandbox.protocol import Packet
+from inspector.system.processes import ProcessTree
 
 _READ_SIZE = 1 << 16
 _MOST_UNREAD = 256
@@ -28,7 +28,14 @@ class ProgramProcess:
     """Threads do the reading and writing, so nothing that the program does can block the caller."""
 
     def __init__(
-        self, command: Sequence[str], folder: str, variables: Mapping[str, str], keys: Environment, *, own_input: bool
+        self,
+        command: Sequence[str],
+        folder: str,
+        variables: Mapping[str, str],
+        keys: Environment,
+        memory_mb: int,
+        *,
+        own_input: bool,
     ) -> None:
         self.last_output = ""
         self._keys = keys
@@ -38,16 +45,17 @@ class ProgramProcess:
         self._room = threading.Semaphore(_MOST_UNREAD)
         self._typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._ended = False
-        self._process = subprocess.Popen(
+        self._tree = ProcessTree(
             command,
+            memory_mb,
             bufsize=0,
             cwd=folder,
             env=variables,
             stdin=subprocess.PIPE if own_input else None,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
         )
+        self._process = self._tree.process
         self._reading = threading.Thread(target=self._read_output, daemon=True)
         self._reading.start()
         if own_input:
@@ -76,7 +84,7 @@ class ProgramProcess:
         """Ends whatever is left of the process tree, and returns the exit status."""
         if not self._ended:
             self._ended = True
-            end_tree(self._process)
+            self._tree.kill()
             self._room.release(_MOST_UNREAD)
             self._reading.join(_DRAIN_SECONDS)
             self._typed.put(None)

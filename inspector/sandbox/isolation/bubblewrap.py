@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,6 +10,9 @@ from pathlib import Path
 from inspector.model.language import tr
 from inspector.model.run.events import Isolation
 from inspector.model.text import one_line
+from inspector.system import LINUX
+from inspector.system.environment import system_folders
+from inspector.system.files import is_root, is_wholly_ours
 
 Mount = tuple[str, tuple[str, ...]]
 """Where it appears, and bubblewrap's arguments for it."""
@@ -28,7 +30,7 @@ def probe() -> Isolation:
     """`MEMORY_INSPECTOR_SANDBOX` can ask for less than the computer offers: `copy` or `none`."""
     if os.environ.get(_CHOICE) == "none":
         return _none(tr("{0} turns it off").format(_CHOICE))
-    if sys.platform != "linux":
+    if not LINUX:
         return _none(tr("bubblewrap exists only on Linux"))
     if not shutil.which("bwrap"):
         return _none(tr("bubblewrap is not installed; install the package `bubblewrap`"))
@@ -46,7 +48,7 @@ def probe() -> Isolation:
 def can_overlay(folder: str, scratch: Path) -> bool:
     """It takes bubblewrap 0.11, and a kernel, file system and folder that allow it."""
     # An overlay can't change the files of an owner or group that the sandbox doesn't map.
-    if not os.path.isdir(folder) or (os.stat(folder).st_uid, os.stat(folder).st_gid) != (os.getuid(), os.getgid()):
+    if not os.path.isdir(folder) or not is_wholly_ours(os.stat(folder)):
         return False
     with tempfile.TemporaryDirectory(dir=scratch) as trial:
         upper = Path(trial, "upper")
@@ -68,12 +70,13 @@ def read_only(folder: str) -> Mount:
 
 
 def is_system(folder: str) -> bool:
-    """Whether it holds, or is, a folder that the sandbox itself provides."""
-    return any(Path(system).is_relative_to(folder) for system in (*_SYSTEM, "/etc", "/dev", "/proc", "/sys", "/run"))
+    """Whether it is a whole drive, or holds or is a folder that the sandbox or the system itself provides."""
+    provided = (*_SYSTEM, "/etc", "/dev", "/proc", "/sys", "/run", *system_folders())
+    return Path(folder) == Path(folder).parent or any(Path(system).is_relative_to(folder) for system in provided)
 
 
 def is_provided(folder: str) -> bool:
-    return any(Path(folder).is_relative_to(system) for system in _SYSTEM)
+    return any(Path(folder).is_relative_to(system) for system in (*_SYSTEM, *system_folders()))
 
 
 def command(mounts: Iterable[Mount], folder: str, program: Sequence[str]) -> list[str]:
@@ -87,7 +90,7 @@ def command(mounts: Iterable[Mount], folder: str, program: Sequence[str]) -> lis
     outermost_first = sorted([*system, *mounts], key=lambda mount: len(Path(mount[0]).parts))
     arguments = (argument for _, mount in outermost_first for argument in mount)
     # Root can write its own read-only files, and the agent should fare as it really would. Mounts stay read-only.
-    rights = ("--cap-add", "CAP_DAC_OVERRIDE") if os.getuid() == 0 else ()
+    rights = ("--cap-add", "CAP_DAC_OVERRIDE") if is_root() else ()
     return [shutil.which("bwrap") or "bwrap", *_FLAGS, *rights, *arguments, "--chdir", folder, "--", *program]
 
 

@@ -13,7 +13,8 @@ from inspector.model.progress import track
 from inspector.model.run.events import Isolation
 from inspector.model.writes import UNKNOWN, Version
 from inspector.sandbox.isolation import bubblewrap
-from inspector.sandbox.isolation.folder_view import TOOLING, DiskChange, FolderView
+from inspector.sandbox.isolation.folder_view import EVERYWHERE, TOOLING, DiskChange, FolderView
+from inspector.system.paths import mirror_name
 
 _MOST_BROUGHT_IN = 512 << 20
 _MOST_FILES_BROUGHT_IN = 20_000
@@ -43,7 +44,7 @@ class Disk:
         """Starts afresh with views of these folders."""
         self._hide_env = hide_env
         place = Path(tempfile.mkdtemp(dir=self._scratch))
-        self._elsewhere = FolderView("/", place / "root", starts_empty=True)
+        self._elsewhere = FolderView(EVERYWHERE, place / "root", starts_empty=True)
         for needed in ("/tmp", os.path.expanduser("~")) if self.confined else ():
             (self._elsewhere.shadow / needed.lstrip("/")).mkdir(parents=True, exist_ok=True)
         self.views, self.roots = [], set()
@@ -56,7 +57,7 @@ class Disk:
                     and bubblewrap.can_overlay(real, self._scratch)
                 )
                 below = place / str(len(self.views)) if self.confined else self._elsewhere.shadow
-                view = FolderView(real, below.joinpath(*Path(real).parts[1:]), overlay=overlay)
+                view = FolderView(real, below / mirror_name(real), overlay=overlay)
                 self.views.append(view)
                 view.prepare(hide_env=hide_env, confined=self.confined, skip=self._scratch)
         # A root that is reached through a link must lead to the same view as its real path does.
@@ -76,7 +77,7 @@ class Disk:
 
     def seen_as(self, path: str) -> str:
         view = None if self.confined else self.view_of(path) or self._elsewhere.if_holding(path)
-        return os.path.normpath(view.shadow / os.path.relpath(path, view.real)) if view else path
+        return os.path.normpath(view.shadow / view.name_of(path)) if view else path
 
     def make_folder(self, path: str) -> str | None:
         """An empty stand-in, where no view shows the folder. Like the next three, it returns a copy's own path."""
@@ -116,7 +117,7 @@ class Disk:
             self._elsewhere.adopt_folder(folder)
         for file in track(files):
             self._elsewhere.adopt(file, hide_env=self._hide_env)
-        return None if self.confined else str(self._elsewhere.shadow.joinpath(*Path(path).parts[1:]))
+        return None if self.confined else str(self._elsewhere.shadow / mirror_name(path))
 
     def mounts(self) -> list[bubblewrap.Mount]:
         views = (mount for view in (self.temporary, *self.views) for mount in view.mounts())

@@ -15,11 +15,11 @@ from inspector.model.secrets import MASK, mask_address
 from inspector.model.writes import Version
 from inspector.settings.langgraph_config import CONFIG_NAME
 from inspector.settings.text_files import read_env
+from inspector.system.environment import system_variables
 
 # Many clients refuse to be made without a key, though a script never uses them.
 _PLACEHOLDER = "not-a-real-key"
 _USUAL_KEYS = ("OPENAI", "ANTHROPIC", "GOOGLE", "TAVILY", "GROQ", "MISTRAL", "DEEPSEEK", "XAI", "OPENROUTER")
-_SYSTEM = ("HOME", "USER", "LOGNAME", "TZ", "SYSTEMROOT", "USERPROFILE", "COMSPEC", "PATHEXT")
 _SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH", re.IGNORECASE)
 _OFFERED = re.compile(r"(API_KEY|AUTH_TOKEN|API_TOKEN|BASE_URL|API_BASE|API_URL|_ENDPOINT)$")
 _BAD_KEY = re.compile(r"AuthenticationError|Unauthorized|API_KEY_INVALID|code: 401")
@@ -90,6 +90,6 @@ def prepare(request: RunRequest) -> Environment:
         and (name == key_variable or _SECRET.search(name) or mask_address(value) != value)
     ]
     spellings = {os.fsencode(it) for value in secret for it in (value, json.dumps(value)[1:-1])}
-    system = {name: os.environ[name] for name in _SYSTEM if name in os.environ}
     untraced = {f"{it}_TRACING{end}": "false" for it in ("LANGSMITH", "LANGCHAIN") for end in ("", "_V2")}
-    return Environment(system | placeholders | allowed | untraced, tuple(sorted(spellings, key=len, reverse=True)))
+    variables = system_variables() | placeholders | allowed | untraced
+    return Environment(variables, tuple(sorted(spellings, key=len, reverse=True)))

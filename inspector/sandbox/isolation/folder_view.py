@@ -16,11 +16,16 @@ from inspector.model.secrets import is_env_file
 from inspector.model.text import size_text
 from inspector.model.writes import ABSENT, UNKNOWN, Version
 from inspector.sandbox.isolation import bubblewrap
+from inspector.system.files import is_link, links_if_allowed
+from inspector.system.paths import mirror_name, mirrored_path, usable_path
 
 _LARGEST_SHOWN = 16 << 20
 _LARGEST_COPIED = 64 << 20
 _MOST_COPIED = 2 << 30
 TOOLING = (".git", "node_modules", "__pycache__", ".mypy_cache", ".tox")
+
+EVERYWHERE = "/"
+"""As a view's folder, it stands for every drive."""
 
 _DATABASES = (".db", ".sqlite", ".sqlite3", "-wal")
 
@@ -45,6 +50,17 @@ class FolderView:
         self._adopted: set[str] = set()
         shadow.mkdir(parents=True, exist_ok=True)
 
+    def name_of(self, path: str) -> str:
+        """Where a real path lies in the shadow."""
+        return mirror_name(path) if self.real == EVERYWHERE else os.path.relpath(path, self.real)
+
+    def _path_of(self, name: str) -> str:
+        return mirrored_path(name) if self.real == EVERYWHERE else os.path.join(self.real, name)
+
+    def _copy_at(self, name: str) -> Path:
+        """Its path is longer than the real one, and so may be too long to spell plainly."""
+        return Path(usable_path(self.shadow / name))
+
     def prepare(self, *, hide_env: bool, confined: bool, skip: Path) -> None:
         """Tooling and, in the OS sandbox, very large files are shared read-only."""
         copied = 0
@@ -59,9 +75,9 @@ class FolderView:
                     elif entry.path != str(skip):
                         waiting.append(name)
                         if not self.overlay:
-                            (self.shadow / name).mkdir()
+                            self._copy_at(name).mkdir()
                 elif hide_env and is_env_file(entry.name) and not entry.is_dir():
-                    self.preset(entry.path, b"")
+                    self.preset(self._path_of(name), b"")
                 elif not self.overlay:
                     copied += self._copy(entry, name, confined)
                 if copied > _MOST_COPIED:
@@ -74,20 +90,20 @@ class FolderView:
 
     def _copy(self, entry: os.DirEntry[str], name: str, confined: bool) -> int:
         # What the user can't read, or what has just gone, the agent couldn't read either.
-        with suppress(PermissionError, FileNotFoundError):
+        with suppress(PermissionError, FileNotFoundError), links_if_allowed():
             status = entry.stat(follow_symlinks=False)
             # A database can't be opened on a read-only mount.
             if confined and status.st_size > _LARGEST_COPIED and not entry.name.endswith(_DATABASES):
                 self.uncopied.append(entry.path)
             elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
-                shutil.copy2(entry.path, self.shadow / name, follow_symlinks=False)
+                shutil.copy2(usable_path(entry.path), self._copy_at(name), follow_symlinks=False)
                 return status.st_size
         return 0
 
     def preset(self, path: str, data: bytes | None) -> None:
         """Gives a file other contents, or none, before the run starts."""
-        name = os.path.relpath(path, self.real)
-        target = self.shadow / name
+        name = self.name_of(path)
+        target = self._copy_at(name)
         if os.path.realpath(os.path.dirname(path)) != os.path.dirname(path) or os.path.isdir(path):
             return  # A link on the way could lead the write out of the shadow.
         with suppress(OSError):
@@ -101,7 +117,7 @@ class FolderView:
 
     def adopt_folder(self, path: str) -> Path | None:
         """Makes it in the shadow, unless a link that the guest made could lead that elsewhere."""
-        folder = self.shadow / os.path.relpath(path, self.real)
+        folder = self._copy_at(self.name_of(path))
         with suppress(OSError):
             if folder.resolve() == folder:
                 folder.mkdir(parents=True, exist_ok=True)
@@ -111,10 +127,10 @@ class FolderView:
 
     def adopt(self, path: str, *, hide_env: bool) -> None:
         """Copies a real file into a view that started empty, as no change. What the guest has made there stays."""
-        name = os.path.relpath(path, self.real)
+        name = self.name_of(path)
         if path in self._adopted or name in self._versions or not os.path.isfile(path):
             return
-        if self.adopt_folder(os.path.dirname(path)) and not os.path.lexists(target := self.shadow / name):
+        if self.adopt_folder(os.path.dirname(path)) and not os.path.lexists(target := self._copy_at(name)):
             with suppress(PermissionError, FileNotFoundError):
                 if hide_env and is_env_file(path):
                     target.touch()
@@ -140,7 +156,7 @@ class FolderView:
         earlier = self._signatures
         self.mark()
         for name in sorted({name for name, _ in earlier.items() ^ self._signatures.items()}):
-            path = os.path.join(self.real, name)
+            path = self._path_of(name)
             before = self.version(path)
             after = self._versions[name] = _read(str(self.shadow / name)) if self._signatures.get(name) else ABSENT
             if not before == after == ABSENT:
@@ -148,7 +164,7 @@ class FolderView:
 
     def version(self, path: str) -> Version:
         """As of the last look."""
-        known = self._versions.get(os.path.relpath(path, self.real))
+        known = self._versions.get(self.name_of(path))
         return known or (ABSENT if self._starts_empty and path not in self._adopted else _read(path))
 
     def _scan(self, folder: str) -> Iterator[tuple[str, Signature]]:
@@ -156,14 +172,14 @@ class FolderView:
         for entry in _entries(self.shadow / folder):
             name = os.path.join(folder, entry.name)
             try:
-                status = entry.stat(follow_symlinks=False)
+                status = os.lstat(usable_path(entry.path))  # What a listing on Windows tells can be stale.
             except OSError:
                 continue
             if self.overlay and (stat.S_ISCHR(status.st_mode) or _is_opaque(entry)):
                 yield from ((hidden, None) for hidden in self._real_files(name))
-            if stat.S_ISDIR(status.st_mode):
+            if stat.S_ISDIR(status.st_mode) and not is_link(status):
                 yield from self._scan(name)
-            elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
+            elif stat.S_ISREG(status.st_mode) or is_link(status):
                 yield name, _signature(status)
 
     def _real_files(self, name: str) -> Iterator[str]:
@@ -181,7 +197,7 @@ def _signature(status: os.stat_result) -> Signature:
 
 def _entries(folder: str | Path) -> list[os.DirEntry[str]]:
     try:
-        with os.scandir(folder) as found:
+        with os.scandir(usable_path(folder)) as found:
             return list(found)
     except OSError:
         return []
@@ -198,8 +214,8 @@ def _is_opaque(entry: os.DirEntry[str]) -> bool:
 def _read(path: str) -> Version:
     """A link reads as its target's name, as in git. It is never followed."""
     try:
-        status = os.lstat(path)
-        if stat.S_ISLNK(status.st_mode):
+        status = os.lstat(path := usable_path(path))
+        if is_link(status):
             return Version(os.fsencode(os.readlink(path)))
         if not stat.S_ISREG(status.st_mode):
             return ABSENT

@@ -54,9 +54,11 @@ class Routing:
         for route in sorted(self.routes, key=lambda route: route.prefix != DEFAULT_PREFIX):
             inner = address.path
             if isinstance(address, DiskAddress) and route.root and route.prefix not in self._literal:
+                if Path(address.root).drive != Path(route.root).drive:
+                    continue
                 inner = "/" + Path(os.path.relpath(real_path(address), route.root)).as_posix()
             elif isinstance(address, DiskAddress):
-                inner = real_path(address)
+                inner = "/" + Path(*Path(real_path(address)).parts[1:]).as_posix()
             path = route.prefix.rstrip("/") + inner
             if route.backend == address.place and self.expected_place(path, values)[1:] == (route, address):
                 yield route, path

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -16,6 +15,7 @@ from inspector.model.run.events import Interpreter
 from inspector.model.run.request import Agent
 from inspector.model.text import one_line
 from inspector.sandbox.isolation.helpers import link_chain
+from inspector.system.processes import creation_flags, own_python
 
 _OLDEST = {"deepagents": (0, 3), "langgraph": (1, 0)}
 _PROGRAMS = ("bin/python", "Scripts/python.exe", "python.exe")
@@ -32,7 +32,7 @@ for path in map(glob.escape, sys.path):
         for info in glob.glob(os.path.join(path, name + "-*.dist-info")):
             releases.setdefault(name, os.path.basename(info)[len(name) + 1 : -len(".dist-info")])
     for file in glob.glob(os.path.join(path, "*.dist-info", "direct_url.json")):
-        origin = json.load(open(file))
+        origin = json.load(open(file, encoding="utf-8"))
         if origin.get("dir_info", {}).get("editable"):
             folders.append(url2pathname(urlsplit(origin["url"]).path))
 print(json.dumps([sys.executable, "%d.%d.%d" % sys.version_info[:3], releases, folders]))
@@ -61,7 +61,7 @@ def find(agent: Agent | None) -> Interpreter:
 
 @cache
 def _own() -> Interpreter:
-    return _describe(sys.executable, tr("the inspector's own environment"))
+    return _describe(own_python(), tr("the inspector's own environment"))
 
 
 def _environments(project: Path) -> Iterator[tuple[Path, str]]:
@@ -81,7 +81,11 @@ def _program_in(folder: Path) -> str | None:
 def _describe(program: str, found: str) -> Interpreter:
     try:
         done = subprocess.run(
-            [program, "-E", "-B", "-c", _QUESTION], capture_output=True, stdin=subprocess.DEVNULL, timeout=20
+            [program, "-E", "-B", "-c", _QUESTION],
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            timeout=20,
+            creationflags=creation_flags(),
         )
         executable, version, releases, folders = json.loads(done.stdout.splitlines()[-1])
     except (OSError, subprocess.TimeoutExpired) as error:

@@ -12,6 +12,7 @@ from inspector.model.language import tr
 from inspector.model.run.request import Agent, Program, RunRequest
 from inspector.sandbox.isolation import bubblewrap
 from inspector.sandbox.planning.agents import find_agent
+from inspector.system.paths import is_on_network
 
 _LONGEST_PATH = 1_000
 
@@ -41,7 +42,12 @@ def named_paths(program: Program) -> Iterator[str]:
     except (OSError, SyntaxError, ValueError, RecursionError):
         texts = []  # Python itself will say what is wrong with it.
     # One label, such as /workspace, is far more often a route than a folder.
-    paths = [text for text in texts if text.startswith(("/", "~/", "../")) and "/" in text.strip("/")]
+    spelled = (text.replace(os.sep, "/") for text in texts if not is_on_network(text))
+    paths = [
+        text
+        for text in spelled
+        if (os.path.isabs(text) or text.startswith(("/", "~/", "../"))) and "/" in text.strip("/")
+    ]
     for text in dict.fromkeys([*paths, *(argument.rpartition("=")[2] for argument in program.arguments)]):
         if 0 < len(text) < _LONGEST_PATH and "\0" not in text:
             path = os.path.normpath(os.path.join(program.folder or "", os.path.expanduser(text)))

@@ -10,13 +10,15 @@ from inspector.model.disk import DiskEntry
 from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
+from inspector.system.files import is_link
+from inspector.system.paths import is_one_name, plain_path, usable_path
 
 _SMALL = 65_536
 
 
 class FolderWorkspace:
     def __init__(self, root: Path, cancellation: Cancellation) -> None:
-        self.root = os.path.realpath(root)
+        self.root = plain_path(os.path.realpath(root))
         self.label = os.path.basename(self.root) or self.root
         self._below = os.path.join(self.root, "")
         self._cancellation = cancellation
@@ -25,7 +27,7 @@ class FolderWorkspace:
         self._cancellation.check()
         try:
             with os.scandir(self._inside(folder)) as found:
-                entries = [_describe(f"{folder.rstrip('/')}/{entry.name}", entry.path) for entry in found]
+                entries = [_describe(f"{folder.rstrip('/')}/{entry.name}", usable_path(entry.path)) for entry in found]
         except OSError as error:
             raise SourceError(tr("Can't list {0} in {1}: {2}.").format(folder, self.label, error.strerror)) from error
         return sorted(entries, key=lambda entry: (entry.kind != "folder", entry.path.casefold(), entry.path))
@@ -45,10 +47,10 @@ class FolderWorkspace:
     def entry(self, path: str) -> DiskEntry | None:
         folder, _, name = path.rpartition("/")
         try:
-            location = os.path.join(self._inside(folder), name)
+            location = usable_path(os.path.join(self._inside(folder), name))
         except (SourceError, OSError):
             return None
-        return _describe(path, location) if name != ".." and os.path.lexists(location) else None
+        return _describe(path, location) if is_one_name(name) and os.path.lexists(location) else None
 
     def read(self, path: str, limit: int | None = None, offset: int = 0) -> bytes:
         self._cancellation.check()
@@ -69,19 +71,19 @@ class FolderWorkspace:
     def _inside(self, path: str) -> str:
         try:
             # Without `strict`, a link that loops ends the resolving early, and later links go unchecked.
-            location = os.path.realpath(self._below + path.lstrip("/"), strict=True)
+            location = plain_path(os.path.realpath(usable_path(self._below + path.lstrip("/")), strict=True))
         except ValueError as error:
             raise SourceError(tr("{0!r} can't be the name of a file.").format(path)) from error
         if location != self.root and not location.startswith(self._below):
             raise SourceError(tr("{0} leads outside the workspace, so it is not followed.").format(path))
-        return location
+        return usable_path(location)
 
 
 def _describe(path: str, location: str) -> DiskEntry:
     try:
         status = os.lstat(location)
         modified_at = datetime.fromtimestamp(status.st_mtime, UTC)
-        if stat.S_ISLNK(status.st_mode):
+        if is_link(status):
             return DiskEntry(path, "link", 0, modified_at, link_target=os.readlink(location))
     except (OSError, ValueError, OverflowError) as error:
         return DiskEntry(path, "file", problem=tr("It can't be read: {0}.").format(getattr(error, "strerror", error)))

@@ -8,6 +8,7 @@ from inspector.sources.projects.deepagents_code import folder_connection
 from inspector.sources.sql.checkpoints import SqlCheckpoints
 from inspector.sources.sql.detect import survey
 from inspector.sources.sqlite.database import SqliteDatabase
+from inspector.system.paths import is_on_network
 
 _THREADS_ASKED = 100
 
@@ -22,4 +23,5 @@ def recorded_folders(file: Path, cancellation: Cancellation) -> list[str]:
             [thread.thread_id for thread in checkpoints.threads(limit=_THREADS_ASKED).rows]
         )
     named = (folder_connection(start.metadata) for start in starts.values())
-    return [connection.sources[0].removeprefix("disk:") for connection in named if connection]
+    folders = (connection.sources[0].removeprefix("disk:") for connection in named if connection)
+    return [folder for folder in folders if not is_on_network(folder) or file.is_relative_to(Path(folder).anchor)]

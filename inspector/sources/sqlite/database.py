@@ -3,12 +3,11 @@
 import json
 import os
 import sqlite3
-import tempfile
 import threading
 import time
 import zlib
 from collections.abc import Collection, Hashable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,6 +16,10 @@ from inspector.model.language import tr
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.sql.database import Row, Table
 from inspector.sources.sqlite.driver import SIDECARS, code_of, fetch, is_busy, probe
+from inspector.sources.sqlite.resting import IdleTimer, last_commit
+from inspector.system.files import OPEN_FILES_STAY
+from inspector.system.paths import sqlite_uri, usable_path
+from inspector.system.scratch import scratch_folder
 
 BUSY_SECONDS = 5.0
 _BUSY_WRITER_SECONDS = 60.0
@@ -33,7 +36,7 @@ class SqliteDatabase:
     def __init__(self, path: Path, cancellation: Cancellation, *, quiet: bool = False) -> None:
         """`quiet` is for files that are opened by the hundred, or unasked: no `-wal` is left beside one at rest."""
         self._quiet = quiet
-        self._path = path.resolve()
+        self._path = Path(usable_path(path.resolve()))
         self.address = str(self._path)
         self.label = path.name
         self._cancellation = cancellation
@@ -42,7 +45,8 @@ class SqliteDatabase:
         self._opened: Hashable = None
         self._openings = 0
         self._frozen = False
-        self._copy: tempfile.TemporaryDirectory[str] | None = None
+        self._copy: ExitStack | None = None
+        self._idle = IdleTimer(self._lock, self._let_go) if OPEN_FILES_STAY else None
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         with self._lock:
@@ -61,6 +65,9 @@ class SqliteDatabase:
                     if not is_busy(error) or time.monotonic() - started > self._patience():
                         self.close()
                         raise self._explain(error) from error
+                finally:
+                    if self._idle:
+                        self._idle.used()
                 # SQLite's own waiting can't be cancelled, and sleeps through the gaps that a busy writer leaves.
                 time.sleep(_RETRY_SECONDS)
 
@@ -80,6 +87,8 @@ class SqliteDatabase:
 
     def stamp(self) -> Hashable:
         with self._lock:
+            if self._idle:  # `data_version` means nothing from one connection to the next.
+                return self._identity()[:-1], last_commit(self._path)
             return self.query("PRAGMA data_version")[0][0], self._openings
 
     def close(self) -> None:
@@ -87,8 +96,12 @@ class SqliteDatabase:
             if self._connection:
                 self._connection.close()
             if self._copy:
-                self._copy.cleanup()
+                self._copy.close()
             self._connection, self._copy, self._frozen = None, None, False
+
+    def _let_go(self) -> None:
+        if not self._copy:
+            self.close()
 
     def _patience(self) -> float:
         """A file that keeps changing has a writer at work, who will leave a gap, and not a lock that is stuck."""
@@ -97,7 +110,7 @@ class SqliteDatabase:
                 return _BUSY_WRITER_SECONDS
         return BUSY_SECONDS
 
-    def _identity(self) -> Hashable:
+    def _identity(self) -> tuple[int | None, ...]:
         """Changes whenever the open connection may be out of date.
 
         SQLite doesn't notice another file copied over its own, and a frozen view notices nothing at all.
@@ -143,13 +156,14 @@ class SqliteDatabase:
         logs = [log for log in map(self._sidecar, ("-wal", "-journal")) if log.exists() and log.stat().st_size]
         if not logs:
             return _open(self._path, "immutable=1")
-        self._copy = tempfile.TemporaryDirectory(prefix="memory-inspector-", ignore_cleanup_errors=True)
+        self._copy = ExitStack()
         try:
+            folder = self._copy.enter_context(scratch_folder())
             for file in (self._path, *logs):
-                with file.open("rb") as original, Path(self._copy.name, file.name).open("wb") as copy:
+                with file.open("rb") as original, (folder / file.name).open("wb") as copy:
                     while copy.write(original.read(_BYTES_PER_LOOK)):
                         self._cancellation.check()
-            return _open(Path(self._copy.name, self._path.name), "mode=rw")
+            return _open(folder / self._path.name, "mode=rw")
         except OSError as error:
             raise SourceError(
                 tr("{0} has an unfinished log and must be read from a copy, which failed: {1}.").format(
@@ -157,8 +171,9 @@ class SqliteDatabase:
                 )
             ) from error
         finally:
-            # Open files outlive their names, so not even a crash leaves the copy. Windows removes it in `close`.
-            self._copy.cleanup()
+            # Open files outlive their names, so not even a crash leaves the copy. Where not, `close` removes it.
+            if not OPEN_FILES_STAY:
+                self._copy.close()
 
     def _sidecar(self, suffix: str) -> Path:
         return self._path.with_name(self._path.name + suffix)
@@ -199,7 +214,7 @@ def _any_text(data: bytes) -> str:
 
 def _open(path: Path, mode: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        f"{path.as_uri()}?{mode}", uri=True, timeout=0, isolation_level=None, check_same_thread=False
+        f"{sqlite_uri(path)}?{mode}", uri=True, timeout=0, isolation_level=None, check_same_thread=False
     )
     try:
         # `trusted_schema` stays on: without it SQLite 3.40 calls an index on `json_extract` malformed. It guards

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.sources.sql.database import Row
+from inspector.system.paths import sqlite_uri
 
 SIDECARS = ("-wal", "-shm", "-journal")
 
@@ -38,7 +39,7 @@ def probe(path: Path) -> str | None:
     Only SQLite may open the file: closing it by other means drops every lock that this process holds on it.
     """
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&nolock=1", uri=True)) as connection:
+        with closing(sqlite3.connect(f"{sqlite_uri(path.absolute())}?mode=ro&nolock=1", uri=True)) as connection:
             connection.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
         return code_of(error)

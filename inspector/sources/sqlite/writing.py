@@ -3,7 +3,6 @@
 import json
 import os
 import sqlite3
-import sys
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -28,6 +27,8 @@ from inspector.sources.sql.writing.connection import (
 )
 from inspector.sources.sqlite.driver import code_of, fetch, is_busy
 from inspector.sources.writable.protocols import Key, RawText
+from inspector.system.locks import LOCKS_ARE_PER_DESCRIPTOR, lock_range, range_is_free
+from inspector.system.paths import sqlite_uri
 
 # A blocked connection polls every 100 ms at the slowest, so a rest of this length lets every one of them in.
 _REST_SECONDS = 0.11
@@ -48,7 +49,7 @@ class SqliteWriter(WriteConnection):
         with ExitStack() as stack, self._explained():
             # Entered first, to be closed last: closing any descriptor drops all of a process's locks on a file.
             self._files = stack.enter_context(ExitStack())
-            self._connection = sqlite3.connect(f"{self._path.as_uri()}?mode=rw", uri=True, isolation_level=None)
+            self._connection = sqlite3.connect(f"{sqlite_uri(self._path)}?mode=rw", uri=True, isolation_level=None)
             stack.callback(self._connection.close)
             # Without it, older SQLite can't read a schema with an index on json_extract, as deepagents-code makes.
             # It lets a schema call only SQLite's own functions: this connection defines none, and loads no extension.
@@ -131,21 +132,22 @@ class SqliteWriter(WriteConnection):
         The Store renews TTLs by reading and then writing in one transaction. If another holds the write lock,
         SQLite fails that at once, and the renewal is lost; even BEGIN EXCLUSIVE holds the lock for a moment while
         readers remain. So take the readers' own lock range first. SQLite releases it with its other locks.
-        """
-        if sys.platform == "win32":
-            return
-        import fcntl
 
+        On Windows a lock belongs to its descriptor, so ours would shut SQLite out too. There it waits for a moment
+        with no reader, which leaves only the microseconds until BEGIN EXCLUSIVE.
+        """
         if self._lock_file is None:
             with self._explained():
                 self._lock_file = os.open(self._path, os.O_RDWR)
             self._files.callback(os.close, self._lock_file)
-        try:
-            fcntl.lockf(self._lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB, _SHARED_SIZE, _SHARED_FIRST)
-        except (BlockingIOError, PermissionError):
-            raise ContendedError from None
-        except OSError:
-            pass  # A file system without these locks leaves the job to SQLite's own.
+        if LOCKS_ARE_PER_DESCRIPTOR:
+            self._rollback()
+        with suppress(OSError):  # A file system without these locks leaves the job to SQLite's own.
+            take = range_is_free if LOCKS_ARE_PER_DESCRIPTOR else lock_range
+            if not take(self._lock_file, _SHARED_FIRST, _SHARED_SIZE):
+                raise ContendedError
+        if LOCKS_ARE_PER_DESCRIPTOR:
+            self.query("BEGIN EXCLUSIVE")
 
     def _commit(self) -> None:
         self.query("COMMIT")
@@ -180,7 +182,7 @@ class SqliteWriter(WriteConnection):
 def is_open_elsewhere(database: Database) -> bool:
     """LangGraph's savers put the file in WAL mode, where even an idle connection keeps others from having it alone."""
     database.close()  # Our own reader would count. It connects again when it is next asked.
-    uri = f"{Path(database.address).as_uri()}?mode=rw"
+    uri = f"{sqlite_uri(database.address)}?mode=rw"
     try:
         with closing(sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None)) as alone:
             alone.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")

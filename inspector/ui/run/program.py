@@ -2,13 +2,13 @@
 
 import math
 import os
-import shlex
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
 from inspector.model.errors import BadInputError
 from inspector.model.run.request import Program, RunRequest
+from inspector.system.terminal import split_arguments
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import field, icon_button
 from inspector.ui.widgets.dialogs import choose_file, choose_folder
@@ -48,10 +48,8 @@ class ProgramInput(QWidget):
     def fill(self, request: RunRequest) -> RunRequest:
         if not (file := self._file.text().strip()):
             raise BadInputError(self.tr("No program is chosen; choose a .py file, or drop one on the window."))
-        words = shlex.shlex(self._arguments.text(), posix=True)
-        words.whitespace_split, words.commenters, words.escape = True, "", "" if os.name == "nt" else "\\"
         try:
-            arguments = tuple(words)
+            arguments = tuple(split_arguments(self._arguments.text()))
         except ValueError:
             raise BadInputError(self.tr("The arguments end in an open quote or a backslash; correct them.")) from None
         folders = tuple(filter(None, map(str.strip, self._folders.text().split(os.pathsep))))

@@ -9,10 +9,10 @@ import sqlite3
 import sys
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from ..channel import host
 from ..language import tr
+from ..system import path_of_uri
 from .patching import do_nothing, do_nothing_async
 from .paths import real_path
 
@@ -41,7 +41,7 @@ def _report(target: str, statement: object, outcome: str) -> None:
 def sqlite_file(database: Any) -> str | None:
     name = os.fsdecode(database)
     is_uri = name.startswith("file:")
-    path = unquote(urlsplit(name).path) if is_uri else name
+    path = path_of_uri(name) if is_uri else name
     return None if path in ("", ":memory:") or (is_uri and "mode=memory" in name) else os.path.realpath(path)
 
 

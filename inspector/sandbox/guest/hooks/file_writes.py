@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..channel import host
+from ..system import WINDOWS, is_device, mirror_name, use_common_file_calls
 from .databases import sqlite_file
 from .patching import do_nothing
 from .paths import copy_path, move
@@ -41,7 +42,8 @@ _REMOVING = ("os.remove", "os.rmdir", "shutil.rmtree")
 
 def install(writable: Sequence[str], *, confined: bool, on_write: Callable[..., None] = do_nothing) -> None:
     """`on_write` hears of each write that is let through: the audit event, the path, and the source of a move."""
-    folders = tuple(os.path.join(os.path.realpath(folder), "") for folder in (*writable, "/dev", "/proc"))
+    folders = tuple(os.path.join(os.path.realpath(folder), "") for folder in writable)
+    use_common_file_calls()
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
         if event not in _EVENTS or (event == "open" and not args[2] & _WRITING):
@@ -55,11 +57,14 @@ def install(writable: Sequence[str], *, confined: bool, on_write: Callable[..., 
             if file is None or isinstance(file, int) or file == os.devnull:
                 continue
             name = os.path.abspath(os.fsdecode(file))
+            if WINDOWS and is_device(name):
+                continue  # Resolving a pipe's name would connect to it.
             if event in _REMOVING:
                 path = os.path.join(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
             else:
                 path = os.path.realpath(name)
-            allowed = os.path.join(path, "").startswith(folders) or (event == "os.mkdir" and os.path.isdir(path))
+            is_ours = os.path.join(path, "").startswith(folders) or is_device(path)
+            allowed = is_ours or (event == "os.mkdir" and os.path.isdir(path))
             # In the OS sandbox, a write that succeeds lands in scratch space, where the host finds it.
             if allowed or (confined and _will_succeed(event, path)):
                 on_write(event, path, source)
@@ -91,7 +96,7 @@ def lead_to_copies(mirror: str, writable: Sequence[str]) -> None:
         """Agents often make their workspace as they load."""
         new = Path(os.fsdecode(_in_copy(path)))
         if new.is_absolute() and not any(map(new.is_relative_to, writable)) and not os.path.lexists(new):
-            copy = Path(mirror, *Path(os.path.normpath(new)).parts[1:])
+            copy = Path(mirror, mirror_name(os.path.normpath(new)))
             copy.parent.mkdir(parents=True, exist_ok=True)
             move(str(new), str(copy))
         mkdir(path, *args, **options)

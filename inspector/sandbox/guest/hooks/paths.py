@@ -4,14 +4,18 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..system import mirrored_path
+
 _moved: dict[str, str] = {}
 _real: dict[str, str] = {}
+_mirrors: list[str] = []
 
 
 def install(moved: Mapping[str, str], mirror: str | None) -> None:
-    """`moved` maps each real folder to its copy, and `mirror` stands for the disk's root."""
+    """`moved` maps each real folder to its copy, and `mirror` stands for all the disks."""
     _moved.update(moved)
-    _real.update({copy: real for real, copy in moved.items()} | ({mirror: os.sep} if mirror else {}))
+    _real.update({copy: real for real, copy in moved.items()})
+    _mirrors.extend(filter(None, [mirror]))
 
 
 def move(folder: str, copy: str) -> None:
@@ -19,11 +23,13 @@ def move(folder: str, copy: str) -> None:
 
 
 def copy_path(path: str | Path) -> str:
-    is_copy = any(Path(path).is_relative_to(copy) for copy in _real)
+    is_copy = any(Path(path).is_relative_to(copy) for copy in (*_real, *_mirrors))
     return str(path) if is_copy else _translate(str(path), _moved)
 
 
 def real_path(path: str | Path) -> str:
+    for mirror in filter(Path(path).is_relative_to, _mirrors):
+        return os.path.normpath(mirrored_path(os.path.relpath(path, mirror)))
     return _translate(str(path), _real)
 
 

@@ -16,6 +16,7 @@ from typing import Any
 from ..channel import Packet
 from ..hooks import file_writes, paths
 from ..hooks.databases import sqlite_file
+from ..system import is_device
 from .authors import author
 from .journal import harmless, journal
 
@@ -99,7 +100,7 @@ def _audit(event: str, _args: tuple[Any, ...]) -> None:
 def _touch(event: str, path: str, source: str | None) -> None:
     """`source` is where the path is being moved from."""
     unwatched = (*_start["unwatched"], *(() if path.startswith(tuple(_roots)) else [_start["temporary"]]))
-    if event not in _CHANGING or path.startswith(unwatched):
+    if event not in _CHANGING or path.startswith(unwatched) or is_device(path):
         return
     by = author()
     touched = _touched.setdefault(by.get("call") or by["task"], {})

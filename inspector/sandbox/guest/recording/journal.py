@@ -13,6 +13,7 @@ from typing import Any
 
 from ..channel import GuestError, Packet
 from ..kept import as_json
+from ..system import open_to_append
 
 _PAUSE_SECONDS = 0.002
 
@@ -23,8 +24,7 @@ class Journal:
 
     def open(self, folder: str) -> None:
         self.folder = folder
-        flags = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
-        self._file = os.open(os.path.join(folder, "journal"), flags)
+        self._file = open_to_append(os.path.join(folder, "journal"))
 
     def new_key(self) -> str:
         """Unique among the program's processes."""
@@ -42,14 +42,20 @@ class Journal:
         key = self.new_key()
         self.send(kind, ask=key, **fields)
         path = os.path.join(self.folder, f"reply-{key}")
-        while not os.path.exists(path):
+        while (reply := _read_reply(path)) is None:
             time.sleep(_PAUSE_SECONDS)
-        with open(path, "rb") as file:
-            reply = json.load(file)
-        os.remove(path)
+        with suppress(PermissionError):
+            os.remove(path)
         if "error" in reply:
             raise GuestError(reply["error"])
         return reply["value"]
+
+
+def _read_reply(path: str) -> Any:
+    # Windows refuses the file for the moment in which the host is renaming it.
+    with suppress(FileNotFoundError, PermissionError), open(path, "rb") as file:
+        return json.load(file)
+    return None
 
 
 journal = Journal()
@@ -64,7 +70,7 @@ class SharedLog:
         self._lock = threading.Lock()
 
     def add(self, entry: Any) -> None:
-        with open(self._path, "ab", buffering=0) as file:
+        with open(open_to_append(self._path), "wb", buffering=0) as file:
             file.write(b"%d %s\n" % (os.getpid(), as_json(entry)))
 
     def news(self) -> list[Any]:

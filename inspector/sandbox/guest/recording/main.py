@@ -3,7 +3,6 @@
 import atexit
 import json
 import os
-import signal
 import sys
 import threading
 import time
@@ -15,7 +14,8 @@ from ..failures import describe, is_own
 from ..hooks import databases, network
 from ..kept import KeptStorage
 from ..language import phrases, tr
-from ..limits import limit_memory
+from ..limits import set_limit
+from ..system import WINDOWS, end_group
 from . import authors, disk, savers, state, stores, tools
 from .imports import after_import
 from .journal import harmless, journal
@@ -57,7 +57,7 @@ def start() -> None:
 
 def _lead(settings: Packet, kept: KeptStorage) -> None:
     """What only the program's first process does."""
-    limit_memory(settings["memory_mb"])
+    set_limit(settings["memory_mb"])
     kept.create()
     journal.ask("started")
     remedies.watch(lambda file: is_own(file, settings))
@@ -69,7 +69,7 @@ def _lead(settings: Packet, kept: KeptStorage) -> None:
         show(kind, error, trace)
 
     sys.excepthook = on_crash
-    if not settings["confined"] and sys.platform != "win32":
+    if not settings["confined"] and not WINDOWS:
         threading.Thread(target=_end_with_host, args=(os.getppid(),), daemon=True).start()
 
 
@@ -82,4 +82,4 @@ def _end_with_host(parent: int) -> None:
     """With no OS sandbox, nobody else would end the program if the host were killed."""
     while os.getppid() == parent:
         time.sleep(_HOST_CHECK_SECONDS)
-    os.killpg(0, signal.SIGKILL)
+    end_group(led_by_another=True)

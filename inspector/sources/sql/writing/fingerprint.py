@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -10,11 +9,11 @@ from typing import Any
 from inspector.formats.times import read_time, time_of_id
 from inspector.sources.sql.database import Database, Row, Table
 from inspector.sources.writable.protocols import Fingerprint, Key
+from inspector.system.files import birth
 
 _AT_EACH_END = 50
 # The agent may well have deleted one or two.
 _LOST_TO_DOUBT = 3
-_STATX_BTIME, _STATX_BYTES, _BTIME_BYTES = 0x800, 256, slice(80, 92)
 
 
 def take(database: Database, table: Table) -> Fingerprint:
@@ -62,7 +61,7 @@ def file_id(path: str) -> str:
         status = os.stat(path)
     except OSError:
         return ""
-    return f"{status.st_ino}:{getattr(status, 'st_birthtime', None) or _linux_birth(path)}"
+    return f"{status.st_ino}:{birth(path, status)}"
 
 
 class _Ends:
@@ -93,15 +92,3 @@ class _Ends:
     def is_older(self, row: Row, moment: datetime) -> bool:
         written_at = read_time(row[2]) if self._is_store else time_of_id(str(row[2]))
         return written_at is not None and written_at < moment
-
-
-def _linux_birth(path: str) -> str:
-    """Python's `os.stat` doesn't tell it there. Empty if the system or the file system doesn't either."""
-    if sys.platform != "linux":
-        return ""
-    import ctypes
-
-    statx, status = getattr(ctypes.CDLL(None), "statx", None), ctypes.create_string_buffer(_STATX_BYTES)
-    if statx is None or statx(0, os.fsencode(os.path.abspath(path)), 0, _STATX_BTIME, status):
-        return ""
-    return status.raw[_BTIME_BYTES].hex() if int.from_bytes(status.raw[:4], sys.byteorder) & _STATX_BTIME else ""
