@@ -53,7 +53,8 @@ def system_needs(*, display: str, developing: bool) -> list[Need]:
     ]
     if not has_font():
         needs.append(Need("fonts", "fonts-dejavu-core", "dejavu-sans-fonts"))
-        needs.append(Need("fonts", "fonts-wqy-microhei", "google-noto-sans-cjk-fonts"))  # the demo holds CJK text
+        if developing:  # The tests show Chinese.
+            needs.append(Need("fonts", "fonts-wqy-microhei", "google-noto-sans-cjk-fonts"))
     if not shutil.which("bwrap"):
         needs.append(Need("bubblewrap (isolates agent runs)", "bubblewrap", "bubblewrap", required=False))
     if developing and not shutil.which("git"):

@@ -1,5 +1,6 @@
 """Picks the window or the terminal."""
 
+import io
 import sys
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,22 @@ def main() -> None:
     # The terminal layer may not import the window, so it is handed a way to open one.
     # On Windows, click would expand even a quoted `prefs.*` or `%NAME%`.
     cli.main(prog_name="memory-inspector", obj=open_window, windows_expand_args=False)
+
+
+def main_without_console() -> None:
+    """For a shortcut. Windows opens no console for it, and so gives it no streams: a failure goes in a dialog."""
+    if sys.stderr is not None:
+        main()
+        return
+    sys.stdout, sys.stderr = io.StringIO(), (said := io.StringIO())
+    try:
+        main()
+    except SystemExit as ending:
+        if ending.code:
+            from inspector.ui.startup.no_console import show_failure
+
+            show_failure(said.getvalue().strip()[-2000:])
+        raise
 
 
 if __name__ == "__main__":

@@ -10,9 +10,12 @@ from inspector.model.tree import timeless
 from inspector.ui.icons import icon
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
+from inspector.ui.widgets.controls import keys_text
 from inspector.ui.widgets.labels import literal
 
 Comparable = Side | Moment
+
+_SHORTCUT = "Ctrl+D"
 
 
 def install(shell: Shell) -> None:
@@ -27,7 +30,7 @@ class Comparer(QObject):
         self._shell = shell
         self._marked: Comparable | None = None
         shell.add_menu_filler(self._fill)
-        shell.window.add_action("tools", self.tr("Compare"), self._compare_selection, "Ctrl+D", "git-diff")
+        shell.window.add_action("tools", self.tr("Compare"), self._compare_selection, _SHORTCUT, "git-diff")
         shell.window.menus["tools"].addSeparator()
         shell.state.opened.changed.connect(self._unmark)
         shell.state.selection.chosen.connect(self._compare_if_two)
@@ -80,7 +83,9 @@ class Comparer(QObject):
 
     def _mark(self, marked: Comparable) -> None:
         self._marked = marked
-        text = self.tr("{0} is marked. Select another, and choose Compare (Ctrl+D).").format(_name(marked))
+        text = self.tr("{0} is marked. Select another, and choose Compare ({1}).").format(
+            _name(marked), keys_text(_SHORTCUT)
+        )
         self._shell.notify(text, offer=(self.tr("Unmark"), self._unmark))
 
     def _unmark(self) -> None:

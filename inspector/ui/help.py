@@ -1,12 +1,11 @@
 """The Help menu."""
 
-import sys
-
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QLayout, QMenu, QWidget
 
 from inspector.model.address import Place
+from inspector.system import LINUX
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.controls import keys_text
 from inspector.ui.widgets.dialogs import Dialog, accepted
@@ -23,9 +22,9 @@ class Help(QObject):
         add("help", self.tr("The three places"), self._explain_places, QKeySequence.StandardKey.HelpContents)
         add("help", self.tr("Keyboard shortcuts"), self._list_shortcuts, "Ctrl+/")
         shell.window.menus["help"].addSeparator()
-        if sys.platform == "linux":
+        if LINUX:
             add("help", self.tr("Add to the applications menu"), lambda: shell.start(self._add_desktop_entry()))
-        add("help", self.tr("About Memory Inspector"), self._tell_about)
+        add("help", self.tr("About Memory Inspector"), self._tell_about).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _explain_places(self) -> None:
         texts: dict[Place, tuple[str, str]] = {

@@ -1,6 +1,6 @@
 """The menu entries that belong to no feature: Selection, secrets, layout, theme and language."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QLocale, QObject
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -12,6 +12,7 @@ from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.theme import Scheme, theme
 from inspector.ui.widgets.controls import add_choices, icon_button
+from inspector.ui.widgets.glyphs import can_draw
 from inspector.ui.window import MenuName
 
 _NEED_A_CONNECTION: tuple[MenuName, ...] = ("selection", "go", "replay")
@@ -28,7 +29,7 @@ class Menus(QObject):
         self._shell = shell
         self._window = window = shell.window
         window.menus["file"].addSeparator()
-        window.add_action("file", self.tr("Quit"), window.close, "Ctrl+Q")
+        window.add_action("file", self.tr("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         window.menus["selection"].aboutToShow.connect(self._fill_selection_menu)
         self._fill_selection_menu()
         self._add_view_entries()
@@ -54,7 +55,9 @@ class Menus(QObject):
         schemes: dict[Scheme | None, str] = {None: system, "light": self.tr("Light"), "dark": self.tr("Dark")}
         languages: dict[str | None, str] = {None: system}
         add_choices(view.addMenu(self.tr("Theme")), schemes, theme.chosen, theme.choose)
-        add_choices(view.addMenu(self.tr("Language")), languages | LANGUAGES, chosen_language(), self._speak)
+        menu = view.addMenu(self.tr("Language"))
+        add_choices(menu, languages | LANGUAGES, chosen_language(), self._speak)
+        menu.aboutToShow.connect(lambda: _make_readable(menu))
 
     def _add_toggle(self, text: str, part: QWidget, shortcut: str) -> QAction:
         def toggle() -> None:
@@ -88,3 +91,10 @@ class Menus(QObject):
     def _enable(self) -> None:
         for name in _NEED_A_CONNECTION:
             self._window.menus[name].menuAction().setEnabled(self._shell.state.opened.value is not None)
+
+
+def _make_readable(menu: QMenu) -> None:
+    """A language that no font can write is named in English."""
+    for action in menu.actions():
+        for language in (it for it, name in LANGUAGES.items() if name == action.text() and not can_draw(name)):
+            action.setText(QLocale.languageToString(QLocale(language).language()))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QMainWindow, QStackedWidget, QTabWidget, QToolButton, QWidget
 
+from inspector.system.keys import own_shortcut
 from inspector.ui.icons import icon
 from inspector.ui.maximising import Maximiser
 from inspector.ui.theme import theme
@@ -118,9 +119,11 @@ class MainWindow(QMainWindow):
         icon_name: str | None = None,
     ) -> QAction:
         action = self.menus[menu].addAction(text)
+        # Or macOS would guess from its words, and move it to the application's menu.
+        action.setMenuRole(QAction.MenuRole.NoRole)
         action.triggered.connect(lambda: on_trigger())
         if shortcut:
-            action.setShortcut(QKeySequence(shortcut))
+            action.setShortcut(QKeySequence(own_shortcut(shortcut) if isinstance(shortcut, str) else shortcut))
         if icon_name:
             action.setIcon(icon(icon_name))
         return action

@@ -40,7 +40,7 @@ _METRICS = "# Metrics that matter\n\n* Weekly sign-ups\n* Active teams\n* Churn,
 def play_earlier_threads(stage: Stage) -> None:
     for play in (
         _onboarding,
-        _glossary_in_chinese,
+        _glossary_in_spanish,
         _contact_saved_for_everyone,
         _contact_seen_by_another_user,
         _duplicate_memory,
@@ -76,21 +76,26 @@ def _onboarding(stage: Stage) -> None:
     stage.remember("semantic", "database", days=365, fact="Runs Postgres 16 in production", confidence=0.95)
 
 
-def _glossary_in_chinese(stage: Stage) -> None:
+def _glossary_in_spanish(stage: Stage) -> None:
     stage.new_thread("u_1843", days=18, hours=7)
     stage.ask(
-        "整理产品术语表（中英对照）",
+        "Prepara el glosario del producto (español e inglés)",
         write(
-            "/memories/术语表.md",
-            "# 术语表\n\n| 中文 | English | 说明 |\n|---|---|---|\n| 检查点 | checkpoint | 某一步之后的完整状态 |\n"
-            "| 命名空间 | namespace | 长期记忆的分组 |\n| 召回率 | recall | 找到的相关结果所占比例 |\n",
+            "/memories/términos.md",
+            "# Términos\n\n| Español | English | Qué es |\n|---|---|---|\n"
+            "| punto de control | checkpoint | El estado completo tras un paso |\n"
+            "| espacio de nombres | namespace | Un grupo de recuerdos |\n"
+            "| exhaustividad | recall | La parte de lo relevante que se encontró |\n",
         ),
-        write("/memories/preferences.md", "# 偏好\n\n* 用简体中文回答\n* 专有名词保留英文\n* 先给结论，再给理由\n"),
-        write("/待办.md", "# 待办\n\n- [x] 收集术语\n- [ ] 请文档团队审阅\n"),
-        "术语表已保存，以后的对话都可以使用。",
+        write(
+            "/memories/preferences.md",
+            "# Preferencias\n\n* Responde en español\n* Deja los nombres en inglés\n* Primero la conclusión\n",
+        ),
+        write("/pendientes.md", "# Pendientes\n\n- [x] Reunir los términos\n- [ ] Pedir una revisión\n"),
+        "Guardé el glosario. Estará en tus próximas conversaciones.",
     )
-    stage.remember("episodic", "glossary", days=7, summary="整理了中英对照术语表。", turns=1)
-    stage.remember("semantic", "language", days=None, fact="Reads Simplified Chinese", confidence=0.99)
+    stage.remember("episodic", "glossary", days=7, summary="Preparó un glosario en español e inglés.", turns=1)
+    stage.remember("semantic", "language", days=None, fact="Reads Spanish", confidence=0.99)
 
 
 def _contact_saved_for_everyone(stage: Stage) -> None:

@@ -135,7 +135,7 @@ def _research(stage: Stage) -> None:
         edit(
             "/memories/glossary.md",
             "neighbour search\n",
-            "neighbour search\n* **HNSW**: a graph index for ANN\n* **Recall** (召回率): true hits found\n",
+            "neighbour search\n* **HNSW**: a graph index for ANN\n* **Recall** (exhaustividad): true hits found\n",
         ),
         fetch("https://docs.example.com/vector-engine/changelog"),
         write("/workspace/bench/run.py", _SCRIPT),

@@ -17,7 +17,7 @@ from inspector.ui.replay.player import Filter, Player
 from inspector.ui.replay.turns import TurnStrip
 from inspector.ui.replay.wording import action_name, lane_tone, outcome_name
 from inspector.ui.shell import Shell
-from inspector.ui.widgets.controls import add_choices, button, field, icon_button
+from inspector.ui.widgets.controls import add_choices, button, field, icon_button, keys_text
 from inspector.ui.widgets.labels import ElidedLabel, Label, literal, tooltip
 from inspector.ui.widgets.layout import column, row, surface
 from inspector.ui.widgets.notices import IconLabel
@@ -141,7 +141,7 @@ class Timeline(QFrame):
     def _make_key(self) -> QWidget:
         """For the status line, which has room for it at any size."""
         hints = row(spacing=6)
-        for keys, text in (("Ctrl+P", self.tr("play")), ("Ctrl+[ ]", self.tr("step"))):
+        for keys, text in ((keys_text("Ctrl+P"), self.tr("play")), (keys_text("Ctrl+[") + " ]", self.tr("step"))):
             hints.addWidget(Label(keys, "chip"))
             hints.addWidget(Label(text, "small", "faint"))
         return surface(row(self._placing, self._make_legend(), hints, spacing=24))

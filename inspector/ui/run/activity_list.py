@@ -16,6 +16,7 @@ from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.replay.wording import action_name, outcome_name
 from inspector.ui.run.wording import journey, tone_of
 from inspector.ui.theme import Tone, font, theme
+from inspector.ui.widgets.glyphs import shown_characters
 from inspector.ui.widgets.rows import RowList, paint_text
 
 _GUTTER = 22
@@ -120,6 +121,7 @@ class ActivityList(RowList[Activity]):
         else:
             painter.setFont(font(12))
             painter.setPen(theme.colour("bad" if row.tone == "bad" else "text"))
+            shown_characters.add(row.text)
             painter.drawText(area.adjusted(0, 5, 0, 0), _WRAPPED, row.text)
 
     def _add_write(self, write: Write) -> None:

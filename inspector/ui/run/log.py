@@ -28,7 +28,12 @@ class RunLog(QWidget):
         self._text.setFont(font(11, mono=True))
         self._text.setMaximumBlockCount(_MOST_LINES)
         self._line = field(self.tr("Program input"), self.tr("Type to the program, then Enter"))
-        end = button(self.tr("End input"), lambda: session.send_input(None), "flat", tip=self.tr("As Ctrl+D does"))
+        end = button(
+            self.tr("End input"),
+            lambda: session.send_input(None),
+            "flat",
+            tip=self.tr("Tell the program that no more input follows"),
+        )
         self._input = surface(row((self._line, 1), end, margins=6, spacing=4))
         self.setLayout(column((self._text, 1), self._input, spacing=0))
         self._line.returnPressed.connect(self._send)

@@ -13,6 +13,7 @@ from inspector.model.subjects import Entry
 from inspector.model.text import printable, short_id, visible_name
 from inspector.ui.icons import PLACE_ICONS, paint_icon
 from inspector.ui.theme import font, theme
+from inspector.ui.widgets.glyphs import shown_characters
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
 from inspector.ui.words import place_name
 
@@ -104,6 +105,7 @@ class Results(RowList[SearchRow]):
         painter.setFont(mono)
         painter.setPen(theme.colour("text"))
         text = metrics.elidedText(before + found + after, Qt.TextElideMode.ElideRight, area.width())
+        shown_characters.add(text)
         painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 

@@ -24,6 +24,7 @@ from inspector.ui.features import install_features
 from inspector.ui.language import install_language
 from inspector.ui.preferences import restore_geometry, restore_layout, save_layout, saved_scheme
 from inspector.ui.shell import Shell
+from inspector.ui.startup.fonts import check_any_font, name_missing_fonts
 from inspector.ui.startup.warming import warm_up
 from inspector.ui.theme import theme
 from inspector.ui.threads import ThreadsPanel
@@ -40,6 +41,7 @@ _FIRST_THREADS_SECONDS = 0.6
 def run_window(launch: Launch, clicks: Worker, first_threads: FirstThreads | None) -> int:
     qInstallMessageHandler(_print_qt_message)
     application = QApplication(["memory-inspector", "-style", "fusion"])
+    check_any_font()
     application.setApplicationName("memory-inspector")
     application.setDesktopFileName("memory-inspector")
     application.setWindowIcon(QIcon(str(resource("memory-inspector.svg"))))
@@ -114,6 +116,7 @@ async def _run_until_closed(shell: Shell, first_threads: FirstThreads | None) ->
     pulse.timeout.connect(lambda: None)
     pulse.start()
     await start_up(shell, first_threads)
+    shell.start(name_missing_fonts(shell), background=True)
     await closed.wait()
     save_layout(shell.window, saved_scheme() if theme.chosen and theme.chosen == shell.launch.theme else theme.chosen)
 

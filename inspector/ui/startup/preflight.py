@@ -3,15 +3,15 @@
 import ctypes
 import os
 import re
-import sys
 import tomllib
 
 from inspector.model.errors import InspectorError
 from inspector.settings.folders import resource
+from inspector.system import LINUX
 
 
 def check_display(*, screenshot: bool) -> None:
-    if sys.platform != "linux":
+    if not LINUX:
         return
     platform = os.environ.get("QT_QPA_PLATFORM")
     if not (platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):

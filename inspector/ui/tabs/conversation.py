@@ -23,6 +23,7 @@ from inspector.ui.shell import Shell
 from inspector.ui.tabs.thread_tab import ThreadTab
 from inspector.ui.theme import Tone, font, theme
 from inspector.ui.widgets.controls import button, icon_button, pop_up
+from inspector.ui.widgets.glyphs import shown_characters
 from inspector.ui.widgets.labels import ElidedLabel, literal
 from inspector.ui.widgets.layout import STRETCH, column, row
 from inspector.ui.widgets.rows import RowList, paint_pill, paint_text
@@ -98,6 +99,7 @@ class ChatList(RowList[ChatRow]):
         if _wraps(row):
             painter.setFont(_font(row))
             painter.setPen(theme.colour(tone))
+            shown_characters.add(row.text)
             painter.drawText(rect.adjusted(_GUTTER, 8, 0, 0), _wrapping(row, rect.width() - _GUTTER)[0], row.text)
         else:
             if row.subagent:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHelpEvent, QImage, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
 from inspector.ui.theme import font, theme
+from inspector.ui.widgets.glyphs import shown_characters
 from inspector.ui.widgets.labels import tooltip
 
 
@@ -49,6 +50,7 @@ class MarkdownView(QTextBrowser):
     def _render(self, keep_place: bool = True) -> None:
         scroll = max(self.verticalScrollBar().value(), self._wanted_scroll) if keep_place else 0
         self.document().setDefaultStyleSheet(_style_sheet())
+        shown_characters.add("".join(self._parts[:1]))
         self.setHtml(self._parts[0] if self._parts else "")
         self._added, self._wanted_scroll = 1, scroll
         self._restore_scroll()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence
 from inspector.model.content import Ink, RecordLine
 from inspector.ui.icons import paint_icon
 from inspector.ui.theme import ROW_HEIGHT, Tone, font, theme
+from inspector.ui.widgets.glyphs import shown_characters
 from inspector.ui.widgets.rows import RowList, fit_text, paint_text
 
 _INDENT, _GAP, _PADDING = 16, 14, 4
@@ -65,6 +66,7 @@ class RecordTree(RowList[int]):
         paint_text(painter, name, line.name, "muted", font(12, mono=True), middle=True)
         painter.setFont(font())
         painter.setPen(theme.colour(_TONES[line.ink]))
+        shown_characters.add(line.text)
         painter.drawText(rect.adjusted(values_at, _PADDING, 0, 0), _flags(line.text), line.text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from inspector.model.text import one_line, printable
 from inspector.ui.theme import Tone, font
+from inspector.ui.widgets.glyphs import shown_characters
 
 Look = Literal["body", "title", "display", "strong", "small", "section", "chip", "mono"]
 
@@ -74,6 +75,7 @@ class Label(QLabel):
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def setText(self, text: str) -> None:
+        shown_characters.add(text)
         super().setText(printable(text))
 
     def setToolTip(self, text: str) -> None:

@@ -31,6 +31,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMen
 
 from inspector.model.text import one_line
 from inspector.ui.theme import ROW_HEIGHT, Tone, font, theme
+from inspector.ui.widgets.glyphs import shown_characters
 from inspector.ui.widgets.labels import tooltip
 
 T = TypeVar("T")
@@ -57,6 +58,7 @@ def paint_text(
     fitted, width = fit_text(text[:_LONGEST_TEXT], text_font, max(rect.width(), 0), middle)
     painter.setFont(text_font)
     painter.setPen(theme.colour(tone))
+    shown_characters.add(fitted)
     painter.drawText(rect, _RIGHT if right else _LEFT, fitted)
     return width
 

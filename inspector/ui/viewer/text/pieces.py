@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextCharForma
 
 from inspector.model.content import Ink, Text
 from inspector.ui.theme import Scheme, Tone, font, theme
+from inspector.ui.widgets.glyphs import shown_characters
 
 LINE_HEIGHT = 19
 
@@ -43,6 +44,7 @@ class Piece:
         self.start = text.starts[index]
         self._inks = text.inks[self.start : self.start + len(self.characters)]
         self._has_pairs = self._units(self.characters) != len(self.characters)
+        shown_characters.add(self.characters)
         self._layout = QTextLayout(self.characters, code_font())
         self._layout.setTextOption(_options())
         self._layout.setCacheEnabled(True)
