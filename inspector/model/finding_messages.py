@@ -165,7 +165,8 @@ def _stale_memory(path: str, threads: int, namespace: Namespace | None, since: s
     if since == "added":
         one = tr("1 thread began before {1} existed, and still goes without it.")
         many = tr("{0:,} threads began before {1} existed, and still go without it.")
-        return (one if threads == 1 else many).format(threads, path)
+        named = tr("{0} in {1}").format(path, dotted(namespace)) if namespace else path
+        return (one if threads == 1 else many).format(threads, named)
     if threads == 1:
         holders = tr("1 thread still has an old copy of {0}").format(path)
     else:

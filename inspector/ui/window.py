@@ -219,7 +219,7 @@ class MainWindow(QMainWindow):
     def _arrange(self) -> None:
         panes, self.viewer = surface(self.panes_slot, "base"), surface(self.viewer_slot, "base")
         middle = splitter("middle", _DOWN, (panes, 1_000), (self.viewer, 1_000))
-        beside = splitter("details", _ACROSS, (middle, 820), (self.tabs, 330))
+        beside = splitter("details", _ACROSS, (middle, 810), (self.tabs, 340))
         beside.setStretchFactor(0, 1)
         self.timeline = surface(self.timeline_slot)
         self.maximiser = Maximiser(middle, self.tabs, self.timeline)

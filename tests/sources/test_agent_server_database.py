@@ -55,12 +55,14 @@ def test_every_question_gets_the_same_answer(url, cli):
     def answers():
         found = {asked: cli(*asked, url, "--json").json for asked in questions}
         found["storage",] = [row for row in found["storage",] if row["name"] != "free"]
-        return found, [set(step.pop("nodes")) for asked in found if asked[0] == "history" for step in found[asked]]
+        steps = [step for asked in found if asked[0] == "history" for step in found[asked]]
+        return found, [set(step.pop("nodes")) for step in steps], [set(step.pop("channels")) for step in steps]
 
-    expected, nodes = answers()
+    expected, nodes, channels = answers()
     as_a_server_keeps_it(url)
-    found, known_nodes = answers()
+    found, known_nodes, known_channels = answers()
     assert found == expected
+    assert all(known >= written for known, written in zip(known_channels, channels, strict=True))
     # These tables don't record a task's path, so some nodes go unnamed.
     assert all(known <= ran for known, ran in zip(known_nodes, nodes, strict=True))
 

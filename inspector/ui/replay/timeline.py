@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from inspector.ui.icons import icon
@@ -24,6 +24,8 @@ from inspector.ui.widgets.notices import IconLabel
 from inspector.ui.words import counted
 
 _SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
+
+_WIDTH_FOR_ALL = 1_200
 
 
 class Timeline(QFrame):
@@ -61,6 +63,7 @@ class Timeline(QFrame):
         shell.window.status_right.addWidget(self._key)
         self.lanes.picked.connect(self._picked)
         player.listed.connect(self._show_list)
+        player.listed.connect(self._make_room)
         player.moved.connect(self._show_position)
         player.playing_changed.connect(self._show_playing)
         self._branch.follow()
@@ -77,6 +80,16 @@ class Timeline(QFrame):
             self._filter.setFocus()
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """The branches take the room of what has a key or says nothing."""
+        is_tight = not self._branch.isHidden() and self.width() < _WIDTH_FOR_ALL
+        for widget in (self._title, self._zoom):
+            widget.setVisible(not is_tight)
+        self._filter.setFixedWidth(90 if is_tight else 130)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._key.show()
@@ -126,13 +139,15 @@ class Timeline(QFrame):
         self._funnel = icon_button("funnel", self.tr("Filter by agent, outcome or turn"))
         self._funnel.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(self._fill_filters)
+        out = icon_button("magnifying-glass-minus", self.tr("Zoom out"), lambda: self.lanes.zoom(0.5))
+        closer = icon_button("magnifying-glass-plus", self.tr("Zoom in"), lambda: self.lanes.zoom(2))
+        self._zoom = surface(row(out, closer, spacing=2))
         return surface(
             row(
                 self._branch,
                 self._filter,
                 self._funnel,
-                icon_button("magnifying-glass-minus", self.tr("Zoom out"), lambda: self.lanes.zoom(0.5)),
-                icon_button("magnifying-glass-plus", self.tr("Zoom in"), lambda: self.lanes.zoom(2)),
+                self._zoom,
                 button(self.tr("Routes…"), self._edit_routes, "flat"),
                 spacing=2,
             )
