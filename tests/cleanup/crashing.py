@@ -20,11 +20,13 @@ from inspector.cli import main
 from inspector.sources.postgres.writing import PostgresWriter
 from inspector.sources.sqlite.writing import SqliteWriter
 from inspector.sources.writable import protocols
+from tests.support.systems import need_fork
 
 
 @contextlib.contextmanager
 def crashing():
     """Gives `killed(step, *arguments)`, which runs a command and says whether it was killed before it ended."""
+    need_fork()
     root, command = Path(__file__).parents[2], [sys.executable, "-m", "tests.cleanup.crashing"]
     with subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from tests.sandbox.programs import write_program
+from tests.support.systems import posix_only
 
 SOURCE = """
 import sys
@@ -36,6 +37,7 @@ def test_arguments_and_input_reach_it_and_a_crash_exits_1_with_its_writes(tmp_pa
     assert [item["value"] for item in items] == [{"arguments": ["--json", "a b"]}]
 
 
+@posix_only("signal to send to one process")
 def test_ctrl_c_stops_it_and_lists_its_writes(tmp_path):
     with start(tmp_path) as process:
         print("tea", file=process.stdin, flush=True)

@@ -15,6 +15,7 @@ import inspector
 from inspector.sources.compaction import folding
 from tests.compaction.checks import compact, reasons, rows, state, undo
 from tests.support.agents import Agent, Call, config, task, write
+from tests.support.systems import need_fork
 
 WAIT = "inspector.cleanup.compacting._wait_for_readers"
 WITHOUT_WAITING = """
@@ -167,6 +168,7 @@ def test_a_step_that_was_left_unfinished_long_ago_is_no_run(sqlite_storage, monk
 
 
 def test_killed_at_seeded_points_it_loses_nothing_and_can_be_run_again(saved):
+    need_fork()
     agent, threads = Agent(saved), "abcde"
     for thread in threads:
         agent.run(thread=thread)

@@ -8,6 +8,7 @@ from inspector.model.errors import CancelledError, NotFoundError, SourceError
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.folder.workspace import FolderWorkspace
 from tests.support.reading import opened, public_folder, without_root
+from tests.support.systems import linux_only, posix_only
 
 
 @pytest.fixture
@@ -72,6 +73,7 @@ def test_a_file_is_saved_in_parts(root, tmp_path, monkeypatch):
     assert (tmp_path / "saved").read_bytes() == b"0123456789"
 
 
+@posix_only("FIFOs")
 def test_fifo_is_listed_and_not_opened(root, workspace):
     os.mkfifo(root / "pipe")
     assert workspace.entry("/pipe").kind == "special"
@@ -79,6 +81,7 @@ def test_fifo_is_listed_and_not_opened(root, workspace):
         workspace.read("/pipe")
 
 
+@linux_only("Only there can a name be any bytes.")
 def test_name_that_is_not_utf8(root, workspace):
     (root / os.fsdecode(b"caf\xe9.txt")).write_text("x")
     (entry,) = (entry for entry in workspace.entries() if entry.kind == "file")

@@ -3,7 +3,9 @@
 import ctypes
 import os
 import sys
+import time
 
+import psutil
 import pytest
 
 WINDOWS = sys.platform == "win32"
@@ -32,3 +34,34 @@ windows_only = pytest.mark.skipif(not WINDOWS, reason="It is about Windows.")
 def need_servers():
     if WINDOWS:
         pytest.skip("It needs a server, and the tests start none on Windows.")
+
+
+def need_fork():
+    if WINDOWS:
+        pytest.skip("It forks a process for each of many crashes, and Windows has no fork.")
+
+
+def kill(process_id):
+    psutil.Process(process_id).kill()
+
+
+def suspend(process_id):
+    psutil.Process(process_id).suspend()
+
+
+def resume(process_id):
+    psutil.Process(process_id).resume()
+
+
+def is_running(process_id):
+    try:
+        return psutil.Process(process_id).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return result

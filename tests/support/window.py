@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QM
 from inspector.model.connection import Connection
 from inspector.model.faults import FaultError
 from inspector.model.launch import Launch
+from inspector.system.keys import own_shortcut
 from inspector.ui.startup.lifetime import build_shell
 from inspector.ui.widgets.rows import RowList
 from inspector.worker.client import Worker
@@ -110,7 +111,7 @@ class WindowDriver:
 
     def press(self, keys):
         """A key or shortcut, such as "Down" or "Ctrl+K", sent to whatever has the focus."""
-        QTest.keySequence(QApplication.focusWidget() or self.main, keys)
+        QTest.keySequence(QApplication.focusWidget() or self.main, own_shortcut(keys))
         self.settle()
 
     def rows(self, name):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import pytest
 from PySide6.QtCore import Qt
@@ -110,6 +111,8 @@ def test_markup_stays_text_in_every_table_and_export(marked_up, cli, tmp_path):
 
 @pytest.fixture
 def awkward_folder(tmp_path):
+    if sys.platform != "linux":
+        pytest.skip("It needs FIFOs, links, and names that are any bytes.")
     root = tmp_path / "root"
     root.mkdir()
     (tmp_path / "outside.txt").write_text("needle outside")

@@ -1,7 +1,6 @@
 """The window when things go wrong under it: it says why, and recovers without a restart."""
 
 import os
-import signal
 from functools import partial
 
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QWidget
@@ -12,6 +11,7 @@ from inspector.ui.widgets.rows import RowList
 from tests.cleanup.stores import open_bench
 from tests.sources.test_postgres_faults import stopped
 from tests.sources.test_sqlite_faults import fill, made, writing_flat_out
+from tests.support import systems
 from tests.support.agents import Agent, open_storage, write
 from tests.support.postgres import PostgresServer, execute
 from tests.worker import jobs
@@ -24,7 +24,7 @@ def test_a_worker_dies(window, sqlite_storage):
     agent.run(write("/a.md", "a"))
     window.open(*sqlite_storage.sources)
     for worker in (window.shell.clicks, window.shell.jobs):
-        os.kill(window.until(lambda worker=worker: worker.pid), signal.SIGKILL)
+        systems.kill(window.until(lambda worker=worker: worker.pid))
     window.wait(0.2)
     agent.run(write("/b.md", "b"))
     window.press("F5")
@@ -101,11 +101,11 @@ def test_a_worker_dies_in_the_middle_of_a_search(window, sqlite_storage):
     sqlite_storage.store.put(("a",), "/k.md", {"content": "needle"})
     window.open(sqlite_storage.store_source)
     process_id = window.run(window.shell.jobs.call(jobs.process_id))
-    os.kill(process_id, signal.SIGSTOP)
+    systems.suspend(process_id)
     window.find(BOX).insert("needle")
     window.until(lambda: window.shell.tasks.busy)
     window.wait(0.4)
-    os.kill(process_id, signal.SIGKILL)
+    systems.kill(process_id)
     window.until(lambda: "stopped; try again" in window.text())
     window.find(BOX).setFocus()
     window.press("Return")

@@ -1,6 +1,4 @@
 import json
-import os
-import signal
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -18,6 +16,7 @@ from inspector.model.writes import ABSENT, Version, Write
 from inspector.sources.opening import open_sources
 from inspector.ui.replay.lanes import Lanes
 from inspector.ui.replay.player import Player
+from tests.support import systems
 from tests.support.agents import Agent, edit, read, task, write
 
 PREFS = StoreAddress(("users", "alice", "memories"), "/prefs.md")
@@ -201,7 +200,7 @@ def test_the_timeline_shows_the_record_at_once_and_says_what_is_provisional(wind
     window.open(*sqlite_storage.sources)
     window.shell.go(Moment("t"))
     window.settle()
-    os.kill(window.shell.jobs.pid, signal.SIGSTOP)  # as if its search took long
+    systems.suspend(window.shell.jobs.pid)  # as if its search took long
     try:
         window.state.moment.set(None)
         window.shell.go(Moment("t"))
@@ -211,7 +210,7 @@ def test_the_timeline_shows_the_record_at_once_and_says_what_is_provisional(wind
         window.until(lambda: "Provisional" in window.text())
         assert diff(window) == (None, b"green tea\n")
     finally:
-        os.kill(window.shell.jobs.pid, signal.SIGCONT)
+        systems.resume(window.shell.jobs.pid)
     window.settle()
     assert [it.backend for it in window.find("Timeline").writes] == ["state", "store"]
     assert "Provisional" not in window.text() and "Finding where they landed…" not in window.text()

@@ -1,8 +1,6 @@
 """What must hold on every screen: nothing is cut, the keyboard reaches everything, and nothing stale is shown."""
 
-import os
 import re
-import signal
 from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,6 +31,7 @@ from inspector.ui.language import ENGLISH, choose_language, install_language
 from inspector.ui.theme import font
 from inspector.ui.widgets.labels import ElidedLabel, shortened
 from inspector.ui.widgets.rows import RowList
+from tests.support import systems
 from tests.support.agents import Agent, edit, write
 from tests.support.window import WindowDriver
 
@@ -63,11 +62,11 @@ def small_window(request, qt_loop, qtbot):
 
 @contextmanager
 def held(worker):
-    os.kill(worker.pid, signal.SIGSTOP)
+    systems.suspend(worker.pid)
     try:
         yield
     finally:
-        os.kill(worker.pid, signal.SIGCONT)
+        systems.resume(worker.pid)
 
 
 def shown(parent, kind=QWidget):

@@ -9,12 +9,15 @@ import pytest
 from inspector.model.connection import Connection
 from inspector.worker.process import start_process
 from inspector.worker.wire import HEADER, Request, frame
+from tests.support.systems import WINDOWS
 from tests.worker import jobs
 from tests.worker.test_worker import with_worker
 
 
 @pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "half a request", "a request of another release"])
 def test_a_worker_tidies_up_and_ends(tmp_path, ending):
+    if WINDOWS and ending.startswith("SIG"):
+        pytest.skip("Windows has no signals that a process can catch from another.")
     farewell = tmp_path / "farewell"
     request = frame(Request(0, Connection(), 0, None, jobs.count_until_closed, (str(farewell),), {}))
     worker, ours = start_process()

@@ -1,5 +1,4 @@
 import asyncio
-import os
 
 import pytest
 
@@ -8,6 +7,7 @@ from inspector.model.connection import Connection
 from inspector.model.errors import InspectorError, SourceError
 from inspector.model.progress import Progress, reporting_to
 from inspector.worker.client import Worker
+from tests.support.systems import is_running
 from tests.worker import jobs
 
 
@@ -68,8 +68,7 @@ def test_streams_take_turns_and_tidy_up_when_the_worker_closes(tmp_path):
         process_id = await worker.call(jobs.process_id)
         await worker.close()
         assert farewell.read_text() == "tidied"
-        with pytest.raises(ProcessLookupError):
-            os.kill(process_id, 0)
+        assert not is_running(process_id)
 
     with_worker(scenario)
 

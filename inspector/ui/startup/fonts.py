@@ -3,7 +3,6 @@
 import asyncio
 
 from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication
-from PySide6.QtGui import QFontDatabase
 
 from inspector.model.errors import InspectorError
 from inspector.system import LINUX
@@ -22,7 +21,7 @@ _PAUSE_SECONDS = 0.5
 
 
 def check_any_font() -> None:
-    if LINUX and not QFontDatabase.families():
+    if LINUX and not can_draw("a"):
         raise InspectorError(f"There is no font for the window; on Debian or Ubuntu: sudo apt install {LATIN_PACKAGE}")
 
 
