@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 
 from benchmarks import jobs
-from benchmarks.harness import Bench, Figure, make_data
+from benchmarks.harness import Bench, Figure, make_data, sources_in
 
 _JOBS = sorted(module.name for module in pkgutil.iter_modules(jobs.__path__))
 _DATABASES = ("sqlite", "postgres")
@@ -71,7 +71,7 @@ def _data(database: str, scale: float, keep: Path | None) -> Iterator[tuple[str,
             print(f"Making the data for {database} at scale {scale:g}…", file=sys.stderr)
             make_data(folder, url, scale)
             (folder / "complete").touch()
-        yield url or str(folder / "checkpoints.sqlite"), url or str(folder / "store.sqlite"), str(folder / "workspace")
+        yield sources_in(folder, url)
 
 
 def _with_growth(figure: Figure, first: Figure | None, factor: float) -> Figure:

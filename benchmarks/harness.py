@@ -1,17 +1,23 @@
 """What jobs are built from. Each timed function runs in a new process, so neither side carries the other's heap."""
 
 import gc
+import json
 import multiprocessing
+import os
 import resource
+import shutil
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from benchmarks.command import peak_bytes
 from inspector.model.connection import Connection
 from inspector.sources.opened import Sources
 from inspector.sources.opening import open_sources
@@ -51,6 +57,13 @@ class Timing(NamedTuple):
     megabytes: float
 
 
+class CommandRun(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    answer: Any
+    megabytes: float
+
+
 def in_new_process(function: Callable[..., T], *arguments: Any) -> T:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
@@ -65,6 +78,61 @@ def _make_data(folder: Path, url: str | None, scale: float) -> None:
     from benchmarks.data import make
 
     make(folder, url, scale)
+
+
+def shaped(bench: Bench, name: str, count: int) -> Bench:
+    """Other data, beside the bench's own and kept as long: one of `real_shapes`, of this size."""
+    folder, url = Path(bench.sources[2]).parent / f"{name}-{count}", None
+    if bench.database == "postgres":
+        url = f"{bench.sources[0]}_{name}_{count}"
+    if not (folder / "complete").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        in_new_process(_make_shape, name, count, folder, url, bench.sources[0])
+        (folder / "complete").touch()
+    return replace(bench, sources=sources_in(folder, url))
+
+
+def _make_shape(name: str, count: int, folder: Path, url: str | None, beside: str) -> None:
+    from benchmarks.real_shapes import make
+    from tests.support.postgres import execute
+
+    if url:
+        execute(beside, f'CREATE DATABASE "{url.rpartition("/")[2]}"')
+    make(name, count, folder, url)
+
+
+def sources_in(folder: Path, url: str | None) -> tuple[str, str, str]:
+    return url or str(folder / "checkpoints.sqlite"), url or str(folder / "store.sqlite"), str(folder / "workspace")
+
+
+def run_command(*arguments: str, home: str | None = None) -> CommandRun:
+    """A whole command with `--json`. Unless it is given a `home`, it starts with no index."""
+    with tempfile.TemporaryDirectory() as empty:
+        run = run_python("-m", "benchmarks.command", *arguments, "--json", home=home or empty)
+    return run._replace(answer=json.loads(run.answer))
+
+
+def run_python(*arguments: str, home: str = "") -> CommandRun:
+    """Its peak memory is known if it ends its standard error with that."""
+    variables = os.environ | {"MEMORY_INSPECTOR_HOME": home}
+    started, spent = time.perf_counter(), children_seconds()
+    with tempfile.TemporaryFile() as output:
+        done = subprocess.run([sys.executable, *arguments], stdout=output, stderr=subprocess.PIPE, env=variables)
+        seconds = time.perf_counter() - started
+        assert not done.returncode, done.stderr.decode()
+        output.seek(0)
+        peak = int(done.stderr.rpartition(b"peak ")[2] or 0)
+        return CommandRun(seconds, children_seconds() - spent, output.read(), peak / 1e6)
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def time_library(bench: Bench, job: Callable[[Any], Any]) -> Timing:
+    """`job` is given a `LangGraphApi`."""
+    return in_new_process(_best_run, bench, _open_library, job)
 
 
 def time_ours(bench: Bench, job: Callable[[Sources], Any]) -> Timing:
@@ -85,7 +153,7 @@ def compare(
     timing = time_ours(bench, ours)
     if not bench.with_library:
         return Figure(title, timing.seconds, megabytes=timing.megabytes)
-    reference = in_new_process(_best_run, bench, _open_library, theirs)
+    reference = time_library(bench, theirs)
     if same_answer and timing.answer != reference.answer:
         raise AssertionError(f"{title}: we answer {timing.answer!r:.200}, and the library {reference.answer!r:.200}.")
     ratio = reference.seconds / timing.seconds
@@ -113,9 +181,3 @@ def _best_run(bench: Bench, opener: Callable[[Bench], AbstractContextManager[T]]
             answer = job(opened)
             runs.append(time.perf_counter() - started)
     return Timing(min(runs), answer, peak_bytes() / 1e6)
-
-
-def peak_bytes() -> int:
-    if sys.platform == "linux":  # where `ru_maxrss` starts at the parent's peak
-        return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

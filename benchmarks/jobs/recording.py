@@ -1,7 +1,6 @@
 """`run --program` on a program of 500 writes, beside plain Python: by the clock, and by all the CPU time."""
 
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -9,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Bench, Figure
+from benchmarks.harness import Bench, Figure, children_seconds
 from tests.sandbox.programs import write_program
 
 ORDER = 110
@@ -35,21 +34,16 @@ def _run(*, recorded: bool) -> tuple[float, float]:
         program = write_program(Path(folder, "project"), _PROGRAM)
         ours = [str(Path(sys.executable).with_name("memory-inspector")), "run", "--json", "--allow-unprotected"]
         ours += ["--keep-in", f"{folder}/kept", "--python", sys.executable, "--program"]
-        started, spent = time.perf_counter(), _children_seconds()
+        started, spent = time.perf_counter(), children_seconds()
         command = [*(ours if recorded else [sys.executable]), str(program)]
         done = subprocess.run(command, cwd=program.parent, stdin=subprocess.DEVNULL, capture_output=True, check=True)
-        seconds, cpu_seconds = time.perf_counter() - started, _children_seconds() - spent
+        seconds, cpu_seconds = time.perf_counter() - started, children_seconds() - spent
     if recorded:
         answer = json.loads(done.stdout)
         if len(answer["writes"]) != _WRITES:
             raise AssertionError(f"The recording has {len(answer['writes'])} writes, and not {_WRITES}.")
         cpu_seconds += float(answer["output"]) if answer["isolation"] == "bubblewrap" else 0
     return seconds, cpu_seconds
-
-
-def _children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
