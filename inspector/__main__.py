@@ -1,5 +1,6 @@
 """Picks the window or the terminal."""
 
+import gc
 import io
 import sys
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Reading threads makes many objects and few cycles.
     started = None
     if any(sign in "".join(sys.argv[1:2]) for sign in "./:"):
         # A path or a URL, not a command, so the window will open. Its first threads wait for this worker's imports.

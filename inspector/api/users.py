@@ -22,7 +22,8 @@ def list_users(sources: Sources) -> list[User]:
     """By id. A thread or namespace whose owner the data doesn't decide is under none."""
     if not (sources.checkpoints or sources.store):
         raise SourceError(tr("Users are found in a checkpointer or a Store; add its SQLite file or database URL."))
-    return inference.users_in(ownership(sources), sources.store.namespaces() if sources.store else ())
+    owners = inference.ownership(sources, known_routes(sources), with_uses=False)
+    return inference.users_in(owners, sources.store.namespaces() if sources.store else ())
 
 
 def threads_of(sources: Sources, user: str) -> list[Thread]:

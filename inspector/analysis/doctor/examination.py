@@ -23,7 +23,7 @@ from inspector.analysis.writes.placing import Placer
 from inspector.analysis.writes.records.tracing import authorship
 from inspector.analysis.writes.routing import RouteLearner
 from inspector.analysis.writes.thread_index import MOST_RELATED, ThreadIndex
-from inspector.analysis.writes.thread_summary import ThreadSummary, is_uneventful, summarise_thread
+from inspector.analysis.writes.thread_summary import ThreadSummary, is_uneventful
 from inspector.model.address import PLACES, Place, StateAddress
 from inspector.model.errors import NotFoundError
 from inspector.model.files import Snapshot
@@ -156,7 +156,7 @@ class Examination:
         is_recent = self._read["state"] < MOST_RELATED
         if not is_recent and is_uneventful(log):
             return ()
-        summary = summarise_thread(log)
+        summary = self._sources.keep(ThreadIndex).summary_of(log)
         if summary.unplaced or is_recent:
             self._learner.learn_from(summary if is_recent else summary.for_placing())
         if summary.unplaced:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from inspector.analysis.owners.loaded_texts import LoadedTexts
-from inspector.analysis.owners.namespaces import Visit, by_patterns, infer_namespace_owners, patterns_of
+from inspector.analysis.owners.namespaces import Visit, by_patterns, infer_namespace_owners, patterns_of, plain_owners
 from inspector.analysis.writes.entries import Entries, StoreOrDisk
 from inspector.analysis.writes.placing import Placer
 from inspector.analysis.writes.records.claims import Claim
@@ -12,6 +12,7 @@ from inspector.analysis.writes.records.fingerprints import hash_text
 from inspector.analysis.writes.records.tracing import authorship
 from inspector.analysis.writes.thread_facts import ThreadFacts
 from inspector.analysis.writes.thread_index import ThreadIndex
+from inspector.analysis.writes.thread_summary import ThreadSummary
 from inspector.model.address import DiskAddress, StoreAddress
 from inspector.model.language import tr
 from inspector.model.ownership import MemoryUse, Ownership, ThreadOwner, User
@@ -26,10 +27,14 @@ from inspector.sources.opened import Sources
 _USER_ARGUMENTS = frozenset(map(hash_text, USER_KEYS))
 
 
-def ownership(sources: Sources, given: Sequence[Route]) -> Ownership:
-    """Of every thread and namespace. It is long work, and kept until the checkpointer or the Store changes."""
+def ownership(sources: Sources, given: Sequence[Route], *, with_uses: bool = True) -> Ownership:
+    """Of every thread and namespace. It is long work, and kept until the checkpointer or the Store changes.
+
+    Unless `with_uses`, it may leave out which thread used which place. The index alone then often tells the rest.
+    """
     stamps = [source and source.stamp() for source in (sources.checkpoints, sources.store)]
-    return sources.cache.get("ownership", (*stamps, *given), lambda: _read_ownership(sources, given))
+    key = "ownership", with_uses
+    return sources.cache.get(key, (*stamps, *given), lambda: _read_ownership(sources, given, with_uses))
 
 
 def owners_of(sources: Sources, given: Sequence[Route], thread_ids: Iterable[str]) -> dict[str, ThreadOwner]:
@@ -122,14 +127,37 @@ def users_in(found: Ownership, counts: Iterable[NamespaceCount]) -> list[User]:
     ]
 
 
-def _read_ownership(sources: Sources, given: Sequence[Route]) -> Ownership:
+def _read_ownership(sources: Sources, given: Sequence[Route], with_uses: bool) -> Ownership:
     index = sources.keep(ThreadIndex)
-    threads, facts = (index.threads(), index.facts()) if sources.checkpoints else ((), {})
+    read: dict[str, ThreadSummary] = {}
+
+    def keep(summary: ThreadSummary) -> None:
+        if summary.unplaced and sources.store:
+            read[summary.thread_id] = summary.for_placing()
+
+    threads, facts = (index.threads(), index.facts(keep)) if sources.checkpoints else ((), {})
+    if not with_uses and (found := _without_writes(sources, given, facts)):
+        return found
     writers = [it for it in threads if it.thread_id in facts and facts[it.thread_id].writes_elsewhere]
-    summaries = [it.for_placing() for it in index.read_all(writers)] if writers and sources.store else []
+    unread = [it for it in writers if it.thread_id not in read]
+    for summary in index.read_all(unread) if unread and sources.store else ():
+        keep(summary)
+    summaries = [read[it.thread_id] for it in writers if it.thread_id in read]
     report(Progress(tr("Working out the users")))
     placer = Placer(sources, summaries, given, all_threads=True)
     return infer_ownership(sources, given, facts, (write for it in summaries for write in placer.writes(it).writes))
+
+
+def _without_writes(sources: Sources, given: Sequence[Route], facts: Mapping[str, ThreadFacts]) -> Ownership | None:
+    """The owners of the threads and namespaces, if no write or loaded text could change any."""
+    if any(map(_may_be_inferred, facts.values())):
+        return None
+    claims = authorship(sources).claims if any(it.activity.actors for it in facts.values()) else ()
+    stored = (count.namespace for count in (sources.store.namespaces() if sources.store else ()))
+    namespaces = dict.fromkeys((*stored, *(it.namespace for it in claims if it.namespace and it.thread_id in facts)))
+    patterns = sources.connection.user_patterns
+    owners = by_patterns(namespaces, patterns, "pattern") if patterns else plain_owners(namespaces, given, facts)
+    return None if owners is None else Ownership(named_in_metadata(facts), owners, patterns or patterns_of(owners))
 
 
 def _may_be_inferred(thread: ThreadFacts) -> bool:

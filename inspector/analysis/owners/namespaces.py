@@ -44,9 +44,8 @@ def infer_namespace_owners(
     visits: Sequence[Visit],
 ) -> dict[Namespace, NamespaceOwner]:
     """Each rule takes the namespaces that the ones before it left."""
-    named = {user for thread in facts.values() for user in (*thread.users, *thread.stale_users)}
-    routed = by_patterns(namespaces, list(_route_patterns(routes)), "route")
-    owners = {name: it for name, it in routed.items() if it.user in named or vocabulary.could_be_user(it.user)}
+    named = _named_users(facts)
+    owners = _routed_or_announced(namespaces, routes, named)
 
     def left() -> list[Namespace]:
         return [namespace for namespace in namespaces if namespace not in owners]
@@ -58,7 +57,6 @@ def infer_namespace_owners(
             users[visit.thread_id].update([owner.user] if (owner := owners.get(visit.namespace)) else [])
         return [(visit, set(facts[visit.thread_id].users) or users[visit.thread_id]) for visit in visits]
 
-    owners |= _announced(left(), named)
     owners |= _with_known_ids(left(), named, visitors(), owners, "known id")
     are_found = any(visit.namespace in owners for visit in visits) if visits else bool(owners)
     if not are_found and not any(thread.users for thread in facts.values()):
@@ -68,6 +66,30 @@ def infer_namespace_owners(
         owners |= _with_known_ids(left(), set(), visitors(), owners, "varies")
     owners |= _alike(left(), owners, facts, visitors())
     return _without_prefixes(owners, named, facts, visits)
+
+
+def plain_owners(
+    namespaces: Collection[Namespace], routes: Sequence[Route], facts: Mapping[str, ThreadFacts]
+) -> dict[Namespace, NamespaceOwner] | None:
+    """What `infer_namespace_owners` gives whatever the visits are, or None if they may matter."""
+    named = _named_users(facts)
+    owners = _routed_or_announced(namespaces, routes, named)
+    known = named | {owner.user for owner in owners.values()}
+    has_known_id = any(not known.isdisjoint(namespace) for namespace in namespaces if namespace not in owners)
+    may_have_prefix = any(not named.isdisjoint(names_in((it.user,)) - {it.user}) for it in owners.values())
+    return owners if any(it.users for it in facts.values()) and not (has_known_id or may_have_prefix) else None
+
+
+def _named_users(facts: Mapping[str, ThreadFacts]) -> set[str]:
+    return {user for thread in facts.values() for user in (*thread.users, *thread.stale_users)}
+
+
+def _routed_or_announced(
+    namespaces: Collection[Namespace], routes: Sequence[Route], named: Set[str]
+) -> dict[Namespace, NamespaceOwner]:
+    routed = by_patterns(namespaces, list(_route_patterns(routes)), "route")
+    owners = {name: it for name, it in routed.items() if it.user in named or vocabulary.could_be_user(it.user)}
+    return owners | _announced([namespace for namespace in namespaces if namespace not in owners], named)
 
 
 def patterns_of(owners: Mapping[Namespace, NamespaceOwner]) -> tuple[UserPattern, ...]:

@@ -56,6 +56,7 @@ class IndexFile:
         """Past `MOST_BYTES`, the older half of the index goes."""
         rows = [(name, self._source, _seal(name, digests[name], it), it, time.time()) for name, it in facts.items()]
         with suppress(*_ERRORS), _opened() as database:
+            database.execute("PRAGMA synchronous = OFF")  # A row that a power cut damages fails its seal.
             database.executemany("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?)", rows)
             database.commit()
             oldest = "SELECT rowid FROM threads ORDER BY kept_at LIMIT (SELECT count(*) / 2 + 1 FROM threads)"

@@ -12,7 +12,7 @@ from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.state_changes import LoggedWrite
 from inspector.analysis.writes.tree import CheckpointTree, in_reading_order, is_from_tool, is_input
 from inspector.model.messages import REMOVE_ALL, Media, Message
-from inspector.model.threads import Checkpoint, Task
+from inspector.model.threads import Checkpoint, Task, ThreadLog
 
 _EVICTED_TO = re.compile(r"Tool result too large.{0,200}?at this path: (/[^\n]*\S)", re.DOTALL)
 _BELOW_ROOT = re.compile(r"(.*)/(?:large_tool_results|conversation_history)/[^/]+")
@@ -24,9 +24,10 @@ def tells_of_overflow(message: Message) -> bool:
 
 def add_overflow(tree: CheckpointTree, writes: list[LoggedWrite], summary_file: str | None) -> None:
     """Name the thread files that are overflow, whatever a route stripped from their paths, and add the rest."""
-    noticed = [*_evictions(tree), *_summaries(tree, summary_file)]
+    told = any(map(tells_of_overflow, _messages(tree.log)))
+    noticed = [*(_evictions(tree) if told else ()), *_summaries(tree, summary_file)]
     roots = {found[1] for logged in noticed if (found := _BELOW_ROOT.fullmatch(logged.path or ""))}
-    noticed += _blobs(tree, roots.pop() if len(roots) == 1 else None)
+    noticed += _blobs(tree, roots.pop() if len(roots) == 1 else None) if told else ()
     in_state: dict[str | None, list[LoggedWrite]] = {}
     for logged in writes if noticed else ():
         in_state.setdefault(logged.key, []).append(logged)
@@ -43,6 +44,13 @@ def eviction_path(message: Message) -> str | None:
     """The file that holds a message which was too long for the model."""
     found = _EVICTED_TO.match(without_notice(message.text)) if message.role == "tool" else None
     return found[1] if found else message.evicted_to
+
+
+def _messages(log: ThreadLog) -> Iterator[Message]:
+    for checkpoint in log.checkpoints:
+        yield from checkpoint.messages
+        for task in checkpoint.tasks:
+            yield from task.messages
 
 
 def _evictions(tree: CheckpointTree) -> Iterator[LoggedWrite]:

@@ -74,6 +74,8 @@ class StateChanges:
         self._subagents = subagents
         self._of_task: dict[tuple[str, str | None], list[LoggedWrite]] = defaultdict(list)
         self._last: dict[str, dict[str, list[LoggedWrite]]] = defaultdict(dict)  # by agent and path
+        if not any(it.changes or any(task.files for task in it.tasks) for it in tree.log.checkpoints):
+            return  # It never had a file of its own.
         for logged in self.writes:
             if logged.run and logged.run.outcome == "ok" and logged.path is not None:
                 self._of_task[logged.checkpoint.checkpoint_id, logged.task.id if logged.task else None].append(logged)

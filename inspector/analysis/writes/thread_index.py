@@ -1,6 +1,6 @@
 """The one way to a thread's facts and its summary, and to the threads worth reading for a question."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
@@ -26,6 +26,8 @@ _READS_PER_DIGEST = 8
 _NEXT_CHECKPOINTS = 20
 _SUMMARIES_KEPT = 2 * MOST_RELATED
 
+OnSummary = Callable[[ThreadSummary], object]
+
 
 class _KnownFacts(NamedTuple):
     """`stamp` is the checkpointer's when `version` was last seen to be the thread's."""
@@ -47,6 +49,7 @@ class ThreadIndex:
         self._others: dict[Thread, ThreadSummary] = {}  # the last used comes last
         self._mentions: dict[str, tuple[dict[str, str], set[str]]] = {}
         self._facts: dict[str, _KnownFacts] = {}
+        self._last: tuple[ThreadLog, ThreadSummary] | None = None
 
     def threads(self) -> Sequence[Thread]:
         checkpoints = self._sources.need_checkpoints()
@@ -56,14 +59,17 @@ class ThreadIndex:
         """As many at a time as the source gives in so many reads."""
         return in_batches(threads, reads * self._sources.need_checkpoints().checkpoints_per_read)
 
-    def facts(self) -> dict[str, ThreadFacts]:
-        """Every thread's, newest first. Only threads whose rows are new to the index are read."""
+    def facts(self, on_summary: OnSummary | None = None) -> dict[str, ThreadFacts]:
+        """Every thread's, newest first. Only threads whose rows are new to the index are read.
+
+        `on_summary` gets the summaries that this takes, so that they need not be read again.
+        """
         threads = self.threads()
         names = {thread.thread_id for thread in threads}
         self.forget(self._facts.keys() - names)
         if file := self._file():
             file.keep_only(names)
-        return self._facts_of(threads)
+        return self._facts_of(threads, on_summary)
 
     def facts_of(self, thread_ids: Iterable[str]) -> dict[str, ThreadFacts]:
         wanted = set(thread_ids)
@@ -80,6 +86,7 @@ class ThreadIndex:
             self._facts.pop(name, None)
             self._current.pop(name, None)
         if names:
+            self._last = None
             self._others = {thread: it for thread, it in self._others.items() if thread.thread_id not in names}
 
     def summary(self, thread_id: str) -> ThreadSummary:
@@ -89,6 +96,12 @@ class ThreadIndex:
         if known is None or known[0] is not log:
             self._current = {thread_id: (log, self._read(log))}
         return self._current[thread_id][1]
+
+    def summary_of(self, log: ThreadLog) -> ThreadSummary:
+        """From the log alone. For the one that `logs` has just given, the work may be done already."""
+        if self._last is None or self._last[0] is not log:
+            self._last = log, summarise_thread(log)
+        return self._last[1]
 
     def summaries(self, threads: Iterable[Thread]) -> Iterator[ThreadSummary]:
         """Up to date with each thread's last checkpoint. A thread deleted meanwhile is left out."""
@@ -163,12 +176,13 @@ class ThreadIndex:
         is_off = self._sources.connection.no_index or checkpoints.has_key
         return None if is_off else IndexFile(mask_address(checkpoints.address))
 
-    def _facts_of(self, threads: Sequence[Thread]) -> dict[str, ThreadFacts]:
+    def _facts_of(self, threads: Sequence[Thread], on_summary: OnSummary | None = None) -> dict[str, ThreadFacts]:
         found: dict[str, ThreadFacts] = {}
         for batch in self.batches(track(threads, tr("Reading threads")), _READS_PER_DIGEST):
             stamp = self._sources.need_checkpoints().stamp()
             unknown = self._recall(batch)
-            for _ in track(self._read_logs([it for it in batch if it.thread_id in unknown], stamp, unknown)):
+            new = [it for it in batch if it.thread_id in unknown]
+            for _ in track(self._read_logs(new, stamp, unknown, on_summary)):
                 pass
             found |= {it.thread_id: known.facts for it in batch if (known := self._facts.get(it.thread_id))}
         return found
@@ -197,7 +211,11 @@ class ThreadIndex:
         return unknown
 
     def _read_logs(
-        self, threads: Sequence[Thread], stamp: Hashable, unknown: Mapping[str, Thread | str]
+        self,
+        threads: Sequence[Thread],
+        stamp: Hashable,
+        unknown: Mapping[str, Thread | str],
+        on_summary: OnSummary | None = None,
     ) -> Iterator[ThreadLog]:
         """`stamp` is from before the versions of the `unknown` threads were taken."""
         checkpoints = self._sources.need_checkpoints()
@@ -210,6 +228,8 @@ class ThreadIndex:
                     summary = None if is_uneventful(log) else self._read(log)
                     if summary:
                         self._keep(thread, summary)
+                    if summary and on_summary:
+                        on_summary(summary)
                     read[name] = thread_facts(log, summary, memories[name].texts if name in memories else {})
                 yield log
         digests = {name: version for name in read if isinstance(version := unknown[name], str)}
@@ -254,4 +274,4 @@ class ThreadIndex:
         if not rows_tell and not any(task.summary_path for it in log.checkpoints for task in it.tasks):
             with suppress(NotFoundError):
                 summary_file = summary_path(checkpoints.state(log.thread_id).values.get(SUMMARY_CHANNEL))
-        return summarise_thread(log, summary_file)
+        return summarise_thread(log, summary_file) if summary_file else self.summary_of(log)
