@@ -178,7 +178,7 @@ class EntryMatcher:
             ops.sort(key=time_of)
         unexplained = {chain.ops[-1]: chain for chain in self.chains if self.is_unexplained(chain)}
         for (entry, scope), own in track(matched.items()):
-            if (ops := others.get(scope)) and len(self._edits[scope]) > _MOST_EDITS:
+            if (ops := others.get(scope, [])) and len(self._edits[scope]) > _MOST_EDITS:
                 own.sort(key=time_of, reverse=True)
                 earlier = (ops[at] for at in reversed(range(bisect_right(ops, time_of(own[0]), key=time_of))))
                 for op in _undoable(entry, merge(own, earlier, key=time_of, reverse=True)):

@@ -91,7 +91,8 @@ def _scores(matrix: Floats, asked: Floats, distance: Distance) -> Floats:
     if distance == "inner_product":
         return -_sums(np.abs(matrix.astype(np.float64) - asked))
     cosines = _sums(matrix * asked) / (np.sqrt(_sums(matrix * matrix)) * np.sqrt(_sums(asked * asked)))
-    return 1 - (1 - cosines).astype(np.float32).astype(np.float64)
+    rounded: Floats = (1 - cosines).astype(np.float32).astype(np.float64)
+    return 1 - rounded
 
 
 def _sums(terms: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """Beside the log: one entry's diff, the message that led to it, and the ways on from there."""
 
-from functools import partial
-
 from inspector.api.activity import open_write
 from inspector.api.content import read_content, sendable
 from inspector.api.diff import compare
@@ -101,8 +99,8 @@ class ActivityDetails(Panel):
             self._prompt.setText(one_line(prompt, _SHOWN_PROMPT) or self.tr("No message began this turn."))
             self._prompt.setToolTip(prompt)
             sides = comparison_of(write)
-            ask = partial(clicks.call, compare, sendable(sides.before), sendable(sides.after), reveal=reveal)
-            self.pages.show_diff(await ask(), keep_place=is_same)
+            diff = await clicks.call(compare, sendable(sides.before), sendable(sides.after), reveal=reveal)
+            self.pages.show_diff(diff, keep_place=is_same)
             self._shown = entry.id, sides.after
         elif entry.address:
             content = await clicks.call(read_content, entry.address, "source", reveal=reveal)
@@ -122,7 +120,8 @@ class ActivityDetails(Panel):
         self._doubt.setVisible(note is not None)
         self._where.setText(entry.address.label if isinstance(entry.address, StoreAddress) else "")
         self._where.setVisible(bool(self._where.text()))
-        self._who.setText(" · ".join(filter(None, (author_name(entry), write and write.subagent, clock(entry.at)))))
+        subagent = write.subagent if write else None
+        self._who.setText(" · ".join(filter(None, (author_name(entry), subagent, clock(entry.at)))))
         self._user.setText(literal(visible_name(user or ""), 24))
         self._user.setVisible(user is not None)
         self._caption.setText(self.tr("AFTER THE MESSAGE") if write else self.tr("NO WRITE EXPLAINS IT"))

@@ -48,6 +48,7 @@ def install(shell: Shell) -> None:
 def copy_items(shell: Shell, what: Copyable, *, move: bool = False) -> None:
     from inspector.ui.copying.copy_dialog import CopyDialog
 
+    chosen: ChosenItems | MatchingItems | None
     if isinstance(what, tuple):
         namespace, chosen = what, None
     elif isinstance(what, ChosenItems):

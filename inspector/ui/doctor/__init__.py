@@ -26,8 +26,10 @@ def open_finding(shell: Shell, finding: "Finding") -> None:
     """Show a finding in the doctor, beside its first piece of evidence. Back returns."""
     from inspector.ui.doctor.sidebar import DoctorSidebar
 
-    link = next(iter(finding.evidence), None)
-    shell.go(link and link.moment, link and link.subject)
+    if finding.evidence:
+        shell.go(finding.evidence[0].moment, finding.evidence[0].subject)
+    else:
+        shell.go(None, None)
     sidebar = shell.window.show_panel("doctor", focus=True)
     assert isinstance(sidebar, DoctorSidebar)
     sidebar.turn_to(finding)

@@ -44,8 +44,10 @@ class MeaningBar(QWidget):
             self.tr("Question to recall for"), self.tr("What would the agent recall for… (Enter)"), "magnifying-glass"
         )
         self._about = ElidedLabel(tone="muted", middle=True)
-        self.limit = QSpinBox(minimum=1, maximum=LARGEST_LIMIT, value=DEFAULT_LIMIT, keyboardTracking=False)
-        self.likeness = QDoubleSpinBox(minimum=0.5, maximum=1, singleStep=0.01, keyboardTracking=False)
+        self.limit = QSpinBox(minimum=1, maximum=LARGEST_LIMIT, value=DEFAULT_LIMIT)
+        self.likeness = QDoubleSpinBox(minimum=0.5, maximum=1, singleStep=0.01)
+        self.limit.setKeyboardTracking(False)
+        self.likeness.setKeyboardTracking(False)
         self.likeness.setValue(NEARLY_THE_SAME)
         self.limit.setAccessibleName(self.tr("Limit"))
         self.likeness.setAccessibleName(self.tr("Likeness"))
