@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from inspector.model.connection import Connection
-from inspector.model.errors import InspectorError
+from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.language import tr
 from inspector.model.recall import Embedder
 from inspector.model.routes import parse_route
@@ -27,20 +27,19 @@ _ROUTES = (
 _POLL_SECONDS = 0.1
 
 
-def demo_connection(sources: Sources, fresh: bool = False) -> Connection:
-    """`fresh` writes the demo again, which drops whatever was cleaned up or restored in it."""
+def demo_connection(sources: Sources) -> Connection:
     folder = data_folder() / "demo"
-    if fresh or not _is_whole(folder):
-        try:
-            _make(folder, sources.cancellation, replace=fresh)
-        except OSError as error:
-            raise InspectorError(
-                tr("Can't write the demo to {0}: {1}; free some space or fix its permissions.").format(
-                    folder, error.strerror
-                )
-            ) from error
+    if not _is_whole(folder):
+        _make(folder, sources.cancellation)
     paths = tuple(str(folder / name) for name in _SOURCES)
     return Connection(paths, routes=tuple(map(parse_route, _ROUTES)), name="Demo")
+
+
+def write_demo(folder: Path) -> None:
+    """A demo of the user's own, to try commands on."""
+    if os.path.lexists(folder):
+        raise BadInputError(tr("{0} exists already; name a new folder.").format(folder))
+    _make(folder.absolute(), Cancellation())
 
 
 def demo_embedder(store_address: str) -> Embedder | None:
@@ -53,19 +52,24 @@ def demo_embedder(store_address: str) -> Embedder | None:
 
 
 def _is_whole(folder: Path) -> bool:
-    return all((folder / name).exists() for name in _SOURCES)
+    """An earlier release's demo has no embedder, nor much else that the tutorial shows."""
+    return all((folder / name).exists() for name in (*_SOURCES, "embedder.py"))
 
 
-def _make(folder: Path, cancellation: Cancellation, *, replace: bool) -> None:
-    folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".demo-") as scratch:
-        draft = Path(scratch, "new")
-        _run_agent(draft, cancellation)
-        if not replace and _is_whole(folder):
-            return  # Another window was quicker.
-        with suppress(FileNotFoundError):
-            files.replace(folder, Path(scratch, "old"))
-        files.replace(draft, folder)
+def _make(folder: Path, cancellation: Cancellation) -> None:
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".demo-") as scratch:
+            draft = Path(scratch, "new")
+            _run_agent(draft, cancellation)
+            if _is_whole(folder):
+                return  # Another window was quicker.
+            if folder.exists():  # The user may have edited what is there.
+                files.replace(folder, Path(tempfile.mkdtemp(dir=folder.parent, prefix="earlier-"), folder.name))
+            files.replace(draft, folder)
+    except OSError as error:
+        said = tr("Can't write the demo to {0}: {1}; free some space or fix its permissions.")
+        raise InspectorError(said.format(folder, error.strerror)) from error
 
 
 def _run_agent(folder: Path, cancellation: Cancellation) -> None:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from inspector.settings.folders import resource
 from inspector.settings.translations import use_language
@@ -19,6 +19,14 @@ def chosen_language() -> str | None:
 
 def choose_language(language: str | None) -> None:
     preferences().setValue("language", language or "system")
+
+
+def restart_notice() -> str:
+    """In the language just chosen, since its reader may know no other."""
+    said = str(QT_TRANSLATE_NOOP("language", "The language changes the next time you start Memory Inspector."))
+    translator = QTranslator()
+    translator.load(chosen_language() or _system_language(), str(resource("translations")))
+    return translator.translate("language", said) or said
 
 
 def install_language() -> str | None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from inspector.model.store import dotted
 from inspector.ui.help import Help
 from inspector.ui.icons import icon
-from inspector.ui.language import LANGUAGES, choose_language, chosen_language
+from inspector.ui.language import LANGUAGES, choose_language, chosen_language, restart_notice
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.theme import Scheme, theme
@@ -72,7 +72,7 @@ class Menus(QObject):
 
     def _speak(self, language: str | None) -> None:
         choose_language(language)
-        self._shell.notify(self.tr("The language changes the next time you start Memory Inspector."))
+        self._shell.notify(restart_notice())
 
     def _fill_selection_menu(self) -> None:
         menu = self._window.menus["selection"]

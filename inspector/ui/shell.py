@@ -100,7 +100,7 @@ class Shell(QObject):
             self.changes_under_way.set(self.changes_under_way.value - 1)
 
     def notify(self, text: str, tone: Tone = "accent", offer: Offer | None = None) -> None:
-        """A message over the foot of the window, until it is dismissed or replaced."""
+        """A message over the foot of the window, until it is dismissed or replaced. Good news goes by itself."""
         self.window.banner.say(text, tone, offer)
 
     def show_error(self, error: InspectorError) -> None:

@@ -49,9 +49,18 @@ def test_demo_is_made_once_and_tells_its_story():
     mark.touch()
     assert demo_connection(opened()) == connection
     assert mark.exists()
-    assert demo_connection(opened(), fresh=True) == connection
-    assert not mark.exists()
     assert [path.name for path in data_folder().iterdir()] == ["demo"]
+
+    (data_folder() / "demo" / "embedder.py").unlink()  # as an earlier release left it
+    assert demo_connection(opened()) == connection
+    assert not mark.exists()
+    assert len(list(data_folder().glob("earlier-*/demo/workspace/mark"))) == 1
+
+
+def test_the_demo_is_never_written_over_a_folder(cli, tmp_path):
+    refused = cli("demo", "--to", tmp_path)
+    assert refused.exit_code == 2 and "exists already" in refused.stderr
+    assert not list(tmp_path.iterdir())
 
 
 def test_cancelled_demo_leaves_nothing():

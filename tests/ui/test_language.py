@@ -13,7 +13,7 @@ import pytest
 
 from inspector.model.errors import InspectorError
 from inspector.settings.folders import resource
-from inspector.ui.language import ENGLISH, LANGUAGES, choose_language, install_language
+from inspector.ui.language import ENGLISH, LANGUAGES, choose_language, install_language, restart_notice
 from tests.support.agents import Agent, write
 from tests.support.window import WindowDriver
 
@@ -95,3 +95,10 @@ def test_the_language_follows_the_system(system, spoken, monkeypatch):
     program = "from PySide6.QtCore import *; from inspector.ui.language import *; a = QCoreApplication([]); "
     done = subprocess.run([sys.executable, "-c", program + "print(install_language())"], capture_output=True, text=True)
     assert done.stdout.strip() == spoken
+
+
+def test_the_notice_of_a_new_language_is_in_that_language():
+    choose_language("zh_CN")
+    assert "语言" in restart_notice()
+    choose_language(ENGLISH)
+    assert restart_notice().startswith("The language changes")

@@ -29,7 +29,10 @@ def test_a_result_opens_the_chat_at_its_message(window, sqlite_storage):
     agent.run(thread="newer")
     window.open(*sqlite_storage.sources)
 
-    assert search(window, "porridge") == ["Some <b>porridge</b>?, Chat · user's message", "1: Some <b>porridge</b>?"]
+    assert search(window, "porridge") == [
+        "Some <b>porridge</b>?, Chat · alice · user's message",
+        "1: Some <b>porridge</b>?",
+    ]
     window.pick("Search results", "1: Some")
     assert chosen_in_chat(window) == ["User: Some <b>porridge</b>?"]
     window.click("Copy the conversation as Markdown")

@@ -31,7 +31,7 @@ from inspector.ui.recall.bar import MeaningBar
 from inspector.ui.replay import show_write
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
-from inspector.ui.widgets.controls import button, pop_up
+from inspector.ui.widgets.controls import button, icon_button, pop_up
 from inspector.ui.widgets.labels import literal
 from inspector.ui.widgets.layout import column, row, splitter, surface
 from inspector.ui.widgets.notices import Placeholder
@@ -58,9 +58,9 @@ class MemoriesPage(LongPanel):
         self._origins = OriginFeed(shell)
         self.bar, self.namespaces, self.items = FilterBar(), NamespacePanel(shell), ItemList(self._origins)
         self.selection, self.details = SelectionBar(shell, self.items), ItemDetails(shell, self._origins)
-        self._columns = button(self.tr("Columns"), self._show_columns_menu, "flat", "columns")
+        self._columns = icon_button("columns", self.tr("Columns"), self._show_columns_menu)
         add = button(self.tr("Add…"), self._add, icon_name="plus")
-        compare = button(self.tr("Compare…"), self._compare, "flat", "git-diff")
+        compare = icon_button("git-diff", self.tr("Compare…"), self._compare)
         bring_in = button(self.tr("Import…"), lambda: import_items(shell), "flat", "download-simple")
         self.tools = row((self.bar, 1), self._columns, compare, bring_in, add, spacing=4)
         self.above = column(self.tools, margins=(10, 7, 8, 7), spacing=6)

@@ -42,6 +42,7 @@ def results_of(match: Match) -> Iterator[SearchRow]:
 class Results(RowList[SearchRow]):
     def __init__(self, name: str) -> None:
         super().__init__(name, _LINE_HEIGHT)
+        self.users: dict[str | None, str] = {}  # by thread
 
     def size_rows(self) -> None:
         for number, row in enumerate(self.rows):
@@ -80,7 +81,8 @@ class Results(RowList[SearchRow]):
     def _where(self, match: Match) -> str:
         address = match.address
         if match.in_conversation:
-            return " · ".join(filter(None, [self.tr("Chat"), match.note, match.path and visible_name(match.path)]))
+            user, path = self.users.get(match.thread_id), match.path and visible_name(match.path)
+            return " · ".join(filter(None, [self.tr("Chat"), user and visible_name(user), match.note, path]))
         if isinstance(address, StoreAddress):
             home = visible_namespace(address.namespace)
         else:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFocusEvent
 
 from inspector.api.search import search
 from inspector.api.thread_tabs import find_message
+from inspector.api.users import thread_owners_in_parts
 from inspector.model.address import StateAddress
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.search import Match, Query
@@ -79,6 +80,15 @@ class SearchSidebar(LongPanel):
                 self._redraw.start(_REDRAW_MS if self._results.rows else 0)
         self._show()
         self._finish(query, skipped, cut)
+        self.shell.start(self._name_users(), "naming the users of search results")
+
+    async def _name_users(self) -> None:
+        threads = list({it.thread_id for it in self._matches if it.in_conversation and it.thread_id})
+        self._results.users = {}
+        if threads:
+            async for owners in self.shell.jobs.stream(thread_owners_in_parts, threads):
+                self._results.users |= {thread: it.user for thread, it in owners.items() if it.user}
+                self._results.viewport().update()
 
     def failed(self, error: InspectorError) -> None:
         if self._matches:

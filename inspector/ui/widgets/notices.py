@@ -149,11 +149,14 @@ class FloatingBanner(Banner):
     """Lies over the foot of `below`, so that nothing moves when it comes and goes."""
 
     _WIDEST, _MARGIN = 760, 12
+    _GOOD_NEWS_MS = 15_000
 
     def __init__(self, below: QWidget) -> None:
         super().__init__(closable=True)
         self._below = below
         self._tone: Tone = "accent"
+        self.leaving = QTimer(self, singleShot=True, interval=self._GOOD_NEWS_MS)
+        self.leaving.timeout.connect(self._leave)
         self.setParent(below)
         self.hide()
         below.installEventFilter(self)
@@ -162,6 +165,16 @@ class FloatingBanner(Banner):
         super().say(text, tone, offer)
         self._tone = tone
         self._place()
+        if tone == "good":
+            self.leaving.start()
+        else:
+            self.leaving.stop()
+
+    def _leave(self) -> None:
+        if self.underMouse() or self.isAncestorOf(self.window().focusWidget() or self._below):
+            self.leaving.start()
+        else:
+            self.hide()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
