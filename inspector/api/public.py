@@ -334,10 +334,10 @@ class Inspector:
         """
         from inspector.api.search import search
         from inspector.model.rows import search_hits
-        from inspector.model.search import EXPIRIES, SEARCH_PLACES, ItemFilter, Query
+        from inspector.model.search import EXPIRIES, SEARCH_PLACES, Query, StoreFilters
 
         expiry = expiry and as_choice(expiry, EXPIRIES)
-        items = ItemFilter(as_namespace(namespace), as_tuple(fields), as_age(older_than), as_age(newer_than), expiry)
+        items = StoreFilters(as_namespace(namespace), as_tuple(fields), as_age(older_than), as_age(newer_than), expiry)
         chosen = tuple(as_choice(place, SEARCH_PLACES) for place in dict.fromkeys(as_tuple(places)))
         query = Query(text, regex, match_case, chosen or PLACES, earlier, items)
         return search_hits(search(self._sources, query), as_limit(limit))

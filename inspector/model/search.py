@@ -19,7 +19,7 @@ EXPIRIES: tuple[Expiry, ...] = ("expired", "expiring", "never")
 
 
 @dataclass(frozen=True, slots=True)
-class ItemFilter:
+class StoreFilters:
     """Each of `fields` is `NAME` or `NAME=VALUE`, with dots between nested names. Ages count from the last update."""
 
     namespace: Namespace = ()
@@ -29,7 +29,7 @@ class ItemFilter:
     expiry: Expiry | None = None
 
     def __bool__(self) -> bool:
-        return self != ItemFilter()
+        return self != StoreFilters()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Query:
     match_case: bool = False
     places: tuple[SearchPlace, ...] = PLACES
     earlier: bool = False
-    items: ItemFilter = ItemFilter()
+    items: StoreFilters = StoreFilters()
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from inspector.api.search import search
 from inspector.api.visibility import _KeptRoutes
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, CancelledError
-from inspector.model.search import ItemFilter, Query
+from inspector.model.search import Query, StoreFilters
 from inspector.sources.opening import open_sources
 from tests.support.agents import Agent, delete, edit, write
 from tests.support.corpus import CASES, fingerprint
@@ -172,17 +172,17 @@ def test_filters(sqlite_storage):
     with closing(sqlite3.connect(sqlite_storage.store_source)) as database, database:
         database.execute("UPDATE store SET updated_at = '2020-01-01 00:00:00' WHERE key = 'old'")
     for wanted, expected in [
-        (ItemFilter(fields=("kind",)), {"note", "old"}),
-        (ItemFilter(fields=("kind=NOTE", "meta.tags=y", "meta.rank=2")), {"note"}),
-        (ItemFilter(namespace=("a",)), {"note", "old"}),
-        (ItemFilter(older_than=timedelta(days=7)), {"old"}),
-        (ItemFilter(newer_than=timedelta(days=7)), {"note", "soon"}),
-        (ItemFilter(expiry="expired"), {"old"}),
-        (ItemFilter(expiry="expiring"), {"soon"}),
-        (ItemFilter(expiry="never"), {"note"}),
+        (StoreFilters(fields=("kind",)), {"note", "old"}),
+        (StoreFilters(fields=("kind=NOTE", "meta.tags=y", "meta.rank=2")), {"note"}),
+        (StoreFilters(namespace=("a",)), {"note", "old"}),
+        (StoreFilters(older_than=timedelta(days=7)), {"old"}),
+        (StoreFilters(newer_than=timedelta(days=7)), {"note", "soon"}),
+        (StoreFilters(expiry="expired"), {"old"}),
+        (StoreFilters(expiry="expiring"), {"soon"}),
+        (StoreFilters(expiry="never"), {"note"}),
     ]:
         assert keys(sqlite_storage, "", items=wanted) == expected
-    assert keys(sqlite_storage, "fact", items=ItemFilter(fields=("kind",))) == {"old"}
+    assert keys(sqlite_storage, "fact", items=StoreFilters(fields=("kind",))) == {"old"}
 
 
 def test_secrets_stay_masked(sqlite_storage, cli):

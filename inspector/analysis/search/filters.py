@@ -6,19 +6,19 @@ from typing import Any
 
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
-from inspector.model.search import ItemFilter
+from inspector.model.search import StoreFilters
 from inspector.model.store import Item
 
 _MISSING = object()
 
 
-def check_filter(wanted: ItemFilter) -> None:
+def check_filter(wanted: StoreFilters) -> None:
     for field in wanted.fields:
         if not field.partition("=")[0].strip():
             raise BadInputError(tr("The field filter {0!r} has no name; type it like kind or kind=note.").format(field))
 
 
-def passes(item: Item, wanted: ItemFilter, now: datetime) -> bool:
+def passes(item: Item, wanted: StoreFilters, now: datetime) -> bool:
     expiry = "expired" if item.expired else "expiring" if item.expires_at else "never"
     if wanted.expiry not in (None, expiry):
         return False

@@ -29,11 +29,13 @@ class MongoAdapter(Adapter):
 
     def open(self, request: OpenRequest) -> DatabaseContents:
         from inspector.sources.mongodb.checkpoints import MongoCheckpoints
-        from inspector.sources.mongodb.detect import Survey
+        from inspector.sources.mongodb.detect import ServerSurvey
         from inspector.sources.mongodb.store import MongoStore
 
         reader = _log_in(request)
-        saver, store = Survey(reader).choose(request.connection.schema, request.connection.store_table, request.notes)
+        saver, store = ServerSurvey(reader).choose(
+            request.connection.schema, request.connection.store_table, request.notes
+        )
         return DatabaseContents(
             MongoCheckpoints(reader, *saver, request.aes_key()) if saver else None,
             MongoStore(reader, store) if store else None,
@@ -41,9 +43,9 @@ class MongoAdapter(Adapter):
 
     def choices(self, request: OpenRequest) -> tuple[Sequence[str], Sequence[str]]:
         """A database is offered as a schema, and a collection as a table."""
-        from inspector.sources.mongodb.detect import Survey
+        from inspector.sources.mongodb.detect import ServerSurvey
 
-        survey, stores = Survey(_log_in(request)), []
+        survey, stores = ServerSurvey(_log_in(request)), []
         with suppress(InspectorError):  # Until a database is chosen, its collections aren't known.
             stores = [it.name for it in survey.in_scope(request.connection.schema, "store")]
         return survey.databases, stores

@@ -34,7 +34,7 @@ _MOST_DATABASES = 50
 _MOST_COLLECTIONS = 100
 
 
-class Survey:
+class ServerSurvey:
     """The LangGraph collections on one server. A database is looked into only when it is asked about."""
 
     def __init__(self, reader: MongoReader) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.projects.modules import Block, Definition, Import, Modules, last_name, own_nodes
+from inspector.sources.projects.modules import CodeBlock, Definition, Import, Modules, last_name, own_nodes
 from inspector.sources.projects.values import AGENT_MAKERS, GRAPH_BUILDERS, Frame, GraphValue, Outside, ValueReader
 
 _MAKERS = (*AGENT_MAKERS, *GRAPH_BUILDERS)
@@ -66,7 +66,7 @@ class ProjectCode:
         found: dict[FoundAgent, ast.AST] = {}
         held: set[ast.AST] = set()
         inner: set[ast.AST] = set()
-        seen: set[Block] = set()
+        seen: set[CodeBlock] = set()
         words: Iterable[str] = (*_MAKERS, "entrypoint")
         while modules := [module for module in self._mentioning(words) if module not in seen]:
             seen.update(modules)
@@ -103,7 +103,7 @@ class ProjectCode:
             if address := self._redis_url(block, call):
                 yield Mention(address, block.file, call.lineno)
 
-    def _redis_url(self, block: Block, call: ast.Call) -> str | None:
+    def _redis_url(self, block: CodeBlock, call: ast.Call) -> str | None:
         """For a client that is given its address in parts, if all of them are known."""
         nodes: dict[str | None, ast.expr] = dict(zip(("host", "port", "db"), call.args, strict=False))
         nodes |= {it.arg: it.value for it in call.keywords}
@@ -121,12 +121,14 @@ class ProjectCode:
         user = f"{parts['username']}@" if parts["username"] else ""
         return f"redis{'s' if parts['ssl'] else ''}://{user}{parts['host']}:{parts['port']}/{parts['db']}"
 
-    def _mentioning(self, words: Iterable[str]) -> Iterator[Block]:
+    def _mentioning(self, words: Iterable[str]) -> Iterator[CodeBlock]:
         for module in self._modules.mentioning(words):
             self._cancellation.check()
             yield module
 
-    def _library_calls(self, names: tuple[str, ...], libraries: tuple[str, ...]) -> Iterator[tuple[Block, ast.Call]]:
+    def _library_calls(
+        self, names: tuple[str, ...], libraries: tuple[str, ...]
+    ) -> Iterator[tuple[CodeBlock, ast.Call]]:
         for module in self._mentioning(names):
             aliases = {name for name, bound in module.bindings.items() if getattr(bound[0].value, "name", "") in names}
             for block, call in module.calls():
@@ -134,7 +136,7 @@ class ProjectCode:
                 if isinstance(called, Outside) and called.name.startswith(libraries):
                     yield block, call
 
-    def _agents_in(self, module: Block) -> Iterator[tuple[FoundAgent, ast.AST]]:
+    def _agents_in(self, module: CodeBlock) -> Iterator[tuple[FoundAgent, ast.AST]]:
         # What `if __name__ == "__main__":` makes isn't there when the file is imported.
         guarded = {node for it in module.node.body if _is_main_guard(it) for node in own_nodes([it])}
         for name, bindings in module.bindings.items():
@@ -149,7 +151,7 @@ class ProjectCode:
                 if graph := self._reader.graph_in(made):
                     yield FoundAgent(module.file, name, graph.deep, factory=True), nodes[-1]
 
-    def _starts(self, module: Block) -> bool:
+    def _starts(self, module: CodeBlock) -> bool:
         """Whether running the file does more than define things."""
         return any(map(_is_main_guard, module.node.body)) or any(
             last_name(node.func) in _RUNNING or self._is_own_function(node, module)
@@ -159,10 +161,10 @@ class ProjectCode:
             if isinstance(node, ast.Call) and (isinstance(statement, ast.Expr) or last_name(node.func) in _RUNNING)
         )
 
-    def _is_own_function(self, call: ast.Call, module: Block) -> bool:
+    def _is_own_function(self, call: ast.Call, module: CodeBlock) -> bool:
         return any(isinstance(it.value, Definition) for it in module.bindings.get(last_name(call.func), ()))
 
-    def _runs(self, module: Block) -> bool:
+    def _runs(self, module: CodeBlock) -> bool:
         builds = any(last_name(call.func) in _MAKERS for _, call in module.calls())
         return any(
             builds or isinstance(self._reader.read(call.func.value, block), GraphValue)

@@ -32,13 +32,13 @@ class Binding:
 
 
 @dataclass(eq=False)
-class Block:
+class CodeBlock:
     """A module, class or function: the part of a file that has names of its own."""
 
     file: Path
     node: ast.Module | Definition
-    parent: "Block | None" = None
-    _inner: dict[Definition, "Block"] = field(default_factory=dict)
+    parent: "CodeBlock | None" = None
+    _inner: dict[Definition, "CodeBlock"] = field(default_factory=dict)
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -53,16 +53,16 @@ class Block:
             found.setdefault(name, []).append(binding)
         return found
 
-    def inner(self, node: Definition) -> "Block":
-        return self._inner.setdefault(node, Block(self.file, node, self))
+    def inner(self, node: Definition) -> "CodeBlock":
+        return self._inner.setdefault(node, CodeBlock(self.file, node, self))
 
-    def with_inner(self) -> Iterator["Block"]:
+    def with_inner(self) -> Iterator["CodeBlock"]:
         yield self
         for node in self.nodes:
             if isinstance(node, Definition):
                 yield from self.inner(node).with_inner()
 
-    def calls(self) -> Iterator[tuple["Block", ast.Call]]:
+    def calls(self) -> Iterator[tuple["CodeBlock", ast.Call]]:
         """Every call in it, at any depth, with the block that makes it."""
         return ((block, node) for block in self.with_inner() for node in block.nodes if isinstance(node, ast.Call))
 
@@ -73,19 +73,19 @@ class Modules:
     def __init__(self, folder: Path, files: Iterable[Path]) -> None:
         self.folder = folder
         self._code = {file: _read(file) for file in files}
-        self._parsed: dict[Path, Block | None] = {}
+        self._parsed: dict[Path, CodeBlock | None] = {}
 
-    def mentioning(self, words: Iterable[str]) -> Iterator[Block]:
+    def mentioning(self, words: Iterable[str]) -> Iterator[CodeBlock]:
         wanted = [word.encode() for word in words]
         for file, code in self._code.items():
             if any(word in code for word in wanted) and (module := self.parse(file)):
                 yield module
 
-    def parse(self, file: Path) -> Block | None:
+    def parse(self, file: Path) -> CodeBlock | None:
         if file not in self._parsed:
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    self._parsed[file] = Block(file, ast.parse(self._code.get(file) or _read(file)))
+                    self._parsed[file] = CodeBlock(file, ast.parse(self._code.get(file) or _read(file)))
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 self._parsed[file] = None
         return self._parsed[file]

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from inspector.sources.projects.modules import Block, Function, Import, Modules, file_of, last_name
+from inspector.sources.projects.modules import CodeBlock, Function, Import, Modules, file_of, last_name
 
 DEEP_AGENT_MAKERS = ("create_deep_agent", "async_create_deep_agent")
 AGENT_MAKERS = (*DEEP_AGENT_MAKERS, "create_agent", "create_react_agent")
@@ -42,7 +42,7 @@ class Outside:
 class Frame:
     """A block, and what its caller gave it. `given` is None where no particular call is meant."""
 
-    block: Block
+    block: CodeBlock
     given: Mapping[str, "Expression"] | None = None
     instance: "Instance | None" = None
 
@@ -57,7 +57,7 @@ class Expression:
 class Instance:
     """An object of one of the project's classes."""
 
-    of: Block
+    of: CodeBlock
     given: Mapping[str, Expression] = field(default_factory=dict)
 
 
@@ -69,12 +69,12 @@ class ValueReader:
     def __init__(self, modules: Modules, variables: Mapping[str, str]) -> None:
         self._modules, self._variables = modules, variables
         self._steps = self._depth = 0
-        self._calls: dict[str, list[tuple[Block, ast.Call]]] = {}
-        self._inheriting: set[tuple[Block, str]] = set()
+        self._calls: dict[str, list[tuple[CodeBlock, ast.Call]]] = {}
+        self._inheriting: set[tuple[CodeBlock, str]] = set()
         self.followed: set[ast.AST] = set()
         """The functions and classes that the last answer was looked for in."""
 
-    def read(self, node: ast.expr, block: Block) -> CodeValue:
+    def read(self, node: ast.expr, block: CodeBlock) -> CodeValue:
         self._steps, self.followed = 0, set()
         return self._read(node, Frame(block))
 
@@ -165,7 +165,7 @@ class ValueReader:
             return GraphValue(compiled=True)
         return Frame(frame.block.inner(value))
 
-    def _imported(self, wanted: Import, block: Block) -> CodeValue:
+    def _imported(self, wanted: Import, block: CodeBlock) -> CodeValue:
         module = self._modules.locate(wanted.module, wanted.level, block.file) or Outside(wanted.module)
         return self._attribute(module, wanted.name) if wanted.name else module
 
@@ -187,7 +187,7 @@ class ValueReader:
         )
         return Instance(kind.block) if isinstance(kind, Frame) and isinstance(kind.block.node, ast.ClassDef) else None
 
-    def _callers(self, function: Block) -> Iterator[Mapping[str, Expression]]:
+    def _callers(self, function: CodeBlock) -> Iterator[Mapping[str, Expression]]:
         assert isinstance(function.node, Function) and function.parent
         callee = function.parent if function.node.name == "__init__" else function
         name = getattr(callee.node, "name", "")
@@ -322,7 +322,7 @@ def _parent(path: CodeValue, levels: int) -> str | None:
     return os.path.normpath(os.path.join(path, *[".."] * levels)) if isinstance(path, str) else None
 
 
-def _methods(kind: Block, name: str | None = None) -> Iterator[Block]:
+def _methods(kind: CodeBlock, name: str | None = None) -> Iterator[CodeBlock]:
     return (kind.inner(it) for it in kind.node.body if isinstance(it, Function) and name in (None, it.name))
 
 
@@ -337,7 +337,7 @@ def _parameters(function: Function) -> dict[str, ast.expr | None]:
     return {argument.arg: default for argument, default in zip(arguments, padded, strict=True)}
 
 
-def _given(call: ast.Call, callee: Block | None, frame: Frame) -> dict[str, Expression]:
+def _given(call: ast.Call, callee: CodeBlock | None, frame: Frame) -> dict[str, Expression]:
     """A call's arguments by name. A class with no `__init__` takes them under their numbers."""
     names = list(map(str, range(len(call.args))))
     if callee and isinstance(callee.node, Function):

@@ -22,7 +22,7 @@ KIND_TONES: dict[PartKind, Tone] = {
 _BAR, _LINE, _DOT, _GAP, _LEAST = 8, 17, 11, 10, 3
 
 
-class Share(NamedTuple):
+class TokenShare(NamedTuple):
     """A `hatched` share is only what is left of the provider's count."""
 
     name: str
@@ -48,13 +48,13 @@ def kind_name(kind: PartKind) -> str:
 class TokenBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.shares: list[Share] = []
+        self.shares: list[TokenShare] = []
         self.setAccessibleName(self.tr("Tokens by part"))
 
     def show_context(self, context: ModelContext) -> None:
         tokens = context.tokens_by_kind
-        shares = [Share(self.tr("Not recorded"), context.other_tokens or 0, "faint", hatched=True)]
-        shares += (Share(kind_name(kind), tokens.get(kind, 0), tone) for kind, tone in KIND_TONES.items())
+        shares = [TokenShare(self.tr("Not recorded"), context.other_tokens or 0, "faint", hatched=True)]
+        shares += (TokenShare(kind_name(kind), tokens.get(kind, 0), tone) for kind, tone in KIND_TONES.items())
         self.shares = [share for share in shares if share.tokens]
         self.setAccessibleDescription(", ".join(map(str, self.shares)))
         self.setToolTip(tooltip("\n".join(map(str, self.shares))))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from inspector.model.address import PLACES
 from inspector.model.cleanup_rule import parse_age
-from inspector.model.search import SEARCH_PLACES, ItemFilter, Query
+from inspector.model.search import SEARCH_PLACES, Query, StoreFilters
 from inspector.model.store import parse_namespace
 from inspector.ui.widgets.controls import Segments, button, field
 from inspector.ui.widgets.labels import Label, tooltip
@@ -68,14 +68,14 @@ class Options(QWidget):
             self._case.isChecked(),
             ("store",) if filtering else places,
             self._earlier.isChecked() and not filtering,
-            self._item_filter() if filtering else ItemFilter(),
+            self._item_filter() if filtering else StoreFilters(),
         )
 
-    def _item_filter(self) -> ItemFilter:
+    def _item_filter(self) -> StoreFilters:
         age = parse_age(self._age.text()) if self._age.text().strip() else None
         older, newer = (age, None) if self._older.currentData() else (None, age)
         fields = tuple(filter(None, [self._fields.text().strip()]))
-        return ItemFilter(
+        return StoreFilters(
             parse_namespace(self._namespace.text().strip()), fields, older, newer, self._expiry.currentData()
         )
 

@@ -39,7 +39,7 @@ def results_of(match: Match) -> Iterator[SearchRow]:
     yield from (SearchRow(match, line) for line in match.lines if line.number)
 
 
-class Results(RowList[SearchRow]):
+class ResultList(RowList[SearchRow]):
     def __init__(self, name: str) -> None:
         super().__init__(name, _LINE_HEIGHT)
         self.users: dict[str | None, str] = {}  # by thread

@@ -13,7 +13,7 @@ from inspector.model.subjects import Moment
 from inspector.ui.long_panel import LongPanel
 from inspector.ui.search.box import SearchBox
 from inspector.ui.search.options import Options
-from inspector.ui.search.results import Results, SearchRow, results_of
+from inspector.ui.search.results import ResultList, SearchRow, results_of
 from inspector.ui.shell import Shell
 from inspector.ui.state import Selection
 from inspector.ui.widgets.labels import ElidedLabel, Label, tooltip
@@ -36,7 +36,7 @@ class SearchSidebar(LongPanel):
         self._options = Options()
         self._count = ElidedLabel(look="small", tone="muted")
         self._skipped = Banner()
-        self._results = Results(self.tr("Search results"))
+        self._results = ResultList(self.tr("Search results"))
         self._holder = Placeholder(self._results)
         self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._show)

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from inspector.analysis.context.skills import SKILLS_CHANNEL
 from inspector.analysis.writes.calls import CallResult, RecordedCall, read_calls, without_notice
 from inspector.analysis.writes.records.fingerprints import (
-    Text,
+    TextPrint,
     fingerprint,
     hash_text,
     leaves,
@@ -67,7 +67,7 @@ class Actor(NamedTuple):
     turn: int
     user: int
     timed: bool = True
-    arguments: tuple[tuple[int, Text], ...] = ()
+    arguments: tuple[tuple[int, TextPrint], ...] = ()
     tokens: tuple[int, ...] = ()
     phrases: tuple[int, ...] = ()
     reports: Report = ""
@@ -77,7 +77,7 @@ class Actor(NamedTuple):
 class StateText(NamedTuple):
     """A text that the thread's state held from some time on. `node` made it, and `first` says that it opened a run."""
 
-    text: Text
+    text: TextPrint
     since: float
     turn: int
     origin: Literal["input", "reply", "field"]
@@ -97,8 +97,8 @@ class ThreadActivity(NamedTuple):
 
     @classmethod
     def unpacked(cls, packed: Any) -> "ThreadActivity":
-        def text(it: Any) -> Text:
-            return Text(it[0], it[1], tuple(it[2]), it[3], it[4])
+        def text(it: Any) -> TextPrint:
+            return TextPrint(it[0], it[1], tuple(it[2]), it[3], it[4])
 
         def actor(it: Any) -> Actor:
             arguments = tuple((name, text(value)) for name, value in it[8])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from inspector.analysis.writes.records.fits import Author, Fit
+from inspector.analysis.writes.records.fits import RecordFit, Suspect
 from inspector.model.address import StoreAddress
 from inspector.model.evidence import ReasonCode
 from inspector.model.store import Item, Namespace
@@ -20,7 +20,7 @@ class Claim:
     `other_nodes` ran in the same thread and fit as well. Unless `node_known`, the author is only one of them.
     """
 
-    author: Author
+    author: Suspect
     namespace: Namespace | None
     key: str | None
     evidence: tuple[ReasonCode, ...]
@@ -77,7 +77,7 @@ class Authorship:
         return frozenset(self.doubts)
 
 
-def evidence_of(fit: Fit) -> tuple[ReasonCode, ...]:
+def evidence_of(fit: RecordFit) -> tuple[ReasonCode, ...]:
     """What the call or the state has in common with the record, apart from its time."""
     found: dict[ReasonCode, object] = {
         "key_in_arguments": fit.key_argument is not None,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from inspector.analysis.writes.records.claims import Claim, evidence_of
-from inspector.analysis.writes.records.fits import Author, Fit, call_fit
+from inspector.analysis.writes.records.fits import RecordFit, Suspect, call_fit
 from inspector.analysis.writes.records.habits import Habits
 from inspector.analysis.writes.records.stored import Kind, Record
 from inspector.analysis.writes.records.survey import Survey
@@ -29,7 +29,7 @@ class _Tool:
     listed: dict[int, set[Record]] = field(default_factory=lambda: defaultdict(set))
     """The records in which it added to a list, by the hash of each text in their lists."""
 
-    def add(self, fit: Fit) -> None:
+    def add(self, fit: RecordFit) -> None:
         self.kinds.add(fit.record.kind)
         self.fed |= fit.fed - {fit.key_argument}
         self.key_arguments.add(fit.key_argument)
@@ -43,12 +43,12 @@ class _Tool:
         for text in listed if listed & fit.texts else ():
             self.listed[text].add(fit.record)
 
-    def is_used_to_write(self, call: Author) -> bool:
+    def is_used_to_write(self, call: Suspect) -> bool:
         """Whether the call brings a text as the writing ones did, and answers as they did."""
         actor = call.actor
         return actor.reports in (*self.reports, "wrote") and any(name in self.fed for name, _ in actor.arguments)
 
-    def namespace_of(self, call: Author) -> Namespace | None:
+    def namespace_of(self, call: Suspect) -> Namespace | None:
         """The only one in which it has written for the same user, or in the same thread."""
         seen = {record.item.namespace for record in self.by_caller.get(_caller(call), ())}
         return seen.pop() if len(seen) == 1 and not self.takes_labels else None
@@ -84,11 +84,11 @@ def earlier_claims(survey: Survey, habits: Habits) -> Iterator[Claim]:
             yield claim
 
 
-def _caller(call: Author) -> object:
+def _caller(call: Suspect) -> object:
     return call.actor.user or call.thread_id
 
 
-def _by_key(survey: Survey, call: Author, record: Record, tool: _Tool | None, wrote_before: bool) -> Claim | None:
+def _by_key(survey: Survey, call: Suspect, record: Record, tool: _Tool | None, wrote_before: bool) -> Claim | None:
     """The call names a key that only this record has, and ran before its last change."""
     actor, item = call.actor, record.item
     if actor.start > record.end or actor.reports == "deleted":
@@ -105,7 +105,7 @@ def _by_key(survey: Survey, call: Author, record: Record, tool: _Tool | None, wr
     return Claim(call, item.namespace, item.key, evidence, "earlier", created=is_first)
 
 
-def _at_home(call: Author, tool: _Tool) -> Claim | None:
+def _at_home(call: Suspect, tool: _Tool) -> Claim | None:
     """Many users have a key such as `profile`. The tool has surely written this caller's, later on."""
     if not tool.is_used_to_write(call) or tool.namespace_of(call) is None:
         return None
@@ -120,7 +120,7 @@ def _at_home(call: Author, tool: _Tool) -> Claim | None:
     return Claim(call, record.item.namespace, record.item.key, evidence, "earlier")
 
 
-def _still_listed(survey: Survey, call: Author, tool: _Tool) -> Claim | None:
+def _still_listed(survey: Survey, call: Suspect, tool: _Tool) -> Claim | None:
     """The tool adds to a list, and one list still has a text that no other call of it brought."""
     texts = [text.whole for name, text in call.actor.arguments if name in tool.fed and text.whole in tool.listed]
     records = {record for text in texts for record in tool.listed[text]}
@@ -135,7 +135,7 @@ def _still_listed(survey: Survey, call: Author, tool: _Tool) -> Claim | None:
     return Claim(call, record.item.namespace, record.item.key, evidence, "earlier")
 
 
-def _of_gone_record(survey: Survey, call: Author, tool: _Tool | None, gone: dict[int, Claim]) -> Claim | None:
+def _of_gone_record(survey: Survey, call: Suspect, tool: _Tool | None, gone: dict[int, Claim]) -> Claim | None:
     """The call names one generated key, which the Store no longer has. `gone` keeps the last write to each."""
     actor = call.actor
     keys = [key for key in actor.ids if key not in survey.key_counts]

@@ -21,7 +21,7 @@ _BREAK = re.compile(r"""\\n|[\n\t"'`\[\]{}()<>|;:=,]|\. | - """)
 _ID = re.compile(r"(?=.*\d)[\w.:/-]{6,}|[a-f]{8,}")
 
 
-class Text(NamedTuple):
+class TextPrint(NamedTuple):
     """`opening` finds it in a longer text, `whole` confirms it, and `starts` confirm one that was cut short."""
 
     whole: int
@@ -43,13 +43,13 @@ def hash_text(text: str) -> int:
     return hash_words(words_of(text))
 
 
-def fingerprint(text: str) -> Text | None:
+def fingerprint(text: str) -> TextPrint | None:
     if not (words := words_of(text)):
         return None
     whole, count = hash_words(words), len(words)
     opening = whole if count <= OPENING_WORDS else hash_words(words[:OPENING_WORDS])
     starts = tuple(hash_words(words[:size]) for size in START_WORDS if size < count)
-    return Text(whole, opening, starts, count, sum(map(len, words)))
+    return TextPrint(whole, opening, starts, count, sum(map(len, words)))
 
 
 def phrases(text: str) -> Iterator[int]:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Author:
+class Suspect:
     """A call or a node's run, in its thread."""
 
     thread_id: str
@@ -33,7 +33,7 @@ class Author:
 
 
 @dataclass(eq=False, slots=True)
-class Fit:
+class RecordFit:
     """What a call, or the state that some nodes of one thread saw, has in common with a record.
 
     `spots` are the record's words that it holds, `texts` the hashes of its own texts that those are, and `fed` the
@@ -41,7 +41,7 @@ class Fit:
     """
 
     record: Record
-    authors: list[Author]
+    authors: list[Suspect]
     spots: frozenset[Spot] = frozenset()
     texts: frozenset[int] = frozenset()
     fed: frozenset[int] = frozenset()
@@ -54,7 +54,7 @@ class Fit:
     echo: bool = False
 
     @property
-    def author(self) -> Author:
+    def author(self) -> Suspect:
         return self.authors[-1]
 
     @property
@@ -72,7 +72,7 @@ class Fit:
         return frozenset([*self.spots, *self.labels_given, *["key"] * self.names_key, *["thread"] * self.names_thread])
 
 
-class Span(NamedTuple, Generic[T]):
+class Period(NamedTuple, Generic[T]):
     start: float
     end: float
     value: T
@@ -82,10 +82,10 @@ class Span(NamedTuple, Generic[T]):
 class Spans(Generic[T]):
     """Things that lasted a while, found by a time. Add them all before asking."""
 
-    spans: list[Span[T]] = field(default_factory=list)
+    spans: list[Period[T]] = field(default_factory=list)
 
     def add(self, start: float, end: float, value: T) -> None:
-        self.spans.append(Span(start, end, value))
+        self.spans.append(Period(start, end, value))
 
     @cached_property
     def _reach(self) -> list[float]:
@@ -112,15 +112,15 @@ class FitFinder:
     """Every thread's activity, indexed by hash and by time."""
 
     def __init__(self, activities: Iterable[ThreadActivity]) -> None:
-        self.calls: list[Author] = []
-        self.everyone: Spans[Author] = Spans()
-        self.of_thread: dict[str, Spans[Author]] = defaultdict(Spans)
-        self.of_user: dict[int, Spans[Author]] = defaultdict(Spans)
-        self.naming: dict[int, Spans[Author]] = defaultdict(Spans)  # by a whole argument, or a token of the result
-        self.quoting: dict[int, list[Author]] = defaultdict(list)  # by a phrase of the result
+        self.calls: list[Suspect] = []
+        self.everyone: Spans[Suspect] = Spans()
+        self.of_thread: dict[str, Spans[Suspect]] = defaultdict(Spans)
+        self.of_user: dict[int, Spans[Suspect]] = defaultdict(Spans)
+        self.naming: dict[int, Spans[Suspect]] = defaultdict(Spans)  # by a whole argument, or a token of the result
+        self.quoting: dict[int, list[Suspect]] = defaultdict(list)  # by a phrase of the result
         self.first_said: dict[int, float] = {}
         self.produced: dict[int, list[tuple[str, StateText]]] = defaultdict(list)  # fields that nodes set
-        self._given: dict[int, Spans[Author]] = defaultdict(Spans)  # by an argument's opening
+        self._given: dict[int, Spans[Suspect]] = defaultdict(Spans)  # by an argument's opening
         self._held: dict[int, Spans[tuple[str, StateText]]] = defaultdict(Spans)  # by a text's opening
         for activity in activities:
             self._add(activity)
@@ -128,8 +128,8 @@ class FitFinder:
     def _add(self, activity: ThreadActivity) -> None:
         thread_id = activity.thread_id
         for actor in activity.actors:
-            author = Author(thread_id, actor)
-            span = Span(actor.start, actor.end, author)
+            author = Suspect(thread_id, actor)
+            span = Period(actor.start, actor.end, author)
             self.everyone.spans.append(span)
             self.of_thread[thread_id].spans.append(span)
             self.of_user[actor.user].spans.append(span)
@@ -155,7 +155,7 @@ class FitFinder:
         found = {it for it in record.possible_thread_ids() if it in self.of_thread}
         return {it for it in found if it == record.item.key or len(it) > (3 if it.isdecimal() else 1)}
 
-    def fits(self, record: Record) -> list[Fit]:
+    def fits(self, record: Record) -> list[RecordFit]:
         when = record.start, record.end
         if not self.everyone.any_during(*when):
             return []
@@ -174,7 +174,7 @@ class FitFinder:
         record.forget_words()
         return sorted(fits, key=lambda fit: (fit.author.actor.start, fit.author.actor.id))
 
-    def _state_fit(self, record: Record, thread_id: str, texts: list[StateText], named: bool) -> Fit | None:
+    def _state_fit(self, record: Record, thread_id: str, texts: list[StateText], named: bool) -> RecordFit | None:
         """Any node may read the whole state, and so may a tool."""
         running = self.of_thread[thread_id].during(record.start, record.end)
         found = {text: at for text in texts if (at := record.holding(text.text))}
@@ -195,7 +195,7 @@ class FitFinder:
         turn = max((it.turn for it in needed), default=0)
         if not (authors := [it for it in running if it.actor.end > since and (named or it.actor.turn == turn)]):
             return None
-        return Fit(
+        return RecordFit(
             record,
             authors,
             spots,
@@ -206,10 +206,10 @@ class FitFinder:
         )
 
 
-def call_fit(record: Record, call: Author, names_thread: bool = False) -> Fit:
+def call_fit(record: Record, call: Suspect, names_thread: bool = False) -> RecordFit:
     """It has no `spots` if the texts that it shares with the record are a small part of both."""
     actor = call.actor
-    fit = Fit(record, [call], names_thread=names_thread, own=actor.user in record.labels)
+    fit = RecordFit(record, [call], names_thread=names_thread, own=actor.user in record.labels)
     fit.key_argument = next((name for name, text in actor.arguments if text.whole == record.key), None)
     fit.key_in_result = record.key in actor.tokens and (record.generated_key or actor.reports == "wrote")
     fit.labels_given = record.labels.intersection(text.whole for _, text in actor.arguments)

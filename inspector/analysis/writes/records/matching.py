@@ -7,7 +7,7 @@ from dataclasses import replace
 from inspector.analysis.writes.records.activity import ThreadActivity
 from inspector.analysis.writes.records.claims import Authorship, Claim, evidence_of
 from inspector.analysis.writes.records.earlier import earlier_claims
-from inspector.analysis.writes.records.fits import Author, Fit, FitFinder
+from inspector.analysis.writes.records.fits import FitFinder, RecordFit, Suspect
 from inspector.analysis.writes.records.habits import Habits, maker_of
 from inspector.analysis.writes.records.nodes import NodeNamer, kinds_made_in_a_burst
 from inspector.analysis.writes.records.stored import Kind, Record
@@ -35,7 +35,7 @@ class _Matcher:
         self._survey = survey
         self._habits = Habits(survey.fits)
         self._seconds: dict[tuple[object, Kind], set[int]] = defaultdict(set)  # when each way of fitting was seen
-        self._decided: dict[Record, list[Fit]] = {}
+        self._decided: dict[Record, list[RecordFit]] = {}
         self._by_habit: set[Record] = set()
         self._open = {record: self._plausible(fits) for record, fits in track(survey.fits.items()) if fits}
         for record, fits in self._open.items():
@@ -67,7 +67,7 @@ class _Matcher:
         )
         return Authorship(*(tuple(sorted(it, key=_order)) for it in (claims, doubts)))
 
-    def _plausible(self, fits: Sequence[Fit]) -> list[Fit]:
+    def _plausible(self, fits: Sequence[RecordFit]) -> list[RecordFit]:
         """Without those that only read, and those that account for less of the record than another does."""
         kept = [it for fit in fits for it in self._calls_and_nodes(fit) if not self._only_read(it)]
         kept = [fit for fit in kept if not self._is_foreign(fit)]
@@ -78,7 +78,7 @@ class _Matcher:
         clues = {fit.clues for fit in kept}
         return [fit for fit in kept if self._reports_change(fit) or not any(fit.clues < other for other in clues)]
 
-    def _calls_and_nodes(self, fit: Fit) -> Iterator[Fit]:
+    def _calls_and_nodes(self, fit: RecordFit) -> Iterator[RecordFit]:
         """A tool can read the state too, so one that ran then, and did nothing else that shows, may be the author."""
         if fit.fed or fit.names_key:
             yield fit
@@ -91,7 +91,7 @@ class _Matcher:
             if fit.record.exact or takes_no_text or (call.actor.reports == "wrote" and not survey.takes_texts(call)):
                 yield replace(fit, authors=[call])
 
-    def _only_read(self, fit: Fit) -> bool:
+    def _only_read(self, fit: RecordFit) -> bool:
         survey, author = self._survey, fit.author
         if not author.is_call:
             loaded = [it for it in fit.state if it.origin == "field" and survey.loads_records(it.node)]
@@ -101,18 +101,18 @@ class _Matcher:
         is_bare_key = fit.names_key and not fit.spots and not fit.reports_write
         return survey.only_reads(author) or (is_bare_key and survey.leaves_records_alone(author))
 
-    def _is_foreign(self, fit: Fit) -> bool:
+    def _is_foreign(self, fit: RecordFit) -> bool:
         """Whether the namespace is another known user's, and nothing but a common text ties the author to it."""
         record = fit.record
         others = [it for it in record.labels - fit.labels_given if it in self._survey.finder.of_user]
         is_tied = fit.own or fit.names_thread or (fit.names_key and self._survey.has_own_key(record))
         return bool(fit.author.actor.user and others and not is_tied)
 
-    def _reports_change(self, fit: Fit) -> bool:
+    def _reports_change(self, fit: RecordFit) -> bool:
         """Whether the call names this very record, and says that it wrote."""
         return fit.names_key and fit.reports_write and self._survey.has_own_key(fit.record)
 
-    def _decide(self, choose: Callable[[list[Fit]], list[Fit]]) -> None:
+    def _decide(self, choose: Callable[[list[RecordFit]], list[RecordFit]]) -> None:
         chosen = {record: choose(fits) for record, fits in track(self._open.items()) if record not in self._decided}
         found = [
             fit
@@ -133,7 +133,7 @@ class _Matcher:
                 self._decided.setdefault(fit.record, []).append(fit)
                 self._habits.learn(fit)
 
-    def _convinces(self, fit: Fit) -> bool:
+    def _convinces(self, fit: RecordFit) -> bool:
         """Whether a fit that has no rival is more than chance."""
         survey, record, actor = self._survey, fit.record, fit.author.actor
         is_habit, says_so = self._habits.writes_such(fit), fit.reports_write
@@ -163,12 +163,12 @@ class _Matcher:
             return says_so or fit.names_key or is_habit
         return says_so or exact or is_habit or recurs or not fit.echo
 
-    def _preferred(self, fits: list[Fit]) -> list[Fit]:
+    def _preferred(self, fits: list[RecordFit]) -> list[RecordFit]:
         """Each test that some of the fits pass rules out those that don't."""
         habits = self._habits
         has_silent_node = any(it.actor.role == "silent" for fit in fits for it in fit.authors)
         in_state = frozenset().union(*(fit.spots for fit in fits if not fit.fed))
-        tests: list[Callable[[Fit], bool]] = [
+        tests: list[Callable[[RecordFit], bool]] = [
             lambda fit: fit.names_key and self._survey.has_own_key(fit.record) and not fit.echo,
             habits.is_at_home,
             habits.writes_such,
@@ -184,9 +184,9 @@ class _Matcher:
                 fits = [fit for fit in fits if test(fit)] or fits
         return fits
 
-    def _possible_copies(self, found: Sequence[Fit], standing: Iterable[Sequence[Fit]]) -> set[Record]:
+    def _possible_copies(self, found: Sequence[RecordFit], standing: Iterable[Sequence[RecordFit]]) -> set[Record]:
         """Where the same texts of one author are in two records, one may be somebody else's copy of the other."""
-        by_source: dict[object, list[Fit]] = defaultdict(list)
+        by_source: dict[object, list[RecordFit]] = defaultdict(list)
         for fit in (fit for fits in standing for fit in fits):
             for text in fit.texts or [0]:
                 by_source[_source(fit), text].append(fit)
@@ -201,7 +201,7 @@ class _Matcher:
                     copies.add(fit.record)
         return copies
 
-    def _rank(self, fit: Fit) -> tuple[object, ...]:
+    def _rank(self, fit: RecordFit) -> tuple[object, ...]:
         return len(fit.texts), fit.names_key, len(fit.labels_given), self._habits.is_at_home(fit)
 
     def _decide_by_time(self) -> None:
@@ -210,10 +210,10 @@ class _Matcher:
         It must be the one thing that was running, and so for most of the unexplained records of that kind.
         """
         survey = self._survey
-        alone: dict[tuple[str, Kind], list[Fit]] = defaultdict(list)
+        alone: dict[tuple[str, Kind], list[RecordFit]] = defaultdict(list)
         for record in (it for it, fits in survey.fits.items() if it.exact and not self._open.get(it)):
             running = survey.finder.everyone.during(record.start, record.end)
-            fits = [Fit(record, [it], own=it.actor.user in record.labels) for it in running[:_MOST_RIVALS]]
+            fits = [RecordFit(record, [it], own=it.actor.user in record.labels) for it in running[:_MOST_RIVALS]]
             fits = [it for it in fits if it.own] or [it for it in fits if not self._is_foreign(it)]
             fits = [it for it in fits if it.author.actor.role != "wrapper"] or fits
             if len(fits) == 1 and len(running) <= _MOST_RIVALS and _may_write_unseen(fits[0], survey):
@@ -235,9 +235,9 @@ class _Matcher:
         for record in (it for it in survey.fits if not it.exact and not self._open.get(it) and not survey.is_copy(it)):
             users = sorted(it for it in record.labels if it in survey.finder.of_user)
             nodes = [it for user in users for it in survey.finder.of_user[user].during(record.start, record.end)]
-            self._open[record] = [Fit(record, [it], own=True) for it in nodes if it.actor.role == "silent"]
+            self._open[record] = [RecordFit(record, [it], own=True) for it in nodes if it.actor.role == "silent"]
 
-    def _claim(self, fit: Fit, namer: NodeNamer, *, is_last: bool) -> Claim:
+    def _claim(self, fit: RecordFit, namer: NodeNamer, *, is_last: bool) -> Claim:
         record, item = fit.record, fit.record.item
         evidence: list[ReasonCode] = [*evidence_of(fit), "put_during_step" if record.exact else "put_in_same_second"]
         if record in self._by_habit and self._habits.writes_such(fit) and len(self._seconds[_way(fit), record.kind]):
@@ -265,19 +265,19 @@ def _order(claim: Claim) -> tuple[object, ...]:
     return claim.author.actor.start, claim.author.actor.id, claim.namespace or (), claim.key or ""
 
 
-def _way(fit: Fit) -> object:
+def _way(fit: RecordFit) -> object:
     return maker_of(fit), bool(fit.spots)
 
 
-def _source(fit: Fit) -> object:
+def _source(fit: RecordFit) -> object:
     return fit.author if fit.author.is_call else fit.author.thread_id
 
 
-def _differ_in_maker(fits: Sequence[Fit]) -> bool:
+def _differ_in_maker(fits: Sequence[RecordFit]) -> bool:
     return len(set(map(maker_of, fits))) > 1
 
 
-def _may_have_read(fit: Fit, other: Fit) -> bool:
+def _may_have_read(fit: RecordFit, other: RecordFit) -> bool:
     """Whether `fit` may only repeat what `other` had already put."""
     actor = other.author.actor
     if not other.spots or not fit.spots <= other.spots:
@@ -289,7 +289,7 @@ def _may_have_read(fit: Fit, other: Fit) -> bool:
     return bool(other.fed and fit.state) and all(it.origin != "input" and it.since >= actor.end for it in fit.state)
 
 
-def _wrote_together(fits: Sequence[Fit], survey: Survey) -> bool:
+def _wrote_together(fits: Sequence[RecordFit], survey: Survey) -> bool:
     """Whether these all wrote the record, one after another, rather than being rivals for one write."""
     if len(fits) <= 1 or not all(fit.fed or fit.names_key for fit in fits):
         return len(fits) == 1
@@ -303,15 +303,15 @@ def _wrote_together(fits: Sequence[Fit], survey: Survey) -> bool:
     return each_adds_words and (is_one_tool or all(fit.reports_write for fit in fits))
 
 
-def _is_twin(fit: Fit, other: Fit) -> bool:
+def _is_twin(fit: RecordFit, other: RecordFit) -> bool:
     if other.record is fit.record or not fit.texts <= other.texts:
         return False
     # Without a text, only records of one kind and key can be each other's copies.
     return bool(fit.texts) or (fit.record.key == other.record.key and fit.record.kind == other.record.kind)
 
 
-def _may_write_unseen(fit: Fit, survey: Survey) -> bool:
-    author: Author = fit.author
+def _may_write_unseen(fit: RecordFit, survey: Survey) -> bool:
+    author: Suspect = fit.author
     if not author.actor.timed:
         return False
     if author.is_call:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from inspector.analysis.writes.records.fits import Author, Fit
+from inspector.analysis.writes.records.fits import RecordFit, Suspect
 from inspector.analysis.writes.records.stored import Kind
 
 _BURST_SECONDS = 2
@@ -11,12 +11,12 @@ _BURST_SECONDS = 2
 Turn = tuple[str, int]
 
 
-def kinds_made_in_a_burst(fits: Iterable[Fit], everyone: Iterable[Author]) -> Iterator[Kind]:
+def kinds_made_in_a_burst(fits: Iterable[RecordFit], everyone: Iterable[Suspect]) -> Iterator[Kind]:
     """Those that nodes fit at one moment only, and in few of their runs: a job may have copied the last turns' words.
 
     A lone record counts only if its turn has another kind to account for what the nodes did.
     """
-    by_kind: dict[Kind, list[Fit]] = defaultdict(list)
+    by_kind: dict[Kind, list[RecordFit]] = defaultdict(list)
     kinds_of: dict[Turn, set[Kind]] = defaultdict(set)
     for fit in (it for it in fits if not it.author.is_call):
         by_kind[fit.record.kind].append(fit)
@@ -32,20 +32,20 @@ def kinds_made_in_a_burst(fits: Iterable[Fit], everyone: Iterable[Author]) -> It
             yield kind
 
 
-def _turn(author: Author) -> Turn:
+def _turn(author: Suspect) -> Turn:
     return author.thread_id, author.actor.turn
 
 
 class NodeNamer:
     """The node that makes a kind of record is among those that fit every one of them."""
 
-    def __init__(self, fits: Iterable[Fit]) -> None:
+    def __init__(self, fits: Iterable[RecordFit]) -> None:
         self._always: dict[Kind, set[str]] = {}
         for fit in fits:
             names = {it.actor.name for it in fit.authors}
             self._always[fit.record.kind] = self._always.get(fit.record.kind, names) & names
 
-    def choose(self, fit: Fit) -> tuple[Author, tuple[str, ...], bool]:
+    def choose(self, fit: RecordFit) -> tuple[Suspect, tuple[str, ...], bool]:
         """The likeliest run, the names of the other nodes that fit, and whether the evidence singles it out."""
         always = self._always.get(fit.record.kind, set())
         nodes = [it for it in fit.authors if it.actor.name in always] or fit.authors

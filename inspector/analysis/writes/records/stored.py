@@ -9,7 +9,7 @@ from inspector.analysis.writes.records.fingerprints import (
     OPENING_WORDS,
     START_WORDS,
     TELLING_LETTERS,
-    Text,
+    TextPrint,
     hash_text,
     hash_words,
     leaves,
@@ -104,7 +104,7 @@ class Record:
         """Free the largest of what was worked out, once the record has been looked up."""
         self.__dict__.pop("openings", None)
 
-    def holding(self, text: Text, *, any_part: bool = False) -> frozenset[Spot]:
+    def holding(self, text: TextPrint, *, any_part: bool = False) -> frozenset[Spot]:
         """The words that are this text, or its start. Unless `any_part`, a word or two must be most of their field."""
         spots: set[Spot] = set()
         for number, at in self.openings.get(text.opening, ()):
@@ -128,7 +128,7 @@ class Record:
         yield from self._texts
 
 
-def _is_start(words: list[str], text: Text) -> bool:
+def _is_start(words: list[str], text: TextPrint) -> bool:
     """Whether the words are the text cut short, perhaps within its last word."""
     sizes = [size for size in START_WORDS if size < len(words)]
     return bool(sizes) and len(words) <= text.words and hash_words(words[: sizes[-1]]) == text.starts[len(sizes) - 1]

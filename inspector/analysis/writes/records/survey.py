@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from inspector.analysis.writes.records.fingerprints import hash_text
-from inspector.analysis.writes.records.fits import Author, Fit, FitFinder, Spans
+from inspector.analysis.writes.records.fits import FitFinder, RecordFit, Spans, Suspect
 from inspector.analysis.writes.records.stored import Kind, Record, is_record
 from inspector.model.store import Item
 
@@ -17,11 +17,11 @@ class Survey:
 
     def __init__(self, finder: FitFinder, items: Iterable[Item]) -> None:
         self.finder = finder
-        self.fits: dict[Record, list[Fit]] = {}
+        self.fits: dict[Record, list[RecordFit]] = {}
         self.key_counts: Counter[int] = Counter()
-        self._quoted_old: set[Author] = set()
-        self._listed_old: set[Author] = set()
-        self._named_old: set[Author] = set()
+        self._quoted_old: set[Suspect] = set()
+        self._listed_old: set[Suspect] = set()
+        self._named_old: set[Suspect] = set()
         self._loading_nodes: set[str] = set()
         self._copies: dict[Kind, Spans[None]] = defaultdict(Spans)
         self._unexplained: dict[Kind, Spans[None]] = defaultdict(Spans)
@@ -80,27 +80,27 @@ class Survey:
         spans = self._unexplained[kind].spans if kind in self._unexplained else ()
         return sum(span.end - _JOB_SECONDS >= since for span in spans)
 
-    def is_first_to_name(self, author: Author, record: Record) -> bool:
+    def is_first_to_name(self, author: Suspect, record: Record) -> bool:
         """Whether the key was nowhere before this author had run."""
         spans = self.finder.naming[record.key].spans if record.key in self.finder.naming else ()
         is_given = any(text.whole == record.key for _, text in author.actor.arguments)
         is_known = self.finder.first_said.get(record.key, author.actor.end) < author.actor.start
         return not (is_given or is_known or any(span.start < author.actor.start for span in spans))
 
-    def was_quoted(self, fit: Fit) -> bool:
+    def was_quoted(self, fit: RecordFit) -> bool:
         """Whether a call of the same thread gave the record's text back."""
         calls = self.finder.of_thread[fit.author.thread_id].spans
         return any(not fit.record.phrases.isdisjoint(span.value.actor.phrases) for span in calls)
 
-    def takes_texts(self, call: Author) -> bool:
+    def takes_texts(self, call: Suspect) -> bool:
         """Whether its tool has put its own arguments into some record."""
         return call.actor.name in self._taking_texts
 
-    def only_reads(self, call: Author) -> bool:
+    def only_reads(self, call: Suspect) -> bool:
         """Whether calls like this one give back records that are older than they are."""
         return call.usage in self._readers
 
-    def leaves_records_alone(self, call: Author) -> bool:
+    def leaves_records_alone(self, call: Suspect) -> bool:
         """Whether a call like this one was given a record's key, and didn't change it."""
         return call.usage in self._leaves_alone
 
