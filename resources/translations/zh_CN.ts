@@ -388,6 +388,14 @@
         <translation>{0} 中有 {1:,} 个条目已过期，但仍可读取。</translation>
     </message>
     <message>
+        <source>In {0}, a search by meaning can never return what has no vector ({1:,}): {2}.</source>
+        <translation>在 {0} 中，没有向量的条目（{1:,} 个）永远不会被语义搜索返回：{2}。</translation>
+    </message>
+    <message>
+        <source>In {0}, what was written after it was embedded ({1:,}) may be found by its old text: {2}.</source>
+        <translation>在 {0} 中，生成向量之后又被改写的条目（{1:,} 个）可能按旧文本被找到：{2}。</translation>
+    </message>
+    <message>
         <source>{0} keeps {1} of embeddings for what is no longer there: {2}.</source>
         <translation>{0} 仍为已不存在的条目保留着 {1} 的嵌入向量：{2}。</translation>
     </message>
@@ -410,6 +418,98 @@
     <message>
         <source>The users are inferred from what else those threads wrote and loaded.</source>
         <translation>这些用户是根据各线程写入和加载的其他内容推断的。</translation>
+    </message>
+    <message>
+        <source>1 thread began before {1} existed, and still goes without it.</source>
+        <translation>有 1 个线程在 {1} 出现之前就已开始，至今仍未加载它。</translation>
+    </message>
+    <message>
+        <source>{0:,} threads began before {1} existed, and still go without it.</source>
+        <translation>有 {0:,} 个线程在 {1} 出现之前就已开始，至今仍未加载它。</translation>
+    </message>
+    <message>
+        <source>the workspace</source>
+        <translation>工作区</translation>
+    </message>
+    <message>
+        <source>No thread has loaded {0}.</source>
+        <translation>没有线程加载过 {0}。</translation>
+    </message>
+    <message>
+        <source>It is newer than the threads that found no memory file, so a new thread may.</source>
+        <translation>它比那些没找到记忆文件的线程更新，新线程也许会加载它。</translation>
+    </message>
+    <message>
+        <source>Threads that could reach it loaded only other files.</source>
+        <translation>能访问到它的线程只加载了其他文件。</translation>
+    </message>
+    <message>
+        <source>Threads that asked for memory files got none.</source>
+        <translation>请求记忆文件的线程一个也没得到。</translation>
+    </message>
+    <message>
+        <source>No thread has loaded {0}. It is new, or skills= doesn&apos;t lead to {1}.</source>
+        <translation>没有线程加载过 {0}。它是新加的，或者 skills= 没有指向 {1}。</translation>
+    </message>
+    <message>
+        <source>it is larger than 10 MB</source>
+        <translation>它大于 10 MB</translation>
+    </message>
+    <message>
+        <source>it isn&apos;t UTF-8</source>
+        <translation>它不是 UTF-8 编码</translation>
+    </message>
+    <message>
+        <source>it begins with a byte order mark</source>
+        <translation>它以字节顺序标记（BOM）开头</translation>
+    </message>
+    <message>
+        <source>it doesn&apos;t begin with front matter between two lines of ---</source>
+        <translation>它的开头没有夹在两行 --- 之间的头部信息</translation>
+    </message>
+    <message>
+        <source>its front matter isn&apos;t a valid YAML mapping</source>
+        <translation>它的头部信息不是有效的 YAML 映射</translation>
+    </message>
+    <message>
+        <source>its front matter has no name</source>
+        <translation>它的头部信息没有 name</translation>
+    </message>
+    <message>
+        <source>its front matter has no description</source>
+        <translation>它的头部信息没有 description</translation>
+    </message>
+    <message>
+        <source>the file must be named SKILL.md, in capitals</source>
+        <translation>文件必须命名为大写的 SKILL.md</translation>
+    </message>
+    <message>
+        <source>{0} has the same name, and takes its place</source>
+        <translation>{0} 与它同名，并取代了它</translation>
+    </message>
+    <message>
+        <source>it isn&apos;t exactly one folder below {0}</source>
+        <translation>它不是正好位于 {0} 的下一层文件夹中</translation>
+    </message>
+    <message>
+        <source>threads that asked for skills got none, so skills= doesn&apos;t lead to {0}</source>
+        <translation>请求技能的线程一个也没得到，可见 skills= 没有指向 {0}</translation>
+    </message>
+    <message>
+        <source>The skill {0} is skipped: {1}.</source>
+        <translation>技能 {0} 被跳过：{1}。</translation>
+    </message>
+    <message>
+        <source>The skill {0} was added after {1} had loaded the list of skills.</source>
+        <translation>技能 {0} 是在 {1} 加载技能列表之后才添加的。</translation>
+    </message>
+    <message>
+        <source>The skill {0} has been deleted, but is still offered in {1}.</source>
+        <translation>技能 {0} 已被删除，但在 {1} 中仍会提供给模型。</translation>
+    </message>
+    <message>
+        <source>The skill {0} has a new name or description, but is still offered the old way in {1}.</source>
+        <translation>技能 {0} 的名称或描述已更改，但在 {1} 中仍按旧内容提供。</translation>
     </message>
     <message>
         <source>it is marked as base64, but isn&apos;t</source>
@@ -634,6 +734,14 @@
     <message>
         <source>Present files and messages</source>
         <translation>当前的文件和消息</translation>
+    </message>
+    <message>
+        <source>Measuring fields</source>
+        <translation>正在统计各字段</translation>
+    </message>
+    <message>
+        <source>{0} of checkpoints can&apos;t be read, and so are under no field.</source>
+        <translation>有 {0} 的检查点无法读取，因此未计入任何字段。</translation>
     </message>
     <message>
         <source>Measuring the Store</source>
@@ -1472,6 +1580,10 @@
         <translation>{0:,} 字节</translation>
     </message>
     <message>
+        <source>{0} exists already; name a new folder.</source>
+        <translation>{0} 已存在；请指定一个新文件夹。</translation>
+    </message>
+    <message>
         <source>Can&apos;t write the demo to {0}: {1}; free some space or fix its permissions.</source>
         <translation>无法将演示写入 {0}：{1}；请释放空间或修正权限。</translation>
     </message>
@@ -1526,10 +1638,6 @@
     <message>
         <source>thread {0} · {1}</source>
         <translation>线程 {0} · {1}</translation>
-    </message>
-    <message>
-        <source>It can be decoded, but has an unexpected shape; the State tab shows it.</source>
-        <translation>可以解码，但结构不符合预期；请在“状态”标签页中查看。</translation>
     </message>
     <message>
         <source>The prompt is empty; type what the agent should do.</source>
@@ -1664,8 +1772,16 @@
         <translation>线程 {0}，用户 {1}</translation>
     </message>
     <message>
+        <source>Activity is found in a checkpointer or a Store; add its SQLite file or database URL.</source>
+        <translation>活动记录来自检查点存储或 Store；请添加其 SQLite 文件或数据库 URL。</translation>
+    </message>
+    <message>
         <source>Thread {0!r} no longer has that write; refresh to see what it has.</source>
         <translation>线程 {0!r} 已没有那次写入；请刷新查看。</translation>
+    </message>
+    <message>
+        <source>The time span ends before it starts; swap its two ends.</source>
+        <translation>时间范围的结束早于开始；请对调两端。</translation>
     </message>
     <message>
         <source>Provisional</source>
@@ -1692,8 +1808,24 @@
         <translation>此前已删除：{0:,} / {1:,}。</translation>
     </message>
     <message>
+        <source>Only threads in a SQLite file or in PostgreSQL can be compacted, and {0} is neither.</source>
+        <translation>只有 SQLite 文件或 PostgreSQL 中的线程可以精简，而 {0} 两者都不是。</translation>
+    </message>
+    <message>
+        <source>A thread needs its newest checkpoint; keep at least 1.</source>
+        <translation>线程离不开它最新的检查点；请至少保留 1 个。</translation>
+    </message>
+    <message>
+        <source>Finding what can be dropped</source>
+        <translation>正在查找可以丢弃的内容</translation>
+    </message>
+    <message>
         <source>Change {0} undoes whatever went.</source>
         <translation>撤销更改 {0} 即可恢复已删除的部分。</translation>
+    </message>
+    <message>
+        <source>Compacting</source>
+        <translation>正在精简</translation>
     </message>
     <message>
         <source>Its embedding would be out of date, so it is dropped. Search by meaning won&apos;t find this item until the agent writes it again.</source>
@@ -1780,6 +1912,10 @@
         <translation>条目内容与此相同，不会有任何变化；请修改内容或 TTL。</translation>
     </message>
     <message>
+        <source>The target keeps vectors at half precision, so their numbers are rounded.</source>
+        <translation>目标以半精度保存向量，因此其中的数值会被舍入。</translation>
+    </message>
+    <message>
         <source>The Store in {0} has no TTL; clean it up by age instead.</source>
         <translation>{0} 中的 Store 没有 TTL；请改为按时长清理。</translation>
     </message>
@@ -1848,12 +1984,72 @@
         <translation>此 SQLite Store 处于 WAL 模式，删除期间智能体的搜索可能无法为结果续期。如果它使用 refresh_on_read，请在空闲时操作。</translation>
     </message>
     <message>
+        <source>None of these sources can be changed here.</source>
+        <translation>这些数据源都不能在这里更改。</translation>
+    </message>
+    <message>
         <source>Finding what would be deleted</source>
         <translation>正在查找将被删除的内容</translation>
     </message>
     <message>
+        <source>No checkpointer is open, so their threads are not covered.</source>
+        <translation>未打开检查点存储，因此不包括该用户的线程。</translation>
+    </message>
+    <message>
+        <source>No Store is open, so their memories are not covered.</source>
+        <translation>未打开 Store，因此不包括该用户的记忆。</translation>
+    </message>
+    <message>
+        <source>No workspace is open, so files on disk were not searched.</source>
+        <translation>未打开工作区，因此没有搜索磁盘上的文件。</translation>
+    </message>
+    <message>
+        <source>The id is too short to look for in texts.</source>
+        <translation>这个 ID 太短，无法在文本中查找。</translation>
+    </message>
+    <message>
+        <source>This id stands in several groups, and is taken for one person: {0}.</source>
+        <translation>这个 ID 出现在多个分组中，并被视为同一个人：{0}。</translation>
+    </message>
+    <message>
+        <source>Threads of other users wrote to these namespaces too: {0}.</source>
+        <translation>其他用户的线程也写入过这些命名空间：{0}。</translation>
+    </message>
+    <message>
         <source>Finding what would change</source>
         <translation>正在查找将被更改的内容</translation>
+    </message>
+    <message>
+        <source>Embedding</source>
+        <translation>正在生成向量</translation>
+    </message>
+    <message>
+        <source>It has no text at {0}, so it gets no vector and a search by meaning won&apos;t find it.</source>
+        <translation>它在 {0} 处没有文本，因此不会有向量，语义搜索也找不到它。</translation>
+    </message>
+    <message>
+        <source>It gets new vectors for: {0}.</source>
+        <translation>将为以下字段生成新向量：{0}。</translation>
+    </message>
+    <message>
+        <source>{0} Two models can&apos;t share a Store; use the one that made them.</source>
+        <translation>{0} 两个模型不能共用一个 Store；请使用生成这些向量的模型。</translation>
+    </message>
+    <message>
+        <source>{0} Give the agent&apos;s index config as the embedder, or embed the whole Store.</source>
+        <translation>{0} 请把智能体的索引配置用作嵌入器，或为整个 Store 生成向量。</translation>
+    </message>
+    <message>
+        <source>The fields to embed are inferred from the Store&apos;s vectors. An index config would name them.</source>
+        <translation>要生成向量的字段是根据 Store 中现有的向量推断的。索引配置可以明确指定它们。</translation>
+    </message>
+    <message>
+        <source>In namespaces where nothing has a vector, which the agent may intend: {0:,}.</source>
+        <translation>位于完全没有向量的命名空间中（这可能是智能体有意为之）：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Left without a vector, since they have no text in the embedded fields: {0:,}.</source>
+        <translation>因被索引的字段中没有文本而不生成向量：{0:,}。</translation>
     </message>
     <message>
         <source>No namespace was given; name the one to delete, with all that is below it.</source>
@@ -1908,6 +2104,14 @@
         <translation>无法安全地修改 {0}：其 API 不提供过期时间，删除时不做校验，也无法原样恢复条目；请改为打开它背后的数据库。</translation>
     </message>
     <message>
+        <source>{0} has a shallow saver, which keeps no history; there is nothing to compact.</source>
+        <translation>{0} 使用浅层检查点存储，不保留历史；没有可精简的内容。</translation>
+    </message>
+    <message>
+        <source>{0} is an Agent Server&apos;s own database, which only the server may compact; give it a TTL there.</source>
+        <translation>{0} 是 Agent Server 自己的数据库，只能由该服务器精简；请在那里设置 TTL。</translation>
+    </message>
+    <message>
         <source>{0} is an Agent Server&apos;s own database, which keeps more of each thread than its checkpoints; delete threads through the server, with client.threads.delete(thread_id) or DELETE /threads/THREAD_ID.</source>
         <translation>{0} 是 Agent Server 自己的数据库，其中除检查点外还保存着每个线程的其他内容；请通过服务器删除线程，使用 client.threads.delete(thread_id) 或 DELETE /threads/THREAD_ID。</translation>
     </message>
@@ -1950,6 +2154,10 @@
     <message>
         <source>Restoring</source>
         <translation>正在恢复</translation>
+    </message>
+    <message>
+        <source>{0} Add --yes to go on.</source>
+        <translation>{0} 加上 --yes 以继续。</translation>
     </message>
     <message>
         <source>Change {0} was an erasure, which keeps nothing; only a backup has those rows.</source>
@@ -2188,8 +2396,60 @@
         <translation>用 &quot;/notes.md&quot; 这样的键和 deepagents 的 create_file_data 生成的值保存它，并删除这一个。把不是文件的记录移到与文件命名空间同级（而非下级）的命名空间。</translation>
     </message>
     <message>
+        <source>A thread loads its memory files once, when it starts, and keeps that copy in its prompt. Later changes and deletions, in the Store or on disk, don&apos;t reach it.</source>
+        <translation>线程只在开始时加载一次记忆文件，并把这份副本留在提示词中。之后在 Store 或磁盘上的修改和删除都不会影响它。</translation>
+    </message>
+    <message>
         <source>Start a new thread, which loads the present text. To be rid of the old text, delete those threads.</source>
         <translation>新建线程，它会加载当前的文本。要清除旧文本，请删除那些线程。</translation>
+    </message>
+    <message>
+        <source>A memory file was never loaded</source>
+        <translation>有记忆文件从未被加载</translation>
+    </message>
+    <message>
+        <source>memory files that were never loaded</source>
+        <translation>从未被加载的记忆文件</translation>
+    </message>
+    <message>
+        <source>Only the paths in memory= are loaded, and one that leads to no file is passed over without a word. They are the agent&apos;s own paths: they start at the backend&apos;s root, and include the route&apos;s prefix.</source>
+        <translation>只有 memory= 中的路径会被加载，找不到文件的路径会被悄悄跳过。这些是智能体自己的路径：从后端的根目录算起，并包含路由前缀。</translation>
+    </message>
+    <message>
+        <source>Put the file&apos;s path in memory=, as read_file would take it, and start a new thread. A thread that found no file never looks again.</source>
+        <translation>按 read_file 接受的写法，把该文件的路径写入 memory=，然后开始一个新线程。没找到文件的线程不会再次查找。</translation>
+    </message>
+    <message>
+        <source>A skill is skipped</source>
+        <translation>有技能被跳过</translation>
+    </message>
+    <message>
+        <source>skipped skills</source>
+        <translation>被跳过的技能</translation>
+    </message>
+    <message>
+        <source>The model is told only of files at SOURCE/NAME/SKILL.md, where SOURCE is in skills=, and only if their front matter has a name and a description. The library passes over the rest.</source>
+        <translation>模型只会得知位于 SOURCE/NAME/SKILL.md 的文件（SOURCE 须在 skills= 中），且其头部信息须包含 name 和 description。其余的都会被库跳过。</translation>
+    </message>
+    <message>
+        <source>Name the folder above the skill&apos;s own in skills=. Save SKILL.md as plain UTF-8, and begin it with a name of its own and a description between two lines of ---; quote a value that has a colon. Then start a new thread.</source>
+        <translation>在 skills= 中填写技能文件夹的上一级文件夹。把 SKILL.md 保存为不带 BOM 的 UTF-8，并在开头的两行 --- 之间写上独有的 name 和 description；含冒号的值要加引号。然后开始一个新线程。</translation>
+    </message>
+    <message>
+        <source>Threads have an old list of skills</source>
+        <translation>有线程的技能列表已过时</translation>
+    </message>
+    <message>
+        <source>old lists of skills in threads</source>
+        <translation>线程中过时的技能列表</translation>
+    </message>
+    <message>
+        <source>A thread lists its skills once, when it starts. It reads a skill&apos;s instructions afresh, but never learns of a new skill, a deleted one or a new description.</source>
+        <translation>线程只在开始时列出一次技能。它每次都会重新读取技能的说明，但不会得知新增的技能、已删除的技能或新的描述。</translation>
+    </message>
+    <message>
+        <source>Start a new thread, or pass {&quot;skills_metadata&quot;: None} with the next input, which lists them again.</source>
+        <translation>开始一个新线程，或在下一次输入中传入 {&quot;skills_metadata&quot;: None}，以重新列出技能。</translation>
     </message>
     <message>
         <source>Clean them up here. To have that happen by itself, make your Store with ttl={&quot;sweep_interval_minutes&quot;: 5}, and call its start_ttl_sweeper(), which does nothing without that setting.</source>
@@ -2264,10 +2524,6 @@
         <translation>线程中记忆的旧副本</translation>
     </message>
     <message>
-        <source>A thread loads its memory files once, when it starts, and keeps that copy in its prompt. Later changes and deletions in the Store don&apos;t reach it.</source>
-        <translation>线程只在开始时加载一次记忆文件，并把该副本留在提示词中。之后 Store 中的修改和删除不会影响它。</translation>
-    </message>
-    <message>
         <source>Expired items can still be read</source>
         <translation>过期条目仍可读取</translation>
     </message>
@@ -2324,6 +2580,34 @@
         <translation>记忆会回到提示词中，因此他人设法存入的文本可以左右之后的线程。这是启发式检查：仅依据措辞，可能误报或漏报。</translation>
     </message>
     <message>
+        <source>A search by meaning misses some items</source>
+        <translation>语义搜索会漏掉一些条目</translation>
+    </message>
+    <message>
+        <source>items without a vector among embedded ones</source>
+        <translation>在已有向量的条目中缺少向量的条目</translation>
+    </message>
+    <message>
+        <source>They were put with index=False or by a Store with no index, or have no text in the indexed fields. A search with a query returns only items that have a vector.</source>
+        <translation>它们是用 index=False 或由没有索引的 Store 写入的，或者被索引的字段中没有文本。带查询的搜索只返回有向量的条目。</translation>
+    </message>
+    <message>
+        <source>Embed them here, or with the `embed` command. Give every program that writes them the same index.</source>
+        <translation>在这里或用 `embed` 命令为它们生成向量。让所有写入它们的程序使用同一个索引配置。</translation>
+    </message>
+    <message>
+        <source>A vector may be of an old text</source>
+        <translation>有向量可能对应旧文本</translation>
+    </message>
+    <message>
+        <source>vectors older than their item</source>
+        <translation>比所属条目更旧的向量</translation>
+    </message>
+    <message>
+        <source>A put with index=False or by a Store with no index leaves the old vector in place, and so does a value that loses a field. This is inferred from the times, so the embedded text may be the same.</source>
+        <translation>用 index=False 或由没有索引的 Store 写入时，旧向量会原样保留；值中少了某个字段时也是如此。这是根据时间推断的，所以被嵌入的文本也可能没有变。</translation>
+    </message>
+    <message>
         <source>Embeddings outlived their items</source>
         <translation>条目已删除，嵌入向量仍在</translation>
     </message>
@@ -2366,6 +2650,26 @@
     <message>
         <source>{0} under {1}</source>
         <translation>{0}（{1} 下）</translation>
+    </message>
+    <message>
+        <source>from {0} to {1}</source>
+        <translation>从 {0} 到 {1}</translation>
+    </message>
+    <message>
+        <source>the whole Store</source>
+        <translation>整个 Store</translation>
+    </message>
+    <message>
+        <source>the top</source>
+        <translation>顶层</translation>
+    </message>
+    <message>
+        <source>the data of {0}</source>
+        <translation>{0} 的数据</translation>
+    </message>
+    <message>
+        <source>a user&apos;s data</source>
+        <translation>某个用户的数据</translation>
     </message>
     <message>
         <source>This changes {0} in one transaction, which may lock {1} for longer than the 5 seconds that an agent waits. An agent that writes meanwhile would fail with &quot;database is locked&quot;; stop it first, or choose a quiet moment.</source>
@@ -2800,8 +3104,36 @@
         <translation>内置智能体没有自带模型；请以 provider:model 的形式或通过 URL 指定。</translation>
     </message>
     <message>
+        <source>Starting the embedder</source>
+        <translation>正在启动嵌入器</translation>
+    </message>
+    <message>
+        <source>The embedder gave a vector with NaN or infinity in it; check the model.</source>
+        <translation>嵌入器给出的向量含有 NaN 或无穷大；请检查模型。</translation>
+    </message>
+    <message>
+        <source>The embedder&apos;s process ended with status {0}.</source>
+        <translation>嵌入器进程已结束，状态码为 {0}。</translation>
+    </message>
+    <message>
+        <source>The embedder didn&apos;t answer in {0:g} s; raise the limit (--timeout).</source>
+        <translation>嵌入器在 {0:g} 秒内没有响应；请提高时限（--timeout）。</translation>
+    </message>
+    <message>
         <source>To accept that, allow an unprotected run (--allow-unprotected).</source>
         <translation>如果可以接受，请允许无保护运行（--allow-unprotected）。</translation>
+    </message>
+    <message>
+        <source>The embedder {0!r} must look like FILE:NAME, such as agent.py:index.</source>
+        <translation>嵌入器 {0!r} 必须写成 FILE:NAME，例如 agent.py:index。</translation>
+    </message>
+    <message>
+        <source>There is no Python file {0}; check the embedder&apos;s path.</source>
+        <translation>找不到 Python 文件 {0}；请检查嵌入器的路径。</translation>
+    </message>
+    <message>
+        <source>There is no folder {0} for the embedder to read; check its path.</source>
+        <translation>找不到供嵌入器读取的文件夹 {0}；请检查其路径。</translation>
     </message>
     <message>
         <source>There is no file {0}; check the agent&apos;s path.</source>
@@ -4020,6 +4352,10 @@
         <translation>此 Store 不提供它的嵌入向量</translation>
     </message>
     <message>
+        <source>This Store&apos;s vectors can&apos;t be searched here</source>
+        <translation>无法在这里搜索此 Store 的向量</translation>
+    </message>
+    <message>
         <source>No route was given</source>
         <translation>未指定路由</translation>
     </message>
@@ -4088,12 +4424,12 @@
         <translation>可能落在这里但无法定位的写入：{0}。</translation>
     </message>
     <message>
-        <source>The state has no field {0!r} at this step; `state` shows those it has.</source>
-        <translation>这一步的状态中没有字段 {0!r}；`state` 可以显示现有的字段。</translation>
-    </message>
-    <message>
         <source>Users are found in a checkpointer or a Store; add its SQLite file or database URL.</source>
         <translation>用户是从检查点保存器或 Store 中找出的；请添加其 SQLite 文件或数据库 URL。</translation>
+    </message>
+    <message>
+        <source>{0:,} things could not be searched, such as {1}</source>
+        <translation>有 {0:,} 项无法搜索，例如 {1}</translation>
     </message>
     <message>
         <source>Looking for copies</source>
@@ -4496,8 +4832,24 @@
         <translation>MongoDB 无法保存名称中含 NUL 字符的字段；请重命名。</translation>
     </message>
     <message>
+        <source>MongoDB keeps times to the millisecond.</source>
+        <translation>MongoDB 的时间只精确到毫秒。</translation>
+    </message>
+    <message>
         <source>{0} can only be read; open the database that it came from to change that.</source>
         <translation>{0} 只能读取；如需更改，请打开它所来自的数据库。</translation>
+    </message>
+    <message>
+        <source>The Store&apos;s search skips an item: it looks at only so many vectors, or its index is approximate.</source>
+        <translation>Store 的搜索漏掉了一个条目：它只查看有限数量的向量，或其索引是近似的。</translation>
+    </message>
+    <message>
+        <source>{0} was deleted meanwhile; try again.</source>
+        <translation>{0} 在此期间已被删除；请重试。</translation>
+    </message>
+    <message>
+        <source>Searching by meaning works on SQLite and PostgreSQL Stores, and {0} is neither.</source>
+        <translation>语义搜索只适用于 SQLite 和 PostgreSQL 的 Store，而 {0} 两者都不是。</translation>
     </message>
     <message>
         <source>{0} holds no checkpoints and no Store items; check the database number and the key prefixes.</source>
@@ -4732,6 +5084,10 @@
         <translation>有智能体一直在写入这些线程，因此一个也没有恢复；请重试。</translation>
     </message>
     <message>
+        <source>Clearing undo files</source>
+        <translation>正在清理撤销文件</translation>
+    </message>
+    <message>
         <source>The undo file&apos;s rows don&apos;t fit {0}.</source>
         <translation>撤销文件中的行与 {0} 不匹配。</translation>
     </message>
@@ -4746,6 +5102,616 @@
     <message>
         <source>Checkpoint {0} of thread {1} can&apos;t be read.</source>
         <translation>无法读取线程 {1} 的检查点 {0}。</translation>
+    </message>
+    <message>
+        <source>Looking at the vectors</source>
+        <translation>正在查看向量</translation>
+    </message>
+    <message>
+        <source>No user was given; `users` lists their ids.</source>
+        <translation>未指定用户；`users` 会列出他们的 ID。</translation>
+    </message>
+    <message>
+        <source>The embedder gives {0} numbers, and the vectors in {1} have {2}; use the model that made them.</source>
+        <translation>嵌入器给出 {0} 维向量，而 {1} 中的向量是 {2} 维；请使用生成这些向量的模型。</translation>
+    </message>
+    <message>
+        <source>{0} has no vector to compare with; embed it first.</source>
+        <translation>{0} 没有可供比较的向量；请先为它生成向量。</translation>
+    </message>
+    <message>
+        <source>Comparing vectors</source>
+        <translation>正在比较向量</translation>
+    </message>
+    <message>
+        <source>{0} was left out: it has over {1:,} items to compare. Narrow it with a filter.</source>
+        <translation>已略过 {0}：其中要比较的条目超过 {1:,} 个。请用筛选缩小范围。</translation>
+    </message>
+    <message>
+        <source>Only the first {0:,} items are listed.</source>
+        <translation>只列出前 {0:,} 个条目。</translation>
+    </message>
+    <message>
+        <source>Left out, since their vectors may be of an old text: {0:,}.</source>
+        <translation>因向量可能对应旧文本而略过：{0:,}。</translation>
+    </message>
+    <message>
+        <source>This Store ignores the config&apos;s `{0}` and embeds the whole value; it reads `{1}`.</source>
+        <translation>此 Store 会忽略配置中的 `{0}` 并嵌入整个值；它读取的是 `{1}`。</translation>
+    </message>
+    <message>
+        <source>Reading {0}</source>
+        <translation>正在读取 {0}</translation>
+    </message>
+    <message>
+        <source>No single route to the Store is known. Type the namespace and the key where the agent will look.</source>
+        <translation>没有唯一已知的通往 Store 的路由。请输入智能体会去查找的命名空间和键。</translation>
+    </message>
+    <message>
+        <source>By its route, this is where the thread&apos;s user would find {0}.</source>
+        <translation>按照路由，该线程的用户会在这里找到 {0}。</translation>
+    </message>
+    <message>
+        <source>{0} can&apos;t be copied. {1}</source>
+        <translation>无法复制 {0}。{1}</translation>
+    </message>
+    <message>
+        <source>The Store has these contents there already, so nothing would change.</source>
+        <translation>Store 的该位置已有相同内容，不会有任何更改。</translation>
+    </message>
+    <message>
+        <source>There is nothing to compare with; give another namespace, another Store, or both.</source>
+        <translation>没有可比较的对象；请指定另一个命名空间、另一个 Store，或两者都指定。</translation>
+    </message>
+    <message>
+        <source>There are no items in {0}.</source>
+        <translation>{0} 中没有条目。</translation>
+    </message>
+    <message>
+        <source>Comparing</source>
+        <translation>正在比较</translation>
+    </message>
+    <message>
+        <source>The thread has changed since; choose the part again.</source>
+        <translation>该线程此后已有变化；请重新选择这一部分。</translation>
+    </message>
+    <message>
+        <source>No thread or namespace is known to be {0}&apos;s. Ids match exactly, and by case.</source>
+        <translation>没有已知属于 {0} 的线程或命名空间。ID 须完全一致，并区分大小写。</translation>
+    </message>
+    <message>
+        <source>{0} · from entry {1:,}</source>
+        <translation>{0} · 从第 {1:,} 项起</translation>
+    </message>
+    <message>
+        <source>{0} · secrets masked</source>
+        <translation>{0} · 机密已遮盖</translation>
+    </message>
+    <message>
+        <source>The question is empty; without one, store.search lists the newest items unranked.</source>
+        <translation>问题为空；没有问题时，store.search 只会列出最新的条目，不做排序。</translation>
+    </message>
+    <message>
+        <source>The likeness must be above 0 and at most 1, such as 0.95.</source>
+        <translation>相似度必须大于 0 且不超过 1，例如 0.95。</translation>
+    </message>
+    <message>
+        <source>The limit must be from 1 to {0:,}.</source>
+        <translation>数量上限必须在 1 到 {0:,} 之间。</translation>
+    </message>
+    <message>
+        <source>Another run has begun since; choose the request again.</source>
+        <translation>此后已开始了另一次运行；请重新选择请求。</translation>
+    </message>
+    <message>
+        <source>It can be decoded, but has an unexpected shape; the Fields tab shows it.</source>
+        <translation>它可以解码，但结构出乎意料；可在“字段”标签页查看。</translation>
+    </message>
+    <message>
+        <source>The target can&apos;t hold a character of its key.</source>
+        <translation>目标无法保存其键中的某个字符。</translation>
+    </message>
+    <message>
+        <source>A namespace needs at least one label, and none may be empty.</source>
+        <translation>命名空间至少需要一个标签，且标签不能为空。</translation>
+    </message>
+    <message>
+        <source>The target can&apos;t hold a character of its namespace, such as a dot within a label.</source>
+        <translation>目标无法保存其命名空间中的某个字符，例如标签内的点号。</translation>
+    </message>
+    <message>
+        <source>Items that lose their TTL and will never expire, since the target has none: {0:,}.</source>
+        <translation>因目标没有 TTL 而失去 TTL、永不过期的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items whose expiry changes, since the target expires all {1} after their update: {0:,}.</source>
+        <translation>因目标一律在更新 {1} 后过期而改变过期时间的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items that keep their expiry, but not their TTL&apos;s length, which the target lacks: {0:,}.</source>
+        <translation>保留过期时间、但因目标不支持而失去 TTL 时长的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items that a read won&apos;t renew, since the source lacks their TTL&apos;s length: {0:,}.</source>
+        <translation>因来源缺少 TTL 时长而不会在读取时续期的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items whose TTL&apos;s length is rounded up to whole minutes; their expiry stays: {0:,}.</source>
+        <translation>TTL 时长向上取整到分钟（过期时间不变）的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items that have expired, so that the target&apos;s next sweep deletes them: {0:,}.</source>
+        <translation>已过期、会被目标的下一次清扫删除的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items that get the present time, since the source lacks one of theirs: {0:,}.</source>
+        <translation>因来源缺少某个时间而使用当前时间的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items with a date or an object in their value, which arrives as plain JSON: {0:,}.</source>
+        <translation>值中含有日期或对象、将变为普通 JSON 的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items that lose their vectors, since the target is not set up with an index: {0:,}.</source>
+        <translation>因目标未配置索引而失去向量的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items that lose vectors, since the target&apos;s have {2} numbers and theirs don&apos;t: {0:,}.</source>
+        <translation>因向量维数不是目标的 {2} 维而失去向量的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Items that keep only one of their vectors, since the target holds no more: {0:,}.</source>
+        <translation>因目标存不下更多而只保留一个向量的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>Replaced items that have vectors now, and will have none: {0:,}.</source>
+        <translation>现在有向量、被替换后将没有向量的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>The source has no vectors, as an export has none, so search by meaning won&apos;t find the new items until they are embedded.</source>
+        <translation>来源没有向量（导出文件就没有），因此在生成向量之前，语义搜索找不到这些新条目。</translation>
+    </message>
+    <message>
+        <source>Items without a vector in the source, which search by meaning won&apos;t find: {0:,}.</source>
+        <translation>在来源中没有向量、语义搜索找不到的条目：{0:,}。</translation>
+    </message>
+    <message>
+        <source>No Store records its embedding model. The vectors are of use only if both have the same.</source>
+        <translation>Store 不记录其嵌入模型。只有两边模型相同，这些向量才有用。</translation>
+    </message>
+    <message>
+        <source>The source tells no TTLs, so the copies will never expire.</source>
+        <translation>来源不提供 TTL，因此副本永不过期。</translation>
+    </message>
+    <message>
+        <source>It has expired, and the target can&apos;t hold an expired item.</source>
+        <translation>它已过期，而目标无法保存已过期的条目。</translation>
+    </message>
+    <message>
+        <source>It was updated longer ago than the target&apos;s TTL, so it would be deleted at once.</source>
+        <translation>它距上次更新已超过目标的 TTL，因此会被立即删除。</translation>
+    </message>
+    <message>
+        <source>Its value is not UTF-8 text.</source>
+        <translation>它的值不是 UTF-8 文本。</translation>
+    </message>
+    <message>
+        <source>Finding what would be copied</source>
+        <translation>正在查找要复制的内容</translation>
+    </message>
+    <message>
+        <source>The items are there already; give another namespace, or another Store.</source>
+        <translation>这些条目本来就在那里；请指定另一个命名空间或另一个 Store。</translation>
+    </message>
+    <message>
+        <source>The Store refuses langgraph as the first label; choose another.</source>
+        <translation>Store 不允许用 langgraph 作为第一个标签；请换一个。</translation>
+    </message>
+    <message>
+        <source>Some items would land within {0} itself; go by way of another namespace.</source>
+        <translation>有些条目会落在 {0} 自身之内；请经由另一个命名空间中转。</translation>
+    </message>
+    <message>
+        <source>Moving</source>
+        <translation>正在移动</translation>
+    </message>
+    <message>
+        <source>Copying</source>
+        <translation>正在复制</translation>
+    </message>
+    <message>
+        <source>The source and the target seem to be one Store, so the items were left where they are.</source>
+        <translation>来源和目标似乎是同一个 Store，因此条目留在了原处。</translation>
+    </message>
+    <message>
+        <source>Done before that: {0:,}. Run it again for the rest.</source>
+        <translation>此前已完成：{0:,}。再次运行即可处理其余部分。</translation>
+    </message>
+    <message>
+        <source>Change {0} takes back whatever was done.</source>
+        <translation>撤销更改 {0} 可恢复已完成的部分。</translation>
+    </message>
+    <message>
+        <source>The originals are back, but their copies remain. {0}</source>
+        <translation>原条目已恢复，但其副本仍在。{0}</translation>
+    </message>
+    <message>
+        <source>Undoing a move needs both of its Stores, and the other can&apos;t be opened. {0} `undo --with` names it.</source>
+        <translation>撤销移动需要两边的 Store，而另一个无法打开。{0} 可用 `undo --with` 指定它。</translation>
+    </message>
+    <message>
+        <source>{0!r} is not a time; give an age like 36h or 7d, or a date like 2026-03-01 or 2026-03-01 09:00.</source>
+        <translation>{0!r} 不是时间；请输入 36h、7d 这样的时长，或 2026-03-01、2026-03-01 09:00 这样的日期。</translation>
+    </message>
+    <message>
+        <source>a run may be under way</source>
+        <translation>可能有运行正在进行</translation>
+    </message>
+    <message>
+        <source>part of its history is already missing</source>
+        <translation>它的部分历史已经缺失</translation>
+    </message>
+    <message>
+        <source>some of its rows can&apos;t be read</source>
+        <translation>它的部分行无法读取</translation>
+    </message>
+    <message>
+        <source>its state would not read back the same</source>
+        <translation>精简后读到的状态会不一样</translation>
+    </message>
+    <message>
+        <source>it is over 1 GB, the most that is compacted</source>
+        <translation>它超过了可精简的上限 1 GB</translation>
+    </message>
+    <message>
+        <source>only your graph can combine the writes to one of its fields, so they all stay</source>
+        <translation>它的某个字段的写入只有你的图才能合并，因此全部保留</translation>
+    </message>
+    <message>
+        <source>it has changed since the preview</source>
+        <translation>它在预览之后已有变化</translation>
+    </message>
+    <message>
+        <source>it has been deleted since the preview</source>
+        <translation>它在预览之后已被删除</translation>
+    </message>
+    <message>
+        <source>The dropped steps can no longer be replayed, compared, blamed or forked from, and that includes the steps of finished subagents. Each thread keeps its present state, and its agent goes on as before.</source>
+        <translation>被丢弃的步骤将无法再回放、比较、追溯或从中分叉，已结束的子智能体的步骤也是如此。每个线程都保留当前状态，其智能体可照常继续。</translation>
+    </message>
+    <message>
+        <source>{0:,} tokens, as the provider counted them. The parts are estimated.</source>
+        <translation>{0:,} 个 token，由模型提供方统计。各部分为估算值。</translation>
+    </message>
+    <message>
+        <source>About {0:,} tokens, estimated from the provider&apos;s count of the last call.</source>
+        <translation>约 {0:,} 个 token，根据提供方对上一次调用的统计估算。</translation>
+    </message>
+    <message>
+        <source>About {0:,} tokens, estimated: no usage was recorded.</source>
+        <translation>约 {0:,} 个 token，为估算值：没有用量记录。</translation>
+    </message>
+    <message>
+        <source>The agent asked for memory files, and found none. The doctor may tell why.</source>
+        <translation>智能体请求了记忆文件，但一个也没找到。“诊断”也许能说明原因。</translation>
+    </message>
+    <message>
+        <source>The agent asked for skills, and found none. The doctor may tell why.</source>
+        <translation>智能体请求了技能，但一个也没找到。“诊断”也许能说明原因。</translation>
+    </message>
+    <message>
+        <source>A folder of skills couldn&apos;t be listed; the state&apos;s skills_load_errors says why.</source>
+        <translation>有一个技能文件夹无法列出；原因见状态中的 skills_load_errors。</translation>
+    </message>
+    <message>
+        <source>This graph&apos;s own code decides what its model is sent; these are the state&apos;s messages.</source>
+        <translation>发给模型的内容由这个图自己的代码决定；这里显示的是状态中的消息。</translation>
+    </message>
+    <message>
+        <source>Long arguments of old write_file and edit_file calls may have been shortened; that leaves no trace.</source>
+        <translation>较早的 write_file 和 edit_file 调用中的长参数可能已被缩短；这不会留下痕迹。</translation>
+    </message>
+    <message>
+        <source>No database records the system prompt, the tools&apos; schemas, or what your own middleware changes. A sandbox run shows the exact request.</source>
+        <translation>数据库不记录系统提示词、工具的 schema，也不记录你的中间件所做的改动。沙箱运行可以显示确切的请求。</translation>
+    </message>
+    <message>
+        <source>It is theirs, but its source can&apos;t be changed here</source>
+        <translation>它属于该用户，但其数据源不能在这里更改</translation>
+    </message>
+    <message>
+        <source>They share this thread with {0}</source>
+        <translation>该用户与 {0} 共用此线程</translation>
+    </message>
+    <message>
+        <source>Their id is in its namespace or its name</source>
+        <translation>其命名空间或名称中含有该用户的 ID</translation>
+    </message>
+    <message>
+        <source>Their id is in its metadata</source>
+        <translation>其元数据中含有该用户的 ID</translation>
+    </message>
+    <message>
+        <source>It loaded a memory with the same text as theirs</source>
+        <translation>它加载过与该用户的记忆文本相同的记忆</translation>
+    </message>
+    <message>
+        <source>One of their threads wrote to it</source>
+        <translation>该用户的某个线程写入过它</translation>
+    </message>
+    <message>
+        <source>One of their threads may have written to it</source>
+        <translation>该用户的某个线程可能写入过它</translation>
+    </message>
+    <message>
+        <source>It mentions their id</source>
+        <translation>它提到了该用户的 ID</translation>
+    </message>
+    <message>
+        <source>{0}; it belongs to {1}</source>
+        <translation>{0}；它属于 {1}</translation>
+    </message>
+    <message>
+        <source>No stored vector has a known text, so it can&apos;t be checked that this is the Store&apos;s model.</source>
+        <translation>已存向量都没有已知的文本，因此无法核实这就是该 Store 的模型。</translation>
+    </message>
+    <message>
+        <source>This seems to be another model than the Store&apos;s: of {0} stored vectors, it gave {1} again.</source>
+        <translation>这似乎不是该 Store 的模型：在 {0} 个已存向量中，它只重现了 {1} 个。</translation>
+    </message>
+    <message>
+        <source>Of {0} stored vectors the embedder gave only {1} again; the rest are of other texts or models.</source>
+        <translation>在 {0} 个已存向量中，嵌入器只重现了 {1} 个；其余的来自别的文本或模型。</translation>
+    </message>
+    <message>
+        <source>below the limit</source>
+        <translation>排在数量上限之外</translation>
+    </message>
+    <message>
+        <source>skipped by the Store&apos;s search</source>
+        <translation>被 Store 的搜索漏掉</translation>
+    </message>
+    <message>
+        <source>no vector</source>
+        <translation>没有向量</translation>
+    </message>
+    <message>
+        <source>left out by the filter</source>
+        <translation>被筛选排除</translation>
+    </message>
+    <message>
+        <source>another namespace</source>
+        <translation>在其他命名空间</translation>
+    </message>
+    <message>
+        <source>vector may be old</source>
+        <translation>向量可能已过时</translation>
+    </message>
+    <message>
+        <source>changed since</source>
+        <translation>此后有变化</translation>
+    </message>
+    <message>
+        <source>to check</source>
+        <translation>待核对</translation>
+    </message>
+    <message>
+        <source>The embedder failed to load ({0}).</source>
+        <translation>嵌入器加载失败（{0}）。</translation>
+    </message>
+    <message>
+        <source>The embedder failed ({0}).</source>
+        <translation>嵌入器出错（{0}）。</translation>
+    </message>
+    <message>
+        <source>{0} has no {1!r}; name its Embeddings, its function from texts to vectors, or its index config.</source>
+        <translation>{0} 中没有 {1!r}；请指定其中的 Embeddings、把文本变为向量的函数或索引配置。</translation>
+    </message>
+    <message>
+        <source>{0!r} is a {1} with no embedder; name an Embeddings, a function or an index config.</source>
+        <translation>{0!r} 是一个不含嵌入器的 {1}；请指定 Embeddings、函数或索引配置。</translation>
+    </message>
+    <message>
+        <source>The embedder must take a list of texts, and return a list of numbers for each.</source>
+        <translation>嵌入器必须接受一个文本列表，并为每段文本返回一个数字列表。</translation>
+    </message>
+    <message>
+        <source>This system doesn&apos;t enforce the run&apos;s memory limit of {0} MB.</source>
+        <translation>此系统不会强制执行本次运行 {0} MB 的内存上限。</translation>
+    </message>
+    <message>
+        <source>{0} holds no Store. The inspector makes no tables; run your Store&apos;s setup() there first.</source>
+        <translation>{0} 中没有 Store。本程序不会建表；请先在那里运行你的 Store 的 setup()。</translation>
+    </message>
+    <message>
+        <source>New rows will reuse it. To make the file smaller, stop the agent and run the statement below, which locks the file while it runs and needs as much free disk again.</source>
+        <translation>新的行会重用这些空间。要缩小文件，请先停止智能体，再执行下面的语句；执行期间文件会被锁定，并需要同样大小的空闲磁盘空间。</translation>
+    </message>
+    <message>
+        <source>This is an estimate. New rows will reuse it once autovacuum has run. To give it back to the disk, run the statement below at a quiet time, since it locks these tables; pg_repack does the same without.</source>
+        <translation>这是估算值。autovacuum 运行后，新的行会重用这些空间。要把它还给磁盘，请在空闲时段执行下面的语句，因为它会锁定这些表；pg_repack 可以不加锁完成同样的事。</translation>
+    </message>
+    <message>
+        <source>The Store in {0} keeps no vectors; give it an index, and call its setup(), to search by meaning.</source>
+        <translation>{0} 中的 Store 不保存向量；要进行语义搜索，请为它配置索引并调用 setup()。</translation>
+    </message>
+    <message>
+        <source>The vectors in {0} are of the type {1}, and only pgvector&apos;s vector and halfvec can be searched.</source>
+        <translation>{0} 中的向量类型为 {1}，而只有 pgvector 的 vector 和 halfvec 可以搜索。</translation>
+    </message>
+    <message>
+        <source>SqliteStore looks at only twice as many vectors as the limit, so it skips an item; raise the limit.</source>
+        <translation>SqliteStore 只查看数量上限两倍的向量，因此漏掉了一个条目；请提高上限。</translation>
+    </message>
+    <message>
+        <source>With l2, SqliteStore returns the farthest items first, as shown here; use cosine.</source>
+        <translation>使用 l2 时，SqliteStore 会先返回最远的条目，正如这里所示；请改用 cosine。</translation>
+    </message>
+    <message>
+        <source>With inner_product, SqliteStore scores by minus the L1 distance, as shown here.</source>
+        <translation>使用 inner_product 时，SqliteStore 以负的 L1 距离计分，正如这里所示。</translation>
+    </message>
+    <message>
+        <source>{0} holds vectors of {1} and of {2} numbers, so store.search fails there; keep to one model.</source>
+        <translation>{0} 中同时有 {1} 维和 {2} 维的向量，store.search 在那里会失败；请只用一个模型。</translation>
+    </message>
+    <message>
+        <source>{0} did not take every row of {1}, so that step was rolled back; check the table&apos;s triggers.</source>
+        <translation>{0} 没有接受 {1} 的所有行，因此该步骤已回滚；请检查该表的触发器。</translation>
+    </message>
+    <message>
+        <source>This kind of Store can&apos;t be copied into; copy into another.</source>
+        <translation>无法复制到这种 Store 中；请复制到别的 Store。</translation>
+    </message>
+</context>
+<context>
+    <name>ActivityBar</name>
+    <message>
+        <source>What your agents saved to the Store or the disk in the last 24 hours</source>
+        <translation>你的智能体在过去 24 小时内保存到 Store 或磁盘的内容</translation>
+    </message>
+    <message>
+        <source>Learned in the last day</source>
+        <translation>最近一天学到的</translation>
+    </message>
+    <message>
+        <source>Filter the activity</source>
+        <translation>筛选活动</translation>
+    </message>
+    <message>
+        <source>Filter by text or path</source>
+        <translation>按文本或路径筛选</translation>
+    </message>
+    <message>
+        <source>Namespace pattern</source>
+        <translation>命名空间模式</translation>
+    </message>
+    <message>
+        <source>All namespaces; * is any label</source>
+        <translation>所有命名空间；* 代表任意一段</translation>
+    </message>
+    <message>
+        <source>User</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>All users</source>
+        <translation>所有用户</translation>
+    </message>
+    <message>
+        <source>Place</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>All places</source>
+        <translation>所有位置</translation>
+    </message>
+    <message>
+        <source>Tool</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>All tools</source>
+        <translation>所有工具</translation>
+    </message>
+    <message>
+        <source>In the last hour</source>
+        <translation>最近一小时</translation>
+    </message>
+    <message>
+        <source>In the last day</source>
+        <translation>最近一天</translation>
+    </message>
+    <message>
+        <source>In the last 7 days</source>
+        <translation>最近 7 天</translation>
+    </message>
+    <message>
+        <source>In the last 30 days</source>
+        <translation>最近 30 天</translation>
+    </message>
+    <message>
+        <source>Between…</source>
+        <translation>指定时间段…</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>Any time</source>
+        <translation>不限时间</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>从</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>到</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>Clear the filter</source>
+        <translation>清除筛选</translation>
+    </message>
+    <message>
+        <source>Activity</source>
+        <translation>活动</translation>
+    </message>
+    <message>
+        <source>Only what was learned</source>
+        <translation>只看学到的内容</translation>
+    </message>
+</context>
+<context>
+    <name>ActivityDetails</name>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Select a row to see what it changed</source>
+        <translation>选择一行，查看它改了什么</translation>
+    </message>
+    <message>
+        <source>No message began this turn.</source>
+        <translation>这一轮不是由消息发起的。</translation>
+    </message>
+    <message>
+        <source>AFTER THE MESSAGE</source>
+        <translation>起因消息</translation>
+    </message>
+    <message>
+        <source>NO WRITE EXPLAINS IT</source>
+        <translation>没有写入能解释它</translation>
+    </message>
+    <message>
+        <source>Open the conversation</source>
+        <translation>打开对话</translation>
+    </message>
+    <message>
+        <source>Open its history</source>
+        <translation>打开其历史</translation>
+    </message>
+    <message>
+        <source>A call or node may have written it, but the data doesn&apos;t decide which.</source>
+        <translation>可能是某次调用或某个节点写入的，但数据无法确定是哪一个。</translation>
+    </message>
+    <message>
+        <source>It was changed with this inspector. Clean up can undo that.</source>
+        <translation>它是用本程序更改的。可在“清理”中撤销。</translation>
+    </message>
+    <message>
+        <source>It is newer than the last full reading of the threads. Refresh, or turn on Follow.</source>
+        <translation>它比上一次完整读取线程的时间更新。请刷新，或开启“跟随”。</translation>
+    </message>
+    <message>
+        <source>No open thread is known to have left it so. A script, a background job or a deleted thread may have.</source>
+        <translation>已打开的线程中，没有已知把它写成这样的。可能是脚本、后台任务或已删除的线程所为。</translation>
     </message>
 </context>
 <context>
@@ -4765,6 +5731,104 @@
     <message>
         <source>as expected</source>
         <translation>符合预期</translation>
+    </message>
+</context>
+<context>
+    <name>ActivityLog</name>
+    <message>
+        <source>Time not known</source>
+        <translation>时间未知</translation>
+    </message>
+    <message>
+        <source>Today</source>
+        <translation>今天</translation>
+    </message>
+    <message>
+        <source>Yesterday</source>
+        <translation>昨天</translation>
+    </message>
+</context>
+<context>
+    <name>ActivityPanel</name>
+    <message>
+        <source>Activity is found in a checkpointer or a Store. Add its SQLite file or database URL.</source>
+        <translation>活动记录来自检查点存储或 Store。请添加其 SQLite 文件或数据库 URL。</translation>
+    </message>
+    <message>
+        <source>Add a source…</source>
+        <translation>添加数据源…</translation>
+    </message>
+    <message>
+        <source>No database is open</source>
+        <translation>未打开数据库</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Stopped before every thread was read.</source>
+        <translation>在读完所有线程之前已停止。</translation>
+    </message>
+    <message>
+        <source>Read again</source>
+        <translation>重新读取</translation>
+    </message>
+    <message>
+        <source>Can&apos;t use that filter</source>
+        <translation>无法使用该筛选条件</translation>
+    </message>
+    <message>
+        <source>{0} change</source>
+        <translation>{0} 处更改</translation>
+    </message>
+    <message>
+        <source>{0} changes</source>
+        <translation>{0} 处更改</translation>
+    </message>
+    <message>
+        <source>The newest {0}</source>
+        <translation>最新的 {0} 条</translation>
+    </message>
+    <message>
+        <source>For older changes, narrow the filter or the time.</source>
+        <translation>要查看更早的更改，请缩小筛选或时间范围。</translation>
+    </message>
+    <message>
+        <source>Not fully read ({0}): {1}</source>
+        <translation>未完整读取（{0}）：{1}</translation>
+    </message>
+    <message>
+        <source>With Follow on, writes show here as your agents make them.</source>
+        <translation>开启“跟随”后，智能体的写入会实时显示在这里。</translation>
+    </message>
+    <message>
+        <source>Nothing has been written yet</source>
+        <translation>还没有任何写入</translation>
+    </message>
+    <message>
+        <source>Nothing was learned in that time</source>
+        <translation>这段时间没有学到任何内容</translation>
+    </message>
+    <message>
+        <source>Nothing matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+    <message>
+        <source>Show all activity</source>
+        <translation>显示所有活动</translation>
+    </message>
+    <message>
+        <source>Only {0}</source>
+        <translation>只看 {0}</translation>
+    </message>
+    <message>
+        <source>Open the conversation</source>
+        <translation>打开对话</translation>
+    </message>
+    <message>
+        <source>Only its namespace</source>
+        <translation>只看其命名空间</translation>
     </message>
 </context>
 <context>
@@ -5007,6 +6071,29 @@
     </message>
 </context>
 <context>
+    <name>BranchChooser</name>
+    <message>
+        <source>Branch</source>
+        <translation>分支</translation>
+    </message>
+    <message>
+        <source>Compare with another branch</source>
+        <translation>与另一个分支比较</translation>
+    </message>
+    <message>
+        <source>{0} (latest)</source>
+        <translation>{0}（最新）</translation>
+    </message>
+    <message>
+        <source>All branches</source>
+        <translation>所有分支</translation>
+    </message>
+    <message>
+        <source>Compare with {0}</source>
+        <translation>与 {0} 比较</translation>
+    </message>
+</context>
+<context>
     <name>CallCard</name>
     <message>
         <source>{0} line</source>
@@ -5085,16 +6172,24 @@
 <context>
     <name>ChangedFiles</name>
     <message>
-        <source>The Store and the disk are not compared. An entry&apos;s History shows its changes there.</source>
-        <translation>未比较 Store 和磁盘。条目在那里的更改可在其“历史”中查看。</translation>
-    </message>
-    <message>
         <source>Changed files</source>
         <translation>已更改的文件</translation>
     </message>
     <message>
         <source>{0} changed · {1} the same</source>
         <translation>{0} 个已更改 · {1} 个相同</translation>
+    </message>
+    <message>
+        <source>Threads share the Store and the disk, so only their State files are compared.</source>
+        <translation>各线程共用 Store 和磁盘，因此只比较它们的状态文件。</translation>
+    </message>
+    <message>
+        <source>Still finding where the thread&apos;s writes landed, so more may appear.</source>
+        <translation>仍在查找该线程的写入落在何处，可能还会出现更多。</translation>
+    </message>
+    <message>
+        <source>Nothing is saved before {0}, so what it held is not listed.</source>
+        <translation>{0} 之前没有保存任何内容，因此不列出它原有的内容。</translation>
     </message>
 </context>
 <context>
@@ -5124,8 +6219,16 @@
         <translation>系统</translation>
     </message>
     <message>
+        <source>Click to open the subagent&apos;s conversation.</source>
+        <translation>点击打开子智能体的对话。</translation>
+    </message>
+    <message>
         <source>Double-click to open the whole message.</source>
         <translation>双击打开完整消息。</translation>
+    </message>
+    <message>
+        <source>Open ›</source>
+        <translation>打开 ›</translation>
     </message>
 </context>
 <context>
@@ -5141,6 +6244,10 @@
     <message>
         <source>Copy the conversation as Markdown</source>
         <translation>把对话复制为 Markdown</translation>
+    </message>
+    <message>
+        <source>Up from the subagent</source>
+        <translation>从子智能体返回上层</translation>
     </message>
     <message>
         <source>Main agent</source>
@@ -5163,6 +6270,14 @@
         <translation>{0} 条消息</translation>
     </message>
     <message>
+        <source>the main agent</source>
+        <translation>主智能体</translation>
+    </message>
+    <message>
+        <source>Back up to {0}</source>
+        <translation>返回 {0}</translation>
+    </message>
+    <message>
         <source>Can&apos;t be read</source>
         <translation>无法读取</translation>
     </message>
@@ -5181,6 +6296,10 @@
     <message>
         <source>Show later messages</source>
         <translation>显示更晚的消息</translation>
+    </message>
+    <message>
+        <source>Open the subagent&apos;s conversation</source>
+        <translation>打开子智能体的对话</translation>
     </message>
     <message>
         <source>Open the whole message</source>
@@ -5210,16 +6329,28 @@
         <translation>前进</translation>
     </message>
     <message>
-        <source>Looking never changes your data. Only Clean up writes, after you confirm.</source>
-        <translation>查看绝不会更改你的数据。只有“清理”会在你确认后写入。</translation>
+        <source>Changing your data…</source>
+        <translation>正在更改你的数据…</translation>
+    </message>
+    <message>
+        <source>The change that you confirmed is being written.</source>
+        <translation>正在写入你已确认的更改。</translation>
     </message>
     <message>
         <source>Never writable</source>
         <translation>禁止写入</translation>
     </message>
     <message>
+        <source>This connection is set to refuse every change.</source>
+        <translation>此连接已设为拒绝一切更改。</translation>
+    </message>
+    <message>
         <source>Browsing read-only</source>
         <translation>只读浏览</translation>
+    </message>
+    <message>
+        <source>Looking never changes your data. An edit or a deletion is previewed, and can be undone.</source>
+        <translation>查看永远不会改动你的数据。编辑或删除都会先预览，并且可以撤销。</translation>
     </message>
     <message>
         <source>Reading…</source>
@@ -5329,6 +6460,14 @@
         <translation>导出其文件…</translation>
     </message>
     <message>
+        <source>Compact {0} thread…</source>
+        <translation>精简 {0} 个线程…</translation>
+    </message>
+    <message>
+        <source>Compact {0} threads…</source>
+        <translation>精简 {0} 个线程…</translation>
+    </message>
+    <message>
         <source>Delete {0} thread…</source>
         <translation>删除 {0} 个线程…</translation>
     </message>
@@ -5339,6 +6478,172 @@
     <message>
         <source>Select one memory to edit.</source>
         <translation>请选择一条要编辑的记忆。</translation>
+    </message>
+</context>
+<context>
+    <name>CompactDialog</name>
+    <message>
+        <source>Compact threads</source>
+        <translation>精简线程</translation>
+    </message>
+    <message>
+        <source>Compact</source>
+        <translation>精简</translation>
+    </message>
+    <message>
+        <source>Checkpoints to keep</source>
+        <translation>保留的检查点数</translation>
+    </message>
+    <message>
+        <source>Only threads idle for</source>
+        <translation>仅限闲置超过</translation>
+    </message>
+    <message>
+        <source>Idle for</source>
+        <translation>闲置时长</translation>
+    </message>
+    <message>
+        <source>Threads to compact</source>
+        <translation>要精简的线程</translation>
+    </message>
+    <message>
+        <source>Tick all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Untick all</source>
+        <translation>全不选</translation>
+    </message>
+    <message>
+        <source>Skipped threads</source>
+        <translation>跳过的线程</translation>
+    </message>
+    <message>
+        <source>Undo…</source>
+        <translation>撤销…</translation>
+    </message>
+    <message>
+        <source>Looking…</source>
+        <translation>正在查找…</translation>
+    </message>
+    <message>
+        <source>Database: {0}</source>
+        <translation>数据库：{0}</translation>
+    </message>
+    <message>
+        <source>There is nothing to compact</source>
+        <translation>没有可精简的内容</translation>
+    </message>
+    <message>
+        <source>Compacted {0}, from {1} to {2}.</source>
+        <translation>已精简 {0}，从 {1} 减到 {2}。</translation>
+    </message>
+    <message>
+        <source>Nothing was compacted.</source>
+        <translation>没有精简任何内容。</translation>
+    </message>
+    <message>
+        <source>Skipped {0}.</source>
+        <translation>已跳过 {0}。</translation>
+    </message>
+    <message>
+        <source>There is no preview</source>
+        <translation>没有预览</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>The database keeps the space for new rows. Storage says how to give it back.</source>
+        <translation>数据库会把这些空间留给新的行。“存储”中说明了如何释放。</translation>
+    </message>
+    <message>
+        <source>Skipped: {0}</source>
+        <translation>已跳过：{0}</translation>
+    </message>
+    <message>
+        <source>{0} ticked: from {1} to {2}</source>
+        <translation>已勾选 {0}：从 {1} 减到 {2}</translation>
+    </message>
+    <message>
+        <source>Compact {0}</source>
+        <translation>精简 {0}</translation>
+    </message>
+</context>
+<context>
+    <name>CompareDialog</name>
+    <message>
+        <source>Compare items</source>
+        <translation>比较条目</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>比较</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>First</source>
+        <translation>第一方</translation>
+    </message>
+    <message>
+        <source>the whole Store</source>
+        <translation>整个 Store</translation>
+    </message>
+    <message>
+        <source>Second</source>
+        <translation>第二方</translation>
+    </message>
+    <message>
+        <source>the same</source>
+        <translation>相同</translation>
+    </message>
+    <message>
+        <source>This Store, or a .jsonl export, a file or a URL</source>
+        <translation>此 Store，或 .jsonl 导出文件、数据库文件或 URL</translation>
+    </message>
+    <message>
+        <source>Only values are compared, not times, TTLs or vectors.</source>
+        <translation>只比较值，不比较时间、TTL 或向量。</translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>Copy the second&apos;s to the first…</source>
+        <translation>把第二方的复制到第一方…</translation>
+    </message>
+    <message>
+        <source>Modified</source>
+        <translation>修改时间</translation>
+    </message>
+    <message>
+        <source>Only in the second</source>
+        <translation>仅在第二方</translation>
+    </message>
+    <message>
+        <source>Only in the first</source>
+        <translation>仅在第一方</translation>
+    </message>
+    <message>
+        <source>No items differ</source>
+        <translation>没有不同的条目</translation>
+    </message>
+    <message>
+        <source>The same: {0}</source>
+        <translation>相同：{0}</translation>
+    </message>
+    <message>
+        <source>The first {0} are listed</source>
+        <translation>只列出前 {0} 个</translation>
     </message>
 </context>
 <context>
@@ -5356,8 +6661,12 @@
         <translation>与 {0} 比较</translation>
     </message>
     <message>
-        <source>What changed since</source>
-        <translation>查看此后的更改</translation>
+        <source>What changed since this step</source>
+        <translation>此步骤之后的变化</translation>
+    </message>
+    <message>
+        <source>{0} is marked. Select another, and choose Compare ({1}).</source>
+        <translation>已标记 {0}。请再选一个，然后选择“比较”（{1}）。</translation>
     </message>
     <message>
         <source>Compare with the open thread</source>
@@ -5370,10 +6679,6 @@
     <message>
         <source>Select one or two files, items, threads or steps to compare.</source>
         <translation>请选择一到两个文件、条目、线程或步骤进行比较。</translation>
-    </message>
-    <message>
-        <source>{0} is marked. Select another, and choose Compare (Ctrl+D).</source>
-        <translation>已标记 {0}。请再选一项，然后选择“比较”（Ctrl+D）。</translation>
     </message>
     <message>
         <source>Unmark</source>
@@ -5633,6 +6938,305 @@
     </message>
 </context>
 <context>
+    <name>ContextList</name>
+    <message>
+        <source>Parts of the context</source>
+        <translation>上下文的各部分</translation>
+    </message>
+    <message>
+        <source>≈{0} tokens</source>
+        <translation>≈{0} 个 token</translation>
+    </message>
+    <message>
+        <source>Inferred from the text: no route or key confirms it.</source>
+        <translation>根据文本推断：没有路由或键可以证实。</translation>
+    </message>
+    <message>
+        <source>Inferred: only the path fits.</source>
+        <translation>推断：只有路径吻合。</translation>
+    </message>
+    <message>
+        <source>Its entry isn&apos;t known. Open the Store and the workspace, and give the route.</source>
+        <translation>不知道它来自哪个条目。请打开 Store 和工作区，并给出路由。</translation>
+    </message>
+    <message>
+        <source>Memory file</source>
+        <translation>记忆文件</translation>
+    </message>
+    <message>
+        <source>Skill</source>
+        <translation>技能</translation>
+    </message>
+    <message>
+        <source>Recalled</source>
+        <translation>已召回</translation>
+    </message>
+    <message>
+        <source>Replaced</source>
+        <translation>已被取代</translation>
+    </message>
+    <message>
+        <source>In place of {0} message</source>
+        <translation>取代了 {0} 条消息</translation>
+    </message>
+    <message>
+        <source>In place of {0} messages</source>
+        <translation>取代了 {0} 条消息</translation>
+    </message>
+    <message>
+        <source>Saved to {0}</source>
+        <translation>已保存到 {0}</translation>
+    </message>
+    <message>
+        <source>Evicted to {0}</source>
+        <translation>已移出到 {0}</translation>
+    </message>
+    <message>
+        <source>source unknown</source>
+        <translation>来源未知</translation>
+    </message>
+    <message>
+        <source>deleted</source>
+        <translation>已删除</translation>
+    </message>
+    <message>
+        <source>changed</source>
+        <translation>已更改</translation>
+    </message>
+</context>
+<context>
+    <name>ContextPanel</name>
+    <message>
+        <source>Context</source>
+        <translation>上下文</translation>
+    </message>
+    <message>
+        <source>The request before</source>
+        <translation>上一个请求</translation>
+    </message>
+    <message>
+        <source>The request after</source>
+        <translation>下一个请求</translation>
+    </message>
+    <message>
+        <source>Open the whole request as JSON</source>
+        <translation>以 JSON 打开完整请求</translation>
+    </message>
+    <message>
+        <source>Main agent</source>
+        <translation>主智能体</translation>
+    </message>
+    <message>
+        <source>Subagent {0}</source>
+        <translation>子智能体 {0}</translation>
+    </message>
+    <message>
+        <source>as sent from this step</source>
+        <translation>从此步骤发出时的样子</translation>
+    </message>
+    <message>
+        <source>as the next call would start</source>
+        <translation>下一次调用开始时的样子</translation>
+    </message>
+    <message>
+        <source>Each request appears once it is answered. A recorded program&apos;s are not watched.</source>
+        <translation>每个请求在得到回答后显示。被录制程序的请求不会被监视。</translation>
+    </message>
+    <message>
+        <source>No request yet</source>
+        <translation>还没有请求</translation>
+    </message>
+    <message>
+        <source>Exact request {0} of {1}</source>
+        <translation>确切的请求：第 {0} 个，共 {1} 个</translation>
+    </message>
+    <message>
+        <source>The state has no messages, memory files or skills at this step.</source>
+        <translation>此步骤的状态中没有消息、记忆文件或技能。</translation>
+    </message>
+    <message>
+        <source>Nothing for a model yet</source>
+        <translation>还没有可给模型的内容</translation>
+    </message>
+    <message>
+        <source>as the tool gave it back</source>
+        <translation>工具返回时的样子</translation>
+    </message>
+    <message>
+        <source>as the thread loaded it</source>
+        <translation>线程加载时的内容</translation>
+    </message>
+    <message>
+        <source>as the model got it</source>
+        <translation>模型收到时的样子</translation>
+    </message>
+    <message>
+        <source>Open as the model got it</source>
+        <translation>按模型收到时的样子打开</translation>
+    </message>
+    <message>
+        <source>Open the entry as it is now</source>
+        <translation>打开该条目现在的内容</translation>
+    </message>
+</context>
+<context>
+    <name>CopyDialog</name>
+    <message>
+        <source>Import items</source>
+        <translation>导入条目</translation>
+    </message>
+    <message>
+        <source>Move items</source>
+        <translation>移动条目</translation>
+    </message>
+    <message>
+        <source>Copy items</source>
+        <translation>复制条目</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>从</translation>
+    </message>
+    <message>
+        <source>the whole Store</source>
+        <translation>整个 Store</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>到</translation>
+    </message>
+    <message>
+        <source>the same</source>
+        <translation>相同</translation>
+    </message>
+    <message>
+        <source>A .jsonl export, or another Store&apos;s file or URL</source>
+        <translation>.jsonl 导出文件，或另一个 Store 的文件或 URL</translation>
+    </message>
+    <message>
+        <source>Replace items that the target has under the same name</source>
+        <translation>替换目标中的同名条目</translation>
+    </message>
+    <message>
+        <source>Items</source>
+        <translation>条目</translation>
+    </message>
+    <message>
+        <source>In the target</source>
+        <translation>目标中的</translation>
+    </message>
+    <message>
+        <source>In the source</source>
+        <translation>来源中的</translation>
+    </message>
+    <message>
+        <source>Each original is deleted only once its copy is safe. To rename, change the namespace.</source>
+        <translation>每个原条目都在副本安全写入后才删除。要重命名，请更改命名空间。</translation>
+    </message>
+    <message>
+        <source>Values, times, TTLs and vectors are kept. The preview says where they can&apos;t be.</source>
+        <translation>值、时间、TTL 和向量都会保留。无法保留之处，预览中会说明。</translation>
+    </message>
+    <message>
+        <source>Only the selected items are taken.</source>
+        <translation>只处理选中的条目。</translation>
+    </message>
+    <message>
+        <source>Choose the export or the Store to import from.</source>
+        <translation>请选择要从中导入的导出文件或 Store。</translation>
+    </message>
+    <message>
+        <source>No items in {0} match; check the namespace.</source>
+        <translation>{0} 中没有匹配的条目；请检查命名空间。</translation>
+    </message>
+    <message>
+        <source>From: {0}
+To: {1}</source>
+        <translation>从：{0}
+到：{1}</translation>
+    </message>
+    <message>
+        <source>The first {0} are listed</source>
+        <translation>只列出前 {0} 个</translation>
+    </message>
+    <message>
+        <source>Import {0}</source>
+        <translation>导入 {0}</translation>
+    </message>
+    <message>
+        <source>Move {0}</source>
+        <translation>移动 {0}</translation>
+    </message>
+    <message>
+        <source>Copy {0}</source>
+        <translation>复制 {0}</translation>
+    </message>
+    <message>
+        <source>{0}, replacing {1}</source>
+        <translation>{0}，其中替换 {1} 个</translation>
+    </message>
+    <message>
+        <source>Skipped {0} that had changed or gone.</source>
+        <translation>已跳过 {0} 个已更改或已不存在的项。</translation>
+    </message>
+    <message>
+        <source>Preview again for the rest.</source>
+        <translation>再次预览即可处理其余部分。</translation>
+    </message>
+    <message>
+        <source>Imported {0}.</source>
+        <translation>已导入 {0}。</translation>
+    </message>
+    <message>
+        <source>Moved {0}.</source>
+        <translation>已移动 {0}。</translation>
+    </message>
+    <message>
+        <source>Copied {0}.</source>
+        <translation>已复制 {0}。</translation>
+    </message>
+    <message>
+        <source>New</source>
+        <translation>新增</translation>
+    </message>
+    <message>
+        <source>Replaces</source>
+        <translation>替换</translation>
+    </message>
+    <message>
+        <source>Finishes a move</source>
+        <translation>完成上次的移动</translation>
+    </message>
+    <message>
+        <source>Skipped, the same</source>
+        <translation>跳过，内容相同</translation>
+    </message>
+    <message>
+        <source>Skipped, differs</source>
+        <translation>跳过，内容不同</translation>
+    </message>
+    <message>
+        <source>Skipped, won&apos;t fit</source>
+        <translation>跳过，无法存入</translation>
+    </message>
+    <message>
+        <source>Changed meanwhile</source>
+        <translation>期间有变化</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
     <name>CoveragePanel</name>
     <message>
         <source>NOT CHECKED</source>
@@ -5829,8 +7433,8 @@ Chosen: {1}</source>
         <translation>无法读取</translation>
     </message>
     <message>
-        <source>no such file</source>
-        <translation>无此文件</translation>
+        <source>not there</source>
+        <translation>不存在</translation>
     </message>
     <message>
         <source>rebuilt</source>
@@ -5852,8 +7456,8 @@ Chosen: {1}</source>
         <translation>添加文件夹…</translation>
     </message>
     <message>
-        <source>No workspace</source>
-        <translation>没有工作区</translation>
+        <source>No folder is open</source>
+        <translation>未打开文件夹</translation>
     </message>
     <message>
         <source>The folder is empty</source>
@@ -6096,10 +7700,346 @@ Item: {1}</source>
     </message>
 </context>
 <context>
+    <name>EmbedDialog</name>
+    <message>
+        <source>Embed memories</source>
+        <translation>为记忆生成向量</translation>
+    </message>
+    <message>
+        <source>Embed</source>
+        <translation>生成向量</translation>
+    </message>
+    <message>
+        <source>Items to embed</source>
+        <translation>要生成向量的条目</translation>
+    </message>
+    <message>
+        <source>Also check those that seem current</source>
+        <translation>同时核对看起来是最新的向量</translation>
+    </message>
+    <message>
+        <source>Embedder…</source>
+        <translation>嵌入器…</translation>
+    </message>
+    <message>
+        <source>Choose the embedder…</source>
+        <translation>选择嵌入器…</translation>
+    </message>
+    <message>
+        <source>This needs your agent&apos;s embedder</source>
+        <translation>这需要你的智能体的嵌入器</translation>
+    </message>
+    <message>
+        <source>Looking…</source>
+        <translation>正在查找…</translation>
+    </message>
+    <message>
+        <source>Database: {0}
+Chosen: {1}</source>
+        <translation>数据库：{0}
+范围：{1}</translation>
+    </message>
+    <message>
+        <source>{0} is given {1} characters of text. Only vectors are written.</source>
+        <translation>将向 {0} 提供 {1} 个字符的文本。只会写入向量。</translation>
+    </message>
+    <message>
+        <source>and {0} more</source>
+        <translation>另有 {0} 个</translation>
+    </message>
+    <message>
+        <source>No item needs a vector</source>
+        <translation>没有条目需要向量</translation>
+    </message>
+    <message>
+        <source>Embed {0}</source>
+        <translation>为 {0} 生成向量</translation>
+    </message>
+    <message>
+        <source>Embedded {0}.</source>
+        <translation>已为 {0} 生成向量。</translation>
+    </message>
+    <message>
+        <source>Already right: {0}.</source>
+        <translation>本来就正确：{0}。</translation>
+    </message>
+    <message>
+        <source>Stopped before the other {0}.</source>
+        <translation>已停止，其余 {0} 个未处理。</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Allow it…</source>
+        <translation>允许…</translation>
+    </message>
+    <message>
+        <source>Can&apos;t embed</source>
+        <translation>无法生成向量</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>EmbedOption</name>
+    <message>
+        <source>Embed the new text, so that a search by meaning finds it</source>
+        <translation>为新文本生成向量，以便语义搜索能找到它</translation>
+    </message>
+    <message>
+        <source>Choose the embedder…</source>
+        <translation>选择嵌入器…</translation>
+    </message>
+    <message>
+        <source>Choose the embedder, or untick Embed.</source>
+        <translation>请选择嵌入器，或取消勾选“生成向量”。</translation>
+    </message>
+</context>
+<context>
+    <name>EmbedderChoice</name>
+    <message>
+        <source>Run the embedder unprotected?</source>
+        <translation>在无保护的情况下运行嵌入器？</translation>
+    </message>
+    <message>
+        <source>Run it unprotected</source>
+        <translation>无保护运行</translation>
+    </message>
+</context>
+<context>
+    <name>EmbedderDialog</name>
+    <message>
+        <source>Your agent&apos;s embedder</source>
+        <translation>你的智能体的嵌入器</translation>
+    </message>
+    <message>
+        <source>Use it</source>
+        <translation>使用</translation>
+    </message>
+    <message>
+        <source>No Store records its model, so name what your agent gives it: the index config, an Embeddings or a function of texts. It runs in the sandbox, and reaches only what you allow here.</source>
+        <translation>Store 不记录其模型，所以请指定你的智能体传给它的东西：索引配置、Embeddings 或处理文本的函数。它在沙箱中运行，只能访问你在这里允许的内容。</translation>
+    </message>
+    <message>
+        <source>such as {0}</source>
+        <translation>例如 {0}</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>Embedder</source>
+        <translation>嵌入器</translation>
+    </message>
+    <message>
+        <source>Python</source>
+        <translation>Python</translation>
+    </message>
+    <message>
+        <source>The project&apos;s own</source>
+        <translation>项目自己的</translation>
+    </message>
+    <message>
+        <source>Allowed hosts</source>
+        <translation>允许的主机</translation>
+    </message>
+    <message>
+        <source>Variables</source>
+        <translation>环境变量</translation>
+    </message>
+    <message>
+        <source>Where a local model is, outside the project and Hugging Face&apos;s cache</source>
+        <translation>本地模型的位置（不在项目和 Hugging Face 缓存中时）</translation>
+    </message>
+    <message>
+        <source>Model folder</source>
+        <translation>模型文件夹</translation>
+    </message>
+    <message>
+        <source>Let it read .env files</source>
+        <translation>允许读取 .env 文件</translation>
+    </message>
+    <message>
+        <source>Allow it</source>
+        <translation>允许</translation>
+    </message>
+    <message>
+        <source>After the colon, add the embedder&apos;s name in that file.</source>
+        <translation>请在冒号后加上嵌入器在该文件中的名称。</translation>
+    </message>
+    <message>
+        <source>The file that defines the embedder</source>
+        <translation>定义嵌入器的文件</translation>
+    </message>
+</context>
+<context>
     <name>EntryReader</name>
     <message>
         <source>Select a row to read it</source>
         <translation>选择一行以阅读</translation>
+    </message>
+</context>
+<context>
+    <name>EraseDialog</name>
+    <message>
+        <source>Erase {0}</source>
+        <translation>抹除 {0}</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Contents</source>
+        <translation>内容</translation>
+    </message>
+    <message>
+        <source>Erase for good, from earlier undo files too</source>
+        <translation>永久抹除，也从之前的撤销文件中抹除</translation>
+    </message>
+    <message>
+        <source>Export first…</source>
+        <translation>先导出…</translation>
+    </message>
+    <message>
+        <source>Undo…</source>
+        <translation>撤销…</translation>
+    </message>
+    <message>
+        <source>Delete those undo files</source>
+        <translation>删除这些撤销文件</translation>
+    </message>
+    <message>
+        <source>Looking…</source>
+        <translation>正在查找…</translation>
+    </message>
+    <message>
+        <source>Database: {0}</source>
+        <translation>数据库：{0}</translation>
+    </message>
+    <message>
+        <source>Nothing of theirs was found</source>
+        <translation>没有找到该用户的任何内容</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>{0} and {1}</source>
+        <translation>{0} 和 {1}</translation>
+    </message>
+    <message>
+        <source>Delete {0}</source>
+        <translation>删除 {0}</translation>
+    </message>
+    <message>
+        <source>Can&apos;t be read</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>No copy is kept of the {0}, and earlier undo files lose all of {1}. This can&apos;t be undone.</source>
+        <translation>不会保留这 {0} 的任何副本，之前的撤销文件中 {1} 的全部内容也会被清除。此操作无法撤销。</translation>
+    </message>
+    <message>
+        <source>Erase for good?</source>
+        <translation>要永久抹除吗？</translation>
+    </message>
+    <message>
+        <source>Erase for good</source>
+        <translation>永久抹除</translation>
+    </message>
+    <message>
+        <source>Erased {0}.</source>
+        <translation>已抹除 {0}。</translation>
+    </message>
+    <message>
+        <source>Deleted {0}.</source>
+        <translation>已删除 {0}。</translation>
+    </message>
+    <message>
+        <source>The rest had changed, or was not reached; erase this user again.</source>
+        <translation>其余内容已有变化或尚未处理到；请再次抹除此用户。</translation>
+    </message>
+    <message>
+        <source>Undo files that were cleared of their data: {0}.</source>
+        <translation>已清除该用户数据的撤销文件：{0}。</translation>
+    </message>
+    <message>
+        <source>Its undo file may still hold some of their data</source>
+        <translation>其撤销文件中可能仍有该用户的部分数据</translation>
+    </message>
+    <message>
+        <source>Change {0}</source>
+        <translation>更改 {0}</translation>
+    </message>
+    <message>
+        <source>Left: {0}</source>
+        <translation>未删除：{0}</translation>
+    </message>
+    <message>
+        <source>The changes that they record can then no longer be undone.</source>
+        <translation>其中记录的更改将无法再撤销。</translation>
+    </message>
+    <message>
+        <source>Delete those undo files?</source>
+        <translation>要删除这些撤销文件吗？</translation>
+    </message>
+    <message>
+        <source>Delete them</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Those undo files are deleted.</source>
+        <translation>这些撤销文件已删除。</translation>
+    </message>
+</context>
+<context>
+    <name>ErasureList</name>
+    <message>
+        <source>THEIRS · {0}</source>
+        <translation>属于该用户 · {0}</translation>
+    </message>
+    <message>
+        <source>MAY BE THEIRS, OR HOLD THEIR WORDS: TICK TO DELETE · {0}</source>
+        <translation>可能属于该用户，或含有其内容：勾选后删除 · {0}</translation>
+    </message>
+    <message>
+        <source>THEIR WORDS MAY SURVIVE HERE TOO: NOT DELETED · {0}</source>
+        <translation>这里也可能留有其内容：不会删除 · {0}</translation>
+    </message>
+    <message>
+        <source>ticked</source>
+        <translation>已勾选</translation>
+    </message>
+    <message>
+        <source>not ticked</source>
+        <translation>未勾选</translation>
+    </message>
+    <message>
+        <source>Thread {0}</source>
+        <translation>线程 {0}</translation>
+    </message>
+    <message>
+        <source>{0}, with vectors</source>
+        <translation>{0}，含向量</translation>
     </message>
 </context>
 <context>
@@ -6179,6 +8119,10 @@ Item: {1}</source>
         <translation>线程 {0} 的文件。</translation>
     </message>
     <message>
+        <source>All memories and conversations of {0}.</source>
+        <translation>{0} 的所有记忆和对话。</translation>
+    </message>
+    <message>
         <source>The selected items.</source>
         <translation>所选的条目。</translation>
     </message>
@@ -6250,16 +8194,16 @@ Item: {1}</source>
         <translation>事后所见</translation>
     </message>
     <message>
-        <source>{0} authors fit</source>
-        <translation>有 {0} 个作者相符</translation>
+        <source>{0} possible authors</source>
+        <translation>{0} 个可能的写入者</translation>
+    </message>
+    <message>
+        <source>Removed outside any recorded run</source>
+        <translation>在有记录的运行之外被删除</translation>
     </message>
     <message>
         <source>Not traced to a call</source>
         <translation>未追溯到调用</translation>
-    </message>
-    <message>
-        <source>Removed outside</source>
-        <translation>在外部移除</translation>
     </message>
     <message>
         <source>Outside any recorded run</source>
@@ -6395,6 +8339,14 @@ age&lt;1d、age&gt;30d、expires&lt;7d、expires=never 和 expires=past 按时�
         <translation>清理…</translation>
     </message>
     <message>
+        <source>Copy into the Store…</source>
+        <translation>复制到 Store…</translation>
+    </message>
+    <message>
+        <source>Embed…</source>
+        <translation>生成向量…</translation>
+    </message>
+    <message>
         <source>WHY IT HAPPENS</source>
         <translation>原因</translation>
     </message>
@@ -6420,10 +8372,6 @@ age&lt;1d、age&gt;30d、expires&lt;7d、expires=never 和 expires=past 按时�
     <message>
         <source>Dismissed: {0}</source>
         <translation>已忽略：{0}</translation>
-    </message>
-    <message>
-        <source>{0} of {1}</source>
-        <translation>{0} / {1}</translation>
     </message>
 </context>
 <context>
@@ -6475,6 +8423,13 @@ age&lt;1d、age&gt;30d、expires&lt;7d、expires=never 和 expires=past 按时�
     <message>
         <source>Edit the connection…</source>
         <translation>编辑连接…</translation>
+    </message>
+</context>
+<context>
+    <name>FoldedPlace</name>
+    <message>
+        <source>Unfold {0}</source>
+        <translation>展开 {0}</translation>
     </message>
 </context>
 <context>
@@ -6635,8 +8590,8 @@ It leaves the history, and can no longer be undone.</source>
 <context>
     <name>HistoryView</name>
     <message>
-        <source>Choose a thread file, Store item or workspace file to see who wrote it and who read it.</source>
-        <translation>选择线程文件、Store 条目或工作区文件，查看谁写入过、谁读取过。</translation>
+        <source>Choose a file or item in State, Store or Disk to see who wrote it and who read it.</source>
+        <translation>在状态、Store 或磁盘中选择一个文件或条目，查看谁写过它、谁读过它。</translation>
     </message>
     <message>
         <source>Nothing to trace</source>
@@ -6816,14 +8771,33 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>ItemsAndDiff</name>
+    <message>
+        <source>Changes</source>
+        <translation>更改</translation>
+    </message>
+    <message>
+        <source>Filter the list</source>
+        <translation>筛选列表</translation>
+    </message>
+    <message>
+        <source>Filter by name or by what happens</source>
+        <translation>按名称或处理结果筛选</translation>
+    </message>
+    <message>
+        <source>Nothing matches</source>
+        <translation>没有匹配项</translation>
+    </message>
+</context>
+<context>
     <name>JobDialog</name>
     <message>
         <source>Lock the database?</source>
         <translation>要锁定数据库吗？</translation>
     </message>
     <message>
-        <source>Go on</source>
-        <translation>继续</translation>
+        <source>Lock and continue</source>
+        <translation>锁定并继续</translation>
     </message>
     <message>
         <source>Close</source>
@@ -7042,6 +9016,109 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>MeaningBar</name>
+    <message>
+        <source>By meaning</source>
+        <translation>按语义</translation>
+    </message>
+    <message>
+        <source>Question</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>More like this</source>
+        <translation>相似条目</translation>
+    </message>
+    <message>
+        <source>Near-duplicates</source>
+        <translation>近似重复</translation>
+    </message>
+    <message>
+        <source>Question to recall for</source>
+        <translation>用于召回的问题</translation>
+    </message>
+    <message>
+        <source>What would the agent recall for… (Enter)</source>
+        <translation>智能体会为这个问题召回什么…（回车）</translation>
+    </message>
+    <message>
+        <source>Limit</source>
+        <translation>数量上限</translation>
+    </message>
+    <message>
+        <source>Likeness</source>
+        <translation>相似度</translation>
+    </message>
+    <message>
+        <source>What store.search would return, and what it would miss</source>
+        <translation>store.search 会返回什么，又会漏掉什么</translation>
+    </message>
+    <message>
+        <source>Items of one namespace whose vectors are nearly the same</source>
+        <translation>同一命名空间中向量几乎相同的条目</translation>
+    </message>
+    <message>
+        <source>Select a memory, then click this again</source>
+        <translation>请先选择一条记忆，再点击这里</translation>
+    </message>
+    <message>
+        <source>Choose the embedder…</source>
+        <translation>选择嵌入器…</translation>
+    </message>
+    <message>
+        <source>Allow it…</source>
+        <translation>允许…</translation>
+    </message>
+    <message>
+        <source>The embedder needs {0}.</source>
+        <translation>嵌入器需要 {0}。</translation>
+    </message>
+    <message>
+        <source>The agent gets {0} item.</source>
+        <translation>智能体会得到 {0} 个条目。</translation>
+    </message>
+    <message>
+        <source>The agent gets {0} items.</source>
+        <translation>智能体会得到 {0} 个条目。</translation>
+    </message>
+    <message>
+        <source>Show what it misses</source>
+        <translation>显示漏掉的内容</translation>
+    </message>
+    <message>
+        <source>It doesn&apos;t get those below the line.</source>
+        <translation>分隔线以下的它得不到。</translation>
+    </message>
+    <message>
+        <source>Without a vector, and so never returned: {0}.</source>
+        <translation>没有向量、永远不会被返回：{0}。</translation>
+    </message>
+    <message>
+        <source>Embed…</source>
+        <translation>生成向量…</translation>
+    </message>
+    <message>
+        <source>The embedder matches the stored vectors.</source>
+        <translation>嵌入器与已存向量一致。</translation>
+    </message>
+    <message>
+        <source>{0} group.</source>
+        <translation>{0} 组。</translation>
+    </message>
+    <message>
+        <source>{0} groups.</source>
+        <translation>{0} 组。</translation>
+    </message>
+    <message>
+        <source>A score is the likeness to the first item of its group.</source>
+        <translation>得分是与该组第一个条目的相似度。</translation>
+    </message>
+    <message>
+        <source>None are this alike; try a lower likeness.</source>
+        <translation>没有这么相似的条目；请试试更低的相似度。</translation>
+    </message>
+</context>
+<context>
     <name>MemoriesPage</name>
     <message>
         <source>Columns</source>
@@ -7050,6 +9127,14 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Add…</source>
         <translation>添加…</translation>
+    </message>
+    <message>
+        <source>Compare…</source>
+        <translation>对比…</translation>
+    </message>
+    <message>
+        <source>Import…</source>
+        <translation>导入…</translation>
     </message>
     <message>
         <source>Memories are the items of a Store. Add its SQLite file or database URL.</source>
@@ -7123,12 +9208,12 @@ It leaves the history, and can no longer be undone.</source>
         <translation>显示时间线</translation>
     </message>
     <message>
-        <source>Show the tabs</source>
-        <translation>显示标签页</translation>
+        <source>Show the details panel</source>
+        <translation>显示详情面板</translation>
     </message>
     <message>
-        <source>Show or hide the tabs</source>
-        <translation>显示或隐藏标签页</translation>
+        <source>Show or hide the details panel</source>
+        <translation>显示或隐藏详情面板</translation>
     </message>
     <message>
         <source>Follow the system</source>
@@ -7149,10 +9234,6 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Language</source>
         <translation>语言</translation>
-    </message>
-    <message>
-        <source>The language changes the next time you start Memory Inspector.</source>
-        <translation>语言将在下次启动 Memory Inspector 时生效。</translation>
     </message>
     <message>
         <source>Copy path</source>
@@ -7178,12 +9259,12 @@ It leaves the history, and can no longer be undone.</source>
         <translation>7 天内过期</translation>
     </message>
     <message>
-        <source>Live</source>
-        <translation>有效</translation>
-    </message>
-    <message>
         <source>No TTL</source>
         <translation>无 TTL</translation>
+    </message>
+    <message>
+        <source>Will expire</source>
+        <translation>将会过期</translation>
     </message>
     <message>
         <source>Namespace</source>
@@ -7263,8 +9344,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>显示前 {0} 个</translation>
     </message>
     <message>
-        <source>THE AGENT&apos;S OVERFLOW</source>
-        <translation>智能体转存的内容</translation>
+        <source>MOVED OUT OF THE CONTEXT</source>
+        <translation>已移出上下文</translation>
     </message>
     <message>
         <source>added</source>
@@ -7326,7 +9407,7 @@ It leaves the history, and can no longer be undone.</source>
         <translation>区分大小写</translation>
     </message>
     <message>
-        <source>Pattern</source>
+        <source>Regex</source>
         <translation>正则</translation>
     </message>
     <message>
@@ -7401,6 +9482,10 @@ It leaves the history, and can no longer be undone.</source>
 <context>
     <name>OriginFeed</name>
     <message>
+        <source>this inspector</source>
+        <translation>本程序</translation>
+    </message>
+    <message>
         <source>not decided</source>
         <translation>无法确定</translation>
     </message>
@@ -7468,8 +9553,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>已删除条目的残留：{0}。</translation>
     </message>
     <message>
-        <source>Sweep…</source>
-        <translation>清扫…</translation>
+        <source>Delete leftovers…</source>
+        <translation>删除残留…</translation>
     </message>
     <message>
         <source>Most expired first; filter to reach the other {0}</source>
@@ -7589,6 +9674,10 @@ It leaves the history, and can no longer be undone.</source>
         <translation>下一个窗格</translation>
     </message>
     <message>
+        <source>Maximise {0}</source>
+        <translation>最大化 {0}</translation>
+    </message>
+    <message>
         <source>now</source>
         <translation>当前</translation>
     </message>
@@ -7597,8 +9686,12 @@ It leaves the history, and can no longer be undone.</source>
         <translation>无法读取</translation>
     </message>
     <message>
-        <source>default route</source>
-        <translation>默认路由</translation>
+        <source>other paths</source>
+        <translation>其他路径</translation>
+    </message>
+    <message>
+        <source>The agent&apos;s paths that lead here:</source>
+        <translation>通往这里的智能体路径：</translation>
     </message>
     <message>
         <source>{0} file</source>
@@ -7609,35 +9702,121 @@ It leaves the history, and can no longer be undone.</source>
         <translation>{0} 个文件</translation>
     </message>
     <message>
-        <source>Thread files</source>
-        <translation>线程文件</translation>
+        <source>This thread&apos;s own files</source>
+        <translation>此线程自己的文件</translation>
     </message>
     <message>
-        <source>Lives with this thread</source>
-        <translation>与此线程同存</translation>
-    </message>
-    <message>
-        <source>Store</source>
-        <translation>Store</translation>
+        <source>The agent&apos;s workspace folder</source>
+        <translation>智能体的工作区文件夹</translation>
     </message>
     <message>
         <source>Shared across threads</source>
         <translation>跨线程共享</translation>
     </message>
-    <message>
-        <source>Workspace</source>
-        <translation>工作区</translation>
-    </message>
-    <message>
-        <source>On disk until deleted</source>
-        <translation>留在磁盘上，直到被删除</translation>
-    </message>
 </context>
 <context>
     <name>Panel</name>
     <message>
-        <source>Its bytes</source>
-        <translation>查看字节</translation>
+        <source>Show the stored bytes</source>
+        <translation>显示存储的字节</translation>
+    </message>
+</context>
+<context>
+    <name>PeoplePanel</name>
+    <message>
+        <source>Filter users</source>
+        <translation>筛选用户</translation>
+    </message>
+    <message>
+        <source>Filter by id</source>
+        <translation>按 ID 筛选</translation>
+    </message>
+    <message>
+        <source>Sort users</source>
+        <translation>用户排序</translation>
+    </message>
+    <message>
+        <source>People</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>Users are found in a checkpointer or a Store. Add its SQLite file or database URL.</source>
+        <translation>用户信息来自检查点存储或 Store。请添加其 SQLite 文件或数据库 URL。</translation>
+    </message>
+    <message>
+        <source>Add a source…</source>
+        <translation>添加数据源…</translation>
+    </message>
+    <message>
+        <source>No database is open</source>
+        <translation>未打开数据库</translation>
+    </message>
+    <message>
+        <source>Finding the users…</source>
+        <translation>正在查找用户…</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Read again</source>
+        <translation>重新读取</translation>
+    </message>
+    <message>
+        <source>Stopped before every figure was known.</source>
+        <translation>在得出所有数字之前已停止。</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Under no one user: {0}</source>
+        <translation>不属于任何单个用户：{0}</translation>
+    </message>
+    <message>
+        <source>No user matches</source>
+        <translation>没有匹配的用户</translation>
+    </message>
+    <message>
+        <source>No thread&apos;s metadata has a user_id, and no label of a namespace looks like a user. If one is, name it in File › Edit the connection… › Users, with a pattern like memories.{user_id}.</source>
+        <translation>没有线程的元数据含有 user_id，也没有命名空间的标签看起来像用户。如果确实有，请在“文件 › 编辑连接… › 用户”中用 memories.{user_id} 这样的模式指明。</translation>
+    </message>
+    <message>
+        <source>No user is known</source>
+        <translation>没有已知的用户</translation>
+    </message>
+    <message>
+        <source>Last active first</source>
+        <translation>最近活跃的在前</translation>
+    </message>
+    <message>
+        <source>Most memories first</source>
+        <translation>记忆最多的在前</translation>
+    </message>
+    <message>
+        <source>Largest first</source>
+        <translation>最大的在前</translation>
+    </message>
+    <message>
+        <source>Gravest findings first</source>
+        <translation>问题最严重的在前</translation>
+    </message>
+    <message>
+        <source>By id</source>
+        <translation>按 ID</translation>
+    </message>
+</context>
+<context>
+    <name>PersonList</name>
+    <message>
+        <source>{0} finding</source>
+        <translation>{0} 个问题</translation>
+    </message>
+    <message>
+        <source>{0} findings</source>
+        <translation>{0} 个问题</translation>
     </message>
 </context>
 <context>
@@ -7784,6 +9963,145 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
+    <name>ProfilePanel</name>
+    <message>
+        <source>Memories</source>
+        <translation>记忆</translation>
+    </message>
+    <message>
+        <source>Threads</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>Last active</source>
+        <translation>最近活跃</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Findings</source>
+        <translation>诊断结果</translation>
+    </message>
+    <message>
+        <source>What the agent knows</source>
+        <translation>智能体知道的内容</translation>
+    </message>
+    <message>
+        <source>Threads, findings and sharing</source>
+        <translation>线程、问题和共享</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>WHAT THE AGENT KNOWS</source>
+        <translation>智能体知道的内容</translation>
+    </message>
+    <message>
+        <source>Show their threads</source>
+        <translation>显示其线程</translation>
+    </message>
+    <message>
+        <source>Show their activity</source>
+        <translation>显示其活动</translation>
+    </message>
+    <message>
+        <source>Copy the id</source>
+        <translation>复制 ID</translation>
+    </message>
+    <message>
+        <source>Select a user</source>
+        <translation>请选择一个用户</translation>
+    </message>
+    <message>
+        <source>Inferred from the namespaces; no thread&apos;s metadata names this user</source>
+        <translation>根据命名空间推断；没有线程的元数据提到此用户</translation>
+    </message>
+    <message>
+        <source>Named by metadata, a route or a pattern</source>
+        <translation>由元数据、路由或模式指明</translation>
+    </message>
+    <message>
+        <source>Read all their memories</source>
+        <translation>查看其全部记忆</translation>
+    </message>
+    <message>
+        <source>{0} ago</source>
+        <translation>{0}前</translation>
+    </message>
+    <message>
+        <source>Their memories take {0} with their vectors, and their threads {1}.</source>
+        <translation>其记忆连同向量占 {0}，其线程占 {1}。</translation>
+    </message>
+    <message>
+        <source>Show what the doctor found</source>
+        <translation>显示诊断发现的问题</translation>
+    </message>
+    <message>
+        <source>No namespace of the Store is theirs.</source>
+        <translation>Store 中没有属于该用户的命名空间。</translation>
+    </message>
+    <message>
+        <source>{0} · {1} expired</source>
+        <translation>{0} · {1} 过期</translation>
+    </message>
+    <message>
+        <source>{0} more in Memories</source>
+        <translation>“记忆”中还有 {0} 个</translation>
+    </message>
+    <message>
+        <source>Show {0} more</source>
+        <translation>再显示 {0} 个</translation>
+    </message>
+    <message>
+        <source>expired</source>
+        <translation>已过期</translation>
+    </message>
+    <message>
+        <source>Not checked yet.</source>
+        <translation>尚未检查。</translation>
+    </message>
+    <message>
+        <source>The doctor found nothing.</source>
+        <translation>诊断没有发现问题。</translation>
+    </message>
+    <message>
+        <source>Shared with others</source>
+        <translation>与他人共享</translation>
+    </message>
+    <message>
+        <source>Nothing, as far as the threads show.</source>
+        <translation>从线程来看，没有。</translation>
+    </message>
+    <message>
+        <source>{0} and {1} more</source>
+        <translation>{0} 及另外 {1} 个</translation>
+    </message>
+    <message>
+        <source>One thread, with {0}</source>
+        <translation>与 {0} 共用一个线程</translation>
+    </message>
+    <message>
+        <source>Their own, and also used by {0}</source>
+        <translation>属于该用户，但 {0} 也在使用</translation>
+    </message>
+    <message>
+        <source>Used by them, but it belongs to {0}</source>
+        <translation>该用户在使用，但它属于 {0}</translation>
+    </message>
+    <message>
+        <source>Written to; shared with {0}</source>
+        <translation>写入过；与 {0} 共享</translation>
+    </message>
+    <message>
+        <source>Loaded; shared with {0}</source>
+        <translation>加载过；与 {0} 共享</translation>
+    </message>
+</context>
+<context>
     <name>ProgramInput</name>
     <message>
         <source>Program file</source>
@@ -7892,8 +10210,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>网络数据源：勾选后才会连接</translation>
     </message>
     <message>
-        <source>WORKSPACE</source>
-        <translation>工作区</translation>
+        <source>FOLDERS ON DISK</source>
+        <translation>磁盘上的文件夹</translation>
     </message>
     <message>
         <source>No checkpointer or Store was found here. Choose Edit to give its file or URL.</source>
@@ -7954,8 +10272,8 @@ It leaves the history, and can no longer be undone.</source>
 <context>
     <name>RawStatePanel</name>
     <message>
-        <source>State</source>
-        <translation>状态</translation>
+        <source>Fields</source>
+        <translation>字段</translation>
     </message>
     <message>
         <source>Raw state</source>
@@ -8029,7 +10347,7 @@ It leaves the history, and can no longer be undone.</source>
     </message>
 </context>
 <context>
-    <name>Results</name>
+    <name>ResultList</name>
     <message>
         <source>+{0} lines</source>
         <translation>另有 {0} 行</translation>
@@ -8273,8 +10591,16 @@ It leaves the history, and can no longer be undone.</source>
         <translation>删除闲置线程…</translation>
     </message>
     <message>
+        <source>Compact threads…</source>
+        <translation>精简线程…</translation>
+    </message>
+    <message>
         <source>THREADS</source>
         <translation>线程</translation>
+    </message>
+    <message>
+        <source>Keeps each thread&apos;s state, and drops its earlier steps.</source>
+        <translation>保留每个线程的状态，丢弃其较早的步骤。</translation>
     </message>
     <message>
         <source>That rule belongs to the connection; remove it in its settings.</source>
@@ -8430,8 +10756,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>结束输入</translation>
     </message>
     <message>
-        <source>As Ctrl+D does</source>
-        <translation>相当于 Ctrl+D</translation>
+        <source>Tell the program that no more input follows</source>
+        <translation>告诉程序后面没有更多输入</translation>
     </message>
 </context>
 <context>
@@ -8445,8 +10771,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>把这次运行的结果保存到新文件夹</translation>
     </message>
     <message>
-        <source>KEEP IN</source>
-        <translation>保存到</translation>
+        <source>SAVE THE RUN IN</source>
+        <translation>将运行结果保存到</translation>
     </message>
     <message>
         <source>Run details</source>
@@ -8536,6 +10862,10 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Search paths and contents</source>
         <translation>搜索路径和内容</translation>
+    </message>
+    <message>
+        <source>Search memory and chats</source>
+        <translation>搜索记忆和对话</translation>
     </message>
 </context>
 <context>
@@ -8670,6 +11000,14 @@ It leaves the history, and can no longer be undone.</source>
         <translation>设置 TTL…</translation>
     </message>
     <message>
+        <source>Move…</source>
+        <translation>移动…</translation>
+    </message>
+    <message>
+        <source>Copy…</source>
+        <translation>复制…</translation>
+    </message>
+    <message>
         <source>Export…</source>
         <translation>导出…</translation>
     </message>
@@ -8704,6 +11042,37 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Select all</source>
         <translation>全选</translation>
+    </message>
+</context>
+<context>
+    <name>ShrinkingThreads</name>
+    <message>
+        <source>THREAD</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>FIRST MESSAGE</source>
+        <translation>首条消息</translation>
+    </message>
+    <message>
+        <source>CHECKPOINTS</source>
+        <translation>检查点</translation>
+    </message>
+    <message>
+        <source>SIZE</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>not ticked</source>
+        <translation>未勾选</translation>
+    </message>
+    <message>
+        <source>ticked</source>
+        <translation>已勾选</translation>
+    </message>
+    <message>
+        <source>Keeps the writes to {0}, whose reducer is not known</source>
+        <translation>保留对 {0} 的写入，因为不知道它的 reducer</translation>
     </message>
 </context>
 <context>
@@ -8798,12 +11167,12 @@ It leaves the history, and can no longer be undone.</source>
         <translation>你的智能体调用了 write_file。看看文本去了哪里，谁能读到它。</translation>
     </message>
     <message>
-        <source>Thread files</source>
-        <translation>线程文件</translation>
-    </message>
-    <message>
         <source>Lives as long as its thread</source>
         <translation>与线程同存</translation>
+    </message>
+    <message>
+        <source>State</source>
+        <translation>状态</translation>
     </message>
     <message>
         <source>Store</source>
@@ -8814,12 +11183,12 @@ It leaves the history, and can no longer be undone.</source>
         <translation>比线程长久，按命名空间共享</translation>
     </message>
     <message>
-        <source>Workspace</source>
-        <translation>工作区</translation>
-    </message>
-    <message>
         <source>On disk until someone deletes it</source>
         <translation>留在磁盘上，直到有人删除</translation>
+    </message>
+    <message>
+        <source>Disk</source>
+        <translation>磁盘</translation>
     </message>
     <message>
         <source>Open a project…</source>
@@ -8884,6 +11253,26 @@ It leaves the history, and can no longer be undone.</source>
 </context>
 <context>
     <name>StepList</name>
+    <message>
+        <source>folded</source>
+        <translation>已折叠</translation>
+    </message>
+    <message>
+        <source>Click to see what it changed.</source>
+        <translation>点击查看它改了什么。</translation>
+    </message>
+    <message>
+        <source>{0} step</source>
+        <translation>{0} 步</translation>
+    </message>
+    <message>
+        <source>{0} steps</source>
+        <translation>{0} 步</translation>
+    </message>
+    <message>
+        <source>Turn {0}</source>
+        <translation>第 {0} 轮</translation>
+    </message>
     <message>
         <source>Started</source>
         <translation>开始</translation>
@@ -8956,6 +11345,22 @@ It leaves the history, and can no longer be undone.</source>
         <translation>步骤</translation>
     </message>
     <message>
+        <source>Filter steps</source>
+        <translation>筛选步骤</translation>
+    </message>
+    <message>
+        <source>Prompt, path, agent or field</source>
+        <translation>提示词、路径、智能体或字段</translation>
+    </message>
+    <message>
+        <source>No step matches.</source>
+        <translation>没有匹配的步骤。</translation>
+    </message>
+    <message>
+        <source>Fold or unfold all turns</source>
+        <translation>折叠或展开所有轮次</translation>
+    </message>
+    <message>
         <source>Show every checkpoint</source>
         <translation>显示所有检查点</translation>
     </message>
@@ -8964,8 +11369,16 @@ It leaves the history, and can no longer be undone.</source>
         <translation>此保存器只保留每个线程的最新检查点。</translation>
     </message>
     <message>
-        <source>Show more of the {0} steps</source>
-        <translation>显示更多（共 {0} 步）</translation>
+        <source>Show more steps</source>
+        <translation>显示更多步骤</translation>
+    </message>
+    <message>
+        <source>What did this turn change?</source>
+        <translation>这一轮改了什么？</translation>
+    </message>
+    <message>
+        <source>Fold or unfold this turn</source>
+        <translation>折叠或展开这一轮</translation>
     </message>
 </context>
 <context>
@@ -8975,12 +11388,55 @@ It leaves the history, and can no longer be undone.</source>
         <translation>重新统计</translation>
     </message>
     <message>
-        <source>The bytes of what is stored, without a database&apos;s indexes and free pages. Click a bar to go in.</source>
-        <translation>所存内容的字节数，不含数据库的索引和空闲页。点击条形可深入查看。</translation>
+        <source>The bytes of what is stored, without a database&apos;s indexes. Click a bar to go in.</source>
+        <translation>所存内容的字节数，不含数据库的索引。点击条形可深入查看。</translation>
     </message>
     <message>
         <source>What takes the space</source>
         <translation>空间占用</translation>
+    </message>
+</context>
+<context>
+    <name>StoreChoice</name>
+    <message>
+        <source>{0}: Store</source>
+        <translation>{0}：Store</translation>
+    </message>
+    <message>
+        <source>This Store, or a file or a URL</source>
+        <translation>此 Store，或文件或 URL</translation>
+    </message>
+    <message>
+        <source>{0}: namespace</source>
+        <translation>{0}：命名空间</translation>
+    </message>
+    <message>
+        <source>Password or key</source>
+        <translation>密码或密钥</translation>
+    </message>
+    <message>
+        <source>{0}: choose a Store</source>
+        <translation>{0}：选择 Store</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>This Store</source>
+        <translation>此 Store</translation>
+    </message>
+    <message>
+        <source>Exports and Stores (*.jsonl *.ndjson *.sqlite *.sqlite3 *.db *.toml);;All files (*)</source>
+        <translation>导出文件和 Store (*.jsonl *.ndjson *.sqlite *.sqlite3 *.db *.toml);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>Choose an export or a Store</source>
+        <translation>选择导出文件或 Store</translation>
+    </message>
+    <message>
+        <source>Choose a file…</source>
+        <translation>选择文件…</translation>
     </message>
 </context>
 <context>
@@ -9025,6 +11481,14 @@ It leaves the history, and can no longer be undone.</source>
 <context>
     <name>TableColumn</name>
     <message>
+        <source>Score</source>
+        <translation>得分</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translation>提示</translation>
+    </message>
+    <message>
         <source>Memory</source>
         <translation>记忆</translation>
     </message>
@@ -9059,6 +11523,120 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Embedded</source>
         <translation>已嵌入</translation>
+    </message>
+</context>
+<context>
+    <name>ThreadFileDialog</name>
+    <message>
+        <source>Copy a thread&apos;s file into the Store</source>
+        <translation>把线程的文件复制到 Store</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>{0} in thread {1}</source>
+        <translation>线程 {1} 中的 {0}</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Replace the item that is there</source>
+        <translation>替换该位置已有的条目</translation>
+    </message>
+    <message>
+        <source>Changes</source>
+        <translation>更改</translation>
+    </message>
+    <message>
+        <source>Not saved: something wrote that item meanwhile. Preview again.</source>
+        <translation>未保存：该条目在此期间被写入过。请重新预览。</translation>
+    </message>
+    <message>
+        <source>Saved {0}.</source>
+        <translation>已保存 {0}。</translation>
+    </message>
+    <message>
+        <source>The thread keeps its own file.</source>
+        <translation>线程仍保留它自己的文件。</translation>
+    </message>
+    <message>
+        <source>in the Store now</source>
+        <translation>Store 中的当前内容</translation>
+    </message>
+    <message>
+        <source>as it will be saved</source>
+        <translation>将要保存的内容</translation>
+    </message>
+    <message>
+        <source>Database: {0}</source>
+        <translation>数据库：{0}</translation>
+    </message>
+    <message>
+        <source>Copy into the Store</source>
+        <translation>复制到 Store</translation>
+    </message>
+</context>
+<context>
+    <name>ThreadHeader</name>
+    <message>
+        <source>inferred</source>
+        <translation>推断</translation>
+    </message>
+    <message>
+        <source>Viewer</source>
+        <translation>查看器</translation>
+    </message>
+    <message>
+        <source>Details panel</source>
+        <translation>详情面板</translation>
+    </message>
+    <message>
+        <source>Maximise</source>
+        <translation>最大化</translation>
+    </message>
+    <message>
+        <source>Maximise the focused pane, or restore</source>
+        <translation>最大化当前窗格，或还原</translation>
+    </message>
+    <message>
+        <source>Maximise a pane</source>
+        <translation>最大化一个窗格</translation>
+    </message>
+    <message>
+        <source>Restore the layout</source>
+        <translation>还原布局</translation>
+    </message>
+    <message>
+        <source>A thread with no messages</source>
+        <translation>没有消息的线程</translation>
+    </message>
+    <message>
+        <source>Can&apos;t be read</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>No thread chosen</source>
+        <translation>未选择线程</translation>
+    </message>
+    <message>
+        <source>Copy the thread&apos;s id: {0}</source>
+        <translation>复制线程 ID：{0}</translation>
+    </message>
+    <message>
+        <source>Copied.</source>
+        <translation>已复制。</translation>
     </message>
 </context>
 <context>
@@ -9135,16 +11713,16 @@ It leaves the history, and can no longer be undone.</source>
         <translation>此刻线程的状态中没有文件。它的写入可能去了别处。</translation>
     </message>
     <message>
-        <source>Scratch thread {0}</source>
-        <translation>临时线程 {0}</translation>
-    </message>
-    <message>
-        <source>now, with {0} pending</source>
-        <translation>当前，{0} 项待定</translation>
+        <source>Sandbox thread {0}</source>
+        <translation>沙箱线程 {0}</translation>
     </message>
     <message>
         <source>now</source>
         <translation>当前</translation>
+    </message>
+    <message>
+        <source>now, {0} from an unfinished step</source>
+        <translation>现在，其中 {0} 来自未完成的步骤</translation>
     </message>
     <message>
         <source>as of step {0}</source>
@@ -9244,8 +11822,8 @@ It leaves the history, and can no longer be undone.</source>
         <translation>时间线</translation>
     </message>
     <message>
-        <source>Still placing…</source>
-        <translation>仍在定位…</translation>
+        <source>Finding where they landed…</source>
+        <translation>正在查找它们落在何处…</translation>
     </message>
     <message>
         <source>The Store and other threads are still being searched</source>
@@ -9292,8 +11870,16 @@ It leaves the history, and can no longer be undone.</source>
         <translation>已丢失</translation>
     </message>
     <message>
-        <source>Branch</source>
-        <translation>分支</translation>
+        <source>Filter by agent, outcome or turn</source>
+        <translation>按智能体、结果或轮次筛选</translation>
+    </message>
+    <message>
+        <source>This branch wrote nothing.</source>
+        <translation>此分支没有写入任何内容。</translation>
+    </message>
+    <message>
+        <source>This thread wrote nothing.</source>
+        <translation>此线程没有写入任何内容。</translation>
     </message>
     <message>
         <source>Filter writes by path</source>
@@ -9302,10 +11888,6 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Path</source>
         <translation>路径</translation>
-    </message>
-    <message>
-        <source>Filter by agent or outcome</source>
-        <translation>按智能体或结果筛选</translation>
     </message>
     <message>
         <source>Zoom out</source>
@@ -9340,6 +11922,14 @@ It leaves the history, and can no longer be undone.</source>
         <translation>所有结果</translation>
     </message>
     <message>
+        <source>Any turn</source>
+        <translation>任意轮次</translation>
+    </message>
+    <message>
+        <source>Turn</source>
+        <translation>轮次</translation>
+    </message>
+    <message>
         <source>Sandbox</source>
         <translation>沙箱</translation>
     </message>
@@ -9348,28 +11938,12 @@ It leaves the history, and can no longer be undone.</source>
         <translation>回放</translation>
     </message>
     <message>
-        <source>Current branch</source>
-        <translation>当前分支</translation>
-    </message>
-    <message>
-        <source>Branch to step {0} · {1}</source>
-        <translation>至第 {0} 步的分支 · {1}</translation>
-    </message>
-    <message>
-        <source>All branches</source>
-        <translation>所有分支</translation>
-    </message>
-    <message>
         <source>No write passes the filters.</source>
         <translation>没有符合筛选条件的写入。</translation>
     </message>
     <message>
         <source>The run&apos;s writes appear here as they happen.</source>
         <translation>本次运行的写入会实时显示在这里。</translation>
-    </message>
-    <message>
-        <source>This thread wrote no files.</source>
-        <translation>此线程没有写入文件。</translation>
     </message>
     <message>
         <source>Choose a thread to replay its writes.</source>
@@ -9394,6 +11968,41 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Play</source>
         <translation>播放</translation>
+    </message>
+</context>
+<context>
+    <name>TokenBar</name>
+    <message>
+        <source>System prompt</source>
+        <translation>系统提示词</translation>
+    </message>
+    <message>
+        <source>Tools</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>Skills</source>
+        <translation>技能</translation>
+    </message>
+    <message>
+        <source>Memory files</source>
+        <translation>记忆文件</translation>
+    </message>
+    <message>
+        <source>Summary</source>
+        <translation>摘要</translation>
+    </message>
+    <message>
+        <source>Messages</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>Tokens by part</source>
+        <translation>各部分的 token 数</translation>
+    </message>
+    <message>
+        <source>Not recorded</source>
+        <translation>未记录</translation>
     </message>
 </context>
 <context>
@@ -9540,6 +12149,45 @@ Chosen: {1}</source>
     </message>
 </context>
 <context>
+    <name>TurnStrip</name>
+    <message>
+        <source>Turns</source>
+        <translation>轮次</translation>
+    </message>
+    <message>
+        <source>What did this turn change?</source>
+        <translation>这一轮改了什么？</translation>
+    </message>
+    <message>
+        <source>Fold or unfold this turn</source>
+        <translation>折叠或展开这一轮</translation>
+    </message>
+    <message>
+        <source>Fold or unfold all turns</source>
+        <translation>折叠或展开所有轮次</translation>
+    </message>
+    <message>
+        <source>Turn</source>
+        <translation>轮次</translation>
+    </message>
+    <message>
+        <source>{0} write</source>
+        <translation>{0} 次写入</translation>
+    </message>
+    <message>
+        <source>{0} writes</source>
+        <translation>{0} 次写入</translation>
+    </message>
+    <message>
+        <source>{0}, folded into the last</source>
+        <translation>{0}，已折叠到最后一个</translation>
+    </message>
+    <message>
+        <source>Click to see what it changed.</source>
+        <translation>点击查看它改了什么。</translation>
+    </message>
+</context>
+<context>
     <name>UndoDialog</name>
     <message>
         <source>Undo a change</source>
@@ -9547,7 +12195,7 @@ Chosen: {1}</source>
     </message>
     <message>
         <source>Undo</source>
-        <translation>撤销</translation>
+        <translation>恢复原状</translation>
     </message>
     <message>
         <source>What comes back</source>
@@ -9627,7 +12275,7 @@ Anything that was written since then is left as it is.</source>
     </message>
     <message>
         <source>Undo for {0}</source>
-        <translation>撤销 {0}</translation>
+        <translation>将 {0} 恢复原状</translation>
     </message>
     <message>
         <source>The undo was stopped part of the way. Undo again to finish it.</source>
@@ -9667,6 +12315,10 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>SEPARATE FILES IN OTHER THREADS</source>
         <translation>其他线程中的独立文件</translation>
+    </message>
+    <message>
+        <source>Reads inside a node leave no trace, nor do those that a tool doesn&apos;t give back.</source>
+        <translation>节点内部的读取不会留下痕迹，工具没有返回的读取也是如此。</translation>
     </message>
     <message>
         <source>READ BY {0} THREAD</source>
@@ -9724,6 +12376,10 @@ Anything that was written since then is left as it is.</source>
         <translation>状态中的文件没有差异</translation>
     </message>
     <message>
+        <source>Nothing differs</source>
+        <translation>没有差异</translation>
+    </message>
+    <message>
         <source>This image is not shown</source>
         <translation>未显示此图片</translation>
     </message>
@@ -9731,8 +12387,8 @@ Anything that was written since then is left as it is.</source>
 <context>
     <name>ViewerFeature</name>
     <message>
-        <source>Pick a file or item in one of the panes to read it, or two to compare them.</source>
-        <translation>在窗格中选择一个文件或条目进行查看，或选择两个进行比较。</translation>
+        <source>Pick a file or item to read it, or a step or turn to see what it changed.</source>
+        <translation>选择文件或条目来阅读，或选择步骤或轮次来查看它改了什么。</translation>
     </message>
     <message>
         <source>Nothing selected</source>
@@ -9767,6 +12423,14 @@ Anything that was written since then is left as it is.</source>
         <translation>以十六进制显示</translation>
     </message>
     <message>
+        <source>Compare JSON by structure</source>
+        <translation>按结构比较 JSON</translation>
+    </message>
+    <message>
+        <source>Swap before and after</source>
+        <translation>对调前后</translation>
+    </message>
+    <message>
         <source>Save contents as…</source>
         <translation>内容另存为…</translation>
     </message>
@@ -9781,6 +12445,14 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Copy path</source>
         <translation>复制路径</translation>
+    </message>
+    <message>
+        <source>Copy as a patch</source>
+        <translation>复制为补丁</translation>
+    </message>
+    <message>
+        <source>Save as a patch…</source>
+        <translation>保存为补丁…</translation>
     </message>
     <message>
         <source>Go to line…</source>
@@ -10010,6 +12682,10 @@ Anything that was written since then is left as it is.</source>
         <source>Edit the routes below, then Run. Thread {0}&apos;s calls are made again, to show what moves.</source>
         <translation>编辑下方的路由，然后运行。将重新执行线程 {0} 的调用，显示哪些写入改变了位置。</translation>
     </message>
+    <message>
+        <source>Branch: {0}</source>
+        <translation>分支：{0}</translation>
+    </message>
 </context>
 <context>
     <name>WorkspaceOffer</name>
@@ -10025,20 +12701,20 @@ Anything that was written since then is left as it is.</source>
 <context>
     <name>WriteDetails</name>
     <message>
-        <source>Places that fit</source>
-        <translation>相符的位置</translation>
-    </message>
-    <message>
-        <source>PLACES THAT FIT</source>
-        <translation>相符的位置</translation>
-    </message>
-    <message>
         <source>Writes to this entry</source>
         <translation>对此项的写入</translation>
     </message>
     <message>
-        <source>Open checkpoint</source>
-        <translation>打开检查点</translation>
+        <source>Possible places</source>
+        <translation>可能的位置</translation>
+    </message>
+    <message>
+        <source>POSSIBLE PLACES</source>
+        <translation>可能的位置</translation>
+    </message>
+    <message>
+        <source>Show its step</source>
+        <translation>显示其步骤</translation>
     </message>
     <message>
         <source>CALL</source>
@@ -10131,6 +12807,22 @@ Anything that was written since then is left as it is.</source>
         <translation>按类型</translation>
     </message>
     <message>
+        <source>State by field</source>
+        <translation>按字段统计的状态</translation>
+    </message>
+    <message>
+        <source>By kind</source>
+        <translation>按类型</translation>
+    </message>
+    <message>
+        <source>By field</source>
+        <translation>按字段</translation>
+    </message>
+    <message>
+        <source>Compact…</source>
+        <translation>精简…</translation>
+    </message>
+    <message>
         <source>LARGEST</source>
         <translation>占用最多</translation>
     </message>
@@ -10166,6 +12858,26 @@ Anything that was written since then is left as it is.</source>
         <source>Nothing is stored here</source>
         <translation>这里没有存储任何内容</translation>
     </message>
+    <message>
+        <source>{0} is free inside the database.</source>
+        <translation>数据库内部有 {0} 空闲。</translation>
+    </message>
+    <message>
+        <source>Give it back…</source>
+        <translation>释放空间…</translation>
+    </message>
+    <message>
+        <source>SQL statement</source>
+        <translation>SQL 语句</translation>
+    </message>
+    <message>
+        <source>Give free space back</source>
+        <translation>释放空闲空间</translation>
+    </message>
+    <message>
+        <source>Copy the statement</source>
+        <translation>复制语句</translation>
+    </message>
 </context>
 <context>
     <name>_Files</name>
@@ -10180,6 +12892,34 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>deleted</source>
         <translation>已删除</translation>
+    </message>
+    <message>
+        <source>written</source>
+        <translation>已写入</translation>
+    </message>
+    <message>
+        <source>renamed</source>
+        <translation>已重命名</translation>
+    </message>
+    <message>
+        <source>state field</source>
+        <translation>状态字段</translation>
+    </message>
+    <message>
+        <source>from {0}</source>
+        <translation>来自 {0}</translation>
+    </message>
+    <message>
+        <source>before is rebuilt</source>
+        <translation>之前的内容是重建的</translation>
+    </message>
+    <message>
+        <source>before is unknown</source>
+        <translation>之前的内容未知</translation>
+    </message>
+    <message>
+        <source>after is unknown</source>
+        <translation>之后的内容未知</translation>
     </message>
 </context>
 <context>
@@ -10242,8 +12982,20 @@ Anything that was written since then is left as it is.</source>
         <translation>作为记忆加载</translation>
     </message>
     <message>
+        <source>listed as a skill</source>
+        <translation>被列为技能</translation>
+    </message>
+    <message>
+        <source>recalled by {0}</source>
+        <translation>由 {0} 召回</translation>
+    </message>
+    <message>
         <source>same text, no route</source>
         <translation>文本相同，无路由</translation>
+    </message>
+    <message>
+        <source>same text, no key</source>
+        <translation>文本相同，没有键</translation>
     </message>
     <message>
         <source>No call or node explains it</source>
@@ -10267,6 +13019,45 @@ Anything that was written since then is left as it is.</source>
     </message>
 </context>
 <context>
+    <name>activity</name>
+    <message>
+        <source>Show in Activity</source>
+        <translation>在“活动”中显示</translation>
+    </message>
+    <message>
+        <source>Activity</source>
+        <translation>活动</translation>
+    </message>
+    <message>
+        <source>Learned in the last day</source>
+        <translation>最近一天学到的</translation>
+    </message>
+    <message>
+        <source>author not decided</source>
+        <translation>写入者未确定</translation>
+    </message>
+    <message>
+        <source>changed in this inspector</source>
+        <translation>在本程序中更改</translation>
+    </message>
+    <message>
+        <source>not traced yet</source>
+        <translation>尚未追溯</translation>
+    </message>
+    <message>
+        <source>no recorded run</source>
+        <translation>没有运行记录</translation>
+    </message>
+    <message>
+        <source>Deleted</source>
+        <translation>已删除</translation>
+    </message>
+    <message>
+        <source>Activity log</source>
+        <translation>活动日志</translation>
+    </message>
+</context>
+<context>
     <name>cleanup</name>
     <message>
         <source>Undo…</source>
@@ -10287,6 +13078,14 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>{0} items</source>
         <translation>{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{0} item or thread</source>
+        <translation>{0} 个条目或线程</translation>
+    </message>
+    <message>
+        <source>{0} items and threads</source>
+        <translation>{0} 个条目和线程</translation>
     </message>
     <message>
         <source>{0} orphaned embedding</source>
@@ -10321,6 +13120,10 @@ Anything that was written since then is left as it is.</source>
         <translation>已跳过：更改之后已过期；请再次撤销并续期</translation>
     </message>
     <message>
+        <source>Skipped: its original is not back, so this copy stays</source>
+        <translation>已跳过：原条目尚未恢复，因此保留此副本</translation>
+    </message>
+    <message>
         <source>Deleted {0}</source>
         <translation>删除了 {0}</translation>
     </message>
@@ -10341,6 +13144,26 @@ Anything that was written since then is left as it is.</source>
         <translation>更改了 {0} 的 TTL</translation>
     </message>
     <message>
+        <source>Embedded {0}</source>
+        <translation>已为 {0} 生成向量</translation>
+    </message>
+    <message>
+        <source>Compacted {0}</source>
+        <translation>已精简 {0}</translation>
+    </message>
+    <message>
+        <source>Copied {0}</source>
+        <translation>已复制 {0}</translation>
+    </message>
+    <message>
+        <source>Moved {0}</source>
+        <translation>已移动 {0}</translation>
+    </message>
+    <message>
+        <source>Moved out {0}</source>
+        <translation>已移出 {0}</translation>
+    </message>
+    <message>
         <source>{0} at most (interrupted)</source>
         <translation>至多 {0}（已中断）</translation>
     </message>
@@ -10355,6 +13178,41 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Other database</source>
         <translation>其他数据库</translation>
+    </message>
+    <message>
+        <source>Drop the history that agents don&apos;t need to go on</source>
+        <translation>丢弃智能体继续运行所不需要的历史</translation>
+    </message>
+</context>
+<context>
+    <name>copying</name>
+    <message>
+        <source>Copy the Store into another…</source>
+        <translation>把 Store 复制到另一个 Store…</translation>
+    </message>
+    <message>
+        <source>Import an export…</source>
+        <translation>导入导出文件…</translation>
+    </message>
+    <message>
+        <source>Compare Stores…</source>
+        <translation>比较 Store…</translation>
+    </message>
+    <message>
+        <source>Copy to…</source>
+        <translation>复制到…</translation>
+    </message>
+    <message>
+        <source>Move to…</source>
+        <translation>移动到…</translation>
+    </message>
+    <message>
+        <source>Compare the items with…</source>
+        <translation>比较条目…</translation>
+    </message>
+    <message>
+        <source>Copy into the Store…</source>
+        <translation>复制到 Store…</translation>
     </message>
 </context>
 <context>
@@ -10374,6 +13232,24 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Note</source>
         <translation>提示</translation>
+    </message>
+</context>
+<context>
+    <name>erasing</name>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
+    </message>
+    <message>
+        <source>Erase…</source>
+        <translation>抹除…</translation>
+    </message>
+</context>
+<context>
+    <name>fonts</name>
+    <message>
+        <source>Some text shows as empty boxes, since no font has its characters. On Debian or Ubuntu: sudo apt install {0}. Then start Memory Inspector again.</source>
+        <translation>有些文字显示为空方框，因为没有字体包含这些字符。在 Debian 或 Ubuntu 上：sudo apt install {0}。然后重新启动 Memory Inspector。</translation>
     </message>
 </context>
 <context>
@@ -10400,6 +13276,13 @@ Anything that was written since then is left as it is.</source>
     </message>
 </context>
 <context>
+    <name>language</name>
+    <message>
+        <source>The language changes the next time you start Memory Inspector.</source>
+        <translation>语言将在下次启动 Memory Inspector 时生效。</translation>
+    </message>
+</context>
+<context>
     <name>memories</name>
     <message>
         <source>Show in Memories</source>
@@ -10408,6 +13291,87 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Memories</source>
         <translation>记忆</translation>
+    </message>
+</context>
+<context>
+    <name>people</name>
+    <message>
+        <source>People</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>{0} thread</source>
+        <translation>{0} 个线程</translation>
+    </message>
+    <message>
+        <source>{0} threads</source>
+        <translation>{0} 个线程</translation>
+    </message>
+    <message>
+        <source>{0} memory</source>
+        <translation>{0} 条记忆</translation>
+    </message>
+    <message>
+        <source>{0} memories</source>
+        <translation>{0} 条记忆</translation>
+    </message>
+    <message>
+        <source>Users</source>
+        <translation>用户</translation>
+    </message>
+</context>
+<context>
+    <name>position</name>
+    <message>
+        <source>Edit of {0}</source>
+        <translation>对 {0} 的编辑</translation>
+    </message>
+    <message>
+        <source>the state</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>No prompt</source>
+        <translation>没有提示词</translation>
+    </message>
+    <message>
+        <source>Again: {0}</source>
+        <translation>再次：{0}</translation>
+    </message>
+    <message>
+        <source>Turn {0}: {1}</source>
+        <translation>第 {0} 轮：{1}</translation>
+    </message>
+    <message>
+        <source>Step {0}</source>
+        <translation>第 {0} 步</translation>
+    </message>
+    <message>
+        <source>subagent</source>
+        <translation>子智能体</translation>
+    </message>
+</context>
+<context>
+    <name>recall</name>
+    <message>
+        <source>More like this</source>
+        <translation>相似条目</translation>
+    </message>
+    <message>
+        <source>Embed…</source>
+        <translation>生成向量…</translation>
+    </message>
+    <message>
+        <source>Search by meaning</source>
+        <translation>语义搜索</translation>
+    </message>
+    <message>
+        <source>Embed the Store…</source>
+        <translation>为 Store 生成向量…</translation>
+    </message>
+    <message>
+        <source>No Store is open</source>
+        <translation>未打开 Store</translation>
     </message>
 </context>
 <context>
@@ -10439,6 +13403,18 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Back to now</source>
         <translation>回到当前</translation>
+    </message>
+    <message>
+        <source>What did this turn change?</source>
+        <translation>这一轮改了什么？</translation>
+    </message>
+    <message>
+        <source>Fold or unfold all turns</source>
+        <translation>折叠或展开所有轮次</translation>
+    </message>
+    <message>
+        <source>Up from the subagent</source>
+        <translation>从子智能体返回上层</translation>
     </message>
     <message>
         <source>Routes…</source>
@@ -10493,16 +13469,16 @@ Anything that was written since then is left as it is.</source>
         <translation>输入</translation>
     </message>
     <message>
-        <source>eviction</source>
-        <translation>转存</translation>
-    </message>
-    <message>
         <source>summary</source>
         <translation>摘要</translation>
     </message>
     <message>
-        <source>handed back</source>
-        <translation>交回</translation>
+        <source>large content</source>
+        <translation>大段内容</translation>
+    </message>
+    <message>
+        <source>from a subagent</source>
+        <translation>来自子智能体</translation>
     </message>
     <message>
         <source>import</source>
@@ -10585,8 +13561,8 @@ Anything that was written since then is left as it is.</source>
         <translation>推断</translation>
     </message>
     <message>
-        <source>Unplaced</source>
-        <translation>未定位</translation>
+        <source>Place unknown</source>
+        <translation>位置未知</translation>
     </message>
     <message>
         <source>Other</source>
@@ -10632,6 +13608,22 @@ Anything that was written since then is left as it is.</source>
     <message>
         <source>Saved {0} to {1}</source>
         <translation>已将 {0} 保存到 {1}</translation>
+    </message>
+    <message>
+        <source>Copied with its secrets masked, so the patch may not apply.</source>
+        <translation>已复制，其中的机密已遮盖，因此补丁可能无法应用。</translation>
+    </message>
+    <message>
+        <source>Copied the patch.</source>
+        <translation>已复制补丁。</translation>
+    </message>
+    <message>
+        <source>Save as a patch</source>
+        <translation>保存为补丁</translation>
+    </message>
+    <message>
+        <source>No file differs, so there is no patch.</source>
+        <translation>没有文件不同，因此没有补丁。</translation>
     </message>
 </context>
 <context>
