@@ -1773,7 +1773,7 @@
     </message>
     <message>
         <source>Activity is found in a checkpointer or a Store; add its SQLite file or database URL.</source>
-        <translation>活动记录来自检查点存储或 Store；请添加其 SQLite 文件或数据库 URL。</translation>
+        <translation>活动记录来自检查点保存器或 Store；请添加其 SQLite 文件或数据库 URL。</translation>
     </message>
     <message>
         <source>Thread {0!r} no longer has that write; refresh to see what it has.</source>
@@ -1993,7 +1993,7 @@
     </message>
     <message>
         <source>No checkpointer is open, so their threads are not covered.</source>
-        <translation>未打开检查点存储，因此不包括该用户的线程。</translation>
+        <translation>未打开检查点保存器，因此不包括该用户的线程。</translation>
     </message>
     <message>
         <source>No Store is open, so their memories are not covered.</source>
@@ -2105,7 +2105,7 @@
     </message>
     <message>
         <source>{0} has a shallow saver, which keeps no history; there is nothing to compact.</source>
-        <translation>{0} 使用浅层检查点存储，不保留历史；没有可精简的内容。</translation>
+        <translation>{0} 使用浅层检查点保存器，不保留历史；没有可精简的内容。</translation>
     </message>
     <message>
         <source>{0} is an Agent Server&apos;s own database, which only the server may compact; give it a TTL there.</source>
@@ -5185,7 +5185,7 @@
     </message>
     <message>
         <source>{0} · secrets masked</source>
-        <translation>{0} · 机密已遮盖</translation>
+        <translation>{0} · 敏感信息已遮盖</translation>
     </message>
     <message>
         <source>The question is empty; without one, store.search lists the newest items unranked.</source>
@@ -5707,7 +5707,7 @@
     </message>
     <message>
         <source>It is newer than the last full reading of the threads. Refresh, or turn on Follow.</source>
-        <translation>它比上一次完整读取线程的时间更新。请刷新，或开启“跟随”。</translation>
+        <translation>它比上一次完整读取线程的时间更新。请刷新，或开启“跟踪”。</translation>
     </message>
     <message>
         <source>No open thread is known to have left it so. A script, a background job or a deleted thread may have.</source>
@@ -5752,7 +5752,7 @@
     <name>ActivityPanel</name>
     <message>
         <source>Activity is found in a checkpointer or a Store. Add its SQLite file or database URL.</source>
-        <translation>活动记录来自检查点存储或 Store。请添加其 SQLite 文件或数据库 URL。</translation>
+        <translation>活动记录来自检查点保存器或 Store。请添加其 SQLite 文件或数据库 URL。</translation>
     </message>
     <message>
         <source>Add a source…</source>
@@ -5800,7 +5800,7 @@
     </message>
     <message>
         <source>With Follow on, writes show here as your agents make them.</source>
-        <translation>开启“跟随”后，智能体的写入会实时显示在这里。</translation>
+        <translation>开启“跟踪”后，智能体的写入会实时显示在这里。</translation>
     </message>
     <message>
         <source>Nothing has been written yet</source>
@@ -9741,7 +9741,7 @@ It leaves the history, and can no longer be undone.</source>
     </message>
     <message>
         <source>Users are found in a checkpointer or a Store. Add its SQLite file or database URL.</source>
-        <translation>用户信息来自检查点存储或 Store。请添加其 SQLite 文件或数据库 URL。</translation>
+        <translation>用户信息来自检查点保存器或 Store。请添加其 SQLite 文件或数据库 URL。</translation>
     </message>
     <message>
         <source>Add a source…</source>
@@ -13611,7 +13611,7 @@ Anything that was written since then is left as it is.</source>
     </message>
     <message>
         <source>Copied with its secrets masked, so the patch may not apply.</source>
-        <translation>已复制，其中的机密已遮盖，因此补丁可能无法应用。</translation>
+        <translation>已复制，其中的敏感信息已遮盖，因此补丁可能无法应用。</translation>
     </message>
     <message>
         <source>Copied the patch.</source>

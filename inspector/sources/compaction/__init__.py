@@ -1,1 +1,1 @@
-"""Which of a thread's records its agent needs to go on, for any saver. docs/shrinking.md has the rules."""
+"""Which of a thread's records its agent needs to go on, for any saver. docs/reference/shrinking.md has the rules."""
