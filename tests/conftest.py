@@ -71,6 +71,15 @@ def mongodb_url(mongodb_server):
     mongodb_server.drop_database(url)
 
 
+@pytest.fixture(scope="session")
+def agent_server(tmp_path_factory):
+    """A real `langgraph dev`, shared by the tests of one process."""
+    from tests.support.agent_server import AgentServer
+
+    with AgentServer(tmp_path_factory.mktemp("agent-server")) as running:
+        yield running
+
+
 @pytest.fixture(params=["sqlite", "postgres", "postgres-kv"])
 def storage(request, tmp_path):
     """A real saver, Store and workspace of each kind in turn."""

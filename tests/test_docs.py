@@ -2,12 +2,17 @@
 
 import re
 import runpy
-from pathlib import Path
+import shutil
+from contextlib import ExitStack
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from inspector.api.demo import write_demo
+from tests.support.manual import PAGES, ROOT, blocks, run_examples
+
+
+def name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def text(page):
@@ -15,8 +20,48 @@ def text(page):
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", text(page), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", re.sub(r"^```.*?^```", "", text(page), flags=re.M | re.S), re.M)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("manual") / "demo"
+    write_demo(folder)
+    return folder
+
+
+@pytest.fixture
+def servers(request, page, tmp_path, monkeypatch):
+    """Those that the page's examples name, each with a thread and a memory."""
+    from tests.support.agents import Agent, open_storage, write
+
+    examples = "".join(code for _, code in blocks(page))
+    with ExitStack() as stack:
+        for variable, kind in (("DATABASE_URL", "postgres"), ("MONGODB_URL", "mongodb"), ("REDIS_URL", "redis")):
+            if f"${variable}" not in examples:
+                continue
+            if kind == "redis":
+                from tests.support.redis import redis_database
+
+                storage = stack.enter_context(redis_database()).storage(tmp_path)
+            else:
+                storage = stack.enter_context(open_storage(kind, tmp_path, request.getfixturevalue(f"{kind}_url")))
+            Agent(storage).run(write("/memories/a.md", "Likes tea"))
+            monkeypatch.setenv(variable, storage.store_source)
+        if "$SERVER_URL" in examples:
+            monkeypatch.setenv("SERVER_URL", request.getfixturevalue("agent_server").url)
+            monkeypatch.setenv("LANGSMITH_API_KEY", "none")
+            monkeypatch.setenv("TOKEN", "none")
+        yield
+
+
+@pytest.mark.parametrize(
+    "page", [it for it in PAGES if {"sh", "console", "python"} & dict(blocks(it)).keys()], ids=name
+)
+def test_the_examples_run(page, demo, servers, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(demo, tmp_path / "reader"))
+    assert run_examples(page) or page.name == "places.md"  # whose agent other pages run
 
 
 def test_the_command_line_page_matches_help():
@@ -24,25 +69,23 @@ def test_the_command_line_page_matches_help():
     assert text(reference["PAGE"]) == reference["page"](), "Run python docs/make_reference.py."
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page))
-    targets = [(page.parent / name if name else page, anchor) for name, anchor in links]
-    assert not [(to, anchor) for to, anchor in targets if not to.exists() or (anchor and anchor not in anchors(to))]
+def test_links_lead_somewhere():
+    links = [(page, *link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page))]
+    targets = [(name(page), page.parent / to if to else page, anchor) for page, to, anchor in links]
+    assert not [it for it in targets if not it[1].exists() or (it[2] and it[2] not in anchors(it[1]))]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_use_options_that_exist(page, cli):
-    for command, rest in re.findall(r"^(?:\$ )?memory-inspector ([a-z][a-z-]*) ([^#\n]*)", text(page), re.MULTILINE):
-        assert set(re.findall(r"--[a-z-]+", rest)) <= set(re.findall(r"--[a-z-]+", cli(command, "--help").stdout))
+def test_commands_within_sentences_use_options_that_exist(cli):
+    for command, rest in {it for page in PAGES for it in re.findall(r"`memory-inspector ([a-z-]+) (.*?)`", text(page))}:
+        helped = cli("open" if command.startswith("-") else command, "--help").stdout
+        assert set(re.findall(r"--[a-z-]+", f"{command} {rest}")) <= set(re.findall(r"--[a-z-]+", helped))
 
 
 def test_the_readme_lists_every_page():
-    assert not [page.name for page in PAGES[1:] if f"docs/{page.name}" not in text(PAGES[0])]
+    assert [name(page) for page in PAGES if f"({name(page)}" not in text(ROOT / "README.md")] == ["README.md"]
 
 
 def test_the_architecture_page_names_files_that_exist():
-    named = re.findall(
-        r"`((?:model|formats|sources|analysis|api|ui|cli)/[\w/.]*)`", text(ROOT / "docs/architecture.md")
-    )
-    assert named and not [name for name in named if not (ROOT / "inspector" / name).exists()]
+    page = text(ROOT / "docs/contributing/architecture.md")
+    named = re.findall(r"`((?:model|formats|sources|analysis|api|ui|cli|sandbox)/[\w/.]*)`", page)
+    assert named and not [it for it in named if not (ROOT / "inspector" / it).exists()]

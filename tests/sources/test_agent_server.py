@@ -24,9 +24,8 @@ pytestmark = pytest.mark.timeout(900)
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    with AgentServer(tmp_path_factory.mktemp("agent-server")) as running:
-        yield running
+def server(agent_server):
+    return agent_server
 
 
 @pytest.fixture(autouse=True)

@@ -152,7 +152,12 @@ def test_each_shortcut_is_in_a_menu_once_and_the_manual_names_no_other(window):
     mnemonics = [QKeySequence.mnemonic(menu.title()).toString() for menu in window.main.menus.values()]
     assert [keys for keys, count in Counter(in_menus + mnemonics).items() if count > 1] == []
     assert {action.shortcut().toString() for action in window.main.findChildren(QAction)} - {""} == set(in_menus)
-    manual = (Path(__file__).parents[2] / "docs/reference/window.md").read_text("utf-8").replace("←", "Left").replace("→", "Right")
+    manual = (
+        (Path(__file__).parents[2] / "docs/reference/window.md")
+        .read_text("utf-8")
+        .replace("←", "Left")
+        .replace("→", "Right")
+    )
     assert set(re.findall(r"(?:Ctrl|Alt)\+(?:Shift\+)?(?:\w+|[./])|\bF\d\b", manual)) <= set(in_menus)
 
     window.choose("Keyboard shortcuts")

@@ -1,0 +1,99 @@
+"""Makes the pictures in docs/images, from the real window on the demo: python docs/make_pictures.py"""
+
+import asyncio
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import qasync
+from PIL import Image, ImageQt
+from PySide6.QtWidgets import QApplication
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from inspector.model.connection import Connection
+from inspector.model.launch import Launch
+from inspector.ui.language import ENGLISH, choose_language
+from inspector.ui.replay.player import Player
+from inspector.ui.startup.lifetime import open_launch
+from tests.support.window import WindowDriver
+
+IMAGES = Path(__file__).parent / "images"
+SIZE = 1360, 860
+FRAME_MS, LAST_FRAME_MS = 900, 3_000
+
+
+@contextmanager
+def demo(loop: qasync.QEventLoop, theme: str, language: str = ENGLISH) -> Iterator[WindowDriver]:
+    choose_language(language)
+    window = WindowDriver(loop, Launch(Connection(), demo=True, theme=theme))
+    try:
+        window.main.resize(*SIZE)
+        window.run(open_launch(window.shell))
+        yield window
+    finally:
+        window.close()
+
+
+def picture(window: WindowDriver) -> Image.Image:
+    for _ in range(2):
+        window.wait(0.2)
+        window.settle()
+    return ImageQt.fromqpixmap(window.main.grab()).convert("RGB")
+
+
+def save(window: WindowDriver, name: str) -> None:
+    picture(window).save(IMAGES / f"{name}.png", optimize=True)
+
+
+def save_replay(window: WindowDriver) -> None:
+    """One palette and no dithering, so that each frame stores only the pixels that changed."""
+    player, frames = window.shell.findChild(Player), []
+    for position in range(len(player.shown)):
+        player.seek(position)
+        frames.append(picture(window))
+    sample = Image.new("RGB", (frames[0].width, frames[0].height * len(frames[::4])))
+    for number, frame in enumerate(frames[::4]):
+        sample.paste(frame, (0, number * frame.height))
+    palette = sample.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [FRAME_MS] * len(rest) + [LAST_FRAME_MS]
+    first.save(IMAGES / "replay.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+
+
+def save_pages(window: WindowDriver) -> None:
+    window.click("Doctor")
+    window.pick("Findings", "/memory/formatting.md")
+    save(window, "doctor")
+    window.click("Memories")
+    window.pick("Memories", "Needs invoices in euros")
+    save(window, "memories")
+    window.click("By meaning")
+    window.type("Question to recall for", "What must invoices show?")
+    window.press("Return")
+    save(window, "recall")
+    window.click("People")
+    window.pick("Users", "u_2001")
+    save(window, "people")
+
+
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
+        os.environ["MEMORY_INSPECTOR_HOME"] = home
+        asyncio.set_event_loop(loop)
+        with demo(loop, "dark") as window:
+            save(window, "window")
+            save_replay(window)
+        with demo(loop, "dark", "zh_CN") as window:
+            save(window, "window-zh")
+        with demo(loop, "light") as window:
+            save(window, "window-light")
+            save_pages(window)
+
+
+if __name__ == "__main__":
+    main()
