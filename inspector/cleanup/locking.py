@@ -7,7 +7,8 @@ from inspector.sources.writable.protocols import Writable, WritableCheckpoints
 
 Work = Literal["delete", "erase", "restore"]
 
-# The bytes that one transaction gets through in an agent's 5 s, with room to spare. See docs/reference/deleting-threads.md.
+# The bytes that one transaction gets through in an agent's 5 s, with room to spare.
+# docs/reference/deleting-threads.md has the measurements.
 SAFE_BYTES: dict[Work, int] = {"delete": 750_000_000, "erase": 250_000_000, "restore": 250_000_000}
 
 

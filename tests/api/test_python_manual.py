@@ -33,7 +33,8 @@ def test_the_examples_print_what_they_show(heading, corpus, monkeypatch):
 
 
 def test_every_method_has_an_example():
-    assert [name for name in METHODS if f".{name}(" not in EXAMPLES] == ["close"]
+    on_the_demo = "".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL))  # tests/test_docs.py runs these
+    assert [name for name in METHODS if f".{name}(" not in EXAMPLES + on_the_demo] == ["close"]
 
 
 def test_the_manual_names_everything_public():

@@ -82,7 +82,7 @@ def _run_command(arguments, piped):
 def _open_window(launch):
     """What the window would open. tests/ui has the window itself."""
     with open_sources(launch.connection) as sources:
-        assert launch.demo or sources.checkpoints or sources.store
+        assert launch.demo or launch.project or sources.checkpoints or sources.store
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Installing other packages' adapters for a test, with no network. The toy is the example in docs/contributing/adapters.md."""
+"""Installing other packages' adapters with no network. The toy is the example in docs/contributing/adapters.md."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The seven tasks of docs/tasks.md, on the demo, with exactly the clicks that the page gives."""
+"""The tasks of the tutorial and the how-to pages, on the demo, with exactly the clicks that they give."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -31,6 +31,11 @@ def click(window, name):
 
     window.until(ready)
     window.click(name)
+
+
+def confirm(window):
+    window.until(lambda: window.dialog() and window.dialog().ok.isEnabled())
+    window.click(window.dialog().ok)
 
 
 def why_the_preference_was_forgotten(window):
@@ -94,9 +99,50 @@ def where_writes_would_go(window):
 
 
 def what_takes_the_space(window):
-    window.press("Ctrl+4")
+    window.click("Clean up")
+    window.click("Storage")
     pick(window, "Largest in Store", "users")
     window.until(lambda: window.rows("Largest in State"))
+
+
+def why_a_record_is_not_recalled(window):
+    window.click("Memories")
+    window.click("By meaning")
+    window.type("Question to recall for", "What must invoices show?")
+    window.press("Return")
+    click(window, "Embed…")
+    confirm(window)
+    window.until(lambda: not window.dialog() and "VAT number" in "".join(window.rows("Memories")[:1]))
+    window.click("By meaning")
+
+
+def trace_a_record(window):
+    window.click("Memories")
+    window.type("Filter memories", "Administers")
+    pick(window, "Memories", "Administers single sign-on")
+    click(window, "Open the conversation")
+    shows(window, "How do I turn on single sign-on?")
+    window.click("Back")
+    click(window, "Edit…")
+    window.click("Cancel")
+
+
+def forget_a_user(window):
+    window.click("People")
+    pick(window, "Users", "u_3001")
+    click(window, "Erase…")
+    confirm(window)
+    shows(window, "Deleted 2 items and 1 thread.")
+    click(window, "Close")
+
+
+def shrink_the_database(window):
+    window.click("Clean up")
+    window.click("Storage")
+    click(window, "Compact…")
+    confirm(window)
+    shows(window, "Compacted ")
+    click(window, "Close")
 
 
 TASKS = (
@@ -107,10 +153,14 @@ TASKS = (
     delete_the_expired_and_undo,
     where_writes_would_go,
     what_takes_the_space,
+    why_a_record_is_not_recalled,
+    trace_a_record,
+    forget_a_user,
+    shrink_the_database,
 )
 
 
-def test_the_seven_tasks(window):
+def test_the_tasks_of_the_manual(window):
     window.open(window.run(window.shell.clicks.call(demo_connection)))
     for task in TASKS:
         task(window)
