@@ -71,6 +71,7 @@ def save_pages(window: WindowDriver) -> None:
     window.click("Memories")
     window.pick("Memories", "Needs invoices in euros")
     save(window, "memories")
+    window.type("Namespace pattern", "orgs.acme.users.u_2001.semantic")
     window.click("By meaning")
     window.type("Question to recall for", "What must invoices show?")
     window.press("Return")

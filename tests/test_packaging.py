@@ -107,9 +107,10 @@ def test_every_import_is_a_declared_dependency():
         for package, owners in packages_distributions().items()
         if declared & set(map(canonicalize_name, owners))
     }
+    of_pywin32 = {"pywintypes", "win32file", "win32job", "winerror"} if "pywin32" in declared else set()
     host = (path for path in (ROOT / "inspector").rglob("*.py") if "guest" not in path.relative_to(ROOT).parts)
     imported = {package for path in host for package in packages_imported_in(path)}
-    assert imported - provided - sys.stdlib_module_names - QT - {"inspector", "_typeshed"} == set()
+    assert imported - provided - sys.stdlib_module_names - QT - {"inspector", "_typeshed"} <= of_pywin32
 
 
 def test_core_loads_neither_qt_nor_langgraph():

@@ -9290,6 +9290,14 @@ It leaves the history, and can no longer be undone.</source>
         <translation>{0} 过期</translation>
     </message>
     <message>
+        <source>{0} item</source>
+        <translation type="unfinished">{0} 个条目</translation>
+    </message>
+    <message>
+        <source>{0} items</source>
+        <translation type="unfinished">{0} 个条目</translation>
+    </message>
+    <message>
         <source>Show next {0} of {1}</source>
         <translation>显示后 {0} 个（共 {1} 个）</translation>
     </message>
@@ -10035,6 +10043,10 @@ It leaves the history, and can no longer be undone.</source>
     <message>
         <source>Their memories take {0} with their vectors, and their threads {1}.</source>
         <translation>其记忆连同向量占 {0}，其线程占 {1}。</translation>
+    </message>
+    <message>
+        <source>Show what takes the space</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Show what the doctor found</source>

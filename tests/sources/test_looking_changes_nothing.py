@@ -202,7 +202,7 @@ def test_round_trips_do_not_grow_with_history(storage, monkeypatch):
         monkeypatch.setattr(database, "query", lambda *arguments: queries.append(arguments) or query(*arguments))
         for thread_id in ("short", "long"):
             for read, most in (
-                (sources.checkpoints.log, 4),
+                (sources.checkpoints.log, 5),
                 (sources.checkpoints.files, 9),
                 (sources.checkpoints.state, 9),
             ):

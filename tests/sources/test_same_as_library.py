@@ -125,12 +125,12 @@ def test_corpus(corpus, name):
 
 
 def test_large_threads_are_read_one_at_a_time_and_small_ones_together(storage, monkeypatch):
-    monkeypatch.setattr("inspector.sources.sql.checkpoints._BYTES_PER_READ", 200_000)
+    monkeypatch.setattr("inspector.sources.sql.checkpoints.BYTES_PER_READ", 200_000)
     sizes = {"a": 1, "b": 1, "large": 200_000, "c": 1}
     for thread, size in sizes.items():
         Agent(storage).run(write("/f.md", "x" * size), thread=thread)
     with opened(*storage.sources) as sources:
         read, batches = sources.checkpoints._read_logs, []
-        monkeypatch.setattr(sources.checkpoints, "_read_logs", lambda ids: batches.append(ids) or read(ids))
+        monkeypatch.setattr(sources.checkpoints, "_read_logs", lambda ids, size: batches.append(ids) or read(ids, size))
         assert list(sources.checkpoints.logs([*sizes, "absent"])) == list(map(sources.checkpoints.log, sizes))
     assert batches == [["a", "b"], ["large"], ["c", "absent"]]

@@ -50,7 +50,7 @@ def test_delete_what_expired_under_users_and_undo_it(window, bench):
     bench.put("users.a", "live", expires_in=500)
     window.open(bench.source)
     window.click("Clean up")
-    assert window.rows("Namespaces")[1] == "users: Expired 4, Within 7 days 1, Live 0, No TTL 0"
+    assert window.rows("Namespaces")[1] == "users: Expired 4, Within 7 days 1, Will expire 0, No TTL 0"
     window.pick("Namespaces", "users")
     press(window, "Delete 4 expired…")
     says(window, "4 of 4 ticked")

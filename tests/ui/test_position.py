@@ -198,6 +198,10 @@ def test_all_views_agree_after_each_random_move(shown, thread):
     for move in moves:
         move()
         visited.add(check())
+    for _ in range(100):  # The order of parallel subagents' steps differs from run to run.
+        if len({agent for _, agent in visited}) < 3:
+            dice.choice((pick_step, pick_write, scrub))()
+            visited.add(check())
     assert {name for name, _ in visited} == {OLD, NEW}
     assert {agent for _, agent in visited} == {None, "researcher", "writer"}
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabWidget
 
 from inspector.ui.connect.route_table import RouteEditor
 from inspector.ui.run.panel import RunPanel
+from inspector.ui.widgets.rows import RowList
 from tests.sandbox.test_models import openai_reply, serving
 from tests.support.agents import Agent, edit, write
 from tests.support.corpus import fingerprint
@@ -109,7 +110,7 @@ def test_what_if_after_a_script_runs_as_the_threads_user(window, sqlite_storage)
     run(window, session)
     assert session.request.identity.user == "alice"
     window.pick("Activity", "write_file /memories/style.md")
-    window.find("Activity").menu_wanted.emit(QPoint())
+    window.find("Activity", RowList).menu_wanted.emit(QPoint())
     window.choose("Copy")
     assert QGuiApplication.clipboard().text().startswith("write_file /memories/style.md: /memories/ → Store")
 

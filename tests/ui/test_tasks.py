@@ -107,6 +107,7 @@ def what_takes_the_space(window):
 
 def why_a_record_is_not_recalled(window):
     window.click("Memories")
+    window.type("Namespace pattern", "orgs.acme.users.u_2001.semantic")
     window.click("By meaning")
     window.type("Question to recall for", "What must invoices show?")
     window.press("Return")
@@ -118,6 +119,7 @@ def why_a_record_is_not_recalled(window):
 
 def trace_a_record(window):
     window.click("Memories")
+    pick(window, "Namespace tree", "All memories")
     window.type("Filter memories", "Administers")
     pick(window, "Memories", "Administers single sign-on")
     click(window, "Open the conversation")

@@ -80,12 +80,13 @@ class EditDialog(JobDialog):
         hidden = draft.holds_secrets and not self.shell.state.revealed.value
         if self._purpose != "ttl":
             self.contents.hold(draft.data if self._given is None else self._given, hidden=hidden)
-            await self.embedding.offer(ticked=draft.among_vectors)
         if self._purpose == "add":
             self.kind.suggest(is_file=draft.is_file)
             self.key.setPlaceholderText("/notes.md" if draft.is_file else "profile")
             (self.key if self._address.namespace else self.namespace).setFocus()
-        elif self._purpose == "put back":
+        if self._purpose != "ttl":  # Last, since the user may begin to type meanwhile.
+            await self.embedding.offer(ticked=draft.among_vectors)
+        if self._purpose == "put back":
             self.ok.setEnabled(False)
             await self.proceed()
 

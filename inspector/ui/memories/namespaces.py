@@ -42,7 +42,8 @@ class NamespaceTree(RowList[NamespaceRow]):
             return self._caption(row)
         name = visible_namespace(pattern_labels(row.pattern)) or self._caption(row)
         expired = ", " + self.tr("{0} expired").format(f"{row.expired:,}") if row.expired else ""
-        return f"{name}: {counted(row.items, self.tr('{0} item'), self.tr('{0} items'))}{expired}"
+        items = counted(row.items, self.tr("{0} item"), self.tr("{0} items"))
+        return f"{name}: {items}{expired}"
 
     def keyboardSearch(self, typed: str) -> None:
         """By the label that a row shows, and not by its whole name."""

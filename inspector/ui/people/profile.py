@@ -128,12 +128,12 @@ class ProfilePanel(Panel):
         )
         tiles["threads"].show_figure(f"{person.threads:,}", self.tr("Show their threads"), enabled=person.threads > 0)
         ago = self.tr("{0} ago").format(distance(at)) if at else _UNKNOWN_YET if person.size is None else "–"
-        tiles["active"].show_figure(ago, f"{self.tr('Show their activity')}\n{clock(at)}".strip(), enabled=True)
+        tiles["active"].show_figure(ago, "\n".join((self.tr("Show their activity"), clock(at))).strip(), enabled=True)
         parts = self.tr("Their memories take {0} with their vectors, and their threads {1}.")
         parts = parts.format(size_text(person.memory_bytes or 0), size_text(person.thread_bytes or 0))
         tiles["size"].show_figure(
             _UNKNOWN_YET if person.size is None else size_text(person.size),
-            f"{self.tr('Show what takes the space')}\n{parts}",
+            "\n".join((self.tr("Show what takes the space"), parts)),
             enabled=bool(person.size),
         )
         tiles["findings"].show_figure(

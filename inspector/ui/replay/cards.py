@@ -117,7 +117,7 @@ class Journey(QFrame):
         record = address or next(iter(write.candidates), None)
         if write.path is None and (write.backend == "store" or isinstance(record, StoreAddress)):
             namespace = record.namespace if isinstance(record, StoreAddress) else ()
-            yield self.tr("Route"), f"{self.tr('directly')} → {lane_name('store')}"
+            yield self.tr("Route"), " → ".join((self.tr("directly"), lane_name("store")))
             yield self.tr("Namespace"), visible_namespace(namespace, " › ") or unknown
             yield self.tr("Key"), visible_name(write.target) or unknown
             return

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication
+from PySide6.QtCore import QCoreApplication
 
 from inspector.model.errors import InspectorError
 from inspector.system import LINUX
@@ -10,13 +10,7 @@ from inspector.system.fonts import LATIN_PACKAGE, font_package
 from inspector.ui.shell import Shell
 from inspector.ui.widgets.glyphs import can_draw, shown_characters
 
-_MISSING = str(
-    QT_TRANSLATE_NOOP(
-        "fonts",
-        "Some text shows as empty boxes, since no font has its characters. On Debian or Ubuntu:"
-        " sudo apt install {0}. Then start Memory Inspector again.",
-    )
-)
+_IN_ENGLISH = "No font has the characters of this language. On Debian or Ubuntu: sudo apt install {0}"
 _PAUSE_SECONDS = 0.5
 
 
@@ -45,10 +39,12 @@ async def name_missing_fonts(shell: Shell) -> None:
             while missing and not shell.window.banner.isHidden():
                 await asyncio.sleep(_PAUSE_SECONDS)
             if missing:
-                translated = QCoreApplication.translate("fonts", _MISSING)
-                shell.notify(
-                    (translated if can_draw(translated) else _MISSING).format(" ".join(sorted(missing))), "warning"
+                said = QCoreApplication.translate(
+                    "fonts",
+                    "Some text shows as empty boxes, since no font has its characters. On Debian or Ubuntu:"
+                    " sudo apt install {0}. Then start Memory Inspector again.",
                 )
+                shell.notify((said if can_draw(said) else _IN_ENGLISH).format(" ".join(sorted(missing))), "warning")
             await grew.wait()
     finally:
         shown_characters.grew.disconnect(wake)

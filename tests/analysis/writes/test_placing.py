@@ -233,7 +233,7 @@ def test_one_thread_among_many_reads_only_related_ones(sqlite_storage, monkeypat
         monkeypatch.setattr(
             thread_index,
             "summarise_thread",
-            lambda log, last: read.append(log.thread_id) or summarise_thread(log, last),
+            lambda log, *last: read.append(log.thread_id) or summarise_thread(log, *last),
         )
         assert landings(thread_writes(sources, "asked").writes) == [("store", ALICE)] * 2
     assert set(read) == {"asked", "witness"}
