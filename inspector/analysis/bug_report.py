@@ -24,13 +24,14 @@ def conversation_markdown(thread_id: str, agent: str | None, state: State) -> st
     """`agent` is None for the main agent."""
     facts = {tr("Thread"): thread_id, tr("Checkpoint"): state.checkpoint_id, tr("Subagent"): agent}
     parts = ["## " + tr("Conversation"), _facts(facts)]
-    parts += (f"**{tr('Incomplete')}:** {_code(problem.message)}" for problem in state.problems)
+    incomplete, called = tr("Incomplete"), tr("Call")
+    parts += (f"**{incomplete}:** {_code(problem.message)}" for problem in state.problems)
     for number, message in enumerate(track(masked_messages(state.messages)), 1):
         parts.append(f"### {number}. {_speaker(message)}")
         if message.text:
             parts.append(_block(message.text))
         for call in message.tool_calls:
-            parts += [f"**{tr('Call')}** {_code(call.name)} {_code(call.id or '')}".rstrip(), *_arguments(call.args)]
+            parts += [f"**{called}** {_code(call.name)} {_code(call.id or '')}".rstrip(), *_arguments(call.args)]
     return "\n\n".join(parts) + "\n"
 
 

@@ -816,6 +816,10 @@
         <translation>调用</translation>
     </message>
     <message>
+        <source>Incomplete</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Path</source>
         <translation>路径</translation>
     </message>
@@ -9291,11 +9295,11 @@ It leaves the history, and can no longer be undone.</source>
     </message>
     <message>
         <source>{0} item</source>
-        <translation type="unfinished">{0} 个条目</translation>
+        <translation>{0} 个条目</translation>
     </message>
     <message>
         <source>{0} items</source>
-        <translation type="unfinished">{0} 个条目</translation>
+        <translation>{0} 个条目</translation>
     </message>
     <message>
         <source>Show next {0} of {1}</source>
@@ -10046,7 +10050,7 @@ It leaves the history, and can no longer be undone.</source>
     </message>
     <message>
         <source>Show what takes the space</source>
-        <translation type="unfinished"></translation>
+        <translation>显示空间被什么占用</translation>
     </message>
     <message>
         <source>Show what the doctor found</source>

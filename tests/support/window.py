@@ -111,6 +111,9 @@ class WindowDriver:
 
     def press(self, keys):
         """A key or shortcut, such as "Down" or "Ctrl+K", sent to whatever has the focus."""
+        if not QApplication.activeWindow():  # With no window manager, a closed dialog leaves none active.
+            (self.dialog() or self.main).activateWindow()
+            self.wait(0)
         QTest.keySequence(QApplication.focusWidget() or self.main, own_shortcut(keys))
         self.settle()
 

@@ -7,6 +7,7 @@ A guest sends one line, `[name, port, connect]` in JSON, and reads `+` or `-`. W
 import json
 import os
 import socket
+import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -30,7 +31,7 @@ class Gateway:
         self.address: str | int
         self._news: dict[Notice | Refused, None] = {}
         self._told = 0
-        if folder:
+        if sys.platform != "win32" and folder:
             self._listener, self.address = socket.socket(socket.AF_UNIX), str(folder / "gateway")
             # A socket's path may have only about 100 bytes, and a scratch folder's can be longer.
             descriptor = os.open(folder, os.O_RDONLY)

@@ -9,6 +9,7 @@ import ipaddress
 import json
 import os
 import socket
+import sys
 import threading
 from contextlib import suppress
 from typing import Any
@@ -86,11 +87,13 @@ class _Network:
         return far
 
     def _reach_gateway(self) -> socket.socket:
-        far = socket.socket(socket.AF_INET if isinstance(self._gateway, int) else socket.AF_UNIX)
-        far.settimeout(None)
-        if isinstance(self._gateway, int):
+        if isinstance(self._gateway, int) or sys.platform == "win32":
+            far = socket.socket(socket.AF_INET)
+            far.settimeout(None)
             _connect(far, (_LOOPBACK, self._gateway))
             return far
+        far = socket.socket(socket.AF_UNIX)
+        far.settimeout(None)
         # The whole path may be too long for a socket's address.
         folder = os.open(os.path.dirname(self._gateway), os.O_RDONLY)
         try:
