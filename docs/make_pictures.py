@@ -24,6 +24,11 @@ from tests.support.window import WindowDriver
 IMAGES = Path(__file__).parent / "images"
 SIZE = 1360, 860
 FRAME_MS, LAST_FRAME_MS = 900, 3_000
+TOUR = (
+    ("Memories", "Memories", "Needs invoices in euros"),
+    ("People", "Users", "u_1842"),
+    ("Activity", "Activity log", "preferences.md"),
+)
 
 
 @contextmanager
@@ -49,19 +54,33 @@ def save(window: WindowDriver, name: str) -> None:
     picture(window).save(IMAGES / f"{name}.png", optimize=True)
 
 
+def save_tour(window: WindowDriver) -> None:
+    frames = [picture(window)]
+    for page, name, row in TOUR:
+        window.click(page)
+        window.pick(name, row)
+        frames.append(picture(window))
+    save_animation("tour", frames, LAST_FRAME_MS)
+
+
 def save_replay(window: WindowDriver) -> None:
-    """One palette and no dithering, so that each frame stores only the pixels that changed."""
     player, frames = window.shell.findChild(Player), []
     for position in range(len(player.shown)):
         player.seek(position)
         frames.append(picture(window))
-    sample = Image.new("RGB", (frames[0].width, frames[0].height * len(frames[::4])))
-    for number, frame in enumerate(frames[::4]):
+    save_animation("replay", frames, FRAME_MS)
+
+
+def save_animation(name: str, frames: list[Image.Image], frame_ms: int) -> None:
+    """One palette and no dithering, so that each frame stores only the pixels that changed."""
+    some = frames[:: len(frames) // 6 + 1]
+    sample = Image.new("RGB", (frames[0].width, frames[0].height * len(some)))
+    for number, frame in enumerate(some):
         sample.paste(frame, (0, number * frame.height))
     palette = sample.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [FRAME_MS] * len(rest) + [LAST_FRAME_MS]
-    first.save(IMAGES / "replay.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+    durations = [frame_ms] * len(rest) + [LAST_FRAME_MS]
+    first.save(IMAGES / f"{name}.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
 
 def save_pages(window: WindowDriver) -> None:
@@ -89,6 +108,7 @@ def main() -> None:
         with demo(loop, "dark") as window:
             save(window, "window")
             save_replay(window)
+            save_tour(window)
         with demo(loop, "dark", "zh_CN") as window:
             save(window, "window-zh")
         with demo(loop, "light") as window:

@@ -6,7 +6,7 @@ import click
 
 from inspector.cli import main
 
-PAGE = Path(__file__).parent / "reference" / "command-line.md"
+PAGE = Path(__file__).with_name("command-line.md")
 MARKER = "<!-- Written from --help by docs/make_reference.py. -->\n"
 COMMON_TO = "threads"
 NOT_COMMON = ("--limit",)

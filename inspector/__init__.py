@@ -1,4 +1,4 @@
-"""Look into a deepagents agent's threads, files and Store, and put them right. See docs/reference/python-api.md.
+"""Look into a deepagents agent's threads, files and Store, and put them right. See docs/python-api.md.
 
     with inspector.open("checkpoints.sqlite", "store.sqlite") as memory:
         for thread in memory.threads():

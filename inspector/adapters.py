@@ -1,4 +1,4 @@
-"""Everything that another package needs to add a kind of database. docs/contributing/adapters.md has an example."""
+"""Everything that another package needs to add a kind of database. docs/adapters.md has an example."""
 
 from inspector.formats.blobs import UnreadableError, decode
 from inspector.formats.times import time_of_id

@@ -86,6 +86,6 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_architecture_page_names_files_that_exist():
-    page = text(ROOT / "docs/contributing/architecture.md")
+    page = text(ROOT / "docs/architecture.md")
     named = re.findall(r"`((?:model|formats|sources|analysis|api|ui|cli|sandbox)/[\w/.]*)`", page)
     assert named and not [it for it in named if not (ROOT / "inspector" / it).exists()]

@@ -1,6 +1,6 @@
 """Which adapter opens an address. None is imported before it is needed.
 
-Another package adds one with an entry point that is named for its URL scheme; see docs/contributing/adapters.md.
+Another package adds one with an entry point that is named for its URL scheme; see docs/adapters.md.
 """
 
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""docs/reference/python-api.md is complete and true, and the library does all that the commands do."""
+"""docs/python-api.md is complete and true, and the library does all that the commands do."""
 
 import doctest
 import inspect
@@ -13,7 +13,7 @@ from inspector.api.running import RunOptions
 from inspector.cli import main
 from inspector.formats.json_forms import FORMS
 
-MANUAL = (Path(__file__).parents[2] / "docs/reference/python-api.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/python-api.md").read_text(encoding="utf-8")
 SECTIONS = {section.partition("\n")[0]: section for section in MANUAL.split("\n## ") if "```pycon" in section}
 EXAMPLES = "".join(example.source for example in doctest.DocTestParser().get_examples(MANUAL))
 METHODS = [name for name, _ in inspect.getmembers(inspector.Inspector, inspect.isfunction) if not name.startswith("_")]

@@ -1,4 +1,4 @@
-"""Installing other packages' adapters with no network. The toy is the example in docs/contributing/adapters.md."""
+"""Installing other packages' adapters with no network. The toy is the example in docs/adapters.md."""
 
 import json
 import re
@@ -15,7 +15,7 @@ from inspector.adapters import decode
 from inspector.sources import registry
 from tests.support.reading import execute
 
-PAGE = Path(__file__).parents[2] / "docs/contributing/adapters.md"
+PAGE = Path(__file__).parents[2] / "docs/adapters.md"
 
 
 def example(language):
