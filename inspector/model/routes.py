@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from inspector.model.address import Place
 from inspector.model.errors import BadInputError
@@ -109,6 +110,7 @@ def resolve(routes: Iterable[Route], path: str) -> tuple[Route, str] | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def normalise(path: str) -> str:
     """A path as the file tools pass it to the backend."""
     path = posixpath.normpath(path).replace("\\", "/")
