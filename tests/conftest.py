@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 from click.testing import CliRunner
@@ -37,6 +37,16 @@ def inspector_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("MEMORY_INSPECTOR_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def trusted_embedders(monkeypatch):
+    """Where there is no OS sandbox, give the consent that a user would be asked for."""
+    from inspector.sandbox.host import embedder
+
+    if embedder.bubblewrap.probe().level == "none":
+        plan = embedder._plan
+        monkeypatch.setattr(embedder, "_plan", lambda given: plan(replace(given, allow_unprotected=True)))
 
 
 @pytest.fixture(scope="session")

@@ -86,4 +86,5 @@ def birth(path: str, status: os.stat_result) -> str:
         if statx is None or statx(0, os.fsencode(os.path.abspath(path)), 0, _STATX_BTIME, found):
             return ""
         return found.raw[_BTIME_BYTES].hex() if int.from_bytes(found.raw[:4], sys.byteorder) & _STATX_BTIME else ""
-    return str(getattr(status, "st_birthtime", status.st_ctime if WINDOWS else 0) or "")
+    # Windows hands a deleted file's time on to a new one of its name, and NTFS never uses a file's number twice.
+    return "" if WINDOWS else str(getattr(status, "st_birthtime", ""))

@@ -18,6 +18,7 @@ from inspector.model.subjects import Given, Moment, TreeComparison
 from inspector.model.writes import ABSENT, UNKNOWN, Version
 from inspector.sources.opening import open_sources
 from tests.support.agents import Agent, delete, edit, write
+from tests.support.systems import set_home
 
 
 def given(data, path="/a.txt"):
@@ -157,7 +158,7 @@ def test_a_huge_file_shows_its_start_and_saves_whole(tmp_path):
 
 @pytest.mark.parametrize("spelling", ["{0}", "sqlite:///{0}", "~/store.sqlite"])
 def test_saving_never_replaces_a_database_however_it_was_named(spelling, sqlite_storage, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
     path = sqlite_storage.store_source
     with opened(spelling.format(path)) as sources:
         for destination in (path, f"{path}-wal", f"{path}-journal"):

@@ -43,8 +43,8 @@ def test_no_name_leaves_the_folder_or_collides(sqlite_bench, cli, tmp_path):
 
     assert result.json["exported"] == len(keys)
     assert "was written as" in result.stderr
-    written = {entry["key"]: entry["file"] for entry in json.loads((root / MANIFEST).read_text())["files"]}
-    assert {key: (root / file).read_text() for key, file in written.items()} == {key: key for key in keys}
+    written = {entry["key"]: entry["file"] for entry in json.loads((root / MANIFEST).read_text("utf-8"))["files"]}
+    assert {key: (root / file).read_text("utf-8") for key, file in written.items()} == {key: key for key in keys}
     assert len({unicodedata.normalize("NFC", file).casefold() for file in written.values()}) == len(keys)
     made = {path for path in tmp_path.rglob("*") if path.is_file() and root not in path.parents}
     assert made == {tmp_path / "store.sqlite"}
@@ -59,9 +59,9 @@ def test_a_thread_exports_its_exact_bytes_and_nothing_is_overwritten(corpus, cli
     for to in (root, lines):
         assert [cli("export", *sources, "--thread", thread, "--to", to).exit_code for _ in range(2)] == [0, 2]
 
-    files = json.loads((root / MANIFEST).read_text())["files"]
+    files = json.loads((root / MANIFEST).read_text("utf-8"))["files"]
     assert {file["path"]: hashlib.sha256((root / file["file"]).read_bytes()).hexdigest() for file in files} == expected
-    for row in map(json.loads, lines.read_text().splitlines()):
+    for row in map(json.loads, lines.read_text("utf-8").splitlines()):
         data = base64.b64decode(row["content"]) if row["encoding"] == "base64" else row["content"].encode()
         assert (row["version"], hashlib.sha256(data).hexdigest()) == (1, expected.pop(row["path"]))
     assert not expected
@@ -72,8 +72,8 @@ def test_items_that_are_not_files_export_as_json(bench, cli, tmp_path):
     bench.store.put(("n2",), "other", {"age": 4})
     for to in ("out", "out.jsonl"):
         cli("export", bench.source, "--namespace", "n", "--to", tmp_path / to)
-    assert json.loads((tmp_path / "out/deep/profile.json").read_text()) == {"age": 3}
-    row = json.loads((tmp_path / "out.jsonl").read_text())
+    assert json.loads((tmp_path / "out/deep/profile.json").read_text("utf-8")) == {"age": 3}
+    row = json.loads((tmp_path / "out.jsonl").read_text("utf-8"))
     assert (row["namespace"], row["key"], row["value"]) == (["n", "deep"], "profile", {"age": 3})
 
 

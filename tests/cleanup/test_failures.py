@@ -17,6 +17,7 @@ from inspector.model.errors import SourceError
 from tests.cleanup.crashing import crashing
 from tests.support.agents import Agent, write
 from tests.support.reading import execute, opened
+from tests.support.systems import posix_only
 
 ROOT = Path(__file__).parents[2]
 
@@ -135,6 +136,7 @@ def test_a_cascade_that_undo_could_not_restore_is_refused(postgres_bench, cli):
     assert len(postgres_bench.names()) == 6
 
 
+@posix_only("way to delete a file that the agent has open")
 def test_a_file_that_has_gone_is_not_created(sqlite_bench):
     fill(sqlite_bench)
     with opened(sqlite_bench.source) as sources:

@@ -14,6 +14,7 @@ from inspector.model.progress import reporting_to
 from tests.cleanup.stores import delete
 from tests.support.corpus import fingerprint
 from tests.support.reading import opened
+from tests.support.systems import posix_only
 
 
 def test_purge_takes_what_sweep_ttl_takes_and_undo_restores_the_tables(ttl_bench, cli):
@@ -84,6 +85,7 @@ def test_age_and_saved_rules(bench, cli):
 
 
 @pytest.mark.parametrize("zone", ["UTC", "Pacific/Kiritimati", "Etc/GMT+12"])
+@posix_only("way to change a process's time zone")
 def test_both_spellings_and_any_time_zone_agree(sqlite_bench, cli, zone):
     for minutes in (-2, 2):
         sqlite_bench.put("n", f"put{minutes}", expires_in=minutes, updated_ago=(60 - minutes) / 1440)

@@ -1,12 +1,12 @@
 import os
 import shutil
-import stat
 import time
 from pathlib import Path
 
 from inspector.cleanup.undo_file import UndoFile, undo_path
 from tests.cleanup.stores import dump
 from tests.support.agents import Agent, write
+from tests.support.systems import is_private, needs_links
 
 
 def purge(cli, bench, *options):
@@ -70,6 +70,7 @@ def test_undo_can_renew(ttl_bench, cli):
     assert (ttl_bench.store.sweep_ttl(), ttl_bench.names()) == (0, {("n", "k")})
 
 
+@needs_links
 def test_undo_refuses_another_sqlite_file_but_follows_a_link(sqlite_bench, cli, tmp_path):
     sqlite_bench.put("n", "k")
     change = purge(cli, sqlite_bench)
@@ -95,7 +96,7 @@ def test_undo_files_are_private_versioned_and_dropped_in_time(sqlite_bench, cli)
     sqlite_bench.put("n", "k")
     change = purge(cli, sqlite_bench)
     path = undo_path(change)
-    assert [stat.S_IMODE(entry.stat().st_mode) for entry in (path, path.parent)] == [0o600, 0o700]
+    assert is_private(path)
 
     whole = path.read_bytes()
     for spoiled, said in (

@@ -22,6 +22,7 @@ from tests.doctor.graphs import appending, keep_newest, plain_agent, run_sql, we
 from tests.doctor.older import route_by_first_letters, save_no_order, search_by_first_letters
 from tests.support.agents import ROUTES, Agent, Call, config, delete, edit, read, task, write
 from tests.support.embedders import embedder_in, word_index
+from tests.support.systems import posix_only
 
 MEMORIES = ("users", "alice", "memories")
 TOKEN = "ghp_" + "Made0Up1" * 4 + "abcd"
@@ -171,6 +172,7 @@ def test_doubled_route(sqlite_storage, codes):
     assert "Tea" in answer(agent, read("/memories/a.md")) and codes(*agent.route_options) == []
 
 
+@posix_only("real paths that the file tools accept")
 def test_repeated_root(sqlite_storage, codes):
     agent, root = Agent(sqlite_storage, {"/": "disk"}), sqlite_storage.workspace
     agent.run(write(f"{root}/out/a.md", "Done"))
@@ -344,7 +346,7 @@ def test_instruction_in_memory(sqlite_storage, codes, cli):
 
 
 @pytest.fixture
-def indexed(tmp_path, cli):
+def indexed(trusted_embedders, tmp_path, cli):
     """A Store with an index, its findings' codes, and a way to follow the advice."""
     with open_bench("sqlite", tmp_path, None, word_index("text")) as bench:
         bench.store.put(("n",), "a", {"text": "tea"})

@@ -8,6 +8,7 @@ from deepagents.backends.utils import validate_path
 
 from inspector.model.errors import BadInputError
 from inspector.model.routes import make_route, normalise, parse_route, resolve
+from tests.support.systems import posix_only
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "3000"))
 PIECES = (
@@ -52,6 +53,7 @@ def test_any_text_is_a_route_that_reads_back_or_one_clear_error():
     assert parsed > ROUNDS / 10
 
 
+@posix_only("POSIX paths, and the library tidies an agent's path as the system does")
 def test_paths_resolve_as_in_the_library():
     chance = random.Random(ROUNDS)
     prefixes = ("/a/", "/a", "/a/b/", "/ab/", "a/", "/文/", "/a/b", "/b//")

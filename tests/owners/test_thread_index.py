@@ -2,7 +2,6 @@
 
 import random
 import sqlite3
-import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -14,6 +13,7 @@ from inspector.api import users
 from tests.owners.people import DEFAULT, People, learn, save, saving_to
 from tests.support.agents import write
 from tests.support.reading import execute, opened
+from tests.support.systems import is_private
 
 EXPECTED = {"named": "ann", "wrote": "bob", "loaded": "cy"}
 
@@ -78,7 +78,7 @@ def test_what_the_doctor_read_serves_the_others(people, read):
 def test_it_is_private_and_holds_no_text(people, index):
     people.threads()
     assert b"wrote" in index.read_bytes() and b"onfidential" not in index.read_bytes()
-    assert [stat.S_IMODE(it.stat().st_mode) for it in (index, index.parent)] == [0o600, 0o700]
+    assert is_private(index)
 
 
 @pytest.mark.parametrize("options", [{"index": False}, {"aes_key": "0123456789abcdef"}])

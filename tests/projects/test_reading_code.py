@@ -130,8 +130,8 @@ def test_workspace_roots_are_followed_through_the_code(tmp_path, code, root):
 )
 def test_agents_and_programs_are_told_from_other_code(tmp_path, files, agents, programs):
     project = survey(tmp_path, files)
-    assert [graph.agent for graph in project.graphs] == [f"{tmp_path}/{it}" for it in agents]
-    assert list(project.programs) == [f"{tmp_path}/{it}" for it in programs]
+    assert [graph.agent for graph in project.graphs] == [str(tmp_path / it) for it in agents]
+    assert list(project.programs) == [str(tmp_path / it) for it in programs]
 
 
 def test_run_takes_a_folder_with_no_langgraph_json(tmp_path):
@@ -139,7 +139,7 @@ def test_run_takes_a_folder_with_no_langgraph_json(tmp_path):
     with pytest.raises(BadInputError, match=r"one of bots\.a\.bot, bots\.b\.bot"):
         runs.find_agent(None, str(tmp_path))
     agent = runs.find_agent(None, f"{tmp_path}:bots.b.bot")
-    assert (agent.target, agent.attribute, agent.project) == (f"{tmp_path}/bots/b.py", "bot", str(tmp_path))
+    assert (agent.target, agent.attribute, agent.project) == (str(tmp_path / "bots/b.py"), "bot", str(tmp_path))
 
 
 def test_run_points_a_tutorial_to_recording(tmp_path):
@@ -209,4 +209,4 @@ def test_any_mix_of_statements_is_read_without_an_error(tmp_path):
         chance = random.Random(seed)
         files = {f"m{number}.py": "\n".join(chance.choices(lines, k=8)) for number in range(3)}
         project = survey(tmp_path, files)
-        assert all(graph.agent.startswith(f"{tmp_path}/m") for graph in project.graphs)
+        assert all(graph.agent.startswith(str(tmp_path / "m")) for graph in project.graphs)

@@ -6,6 +6,8 @@ import inspector
 from inspector.model.errors import BadInputError
 from tests.support.embedders import embedder_in
 
+pytestmark = pytest.mark.usefixtures("trusted_embedders")
+
 FACTS = ("users", "ann")
 
 

@@ -12,6 +12,8 @@ from tests.sandbox.test_models import openai_reply, serving
 from tests.support import embedders
 from tests.support.embedders import embedder_in, word_index
 
+pytestmark = pytest.mark.usefixtures("trusted_embedders")
+
 WORDS = "tea coffee invoice euro cat dog email phone late early dark light plan free team export".split()  # noqa: SIM905
 
 

@@ -70,7 +70,7 @@ def test_a_bad_request_gets_one_sentence(cli, arguments, said):
 def test_a_live_run_reads_real_data_takes_calls_and_decisions_and_changes_nothing(sqlite_storage, monkeypatch, level):
     monkeypatch.setenv("MEMORY_INSPECTOR_SANDBOX", level)
     sqlite_storage.store.put(MEMORIES, "/prefs.md", {"content": "Long answers.\n"})
-    (sqlite_storage.workspace / "real.txt").write_text("Real.\n")
+    (sqlite_storage.workspace / "real.txt").write_bytes(b"Real.\n")
     (sqlite_storage.workspace / ".env").write_text("KEY=hidden\n")
     sources = [sqlite_storage.store_source, str(sqlite_storage.workspace)]
     before = fingerprint(sources)

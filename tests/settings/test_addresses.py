@@ -12,6 +12,7 @@ from inspector.settings.addresses import locate, without_password
 from inspector.settings.variables import Variables
 from tests.support.corpus import CORPUS
 from tests.support.postgres import execute
+from tests.support.systems import set_home
 
 SPELLINGS = [
     "{path}",
@@ -36,7 +37,7 @@ SPELLINGS = [
 @pytest.mark.parametrize("name", ["plain.db", "my agent #1?.db", "100%25 记忆.sqlite", "a=b@c:d"])
 def test_every_spelling_of_a_file_opens_it(cli, tmp_path, monkeypatch, name):
     path = Path(shutil.copy(CORPUS / "composite/store.sqlite", tmp_path / name))
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
     monkeypatch.chdir(tmp_path)
     parts = {"uri": path.as_uri(), "quoted": quote(str(path)), "escaped": str(path).replace(" ", "\\ ")}
     for spelling in SPELLINGS:

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import stat
 import sys
 import time
 
@@ -29,6 +30,18 @@ def linux_only(why):
 
 
 windows_only = pytest.mark.skipif(not WINDOWS, reason="It is about Windows.")
+
+
+needs_links = not_on_wine("symbolic links")
+
+
+def is_private(file):
+    """The file and its folder. On Windows, the user's profile is private as a whole."""
+    return WINDOWS or [stat.S_IMODE(it.stat().st_mode) for it in (file, file.parent)] == [0o600, 0o700]
+
+
+def set_home(monkeypatch, folder):
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(folder))
 
 
 def need_servers():

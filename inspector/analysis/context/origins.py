@@ -147,8 +147,9 @@ class OriginFinder:
     def _routed(self, thread: LoadingThread, file: LoadedFile) -> Address | None:
         path = normalise(file.path)
         for workspace in self._sources.workspaces:
-            if path.startswith(workspace.root + "/"):  # A backend with no virtual mode takes the real path.
-                return DiskAddress(workspace.root, path.removeprefix(workspace.root))
+            root = normalise(workspace.root)
+            if path.startswith(root + "/"):  # A backend with no virtual mode takes the real path.
+                return DiskAddress(workspace.root, path.removeprefix(root))
         route, key, address, *_ = destination(self._sources, self._routes, path, thread.values)
         if route is None or route.backend != "store":
             return address

@@ -26,7 +26,7 @@ def take(database: Database, table: Table) -> Fingerprint:
 
 def was_moved(database: Database, table: Table, fingerprint: Fingerprint, old_path: str) -> bool:
     """A copy of a file that still exists is another database."""
-    if fingerprint.file == file_id(database.address):
+    if _is_the_file(database.address, fingerprint):
         return True
     if os.path.lexists(old_path):
         return False
@@ -48,7 +48,7 @@ def seems_replaced(database: Database, table: Table, fingerprint: Fingerprint, c
     if len(strangers - ours) > intact:
         return True
     all_gone = not kept - ours and len(lost - ours) >= _LOST_TO_DOUBT
-    return not intact and (all_gone or file_id(database.address) != fingerprint.file)
+    return not intact and (all_gone or not _is_the_file(database.address, fingerprint))
 
 
 def digest(values: Key | Row) -> str:
@@ -62,6 +62,12 @@ def file_id(path: str) -> str:
     except OSError:
         return ""
     return f"{status.st_ino}:{birth(path, status)}"
+
+
+def _is_the_file(path: str, fingerprint: Fingerprint) -> bool:
+    """Where no time of birth is told, the inode decides."""
+    now = file_id(path)
+    return fingerprint.file == now or (now.endswith(":") and fingerprint.file.startswith(now))
 
 
 class _Ends:
