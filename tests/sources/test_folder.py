@@ -8,7 +8,7 @@ from inspector.model.errors import CancelledError, NotFoundError, SourceError
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.folder.workspace import FolderWorkspace
 from tests.support.reading import opened, public_folder, without_root
-from tests.support.systems import linux_only, posix_only
+from tests.support.systems import WINDOWS, linux_only, needs_links, posix_only
 
 
 @pytest.fixture
@@ -24,6 +24,7 @@ def workspace(root):
     return FolderWorkspace(root, Cancellation())
 
 
+@needs_links
 def test_links_are_shown_and_never_lead_out(root, workspace):
     for name, target in (
         ("out", "../outside.txt"),
@@ -52,6 +53,7 @@ def test_links_are_shown_and_never_lead_out(root, workspace):
     assert workspace.entry("/up/outside.txt") is workspace.entry("/..") is None
 
 
+@needs_links
 def test_a_loop_in_the_path_does_not_hide_a_link_that_leads_out(root, workspace):
     (root / "loop").symlink_to("loop")
     (root / "out").symlink_to("../outside.txt")
@@ -95,10 +97,11 @@ def test_paths_that_name_nothing(workspace):
             workspace.read(path)
     for path in ("/a\0b", "/\ud800", "/" + "x" * 5000):
         assert workspace.entry(path) is None
-        with pytest.raises(SourceError):
+        with pytest.raises((SourceError, NotFoundError) if WINDOWS else SourceError):
             workspace.read(path)
 
 
+@posix_only("permission bits")
 def test_unreadable_entries_say_why_and_the_rest_shows():
     with public_folder() as root:
         (root / "closed").mkdir(mode=0)

@@ -265,7 +265,7 @@ class OriginFinder:
         if route and route.prefix != DEFAULT_PREFIX:
             return
         for workspace in self._sources.workspaces:
-            for prefix in ("", "/" + posixpath.basename(workspace.root)):
+            for prefix in ("", "/" + workspace.label):
                 if file.folder.startswith(prefix + "/"):
                     path, folder = normalise(file.path).removeprefix(prefix), file.folder.removeprefix(prefix)
                     if workspace.entry(path) or (
