@@ -10,12 +10,16 @@ Each step ends by waiting until nothing is loading. A fault in a task or a worke
 """
 
 import asyncio
+import os
 import time
+import warnings
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMenu, QWidget
+from shiboken6 import isValid
 
 from inspector.model.connection import Connection
 from inspector.model.faults import FaultError
@@ -25,7 +29,7 @@ from inspector.ui.startup.lifetime import build_shell
 from inspector.ui.widgets.rows import RowList
 from inspector.worker.client import Worker
 
-PATIENCE = 60
+PATIENCE = int(os.environ.get("WINDOW_PATIENCE", "60"))  # seconds
 
 
 class WindowDriver:
@@ -35,9 +39,19 @@ class WindowDriver:
         self.state = self.shell.state
         self.main = self.shell.window
         self.errors = []
+        self._has_no_input = QApplication.platformName() == "wayland"
         self.shell.tasks.failed.connect(self.errors.append)
         self.main.show()
-        self.main.activateWindow()
+        self._activate()
+
+    def _activate(self):
+        """With no window manager, or on a Weston with no keyboard, nothing else gives a window the focus."""
+        top = self.dialog() or self.main
+        if QApplication.activeWindow() is not top and not QApplication.activePopupWidget():
+            top.activateWindow()
+            if self._has_no_input:
+                with warnings.catch_warnings(action="ignore"):
+                    QApplication.setActiveWindow(top)
 
     def run(self, coroutine):
         # Not `run_until_complete`: it, QTest and pytest-qt all process events while no loop counts as running,
@@ -46,6 +60,8 @@ class WindowDriver:
         task.add_done_callback(lambda _: self.loop.stop())
         self.loop.run_forever()
         asyncio._set_running_loop(self.loop)
+        if self._has_no_input and isValid(self.main) and self.main.isVisible():
+            self._activate()
         return task.result()
 
     def wait(self, seconds):
@@ -60,6 +76,9 @@ class WindowDriver:
                 if not self.shell.tasks.busy or self.dialog():
                     return
 
+        if self._has_no_input and (popup := QApplication.activePopupWidget()):
+            popup.close()
+            pytest.skip("Wayland shows a menu only after real input, and a headless Weston has none.")
         self.run(settled())
         assert not [error for error in self.errors if isinstance(error, FaultError)]
 
@@ -111,8 +130,8 @@ class WindowDriver:
 
     def press(self, keys):
         """A key or shortcut, such as "Down" or "Ctrl+K", sent to whatever has the focus."""
-        if not QApplication.activeWindow():  # With no window manager, a closed dialog leaves none active.
-            (self.dialog() or self.main).activateWindow()
+        if not QApplication.activeWindow():
+            self._activate()
             self.wait(0)
         QTest.keySequence(QApplication.focusWidget() or self.main, own_shortcut(keys))
         self.settle()

@@ -17,6 +17,13 @@ def qt_loop(qapp):
     asyncio.set_event_loop(None)
 
 
+@pytest.fixture(autouse=True)
+def _clipboard_needs_input(qapp, monkeypatch):
+    if qapp.platformName() == "wayland":
+        reason = "Wayland's clipboard belongs to an input device, and a headless Weston has none."
+        monkeypatch.setattr(type(qapp.clipboard()), "text", lambda *_: pytest.skip(reason))
+
+
 @pytest.fixture
 def window(qt_loop, qtbot):
     driver = WindowDriver(qt_loop)

@@ -124,7 +124,7 @@ def test_find_the_threads_where_a_user_said_a_phrase(window, desk):
     window.press("Ctrl+K")
     QTest.keyClicks(window.main.focusWidget(), "me robert")
     window.press("Return")
-    assert window.rows("Search results") == ["Call me Robert, Chat · user's message", "1: Call me Robert"]
+    assert window.rows("Search results") == ["Call me Robert, Chat · bob · user's message", "1: Call me Robert"]
     window.pick("Search results", "1: Call me Robert")
     assert window.state.thread_id.value == "bob-1"
     window.until(lambda: "inferred" in window.text())

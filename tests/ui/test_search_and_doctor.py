@@ -32,7 +32,7 @@ def test_search(opened):
     assert window.find(BOX).hasFocus()
     window.type(BOX, "TEA")
     window.press("Return")
-    assert window.rows("Search results")[6] == "Faulty, Chat · call to write_file"
+    assert window.rows("Search results")[6] == "Faulty, Chat · alice · call to write_file"
     assert window.rows("Search results")[:6] == [
         "/drinks.md, Store · users.alice.memories",
         "3: Green tea",
