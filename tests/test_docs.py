@@ -39,7 +39,7 @@ def servers(request, page, tmp_path, monkeypatch):
     examples = "".join(code for _, code in blocks(page))
     with ExitStack() as stack:
         for variable, kind in (("DATABASE_URL", "postgres"), ("MONGODB_URL", "mongodb"), ("REDIS_URL", "redis")):
-            if f"${variable}" not in examples:
+            if variable not in examples:
                 continue
             if kind == "redis":
                 from tests.support.redis import redis_database

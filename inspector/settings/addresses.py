@@ -82,7 +82,7 @@ class Location:
 
 def locate(source: str, base: Path | None = None) -> Location:
     """Relative paths start at `base`, or else in the working folder. A path that exists as typed always wins."""
-    if source and os.path.lexists(_absolute(source, base)):
+    if source.strip() and os.path.lexists(_absolute(source, base)):
         return Location("path", _without_sidecar(_absolute(source, base)))
     text = _unwrap(source, base)
     if not text:
@@ -183,7 +183,7 @@ def _absolute(path: str, base: Path | None) -> str:
     joined = os.path.join(base or "", path)
     # Dropping `link/..` without looking would name another folder.
     goes_up = ".." in Path(joined).parts and "\0" not in joined
-    return usable_path(os.path.realpath(joined) if goes_up else os.path.abspath(joined))
+    return usable_path(os.path.realpath(joined) if goes_up else os.path.normpath(os.path.abspath(joined)))
 
 
 def _without_sidecar(path: str) -> str:

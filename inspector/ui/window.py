@@ -101,6 +101,7 @@ class MainWindow(QMainWindow):
         self.sidebar_widths: dict[str, int] = {}
         self.rail_buttons: dict[str, QToolButton] = {}
         self._rail = column(spacing=2)
+        self._rail_width = 58
         self._rail_group = QButtonGroup(self)
         self._sidebars = QStackedWidget()
         self._sidebar = THREADS
@@ -250,12 +251,15 @@ class MainWindow(QMainWindow):
         button.setIconSize(QSize(20, 20))
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setToolTip(action_tip(action))
-        button.setFixedWidth(58)
         button.setCheckable(True)
         button.setChecked(name == THREADS)
         button.clicked.connect(action.trigger)
         self._rail_group.addButton(button)
         self._rail.addWidget(button)
+        button.ensurePolished()
+        self._rail_width = max(self._rail_width, button.sizeHint().width())  # Fonts differ by system.
+        for other in self.rail_buttons.values():
+            other.setFixedWidth(self._rail_width)
         self.panels[name] = Lazy(make)
         return self.panels[name]
 

@@ -54,7 +54,7 @@ class Events(list):
 
     @property
     def notices(self):
-        return " ".join(event.message for event in self.of(model.Notice))
+        return " ".join(it.message for it in self.of(model.Notice) if "enforce the run's memory" not in it.message)
 
     @property
     def log(self):

@@ -31,6 +31,7 @@ from tests.sandbox.runs import (
 )
 from tests.support.agents import open_storage
 from tests.support.corpus import fingerprint
+from tests.support.systems import PYTHON_IN_VENV
 
 OLD_RELEASE = "0.4.12"
 
@@ -160,7 +161,7 @@ def old_python():
         shutil.rmtree(fresh, ignore_errors=True)
         subprocess.run([sys.executable, "-m", "venv", "--upgrade", folder], check=True)
         install = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", fresh, f"deepagents=={OLD_RELEASE}"]
-        subprocess.run([folder / "bin" / "python", *install], check=True)
+        subprocess.run([folder / PYTHON_IN_VENV, *install], check=True)
         fresh.rename(release)
     packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
     (packages / "libraries.pth").write_text(f"{release}\n{sysconfig.get_path('purelib')}\n")

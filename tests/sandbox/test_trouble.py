@@ -20,6 +20,7 @@ from inspector.model.run.events import Failed, Finished, Logged, Ready
 from inspector.model.run.script import Call
 from inspector.system.scratch import scratch_folder
 from tests.sandbox.runs import agent_from, needs_bubblewrap, run, shell, write
+from tests.support.systems import WINDOWS
 
 TROUBLE = """
 import ctypes, os, subprocess, sys, time
@@ -56,7 +57,7 @@ def test_agents_are_found_without_running_them(tmp_path):
     assert api.find_agent(None, str(file)) == replace(main, name="agent")
     with pytest.raises(BadInputError, match=r"has several agents.*main, other"):
         api.find_agent(None, str(config))
-    venv.create(tmp_path / ".venv", symlinks=True)
+    venv.create(tmp_path / ".venv", symlinks=not WINDOWS)
     with pytest.raises(BadInputError, match="LangGraph is not installed in"):
         api.find_interpreter(None, main)
     assert api.find_interpreter(None, replace(main, python=sys.executable)).found == "the interpreter that you gave"
@@ -77,7 +78,7 @@ def test_a_failed_import_gives_its_own_error_and_log(tmp_path):
 
 
 def test_a_broken_hook_refuses_the_run_before_the_agent_is_imported(tmp_path):
-    venv.create(tmp_path / ".venv", symlinks=True)
+    venv.create(tmp_path / ".venv", symlinks=not WINDOWS)
     packages = Path(sysconfig.get_path("purelib", vars={"base": tmp_path / ".venv"}))
     (packages / "libraries.pth").write_text(f"{sysconfig.get_path('purelib')}\n")
     # As if a later release had kept the hooked method, but no longer called it.

@@ -12,7 +12,7 @@ from inspector.settings.addresses import locate, without_password
 from inspector.settings.variables import Variables
 from tests.support.corpus import CORPUS
 from tests.support.postgres import execute
-from tests.support.systems import set_home
+from tests.support.systems import WINDOWS, set_home
 
 SPELLINGS = [
     "{path}",
@@ -30,11 +30,13 @@ SPELLINGS = [
     'DATABASE_URL="sqlite:///{path}"',
     "{uri}",
     "file:{quoted}?mode=ro",
-    "{escaped}",
+    *(() if WINDOWS else ("{escaped}",)),
 ]
 
 
-@pytest.mark.parametrize("name", ["plain.db", "my agent #1?.db", "100%25 记忆.sqlite", "a=b@c:d"])
+@pytest.mark.parametrize(
+    "name", ["plain.db", "100%25 记忆.sqlite", *(() if WINDOWS else ("my agent #1?.db", "a=b@c:d"))]
+)
 def test_every_spelling_of_a_file_opens_it(cli, tmp_path, monkeypatch, name):
     path = Path(shutil.copy(CORPUS / "composite/store.sqlite", tmp_path / name))
     set_home(monkeypatch, tmp_path)

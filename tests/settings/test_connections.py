@@ -60,10 +60,10 @@ def vault():
 def test_everything_but_secrets_is_saved_and_the_folder_can_move(tmp_path):
     def connection(folder, password):
         return Connection(
-            (str(folder / "a b.db"), f"disk:{folder}/w", f"postgresql://me{password}@db.invalid/app", "env:DB"),
+            (str(folder / "a b.db"), f"disk:{folder / 'w'}", f"postgresql://me{password}@db.invalid/app", "env:DB"),
             schema="tenant",
             store_table="kv",
-            routes=(parse_route("/m/=store:users.{user_id}"), parse_route(f"/x/=disk:{folder}/x")),
+            routes=(parse_route("/m/=store:users.{user_id}"), parse_route(f"/x/=disk:{folder / 'x'}")),
             name='The "real" one',
             colour="#aabbcc",
             never_writable=True,
@@ -71,7 +71,7 @@ def test_everything_but_secrets_is_saved_and_the_folder_can_move(tmp_path):
             api_key_env="KEY",
             env_file=str(folder / ".env"),
             project=str(folder),
-            agent=f"{folder}/agent.py:graph",
+            agent=str(folder / "agent.py:graph"),
             python=str(folder / ".venv/bin/python"),
             file=str(folder / "c.toml"),
         )
@@ -122,7 +122,7 @@ def test_any_command_takes_the_file_however_it_was_saved(cli, corpus, data):
     ],
 )
 def test_a_wrong_line_is_named(cli, tmp_path, old, new, said):
-    (tmp_path / "team.toml").write_text(TEXT.replace(old, new))
+    (tmp_path / "team.toml").write_text(TEXT.replace(old, new), "utf-8")
     result = cli("threads", tmp_path / "team.toml")
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
     assert said in result.stderr

@@ -9,6 +9,7 @@ from inspector.settings.connections import combine
 from inspector.sources.opening import open_sources
 from inspector.sources.projects.deepagents_code import folder_connection
 from tests.support.agents import Agent, config, write
+from tests.support.systems import posix_only
 
 
 def run_in(storage, folder, thread):
@@ -60,6 +61,7 @@ def test_a_path_that_would_not_open_as_shown_is_not_offered(folder):
     assert folder_connection({"cwd": folder}) is None
 
 
+@posix_only("real paths that the file tools accept")
 def test_only_a_local_run_of_deepagents_code_gets_a_route():
     metadata = {"cwd": "/home/ann/my shop"}
     assert folder_connection(metadata) == Connection(("disk:/home/ann/my shop",))

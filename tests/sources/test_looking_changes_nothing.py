@@ -14,6 +14,7 @@ from tests.support import postgres
 from tests.support.agents import Agent, config, write
 from tests.support.corpus import fingerprint
 from tests.support.reading import contents, execute, opened, public_folder, without_root
+from tests.support.systems import WINDOWS, posix_only
 
 KEY = "0123456789abcdef"
 
@@ -130,7 +131,7 @@ def test_copied_sqlite_file(live_file, sqlite_storage, sidecars, read_only):
     if not sidecars:
         sqlite_storage.saver.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     with public_folder() as folder:
-        copy = folder / "copy #1?.sqlite"
+        copy = folder / ("copy #1.sqlite" if WINDOWS else "copy #1?.sqlite")
         for suffix in ("", *sidecars):
             shutil.copy(live_file + suffix, f"{copy}{suffix}")
         if sidecars:
@@ -147,6 +148,7 @@ def test_copied_sqlite_file(live_file, sqlite_storage, sidecars, read_only):
         assert fingerprint([folder]) == before
 
 
+@posix_only("permission bits")
 def test_file_that_may_not_be_read(live_file):
     files_in(live_file)
     with public_folder() as folder:

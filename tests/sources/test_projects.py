@@ -15,6 +15,7 @@ from tests.support.corpus import CORPUS, fingerprint
 from tests.support.postgres import execute
 from tests.support.projects import make_project
 from tests.support.reading import contents, opened
+from tests.support.systems import PYTHON_IN_VENV
 
 
 def add_thread(folder, file, thread, scratch):
@@ -31,8 +32,8 @@ def test_a_project_is_found_by_content_and_nothing_runs(cli, tmp_path):
     chosen = {offer["label"]: offer["gives"] for offer in project["offers"] if offer["chosen"]}
     assert chosen == {"data/saver.bin": ["state"], "data/memories": ["store"], "agent files/": ["disk"]}
     assert not any(".venv" in offer["label"] for offer in project["offers"])
-    assert project["graphs"] == [{"name": "researcher", "agent": f"{folder}/src/agent.py:graph"}]
-    assert project["python"] == f"{folder}/.venv/bin/python"
+    assert project["graphs"] == [{"name": "researcher", "agent": str(folder / "src/agent.py:graph")}]
+    assert project["python"] == str(folder / ".venv" / PYTHON_IN_VENV)
     assert not list(folder.rglob("*-shm"))
     assert len(cli("threads", "--project", folder, "--json").json) == 3
     assert fingerprint([folder]) == before

@@ -17,16 +17,19 @@ from inspector.model.errors import CancelledError, SourceError
 from inspector.model.store import ItemQuery
 from tests.support.agents import Agent, open_storage, write
 from tests.support.reading import contents, execute, opened
+from tests.support.systems import WINDOWS, once_let_go
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
 FLAT_OUT = """
-import select, sys
+import sys, threading
 from langgraph.store.sqlite import SqliteStore
 
 with SqliteStore.from_conn_string(sys.argv[1]) as store:
     written = 0
+    waiting = threading.Thread(target=sys.stdin.read)
+    waiting.start()
     print(flush=True)
-    while not select.select([sys.stdin], [], [], 0)[0]:
+    while waiting.is_alive():
         store.put(("live",), str(written), {"content": "x" * 500})
         written += 1
     print(written)
@@ -55,7 +58,7 @@ def test_replaced(files, tmp_path, put):
         assert seen(sources) == (b"one", b"one")
         stamps = sources.checkpoints.stamp(), sources.store.stamp()
         for other, file in zip(made(tmp_path / "second", "two"), files, strict=True):
-            put(other, file)
+            once_let_go(put, other, file)
         assert sources.checkpoints.stamp() != stamps[0]
         assert sources.store.stamp() != stamps[1]
         assert seen(sources) == (b"two", b"two")
@@ -75,7 +78,7 @@ def test_harmed_and_put_back(files, harm, said):
         seen(sources)
         for file in files:
             saved = file.read_bytes()
-            harm(file)
+            once_let_go(harm, file)
             with pytest.raises(SourceError, match=said):
                 seen(sources)
             assert file.exists() == (harm is not os.remove)
@@ -129,8 +132,9 @@ def test_what_a_crashed_writer_left_is_read_from_a_copy_that_has_no_name(files, 
             shutil.copyfile(f"{files[1]}{suffix}", f"{crashed}{suffix}")
     left = crashed.read_bytes()
     with opened(files[0], crashed) as sources:
-        assert not list(scratch.iterdir())
+        assert WINDOWS or not list(scratch.iterdir())  # where an open file keeps its name
         assert seen(sources) == (b"one", b"one")
+    assert not list(scratch.iterdir())
     assert crashed.read_bytes() == left
 
 

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 SOURCES = "checkpoints.sqlite", "store.sqlite", "workspace"
 
-_RUN_YOUR_CODE = ("run", "recall", "embed")
+_RUN_YOUR_CODE = {"--agent", "--program", "--embedder"}
 _INSTALL = (["uv", "tool", "install", "."], ["pipx", "install", "."])
 
 
@@ -72,7 +72,7 @@ def _run_line(line):
 
 
 def _run_command(arguments, piped):
-    if arguments[0] in _RUN_YOUR_CODE and probe().level == "none":
+    if _RUN_YOUR_CODE.intersection(arguments) and probe().level == "none":
         arguments.insert(1, "--allow-unprotected")
     done = CliRunner().invoke(main, arguments, input=piped, obj=_open_window, catch_exceptions=False)
     assert done.exit_code in (0, arguments[0] == "doctor"), f"{arguments}: {done.output}"

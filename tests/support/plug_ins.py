@@ -1,6 +1,7 @@
 """Installing other packages' adapters with no network. The toy is the example in docs/adapters.md."""
 
 import json
+import os
 import re
 import sys
 import zipfile
@@ -34,7 +35,7 @@ def installed(folder, name="toy", code=None, scheme=None):
         wheel.extractall(site)
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(site)
-        patch.setenv("PYTHONPATH", str(site), prepend=":")
+        patch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
         _forget(package)
         try:
             yield

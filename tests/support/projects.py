@@ -4,6 +4,7 @@ import json
 import shutil
 
 from tests.support.corpus import CORPUS
+from tests.support.systems import PYTHON_IN_VENV
 
 AGENT = """
 from pathlib import Path
@@ -22,7 +23,7 @@ def make_project(folder, env=""):
         "src/agent.py": AGENT,
         "agent files/report.md": "# Report\n",
         ".venv/pyvenv.cfg": "",
-        ".venv/bin/python": "",
+        f".venv/{PYTHON_IN_VENV}": "",
     }
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -23,6 +23,7 @@ from langgraph.store.redis.base import _namespace_to_text
 from redis import Redis
 
 from tests.support.agents import Storage
+from tests.support.systems import need_servers
 
 REAL_SERVER = "MEMORY_INSPECTOR_TEST_REDIS"
 
@@ -133,6 +134,7 @@ class RedisDatabase:
 
 @contextmanager
 def redis_database():
+    need_servers()
     with ExitStack() as stack:
         url = os.environ.get(REAL_SERVER) or stack.enter_context(fake_server())
         client = stack.enter_context(Redis.from_url(url))

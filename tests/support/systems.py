@@ -5,12 +5,14 @@ import os
 import stat
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 
 WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
+PYTHON_IN_VENV = "Scripts/python.exe" if WINDOWS else "bin/python"
 
 
 def is_root():
@@ -71,6 +73,17 @@ def is_running(process_id):
         return psutil.Process(process_id).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def once_let_go(change, *paths):
+    """On Windows a database can be removed or replaced only when the inspector has been idle for a moment."""
+
+    def attempt():
+        with suppress(PermissionError):
+            change(*paths)
+            return True
+
+    assert eventually(attempt)
 
 
 def eventually(condition, seconds=30):

@@ -10,6 +10,7 @@ import pytest
 from tests.support.agents import Agent, delete, edit, read, task, write
 from tests.support.corpus import fingerprint
 from tests.support.postgres import PostgresServer, execute, with_login
+from tests.support.systems import need_servers
 
 
 def test_scripted_calls_reach_all_three_places(storage):
@@ -70,6 +71,7 @@ def test_server_keeps_its_data_and_port_over_a_restart():
 
 
 def test_server_ends_when_its_owner_crashes(qtbot):
+    need_servers()
     crash = (
         "import os; from tests.support.postgres import PostgresServer, execute\n"
         "server = PostgresServer(); server.start()\n"

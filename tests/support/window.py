@@ -140,6 +140,12 @@ class WindowDriver:
         view = self.find(name, RowList)
         return [view.describe(row) for row in view.rows]
 
+    def rows_if_shown(self, name):
+        try:
+            return self.rows(name)
+        except AssertionError:
+            return []
+
     def pick(self, name, text, modifier=Qt.KeyboardModifier.NoModifier, button=Qt.MouseButton.LeftButton):
         view = self.find(name, RowList)
         numbers = [number for number, row in enumerate(self.rows(name)) if text in row]

@@ -21,7 +21,7 @@ from inspector.system.processes import ProcessTree
 from inspector.system.scratch import scratch_folder
 from tests.sandbox.runs import agent_from, landing, run, write
 from tests.support.reading import execute
-from tests.support.systems import WINDOWS, WINE, eventually, is_running, windows_only
+from tests.support.systems import WINDOWS, WINE, eventually, is_running, not_on_wine, windows_only
 
 PROGRAM = [sys.executable, "-m", "inspector"]
 HOLDER = """
@@ -58,6 +58,7 @@ def test_an_argument_is_never_expanded_and_any_text_is_printed(store, tmp_path):
     assert "prefs: 短" in found.decode()
 
 
+@not_on_wine("a GetFinalPathNameByHandle that takes long paths")
 def test_a_database_at_a_long_path_is_read_changed_and_exported(store, tmp_path, cli):
     folder = tmp_path.joinpath(*["folder" * 10] * 5)
     os.makedirs(verbatim_path(folder))

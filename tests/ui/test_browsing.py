@@ -19,6 +19,7 @@ from inspector.ui.widgets.rows import RowList
 from tests.support.agents import Agent, Context, config, edit, read, task, write
 from tests.support.corpus import fingerprint
 from tests.support.reading import execute
+from tests.support.systems import posix_only
 from tests.support.window import WindowDriver
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -173,6 +174,7 @@ def test_unreadable_is_never_shown_as_empty(window, sqlite_storage, corpus, monk
     assert "No files" not in window.text()
 
 
+@posix_only("files with markup in their names")
 def test_several_workspaces_and_links(window, tmp_path):
     for name in ("one", "two"):
         (tmp_path / name).mkdir()
@@ -223,6 +225,7 @@ def test_threads_are_filtered_in_the_chosen_order(window, sqlite_storage):
     window.until(lambda: "No thread matches" in window.text())
 
 
+@posix_only("way to move a file that the agent has open")
 def test_the_status_line_tells_of_a_failed_read_until_one_works(window, sqlite_storage, tmp_path):
     window.open(sqlite_storage.store_source)
     for source, target, said in (

@@ -14,6 +14,7 @@ from tests.sources.test_sqlite_faults import fill, made, writing_flat_out
 from tests.support import systems
 from tests.support.agents import Agent, open_storage, write
 from tests.support.postgres import PostgresServer, execute
+from tests.support.systems import posix_only
 from tests.worker import jobs
 
 BOX = "Search paths and contents"
@@ -31,6 +32,7 @@ def test_a_worker_dies(window, sqlite_storage):
     assert [row.split(",")[0] for row in window.rows("State")] == ["a.md", "b.md"]
 
 
+@posix_only("way to move a file that the agent has open")
 def test_a_store_is_deleted_and_put_back(window, sqlite_storage, tmp_path):
     sqlite_storage.store.put(("a",), "/k.md", {"content": "x"})
     Agent(sqlite_storage).run(write("/a.md", "a"))

@@ -15,6 +15,7 @@ from inspector.model.errors import InspectorError
 from inspector.settings.folders import resource
 from inspector.ui.language import ENGLISH, LANGUAGES, choose_language, install_language, restart_notice
 from tests.support.agents import Agent, write
+from tests.support.systems import not_on_wine
 from tests.support.window import WindowDriver
 
 SOURCE = Path(__file__).parents[2] / "inspector"
@@ -40,6 +41,7 @@ def fields(text):
         return re.findall(r"[{}]", text)
 
 
+@not_on_wine("Qt's tools, as it is set up here")
 @pytest.mark.parametrize("language", TRANSLATED)
 def test_every_text_is_translated_and_compiled(language, tmp_path):
     shipped = resource("translations", f"{language}.ts")

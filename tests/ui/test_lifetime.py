@@ -14,6 +14,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from tests.support.agents import Agent, write
+from tests.support.systems import not_on_wine
 
 PROGRAM = [sys.executable, "-m", "inspector"]
 
@@ -79,6 +80,7 @@ def is_running(process_id):
         return False
 
 
+@not_on_wine("functions that Qt's own Windows plug-in calls")
 def test_a_screenshot_needs_no_display(sqlite_storage, tmp_path):
     Agent(sqlite_storage).run(write("/a.md", "a"), thread="wanted")
     picture = tmp_path / "window.png"

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import subprocess
 from types import SimpleNamespace
 from typing import TypedDict
@@ -175,7 +176,7 @@ def test_all_views_agree_after_each_random_move(shown, thread):
         assert window.find("Turns").current == row.turn
         chat = window.text(tab(window, "chat"))
         assert (f"Subagent {agent}" if agent else "Main agent") in chat and name in chat
-        pane = window.find("State", RowList)
+        pane = window.find("State", RowList) if window.rows_if_shown("State") else None  # An empty one folds.
         if state.moment.value.checkpoint_id:
             assert f"Step {step} " in chat
             assert (f"{agent}, step {step}\n" if agent else f"as of step {step}\n") in window.text()
@@ -183,7 +184,7 @@ def test_all_views_agree_after_each_random_move(shown, thread):
             done = [it.step for it in player.shown[: player.position + 1]]
             later = [it.step for it in player.shown[player.position + 1 :]]
             assert max(done, default=step) <= step <= min(later, default=step)
-        if not caller and player.selected is None and pane.rows:
+        if not caller and player.selected is None and pane:
             listed = {it.id.path for it in pane.rows if it.kind == "file" and it.change != "deleted"}
             files = thread.agent.files(at=at)
             assert {it for it in files if it.count("/") == 1} <= listed <= files.keys()
@@ -243,6 +244,7 @@ def test_a_step_and_a_turn_show_their_changes_in_all_places(shown):
     assert sorted(paths(shown)) == ["/memories/m.md", "/settings.json", "/x.md", "/y.md"]
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_two_steps_or_branches_are_compared_swapped_and_saved_as_a_patch(shown, thread, tmp_path):
     shown.pick("Steps", "write_file /.env")
     shown.pick("Steps", "write_file /settings.json", CTRL)

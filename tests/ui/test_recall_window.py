@@ -2,6 +2,7 @@
 
 import pytest
 
+from inspector.sandbox.isolation.bubblewrap import probe
 from inspector.ui.widgets.rows import RowList
 from tests.cleanup.stores import open_bench
 from tests.support import embedders
@@ -29,6 +30,9 @@ def test_find_why_a_memory_is_not_recalled_and_mend_it(window, bench, tmp_path):
     window.until(window.dialog)
     window.type("Embedder", embedders.embedder_in(tmp_path, "index"))
     window.click("Use it")
+    if probe().level == "none":
+        window.until_offered("Run it unprotected")
+        window.click("Run it unprotected")
     window.until(lambda: "Without a vector, and so never returned: 1. The embedder matches" in window.text())
     assert "The agent gets 3 items." in window.text()
     assert [row.preview for row in window.find("Memories", RowList).rows if row.left_out] == ["pays in euro"]

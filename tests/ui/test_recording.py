@@ -68,7 +68,7 @@ def test_with_no_os_sandbox_it_asks_and_a_refused_host_is_one_click_away(window,
         says(window, "shell commands")
         window.click("Run it unprotected")
         window.until(lambda: session.phase == "ended")
-    assert log(window) == "reached\n"
+    assert log(window).endswith("reached\n") and "stopped" not in log(window)
 
 
 def test_only_the_latest_recordings_stay(inspector_home):

@@ -12,13 +12,7 @@ def shows(window, text):
 
 
 def pick(window, name, text, **how):
-    def listed():
-        try:
-            return any(text in row for row in window.rows(name))
-        except AssertionError:
-            return False
-
-    window.until(listed)
+    window.until(lambda: any(text in row for row in window.rows_if_shown(name)))
     window.pick(name, text, **how)
 
 

@@ -20,7 +20,6 @@ def test_one_click_opens_the_threads_folder(window, sqlite_storage, tmp_path):
     assert window.state.opened.value.workspaces == ()
     window.click("Add folder")
     window.until(lambda: window.state.opened.value.workspaces == (str(tmp_path / "shop"),))
-    window.settle()
-    assert any("plan.md" in row for row in window.rows("Disk"))
+    window.until(lambda: any("plan.md" in row for row in window.rows_if_shown("Disk")))
     assert window.state.thread_id.value == "shop"
     assert "This thread ran in" not in window.text()

@@ -10,6 +10,7 @@ from inspector.model.subjects import Comparison, Entry, Given, Moment, TreeCompa
 from inspector.model.writes import UNKNOWN, Version
 from tests.support.agents import Agent, delete, edit, write
 from tests.support.corpus import fingerprint
+from tests.support.systems import WINDOWS
 
 PLAN = "# Plan\n\n" + "".join(f"- step {number}\n" for number in range(1, 201))
 
@@ -145,7 +146,7 @@ def test_images_markup_and_oversized_entries(window, workspace):
     assert "PNG" in viewer.pages.source.text.characters
 
     markup = f'<img src="{folder}/red.png">\n\n![red]({folder}/red.png)\n'
-    show(window, Entry(put("<b>page.md", markup.encode())))
+    show(window, Entry(put("page.md" if WINDOWS else "<b>page.md", markup.encode())))
     window.click("Preview")
     assert "<img src=" in window.find("Markdown preview").toPlainText()
     assert not shows_red()

@@ -14,11 +14,14 @@ from inspector.settings.addresses import locate, without_password
 from inspector.sources.cancellation import Cancellation
 from inspector.sources.opening import open_sources
 from tests.support.reading import opened
+from tests.support.systems import need_servers
 
 
 @contextmanager
 def answering(reply):
     """A server that calls `reply` with what it is sent, and sends back the result."""
+
+    need_servers()
 
     def serve():
         with suppress(OSError), listener.accept()[0] as client:
