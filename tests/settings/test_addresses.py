@@ -34,9 +34,7 @@ SPELLINGS = [
 ]
 
 
-@pytest.mark.parametrize(
-    "name", ["plain.db", "100%25 记忆.sqlite", *(() if WINDOWS else ("my agent #1?.db", "a=b@c:d"))]
-)
+@pytest.mark.parametrize("name", ["a.db", "100%25 记忆.sqlite", *(() if WINDOWS else ("my agent #1?.db", "a=b@c:d"))])
 def test_every_spelling_of_a_file_opens_it(cli, tmp_path, monkeypatch, name):
     path = Path(shutil.copy(CORPUS / "composite/store.sqlite", tmp_path / name))
     set_home(monkeypatch, tmp_path)

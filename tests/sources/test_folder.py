@@ -116,12 +116,14 @@ def test_unreadable_entries_say_why_and_the_rest_shows():
     assert "Permission denied" in problems["/closed"]
 
 
+@posix_only("sparse files unless they are asked for, so this would fill the disk")
 def test_huge_file_is_read_only_as_far_as_asked(root, workspace):
     with (root / "huge").open("wb") as file:
         file.truncate(2**36)
     assert (workspace.entry("/huge").size, workspace.read("/huge", 3)) == (2**36, b"\0\0\0")
 
 
+@posix_only("room for 10,000 links to one file")
 def test_hundred_thousand_files_can_be_walked_and_cancelled(root):
     cancellation = Cancellation()
     workspace = FolderWorkspace(root, cancellation)
