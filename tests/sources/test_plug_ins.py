@@ -1,5 +1,6 @@
 """Adapters from other packages, found by entry point."""
 
+import json
 import subprocess
 import sys
 
@@ -38,7 +39,7 @@ def test_an_installed_adapter_opens_in_another_process(case, tmp_path, cli):
     assert "toy:// addresses can't be opened" in cli("threads", address).stderr
     with installed(tmp_path):
         done = subprocess.run([sys.executable, "-m", "inspector", "threads", address, "--json"], capture_output=True)
-    assert done.stdout.decode() == cli("threads", case.sources[0], "--json").stdout
+    assert json.loads(done.stdout) == cli("threads", case.sources[0], "--json").json
 
 
 def test_its_files_and_its_faults_are_its_own(case, tmp_path, cli):

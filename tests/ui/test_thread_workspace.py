@@ -3,8 +3,10 @@
 import shutil
 
 from tests.sources.test_deepagents_code import run_in
+from tests.support.systems import posix_only
 
 
+@posix_only("real paths that the file tools accept")
 def test_one_click_opens_the_threads_folder(window, sqlite_storage, tmp_path):
     for name in ("shop", "blog"):
         run_in(sqlite_storage, tmp_path / name, name)
