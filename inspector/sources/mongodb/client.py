@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from bson.errors import BSONError
 from pymongo import MongoClient, uri_parser
 from pymongo.client_session import ClientSession
-from pymongo.errors import ConfigurationError, PyMongoError
+from pymongo.errors import ConfigurationError, OperationFailure, PyMongoError
 
 from inspector.model.credentials import CredentialError
 from inspector.model.errors import BadInputError, CancelledError
@@ -35,6 +36,7 @@ _DECODING: Document = {
     "datetime_conversion": "DATETIME_AUTO",
     "unicode_decode_error_handler": "replace",
 }
+_OUT_OF_MEMORY = (292, 146, 16819, 16945)  # the last two are of servers before 4.4
 _LONGEST_READ_MS = 300_000
 _CLOSING_SECONDS = 1
 _BLIND_STAMP_SECONDS = 2
@@ -113,7 +115,14 @@ class MongoReader:
 
         def read(session: ClientSession) -> T:
             collection = self.client[source.database][source.name]
-            with collection.aggregate([*stages], session, allowDiskUse=True, maxTimeMS=_LONGEST_READ_MS) as cursor:
+            start = partial(collection.aggregate, [*stages], session, maxTimeMS=_LONGEST_READ_MS)
+            try:
+                cursor = start(allowDiskUse=False)  # With leave to use it, some builds spill even a small grouping.
+            except OperationFailure as error:
+                if error.code not in _OUT_OF_MEMORY:
+                    raise
+                cursor = start(allowDiskUse=True)
+            with cursor:
                 return take(cursor)
 
         return self.run(read)

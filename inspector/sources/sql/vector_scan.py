@@ -19,6 +19,8 @@ from inspector.sources.sql.vectors import FLOAT_BYTES
 # Small enough to stay in the processor's cache.
 _BYTES_PER_READ = 1 << 20
 _MOST_ROWS_PER_READ = 2_000
+# With a tenth of the table in the namespace, reading it as it lies is quicker than through its index.
+_SHARE_WORTH_A_SCAN = 10
 # A quick score is this near the exact one, whose sums are made in sqlite-vec's order.
 _ROUNDING = 1e-3
 
@@ -31,19 +33,17 @@ def rank(store: SqlStore, table: Table, query: VectorQuery, limit: int, nearest:
     """`SqliteStore` takes twice `limit` vectors and then the best of each item, so it may return too few."""
     asked, floor = np.asarray(query.vector, np.float32), -np.inf
     best: list[_Candidate] = []
-    for rows in track(_reads(store, table, query), tr("Comparing vectors")):
-        matrix = _matrix(store, rows, len(asked))
+    among = None if query.among is None else {(store.prefix(namespace), key) for namespace, key in query.among}
+    for page in track(_pages(store, table, query), tr("Comparing vectors")):
+        ids = _promising(page, asked, floor) if query.distance == "cosine" else [row[0] for row in page]
+        rows = [row for row in _of_items(store, table, query, ids) if among is None or row[:2] in among]
+        if not rows:
+            continue
         with np.errstate(all="ignore"):
-            places = np.arange(len(rows))
-            if query.distance == "cosine" and floor > -np.inf:
-                norms = np.sqrt(np.einsum("ij,ij->i", matrix, matrix)) * np.linalg.norm(asked)
-                places = np.flatnonzero(np.einsum("ij,j->i", matrix, asked) / norms >= floor - _ROUNDING)
-            if not len(places):
-                continue
-            scores = np.nan_to_num(_scores(matrix[places], asked, query.distance), nan=-np.inf, neginf=-np.inf)
+            exact = _scores(_matrix(store, rows, len(asked)), asked, query.distance)
         best += (
-            (-score, *map(key_text, rows[at][:3]))  # type: ignore[misc]
-            for at, score in zip(places.tolist(), scores.tolist(), strict=True)
+            (-score, *map(key_text, row[:3]))  # type: ignore[misc]
+            for row, score in zip(rows, np.nan_to_num(exact, nan=-np.inf, neginf=-np.inf).tolist(), strict=True)
             if score >= floor
         )
         best.sort()
@@ -52,27 +52,51 @@ def rank(store: SqlStore, table: Table, query: VectorQuery, limit: int, nearest:
     return RankedItems(_by_item(store, best[: 2 * limit])[:limit], _by_item(store, best)[:nearest])
 
 
-def _reads(store: SqlStore, table: Table, query: VectorQuery) -> Iterator[list[Row]]:
-    """Prefix, key, field and blob of the vectors whose items exist. The library's `delete` leaves the others."""
-    where, parameters = store.condition(ItemQuery(query.namespace))
-    exists = f"EXISTS (SELECT 1 FROM {store.table.sql} s WHERE s.prefix = v.prefix AND s.key = v.key)"
+def _pages(store: SqlStore, table: Table, query: VectorQuery) -> Iterator[list[Row]]:
+    """Only the row id and the blob of each vector in the namespace, since nearly all are then passed over."""
+    database, (where, parameters) = store.database, store.condition(ItemQuery(query.namespace))
     size = max(1, min(_MOST_ROWS_PER_READ, _BYTES_PER_READ // (FLOAT_BYTES * len(query.vector))))
-    among = None if query.among is None else {(store.prefix(namespace), key) for namespace, key in query.among}
-    # The whole table is read as it lies, which is quicker than through its index.
-    order, place = ("prefix, key, field_name", slice(3)) if query.namespace else ("rowid", slice(4, 5))
-    last: Row = ()
-    while True:
-        after = f"({order}) > ({', '.join('?' * len(last))}) AND " if last else ""
-        rows = store.database.query(
-            f"SELECT prefix, key, field_name, embedding, rowid FROM {table.sql} v"
-            f" WHERE {after}{where} AND typeof(embedding) = 'blob' AND {exists} ORDER BY {order} LIMIT {size}",
-            [*last, *parameters],
-        )
-        if taking_part := rows if among is None else [row for row in rows if row[:2] in among]:
-            yield taking_part
-        if len(rows) < size:
-            return
-        last = rows[-1][place]
+    blobs = f"SELECT rowid, embedding FROM {table.sql} NOT INDEXED WHERE typeof(embedding) = 'blob'"
+    ((highest,),) = database.query(f"SELECT coalesce(max(rowid), 0) FROM {table.sql}")
+    few = highest // _SHARE_WORTH_A_SCAN + size
+    ids = sorted(it for (it,) in database.query(f"SELECT rowid FROM {table.sql} WHERE {where} LIMIT {few}", parameters))
+    if len(ids) < few:
+        for start in range(0, len(ids), size):
+            yield database.query(f"{blobs} AND rowid IN ({_listed(ids[start : start + size])})")
+        return
+    last = 0
+    while rows := database.query(f"{blobs} AND rowid > ? AND {where} ORDER BY rowid LIMIT {size}", [last, *parameters]):
+        yield rows
+        last = rows[-1][0]
+
+
+def _promising(page: list[Row], asked: Floats, floor: float) -> list[int]:
+    """The rows whose cosine may reach the floor. One of another size is left for `_matrix` to name."""
+    blobs = list(map(itemgetter(1), page))
+    if floor == -np.inf or set(map(len, blobs)) != {asked.nbytes}:
+        return [row[0] for row in page]
+    matrix = np.frombuffer(b"".join(blobs), np.float32).reshape(len(page), -1)
+    with np.errstate(all="ignore"):
+        norms = np.sqrt(np.einsum("ij,ij->i", matrix, matrix)) * np.linalg.norm(asked)
+        places = np.flatnonzero(np.einsum("ij,j->i", matrix, asked) / norms >= floor - _ROUNDING)
+    return [page[at][0] for at in places.tolist()]
+
+
+def _of_items(store: SqlStore, table: Table, query: VectorQuery, ids: list[int]) -> list[Row]:
+    """Prefix, key, field and blob of those whose items exist. The library's `delete` leaves the others."""
+    if not ids:
+        return []
+    where, parameters = store.condition(ItemQuery(query.namespace))
+    return store.database.query(
+        f"SELECT prefix, key, field_name, embedding FROM {table.sql} v NOT INDEXED"
+        f" WHERE rowid IN ({_listed(ids)}) AND {where} AND typeof(embedding) = 'blob'"
+        f" AND EXISTS (SELECT 1 FROM {store.table.sql} s WHERE s.prefix = v.prefix AND s.key = v.key)",
+        parameters,
+    )
+
+
+def _listed(ids: list[int]) -> str:
+    return ", ".join(f"{it:d}" for it in ids)
 
 
 def _matrix(store: SqlStore, rows: list[Row], size: int) -> Floats:

@@ -12,7 +12,12 @@ from inspector.ui.widgets.lazy import polish
 
 # The timeline needs its own at once. Then lowest first, so that no one import brings many others with it.
 _PACKAGES = ("analysis.writes", "model", "analysis", "sources.sql", "cleanup", "sandbox", "api", "ui")
-_NOT_FOR_THE_WINDOW = "inspector.sandbox.guest"
+# The last two load NumPy, which takes 100 ms in one piece.
+_NOT_FOR_THE_WINDOW = (
+    "inspector.sandbox.guest",
+    "inspector.analysis.recall.likeness",
+    "inspector.sources.sql.vector_scan",
+)
 _BUILT_WHEN_ASKED = ("run",)  # It starts a process, to try the sandbox.
 
 
@@ -32,7 +37,7 @@ def _import_all(name: str) -> Iterator[None]:
         importlib.import_module(name)
         yield
     for module in pkgutil.iter_modules(getattr(sys.modules[name], "__path__", ()), f"{name}."):
-        if module.name != _NOT_FOR_THE_WINDOW:
+        if module.name not in _NOT_FOR_THE_WINDOW:
             yield from _import_all(module.name)
 
 

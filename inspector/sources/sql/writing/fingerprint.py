@@ -12,6 +12,7 @@ from inspector.sources.writable.protocols import Fingerprint, Key
 from inspector.system.files import birth
 
 _AT_EACH_END = 50
+_LARGEST_READ = 200_000_000  # SQLite loads a whole value to give its start.
 # The agent may well have deleted one or two.
 _LOST_TO_DOUBT = 3
 
@@ -79,7 +80,8 @@ class _Ends:
     def read(self, limit: int, bounds: Sequence[Sequence[Any]] = ()) -> list[list[Row]]:
         """From the start and from the end, in the order of the primary key."""
         names, marks = ", ".join(self.primary), ", ".join("?" * len(self.primary))
-        more = ", updated_at, length(value), substr(CAST(value AS BLOB), 1, 1000)" if self._is_store else ""
+        start = f"CASE WHEN length(value) <= {_LARGEST_READ} THEN substr(CAST(value AS BLOB), 1, 1000) END"
+        more = f", updated_at, length(value), {start}" if self._is_store else ""
         ends = []
         for side, (within, way) in enumerate((("<=", "ASC"), (">=", "DESC"))):
             where = f"WHERE ({names}) {within} ({marks})" if bounds else ""
