@@ -17,7 +17,7 @@ from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.vectors import FLOAT_BYTES
 
 # Small enough to stay in the processor's cache.
-_BYTES_PER_READ = 1 << 20
+_BYTES_PER_READ = 192 << 10
 _MOST_ROWS_PER_READ = 2_000
 # With a tenth of the table in the namespace, reading it as it lies is quicker than through its index.
 _SHARE_WORTH_A_SCAN = 10
