@@ -67,6 +67,10 @@ class WriteConnection(ABC):
     def read(self, rows: TableRows, keys: Sequence[Key]) -> list[Row]:
         return self.query(*self._selecting(rows, keys))
 
+    def cells(self, rows: TableRows) -> str:
+        """The SQL for a row as `read` gives it."""
+        return ", ".join(self._exactly(rows.table, column) for column in rows.columns)
+
     def counts(self, rows: TableRows, keys: Sequence[Key]) -> dict[Key, int]:
         """How many rows each key has, if it has any."""
         among, parameters = among_keys(self._database, rows.keys, keys)
@@ -118,7 +122,7 @@ class WriteConnection(ABC):
 
     def _selecting(self, rows: TableRows, keys: Sequence[Key]) -> tuple[str, list[Any]]:
         among, parameters = among_keys(self._database, rows.keys, keys)
-        columns = ", ".join(self._exactly(rows.table, column) for column in rows.columns)
+        columns = self.cells(rows)
         return f"SELECT {columns} FROM {rows.table.sql} WHERE {among}", parameters
 
     def _locked(self) -> SourceError:

@@ -51,7 +51,7 @@ def whole_items(store: SqlStore, query: ItemQuery) -> Iterator[list[WholeItem]]:
 
 
 def held(store: SqlStore, keys: Sequence[Key]) -> dict[Key, HeldItem]:
-    if not keys or (store.database.dialect == "sqlite" and not store.database.query(*_any_near(store.table, keys))):
+    if not keys or not store.database.query(*_any_near(store.table, keys)):
         return {}
     among, parameters = among_keys(store.database, ("prefix", "key"), keys)
     sql = f"SELECT {mark_sql(store)}, {_value_sql(store)}, created_at FROM {store.table.sql} WHERE {among}"
@@ -63,7 +63,7 @@ def held(store: SqlStore, keys: Sequence[Key]) -> dict[Key, HeldItem]:
 
 def rows_of(sql: WriteConnection, rows: TableRows, keys: Sequence[Key]) -> list[Row]:
     """`sql.read`, for keys that mostly have no rows."""
-    if not keys or (rows.table.schema is None and not sql.query(*_any_near(rows.table, keys))):
+    if not keys or not sql.query(*_any_near(rows.table, keys)):
         return []
     return sql.read(rows, keys)
 
@@ -112,6 +112,8 @@ def _value_sql(store: SqlStore) -> str:
 
 def _any_near(table: Table, keys: Sequence[Key]) -> tuple[str, list[Any]]:
     """One step in the index tells that a new namespace is empty. Only SQLite is sure to sort as Python does."""
+    if table.schema is not None:
+        return f"SELECT 1 FROM {table.sql} WHERE prefix = ANY(?::text[]) LIMIT 1", [list({key[0] for key in keys})]
     between = "(prefix, key) >= (?, ?) AND (prefix, key) <= (?, ?)"
     return f"SELECT 1 FROM {table.sql} WHERE {between} LIMIT 1", [*min(keys), *max(keys)]
 
@@ -175,9 +177,8 @@ def _insert_into_postgres(sql: WriteConnection, rows: TableRows, names: Sequence
     present = ", ".join(quoted(name) for name in names if name in rows.columns)
     records = orjson.dumps([dict(zip(names, row, strict=True)) for row in values]).decode()
     table = rows.table.sql
-    sql.query(
-        f"WITH new AS (INSERT INTO {table} ({present}) SELECT {present}"
-        f" FROM json_populate_recordset(NULL::{table}, ?::text::json)) SELECT 1",
+    return sql.query(
+        f"INSERT INTO {table} ({present}) SELECT {present}"
+        f" FROM json_populate_recordset(NULL::{table}, ?::text::json) RETURNING {sql.cells(rows)}",
         [records],
     )
-    return sql.read(rows, list(dict.fromkeys(row[:2] for row in values)))
