@@ -14,7 +14,7 @@ from inspector.formats.times import read_time
 from inspector.model.errors import SourceError
 from inspector.model.language import tr
 from inspector.model.store import ItemQuery
-from inspector.sources.sql.database import Row, Table, among_keys, key_text, quoted
+from inspector.sources.sql.database import Database, Row, Table, among_keys, key_text, quoted
 from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.writing.candidates import mark_sql
 from inspector.sources.sql.writing.connection import ROWID, TableRows, WriteConnection
@@ -51,7 +51,7 @@ def whole_items(store: SqlStore, query: ItemQuery) -> Iterator[list[WholeItem]]:
 
 
 def held(store: SqlStore, keys: Sequence[Key]) -> dict[Key, HeldItem]:
-    if not keys or not store.database.query(*_any_near(store.table, keys)):
+    if not (keys := _may_exist(store.database, store.table, keys)):
         return {}
     among, parameters = among_keys(store.database, ("prefix", "key"), keys)
     sql = f"SELECT {mark_sql(store)}, {_value_sql(store)}, created_at FROM {store.table.sql} WHERE {among}"
@@ -63,9 +63,8 @@ def held(store: SqlStore, keys: Sequence[Key]) -> dict[Key, HeldItem]:
 
 def rows_of(sql: WriteConnection, rows: TableRows, keys: Sequence[Key]) -> list[Row]:
     """`sql.read`, for keys that mostly have no rows."""
-    if not keys or not sql.query(*_any_near(rows.table, keys)):
-        return []
-    return sql.read(rows, keys)
+    keys = _may_exist(sql, rows.table, keys)
+    return sql.read(rows, keys) if keys else []
 
 
 def vector_cell(vector: Sequence[float], *, sqlite: bool) -> bytes | str:
@@ -110,12 +109,14 @@ def _value_sql(store: SqlStore) -> str:
     return "coalesce(CAST(value AS BLOB), x'')" if sqlite else "convert_to(coalesce(value::text, ''), 'UTF8')"
 
 
-def _any_near(table: Table, keys: Sequence[Key]) -> tuple[str, list[Any]]:
+def _may_exist(database: Database | WriteConnection, table: Table, keys: Sequence[Key]) -> Sequence[Key]:
     """One step in the index tells that a new namespace is empty. Only SQLite is sure to sort as Python does."""
-    if table.schema is not None:
-        return f"SELECT 1 FROM {table.sql} WHERE prefix = ANY(?::text[]) LIMIT 1", [list({key[0] for key in keys})]
-    between = "(prefix, key) >= (?, ?) AND (prefix, key) <= (?, ?)"
-    return f"SELECT 1 FROM {table.sql} WHERE {between} LIMIT 1", [*min(keys), *max(keys)]
+    if keys and table.schema is None:
+        sql = f"SELECT 1 FROM {table.sql} WHERE (prefix, key) >= (?, ?) AND (prefix, key) <= (?, ?) LIMIT 1"
+        return keys if database.query(sql, [*min(keys), *max(keys)]) else []
+    sql = f"SELECT p FROM unnest(?::text[]) p, LATERAL (SELECT 1 FROM {table.sql} WHERE prefix = p LIMIT 1) found"
+    used = {prefix for (prefix,) in database.query(sql, [list({key[0] for key in keys})])} if keys else set()
+    return [key for key in keys if key[0] in used]
 
 
 def _sqlite_rows(items: Mapping[Key, WholeItem], now: datetime) -> list[Row]:
