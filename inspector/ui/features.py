@@ -39,7 +39,8 @@ _IMPORTED_FIRST = {
     "connect": ("ui.connect.flows",),
     "replay": ("ui.replay.timeline", "model.diff", "ui.replay.details"),
     "tabs.steps": ("formats.blobs", "sources.sql.checkpoints"),
-    "cleanup": ("model.cleanup",),
+    "viewer": ("analysis.writes.placing", "analysis.writes.records.fits", "analysis.writes.records.tracing"),
+    "cleanup": ("model.cleanup", "sources.writable.protocols", "cleanup.recognising"),
 }
 
 

@@ -11,7 +11,8 @@ from inspector.ui.shell import Shell
 from inspector.ui.widgets.lazy import polish
 
 # The timeline needs its own at once. Then lowest first, so that no one import brings many others with it.
-_PACKAGES = ("analysis.writes", "model", "analysis", "sources.sql", "cleanup", "sandbox", "api", "ui")
+_DOCTOR_PARTS = tuple(f"analysis.doctor.{name}" for name in ("credentials", "examined", "loads", "routing"))
+_PACKAGES = ("analysis.writes", "model", *_DOCTOR_PARTS, "analysis", "sources.sql", "cleanup", "sandbox", "api", "ui")
 # The last two load NumPy, which takes 100 ms in one piece.
 _NOT_FOR_THE_WINDOW = (
     "inspector.sandbox.guest",
