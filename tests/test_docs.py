@@ -49,6 +49,8 @@ def servers(request, page, tmp_path, monkeypatch):
                 storage = stack.enter_context(open_storage(kind, tmp_path, request.getfixturevalue(f"{kind}_url")))
             Agent(storage).run(write("/memories/a.md", "Likes tea"))
             monkeypatch.setenv(variable, storage.store_source)
+            if kind == "postgres":
+                monkeypatch.setenv("PGPASSWORD", request.getfixturevalue("postgres_server").password)
         if "$SERVER_URL" in examples:
             monkeypatch.setenv("SERVER_URL", request.getfixturevalue("agent_server").url)
             monkeypatch.setenv("LANGSMITH_API_KEY", "none")

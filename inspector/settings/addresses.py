@@ -82,7 +82,7 @@ class Location:
 
 def locate(source: str, base: Path | None = None) -> Location:
     """Relative paths start at `base`, or else in the working folder. A path that exists as typed always wins."""
-    if source.strip() and os.path.lexists(_absolute(source, base)):
+    if os.fspath(source).strip() and os.path.lexists(_absolute(source, base)):
         return Location("path", _without_sidecar(_absolute(source, base)))
     text = _unwrap(source, base)
     if not text:
