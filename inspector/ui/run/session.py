@@ -199,7 +199,7 @@ class RunSession(QObject):
                 self._state.moment.set(Moment(thread.thread_id))
         name = os.path.basename(request.program.file)
         keep = self.tr("Keep it…"), lambda: self._shell.start(self._keep(recording, name), background=True)
-        self._shell.notify(self.tr("This is what {0} did.").format(name), "good", keep)
+        self._shell.notify(self.tr("This is what {0} did.").format(name), offer=keep)
 
     async def _keep(self, recording: str, name: str) -> None:
         suggested = f"{os.path.splitext(name)[0]}-recording"
