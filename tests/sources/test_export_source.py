@@ -62,7 +62,7 @@ def test_it_reads_the_same_however_it_was_saved(path, how):
         (LINES[0].replace('"version": 1', '"version": 2').encode(), "version 2"),
         (LINES[0].replace('"alice"', "7").encode(), "`namespace`"),
         (LINES[3].replace('"content"', '"other"').encode(), "`content`"),
-        (b"[" * 5000, "nested"),
+        pytest.param(b"[" * 500_000, "nested", id="nested"),
     ],
 )
 def test_a_damaged_line_is_named_and_the_rest_shows(path, line, cause):
