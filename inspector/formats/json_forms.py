@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
-from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from inspector.formats.plain import jsonable
@@ -39,14 +38,8 @@ FORMS: dict[str, Form] = {}
 
 def to_json(value: Any) -> Any:
     """A result as its command's `--json` prints it: dictionaries, lists and scalars that `json.dumps` takes."""
-    if value is None or isinstance(value, (str, int)):
+    if value is None or isinstance(value, str | int):
         return value
-    if type(value) is dict:  # Most are, and the tests below are slow.
-        return {str(key): entry if type(entry) is str else to_json(entry) for key, entry in value.items()}
-    if type(value) in (list, tuple):
-        return [entry if type(entry) is str else to_json(entry) for entry in value]
-    if type(value) is datetime:
-        return value.isoformat()
     if form := FORMS.get(type(value).__name__):
         return to_json(form(value))
     if isinstance(value, Mapping):

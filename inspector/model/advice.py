@@ -1,6 +1,5 @@
 """For each kind of finding: its name, what is looked for, why it happens, and what to do."""
 
-from functools import cache
 from typing import NamedTuple
 
 from inspector.model.language import tr
@@ -14,13 +13,7 @@ class Advice(NamedTuple):
 
 
 def advice_for(code: str) -> Advice:
-    return _in_language(tr("A change was lost"))[code]
-
-
-@cache
-def _in_language(_sample: str) -> dict[str, Advice]:
-    """Thousands of findings ask, and any one translated text tells the languages apart."""
-    return all_advice()
+    return all_advice()[code]
 
 
 def all_advice() -> dict[str, Advice]:

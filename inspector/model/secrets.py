@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 MASK = "••••••••"
@@ -25,11 +24,6 @@ def mask_address(text: str) -> str:
     """Hide the password in a URL or a libpq `key=value` string."""
     text = _URL_PASSWORD.sub(lambda found: f"{found[1] or found[3]}{MASK}@", text)
     return _KEYWORD_PASSWORD.sub(rf"\g<1>{MASK}", text)
-
-
-@lru_cache(maxsize=1024)
-def _names_a_secret(name: str) -> bool:
-    return bool(_SECRET_NAME.search(name))
 
 
 def is_env_file(path: str) -> bool:
@@ -62,7 +56,7 @@ def mask_values(value: Any) -> Any:
     def hidden(name: str, entry: Any) -> bool:
         if on_env_file and name in ("content", "old_string", "new_string"):
             return True
-        return is_env_file(name) or (isinstance(entry, str | bytes) and _names_a_secret(name))
+        return is_env_file(name) or (isinstance(entry, str | bytes) and bool(_SECRET_NAME.search(name)))
 
     return {name: MASK if entry and hidden(str(name), entry) else mask_values(entry) for name, entry in value.items()}
 

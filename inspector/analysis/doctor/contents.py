@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from inspector.analysis.doctor.credentials import find_credentials
 from inspector.analysis.doctor.evidence import MOST_LEADS, about
@@ -86,7 +85,6 @@ def _secret_in(address: Address, text: str) -> Finding | None:
     return about(address, "secret-stored", "warning", fields, line)
 
 
-@lru_cache(maxsize=256)  # Most fields of metadata are the same in every thread.
 def holds_secret(name: str, value: str) -> bool:
     """Whether a field of metadata is a credential, by its name or by its shape."""
     if len(value) < _SHORTEST_SECRET:
