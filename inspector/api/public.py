@@ -28,10 +28,10 @@ from inspector.model.address import PLACES, StoreAddress
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, SourceError
-from inspector.model.ownership import parse_user_pattern
 from inspector.model.recall import DEFAULT_LIMIT, NEARLY_THE_SAME, Embedder, NearDuplicates, Recall, as_embedder
 from inspector.model.routes import make_route
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
+from inspector.model.user_pattern import parse_user_pattern
 from inspector.settings.addresses import expand_path, locate
 from inspector.settings.connections import DEFAULT_NAME, check_colour, combine, expand_saved, save_connection
 from inspector.sources.opening import open_sources
@@ -106,9 +106,12 @@ class Inspector:
         """How each thread began: its title, which is its first message, and its metadata."""
         return threads.thread_starts(self._sources, as_tuple(thread_ids))
 
-    def history(self, thread_id: str, *, files_only: bool = False) -> list[Checkpoint]:
-        """The main agent's checkpoints on every branch, parents first. `files_only` may skip messages, for speed."""
-        return threads.thread_history(self._sources, thread_id, files_only=files_only)
+    def history(self, thread_id: str, *, files_only: bool = False, messages: bool = True) -> list[Checkpoint]:
+        """The main agent's checkpoints on every branch, parents first.
+
+        For speed, `messages=False` may skip the messages, and `files_only` also each step's `nodes` and `channels`.
+        """
+        return threads.thread_history(self._sources, thread_id, files_only=files_only, messages=messages)
 
     def files(self, thread_id: str, *, at: str | None = None) -> Snapshot:
         """Without the checkpoint `at`, what the agent would see now, pending writes included."""

@@ -23,11 +23,14 @@ def thread_starts(sources: Sources, thread_ids: Sequence[str]) -> Mapping[str, T
     return sources.need_checkpoints().thread_starts(thread_ids)
 
 
-def thread_history(sources: Sources, thread_id: str, *, files_only: bool = False) -> list[Checkpoint]:
-    """The main agent's checkpoints on every branch, parents first. `files_only` may leave out messages, for speed."""
+def thread_history(
+    sources: Sources, thread_id: str, *, files_only: bool = False, messages: bool = True
+) -> list[Checkpoint]:
     checkpoints = sources.need_checkpoints()
-    read = checkpoints.file_log if files_only else checkpoints.log
-    history = read(thread_id).of_agent()
+    if messages and not files_only:
+        history = checkpoints.log(thread_id).of_agent()
+    else:
+        history = checkpoints.file_log(thread_id, with_steps=not files_only).of_agent()
     if all(_unreadable(checkpoint.problems) for checkpoint in history):
         raise _nothing_read(tr("the history of thread {0!r}").format(thread_id), history[0].problems)
     return history

@@ -15,9 +15,9 @@ from inspector.cli.output import say, warn
 from inspector.cli.progress_bar import progress_bar
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, NotFoundError, SourceError
-from inspector.model.ownership import parse_user_pattern
 from inspector.model.routes import parse_route
 from inspector.model.store import parse_namespace
+from inspector.model.user_pattern import parse_user_pattern
 
 if TYPE_CHECKING:
     from inspector.api.public import Inspector

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from inspector.model.cleanup_rule import CleanupRule
-from inspector.model.ownership import UserPattern
 from inspector.model.routes import Route
+from inspector.model.user_pattern import UserPattern
 
 COLOURS = {
     "red": "#e5534b",

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Literal
 
 from inspector.model.address import Address
 from inspector.model.files import ChangeKind
-from inspector.model.messages import Message
 
 if TYPE_CHECKING:
+    from inspector.model.messages import Message
     from inspector.model.writes import Version
 
 
@@ -31,5 +31,5 @@ class Overlay:
     label: str
     patches: Mapping[Address, Patch]
     scratch_thread: str | None = None
-    messages: tuple[Message, ...] = ()
+    messages: "tuple[Message, ...]" = ()
     """The end of the scratch thread's conversation, as of its last turn."""

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from inspector.model.compaction import CompactionNote, note_in
+from inspector.model.compaction_note import CompactionNote, note_in
 from inspector.model.errors import NotFoundError, Problem
 from inspector.model.files import File, FileChange
 from inspector.model.language import tr

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING, Any
 
-from inspector.model.compaction import note_in
+from inspector.model.compaction_note import note_in
 from inspector.model.store import Namespace
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import COLOURS, Connection
 from inspector.model.errors import BadInputError, InspectorError
 from inspector.model.language import tr
-from inspector.model.ownership import parse_user_pattern
 from inspector.model.routes import Route, merge_routes
+from inspector.model.user_pattern import parse_user_pattern
 from inspector.settings.addresses import VARIABLE, expand_path, locate, without_password
 from inspector.settings.saving import save_private
 from inspector.settings.toml_tables import TomlTable, read_table

@@ -1,8 +1,10 @@
 """A connection's sources, opened: at most one checkpointer and one Store, and any workspaces."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from inspector.model.address import Place
 from inspector.model.connection import Connection
@@ -10,7 +12,9 @@ from inspector.model.errors import NotFoundError, SourceError
 from inspector.model.language import tr
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.protocols import Checkpoints, Store, Workspace
+
+if TYPE_CHECKING:
+    from inspector.sources.protocols import Checkpoints, Store, Workspace
 
 T = TypeVar("T")
 
@@ -47,7 +51,7 @@ class Sources:
                 return workspace
         raise NotFoundError(tr("{0} is not an open workspace; add that folder as a source.").format(root))
 
-    def keep(self, factory: Callable[["Sources"], T]) -> T:
+    def keep(self, factory: Callable[[Sources], T]) -> T:
         """The one object that `factory` makes for these sources: a feature's state between requests."""
         if factory not in self._kept:
             self._kept[factory] = factory(self)

@@ -139,8 +139,11 @@ class Checkpoints(_Source):
     @abstractmethod
     def state(self, thread_id: str, at: str | None = None) -> "State": ...
 
-    def file_log(self, thread_id: str) -> "ThreadLog":
-        """Like `log`, but it may hold only the main agent's checkpoints, and only what changes their files."""
+    def file_log(self, thread_id: str, *, with_steps: bool = False) -> "ThreadLog":
+        """Like `log`, but it may hold only the main agent's checkpoints, and only what changes their files.
+
+        `with_steps` also asks for each checkpoint's `nodes` and `channels`.
+        """
         return self.log(thread_id)
 
     def logs(self, thread_ids: Sequence[str]) -> Iterator["ThreadLog"]:

@@ -5,9 +5,9 @@ import pytest
 from inspector.analysis.owners.namespaces import Visit, infer_namespace_owners, patterns_of
 from inspector.analysis.writes.thread_facts import ThreadFacts, label_digest
 from inspector.model.errors import BadInputError
-from inspector.model.ownership import parse_user_pattern
 from inspector.model.routes import parse_route
 from inspector.model.store import dotted, parse_namespace
+from inspector.model.user_pattern import parse_user_pattern
 
 
 def infer(stored="", visits="", named=None, routes=(), chosen=(), metadata=None):

@@ -187,7 +187,7 @@ def test_a_value_past_the_size_limit_is_refused_alone_and_offers_its_bytes(stora
         item = sources.store.get(("n",), "giant")
         assert (item.raw, item.stored_size // 1_000) == (b"", 2_000)
         assert json.loads(read_bytes(sources, StoreAddress(("n",), "giant"))) == {"content": "x" * 2_000_000}
-        assert not any(it.data == giant for it in sources.checkpoints.reader("t").history(files_only=False)[1])
+        assert not any(it.data == giant for it in sources.checkpoints.reader("t").history("all")[1])
         assert any(it.data == giant for it in sources.checkpoints.write_records("t"))
         (problem,) = sources.checkpoints.files("t").problems
         assert unreadable_bytes(sources, "t", problem.checkpoint_id) == giant

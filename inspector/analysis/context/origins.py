@@ -15,9 +15,10 @@ from inspector.analysis.writes.paths import suffixes
 from inspector.analysis.writes.routing import labels_for, route_between
 from inspector.model.address import Address, DiskAddress, StateAddress, StoreAddress
 from inspector.model.context import FileOrigin
-from inspector.model.ownership import USER_LABEL, Ownership
+from inspector.model.ownership import Ownership
 from inspector.model.routes import DEFAULT_PREFIX, Route, normalise, resolve
 from inspector.model.store import Namespace
+from inspector.model.user_pattern import USER_LABEL
 from inspector.model.users import looks_personal, user_of
 from inspector.model.writes import Write
 from inspector.sources.opened import Sources

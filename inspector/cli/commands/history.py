@@ -24,7 +24,7 @@ def command(memory: Inspector, as_json: bool, thread_id: str, limit: int | None)
     A file is marked A (added), M (modified) or D (deleted).
     """
     with progress_bar("Reading the thread..."):
-        history = memory.history(thread_id, files_only=True)
+        history = memory.history(thread_id, messages=False)
     warn(dict.fromkeys(problem for checkpoint in history for problem in checkpoint.problems))
     first = 0 if limit is None else max(0, len(history) - limit)
     if as_json:

@@ -6,7 +6,7 @@ from typing import Any
 from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.files import split_overwrite
 from inspector.formats.messages import read_message, reduce_messages
-from inspector.model.compaction import NOTE_KEY
+from inspector.model.compaction_note import NOTE_KEY
 from inspector.model.secrets import CLASS_KEY
 from inspector.sources.compaction.history import ChannelHistory, GraphHistory
 from inspector.sources.replay.channels import FILES, MESSAGES, apply_files

@@ -18,15 +18,13 @@ from inspector.sources.mongodb.client import ANY_TEXT, MARK, CollectionName, Doc
 from inspector.sources.protocols import Clue, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.checkpoints import CheckpointKey, ReplayedCheckpoints
-from inspector.sources.replay.reader import ThreadReader
+from inspector.sources.replay.reader import LogDetail, ThreadReader
 from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
 
 DOCUMENT_SIZE = {"$bsonSize": "$$ROOT"}
 MARK_BITS = 2**36 - 1
 """A thread's mark is the sum of these bits of its documents' marks, which can't overflow."""
 
-# Sends repeat each call's arguments, and in older releases the whole state.
-_NOT_SENDS = {"channel": {"$ne": "__pregel_tasks"}}
 _WELL_FORMED = {"checkpoint_ns": ANY_TEXT, "checkpoint_id": ANY_TEXT}
 _IN_ROOT = _WELL_FORMED | {"checkpoint_ns": ROOT}
 _LOW_BITS = {"$mod": [{"$add": [{"$mod": [MARK, MARK_BITS + 1]}, MARK_BITS + 1]}, MARK_BITS + 1]}
@@ -204,7 +202,7 @@ class MongoCheckpoints(ReplayedCheckpoints):
         with collector_paused():
             for record in self.select(of_threads(thread_ids)):
                 records[record.thread_id].append(record)
-            for write in self.select_writes(of_threads(thread_ids) | _NOT_SENDS):
+            for write in self.select_writes(of_threads(thread_ids)):
                 writes[write.thread_id].append(write)
         for thread_id in thread_ids:
             if log := self.build_log(records.pop(thread_id, []), writes.pop(thread_id, [])):
@@ -237,9 +235,9 @@ class _MongoThreadReader(ThreadReader):
         self._saver = saver
         self._thread = of_threads([thread_id])
 
-    def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
-        where = self._thread | (_IN_ROOT if files_only else {})
-        channels: Document = {"channel": FILES} if files_only else _NOT_SENDS
+    def history(self, detail: LogDetail) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
+        where = self._thread | ({} if detail == "all" else _IN_ROOT)
+        channels: Document = {"channel": FILES} if detail == "files" else {}
         return self._saver.select(where), self._saver.select_writes(where | channels)
 
     def newest(

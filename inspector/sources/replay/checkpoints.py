@@ -22,7 +22,7 @@ from inspector.sources.protocols import Checkpoints, PromptMemory, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.field_sizes import value_sizes
 from inspector.sources.replay.log import Contents, LogBuilder
-from inspector.sources.replay.reader import ThreadReader, WholeThreadReader
+from inspector.sources.replay.reader import LogDetail, ThreadReader, WholeThreadReader
 from inspector.sources.replay.records import Blob, Body, CheckpointRecord, Decoder, WriteRecord, by_checkpoint
 from inspector.sources.replay.state import StateReader
 from inspector.sources.replay.thread_starts import start_in_checkpoint, start_in_write
@@ -116,10 +116,10 @@ class ReplayedCheckpoints(Checkpoints):
         return starts
 
     def log(self, thread_id: str) -> ThreadLog:
-        return self._logs.get(thread_id, self.thread_stamp(thread_id), lambda: self._read_log(thread_id))
+        return self._logs.get(thread_id, self.thread_stamp(thread_id), lambda: self._read_log(thread_id, "all"))
 
-    def file_log(self, thread_id: str) -> ThreadLog:
-        return self._read_log(thread_id, files_only=True)
+    def file_log(self, thread_id: str, *, with_steps: bool = False) -> ThreadLog:
+        return self._read_log(thread_id, "steps" if with_steps else "files")
 
     def files(self, thread_id: str, at: str | None = None) -> Snapshot:
         return self._state_reader(thread_id, at, (FILES,)).files()
@@ -189,26 +189,25 @@ class ReplayedCheckpoints(Checkpoints):
         return [thread.thread_id for thread in islice(self.list_threads(), 1)]
 
     def build_log(
-        self, records: Sequence[CheckpointRecord], writes: Iterable[WriteRecord], *, with_messages: bool = True
+        self, records: Sequence[CheckpointRecord], writes: Iterable[WriteRecord], detail: LogDetail = "all"
     ) -> ThreadLog | None:
         """From what `ThreadReader.history` gives. None if the main agent has no checkpoint."""
         grouped = by_checkpoint(writes)
-        return self.replay(records, lambda rows: [(it, grouped.get(it.id)) for it in rows], with_messages)
+        return self.replay(records, lambda rows: [(it, grouped.get(it.id)) for it in rows], detail)
 
     @collector_paused()
-    def replay(self, outline: Sequence[CheckpointRecord], contents: Contents, with_messages: bool) -> ThreadLog | None:
+    def replay(self, outline: Sequence[CheckpointRecord], contents: Contents, detail: LogDetail) -> ThreadLog | None:
         """Like `build_log`, for records whose contents are read as they are needed."""
-        checkpoints = tuple(LogBuilder(self.decoder, self.cancellation, with_messages).build(outline, contents))
+        checkpoints = tuple(LogBuilder(self.decoder, self.cancellation, detail).build(outline, contents))
         head = max((it.checkpoint_id for it in checkpoints if it.ns == ROOT), default=None)
         return None if head is None else ThreadLog(outline[0].thread_id, head, checkpoints)
 
-    def find_log(self, thread_id: str, *, files_only: bool) -> ThreadLog | None:
-        records, writes = self.reader(thread_id).history(files_only=files_only)
-        return self.build_log(records, writes, with_messages=not files_only)
+    def find_log(self, thread_id: str, detail: LogDetail) -> ThreadLog | None:
+        return self.build_log(*self.reader(thread_id).history(detail), detail)
 
     @collector_paused()
-    def _read_log(self, thread_id: str, *, files_only: bool = False) -> ThreadLog:
-        if log := self.find_log(thread_id, files_only=files_only):
+    def _read_log(self, thread_id: str, detail: LogDetail) -> ThreadLog:
+        if log := self.find_log(thread_id, detail):
             return log
         raise no_such_thread(thread_id)
 

@@ -36,6 +36,7 @@ from inspector.sources.replay.channels import (
     unreadable,
 )
 from inspector.sources.replay.nodes import SENDS, node_of, node_sent_to
+from inspector.sources.replay.reader import LogDetail
 from inspector.sources.replay.records import Body, CheckpointRecord, Decoder, WriteRecord, step_in
 
 _ERROR, _INTERRUPT, _RESUME, _EDITED = "__error__", "__interrupt__", "__resume__", "hitl_edited_tool_calls"
@@ -66,8 +67,9 @@ _NOTHING = _Frame({}, {}, (), False)
 class LogBuilder:
     """For one thread. Its loop runs for every checkpoint that is ever read, so what a row lacks costs no call."""
 
-    def __init__(self, decoder: Decoder, cancellation: Cancellation, with_messages: bool) -> None:
-        self._with_messages = with_messages
+    def __init__(self, decoder: Decoder, cancellation: Cancellation, detail: LogDetail) -> None:
+        self._with_messages = detail == "all"
+        self._with_steps = detail != "files"
         self._decoder = decoder
         self._cancellation = cancellation
         self._seen_messages: set[tuple[str, object]] = set()
@@ -119,8 +121,8 @@ class LogBuilder:
             if not frame.has_basis and any(write.channel == FILES for write in writes):
                 frame = frame._replace(has_basis=True)
         touched = parent.touched if frame.shown is parent.carried else None
-        nodes, channels = made_by(parent.tasks, source)
-        if not nodes and source == "loop":
+        nodes, channels = made_by(parent.tasks, source) if self._with_steps else ((), ())
+        if self._with_steps and not nodes and source == "loop":
             channels = _with_new_versions(parent.versions, body.channels) or channels
         checkpoint = Checkpoint(
             row.id,
@@ -239,7 +241,7 @@ class LogBuilder:
             summary_cutoff(summary) if summary else 0,
             pause is not None,
             tuple(map(_CHANNEL, writes)),
-            node_of(write.task_path, earlier, source),
+            node_of(write.task_path, earlier, source) if self._with_steps else None,
             sent_to,
             outputs,
         )

@@ -3,9 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
+from typing import Literal
 
 from inspector.model.threads import ROOT, TOOLS_NODE
 from inspector.sources.replay.records import CheckpointRecord, WriteRecord
+
+LogDetail = Literal["files", "steps", "all"]
+"""How much a log tells: the main agent's files, also the nodes and fields of its steps, or everything."""
 
 
 class ThreadReader(ABC):
@@ -15,8 +19,8 @@ class ThreadReader(ABC):
     """
 
     @abstractmethod
-    def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
-        """What a log is built from. `files_only` needs only the main agent's records, and no value but files."""
+    def history(self, detail: LogDetail) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
+        """What a log is built from. Only `all` needs other agents' records, and values other than files and sends."""
 
     @abstractmethod
     def newest(
@@ -46,8 +50,8 @@ class WholeThreadReader(ThreadReader):
         self._checkpoints = sorted(checkpoints, key=attrgetter("id"), reverse=True)
         self._writes = sorted(writes, key=attrgetter("task_path", "task_id", "idx"))
 
-    def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
-        checkpoints = [it for it in self._checkpoints if it.ns == ROOT or not files_only]
+    def history(self, detail: LogDetail) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
+        checkpoints = [it for it in self._checkpoints if it.ns == ROOT or detail == "all"]
         return checkpoints, self._writes
 
     def newest(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.files import split_overwrite, state_file
 from inspector.formats.messages import as_list, read_message, reduce_messages
-from inspector.model.compaction import note_in
+from inspector.model.compaction_note import note_in
 from inspector.model.errors import Problem
 from inspector.model.files import File, Snapshot, changes_between
 from inspector.model.language import tr

@@ -4,7 +4,7 @@ from typing import Any
 
 from inspector.formats.blobs import UnreadableError, expand
 from inspector.formats.messages import title_of
-from inspector.model.compaction import note_in
+from inspector.model.compaction_note import note_in
 from inspector.model.errors import EncryptionError
 from inspector.model.language import tr
 from inspector.model.thread_list import ThreadStart

@@ -18,6 +18,7 @@ from inspector.sources.protocols import Clue, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.checkpoints import CheckpointKey, ReplayedCheckpoints
 from inspector.sources.replay.field_sizes import value_sizes
+from inspector.sources.replay.reader import LogDetail
 from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
 from inspector.sources.replay.thread_starts import START_CHANNELS
 from inspector.sources.sql import searching
@@ -126,18 +127,18 @@ class SqlCheckpoints(ReplayedCheckpoints):
             held += sizes[thread_id]
         yield from self._read_logs(batch, held)
 
-    def find_log(self, thread_id: str, *, files_only: bool) -> ThreadLog | None:
+    def find_log(self, thread_id: str, detail: LogDetail) -> ThreadLog | None:
         if blob_bytes(self.layout, [thread_id])[thread_id] > BYTES_PER_READ:
-            return self._paged_log(thread_id, files_only)
-        return super().find_log(thread_id, files_only=files_only)
+            return self._paged_log(thread_id, detail)
+        return super().find_log(thread_id, detail)
 
-    def _paged_log(self, thread_id: str, files_only: bool) -> ThreadLog | None:
-        paged = PagedThread(self.layout, thread_id, files_only)
-        return self.replay(paged.outline, paged.contents, not files_only)
+    def _paged_log(self, thread_id: str, detail: LogDetail) -> ThreadLog | None:
+        paged = PagedThread(self.layout, thread_id, detail)
+        return self.replay(paged.outline, paged.contents, detail)
 
     def _read_logs(self, thread_ids: Sequence[str], size: int) -> Iterator[ThreadLog]:
         if size > BYTES_PER_READ:  # Such a thread comes alone.
-            yield from filter(None, [self._paged_log(thread_ids[0], files_only=False)])
+            yield from filter(None, [self._paged_log(thread_ids[0], "all")])
             return
         among, ids = self._database.one_of("thread_id", thread_ids)
         rows: dict[str, list[CheckpointRecord]] = defaultdict(list)
@@ -145,7 +146,7 @@ class SqlCheckpoints(ReplayedCheckpoints):
         with collector_paused():
             for row in self.layout.select(among, ids, (FILES, MESSAGES)):
                 rows[row.thread_id].append(row)
-            for write in select_writes(self.layout, among, ids, for_log=True):
+            for write in select_writes(self.layout, among, ids, for_log="all"):
                 writes[write.thread_id].append(write)
         for thread_id in thread_ids:
             if log := self.build_log(rows.pop(thread_id, []), writes.pop(thread_id, [])):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from inspector.sources.replay.channels import FILES
 from inspector.sources.replay.nodes import SENDS
+from inspector.sources.replay.reader import LogDetail
 from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord, by_checkpoint
 from inspector.sources.sql.rows import Layout, history_scope, select_writes
 
@@ -14,18 +15,18 @@ BYTES_PER_READ = 16_000_000
 class PagedThread:
     """`outline` has the thread's checkpoints without their contents."""
 
-    def __init__(self, layout: Layout, thread_id: str, files_only: bool) -> None:
+    def __init__(self, layout: Layout, thread_id: str, detail: LogDetail) -> None:
         self._layout = layout
         self._thread_id = thread_id
-        self._files_only = files_only
-        where, self._channels = history_scope(files_only)
+        self._detail = detail
+        where, self._channels = history_scope(detail)
         rows = layout.outline(where, [thread_id], self._channels)
         self.outline = [
             CheckpointRecord(thread_id, ns, at, parent or None, Blob(None, None), None) for ns, at, parent, _ in rows
         ]
         self._sizes = Counter({row[1]: int(row[3]) for row in rows})
         if table := layout.writes:
-            wanted = f"channel = '{FILES}'" if files_only else f"channel <> '{SENDS}'"
+            wanted = f"channel <> '{SENDS}'" if detail == "all" else f"channel = '{FILES}'"
             size = f"length({'blob' if table.has('blob') else 'value'})"
             # Grouping would have SQLite sort the values themselves.
             sql = f"SELECT checkpoint_id, {size} FROM {table.sql} WHERE {where} AND {wanted} AND {size} > 0"
@@ -50,6 +51,6 @@ class PagedThread:
         where, parameters = f"thread_id = ? AND {in_agents} AND ", [self._thread_id, *agents, *ids]
         own = among.replace("checkpoint_id", layout.id_sql) if layout.shallow else among
         found = {it.id: it for it in layout.select(where + own, parameters, self._channels)}
-        writes = select_writes(layout, where + among, parameters, for_log=True, files_only=self._files_only)
+        writes = select_writes(layout, where + among, parameters, for_log=self._detail)
         grouped = by_checkpoint(writes)
         return ((found[row.id], grouped.get(row.id)) for row in page if row.id in found)

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from inspector.model.threads import TOOLS_NODE
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.nodes import SEND_BYTES, SENDS
-from inspector.sources.replay.reader import ThreadReader
+from inspector.sources.replay.reader import LogDetail, ThreadReader
 from inspector.sources.replay.records import CheckpointRecord, WriteRecord
 from inspector.sources.sql.database import Database, Row, Table, blob_sql
 
@@ -39,19 +39,21 @@ class Layout(Protocol):
 
 
 def select_writes(
-    layout: Layout, where: str, parameters: Sequence[Any], *, for_log: bool = False, files_only: bool = False
+    layout: Layout, where: str, parameters: Sequence[Any], for_log: LogDetail | None = None
 ) -> list[WriteRecord]:
     """Those of one checkpoint come in the order in which LangGraph applies them.
 
-    `for_log` reads only the start of each send, and with `files_only` no other value but files.
+    `for_log` reads only what such a log needs, and of a send only its start.
     """
     table = layout.writes
     if table is None:
         return []
     path = "coalesce(task_path, '')" if table.has("task_path") else "''"
     column, value = ("blob", "blob") if table.has("blob") else ("value", "CAST(value AS BLOB)")
-    if for_log:
-        wanted = f"channel = '{FILES}'" if files_only else "1 = 1"
+    if for_log == "files":
+        where = f"({where}) AND channel = '{FILES}'"
+    elif for_log:
+        wanted = "1 = 1" if for_log == "all" else f"channel = '{FILES}'"
         value = f"CASE WHEN channel = '{SENDS}' THEN substr({value}, 1, {SEND_BYTES}) WHEN {wanted} THEN {value} END"
     # SQLite takes any value in any column, so each is read as what it should be.
     order = f"CAST({path} AS text), CAST(task_id AS text), CAST(idx AS integer)"
@@ -62,9 +64,11 @@ def select_writes(
     return list(map(WriteRecord._make, sorted(rows, key=itemgetter(2, 3, 4))))
 
 
-def history_scope(files_only: bool) -> tuple[str, tuple[str, ...]]:
+def history_scope(detail: LogDetail) -> tuple[str, tuple[str, ...]]:
     """The condition for the rows of one thread's log, and the channels whose values it needs."""
-    return ("thread_id = ? AND checkpoint_ns = ''", (FILES,)) if files_only else ("thread_id = ?", (FILES, MESSAGES))
+    if detail == "all":
+        return "thread_id = ?", (FILES, MESSAGES)
+    return "thread_id = ? AND checkpoint_ns = ''", (FILES,)
 
 
 class SqlThreadReader(ThreadReader):
@@ -72,10 +76,10 @@ class SqlThreadReader(ThreadReader):
         self._layout = layout
         self._thread_id = thread_id
 
-    def history(self, *, files_only: bool) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
-        where, channels = history_scope(files_only)
+    def history(self, detail: LogDetail) -> tuple[list[CheckpointRecord], list[WriteRecord]]:
+        where, channels = history_scope(detail)
         rows = self._layout.select(where, [self._thread_id], channels)
-        return rows, select_writes(self._layout, where, [self._thread_id], for_log=True, files_only=files_only)
+        return rows, select_writes(self._layout, where, [self._thread_id], for_log=detail)
 
     def newest(
         self, ns: str, channels: Sequence[str] | None, limit: int | None, up_to: str | None = None

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLayout, QTabWi
 
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import COLOURS, Connection
-from inspector.model.ownership import parse_user_pattern
 from inspector.model.projects import Trial
 from inspector.model.text import one_line
+from inspector.model.user_pattern import parse_user_pattern
 from inspector.ui.connect.naming import swatch
 from inspector.ui.connect.route_table import RouteEditor
 from inspector.ui.connect.source_list import SourceList

@@ -37,13 +37,13 @@ def graph(saver):
     return built.add_edge(START, "quote").add_edge("check", "discount").compile(checkpointer=saver)
 
 
-@pytest.mark.parametrize("files_only", [False, True])
-def test_steps_name_nodes_that_were_sent_to_and_an_edit_by_hand_names_none(storage, files_only):
+@pytest.mark.parametrize("messages", [False, True])
+def test_steps_name_nodes_that_were_sent_to_and_an_edit_by_hand_names_none(storage, messages):
     app = graph(storage.saver)
     app.invoke({"order": "tea"}, CONFIG)
     app.update_state(CONFIG, {"order": "coffee"})
     with opened(storage) as sources:
-        steps = [(it.nodes, it.channels) for it in thread_history(sources, "t", files_only=files_only)]
+        steps = [(it.nodes, it.channels) for it in thread_history(sources, "t", messages=messages)]
     assert steps == [
         ((), ()),
         (("__start__",), ("order",)),

@@ -42,6 +42,17 @@ def test_files_and_state_are_the_librarys(source, sample):
         assert "/sub/c.md" in checkpoints.files(sample.long, inner[-1]).files
 
 
+def test_each_step_names_its_nodes_and_fields_with_or_without_messages(source, sample):
+    checkpoints = source.checkpoints
+    logs = checkpoints.log(sample.long), checkpoints.file_log(sample.long, with_steps=True)
+    whole, quick = ([(it.nodes, it.channels) for it in log.of_agent()] for log in logs)
+    assert whole == quick
+    if checkpoints.keeps_history and checkpoints.keeps_writes:
+        assert {(("model",), ("messages",)), (("tools",), ("files", "messages"))} <= {
+            (nodes, tuple(sorted(channels))) for nodes, channels in whole
+        }
+
+
 def test_a_thread_starts_with_its_first_message(source, sample):
     starts = source.checkpoints.thread_starts([sample.short, "absent", sample.long])
     assert starts.keys() == {sample.short, sample.long}

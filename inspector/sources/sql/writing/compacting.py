@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from inspector.formats.blobs import UnreadableError, load_json
-from inspector.model.compaction import note_in
+from inspector.model.compaction_note import note_in
 from inspector.model.ownership import ThreadOwner
 from inspector.sources.compaction.verifying import reads_the_same
 from inspector.sources.replay.records import Decoder

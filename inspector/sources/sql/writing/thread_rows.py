@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from inspector.formats.blobs import Packed, UnreadableError, is_encrypted, load_json
 from inspector.formats.times import time_of_id
-from inspector.model.compaction import NOTE_KEY, CompactedThread, CompactionNote, note_in
+from inspector.model.compaction import CompactedThread
+from inspector.model.compaction_note import NOTE_KEY, CompactionNote, note_in
 from inspector.model.ownership import ThreadOwner
 from inspector.model.threads import ROOT
 from inspector.sources.compaction.choosing import Cut, choose
