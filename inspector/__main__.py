@@ -1,16 +1,17 @@
 """Picks the window or the terminal."""
 
-import gc
 import io
 import sys
 from typing import TYPE_CHECKING
+
+from inspector.system.garbage import collect_rarely
 
 if TYPE_CHECKING:
     from inspector.model.launch import Launch
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # Reading threads makes many objects and few cycles.
+    collect_rarely()
     started = None
     if any(sign in "".join(sys.argv[1:2]) for sign in "./:"):
         # A path or a URL, not a command, so the window will open. Its first threads wait for this worker's imports.

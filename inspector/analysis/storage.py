@@ -9,9 +9,10 @@ from typing import NamedTuple
 from inspector.model.address import DiskAddress, Place, StateAddress, StoreAddress
 from inspector.model.errors import SourceError
 from inspector.model.files import overflow_folder
+from inspector.model.free_space import FreeSpace
 from inspector.model.language import tr
 from inspector.model.progress import track
-from inspector.model.storage import Area, FreeSpace, Share, Usage
+from inspector.model.storage import Area, Share, Usage
 from inspector.model.text import size_text
 from inspector.model.threads import INTERNAL_CHANNELS
 from inspector.sources.opened import Sources

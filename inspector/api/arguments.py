@@ -3,12 +3,15 @@
 import os
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from inspector.model.cleanup_rule import parse_age
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError
 from inspector.model.store import Namespace, parse_namespace
+
+if TYPE_CHECKING:
+    from inspector.model.recall import Embedder
 
 Choice = TypeVar("Choice", bound=str)
 Labels = str | Sequence[str]
@@ -32,6 +35,12 @@ def as_connection(source: OtherSource | None) -> Connection | None:
 
 def as_age(age: Age | None) -> timedelta | None:
     return parse_age(age) if isinstance(age, str) else age
+
+
+def as_embedder(embedder: "Embedder | str") -> "Embedder":
+    from inspector.model.recall import Embedder
+
+    return Embedder(embedder) if isinstance(embedder, str) else embedder
 
 
 def as_tuple(texts: Texts) -> tuple[str, ...]:

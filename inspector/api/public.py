@@ -20,6 +20,7 @@ from inspector.api.arguments import (
     Texts,
     as_age,
     as_choice,
+    as_embedder,
     as_limit,
     as_namespace,
     as_tuple,
@@ -28,10 +29,10 @@ from inspector.model.address import PLACES, StoreAddress
 from inspector.model.cleanup_rule import parse_rule
 from inspector.model.connection import Connection
 from inspector.model.errors import BadInputError, SourceError
-from inspector.model.recall import DEFAULT_LIMIT, NEARLY_THE_SAME, Embedder, NearDuplicates, Recall, as_embedder
 from inspector.model.routes import make_route
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.user_pattern import parse_user_pattern
+from inspector.model.vectors import DEFAULT_LIMIT, NEARLY_THE_SAME
 from inspector.settings.addresses import expand_path, locate
 from inspector.settings.connections import DEFAULT_NAME, check_colour, combine, expand_saved, save_connection
 from inspector.sources.opening import open_sources
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
     from inspector.model.findings import Finding, Report
     from inspector.model.ownership import User
     from inspector.model.projects import OpenedPlace, Project
+    from inspector.model.recall import Embedder, NearDuplicates, Recall
     from inspector.model.results import Results
     from inspector.model.rows import BlamedLine, SearchHit, StorageRow
     from inspector.model.run.lab import LabResult

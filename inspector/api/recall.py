@@ -12,8 +12,8 @@ from inspector.model.address import StoreAddress
 from inspector.model.errors import BadInputError
 from inspector.model.item_filter import ItemFilter, parse_filter, parse_pattern
 from inspector.model.language import tr
-from inspector.model.recall import LARGEST_LIMIT, Embedder, NearDuplicates, Recall
-from inspector.model.vectors import VectorQuery
+from inspector.model.recall import Embedder, NearDuplicates, Recall
+from inspector.model.vectors import LARGEST_LIMIT, VectorQuery
 from inspector.sources.opened import Sources
 
 

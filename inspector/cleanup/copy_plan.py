@@ -18,11 +18,11 @@ from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.progress import Progress, report
 from inspector.model.store import Namespace, is_within, visible_namespace
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.opened import Sources
 from inspector.sources.other_store import other_store
 from inspector.sources.writable.opening import writable_store, write_refusal
 from inspector.sources.writable.protocols import HeldItem, Key, WholeItem, in_pages
+from inspector.system.garbage import collector_paused
 
 _BUCKETS = 256
 _SAME_MOMENT = timedelta(milliseconds=1)  # as finely as every Store keeps a time

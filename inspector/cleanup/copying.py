@@ -17,10 +17,10 @@ from inspector.model.copying import ROWS_LISTED, CopyOutcome
 from inspector.model.errors import CancelledError, InspectorError, SourceError
 from inspector.model.language import tr
 from inspector.model.progress import Progress, report
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.opened import Sources
 from inspector.sources.writable.opening import open_writer
 from inspector.sources.writable.protocols import CandidateRow, Key, StoreWriter, WholeItem, WritableStore
+from inspector.system.garbage import collector_paused
 
 
 class _Side(NamedTuple):

@@ -116,7 +116,7 @@ class FilesAtPath:
             return False
         if _user_folders(address.namespace):
             return True
-        return belongs_to_another(address.namespace, user, self._users) or any(
+        return belongs_to_another(names_in(address.namespace), user, self._users) or any(
             _differ_in_user(it.namespace, address.namespace, user) for it in own
         )
 

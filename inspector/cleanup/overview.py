@@ -7,7 +7,8 @@ from dataclasses import replace
 from inspector.model.cleanup import Action
 from inspector.model.cleanup_rule import CleanupRule
 from inspector.model.errors import SourceError
-from inspector.model.expiry import BUCKETS, HORIZONS, SOON, Amount, Availability, ExpiryOverview, Lifetimes
+from inspector.model.expiry import Amount, Availability, ExpiryOverview, Lifetimes
+from inspector.model.horizons import BUCKETS, HORIZONS, SOON
 from inspector.model.language import tr
 from inspector.model.progress import track
 from inspector.model.store import Namespace, dotted, is_within

@@ -34,10 +34,10 @@ from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.progress import Progress, report
 from inspector.model.store import ItemQuery, Namespace
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.opened import Sources
 from inspector.sources.writable.opening import writable_checkpoints, writable_store, write_refusal
 from inspector.sources.writable.protocols import CandidateRow, Key, Writable, WritableCheckpoints, WritableStore
+from inspector.system.garbage import collector_paused
 
 _KEYS_PER_READ = 100
 _MATCHES_PER_READ = 2_000

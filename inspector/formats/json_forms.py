@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from inspector.formats.plain import jsonable
@@ -34,18 +35,21 @@ if TYPE_CHECKING:
 
 Form = Callable[[Any], object]
 FORMS: dict[str, Form] = {}
+# Most values are of these types, and a long listing can't afford a call for each.
+_AS_THEY_ARE = {str, int, bool, type(None)}
 
 
 def to_json(value: Any) -> Any:
     """A result as its command's `--json` prints it: dictionaries, lists and scalars that `json.dumps` takes."""
-    if value is None or isinstance(value, str | int):
-        return value
-    if form := FORMS.get(type(value).__name__):
+    kind = type(value)
+    if kind is datetime:
+        return value.isoformat()
+    if form := FORMS.get(kind.__name__):
         return to_json(form(value))
-    if isinstance(value, Mapping):
-        return {key if isinstance(key, str) else str(key): to_json(entry) for key, entry in value.items()}
-    if isinstance(value, list | tuple | Iterator):
-        return [to_json(entry) for entry in value]
+    if kind is list or kind is tuple or (kind is not dict and isinstance(value, list | tuple | Iterator)):
+        return [it if type(it) in _AS_THEY_ARE else to_json(it) for it in value]
+    if kind is dict or isinstance(value, Mapping):
+        return {str(key): it if type(it) in _AS_THEY_ARE else to_json(it) for key, it in value.items()}
     if is_dataclass(value):
         return {field.name: to_json(getattr(value, field.name)) for field in fields(value)}
     return jsonable(value)

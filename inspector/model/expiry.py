@@ -1,20 +1,9 @@
 """What expires when, for each namespace."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import NamedTuple
 
 from inspector.model.store import Namespace
-
-HORIZONS = {
-    "1 hour": timedelta(hours=1),
-    "1 day": timedelta(days=1),
-    "7 days": timedelta(days=7),
-    "30 days": timedelta(days=30),
-    "1 year": timedelta(days=365),
-}
-SOON = "7 days"
-BUCKETS = len(HORIZONS) + 3  # expired, each horizon, later, no TTL
 
 
 class Amount(NamedTuple):

@@ -10,10 +10,6 @@ from inspector.model.language import tr
 from inspector.model.store import Item, Namespace
 from inspector.model.vectors import Distance, Vector
 
-DEFAULT_LIMIT = 10
-LARGEST_LIMIT = 1_000
-NEARLY_THE_SAME = 0.95
-
 Miss = Literal["limit", "crowded out", "no vector", "filter", "namespace"]
 EmbedReason = Literal["missing", "changed", "asked"]
 
@@ -42,10 +38,6 @@ class Embedder:
     @property
     def label(self) -> str:
         return os.path.basename(self.target)
-
-
-def as_embedder(embedder: Embedder | str) -> Embedder:
-    return Embedder(embedder) if isinstance(embedder, str) else embedder
 
 
 class EmbedderError(InspectorError):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from inspector.model.address import Address, Place
+from inspector.model.free_space import FreeSpace
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,16 +24,6 @@ class Share:
     label: str
     size: int
     target: Area | Address | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class FreeSpace:
-    """What deleted rows left empty `within` a file or some tables. The user's own `statement` gives it back."""
-
-    size: int
-    within: str
-    advice: str
-    statement: str
 
 
 @dataclass(frozen=True, slots=True)

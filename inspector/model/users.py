@@ -78,8 +78,8 @@ def names_in(namespace: Namespace) -> set[str]:
     return {*namespace, *(label[found.end() :] for label in namespace if (found := _USER_PREFIX.match(label)))}
 
 
-def belongs_to_another(namespace: Namespace, user: str | None, users: Set[str]) -> bool:
-    names = names_in(namespace)
+def belongs_to_another(names: Set[str], user: str | None, users: Set[str]) -> bool:
+    """`names` are those in a namespace."""
     return user is not None and user not in names and not users.isdisjoint(names)
 
 

@@ -10,6 +10,10 @@ Vector = Sequence[float]
 Distance = Literal["cosine", "l2", "inner_product"]
 ItemName = tuple[Namespace, str]
 
+DEFAULT_LIMIT = 10
+LARGEST_LIMIT = 1_000
+NEARLY_THE_SAME = 0.95
+
 
 class ItemVectors(NamedTuple):
     """The names of an item's vectors, and those of them that are `older` than its last write."""

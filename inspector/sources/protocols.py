@@ -4,6 +4,8 @@ An adapter supplies the abstract methods. The others work as they are, and it ov
 can answer more quickly.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -17,18 +19,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from inspector.formats.blobs import any_size
 from inspector.model.disk import DiskEntry
 from inspector.model.errors import NotFoundError
-from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.files import Snapshot, overflow_folder
-from inspector.model.item_filter import ItemFilter, ItemOrder
+from inspector.model.free_space import FreeSpace
+from inspector.model.horizons import BUCKETS, HORIZONS
 from inspector.model.language import tr
 from inspector.model.page import Page
 from inspector.model.progress import track
-from inspector.model.storage import FreeSpace
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount, item_label
 from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart
 
 if TYPE_CHECKING:
     from inspector.model.findings import SourceFault
+    from inspector.model.item_filter import ItemFilter, ItemOrder
     from inspector.model.threads import State, ThreadLog
     from inspector.model.vectors import Distance, ItemName, ItemVectors, RankedItems, Vector, VectorQuery
 
@@ -74,7 +76,7 @@ class PromptMemory(NamedTuple):
     texts: dict[str, bytes]
 
     @classmethod
-    def of(cls, metadata: Mapping[str, Any], texts: Mapping[str, str]) -> "PromptMemory":
+    def of(cls, metadata: Mapping[str, Any], texts: Mapping[str, str]) -> PromptMemory:
         return cls(metadata, {path: text.encode(errors="replace") for path, text in texts.items()})
 
 
@@ -103,7 +105,7 @@ class _Source(ABC):
         """What deleted rows have left empty, if the database tells. It must take no lock that stops a writer."""
         return None
 
-    def faults(self) -> Iterable["SourceFault"]:
+    def faults(self) -> Iterable[SourceFault]:
         """What is wrong in a way that only this kind of database can be, for the doctor to list."""
         return ()
 
@@ -131,22 +133,22 @@ class Checkpoints(_Source):
         """How each of those that exist began."""
 
     @abstractmethod
-    def log(self, thread_id: str) -> "ThreadLog": ...
+    def log(self, thread_id: str) -> ThreadLog: ...
 
     @abstractmethod
     def files(self, thread_id: str, at: str | None = None) -> Snapshot: ...
 
     @abstractmethod
-    def state(self, thread_id: str, at: str | None = None) -> "State": ...
+    def state(self, thread_id: str, at: str | None = None) -> State: ...
 
-    def file_log(self, thread_id: str, *, with_steps: bool = False) -> "ThreadLog":
+    def file_log(self, thread_id: str, *, with_steps: bool = False) -> ThreadLog:
         """Like `log`, but it may hold only the main agent's checkpoints, and only what changes their files.
 
         `with_steps` also asks for each checkpoint's `nodes` and `channels`.
         """
         return self.log(thread_id)
 
-    def logs(self, thread_ids: Sequence[str]) -> Iterator["ThreadLog"]:
+    def logs(self, thread_ids: Sequence[str]) -> Iterator[ThreadLog]:
         """The logs of those that exist, in the order asked for."""
         for thread_id in thread_ids:
             with suppress(NotFoundError):
@@ -220,22 +222,22 @@ class VectorIndex(ABC):
         """The numbers in one vector. None if any size would do, since there is none yet."""
 
     @abstractmethod
-    def listing(self, query: ItemQuery) -> Iterator["ItemVectors"]:
+    def listing(self, query: ItemQuery) -> Iterator[ItemVectors]:
         """Every item, with a vector or without, in the order of `Store.items`."""
 
     @abstractmethod
-    def items(self, names: Sequence["ItemName"]) -> Mapping["ItemName", Item]:
+    def items(self, names: Sequence[ItemName]) -> Mapping[ItemName, Item]:
         """Those that exist, wherever they lie."""
 
     @abstractmethod
-    def rank(self, query: "VectorQuery", limit: int, nearest: int = 0) -> "RankedItems":
+    def rank(self, query: VectorQuery, limit: int, nearest: int = 0) -> RankedItems:
         """What `store.search` returns for this `limit`, and so many of the nearest items. Either may be 0."""
 
     def skipping_note(self) -> str:
         """Why the library's search can pass over one of the nearest items."""
         return tr("The Store's search skips an item: it looks at only so many vectors, or its index is approximate.")
 
-    def distance_note(self, distance: "Distance") -> str | None:
+    def distance_note(self, distance: Distance) -> str | None:
         """What to say if the library doesn't rank by this distance as its name suggests."""
         return None
 
@@ -287,6 +289,8 @@ class Store(_Source):
 
     def item_page(self, wanted: ItemFilter, order: ItemOrder, offset: int, limit: int) -> list[Item]:
         """Some of the items that match, in this order."""
+        from inspector.model.item_filter import ItemOrder
+
         if order == ItemOrder():
             return list(islice(self._matching(wanted), offset, offset + limit))
         return order.first(self._matching(wanted), offset + limit, order.of)[offset:]
@@ -306,7 +310,7 @@ class Store(_Source):
         """For each item, the fields that have a vector; `$` is the whole value. None if no vectors can be seen."""
         return None
 
-    def vectors(self, items: Sequence[Item]) -> Sequence[Mapping[str, "Vector"]] | None:
+    def vectors(self, items: Sequence[Item]) -> Sequence[Mapping[str, Vector]] | None:
         """For each item, its vectors by field. None if no vectors can be seen."""
         return None
 

@@ -4,7 +4,6 @@ import errno
 import io
 import os
 import shlex
-import subprocess
 import sys
 
 from inspector.system import WINDOWS
@@ -25,7 +24,9 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 def quoted_argument(word: str, windows: bool = WINDOWS) -> str:
-    return subprocess.list2cmdline([word]) if windows else shlex.quote(word)
+    from subprocess import list2cmdline
+
+    return list2cmdline([word]) if windows else shlex.quote(word)
 
 
 def split_arguments(line: str, windows: bool = WINDOWS) -> list[str]:

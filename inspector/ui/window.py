@@ -152,6 +152,10 @@ class MainWindow(QMainWindow):
         self._page_of[page].add(name, title, self.panels[name])
         self._add_to_go_menu(name, title, icon_name, shortcut)
 
+    def page_of(self, panel: str) -> str | None:
+        """The page that a panel is, or is a section of."""
+        return self._page_of[panel].name if panel in self._page_of else None
+
     @property
     def shown_page(self) -> str | None:
         """The page or section that is shown instead of the panes."""

@@ -1,15 +1,13 @@
 """Starting a worker's process. It imports little, so that the window can start one before it loads anything else."""
 
-import gc
 import multiprocessing
 import socket
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
+from inspector.system.garbage import collect_rarely
 from inspector.system.processes import lower_priority
 
-# Importing and decoding make many objects and few cycles.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # With both workers busy on two cores, the window must still get its turn to paint.
 _NICENESS = 5
 
@@ -29,7 +27,7 @@ def start_process() -> WorkerProcess:
 
 def _serve(channel: socket.socket) -> None:
     lower_priority(_NICENESS)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_rarely()
     from inspector.worker.server import serve  # Neither side imports the other's modules.
 
     serve(channel)

@@ -44,6 +44,8 @@ WARM_WINDOW = """
 import json, sys
 from inspector.__main__ import main
 from inspector.ui.startup import warming
+from PySide6.QtCore import QCoreApplication, QPointF
+from PySide6.QtGui import QEnterEvent
 
 def build_and_report(shell, build=warming._build_panels):
     tasks = []
@@ -51,6 +53,10 @@ def build_and_report(shell, build=warming._build_panels):
     for _ in build(shell):
         pass
     unbuilt = [name for name, panel in shell.window.panels.items() if not panel.layout().count()]
+    warming._in_steps, shell.start = list, lambda *_, **__: None
+    for button in shell.window.rail_buttons.values():
+        QCoreApplication.sendEvent(button, QEnterEvent(QPointF(), QPointF(), QPointF()))
+    unbuilt = unbuilt, [name for name, panel in shell.window.panels.items() if not panel.layout().count()]
     heavy = [name for name in ("deepagents", "langgraph", "psycopg") if name in sys.modules]
     print(json.dumps({"unbuilt": unbuilt, "tasks": tasks, "heavy imports": heavy}))
     shell.window.close()
@@ -155,4 +161,5 @@ def test_a_real_start_builds_panels_ahead_and_reads_nothing_for_them(sqlite_stor
     program.write_text(WARM_WINDOW)
     done = subprocess.run([sys.executable, program, *sqlite_storage.sources], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    assert json.loads(done.stdout) == {"unbuilt": ["run"], "tasks": [], "heavy imports": []}
+    at_first, once_pointed_at = ["memories", "people", "activity", "run", "cleanup", "storage"], ["run"]
+    assert json.loads(done.stdout) == {"unbuilt": [at_first, once_pointed_at], "tasks": [], "heavy imports": []}

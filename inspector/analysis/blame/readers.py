@@ -10,7 +10,7 @@ from inspector.analysis.writes.thread_summary import Operation, PromptLoad, Thre
 from inspector.model.address import StoreAddress
 from inspector.model.blame import Reader, Revision
 from inspector.model.routes import normalise
-from inspector.model.users import belongs_to_another
+from inspector.model.users import belongs_to_another, names_in
 from inspector.model.writes import Write
 
 _LINES_COMPARED = 20
@@ -59,6 +59,6 @@ def _may_have_read(
 ) -> bool:
     if read.backend not in (None, address.place) or read.key not in (None, address.path):
         return False
-    if isinstance(address, StoreAddress) and belongs_to_another(address.namespace, op.user, placer.users):
+    if isinstance(address, StoreAddress) and belongs_to_another(names_in(address.namespace), op.user, placer.users):
         return False
     return any(all(line in (read.result or "") for line in lines) for lines in samples)

@@ -21,8 +21,8 @@ from inspector.model.routes import Route, normalise
 from inspector.model.store import Namespace, NamespaceCount
 from inspector.model.users import USER_KEYS
 from inspector.model.writes import Write
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.opened import Sources
+from inspector.system.garbage import collector_paused
 
 _USER_ARGUMENTS = frozenset(map(hash_text, USER_KEYS))
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -35,6 +35,8 @@ class StoredEntry:
     created_at: datetime | None
     modified_at: datetime | None
     dated: bool = False
+    names: Set[str] = frozenset()
+    """Those in an item's namespace, any of which may be its user's."""
 
 
 class SameKey:
@@ -46,10 +48,9 @@ class SameKey:
         self.with_label: dict[str, list[StoredEntry]] = defaultdict(list)
 
     def add(self, entry: StoredEntry) -> None:
-        assert isinstance(entry.address, StoreAddress)
         self.entries.append(entry)
         self.with_data[entry.data].append(entry)
-        for label in names_in(entry.address.namespace):
+        for label in entry.names:
             self.with_label[label].append(entry)
 
     @cached_property
@@ -178,11 +179,11 @@ def _blob_roots(store: Store) -> set[str]:
 
 
 def _entry_of(item: Item) -> StoredEntry:
-    address = StoreAddress(item.namespace, item.key)
+    address, names = StoreAddress(item.namespace, item.key), names_in(item.namespace)
     value = item.value if item.file else {}
     if modified_at := read_time(value.get("modified_at")):
-        return StoredEntry(address, item.data, read_time(value.get("created_at")), modified_at, dated=True)
-    return StoredEntry(address, None if item.unread else item.data, None, item.updated_at)
+        return StoredEntry(address, item.data, read_time(value.get("created_at")), modified_at, True, names)
+    return StoredEntry(address, None if item.unread else item.data, None, item.updated_at, names=names)
 
 
 def _storable(key: str) -> bool:

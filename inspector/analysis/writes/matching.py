@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cached_property, partial
 from heapq import merge
 from operator import attrgetter
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from inspector.analysis.writes.thread_summary import Operation
 from inspector.model.address import StoreAddress
 from inspector.model.evidence import Reason
 from inspector.model.progress import track
-from inspector.model.users import belongs_to_another, looks_personal, names_in
+from inspector.model.users import belongs_to_another, looks_personal
 from inspector.model.writes import UNKNOWN, Version
 
 # JavaScript rounds to milliseconds, file systems round to as much as two seconds, and a database has its own clock.
@@ -38,6 +39,31 @@ class _Edit(NamedTuple):
     at: datetime
     old: bytes
     new: bytes
+
+
+@dataclass
+class _Texts:
+    """What an entry may hold after a chain: its last text, or what the `later` edits make of that.
+
+    Unless they `are_whole`, they are the parts that an edit put in. Most entries hold the first, so the rest wait.
+    """
+
+    first: bytes | None
+    are_whole: bool
+    later: Callable[[], Iterable[_Edit]]
+
+    def __iter__(self) -> Iterator[bytes]:
+        if self.first is not None:
+            yield self.first
+            yield from self._edited
+
+    @cached_property
+    def _edited(self) -> list[bytes]:
+        texts = [self.first or b""]
+        for _, old, new in self.later():
+            texts += [text.replace(old, new) for text in texts if 0 < text.count(old) * (len(new) + 1) < _MOST_GROWTH]
+            del texts[1:-_MOST_VARIANTS]
+        return texts[1:]
 
 
 @dataclass(eq=False)
@@ -139,14 +165,14 @@ class EntryMatcher:
         """Fill in the chain's fits. `among` are the only entries to try, where a given route leaves no choice."""
         if chain not in self._alive:
             return
-        whole, parts = self._texts(chain)
+        texts = self._texts(chain)
         fits: list[Fit] = []
         weak: list[StoredEntry] = []
-        for entry in self._candidates(chain, whole) if among is None else among:
-            if allowed(entry.address) and (fit := self._fit(chain, entry, whole, parts)):
+        for entry in self._candidates(chain, texts) if among is None else among:
+            if (fit := self._fit(chain, entry, texts)) and allowed(entry.address):
                 if among is not None or self._convinces(chain, fit):
                     fits.append(fit)
-                elif fit.holds_text and not self._foreign(chain, entry):
+                elif fit.holds_text:
                     weak.append(entry)
         fits = [fit for fit in fits if fit.holds_text] or fits
         # Metadata can name the wrong user, so it gives way to a sure time.
@@ -255,24 +281,22 @@ class EntryMatcher:
                     chain.fits, chain.doubtful = [], [entry.address, *chain.doubtful]
                     break
 
-    def _texts(self, chain: Chain) -> tuple[list[bytes], list[bytes]]:
-        """What the entry may hold now: whole texts, or else the parts that an edit put in."""
+    def _texts(self, chain: Chain) -> _Texts:
         version = UNKNOWN
         for op in chain.ops:
             version = applied(op.write.tool, op.write.arguments, version)
-        last = chain.ops[-1]
-        start = version.data if version.data is not None else _new_text(last)
-        texts = [] if start is None else [start]
-        later: set[_Edit] = set()
-        for edits in (self._edits[chain.path], self._edits[chain.path, last.user]):
-            first = bisect_right(edits, time_of(last), key=attrgetter("at"))
-            later.update(edits[first : first + _MOST_EDITS])
-        for _, old, new in sorted(later):
-            texts += [text.replace(old, new) for text in texts if 0 < text.count(old) * (len(new) + 1) < _MOST_GROWTH]
-            del texts[1:-_MOST_VARIANTS]
-        return (texts, []) if version.data is not None else ([], texts)
+        last, is_whole = chain.ops[-1], version.data is not None
+        return _Texts(version.data if is_whole else _new_text(last), is_whole, partial(self._edits_after, last))
 
-    def _candidates(self, chain: Chain, whole: Sequence[bytes]) -> Iterator[StoredEntry]:
+    def _edits_after(self, op: Operation) -> list[_Edit]:
+        later: set[_Edit] = set()
+        for edits in (self._edits[op.path], self._edits[op.path, op.user]):
+            first = bisect_right(edits, time_of(op), key=attrgetter("at"))
+            later.update(edits[first : first + _MOST_EDITS])
+        return sorted(later)
+
+    def _candidates(self, chain: Chain, texts: _Texts) -> Iterator[StoredEntry]:
+        """Never an item in another user's namespace."""
         user = chain.ops[0].user
         for key in chain.keys:
             same = self._entries.in_store(key)
@@ -280,33 +304,36 @@ class EntryMatcher:
             if len(found) > _MOST_COMPARED:
                 found = [it for op in chain.ops if op.single_step for it in same.touched(*window(op))]
                 found += same.with_label.get(user or "", ())
-                found = found or [it for text in whole for it in same.with_data.get(text, ())[:_MOST_COMPARED]]
+                if not found and texts.are_whole:
+                    found = [it for text in texts for it in same.with_data.get(text, ())[:_MOST_COMPARED]]
             held = (it for it in chain.once_held if it.address.place == "store" and it.address.path == key)
-            yield from dict.fromkeys([*found, *held])
+            for entry in dict.fromkeys([*found, *held]):
+                if not belongs_to_another(entry.names, user, self._users):
+                    yield entry
             yield from self._entries.on_disk(key)
 
-    def _fit(self, chain: Chain, entry: StoredEntry, whole: Sequence[bytes], parts: Sequence[bytes]) -> Fit | None:
+    def _fit(self, chain: Chain, entry: StoredEntry, texts: _Texts) -> Fit | None:
         last, data = chain.ops[-1], entry.data
         slack = _AGENT_SLACK if entry.dated else _DISK_SLACK if entry.address.place == "disk" else _DATABASE_SLACK
         start, end = window(last, slack)
         if (entry.modified_at and entry.modified_at < start) or (entry.created_at and entry.created_at > end):
             return None
+        tried: Iterable[bytes] = texts
         if entry.address.place == "disk" and self._edits[chain.path]:
-            whole, parts = ([*texts, *map(with_line_feeds, texts)] for texts in (whole, parts))
-        same = data in whole
-        holds = same or last.write.tool is None or (data is not None and any(part in data for part in parts))
-        holds = holds or entry in chain.once_held
+            tried = [*texts, *map(with_line_feeds, texts)]
+        holds = data is not None and (data in tried if texts.are_whole else any(part in data for part in tried))
+        same = holds and texts.are_whole
+        holds = holds or last.write.tool is None or entry in chain.once_held
         made = any(op.single_step and during(op, entry.created_at, entry) for op in chain.ops)
-        timely = made or (last.single_step and during(last, entry.modified_at, entry))
-        own = isinstance(entry.address, StoreAddress) and last.user in names_in(entry.address.namespace)
+        if not (holds or made):
+            return None
+        changed_then = during(last, entry.modified_at, entry)
+        timely, own = made or (last.single_step and changed_then), last.user in entry.names
         # An item made during the call, and last changed then too, should hold its text, unless it was tampered with.
-        changed_later = made and (own or not during(last, entry.modified_at, entry))
-        return Fit(entry, same, holds, timely, own) if holds or changed_later else None
+        return Fit(entry, same, holds, timely, own) if holds or own or not changed_then else None
 
     def _convinces(self, chain: Chain, fit: Fit) -> bool:
         entry, last = fit.entry, chain.ops[-1]
-        if not fit.own and self._foreign(chain, entry):
-            return False
         if fit.timely and (fit.holds_text or fit.own):
             return True
         if not fit.holds_text:
@@ -324,12 +351,6 @@ class EntryMatcher:
         # `StoreBackend` dates what it puts, so an item without dates was put by other code, perhaps as a template.
         return (alone and entry.dated) or (
             entry.dated and last.earliest is not None and during(last, entry.modified_at, entry)
-        )
-
-    def _foreign(self, chain: Chain, entry: StoredEntry) -> bool:
-        user = chain.ops[0].user
-        return isinstance(entry.address, StoreAddress) and belongs_to_another(
-            entry.address.namespace, user, self._users
         )
 
     def _may_be_anothers(self, chain: Chain, entry: StoredEntry) -> bool:

@@ -204,7 +204,8 @@ class Placer:
                     self._disproved.add((name, str(first.values[name])))
         for op in chain.ops:
             self.learner.add(op, route)
-            self._placed[op] = replace(self._along(op, route, "matched", [*fit.reasons]), route=given or route)
+            write = self._along(op, route, "matched", [*fit.reasons])
+            self._placed[op] = replace(write, route=given) if given else write
 
     def _off_route(self, op: Operation, address: StoreOrDisk, reasons: list[Reason]) -> Write:
         """A match that teaches no route: a blob whose root is unknown, or a path that a route cut."""
@@ -226,9 +227,10 @@ class Placer:
         rivals: dict[object, list[tuple[Chain, Write]]] = defaultdict(list)
         for chain in chains:
             last = chain.ops[-1]
-            write, guess = last.if_in_state, self.learner.guess(last)
-            if write and not self._given(last) and not (guess and guess.folder_seen and guess.route != write.route):
-                rivals[last.turn, write.address].append((chain, write))
+            if (write := last.if_in_state) and not self._given(last):
+                guess = self.learner.guess(last)
+                if not (guess and guess.folder_seen and guess.route != write.route):
+                    rivals[last.turn, write.address].append((chain, write))
         for fitting in rivals.values():
             for chain, write in fitting:
                 direct = write.address is not None and write.address.path == chain.path

@@ -77,8 +77,9 @@ class RouteLearner:
         thread_id, prefix = op.write.thread_id, route.prefix
         self._routes[prefix][route].append(op)
         self._tops.add((_top(op.path), prefix))
+        place = replace(route, namespace=None) if route.namespace else route
         for scope in (thread_id, None):
-            self._places[scope, prefix].add(replace(route, namespace=None) if route.namespace else route)
+            self._places[scope, prefix].add(place)
             self._folders[scope, op.path if op.path + "/" == prefix else _folder(op.path)].add(prefix)
         for home in _scopes(op) if route.namespace else ():
             self._namespaces[home, op.user, prefix].setdefault(route.namespace or (), op)

@@ -29,6 +29,8 @@ class CheckpointTree:
 
     def is_ancestor(self, ancestor: Checkpoint, checkpoint: Checkpoint) -> bool:
         """Within one agent. A checkpoint counts as its own ancestor."""
+        if checkpoint.parent_id == ancestor.checkpoint_id < checkpoint.checkpoint_id:
+            return True  # Most are asked about their parent, which spares numbering the tree.
         first, last = self._spans[ancestor.checkpoint_id]
         return first <= self._spans[checkpoint.checkpoint_id][0] <= last
 

@@ -10,8 +10,9 @@ from inspector.cli.output import print_json, say, warn
 from inspector.cli.progress_bar import progress_bar
 from inspector.cli.terminal import print_table
 from inspector.model.errors import BadInputError
-from inspector.model.recall import DEFAULT_LIMIT, NEARLY_THE_SAME, Embedder, NearDuplicates, Recall, Recalled
+from inspector.model.recall import Embedder, NearDuplicates, Recall, Recalled
 from inspector.model.store import dotted
+from inspector.model.vectors import DEFAULT_LIMIT, NEARLY_THE_SAME
 
 _LONGEST_TEXT = 60
 

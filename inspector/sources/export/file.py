@@ -19,8 +19,8 @@ from inspector.model.store import Item, Namespace
 from inspector.model.text import size_text
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.items import read_item
+from inspector.system.garbage import collector_paused
 
 T = TypeVar("T")
 

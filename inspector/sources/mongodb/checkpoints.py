@@ -13,13 +13,13 @@ from inspector.model.findings import SourceFault
 from inspector.model.language import tr
 from inspector.model.thread_list import Thread, in_batches
 from inspector.model.threads import ROOT, TOOLS_NODE, ThreadLog
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.mongodb.client import ANY_TEXT, MARK, CollectionName, Document, MongoReader, one_of
 from inspector.sources.protocols import Clue, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.checkpoints import CheckpointKey, ReplayedCheckpoints
 from inspector.sources.replay.reader import LogDetail, ThreadReader
 from inspector.sources.replay.records import Blob, CheckpointRecord, WriteRecord
+from inspector.system.garbage import collector_paused
 
 DOCUMENT_SIZE = {"$bsonSize": "$$ROOT"}
 MARK_BITS = 2**36 - 1

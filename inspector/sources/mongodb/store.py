@@ -12,16 +12,16 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
-from inspector.model.expiry import BUCKETS, HORIZONS
 from inspector.model.findings import SourceFault
+from inspector.model.horizons import BUCKETS, HORIZONS
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.vectors import Vector
 from inspector.sources.cache import StampedCache
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.items import read_item
 from inspector.sources.mongodb.client import ANY_TEXT, MARK, CollectionName, Document, MongoReader, is_text, one_of
 from inspector.sources.mongodb.values import to_json
 from inspector.sources.protocols import FILES_SAMPLED, Clue, ItemSizes, Store
+from inspector.system.garbage import collector_paused
 
 PATH = "namespace_str"
 """The labels, joined. With `key`, it is the Store's unique index."""

@@ -17,7 +17,6 @@ from inspector.model.thread_list import Thread, ThreadOrder, ThreadStart, no_suc
 from inspector.model.threads import MEMORY_CHANNEL, ROOT, State, ThreadLog, no_such_checkpoint
 from inspector.sources.cache import StampedCache
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.protocols import Checkpoints, PromptMemory, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.field_sizes import value_sizes
@@ -26,6 +25,7 @@ from inspector.sources.replay.reader import LogDetail, ThreadReader, WholeThread
 from inspector.sources.replay.records import Blob, Body, CheckpointRecord, Decoder, WriteRecord, by_checkpoint
 from inspector.sources.replay.state import StateReader
 from inspector.sources.replay.thread_starts import start_in_checkpoint, start_in_write
+from inspector.system.garbage import collector_paused
 
 CheckpointKey = tuple[str, str, str]
 """A thread, a namespace and a checkpoint's id."""

@@ -8,12 +8,11 @@ from typing import Literal
 
 from inspector.formats.blobs import any_size
 from inspector.formats.times import id_prefix_at, time_of_id
+from inspector.model.free_space import FreeSpace
 from inspector.model.page import Page
-from inspector.model.storage import FreeSpace
 from inspector.model.thread_list import Thread, ThreadOrder, in_batches
 from inspector.model.threads import ThreadLog
 from inspector.sources.cancellation import Cancellation
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.protocols import Clue, StoredSizes
 from inspector.sources.replay.channels import FILES, MESSAGES
 from inspector.sources.replay.checkpoints import CheckpointKey, ReplayedCheckpoints
@@ -28,6 +27,7 @@ from inspector.sources.sql.free_space import free_space
 from inspector.sources.sql.paging import BYTES_PER_READ, PagedThread
 from inspector.sources.sql.rows import Layout, SqlThreadReader, select_writes
 from inspector.sources.sql.sizes import blob_bytes, channel_sizes, checkpoint_pages, inline_sizes, thread_tables
+from inspector.system.garbage import collector_paused
 
 _ORDERS = {"newest": "2 DESC, 1", "oldest": "2, 1", "longest": "3 DESC, 2 DESC", "id": "1"}
 _CHECKPOINTS_PER_SCAN = 5_000

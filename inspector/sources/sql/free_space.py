@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from inspector.model.free_space import FreeSpace
 from inspector.model.language import tr
-from inspector.model.storage import FreeSpace
 from inspector.sources.sql.database import Database, Table, quoted
 
 # What PostgreSQL adds to each row, and what a table may waste at the ends of its pages even when it was just packed.

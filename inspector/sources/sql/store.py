@@ -1,26 +1,30 @@
 """The `Store` adapter for LangGraph's SQLite and PostgreSQL Stores, and for `langgraph-store-postgres`."""
 
+from __future__ import annotations
+
 import sys
 import time
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import chain, islice, pairwise
 from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from inspector.formats.blobs import size_limit
-from inspector.model.expiry import BUCKETS, HORIZONS
-from inspector.model.item_filter import ItemFilter, ItemOrder
-from inspector.model.storage import FreeSpace
+from inspector.model.free_space import FreeSpace
+from inspector.model.horizons import BUCKETS, HORIZONS
 from inspector.model.store import Item, ItemQuery, Namespace, NamespaceCount
 from inspector.model.vectors import Vector
 from inspector.sources.cache import StampedCache
-from inspector.sources.gc_pause import collector_paused
 from inspector.sources.items import read_item
 from inspector.sources.protocols import FILES_SAMPLED, Clue, ItemSizes, OrphanedEmbeddings, Store, VectorIndex
-from inspector.sources.sql import filtering, searching, vectors
+from inspector.sources.sql import searching, vectors
 from inspector.sources.sql.database import Database, Row, Table, key_text, rows_that_fit
 from inspector.sources.sql.free_space import free_space
 from inspector.sources.sql.sizes import bytes_sql
+from inspector.system.garbage import collector_paused
+
+if TYPE_CHECKING:
+    from inspector.model.item_filter import ItemFilter, ItemOrder
 
 # A SQLite Store has no WAL, so the agent can't commit while a read is open. Each batch is one short read.
 _ITEMS_PER_READ = 2_000
@@ -189,13 +193,19 @@ class SqlStore(Store):
         return searching.candidate_items(self, query, value_clues, key_clues, ascii_clue)
 
     def item_page(self, wanted: ItemFilter, order: ItemOrder, offset: int, limit: int) -> list[Item]:
-        return filtering.item_page(self, wanted, order, offset, limit)
+        from inspector.sources.sql.filtering import item_page
+
+        return item_page(self, wanted, order, offset, limit)
 
     def matching_keys(self, wanted: ItemFilter) -> Iterator[tuple[Namespace, str]]:
-        return filtering.matching_keys(self, wanted)
+        from inspector.sources.sql.filtering import matching_keys
+
+        return matching_keys(self, wanted)
 
     def count_matching(self, wanted: ItemFilter) -> int:
-        return filtering.count_matching(self, wanted)
+        from inspector.sources.sql.filtering import count_matching
+
+        return count_matching(self, wanted)
 
     def embedded_fields(self, items: Sequence[Item]) -> Sequence[Sequence[str]] | None:
         return vectors.embedded_fields(self, items)

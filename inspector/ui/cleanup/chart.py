@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.model.expiry import HORIZONS, SOON
+from inspector.model.horizons import HORIZONS, SOON
 from inspector.ui.theme import Tone, font, theme
 
 _TEXT_HEIGHT = 18

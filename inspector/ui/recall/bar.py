@@ -13,7 +13,8 @@ from inspector.model.address import StoreAddress
 from inspector.model.cleanup import MatchingItems
 from inspector.model.item_filter import ItemFilter
 from inspector.model.item_table import ItemTable
-from inspector.model.recall import DEFAULT_LIMIT, LARGEST_LIMIT, NEARLY_THE_SAME, Embedder, EmbedderError
+from inspector.model.recall import Embedder, EmbedderError
+from inspector.model.vectors import DEFAULT_LIMIT, LARGEST_LIMIT, NEARLY_THE_SAME
 from inspector.ui.recall import embed_items, why_no_recall
 from inspector.ui.recall.embedder_choice import EmbedderChoice
 from inspector.ui.widgets.controls import Segments, button, field

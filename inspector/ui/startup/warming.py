@@ -5,10 +5,13 @@ import gc
 import importlib
 import pkgutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QWidget
 
 from inspector.ui.shell import Shell
-from inspector.ui.widgets.lazy import polish
+from inspector.ui.widgets.lazy import Lazy, polish
 
 # The timeline needs its own at once. Then lowest first, so that no one import brings many others with it.
 _DOCTOR_PARTS = tuple(f"analysis.doctor.{name}" for name in ("credentials", "examined", "loads", "routing"))
@@ -27,10 +30,29 @@ async def warm_up(shell: Shell) -> None:
         for _ in _import_all(f"inspector.{package}"):
             await asyncio.sleep(0.002)
     await shell.tasks.quiet()
-    for _ in _build_panels(shell):
-        await asyncio.sleep(0.005)
+    await _in_steps(_build_panels(shell))
     # A full collection would walk every object that the imports made.
     gc.freeze()
+
+
+class _BuildWhenPointedAt(QObject):
+    """A page takes megabytes, and may never be visited. The pointer reaches its button well before a click does."""
+
+    def __init__(self, shell: Shell, button: QWidget, panels: Sequence[Lazy]) -> None:
+        super().__init__(button)
+        self._shell, self._panels = shell, panels
+        button.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Enter:
+            watched.removeEventFilter(self)
+            self._shell.start(_in_steps(step for panel in self._panels for step in panel.build()), background=True)
+        return False
+
+
+async def _in_steps(steps: Iterator[None]) -> None:
+    for _ in steps:
+        await asyncio.sleep(0.005)
 
 
 def _import_all(name: str) -> Iterator[None]:
@@ -45,6 +67,10 @@ def _import_all(name: str) -> Iterator[None]:
 def _build_panels(shell: Shell) -> Iterator[None]:
     for make in shell.made_ahead:
         yield from polish(make())
-    for name, panel in shell.window.panels.items():
-        if name not in _BUILT_WHEN_ASKED:
+    window = shell.window
+    for name, panel in window.panels.items():
+        if name not in _BUILT_WHEN_ASKED and not window.page_of(name):
             yield from panel.build()
+    for page, button in window.rail_buttons.items():
+        if sections := [panel for name, panel in window.panels.items() if window.page_of(name) == page]:
+            _BuildWhenPointedAt(shell, button, sections)

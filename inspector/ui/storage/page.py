@@ -10,8 +10,9 @@ from inspector.api.storage import usage
 from inspector.model.address import PLACES, Place
 from inspector.model.cleanup import ChosenThreads
 from inspector.model.errors import InspectorError
+from inspector.model.free_space import FreeSpace
 from inspector.model.progress import Progress
-from inspector.model.storage import Area, FreeSpace, Share, Usage
+from inspector.model.storage import Area, Share, Usage
 from inspector.model.store import Namespace
 from inspector.model.subjects import Entry, Moment
 from inspector.model.text import size_text, visible_name

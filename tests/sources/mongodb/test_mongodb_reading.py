@@ -13,7 +13,7 @@ from langgraph.store.mongodb import MongoDBStore
 import inspector
 from inspector.adapters import ItemQuery, Store
 from inspector.model.errors import EncryptionError
-from inspector.model.expiry import BUCKETS
+from inspector.model.horizons import BUCKETS
 from inspector.model.run.request import DEFAULT_ROUTES
 from inspector.model.run.script import Identity, Script
 from tests.sandbox import runs

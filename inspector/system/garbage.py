@@ -1,8 +1,13 @@
-"""Pausing the garbage collector while many small values are built."""
+"""Keeping the garbage collector out of the way while many small values are built."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def collect_rarely() -> None:
+    """For a process of our own. Importing and reading threads make many objects, and few cycles."""
+    gc.set_threshold(50_000, 100)
 
 
 @contextmanager
