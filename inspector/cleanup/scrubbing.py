@@ -16,6 +16,7 @@ from inspector.model.erasure import ErasureOutcome
 from inspector.model.errors import CancelledError, InspectorError
 from inspector.model.language import tr
 from inspector.model.progress import track
+from inspector.model.text import visible_name
 from inspector.model.users import first_user
 from inspector.sources.writable.protocols import Key, Row, Writable
 
@@ -77,15 +78,15 @@ class Scrubber:
     def _without_names(self, stored: Mapping[str, Any]) -> dict[str, Any]:
         """A header names what was chosen and, in SQLite, two keys from the ends of the table."""
         names = {self._theirs.user, *self._theirs.threads, *self._theirs.earlier.heads, *self.threads}
-        header = dict(stored)
+        spellings = "|".join(map(re.escape, {*names, *map(visible_name, names)}))
+        as_a_word, header = re.compile(rf"(?<![^\W_])(?:{spellings})(?![^\W_])"), dict(stored)
 
         def is_named(text: object) -> bool:
-            labels = re.split(r"[.\s]", text) if isinstance(text, str) else []
-            return bool(labels) and not names.isdisjoint([text, *labels])
+            return isinstance(text, str) and bool(as_a_word.search(text))
 
         def blanked(value: Any) -> Any:
             if isinstance(value, dict):
-                return {name: it if name == "kind" else blanked(it) for name, it in value.items()}
+                return {name: it if name in ("kind", "parts") else blanked(it) for name, it in value.items()}
             return [*map(blanked, value)] if isinstance(value, list) else "…" if is_named(value) else value
 
         if is_named(header["description"]):

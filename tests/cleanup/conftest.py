@@ -29,3 +29,11 @@ def sqlite_bench(request, tmp_path):
 @pytest.fixture
 def postgres_bench(request, tmp_path):
     yield from _bench(request, tmp_path, "postgres", INDEX)
+
+
+@pytest.fixture
+def other(tmp_path):
+    """A second SQLite Store, with the same index."""
+    (tmp_path / "other").mkdir()
+    with open_bench("sqlite", tmp_path / "other", index=INDEX) as bench:
+        yield bench

@@ -7,15 +7,7 @@ import pytest
 import inspector
 from inspector.model.errors import BadInputError
 from tests.cleanup.crashing import crashing
-from tests.cleanup.stores import INDEX, open_bench
-
-
-@pytest.fixture
-def other(tmp_path):
-    """A second SQLite Store, with the same index."""
-    (tmp_path / "other").mkdir()
-    with open_bench("sqlite", tmp_path / "other", index=INDEX) as bench:
-        yield bench
+from tests.cleanup.stores import open_bench
 
 
 def whole(source, namespace):
