@@ -1,12 +1,14 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from deepagents.backends import StoreBackend
 
+import inspector
 from inspector.api.cleanup.editing import apply_edit, open_draft, preview_edit
 from inspector.cleanup import editing
 from inspector.model.address import StoreAddress
 from inspector.model.editing import Edit, Raced
+from inspector.model.errors import InspectorError
 from tests.support.reading import opened
 
 ADDRESS = StoreAddress(("n",), "/m.md")
@@ -120,3 +122,58 @@ def test_a_whole_value_over_a_file_is_compared_as_json_with_its_secrets_masked(s
     shown = cli("put", sqlite_bench.source, *address, "--value", "-", input='{"content": "new"}').stderr
     assert '-  "content": "old",' in shown
     assert "abcdefgh12345" not in shown
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "secret"),
+    [
+        ("/.env", {"content": "A=1"}, True),
+        ("/m.md", {"content": "text", "api_key": "abcdefgh12345"}, False),
+        ("record", {"api_key": "abcdefgh12345"}, True),
+        ("record", {"text": "tea"}, False),
+    ],
+)
+def test_a_draft_and_its_diff_say_whether_they_would_show_a_secret(sqlite_bench, key, value, secret):
+    sqlite_bench.store.put(("n",), key, value)
+    with opened(sqlite_bench.source) as sources:
+        draft = open_draft(sources, StoreAddress(("n",), key))
+        preview = preview_edit(sources, Edit(draft.address, draft.version, b'{"new": 1}', draft.is_file))
+    assert (draft.is_file, draft.holds_secrets, preview.value.holds_secrets) == (key != "record", secret, secret)
+
+
+@pytest.mark.parametrize(
+    ("key", "change", "cause"),
+    [
+        ("absent", {"ttl": "1d"}, "There is no item"),
+        ("/m.md", {"ttl": "0s"}, "TTL of zero"),
+        ("", {"value": {}}, "needs a namespace and a key"),
+        ("k", {"value": '{"a": 1, "a": 2}'}, '"a" is given twice'),
+        ("k", {"value": '{"a": 1E-999}'}, "1E-999"),
+        ("k", {"value": '{"a": 18446744073709551617}'}, "18446744073709551617"),
+        ("k", {"value": '{"a":' * 255 + "1" + "}" * 255}, "254 levels"),
+    ],
+)
+def test_a_refusal_names_its_cause(sqlite_bench, key, change, cause):
+    sqlite_bench.put("n", "/m.md")
+    with inspector.open(sqlite_bench.source) as memory, pytest.raises(InspectorError, match=cause):
+        memory.put("n", key, **change)
+
+
+def test_editing_a_file_dates_it_and_keeps_its_shape_and_its_other_numbers(sqlite_bench):
+    sqlite_bench.put("n", "/m.md")
+    sqlite_bench.put("n", "/a.md")
+    raw = b'{"content":["old"],"modified_at":"then","score":0.10000000000000000001}'
+    sqlite_bench.sql("UPDATE store SET value = ? WHERE key = '/m.md'", raw)
+    with inspector.open(sqlite_bench.source) as memory:
+        memory.put("n", "/m.md", file="one two\nthree").apply()
+        item = memory.item("n", "/m.md")
+    assert (item.value["content"], b"0.10000000000000000001" in item.raw) == (["one two", "three"], True)
+    assert abs(datetime.fromisoformat(item.value["modified_at"]) - item.updated_at) < timedelta(minutes=1)
+
+
+def test_the_preview_warns_that_an_expired_item_will_still_be_swept(sqlite_bench):
+    sqlite_bench.put("n", "/m.md", expires_in=-5)
+    sqlite_bench.put("n", "/live.md")
+    with inspector.open(sqlite_bench.source) as memory:
+        plans = [memory.put("n", key, file="new", ttl=ttl) for key in ("/m.md", "/live.md") for ttl in (None, "1d")]
+    assert ["has expired" in " ".join(plan.notes) for plan in plans] == [True, False, False, False]

@@ -1,15 +1,21 @@
 import base64
 import hashlib
 import json
+import os
 import random
 import unicodedata
 
 import pytest
 
+import inspector
 from inspector.api.export import export_to
 from inspector.cleanup.exporting import MANIFEST
+from inspector.model.address import StoreAddress
+from inspector.model.cleanup import ChosenItems
 from inspector.model.progress import reporting_to
+from tests.support.agents import Agent, config, write
 from tests.support.reading import opened
+from tests.support.support_desk import support_desk
 
 PIECES = [
     "..",
@@ -95,3 +101,53 @@ def test_a_cancelled_export_leaves_nothing_and_can_be_repeated(sqlite_bench, tmp
         assert set(tmp_path.iterdir()) == before
         assert export_to(sources, ("n",), str(to), as_lines).count == 3
     assert set(tmp_path.iterdir()) == {*before, to}
+
+
+def test_chosen_items_keep_their_whole_namespace(sqlite_bench, tmp_path):
+    for name, key in (("n", "/a.md"), ("n", "/b.md"), ("n.below", "/a.md")):
+        sqlite_bench.put(name, key)
+    with opened(sqlite_bench.source) as sources:
+        done = export_to(sources, ChosenItems((StoreAddress(("n",), "/a.md"),)), str(tmp_path / "out"), False)
+    assert (done.count, done.renamed, (tmp_path / "out/n/a.md").read_text()) == (1, (), "text")
+
+
+def test_a_damaged_item_keeps_its_bytes_and_is_reported(sqlite_bench, tmp_path):
+    for key in "ab":
+        sqlite_bench.put("n", key)
+    sqlite_bench.sql("UPDATE store SET value = ? WHERE key = 'a'", b"{\xff")
+    with inspector.open(sqlite_bench.source) as memory:
+        done = memory.export(tmp_path / "out.jsonl", namespace="n")
+    first = json.loads((tmp_path / "out.jsonl").read_text().splitlines()[0])
+    assert (done.count, [it[:2] for it in done.problems], base64.b64decode(first["raw"])) == (2, ["a:"], b"{\xff")
+
+
+def test_a_thread_is_exported_as_it_was_at_a_checkpoint(sqlite_storage, tmp_path):
+    agent = Agent(sqlite_storage)
+    agent.run(write("/a.md", "one"))
+    at = agent.graph.get_state(config("t")).config["configurable"]["checkpoint_id"]
+    agent.run(write("/b.md", "two"))
+    with inspector.open(*sqlite_storage.sources) as memory:
+        memory.export(tmp_path / "out", thread_id="t", at=at)
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"a.md", MANIFEST}
+
+
+def test_a_users_export_has_each_item_and_message_once_and_only_they_can_read_it(sqlite_storage, tmp_path):
+    desk, root = support_desk(sqlite_storage), tmp_path / "ann"
+    sqlite_storage.store.put(("users", "ann"), "profile", {"age": 3})
+    sqlite_storage.store.put(("users", "ann"), MANIFEST, {})
+    with desk.open() as memory:
+        memory.export(root, user="ann")
+    assert len((root / "items.jsonl").read_text().splitlines()) == 5
+    assert json.loads((root / "store/users/ann/profile.json").read_text()) == {"age": 3}
+    state, messages = (json.loads((root / f"threads/ann-1/{it}.json").read_text()) for it in ("state", "messages"))
+    assert ("files" in state, len(messages)) == (False, len(state["messages"]))
+    assert [call["name"] for it in messages for call in it["tool_calls"]] == ["save", "write_file"]
+    if os.name == "posix":
+        assert {path.stat().st_mode & 0o777 for path in root.rglob("*")} == {0o600, 0o700}
+
+
+def test_no_item_takes_the_manifests_name(sqlite_bench, tmp_path):
+    sqlite_bench.put("n", f"/{MANIFEST}")
+    with inspector.open(sqlite_bench.source) as memory:
+        ((_, written),) = memory.export(tmp_path / "out", namespace="n").renamed
+    assert (tmp_path / "out" / written).read_text() == "text"

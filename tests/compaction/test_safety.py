@@ -2,16 +2,20 @@
 
 import json
 import random
+import re
 import signal
 import subprocess
 import sys
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from langchain_core.tools import tool
 
 import inspector
+from inspector.cleanup import compacting
+from inspector.model.errors import SourceError
 from inspector.sources.compaction import folding
 from tests.compaction.checks import compact, reasons, rows, state, undo
 from tests.support.agents import Agent, Call, config, task, write
@@ -189,3 +193,28 @@ def test_killed_at_seeded_points_it_loses_nothing_and_can_be_run_again(saved):
                 memory.undo(change.id).apply()
                 memory.changes(forget=change.id)
             assert rows(saved) == original, point
+
+
+def test_readers_get_their_time_once_for_each_group(sqlite_storage, monkeypatch):
+    for thread in "abc":
+        Agent(sqlite_storage).run(write("/a.md", "one"), thread=thread)
+    slept = []
+    monkeypatch.setattr(compacting, "time", SimpleNamespace(monotonic=lambda: len(slept), sleep=slept.append))
+    monkeypatch.setattr(compacting, "GRACE_SECONDS", 5)
+    monkeypatch.setattr(compacting, "THREADS_PER_WAIT", 2)
+    assert (len(compact(sqlite_storage).threads), len(slept)) == (3, 10)
+
+
+def test_a_failure_names_the_change_that_undoes_what_went(sqlite_storage, monkeypatch):
+    for thread in "ab":
+        Agent(sqlite_storage).run(write("/a.md", "one"), thread=thread)
+    before = rows(sqlite_storage)
+    monkeypatch.setattr(compacting, "THREADS_PER_WAIT", 1)
+    sqlite_storage.saver.conn.executescript(
+        "CREATE TRIGGER full BEFORE INSERT ON checkpoints WHEN new.thread_id = 'b'"
+        " BEGIN SELECT RAISE(ABORT, 'no room'); END"
+    )
+    with pytest.raises(SourceError, match="no room") as failed:
+        compact(sqlite_storage)
+    undo(sqlite_storage, re.search(r"Change (\S+) undoes", str(failed.value))[1])
+    assert rows(sqlite_storage) == before

@@ -473,3 +473,123 @@ def test_an_item_to_show_for_it_lets_a_learned_route_reach_a_deeper_folder(world
     world.put(SHARED, "Changed.", made=0, changed=500, key="/deep/b.md")
     _, found = world.place(call(), call("Gone.", path="/memories/deep/b.md", at=200))
     assert (found.address, found.evidence) == (StoreAddress(SHARED, "/deep/b.md"), "routed")
+
+
+@pytest.mark.parametrize(("changed", "expected"), [(99.995, "disk"), (99.9, None)])
+def test_a_files_time_falls_within_a_call_by_a_clock_tick(world, changed, expected):
+    world.save(changed=changed)
+    world.put(SHARED)
+    assert world.matches(call()) == [expected]
+
+
+@pytest.mark.parametrize(("early", "expected"), [(60, ALICE), (400, None)])
+def test_a_databases_clock_may_be_minutes_behind(world, early, expected):
+    world.put(ALICE)
+    world.store.conn.execute("UPDATE store SET updated_at = ?", [f"{second(100 - early):%Y-%m-%d %H:%M:%S}"])
+    world.store.conn.execute("UPDATE store SET created_at = updated_at")
+    assert world.matches(call(user="alice")) == [expected]
+
+
+def test_a_whole_text_must_be_all_that_an_entry_holds(world):
+    world.put(ALICE, TEXT + "And more.", made=0, changed=500)
+    assert world.matches(call(user="alice")) == [None]
+
+
+def test_line_ends_are_overlooked_only_on_disk(world):
+    world.put(ALICE, "one\ntwo\n", made=0, changed=500)
+    calls = call("one\r\n2\r\n", user="alice"), call("two", old="2", at=200, user="alice")
+    assert world.matches(*calls) == [None, None]
+
+
+@pytest.mark.parametrize("user", [None, "alice"])
+def test_a_first_write_is_found_by_undoing_more_edits_than_are_looked_ahead(world, monkeypatch, user):
+    monkeypatch.setattr(matching, "_MOST_EDITS", 2)
+    monkeypatch.setattr(matching, "_MOST_COMPARED", 0)
+    texts = [f"<version {number}>" for number in range(9)]
+    world.put(ALICE, texts[-1], made=0, changed=207.5, key=KEY)
+    first = call(texts[0], thread="first", user=user)
+    edits = [call(texts[it + 1], old=texts[it], at=200 + it, thread=f"t{it}", user=user) for it in range(8)]
+    assert world.matches(first, *edits) == [ALICE] * 9
+
+
+def test_undoing_edits_gives_up_after_many_that_went_elsewhere(world, monkeypatch):
+    monkeypatch.setattr(matching, "_MOST_EDITS", 2)
+    world.put(SHARED, "<second version>", made=0, changed=300.5)
+    first, last = call("<first version>", thread="first"), call("<second version>", old="<first version>", at=300)
+    strays = [call(f"<other {it}>", old="absent", at=200 + it, thread=f"t{it}") for it in range(3)]
+    assert [world.matches(first, last, *strays[:count])[0] for count in (2, 3)] == [SHARED, None]
+
+
+def test_every_entry_is_checked_for_coincidence_against_every_rival_call(world):
+    world.save(changed=500)
+    world.save(changed=500, key="/b.md")
+    ours = [call(), call(path="/memories/b.md")]
+    rivals = [call("Other.", path=f"/notes/{name}.md", at=499.5, thread="u") for name in "ab"]
+    later = [call("More.", path=f"/notes/{name}.md", at=900, thread="v") for name in "ab"]
+    assert world.matches(call(path="/unmatched.md", at=0), *ours, *rivals, *later)[1:3] == [None, None]
+
+
+def test_a_path_that_is_known_to_lead_to_the_disk_is_a_rival_for_a_file(world):
+    world.save(changed=500)
+    world.save("Second.", changed=600.5, key="/b.md")
+    first = call("Second.", path="/notes/a.md", at=499.5, thread="u")
+    assert world.matches(call(), first)[0] is None
+
+
+def test_a_given_route_is_not_doubted_for_a_rival(world):
+    world.save(changed=500)
+    assert world.matches(call(), call("Other.", path="/notes/a.md", at=499.5), routes=["/memories/=disk"])[0] == "disk"
+
+
+def test_the_losing_path_is_not_offered_the_item(world):
+    world.put(ALICE, made=0, changed=100.5)
+    assert world.place(call(user="alice"), call(path="/notes/a.md", at=50, user="alice"))[1].candidates == ()
+
+
+def test_a_call_of_unknown_length_never_overrules_the_metadata(world):
+    world.put(BOB, made=100.5)
+    assert world.place(call(user="alice", single_step=False), routes=[PER_USER])[0].namespace == ALICE
+
+
+def test_the_metadatas_own_timely_item_is_not_overruled(world):
+    world.put(ALICE, "Changed.", made=100.5, changed=500)
+    world.put(BOB, made=100.5)
+    assert world.place(call(user="alice"), routes=[PER_USER])[0].namespace == ALICE
+
+
+def test_each_run_of_a_thread_has_the_user_that_its_own_match_shows(world):
+    world.put(ALICE, made=100.5)
+    world.put(BOB, "His.", made=300.5)
+    hers = call(turn="1"), call("Gone.", path="/memories/b.md", at=200, turn="1")
+    found = world.place(*hers, call("His.", at=300, turn="2"), routes=[PER_USER])
+    assert [it.namespace for it in found] == [ALICE, ALICE, BOB]
+
+
+def test_a_route_names_its_own_folder_on_disk_and_is_given_as_the_reason(world):
+    route = f"/memories/=disk:{world.folder / 'elsewhere'}"
+    (found,) = world.place(call(), routes=[route])
+    assert (found.address, found.key) == (DiskAddress(os.path.realpath(world.folder / "elsewhere"), KEY), None)
+    assert [it.route for it in found.reasons if it.code == "given_route"] == [parse_route(route)]
+
+
+def test_a_cut_key_names_its_namespace_and_leaves_other_matches_alone(world):
+    world.put(SHARED, "Other.", made=50.5, key="/b.md")
+    world.put(SHARED, made=100.5, key="/-old/a.md")
+    other, cut = world.place(call("Other.", path="/notes/b.md", at=50), call(path="/memories-old/a.md"))
+    assert (other.evidence, cut.namespace, codes(cut)[:3]) == (
+        "matched",
+        SHARED,
+        ["same_text", "times_agree", "cut_path"],
+    )
+
+
+def test_a_blob_that_is_not_found_follows_no_route(world):
+    (found,) = world.place(call(path="/blobs/" + "a" * 64, root_unknown=True), routes=["/=store:memories"])
+    assert (found.address, codes(found)[:2]) == (None, ["not_in_state", "root_unknown"])
+
+
+def test_a_thread_file_is_not_taken_in_a_folder_that_leads_to_the_store(world):
+    world.put(SHARED, "Other.", made=50.5, key="/b.md")
+    other = call("Other.", path="/memories/b.md", at=50)
+    assert world.matches(other, unsure()) == [SHARED, None]
+    assert world.matches(other, unsure("/a.md", path="/a.md")) == [SHARED, "state"]
