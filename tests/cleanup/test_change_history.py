@@ -6,10 +6,12 @@ import pytest
 
 import inspector
 from inspector.api.cleanup.history import preview_undo
+from inspector.cleanup import locking
 from inspector.cleanup.made_here import changes_that_left
 from inspector.cleanup.undo_file import undo_ids, undo_path
 from inspector.model.address import StoreAddress
 from inspector.model.errors import NotFoundError
+from tests.cleanup.test_large_threads import chat
 from tests.support.reading import opened
 from tests.support.support_desk import SECRET
 
@@ -112,3 +114,35 @@ def test_the_same_change_in_another_store_or_to_an_older_item_is_not_ours(memory
     assert last_changed_by(other, "a") is None
     sqlite_bench.sql("UPDATE store SET updated_at = '2020-01-01 00:00:00'")
     assert last_changed_by(sqlite_bench, "a") is None
+
+
+def test_rows_are_on_the_disk_before_the_database_lets_go_of_them(memory, sqlite_bench, monkeypatch):
+    sqlite_bench.put("n", "a", "Green tea")
+    synced = []
+
+    def sync(_):
+        saved = b"Green tea" in undo_path(*undo_ids()).read_bytes()
+        synced.append((saved, sqlite_bench.names()))
+
+    monkeypatch.setattr("inspector.cleanup.undo_file.sync", sync)
+    memory.purge("n", everything=True).apply()
+    assert synced == [(True, {("n", "a")})]
+
+
+def test_zeros_that_a_power_cut_left_at_the_end_are_ignored(memory, sqlite_bench):
+    sqlite_bench.put("n", "a")
+    change = memory.purge("n", everything=True).apply().undo_id
+    with undo_path(change).open("ab") as file:
+        file.write(bytes(100))
+    done = memory.undo(change).apply()
+    assert (done.undo_id, done.done, memory.changes().changes[0].undone) == (change, 1, "yes")
+
+
+def test_the_preview_of_an_undo_warns_of_a_long_lock_only_while_there_is_work(sqlite_storage, monkeypatch):
+    monkeypatch.setitem(locking.SAFE_BYTES, "restore", 1)
+    with inspector.open(chat(sqlite_storage, "a")) as memory:
+        plan = memory.delete_threads("a")
+        change = plan.apply().undo_id
+        assert memory.undo(change).long_lock.database == plan.database
+        assert memory.undo(change).apply(may_lock=True).done == 1
+        assert memory.undo(change).long_lock is None

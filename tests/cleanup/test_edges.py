@@ -30,6 +30,8 @@ def test_a_thread_whose_subagent_is_at_work_is_not_idle(sqlite_storage):
     )
     with inspector.open(source) as memory:
         (row,) = memory.delete_threads(idle="7d").rows
+        compaction = memory.compact(idle="7d").preview
+    assert [it.thread_id for it in (*compaction.threads, *compaction.skipped)] == ["idle"]
     assert (row.name, abs(row.updated_at - then) < timedelta(hours=1)) == ("idle", True)
 
 

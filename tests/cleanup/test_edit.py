@@ -159,6 +159,13 @@ def test_a_refusal_names_its_cause(sqlite_bench, key, change, cause):
         memory.put("n", key, **change)
 
 
+def test_the_deepest_value_that_the_store_can_write_is_taken(sqlite_bench):
+    with inspector.open(sqlite_bench.source) as memory:
+        memory.put("n", "k", value='{"a":' * 254 + "0.0" + "}" * 254).apply()
+    sqlite_bench.store.put(("n",), "again", sqlite_bench.store.get(("n",), "k").value, index=False)
+    assert len(sqlite_bench.names()) == 2
+
+
 def test_editing_a_file_dates_it_and_keeps_its_shape_and_its_other_numbers(sqlite_bench):
     sqlite_bench.put("n", "/m.md")
     sqlite_bench.put("n", "/a.md")

@@ -11,7 +11,7 @@ from inspector.model.address import StoreAddress
 from inspector.model.errors import SourceError
 from inspector.model.progress import reporting_to
 from inspector.settings.folders import data_folder
-from tests.owners.people import People, learn
+from tests.owners.people import People, learn, save, saving_to
 from tests.support.reading import opened
 from tests.support.support_desk import support_desk
 
@@ -166,3 +166,32 @@ def test_the_preview_warns_of_a_long_lock(sqlite_storage, monkeypatch):
         assert plan.long_lock() is None
         assert plan.long_lock(erase=True).size == next(row.size for row in plan.rows if row.threads)
         assert memory.erase("cy").long_lock(erase=True) is None
+
+
+def test_the_preview_names_other_users_whose_threads_wrote_there(sqlite_storage):
+    people = People(sqlite_storage, tools=[saving_to("users.ann.facts")], ann="Ann.", bob="Bob.")
+    people.run("ann", "hers", save("Drinks green tea daily"), user_id="ann")
+    people.run("bob", "his", learn("Runs every day.", old="Bob."), user_id="bob")
+    said = "Threads of other users wrote to these namespaces too: bob."
+    with people.open() as memory:
+        assert not [note for note in memory.erase("ann").notes if note.startswith(said[:30])]
+    people.run("bob", "his", save("Is on holiday in March"), user_id="bob")
+    with people.open() as memory:
+        assert said in memory.erase("ann").notes
+
+
+def test_a_namespace_below_theirs_that_is_unticked_is_no_newcomer(sqlite_bench):
+    for name in ("users.ann", "users.ann.kept"):
+        sqlite_bench.put(name, "fact")
+    with opened(sqlite_bench.source) as sources:
+        done = erasing.apply(sources, erasing.preview(sources, "ann").id, [0], False)
+    assert (done.done, done.skipped, sqlite_bench.names()) == (1, [], {("users.ann.kept", "fact")})
+
+
+def test_a_thread_that_went_on_is_reported_beside_the_items(sqlite_storage):
+    people = People(sqlite_storage, ann="Ann.")
+    people.run("ann", "one", user_id="ann")
+    with people.open() as memory:
+        plan = memory.erase("ann")
+        people.run("ann", "one", user_id="ann")
+        assert plan.apply().skipped == [(None, "one", "changed")]

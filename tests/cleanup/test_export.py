@@ -151,3 +151,13 @@ def test_no_item_takes_the_manifests_name(sqlite_bench, tmp_path):
     with inspector.open(sqlite_bench.source) as memory:
         ((_, written),) = memory.export(tmp_path / "out", namespace="n").renamed
     assert (tmp_path / "out" / written).read_text() == "text"
+
+
+def test_a_file_that_cannot_be_read_is_reported_and_the_rest_are_exported(sqlite_storage, tmp_path):
+    agent = Agent(sqlite_storage)
+    agent.run(write("/b.md", "two"))
+    agent.graph.update_state(config("t"), {"files": {"/a.png": {"content": "not base64!", "encoding": "base64"}}})
+    with inspector.open(*sqlite_storage.sources) as memory:
+        done = memory.export(tmp_path / "out", thread_id="t")
+    assert (done.count, (tmp_path / "out/b.md").read_text()) == (1, "two")
+    assert [it for it in done.problems if it.startswith("/a.png: ") and it.endswith("It was left out.")]

@@ -1,12 +1,15 @@
 """Moving only some items, a move that is cut off, and undoing one from either side."""
 
+import random
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 
 import inspector
 from inspector.api.cleanup import copying
 from inspector.cleanup import copy_plan
+from inspector.cleanup import copying as copying_steps
 from inspector.cleanup.undo_file import undo_ids, undo_path
 from inspector.model.address import StoreAddress
 from inspector.model.cleanup import ChosenItems, MatchingItems
@@ -192,3 +195,49 @@ def test_the_source_undoes_a_copy_that_it_has_just_made(notes, other):
     with inspector.open(notes.source) as memory:
         done = memory.copy("old", into=other.source).apply()
         assert (memory.undo(done.undo_id).apply().done, other.names()) == (3, set())
+
+
+def test_an_original_that_is_written_once_its_copy_is_made_stays(notes, monkeypatch):
+    delete = copying_steps._delete_originals
+
+    def raced(job, source, originals, *rest):
+        if ("new", "b") in originals:
+            notes.put("old", "b", "newer")
+        delete(job, source, originals, *rest)
+
+    monkeypatch.setattr(copying_steps, "_delete_originals", raced)
+    done = move(notes)
+    assert (done.copied, [row.key for row in done.changed], ("old", "b") in notes.names()) == (2, ["b"], True)
+
+
+def test_what_is_in_a_target_within_the_source_is_not_copied_again(notes):
+    notes.put("old.backup", "earlier")
+    with inspector.open(notes.source) as memory:
+        assert memory.copy("old", "old.backup").apply().copied == 3
+    assert {name for name, _ in notes.names()} == {"old", "old.backup"}
+
+
+def test_undo_finds_the_other_store_in_its_schema(postgres_bench, other, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", urlsplit(postgres_bench.source).password)
+    postgres_bench.put("old", "a")
+    postgres_bench.sql("CREATE SCHEMA moved")
+    for table in ("store", "store_vectors"):
+        postgres_bench.sql(f"ALTER TABLE {table} SET SCHEMA moved")
+    postgres_bench.sql("CREATE TABLE store (LIKE moved.store INCLUDING ALL)")
+    with inspector.open(postgres_bench.source, schema="moved") as memory:
+        memory.copy("old", into=other.source, move=True).apply()
+    undo(other)
+    assert (postgres_bench.names("moved.store"), postgres_bench.names(), other.names()) == (
+        {("old", "a")},
+        set(),
+        set(),
+    )
+
+
+def test_marks_hold_what_a_set_would():
+    chance, marks, expected = random.Random(3), copy_plan.Marks(), set()
+    for _ in range(3):
+        some = [chance.randrange(-5_000, 5_000) for _ in range(1_000)]
+        marks.update(some)
+        expected.update(some)
+        assert {it for it in range(-5_000, 5_000) if it in marks} == expected

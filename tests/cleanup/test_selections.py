@@ -4,6 +4,7 @@ import pytest
 
 import inspector
 from inspector.api.cleanup import deleting
+from inspector.cleanup import ttl
 from inspector.cleanup.deleting import batches
 from inspector.cleanup.undo_file import UndoFile
 from inspector.model.address import StoreAddress
@@ -104,3 +105,15 @@ def test_new_ttls_count_what_has_changed_or_gone_and_can_be_stopped(memory, sqli
         preview = deleting.preview(sources, WholeNamespace(("n",)), "ttl")
         with reporting_to(lambda progress: progress.done == 2 and deleting.stop(sources, preview.id)):
             assert deleting.apply_ttl(sources, preview.id, Ticks(), "clear").done == 2
+
+
+def test_an_item_that_is_written_just_before_its_ttl_is_not_counted(memory, sqlite_bench, monkeypatch):
+    read = ttl._unchanged_values
+
+    def raced(*arguments):
+        yield from read(*arguments)
+        sqlite_bench.put("m", "a", "newer")
+
+    monkeypatch.setattr(ttl, "_unchanged_values", raced)
+    done = memory.set_ttl("m", "1d").apply()
+    assert (done.done, done.skipped, memory.item("m", "a").expires_at) == (1, [(("m",), "a", "changed")], None)

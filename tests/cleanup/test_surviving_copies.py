@@ -204,3 +204,44 @@ def test_no_other_users_thread_is_ever_named(sqlite_storage, seed):
     named = {user: users.delete(user, erase=chance.random() < 0.5)[0] for user in names}
     assert all(thread.startswith(user) for user in names for thread in named[user]), named
     assert any(named.values())
+
+
+def test_a_thread_whose_user_has_a_file_of_the_same_shape_is_not_even_in_doubt(sqlite_storage):
+    users = Users(sqlite_storage, "{user_id}.files", ann=DEFAULT, bob=DEFAULT)
+    sqlite_storage.store.put(("shared", "notes"), "/AGENTS.md", create_file_data(DEFAULT))
+    users.run("bob", "b", user_id="bob")
+    assert users.delete("ann") == (set(), set())
+    assert users.delete(("shared", "notes")) == (set(), {"b"})
+
+
+@pytest.mark.parametrize(("shape", "expected"), [("{}.{}", (set(), {"a"})), ("{}.users.{}", ({"a"}, set()))])
+def test_an_id_in_several_namespaces_decides_only_after_a_label_like_users(sqlite_storage, shape, expected):
+    users = Users(sqlite_storage, shape.format("app.one", "{user_id}"), ann=DEFAULT)
+    sqlite_storage.store.put(tuple(shape.format("app.two", "ann").split(".")), "/AGENTS.md", create_file_data(DEFAULT))
+    users.run("ann", "a", user_id="ann")
+    assert users.delete(("app",)) == expected
+
+
+def test_a_file_that_was_rewritten_before_the_thread_began_leaves_no_doubt(sqlite_storage):
+    users = Users(sqlite_storage, ann="Likes tea.")
+    rewritten = create_file_data("Rewritten.", created_at="2020-01-01T00:00:00+00:00")
+    sqlite_storage.store.put(users.of("bob"), "/AGENTS.md", rewritten | {"modified_at": "2020-01-02T00:00:00+00:00"})
+    users.run("ann", "a")
+    assert users.delete("ann") == ({"a"}, set())
+
+
+def test_a_text_that_an_erased_file_may_have_had_decides_nothing(sqlite_storage):
+    users = Users(sqlite_storage, ann="Likes tea.", bob="Likes coffee.")
+    users.run("ann", "a")
+    users.delete("bob", erase=True)
+    assert users.delete("ann") == (set(), {"a"})
+
+
+def test_threads_are_looked_through_a_few_at_a_time(sqlite_storage, monkeypatch):
+    monkeypatch.setattr("inspector.cleanup.copies._CHECKPOINTS_PER_READ", 1)
+    users = Users(sqlite_storage, ann=DEFAULT, bob=DEFAULT)
+    Agent(sqlite_storage).run(thread="loads nothing")
+    for thread in "ab":
+        users.run("ann", thread, user_id="ann")
+    users.run("ann", "c")
+    assert users.delete("ann") == ({"a", "b"}, {"c"})

@@ -102,3 +102,18 @@ def test_batches_add_up_and_can_be_stopped(store, sources, monkeypatch, stop_at,
         outcome = apply_embedding(sources, plan, embedder("text"))
     assert (outcome.total, outcome.done, outcome.skipped) == (5, done, [(("n",), "a", "gone")])
     assert store.conn.execute("SELECT count(*) FROM store_vectors").fetchone() == (done,)
+
+
+def test_a_vector_that_only_seemed_old_stops_seeming_so(store, sources):
+    for key in ("checked", "touched"):
+        store.put(("n",), key, VALUE)
+    store.conn.execute("UPDATE store_vectors SET updated_at = '2020-01-01 00:00:00' WHERE key = 'touched'")
+    plan = plan_embedding(sources, ALL, embedder("text", "title"))
+    assert (plan.rows[0].reason, apply_embedding(sources, plan, embedder()).done, plan.unchanged) == ("changed", 0, 1)
+    assert not plan_embedding(sources, ALL, embedder("text", "title")).rows
+
+
+def test_a_new_value_with_no_text_in_the_fields_says_that_it_gets_no_vector(store, sources):
+    store.put(("n",), "a", VALUE)
+    vectors, notes = new_vectors(sources.store, embedder("text"), StoreAddress(("n",), "a"), {"other": 1})
+    assert (vectors, "no text at text, title" in notes[-1]) == ({}, True)

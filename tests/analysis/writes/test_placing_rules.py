@@ -531,9 +531,9 @@ def test_every_entry_is_checked_for_coincidence_against_every_rival_call(world):
 
 def test_a_path_that_is_known_to_lead_to_the_disk_is_a_rival_for_a_file(world):
     world.save(changed=500)
-    world.save("Second.", changed=600.5, key="/b.md")
-    first = call("Second.", path="/notes/a.md", at=499.5, thread="u")
-    assert world.matches(call(), first)[0] is None
+    (world.workspace / "notes").mkdir()
+    world.save("Other.", changed=500, key="/notes/a.md")
+    assert world.matches(call(), call("Other.", path="/notes/a.md", at=499.5)) == [None, "disk"]
 
 
 def test_a_given_route_is_not_doubted_for_a_rival(world):
@@ -593,3 +593,30 @@ def test_a_thread_file_is_not_taken_in_a_folder_that_leads_to_the_store(world):
     other = call("Other.", path="/memories/b.md", at=50)
     assert world.matches(other, unsure()) == [SHARED, None]
     assert world.matches(other, unsure("/a.md", path="/a.md")) == [SHARED, "state"]
+
+
+def test_a_learned_route_is_given_as_the_reason(world):
+    world.put(SHARED, made=100.5)
+    matched, routed = world.place(call(), call("Gone.", path="/memories/b.md", at=200))
+    assert [it.route for it in routed.reasons if it.code == "learned_route"] == [matched.route]
+
+
+def test_a_route_to_state_confirms_the_thread_file_that_it_leads_to(world):
+    fitting = unsure()
+    assert world.place(fitting, routes=["/=state"]) == [fitting.if_in_state]
+
+
+def test_an_item_that_overrules_the_metadata_is_kept_from_a_rival_path(world):
+    world.put(BOB, made=100.5)
+    found, _ = world.place(call(user="alice"), call(path="/notes/a.md", thread="u"), routes=[PER_USER])
+    assert (found.namespace, found.evidence) == (BOB, "matched")
+
+
+def test_undoing_edits_leaves_out_those_of_other_users(world, monkeypatch):
+    monkeypatch.setattr(matching, "_MOST_EDITS", 1)
+    world.put(ALICE, "<third version>", made=0, changed=300.5)
+    texts = "<first version>", "<second version>", "<third version>"
+    hers = [call(texts[0], thread="a", user="alice")]
+    hers += (call(texts[it + 1], old=texts[it], at=200 + 100 * it, thread=f"a{it}", user="alice") for it in range(2))
+    his = [call(f"<his {it}>", old="absent", at=150 + it, thread=f"b{it}", user="bob") for it in range(3)]
+    assert world.matches(*hers, *his)[:3] == [ALICE] * 3
