@@ -146,3 +146,11 @@ def test_the_preview_of_an_undo_warns_of_a_long_lock_only_while_there_is_work(sq
         assert memory.undo(change).long_lock.database == plan.database
         assert memory.undo(change).apply(may_lock=True).done == 1
         assert memory.undo(change).long_lock is None
+
+
+def test_each_further_undo_leaves_what_was_not_chosen_for_later(memory, sqlite_bench):
+    for key in "abc":
+        sqlite_bench.put("n", key)
+    change = memory.purge("n", everything=True).apply().undo_id
+    for count, key in enumerate("abc", 1):
+        assert (memory.undo(change).apply(only=[("n", key)]).done, len(sqlite_bench.names())) == (1, count)

@@ -20,7 +20,7 @@ def _small_pages(monkeypatch):
 
 def counts(plan, *phrases):
     """The number at the end of the note with each phrase."""
-    found = ([re.search(r"(\d+)\.$", note)[1] for note in plan.notes if phrase in note] for phrase in phrases)
+    found = ([re.search(r"(-?\d+)\.$", note)[1] for note in plan.notes if phrase in note] for phrase in phrases)
     return [int(numbers[0]) if numbers else None for numbers in found]
 
 
@@ -155,3 +155,18 @@ def test_a_date_stays_one_only_within_mongodb(other, mongodb_url):
             assert (within.apply().copied, out.apply().copied) == (2, 2)
         assert store.get(("m",), "a").value == store.get(("n",), "a").value
     assert other.store.get(("n",), "a").value == {"at": {"$date": "2025-01-02T00:00:00Z"}}
+
+
+def test_a_number_that_the_target_would_round_is_left(postgres_bench, other):
+    postgres_bench.store.put(("n",), "long", {"id": 2**64 + 1}, index=False)
+    postgres_bench.store.put(("n",), "fine", {"id": 2**63 + 1}, index=False)
+    with inspector.open(postgres_bench.source) as memory:
+        assert [*reasons(memory.copy("n", into=other.source))] == ["long"]
+
+
+def test_a_copy_that_loses_nothing_has_no_warning(tmp_path):
+    (tmp_path / "to").mkdir()
+    with open_bench("sqlite", tmp_path) as source, open_bench("sqlite", tmp_path / "to") as target:
+        source.store.put(("n",), "a", {}, ttl=1.5)
+        with inspector.open(source.source) as memory:
+            assert memory.copy("n", into=target.source).notes == ()

@@ -1,5 +1,6 @@
 """Rules of clean-up that no ordinary deletion shows."""
 
+import sqlite3
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -64,7 +65,14 @@ def test_a_new_item_starts_as_a_record_only_beside_records(sqlite_bench):
     assert [draft.is_file for draft in drafts] == [True, False]
 
 
-def test_an_erasure_overwrites_the_pages_that_it_frees(sqlite_bench):
+def test_an_erasure_overwrites_the_pages_that_it_frees(sqlite_bench, monkeypatch):
+    def as_most_builds(*arguments, connect=sqlite3.connect, **options):
+        """Debian's SQLite overwrites them unasked."""
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA secure_delete = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", as_most_builds)
     sqlite_bench.store.put(("n",), "k", {"note": "forget me " * 5_000})
     path = Path(sqlite_bench.source)
     assert b"forget me" in path.read_bytes()

@@ -9,6 +9,7 @@ from inspector.cleanup import editing
 from inspector.model.address import StoreAddress
 from inspector.model.editing import Edit, Raced
 from inspector.model.errors import InspectorError
+from tests.cleanup.stores import open_bench
 from tests.support.reading import opened
 
 ADDRESS = StoreAddress(("n",), "/m.md")
@@ -184,3 +185,20 @@ def test_the_preview_warns_that_an_expired_item_will_still_be_swept(sqlite_bench
     with inspector.open(sqlite_bench.source) as memory:
         plans = [memory.put("n", key, file="new", ttl=ttl) for key in ("/m.md", "/live.md") for ttl in (None, "1d")]
     assert ["has expired" in " ".join(plan.notes) for plan in plans] == [True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    ("key", "data", "said"),
+    [
+        ("/record.md", b"text", "It is a JSON record"),
+        ("/a.bin", b"\xff\x00", "saved as binary"),
+        ("/a.png", b"\xff", ""),
+    ],
+)
+def test_the_preview_warns_of_a_file_that_replaces_a_record_or_is_not_text(tmp_path, key, data, said):
+    with open_bench("sqlite", tmp_path) as bench, inspector.open(bench.source) as memory:
+        bench.store.put(("n",), "/record.md", {"fact": "tea"})
+        plan = memory.put("n", key, file=data)
+        assert [said in note for note in plan.notes] == [True] * bool(said)
+        plan.apply()
+        assert set(bench.store.get(("n",), key).value) == {"content", "encoding", "created_at", "modified_at"}

@@ -11,6 +11,7 @@ from inspector.model.address import StoreAddress
 from inspector.model.errors import SourceError
 from inspector.model.progress import reporting_to
 from inspector.settings.folders import data_folder
+from tests.cleanup.test_where_threads_are_deleted import as_agent_servers
 from tests.owners.people import People, learn, save, saving_to
 from tests.support.reading import opened
 from tests.support.support_desk import support_desk
@@ -195,3 +196,14 @@ def test_a_thread_that_went_on_is_reported_beside_the_items(sqlite_storage):
         plan = memory.erase("ann")
         people.run("ann", "one", user_id="ann")
         assert plan.apply().skipped == [(None, "one", "changed")]
+
+
+@pytest.mark.parametrize("storage", ["postgres"], indirect=True)
+def test_threads_that_only_an_agent_server_may_delete_are_named_and_left(storage):
+    people, thread, source = People(storage, ann="Ann."), "00000000-0000-0000-0000-000000000001", storage.store_source
+    people.run("ann", thread, user_id="ann")
+    as_agent_servers(source)
+    with people.open() as memory:
+        plan = memory.erase("ann")
+        assert ([it[:2] for it in plan.unsure], "Agent Server" in plan.notes[-1]) == ([(thread, "read-only")], True)
+        assert (plan.apply().done, len(memory.threads())) == (1, 1)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import inspector
+from inspector.analysis.writes.index_file import index_path
 from inspector.api.cleanup import erasing
 from inspector.cleanup.undo_file import undo_path
 from inspector.settings.folders import data_folder
@@ -123,3 +124,47 @@ def test_a_damaged_undo_file_is_reported_and_another_databases_is_left(sqlite_be
     with inspector.open(sqlite_bench.source) as memory:
         assert memory.erase("ann").apply(erase=True).unscrubbed == changes[:1]
     assert undo_path(changes[1]).read_bytes() == theirs
+
+
+def test_their_keys_leave_what_a_large_store_is_known_again_by(sqlite_bench):
+    for name, count in (("users.aaron", 200), ("users.bob", 200)):
+        for number in range(count):
+            sqlite_bench.store.put(tuple(name.split(".")), str(number), {}, index=False)
+    with inspector.open(sqlite_bench.source) as memory:
+        change = memory.purge("users.bob", keys=["1", "2"]).apply().undo_id
+        assert b"aaron" in kept_bytes()
+        memory.purge("users.aaron", keys=["1", "2"]).apply(erase=True)
+        assert kept_bytes().count(b"users.aaron") == undo_path(change).read_bytes().count(b"users.aaron")
+        memory.erase("aaron").apply(erase=True)
+        assert (b"aaron" in kept_bytes(), memory.undo(change).apply().done) == (False, 2)
+
+
+def test_all_of_an_earlier_erasure_of_theirs_goes_with_the_traces_that_were_ticked(sqlite_bench):
+    sqlite_bench.put("users.ann", "fact")
+    sqlite_bench.put("reports", "weekly", "Then ann called")
+    with opened(sqlite_bench.source) as sources:
+        assert erasing.apply(sources, erasing.preview(sources, "ann").id, [0, 1], False).done == 2
+        erasing.apply(sources, erasing.preview(sources, "ann").id, [], True)
+    assert b"ann called" not in kept_bytes()
+
+
+def test_a_change_that_was_partly_undone_stays_so(sqlite_bench):
+    for user in ("ann", "bob", "cy"):
+        sqlite_bench.put(f"users.{user}", "fact")
+    with inspector.open(sqlite_bench.source) as memory:
+        change = memory.purge("users", everything=True).apply().undo_id
+        memory.undo(change).apply(only=[("users.bob", "fact")])
+        sqlite_bench.store.delete(("users", "bob"), "fact")
+        memory.erase("ann").apply(erase=True)
+        memory.undo(change).apply()
+    assert sqlite_bench.names() == {("users.cy", "fact")}
+
+
+def test_a_ticked_thread_leaves_the_index(sqlite_storage, monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("MEMORY_INSPECTOR_CACHE", str(tmp_path_factory.mktemp("cache")))
+    People(sqlite_storage).run("nobody", "ann-trial")
+    with opened(*sqlite_storage.sources) as sources:
+        preview = erasing.preview(sources, "ann")
+        assert b"ann-trial" in index_path().read_bytes()
+        assert erasing.apply(sources, preview.id, [0], True).threads == 1
+    assert b"ann-trial" not in index_path().read_bytes()

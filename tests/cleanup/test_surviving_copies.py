@@ -8,6 +8,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from inspector.api.cleanup import deleting
 from inspector.model.cleanup import Ticks, WholeNamespace
+from tests.cleanup.stores import delete
 from tests.support.agents import Agent, Context, config, edit, write
 from tests.support.reading import opened
 
@@ -245,3 +246,23 @@ def test_threads_are_looked_through_a_few_at_a_time(sqlite_storage, monkeypatch)
         users.run("ann", thread, user_id="ann")
     users.run("ann", "c")
     assert users.delete("ann") == ({"a", "b"}, {"c"})
+
+
+def test_a_thread_that_surely_holds_one_deleted_file_is_not_in_doubt_for_another(sqlite_storage):
+    users = Users(sqlite_storage, memory=["/memories/RULES.md", MEMORY], ann="Likes tea.", bob="Likes coffee.")
+    for user in ("ann", "bob"):
+        sqlite_storage.store.put(users.of(user), "/RULES.md", create_file_data(DEFAULT))
+    users.run("ann", "a")
+    assert users.delete("ann") == ({"a"}, set())
+
+
+def test_every_earlier_change_counts_and_none_in_another_store(sqlite_storage, other):
+    users = Users(sqlite_storage, ann=DEFAULT, bob=DEFAULT, cy="Cy.", dee="Dee.", eve="Eve.")
+    for user in ("ann", "eve"):
+        users.run(user, user)
+    other.store.put(users.of("bob"), "/AGENTS.md", create_file_data("Eve."))
+    with opened(other.source) as sources:
+        delete(sources, WholeNamespace(users.of("bob")))
+    for user in ("cy", "bob", "dee"):
+        users.delete(user)
+    assert (users.delete("ann"), users.delete("eve")) == ((set(), {"ann"}), ({"eve"}, set()))

@@ -10,6 +10,13 @@ pytestmark = pytest.mark.parametrize("storage", ["postgres"], indirect=True)
 TABLES = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
 
 
+def as_agent_servers(source):
+    for table in TABLES:
+        execute(source, f"ALTER TABLE {table} ALTER thread_id TYPE uuid USING thread_id::uuid")
+    execute(source, 'CREATE TABLE thread (thread_id uuid, status text, metadata jsonb, "values" jsonb)')
+    execute(source, "CREATE TABLE run (run_id uuid, thread_id uuid, assistant_id uuid, status text, kwargs jsonb)")
+
+
 @pytest.mark.parametrize("bytes_per_batch", [1, 4_000_000])
 def test_a_thread_of_the_same_name_in_another_schema_stays(storage, cli, monkeypatch, bytes_per_batch):
     monkeypatch.setattr("inspector.cleanup.deleting.BYTES_PER_BATCH", bytes_per_batch)
@@ -34,10 +41,7 @@ def test_a_thread_of_the_same_name_in_another_schema_stays(storage, cli, monkeyp
 def test_an_agent_servers_threads_are_refused_but_its_store_is_not(storage, cli):
     thread, source = "00000000-0000-0000-0000-000000000001", storage.checkpoints_source
     Agent(storage).run(write("/memories/a.md", "a"), thread=thread)
-    for table in TABLES:
-        execute(source, f"ALTER TABLE {table} ALTER thread_id TYPE uuid USING thread_id::uuid")
-    execute(source, 'CREATE TABLE thread (thread_id uuid, status text, metadata jsonb, "values" jsonb)')
-    execute(source, "CREATE TABLE run (run_id uuid, thread_id uuid, assistant_id uuid, status text, kwargs jsonb)")
+    as_agent_servers(source)
     original = dump(source)
 
     for choice in (("--thread", thread), ("--idle", "0s")):

@@ -14,7 +14,7 @@ import pytest
 from langchain_core.tools import tool
 
 import inspector
-from inspector.cleanup import compacting
+from inspector.cleanup import compacting, locking
 from inspector.model.errors import SourceError
 from inspector.sources.compaction import folding
 from tests.compaction.checks import compact, reasons, rows, state, undo
@@ -218,3 +218,32 @@ def test_a_failure_names_the_change_that_undoes_what_went(sqlite_storage, monkey
         compact(sqlite_storage)
     undo(sqlite_storage, re.search(r"Change (\S+) undoes", str(failed.value))[1])
     assert rows(sqlite_storage) == before
+
+
+def test_a_thread_that_goes_on_just_before_its_first_step_is_left(saved, monkeypatch):
+    agent, rewrite = Agent(saved), compacting._rewrite
+    agent.run(write("/a.md", "one"))
+    monkeypatch.setattr(compacting, "_rewrite", lambda *given: (agent.run(write("/b.md", "two")), rewrite(*given))[1])
+    done = compact(saved)
+    assert (reasons(done), done.undo_id, len(agent.files())) == ({"t": "changed"}, None, 2)
+
+
+@pytest.mark.parametrize("kind", ["compact", "delete_threads"])
+def test_an_undo_that_is_repeated_counts_only_what_it_brings_back(sqlite_storage, kind):
+    for thread in "ab":
+        Agent(sqlite_storage).run(write("/a.md", "one"), thread=thread)
+    with inspector.open(sqlite_storage.checkpoints_source) as memory:
+        change = getattr(memory, kind)(idle="0s").apply().undo_id
+        first, rest = memory.undo(change).apply(only="a"), memory.undo(change).apply()
+    assert (first.total, first.done, rest.done, [it.name for it in rest.skipped]) == (1, 1, 1, ["a"])
+
+
+def test_a_long_undo_beside_an_agent_needs_consent(sqlite_storage, monkeypatch):
+    Agent(sqlite_storage).run(write("/a.md", "one"))
+    change = compact(sqlite_storage).undo_id
+    monkeypatch.setitem(locking.SAFE_BYTES, "restore", 1)
+    monkeypatch.setattr("inspector.cleanup.undoing._has_company", lambda _: True)
+    with inspector.open(sqlite_storage.checkpoints_source) as memory:
+        with pytest.raises(SourceError, match="in one transaction"):
+            memory.undo(change).apply()
+        assert memory.undo(change).apply(may_lock=True).done == 1

@@ -117,3 +117,12 @@ def test_a_new_value_with_no_text_in_the_fields_says_that_it_gets_no_vector(stor
     store.put(("n",), "a", VALUE)
     vectors, notes = new_vectors(sources.store, embedder("text"), StoreAddress(("n",), "a"), {"other": 1})
     assert (vectors, "no text at text, title" in notes[-1]) == ({}, True)
+
+
+def test_vectors_of_another_size_are_refused_even_where_none_can_be_compared(store, sources):
+    store.put(("n",), "a", VALUE)
+    store.conn.execute("UPDATE store_vectors SET updated_at = '2020-01-01 00:00:00'")
+    store.put(("n",), "a", {"text": "coffee"}, index=False)
+    plan = plan_embedding(sources, ALL, embedder("text"))
+    with pytest.raises(BadInputError, match="gives 8 numbers"):
+        apply_embedding(sources, plan, SimpleNamespace(embed=embedders.other_size, config=None))
