@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import inspector
 from inspector.api.cleanup.history import list_changes, preview_undo, undo
 from inspector.model.cleanup import ChosenThreads, WholeNamespace
 from inspector.sources.sql.writing.fingerprint import file_id
@@ -48,6 +49,8 @@ def test_another_store_at_the_same_path_is_refused(tmp_path, cli, put_there, our
     path = make_store(tmp_path / "ours", ours, count)
     change = purge(path, "n")
     put_there(make_store(tmp_path / "theirs", theirs, count, updated_ago=updated_ago), path)
+    with inspector.open(path) as memory:
+        assert memory.undo(change).doubtful
     before = dump(path)
     refused = cli("undo", path, "--id", change)
     assert (refused.exit_code, "different database" in refused.stderr, dump(path)) == (2, True, before)

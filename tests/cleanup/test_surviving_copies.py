@@ -231,11 +231,12 @@ def test_a_file_that_was_rewritten_before_the_thread_began_leaves_no_doubt(sqlit
     assert users.delete("ann") == ({"a"}, set())
 
 
-def test_a_text_that_an_erased_file_may_have_had_decides_nothing(sqlite_storage):
+@pytest.mark.parametrize("erase", [False, True])
+def test_a_text_that_an_erased_file_may_have_had_decides_nothing(sqlite_storage, erase):
     users = Users(sqlite_storage, ann="Likes tea.", bob="Likes coffee.")
     users.run("ann", "a")
     users.delete("bob", erase=True)
-    assert users.delete("ann") == (set(), {"a"})
+    assert users.delete("ann", erase) == (set(), {"a"})
 
 
 def test_threads_are_looked_through_a_few_at_a_time(sqlite_storage, monkeypatch):
