@@ -4,7 +4,7 @@ import io
 import sys
 from typing import TYPE_CHECKING
 
-from inspector.system.garbage import collect_rarely
+from inspector.system.garbage import collect_rarely, skip_last_collection
 
 if TYPE_CHECKING:
     from inspector.model.launch import Launch
@@ -28,7 +28,11 @@ def main() -> None:
 
     # The terminal layer may not import the window, so it is handed a way to open one.
     # On Windows, click would expand even a quoted `prefs.*` or `%NAME%`.
-    cli.main(prog_name="memory-inspector", obj=open_window, windows_expand_args=False)
+    try:
+        cli.main(prog_name="memory-inspector", obj=open_window, windows_expand_args=False)
+    finally:
+        if "PySide6" not in sys.modules:  # Qt's objects must go before their application does.
+            skip_last_collection()
 
 
 def main_without_console() -> None:

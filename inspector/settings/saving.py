@@ -1,7 +1,6 @@
 """Saving a file so that it is whole or absent, and private."""
 
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +10,8 @@ from inspector.system.files import replace, sync
 
 
 def save_private(path: Path, data: bytes | Iterable[bytes]) -> None:
+    import tempfile  # Most commands save nothing, and it is slow to import.
+
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")

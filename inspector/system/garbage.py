@@ -10,6 +10,11 @@ def collect_rarely() -> None:
     gc.set_threshold(50_000, 100)
 
 
+def skip_last_collection() -> None:
+    """For a process that is about to end, and has closed all that it opened."""
+    gc.freeze()
+
+
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """The cycle collector would walk a growing list of values again and again, and find no cycle in it."""
