@@ -68,7 +68,13 @@ def surviving_copies(sources: Sources, plan: Plan, *, erased: bool) -> Iterator[
 def _copies_in_threads(sources: Sources, plan: Plan, *, erased: bool) -> Iterator[list[Copy]]:
     """Threads that loaded a deleted file as memory, or may have."""
     checkpoints = sources.checkpoints
-    if not (checkpoints and checkpoints.writable) or not plan.deleted_files:
+    if not (checkpoints and checkpoints.writable and plan.noun == "item" and isinstance(plan.target, WritableStore)):
+        return
+    for change_id in plan.undo_ids:
+        with UndoFile.open(change_id) as undo:
+            for saved in track(undo.batches()):
+                plan.deleted_files.update(file_digests(plan.target, undo.header.tables, saved))
+    if not plan.deleted_files:
         return
     threads = checkpoints.threads().rows
     loaders = _loaders(sources, threads, {address.key for address in plan.deleted_files})

@@ -61,7 +61,8 @@ def _delete_batch(
         step = partial(writer.delete_large, batch[0], checksum)
     gone, left = recording.commit(step)
     plan.deleted += (found for found in batch if found.key not in left)
-    if gone.keys and plan.noun == "item" and sources.checkpoints and isinstance(plan.target, WritableStore):
+    plan.undo_ids.update(filter(None, [recording.undo_id]))
+    if erase and gone.keys and plan.noun == "item" and sources.checkpoints and isinstance(plan.target, WritableStore):
         plan.deleted_files.update(file_digests(plan.target, writer.tables, gone))
     plan.outcome.done += len(gone.keys)
     plan.outcome.skipped += (plan.target.skipped(*pair) for pair in left.items())

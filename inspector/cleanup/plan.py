@@ -59,8 +59,9 @@ class Plan:
     stopped: bool = False
     outcome: Outcome = field(default_factory=Outcome)
     deleted: list[CandidateRow] = field(default_factory=list)
+    undo_ids: set[str] = field(default_factory=set)
     deleted_files: dict[StoreAddress, bytes] = field(default_factory=dict)
-    """The digest of each one's text, kept if there are threads that may have loaded it."""
+    """The digest of each one's text, to look for in threads. An erasure notes them, and else the undo files tell."""
 
     @property
     def size(self) -> int:

@@ -37,9 +37,15 @@ _FEATURES = (
 # Too much to import in the same step as the feature that needs it.
 _IMPORTED_FIRST = {
     "connect": ("ui.connect.flows",),
+    "panes": ("analysis.memories.rows", "api.trees"),
     "replay": ("ui.replay.timeline", "model.diff", "ui.replay.details"),
     "tabs.steps": ("formats.blobs", "sources.sql.checkpoints"),
-    "viewer": ("analysis.writes.placing", "analysis.writes.records.fits", "analysis.writes.records.tracing"),
+    "viewer": (
+        "analysis.writes.matching",
+        "analysis.writes.placing",
+        "analysis.writes.records.fits",
+        "analysis.writes.records.tracing",
+    ),
     "cleanup": ("model.cleanup", "sources.writable.protocols", "cleanup.recognising"),
 }
 

@@ -15,7 +15,11 @@ from inspector.ui.widgets.lazy import Lazy, polish
 
 # The timeline needs its own at once. Then lowest first, so that no one import brings many others with it.
 _DOCTOR_PARTS = tuple(f"analysis.doctor.{name}" for name in ("credentials", "examined", "loads", "routing"))
-_PACKAGES = ("analysis.writes", "model", *_DOCTOR_PARTS, "analysis", "sources.sql", "cleanup", "sandbox", "api", "ui")
+_SANDBOX_PARTS = ("sources.projects.code", "sandbox.observing", "sandbox.planning")
+_PACKAGES = (
+    *("analysis.writes", "model", *_DOCTOR_PARTS, "analysis", "sources.sql", "cleanup"),
+    *(*_SANDBOX_PARTS, "sandbox", "api", "ui"),
+)
 # The last two load NumPy, which takes 100 ms in one piece.
 _NOT_FOR_THE_WINDOW = (
     "inspector.sandbox.guest",
