@@ -161,5 +161,5 @@ def test_a_real_start_builds_panels_ahead_and_reads_nothing_for_them(sqlite_stor
     program.write_text(WARM_WINDOW)
     done = subprocess.run([sys.executable, program, *sqlite_storage.sources], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    at_first, once_pointed_at = ["memories", "people", "activity", "run", "cleanup", "storage"], ["run"]
+    at_first, once_pointed_at = ["people", "activity", "run", "cleanup", "storage"], ["run"]
     assert json.loads(done.stdout) == {"unbuilt": [at_first, once_pointed_at], "tasks": [], "heavy imports": []}

@@ -27,6 +27,7 @@ _NOT_FOR_THE_WINDOW = (
     "inspector.sources.sql.vector_scan",
 )
 _BUILT_WHEN_ASKED = ("run",)  # It starts a process, to try the sandbox.
+_PAGES_BUILT_AHEAD = ("memories",)  # Opened by its key, it would stall.
 
 
 async def warm_up(shell: Shell) -> None:
@@ -73,7 +74,7 @@ def _build_panels(shell: Shell) -> Iterator[None]:
         yield from polish(make())
     window = shell.window
     for name, panel in window.panels.items():
-        if name not in _BUILT_WHEN_ASKED and not window.page_of(name):
+        if name in _PAGES_BUILT_AHEAD or (name not in _BUILT_WHEN_ASKED and not window.page_of(name)):
             yield from panel.build()
     for page, button in window.rail_buttons.items():
         if sections := [panel for name, panel in window.panels.items() if window.page_of(name) == page]:
