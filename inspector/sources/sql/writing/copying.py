@@ -18,6 +18,7 @@ from inspector.sources.sql.store import SqlStore
 from inspector.sources.sql.writing.candidates import mark_sql
 from inspector.sources.sql.writing.connection import ROWID, TableRows, WriteConnection
 from inspector.sources.writable.protocols import (
+    NO_VECTORS,
     CandidateRow,
     HeldItem,
     Key,
@@ -33,14 +34,18 @@ _MOST_MINUTES = 2**31 - 1
 
 
 def whole_items(store: SqlStore, query: ItemQuery) -> Iterator[list[WholeItem]]:
-    namespace = lru_cache(1)(store.namespace)
+    namespace, new = lru_cache(1)(store.namespace), tuple.__new__
     ttl = ", ".join(name if store.table.has(name) else "NULL" for name in ("expires_at", "ttl_minutes"))
     columns = f"prefix, key, {_value_sql(store)}, created_at, updated_at, {ttl}"
     rows = store.batches(columns, *store.condition(query))
     if not store.official:
         rows = ((*row[:3], *map(read_time, row[3:6]), None) for row in rows)
+    # A NamedTuple's own constructor would take a third of the reading.
     return in_pages(
-        WholeItem(namespace(prefix), key if type(key) is str else key_text(key), *rest) for prefix, key, *rest in rows
+        new(WholeItem, (namespace(prefix), key, value, created, updated, expires, minutes, NO_VECTORS, None, None))
+        if type(key) is str
+        else WholeItem(namespace(prefix), key_text(key), value, created, updated, expires, minutes)
+        for prefix, key, value, created, updated, expires, minutes in rows
     )
 
 
