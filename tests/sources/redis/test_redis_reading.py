@@ -152,8 +152,9 @@ def test_a_shallow_saver_shows_its_last_checkpoint(redis, memory):
         assert len(memory.state(thread).messages) == turns
     with opened(redis.url) as sources:
         assert not sources.checkpoints.keeps_history and not list(sources.checkpoints.faults())
+    assert redis.keys("*:a:b:*")
     memory.delete_threads(["a:b"]).apply()
-    assert not redis.keys("*a:b*") and [thread.thread_id for thread in memory.threads()] == ["a"]
+    assert not redis.keys("*:a:b:*") and [thread.thread_id for thread in memory.threads()] == ["a"]
 
 
 def test_a_damaged_write_is_a_problem_and_the_rest_shows(redis, agent):
