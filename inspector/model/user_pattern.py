@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from inspector.model.cleanup_rule import ANY_LABEL
 from inspector.model.errors import BadInputError
 from inspector.model.language import tr
 from inspector.model.store import Namespace, dotted, parse_namespace
 
 USER_LABEL = "{user_id}"
-ANY_LABEL = "*"
 
 
 @dataclass(frozen=True, slots=True)

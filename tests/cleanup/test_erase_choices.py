@@ -25,11 +25,9 @@ def left(people):
 def stopped_after_the_threads(people, user):
     with opened(*people.storage.sources) as sources:
         preview = erasing.preview(sources, user)
-        stages = []
 
         def stop_at_the_items(progress):
-            stages.append((progress.stage, progress.total))
-            if stages[-1] == ("Deleting", sum(row.items for row in preview.rows)):
+            if (progress.stage, progress.total) == ("Deleting", sum(row.items for row in preview.rows)):
                 erasing.stop(sources, preview.id)
 
         with reporting_to(stop_at_the_items):

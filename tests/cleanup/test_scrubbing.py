@@ -83,7 +83,7 @@ def test_a_ticked_trace_leaves_the_undo_files_and_an_unticked_namespace_does_not
 
 
 def test_their_name_leaves_the_headers_and_the_files_stay_as_old_as_they_were(sqlite_bench):
-    for name in ("users.aaron", "users.bob", "users.cy"):  # Aaron's are the first keys, by which a file is known.
+    for name in ("users.aaron", "users.bob", "users.cy"):
         sqlite_bench.put(name, "old", updated_ago=9)
         sqlite_bench.put(name, "new")
     with inspector.open(sqlite_bench.source) as memory:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from inspector.analysis.owners import vocabulary
 from inspector.analysis.writes.thread_facts import ThreadFacts, label_digest
+from inspector.model.cleanup_rule import ANY_LABEL
 from inspector.model.ownership import NamespaceBasis, NamespaceOwner
 from inspector.model.progress import track
 from inspector.model.routes import PLACEHOLDER, Route
 from inspector.model.store import Namespace
-from inspector.model.user_pattern import ANY_LABEL, USER_LABEL, UserPattern
+from inspector.model.user_pattern import USER_LABEL, UserPattern
 from inspector.model.users import USER_KEYS, names_in
 
 

@@ -5,6 +5,7 @@ import gc
 import importlib
 import pkgutil
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QEvent, QObject
@@ -72,10 +73,11 @@ def _import_all(name: str) -> Iterator[None]:
 def _build_panels(shell: Shell) -> Iterator[None]:
     for make in shell.made_ahead:
         yield from polish(make())
-    window = shell.window
+    window, waiting = shell.window, defaultdict[str, list[Lazy]](list)
     for name, panel in window.panels.items():
-        if name in _PAGES_BUILT_AHEAD or (name not in _BUILT_WHEN_ASKED and not window.page_of(name)):
+        if (page := window.page_of(name)) and page not in _PAGES_BUILT_AHEAD:
+            waiting[page].append(panel)
+        elif name not in _BUILT_WHEN_ASKED:
             yield from panel.build()
-    for page, button in window.rail_buttons.items():
-        if sections := [panel for name, panel in window.panels.items() if window.page_of(name) == page]:
-            _BuildWhenPointedAt(shell, button, sections)
+    for page, sections in waiting.items():
+        _BuildWhenPointedAt(shell, window.rail_buttons[page], sections)
